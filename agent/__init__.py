@@ -1,0 +1,1 @@
+"""The Agent port, its adapters, tools, the narrator and the built-in model."""

@@ -1,0 +1,5 @@
+"""The one kind of error that is shown to a person."""
+
+
+class SaywellError(Exception):
+    """Its message says what happened and what to do, and is shown as it is, with no traceback."""

@@ -1,0 +1,102 @@
+"""The Agent port: what Saywell sends to an agent, and the events that come back."""
+
+from collections.abc import AsyncGenerator, Awaitable, Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+from saywell.agent.errors import SaywellError
+
+
+class AgentError(SaywellError):
+    """The reply did not end well."""
+
+
+@dataclass(frozen=True, slots=True)
+class ToolCall:
+    id: str
+    name: str
+    arguments: str  # JSON as the agent wrote it, so possibly malformed
+
+
+@dataclass(frozen=True, slots=True)
+class ToolResult:
+    id: str
+    ok: bool
+    output: str
+
+
+@dataclass(frozen=True, slots=True)
+class Exchange:
+    """An earlier turn, for agents that keep no history of their own. Its text has no tags."""
+
+    user: str
+    response: str
+    spoken: str | None = None  # the speech, when the agent authored one
+    tools: tuple[tuple[ToolCall, ToolResult], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class AppTool:
+    """A tool of Saywell's own, such as `delegate`. It takes one text and never needs approval."""
+
+    name: str
+    description: str
+    parameter: str
+    run: Callable[[str], Awaitable[str]]
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    text: str  # the user's exact words, or the report that starts a wake turn, or a job's task
+    voice: bool = False  # carry the voice instructions, for this turn and its continuations alone
+    context: tuple[str, ...] = ()  # what the agent should know for this turn, apart from `text`
+    history: tuple[Exchange, ...] = ()  # oldest first; the adapter keeps what fits
+    tools: tuple[AppTool, ...] = ()
+    preview: str | None = None  # stands in for `text` when the model's context cannot hold that
+
+
+@dataclass(frozen=True, slots=True)
+class Accepted:
+    """The agent has taken the request."""
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """A piece of the reply as the agent wrote it, tags and all."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Reasoning:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Finished:
+    """The protocol's positive word that the whole reply has ended well. Always the last event."""
+
+
+AgentEvent = Accepted | Text | Reasoning | ToolCall | ToolResult | Finished
+
+Approve = Callable[[ToolCall], Awaitable[bool]]
+"""Asks whether a call may run, after its ToolCall event. It may wait for as long as the user does."""
+
+
+class Agent(Protocol):
+    async def start(self, unprompted: Callable[[AgentEvent], None]) -> None:
+        """Get ready, so that the first reply is quick; raise SaywellError when that is impossible.
+
+        What the agent emits between turns goes to `unprompted`, each message ending in Finished.
+        A failed start is not final: the next reply tries again.
+        """
+
+    def reply(self, request: Request, approve: Approve) -> AsyncGenerator[AgentEvent, None]:
+        """Stream one whole reply, through every tool call; end in Finished or raise SaywellError.
+
+        Cancelling the task that reads it cancels the agent's work, and the generator's end is
+        the agent's acknowledgement.
+        """
+
+    async def close(self) -> None:
+        """Let go of every connection and child process."""

@@ -1,0 +1,1 @@
+"""Hearing and speaking: devices, speech detection, transcribers, voices and the player."""

@@ -1,0 +1,9 @@
+"""Prompts, icons and catalogues that ship with the program."""
+
+from functools import cache
+from importlib.resources import files
+
+
+@cache
+def read_text(name: str) -> str:
+    return files(__name__).joinpath(name).read_text("utf-8").strip()

@@ -1,0 +1,1 @@
+"""The window: draws a view of the conversation and emits the user's intents."""

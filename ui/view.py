@@ -1,0 +1,188 @@
+"""What the window draws. Each value is whole, and replaces the last one with its identity. No Qt here."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from saywell.agent.port import ToolCall, ToolResult
+from saywell.ui.intents import Switch
+
+
+class Origin(StrEnum):
+    VOICE = "voice"
+    TYPED = "typed"
+    WAKE = "wake"  # the agent's word on a colleague's notes
+    AGENT = "agent"  # what the agent emitted between turns
+    NOTIFY = "notify"
+
+    @property
+    def ambient(self) -> bool:
+        return self not in (Origin.VOICE, Origin.TYPED)
+
+
+class Outcome(StrEnum):
+    RUNNING = "running"
+    ENDED_WELL = "ended_well"
+    FAILED = "failed"
+    STOPPED = "stopped"
+    WITHDRAWN = "withdrawn"  # taken back by Stop, Discard or "scratch that"; its words can be restored
+
+
+class Source(StrEnum):
+    AUTHORED = "authored"
+    VERBATIM = "verbatim"
+    REPHRASED = "rephrased"
+    NOTICE = "notice"
+
+
+class Delivery(StrEnum):
+    WAITING = "waiting"
+    PLAYING = "playing"
+    HEARD = "heard"
+    CUT_SHORT = "cut_short"
+    NOT_PLAYED = "not_played"
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    text: str
+    source: Source
+    delivery: Delivery
+
+
+@dataclass(frozen=True, slots=True)
+class ToolUse:
+    call: ToolCall
+    result: ToolResult | None = None  # None while it runs, and for good if its turn ended first
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """Turns stand in the order of their first appearance, which need not be that of their ids."""
+
+    id: int
+    origin: Origin
+    words: str  # the user's; for a wake turn, the notes that it is about
+    time: float  # seconds since the epoch
+    outcome: Outcome = Outcome.RUNNING
+    response: str = ""  # Markdown, untrusted; it only grows while the turn runs, and may be replaced at its end
+    reasoning: str = ""
+    tools: tuple[ToolUse, ...] = ()
+    question: str = ""
+    failure: str = ""  # what happened and what to do
+    can_retry: bool = False
+    card: Card | None = None  # a typed turn has none, nor has planning chatter; it may follow the reply
+    timing: tuple[tuple[str, int], ...] = ()  # stage, and milliseconds from the end of speech
+
+
+class JobStatus(StrEnum):
+    QUEUED = "queued"
+    PICKED_UP = "picked_up"
+    WORKING = "working"
+    DONE = "done"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+    INTERRUPTED = "interrupted"
+
+    @property
+    def open(self) -> bool:
+        return self in (JobStatus.QUEUED, JobStatus.PICKED_UP, JobStatus.WORKING)
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    id: int
+    task: str
+    statuses: tuple[tuple[JobStatus, str], ...]  # oldest first, each with its tool, phase or reason
+    notes: tuple[str, ...] = ()
+
+    @property
+    def status(self) -> JobStatus:
+        return self.statuses[-1][0]
+
+
+class Activity(StrEnum):
+    IDLE = "idle"
+    LISTENING = "listening"  # hands-free, and nobody is talking
+    HEARING = "hearing"  # the key is down, or the user is talking
+    TRANSCRIBING = "transcribing"
+    WORKING = "working"
+    ASKING = "asking"  # waiting for an approval
+    SPEAKING = "speaking"
+
+
+@dataclass(frozen=True, slots=True)
+class Waiting:
+    turn: int
+    words: str
+    held: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Approval:
+    id: int
+    call: ToolCall
+    asker: str  # empty for the agent in front
+    by_voice: bool  # false when the request is too long to be read out, and so needs a click
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    activity: Activity = Activity.IDLE
+    switches: frozenset[Switch] = frozenset({Switch.SPEAK})  # those that are on
+    microphone_open: bool = False
+    key_down: bool = False
+    turn_running: bool = False
+    can_stop: bool = False
+    waiting: tuple[Waiting, ...] = ()
+    approval: Approval | None = None
+    ambient_waiting: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    """Who answers and how, for the window's header and its empty state."""
+
+    agent: str
+    caveat: str = ""  # such as that the built-in model is small
+    online_voice: str = ""  # where spoken text is sent, when it leaves the machine
+
+
+@dataclass(frozen=True, slots=True)
+class Level:
+    value: float  # the microphone's loudness, 0 to 1
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """Spoken words for the text box, to be added to whatever is there."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    topic: str
+    message: str  # empty once the problem is over
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    label: str
+    done: int  # bytes
+    total: int | None  # None when unknown
+    finished: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Alert:
+    """An ambient item has arrived; a hidden window shows it as a desktop notification."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Raise:
+    """Come to the front."""
+
+
+Update = Turn | Job | Status | Setup | Level | Draft | Problem | Progress | Alert | Raise
