@@ -1,0 +1,1 @@
+"""Transcription with Whisper, and the models that it runs."""
