@@ -1,0 +1,1 @@
+"""The global hold-to-talk key."""

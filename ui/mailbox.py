@@ -1,0 +1,37 @@
+"""Carries updates from any thread to Qt's, keeping only the latest of each identity. No Qt here."""
+
+import threading
+from collections.abc import Hashable
+
+from saywell.ui.view import Draft, Job, Problem, Progress, Turn, Update
+
+
+class Mailbox:
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._updates: dict[Hashable, Update] = {}
+
+    def put(self, update: Update) -> bool:
+        """Returns whether the box was empty, in which case its reader needs waking."""
+        with self._lock:
+            was_empty = not self._updates
+            self._updates[_identity(update)] = update
+        return was_empty
+
+    def take(self) -> list[Update]:
+        """In the order of first appearance."""
+        with self._lock:
+            updates, self._updates = self._updates, {}
+        return list(updates.values())
+
+
+def _identity(update: Update) -> Hashable:
+    match update:
+        case Turn(id=key) | Job(id=key):
+            return type(update), key
+        case Problem(topic=name) | Progress(label=name):
+            return type(update), name
+        case Draft():
+            return object()  # each adds words, so none may replace another
+        case _:
+            return type(update)

@@ -1,0 +1,1 @@
+"""Streams untrusted Markdown onto the screen, with bounded work for each update."""

@@ -1,0 +1,149 @@
+"""The window's colours and type, in light and dark."""
+
+import functools
+import string
+from dataclasses import asdict, dataclass
+from importlib.resources import files
+from typing import Literal
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalette
+from PySide6.QtWidgets import QApplication
+
+ThemeChoice = Literal["system", "light", "dark"]
+
+SMALLEST_POINTS = 10.5  # responses are read at length; a larger system font is kept
+SMALL_SCALE = 0.88  # labels and buttons stand back from the conversation
+_TEXT_FAMILIES = ("Inter", "Adwaita Sans", "Segoe UI")
+_CODE_FAMILIES = ("JetBrains Mono", "Cascadia Mono", "Menlo", "DejaVu Sans Mono")
+
+
+@dataclass(frozen=True, slots=True)
+class Colors:
+    page: str
+    surface: str
+    sunken: str
+    hover: str
+    line: str
+    strong_line: str
+    text: str
+    muted: str
+    accent: str
+    accent_hover: str
+    accent_soft: str
+    on_accent: str
+    selection: str
+    ambient: str
+    ambient_soft: str
+    warning: str
+    warning_soft: str
+    danger: str
+    danger_soft: str
+
+
+LIGHT = Colors(
+    page="#fbfaf8",
+    surface="#ffffff",
+    sunken="#f3f1ed",
+    hover="#ebe9e4",
+    line="#e6e3dd",
+    strong_line="#cbc7bf",
+    text="#1f2326",
+    muted="#62676c",
+    accent="#0d7068",
+    accent_hover="#0a5c55",
+    accent_soft="#e5f2ef",
+    on_accent="#ffffff",
+    selection="#bfe2dc",
+    ambient="#6250ad",
+    ambient_soft="#f3f1fa",
+    warning="#8a5700",
+    warning_soft="#fcf3df",
+    danger="#b3342a",
+    danger_soft="#fbebe8",
+)
+DARK = Colors(
+    page="#16181b",
+    surface="#1e2125",
+    sunken="#22262a",
+    hover="#2b2f34",
+    line="#2c3035",
+    strong_line="#464c53",
+    text="#e5e7e9",
+    muted="#9ba2a9",
+    accent="#62cbbd",
+    accent_hover="#82dacd",
+    accent_soft="#1a2d2c",
+    on_accent="#0b211e",
+    selection="#28534e",
+    ambient="#b4a7f0",
+    ambient_soft="#201f2c",
+    warning="#e8bb66",
+    warning_soft="#2c2618",
+    danger="#f2948a",
+    danger_soft="#31201f",
+)
+
+
+def colors() -> Colors:
+    """Those in force. A widget that paints for itself asks again on each style change."""
+    return DARK if QGuiApplication.palette().window().color() == QColor(DARK.page) else LIGHT
+
+
+def code_font() -> QFont:
+    font = QFont(_code_family())
+    font.setPointSizeF(QGuiApplication.font().pointSizeF() * SMALL_SCALE)
+    return font
+
+
+@functools.cache
+def _code_family() -> str:
+    fallback = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()
+    return next(filter(QFontDatabase.hasFamily, _CODE_FAMILIES), fallback)
+
+
+class Theme(QObject):
+    """Dresses the application, and changes with the system for as long as it lives."""
+
+    def __init__(self, app: QApplication, choice: ThemeChoice) -> None:
+        super().__init__()
+        self._app, self._choice = app, choice
+        if not app.styleSheet():
+            app.setStyle("Fusion")
+        font = app.font()
+        font.setFamily(next(filter(QFontDatabase.hasFamily, _TEXT_FAMILIES), font.family()))
+        font.setPointSizeF(max(font.pointSizeF(), SMALLEST_POINTS))
+        app.setFont(font)
+        self._follow(app.styleHints().colorScheme())
+        app.styleHints().colorSchemeChanged.connect(self._follow)
+
+    def _follow(self, system: Qt.ColorScheme) -> None:
+        dark = system == Qt.ColorScheme.Dark if self._choice == "system" else self._choice == "dark"
+        chosen = DARK if dark else LIGHT
+        points = self._app.font().pointSizeF()
+        sheet = string.Template(files("saywell.resources").joinpath("window.qss").read_text("utf-8"))
+        self._app.setPalette(_palette(chosen))
+        self._app.setStyleSheet(
+            sheet.substitute(
+                asdict(chosen),
+                small=f"{points * SMALL_SCALE:.1f}pt",
+                large=f"{points * 1.08:.1f}pt",
+                title=f"{points * 1.75:.1f}pt",
+                code_family=_code_family(),
+            )
+        )
+
+
+def _palette(chosen: Colors) -> QPalette:
+    palette = QPalette(QColor(chosen.surface), QColor(chosen.page))
+    role = QPalette.ColorRole
+    for roles, color in (
+        ((role.WindowText, role.Text, role.ButtonText, role.HighlightedText, role.ToolTipText), chosen.text),
+        ((role.Base, role.ToolTipBase), chosen.surface),
+        ((role.PlaceholderText,), chosen.muted),
+        ((role.Highlight,), chosen.selection),
+        ((role.Link, role.Accent), chosen.accent),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(color))
+    return palette

@@ -1,0 +1,94 @@
+"""Rows, columns and frames, in few words."""
+
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QScrollArea, QSizePolicy, QWidget
+
+Margins = tuple[int, int, int, int]  # left, top, right, bottom
+Item = QWidget | QLayout | None  # None is a stretch
+TOP = Qt.AlignmentFlag.AlignTop
+NO_MARGINS = (0, 0, 0, 0)
+
+
+def row(*items: Item, gap: int = 8, margins: Margins = NO_MARGINS) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.LeftToRight, items, gap, margins)
+
+
+def column(*items: Item, gap: int = 8, margins: Margins = NO_MARGINS) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, items, gap, margins)
+
+
+def hanging(*items: QWidget, gap: int = 8, margins: Margins = NO_MARGINS) -> QBoxLayout:
+    """A row whose items line up at the top, however tall one of them grows."""
+    box = row(*items, gap=gap, margins=margins)
+    for item in items:
+        box.setAlignment(item, TOP)
+    return box
+
+
+def _box(direction: QBoxLayout.Direction, items: tuple[Item, ...], gap: int, margins: Margins) -> QBoxLayout:
+    box = QBoxLayout(direction)
+    box.setSpacing(gap)
+    box.setContentsMargins(*margins)
+    for item in items:
+        if item is None:
+            box.addStretch(1)
+        elif isinstance(item, QLayout):
+            box.addLayout(item)
+        else:
+            box.addWidget(item)
+    return box
+
+
+def stack(box: QBoxLayout, stacked: bool) -> None:
+    box.setDirection(QBoxLayout.Direction.TopToBottom if stacked else QBoxLayout.Direction.LeftToRight)
+
+
+def frame(layout: QLayout, look: str = "", name: str = "") -> QFrame:
+    made = QFrame()
+    made.setObjectName(name)
+    made.setProperty("look", look)
+    made.setLayout(layout)
+    return made
+
+
+def restyle(widget: QWidget, **properties: str | bool) -> None:
+    """Qt does not notice by itself when a property that the style sheet selects on changes."""
+    if any(widget.property(name) != value for name, value in properties.items()):
+        for name, value in properties.items():
+            widget.setProperty(name, value)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+        widget.update()
+
+
+def discard(widget: QWidget) -> None:
+    widget.hide()
+    widget.deleteLater()
+
+
+class Shelf(QScrollArea):
+    """A column that is as tall as what it holds, and scrolls when it is given less room than that."""
+
+    def __init__(self, name: str, gap: int, tallest: int | None = None) -> None:
+        super().__init__()
+        self.items = column(gap=gap)
+        self._content = frame(column(self.items, None, gap=0), "clear")
+        self.setWidget(self._content)
+        self.setWidgetResizable(True)
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Maximum)
+        if tallest:
+            self.setMaximumHeight(tallest)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, self._content.sizeHint().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, min(self.sizeHint().height(), 2 * self.fontMetrics().height()))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            self.updateGeometry()
+        return super().eventFilter(watched, event)

@@ -1,0 +1,107 @@
+"""Buttons. Each has a stable name for tests, a label for screen readers, and an icon that suits the theme."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer
+from PySide6.QtGui import QGuiApplication, QKeyEvent
+from PySide6.QtWidgets import QPushButton, QSizePolicy
+
+from saywell.ui.theme import colors
+from saywell.ui.widgets import icons
+from saywell.ui.wording import tooltip
+
+ICON_GAP = 4
+COPIED_MS = 1500  # long enough to see that the click worked
+
+
+class Button(QPushButton):
+    def __init__(
+        self,
+        name: str,
+        label: str,
+        action: Callable[[], object] | None = None,
+        *,
+        icon: str = "",
+        look: str = "",
+        tip: str = "",
+        bare: bool = False,
+    ) -> None:
+        """A bare button shows its icon alone."""
+        super().__init__()
+        self._icon, self._tip = icon, tip
+        self.setObjectName(name)
+        self.setProperty("look", look)
+        # A click leaves the keyboard in the text box, so a later Space or Enter presses nothing.
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.relabel(label, shown="" if bare else label)
+        self.toggled.connect(self._tint)
+        if action:
+            self.clicked.connect(lambda: action())
+
+    def relabel(self, label: str, shown: str | None = None) -> None:
+        shown = label if shown is None else shown
+        self.setText(shown.replace("&", "&&"))
+        self.setAccessibleName(label)
+        self.setAccessibleDescription(self._tip)
+        tip = self._tip if shown == label else ": ".join(filter(None, (label, self._tip)))
+        self.setToolTip(tooltip(tip) if tip else "")
+        self._tint()
+
+    def change_icon(self, icon: str) -> None:
+        self._icon = icon
+        self._tint()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() in (QEvent.Type.StyleChange, QEvent.Type.EnabledChange):
+            self._tint()
+        super().changeEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Right):
+            event.ignore()  # arrows scroll; only Tab moves the focus
+        else:
+            super().keyPressEvent(event)
+
+    def _tint(self) -> None:
+        if self._icon:
+            gap = ICON_GAP if self.text() else 0
+            self.setIconSize(QSize(icons.SIZE + gap, icons.SIZE))
+            self.setIcon(icons.icon(self._icon, getattr(colors(), self._icon_tone()), gap))
+
+    def _icon_tone(self) -> str:
+        look = self.property("look")
+        if not self.isEnabled() or look == "fold":
+            return "muted"
+        if self.isChecked():
+            return str(self.property("tone") or "accent")
+        return {"primary": "on_accent", "outline": "text"}.get(look, "muted")
+
+
+class Toggle(Button):
+    """A click only asks. It is on when it is told that it is."""
+
+    def nextCheckState(self) -> None:
+        pass
+
+    def show_on(self, on: bool) -> None:
+        self.setCheckable(True)
+        self.setChecked(on)
+
+
+class CopyButton(Button):
+    def __init__(self, name: str, label: str, text: Callable[[], str]) -> None:
+        super().__init__(name, label, icon="copy", bare=True)
+        self._text = text
+        self._copied = QTimer(self, singleShot=True, interval=COPIED_MS)
+        self._copied.timeout.connect(self._reset)
+        self.clicked.connect(self._copy)
+
+    def _copy(self) -> None:
+        QGuiApplication.clipboard().setText(self._text())
+        self.change_icon("check")
+        self._copied.start()
+
+    def _reset(self) -> None:
+        self.change_icon("copy")

@@ -1,0 +1,194 @@
+"""Widgets for untrusted text. None of them reads markup, and none does unbounded work at once."""
+
+import math
+import re
+from collections.abc import Callable
+
+from PySide6.QtCore import QSize, Qt, QTimer, QUrl
+from PySide6.QtGui import QImage, QKeyEvent, QPainter, QPaintEvent, QTextCursor, QTextOption
+from PySide6.QtWidgets import QFrame, QLabel, QPlainTextEdit, QSizePolicy, QTextBrowser
+
+from saywell.ui.widgets.boxes import column
+from saywell.ui.widgets.buttons import Button
+from saywell.ui.wording import clipped, preview, tooltip
+
+LINE_CHARACTERS = 500  # more than one line of any screen holds
+TEXT_CHARACTERS = 6000  # laid out in a few milliseconds; longer text belongs in LongText
+SLICE_CHARACTERS = 16_000  # what LongText takes in between two turns of the event loop
+LONGEST_LINE = 2000  # Qt lays a line out whole, however little of it is on screen
+
+_SCROLL_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
+_LINE_PARTS = re.compile(rf"[^\n]{{1,{LONGEST_LINE}}}\n?|\n")
+
+
+class Label(QLabel):
+    """A few words of the window's own."""
+
+    def __init__(self, text: str = "", look: str = "", name: str = "", tone: str = "") -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setObjectName(name)
+        self.setProperty("look", look)
+        self.setProperty("tone", tone)
+        self.setText(text)
+
+
+class Line(Label):
+    """One line that takes the room it is given, and ends in an ellipsis when that is too little."""
+
+    def __init__(self, text: str = "", look: str = "", name: str = "", tone: str = "") -> None:
+        super().__init__("", look, name, tone)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setText(text)
+
+    def setText(self, text: str) -> None:
+        super().setText(preview(text, LINE_CHARACTERS))
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, self.fontMetrics().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        self.setToolTip("" if shown == self.text() else tooltip(self.text()))
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), shown)
+
+
+class Sheet(QTextBrowser):
+    """A selectable document that is as tall as its text, and loads nothing."""
+
+    def __init__(self, name: str, label: str) -> None:
+        super().__init__()
+        self.setObjectName(name)
+        self.setAccessibleName(label)
+        self.setOpenLinks(False)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setWordWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.document().setDocumentMargin(0)
+        self.document().documentLayout().documentSizeChanged.connect(self.updateGeometry)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, math.ceil(self.document().size().height()))
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def loadResource(self, kind: int, name: QUrl | str) -> QImage:
+        return QImage(1, 1, QImage.Format.Format_Mono)  # given nothing, Qt would read the file itself
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in _SCROLL_KEYS:
+            event.ignore()  # for whatever scrolls around this
+        else:
+            super().keyPressEvent(event)
+
+
+class Text(Sheet):
+    """A few wrapped sentences. Unlike a label, it also wraps a long path or address."""
+
+    def __init__(self, name: str, label: str, look: str = "", text: str = "") -> None:
+        super().__init__(name, label)
+        self._text = ""
+        self.setProperty("look", look)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.show_text(text)
+
+    def show_text(self, text: str) -> None:
+        if text != self._text:
+            self._text = text
+            self.setPlainText(clipped(text, TEXT_CHARACTERS))
+
+
+class LongText(QPlainTextEdit):
+    """All of a text of any length, in a box that scrolls. Text that grows is only added to."""
+
+    def __init__(self, name: str, label: str, look: str, lines: int = 12) -> None:
+        super().__init__()
+        self._text, self._filled, self._lines = "", 0, lines
+        self.setObjectName(name)
+        self.setAccessibleName(label)
+        self.setProperty("look", look)
+        self.setReadOnly(True)
+        self.setUndoRedoEnabled(False)
+        self.setTabChangesFocus(True)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Maximum)
+        self.document().documentLayout().documentSizeChanged.connect(self.updateGeometry)
+        self._filler = QTimer(self, singleShot=True, interval=0)
+        self._filler.timeout.connect(self._fill)
+
+    @property
+    def complete(self) -> bool:
+        return self._filled == len(self._text)
+
+    def show_text(self, text: str) -> None:
+        if not text.startswith(self._text):
+            self.clear()
+            self._filled = 0
+        self._text = text
+        self._fill()
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, self._height(min(self._lines, int(self.document().size().height()))))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, min(self.sizeHint().height(), self._height(3)))
+
+    def _height(self, lines: int) -> int:
+        edges = self.contentsMargins().top() + self.contentsMargins().bottom()
+        return (
+            lines * (self.fontMetrics().lineSpacing() + 1) + edges + 2 * int(self.document().documentMargin())
+        )
+
+    def _fill(self) -> None:
+        added = self._text[self._filled : self._filled + SLICE_CHARACTERS]
+        self._filled += len(added)
+        cursor = QTextCursor(self.document())
+        cursor.movePosition(QTextCursor.MoveOperation.End)
+        parts, used = [], cursor.positionInBlock()
+        for part in _LINE_PARTS.findall(added):
+            parts.append(f"\n{part}" if used >= LONGEST_LINE and part != "\n" else part)
+            used = 0 if part.endswith("\n") else len(part) + (used if used < LONGEST_LINE else 0)
+        cursor.insertText("".join(parts))
+        if not self.complete:
+            self._filler.start()
+
+
+class Fold(QFrame):
+    """Text that is folded away, and costs nothing until it is opened."""
+
+    def __init__(self, name: str, look: str = "aside") -> None:
+        super().__init__()
+        self._name, self._look = name, look
+        self._text: Callable[[], str] = str
+        self._body: LongText | None = None
+        self._button = Button(name, "", icon="right", look="fold")
+        self._button.setCheckable(True)
+        self._button.toggled.connect(self._open)
+        self._column = column(self._button, gap=4)
+        self.setLayout(self._column)
+        self.hide()
+
+    def offer(self, title: str, text: Callable[[], str]) -> None:
+        """With no title, there is nothing to offer."""
+        self._text = text
+        if title != self._button.accessibleName():
+            self._button.relabel(title)
+        self.setVisible(bool(title))
+        if self._body and self._button.isChecked():
+            self._body.show_text(text())
+
+    def _open(self, opened: bool) -> None:
+        self._button.change_icon("unfolded" if opened else "right")
+        if self._body is None:
+            self._body = LongText(f"{self._name}Text", self._button.accessibleName(), self._look)
+            self._body.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+            self._column.addWidget(self._body)
+        self._body.setVisible(opened)
+        if opened:
+            self._body.show_text(self._text())

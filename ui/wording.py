@@ -1,0 +1,120 @@
+"""How the window puts things to a person. No Qt here."""
+
+import functools
+import html
+import json
+import re
+import unicodedata
+from datetime import date, datetime
+
+from saywell.ui.view import Activity, Delivery, JobStatus, Origin, Source
+
+ACTIVITIES = {
+    Activity.IDLE: "Ready",
+    Activity.LISTENING: "Listening",
+    Activity.HEARING: "Hearing you",
+    Activity.TRANSCRIBING: "Transcribing",
+    Activity.WORKING: "Working",
+    Activity.ASKING: "Waiting for your approval",
+    Activity.SPEAKING: "Speaking",
+}
+ORIGINS = {
+    Origin.VOICE: "You said",
+    Origin.TYPED: "You typed",
+    Origin.WAKE: "From background work",
+    Origin.AGENT: "From the agent, between turns",
+    Origin.NOTIFY: "Notification",
+}
+SOURCES = {
+    Source.AUTHORED: "Written by the agent to be spoken",
+    Source.VERBATIM: "The response, word for word",
+    Source.REPHRASED: "Rephrased by the narrator",
+    Source.NOTICE: "A fixed notice, not a summary",
+}
+DELIVERIES = {
+    Delivery.WAITING: "Waiting to play",
+    Delivery.PLAYING: "Playing",
+    Delivery.HEARD: "Heard",
+    Delivery.CUT_SHORT: "Cut short",
+    Delivery.NOT_PLAYED: "Not played",
+}
+JOB_STATUSES = {
+    JobStatus.QUEUED: "Queued",
+    JobStatus.PICKED_UP: "Picked up",
+    JobStatus.WORKING: "Working",
+    JobStatus.DONE: "Done",
+    JobStatus.FAILED: "Failed",
+    JobStatus.CANCELLED: "Cancelled",
+    JobStatus.INTERRUPTED: "Interrupted",
+}
+
+_NOT_PLAIN_ASCII = re.compile(r"[^\n -~]")
+# Letters and marks by category, which nevertheless draw nothing.
+_BLANK = re.compile(
+    r"[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0\ufffc\U000e0100-\U000e01ef]"
+)
+_UNSENDABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def clipped(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[:limit].rstrip() + "…"
+
+
+def preview(text: str, limit: int) -> str:
+    """The start of `text`, on one line."""
+    return " ".join(_UNSENDABLE.sub(" ", clipped(text, limit)).split())
+
+
+def tooltip(text: str) -> str:
+    """Qt guesses whether a tooltip is HTML, so the only safe one is HTML for certain."""
+    return f"<qt>{html.escape(text)}</qt>"
+
+
+def moment(seconds: float) -> str:
+    then = datetime.fromtimestamp(seconds)
+    return f"{then:%H:%M}" if then.date() == date.today() else f"{then.day} {then:%b, %H:%M}"
+
+
+def size(count: int) -> str:
+    if count >= 1e9:
+        return f"{count / 1e9:.1f} GB"
+    return f"{count / 1e6:.0f} MB" if count >= 1e6 else f"{count / 1e3:.0f} kB"
+
+
+def revealed(text: str) -> str:
+    """Names each character that would be invisible or would reorder its neighbours."""
+    return _NOT_PLAIN_ASCII.sub(lambda found: _revealed(found[0]), text)
+
+
+@functools.lru_cache(maxsize=4096)
+def _revealed(character: str) -> str:
+    if character == "\t":
+        return "⇥\t"
+    if unicodedata.category(character)[0] in "CZ" or _BLANK.match(character):
+        return f"⟨U+{ord(character):04X}⟩"
+    return character
+
+
+def arguments(written: str) -> str:
+    """A call's arguments, one a line where that loses nothing, and otherwise just as they were written."""
+    try:
+        pairs = json.loads(written, object_pairs_hook=tuple)  # a dict would hide a repeated key
+    except (ValueError, RecursionError):
+        return written
+    if not isinstance(pairs, tuple) or not all(_is_plain(key, value) for key, value in pairs):
+        return written
+    return "\n".join(_field(key, value) for key, value in pairs)
+
+
+def _is_plain(key: str, value: object) -> bool:
+    return key.replace("-", "_").isidentifier() and isinstance(value, str | int | None)
+
+
+def _field(key: str, value: object) -> str:
+    text = value if isinstance(value, str) and value else json.dumps(value)
+    # Further lines are marked, so that none can pass for another argument.
+    return f"{key}:\n│ " + text.replace("\n", "\n│ ") if "\n" in text else f"{key}: {text}"
