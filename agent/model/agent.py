@@ -1,0 +1,110 @@
+"""A language model as an Agent: completions and tool calls take turns until the model is done."""
+
+from collections.abc import AsyncGenerator, Callable
+from contextlib import aclosing
+from dataclasses import replace
+
+from saywell.agent.model.calls import Calls
+from saywell.agent.model.chat import (
+    MAX_REPLY_CHARS,
+    AssistantMessage,
+    Chat,
+    ChatEvent,
+    ContextOverflow,
+    ReplyTooLong,
+)
+from saywell.agent.model.fitting import Draft, Prompt, prompt_budget
+from saywell.agent.model.layout import Layout
+from saywell.agent.port import Accepted, AgentError, AgentEvent, Approve, Finished, Request
+from saywell.agent.tools.toolbox import Toolbox
+
+MAX_TOOL_CALLS = 50  # in one reply: room for real research, and an end to a model that loops
+SHRINK = 2 / 3  # of a refused prompt is sent next: few tries, and little history lost for nothing
+
+
+class ModelAgent:
+    """Keeps no conversation of its own, so replies may run side by side. It closes `chat`, not `toolbox`."""
+
+    def __init__(
+        self, chat: Chat, toolbox: Toolbox | None = None, instructions: str = "", layout: Layout | None = None
+    ) -> None:
+        self._chat = chat
+        self._toolbox = toolbox
+        self._instructions = instructions
+        self._layout = layout or Layout()
+        self._proven_budget: int | None = None  # what worked after a refusal that named no size
+
+    async def start(self, unprompted: Callable[[AgentEvent], None]) -> None:
+        await self._chat.start()
+
+    async def close(self) -> None:
+        await self._chat.close()
+
+    async def reply(self, request: Request, approve: Approve) -> AsyncGenerator[AgentEvent, None]:
+        await self._chat.start()
+        calls = Calls(request, approve, self._toolbox, await self._toolbox.specs() if self._toolbox else ())
+        draft = Draft(request, self._layout, self._layout.opening(request, self._instructions), calls.specs)
+        accepted, written, called = False, 0, 0
+        while True:
+            message = None
+            async with aclosing(self._complete(draft)) as events:
+                async for event in events:
+                    if isinstance(event, AssistantMessage):
+                        message = replace(event, calls=tuple(map(calls.identified, event.calls)))
+                    elif isinstance(event, Accepted):
+                        if not accepted:
+                            accepted = True
+                            yield event
+                    elif (written := written + len(event.text)) > MAX_REPLY_CHARS:
+                        raise ReplyTooLong
+                    else:
+                        yield event
+            if message is None or not (called or message.calls or message.text.strip()):
+                raise AgentError("The model's reply was empty. Try again, or put it another way.")
+            if not message.calls:
+                yield Finished()
+                return
+            if (called := called + len(message.calls)) > MAX_TOOL_CALLS:
+                raise AgentError(
+                    f"The model asked for more than {MAX_TOOL_CALLS} tool calls without finishing, "
+                    "so it was stopped. Ask for a smaller step."
+                )
+            draft.steps.append(message)
+            for call in message.calls:  # one at a time, as approvals are
+                yield call
+                result = await calls.run(call)
+                draft.steps.append(result)
+                yield result
+
+    async def _complete(self, draft: Draft) -> AsyncGenerator[ChatEvent, None]:
+        """One completion, sent again smaller for as long as the server refuses its size."""
+        extra_body = self._layout.extra_body(draft.request)
+        budget = prompt_budget(self._chat.context_tokens)
+        budget = min(budget, self._proven_budget or budget)
+        refused: Prompt | None = None
+        guessed = False
+        while True:
+            prompt = draft.fit(budget)
+            context = self._chat.context_tokens
+            # Checked here because some servers would cut the prompt without a word.
+            if (context and prompt.tokens > context) or (refused and prompt.tokens >= refused.tokens):
+                raise draft.too_long(context)
+            try:
+                async with aclosing(self._chat.complete(prompt.messages, draft.tools, extra_body)) as events:
+                    async for event in events:
+                        yield event
+            except ContextOverflow:
+                refused = prompt
+                budget = prompt_budget(self._chat.context_tokens)  # the refusal may have named the size
+                if guessed := budget >= prompt.tokens:
+                    budget = _smaller(prompt)
+            else:
+                if guessed:
+                    self._proven_budget = budget
+                return
+
+
+def _smaller(refused: Prompt) -> int:
+    """All of the history goes before anything of the turn itself does."""
+    floor = refused.tokens - refused.history_tokens if refused.history_tokens else 0
+    return max(int(refused.tokens * SHRINK), floor)

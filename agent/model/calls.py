@@ -1,0 +1,77 @@
+"""Runs the tool calls of one reply. Whatever goes wrong with a call becomes its result."""
+
+import asyncio
+import logging
+import secrets
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from saywell.agent.errors import SaywellError
+from saywell.agent.port import Approve, AppTool, Request, ToolCall, ToolResult
+from saywell.agent.tools.config import TOOL_SECONDS
+from saywell.agent.tools.spec import ToolError, ToolSpec, parse_arguments
+from saywell.agent.tools.toolbox import Toolbox
+
+MAX_RESULT_CHARS = 100_000  # a long file or page; more would swamp the journal, the window and the model
+DENIED = "The user declined this call, so it was not run. Do not try it again unless they ask."
+
+log = logging.getLogger(__name__)
+
+
+class Calls:
+    def __init__(
+        self, request: Request, approve: Approve, toolbox: Toolbox | None, offered: Sequence[ToolSpec]
+    ) -> None:
+        self.specs = [*offered, *map(_spec, request.tools)]
+        self._own = {tool.name: tool for tool in request.tools}
+        self._approve = approve
+        self._toolbox = toolbox
+        self._ids = {call.id for exchange in request.history for call, _ in exchange.tools}
+
+    def identified(self, call: ToolCall) -> ToolCall:
+        """With an id that no other call has: some servers give none, and some the same each time."""
+        if not call.id or call.id in self._ids:
+            call = replace(call, id=secrets.token_hex(5)[:9])  # Mistral takes nine letters and digits
+        self._ids.add(call.id)
+        return call
+
+    async def run(self, call: ToolCall) -> ToolResult:
+        try:
+            ok, output = True, await self._output(call)
+        except ToolError as error:
+            ok, output = False, str(error)
+        if len(output) > MAX_RESULT_CHARS:
+            output = f"{output[:MAX_RESULT_CHARS]}\n[Cut off: the result had {len(output):,} characters.]"
+        return ToolResult(call.id, ok, output.encode("utf-8", "replace").decode())
+
+    async def _output(self, call: ToolCall) -> str:
+        if call.name in self._own:
+            return await _run_own(self._own[call.name], parse_arguments(call.arguments))
+        names = [spec.name for spec in self.specs]
+        if self._toolbox is None or call.name not in names:
+            raise ToolError(f'There is no tool named "{call.name}". Tools: {", ".join(names) or "none"}.')
+        arguments = parse_arguments(call.arguments)  # first, so that no one approves what cannot run
+        if not self._toolbox.allowed(call.name) and not await self._approve(call):
+            raise ToolError(DENIED)
+        return await self._toolbox.call(call.name, arguments)
+
+
+def _spec(tool: AppTool) -> ToolSpec:
+    properties = {tool.parameter: {"type": "string"}}
+    schema = {"type": "object", "properties": properties, "required": [tool.parameter]}
+    return ToolSpec(tool.name, tool.description, schema)
+
+
+async def _run_own(tool: AppTool, arguments: dict[str, Any]) -> str:
+    text = arguments.get(tool.parameter)
+    if not isinstance(text, str) or not text.strip():
+        raise ToolError(f'The argument "{tool.parameter}" must be a text, so the tool was not run.')
+    try:
+        async with asyncio.timeout(TOOL_SECONDS):
+            return await tool.run(text)
+    except SaywellError as error:
+        raise ToolError(str(error)) from error
+    except Exception as error:
+        log.error("The tool %s raised %s", tool.name, type(error).__name__)
+        raise ToolError(f"The tool failed ({type(error).__name__}).") from error

@@ -1,0 +1,66 @@
+"""One streamed completion, in no server's dialect."""
+
+from collections.abc import AsyncGenerator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from saywell.agent.port import Accepted, AgentError, Reasoning, Text, ToolCall, ToolResult
+from saywell.agent.tools.spec import ToolSpec
+
+MAX_REPLY_CHARS = 16_000_000  # text, reasoning and arguments: far past any model, well within memory
+
+
+class ContextOverflow(AgentError):
+    """The server refused the prompt for its size and wrote nothing, so a smaller one may be sent."""
+
+
+class ReplyTooLong(AgentError):
+    def __init__(self) -> None:
+        super().__init__(
+            f"The reply passed the limit of {MAX_REPLY_CHARS:,} characters and was cut off. Ask for less."
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class SystemMessage:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class UserMessage:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class AssistantMessage:
+    text: str
+    calls: tuple[ToolCall, ...] = ()
+    # What the dialect must hand back with the results of these calls, such as signed reasoning.
+    carried: Mapping[str, Any] = field(default_factory=dict)
+
+
+Message = SystemMessage | UserMessage | AssistantMessage | ToolResult
+
+ChatEvent = Accepted | Text | Reasoning | AssistantMessage
+
+
+class Chat(Protocol):
+    @property
+    def context_tokens(self) -> int | None:
+        """The size of the model's context, as far as it is known now."""
+
+    async def start(self) -> None:
+        """Get ready, or raise AgentError. Called before every reply, so it is instant once it has worked."""
+
+    def complete(
+        self,
+        messages: Sequence[Message],
+        tools: Sequence[ToolSpec] = (),
+        extra_body: Mapping[str, Any] | None = None,
+    ) -> AsyncGenerator[ChatEvent, None]:
+        """Stream one completion. It ends well with the whole AssistantMessage, or raises AgentError.
+
+        The ids of the message's calls are the server's own, so they may be empty or repeated.
+        """
+
+    async def close(self) -> None: ...

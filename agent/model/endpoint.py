@@ -1,0 +1,155 @@
+"""HTTP to a model server, in any dialect: one request, never repeated, and its stream of events."""
+
+import asyncio
+from collections.abc import AsyncGenerator, AsyncIterator, Mapping
+from contextlib import aclosing, asynccontextmanager, suppress
+from json import dumps, loads
+from typing import Any
+
+import httpx
+from httpx_sse import EventSource, ServerSentEvent
+
+from saywell.agent.model.chat import MAX_REPLY_CHARS, ReplyTooLong
+from saywell.agent.port import AgentError
+from saywell.agent.tools.address import is_loopback
+
+CONNECT_SECONDS = 10.0  # a server that takes longer is not there
+STALL_SECONDS = 300.0  # without one byte; a local model may load, or a hosted one think, for minutes
+LOOKUP_SECONDS = 3.0  # for a list of models or the body of an error, which we can do without
+# A request on a connection that the server is just closing has an unknown outcome, and cannot be repeated.
+# So idle connections are let go before servers do it: after 5 s for local ones, a minute for load balancers.
+LOCAL_IDLE_SECONDS = 2.0
+REMOTE_IDLE_SECONDS = 50.0
+MAX_EVENT_BYTES = 4 * MAX_REPLY_CHARS  # a whole reply in one line of UTF-8
+MAX_BODY_BYTES = 8_000_000  # for what is not a stream; a router's list of models runs to megabytes
+
+
+class Unreachable(AgentError):
+    """No connection was made, so nothing was sent."""
+
+
+class NotAStream(Exception):
+    """The server answered, but with no stream. The dialect knows what that means."""
+
+    def __init__(self, response: httpx.Response, body: str) -> None:
+        super().__init__(response.status_code)
+        self.status = response.status_code
+        self.headers = response.headers
+        self.body = body
+
+
+class Endpoint:
+    def __init__(self, base_url: str, headers: Mapping[str, str]) -> None:
+        self._base = _parse(base_url)
+        # For messages: an address may hold a password or a key.
+        self.shown = str(self._base.copy_with(userinfo=b"", query=None, fragment=None)).rstrip("/")
+        self.path = self._base.path.rstrip("/")
+        local = is_loopback(self._base.host)
+        limits = httpx.Limits(keepalive_expiry=LOCAL_IDLE_SECONDS if local else REMOTE_IDLE_SECONDS)
+        try:
+            self._client = httpx.AsyncClient(
+                headers=headers,
+                timeout=httpx.Timeout(STALL_SECONDS, connect=CONNECT_SECONDS),
+                limits=limits,
+                # A client with a transport of its own ignores the environment's proxies.
+                transport=httpx.AsyncHTTPTransport(limits=limits) if local else None,
+            )
+        except (ImportError, OSError, ValueError, httpx.InvalidURL):
+            raise AgentError(
+                "The environment names a proxy or a certificate file that Saywell cannot use. "
+                "Check HTTPS_PROXY, ALL_PROXY and SSL_CERT_FILE; the proxy must be an HTTP one."
+            ) from None
+
+    async def close(self) -> None:
+        await self._client.aclose()
+
+    async def look_up(self, path: str, **query: str) -> object:
+        """The JSON at a path, or None. Raises only Unreachable."""
+        url = self._base.copy_with(path=path).copy_merge_params(query)
+        try:
+            async with asyncio.timeout(LOOKUP_SECONDS), self._client.stream("GET", url) as response:
+                body = await _body(response)
+            return loads(body) if response.is_success else None
+        except httpx.ConnectError as error:
+            raise self._failure(error) from None
+        except (httpx.HTTPError, TimeoutError, ValueError, RecursionError):
+            return None
+
+    @asynccontextmanager
+    async def stream(
+        self, path: str, body: Mapping[str, Any]
+    ) -> AsyncIterator[AsyncGenerator[ServerSentEvent, None]]:
+        """Entered once the server has taken the request. Leaving early closes the connection."""
+        content = dumps(body, ensure_ascii=False, default=str).encode("utf-8", "replace")
+        headers = {"content-type": "application/json", "accept": "text/event-stream, application/json"}
+        url = self._base.copy_with(path=path)
+        try:
+            async with self._client.stream("POST", url, content=content, headers=headers) as response:
+                kind = response.headers.get("content-type", "").lower()
+                if response.status_code != httpx.codes.OK or "html" in kind or "json" in kind:
+                    raise NotAStream(response, await _body(response))
+                async with aclosing(_events(response)) as events:
+                    yield events
+        except httpx.HTTPError as error:
+            raise self._failure(error) from None
+
+    def _failure(self, error: httpx.HTTPError) -> AgentError:
+        server = f"the model server at {self.shown}"
+        match error:
+            case httpx.ProxyError():
+                return Unreachable(f"The proxy would not connect to {server}. Check HTTPS_PROXY.")
+            case httpx.ConnectError() if "CERTIFICATE" in str(error):
+                return Unreachable(
+                    f"The certificate of {server} is not trusted. "
+                    "Check the address, or name its authority's certificate in SSL_CERT_FILE."
+                )
+            case httpx.ConnectError() if "SSL" in str(error):
+                return Unreachable(f"No secure connection to {server}. Its address may start with http://.")
+            case httpx.ConnectError() | httpx.ConnectTimeout():
+                return Unreachable(f"Cannot reach {server}. Check the address, and that it is running.")
+            case httpx.TimeoutException():
+                return AgentError(
+                    f"The reply stalled: {server} sent nothing for {STALL_SECONDS:g} seconds. Try again."
+                )
+            case _:
+                return AgentError(f"The connection to {server} was cut before the reply ended. Try again.")
+
+
+def _parse(base_url: str) -> httpx.URL:
+    with suppress(httpx.InvalidURL, ValueError):
+        url = httpx.URL(base_url.strip())
+        if url.scheme in ("http", "https") and url.host and "%" not in url.host and (url.port or 0) < 2**16:
+            return url
+    raise AgentError(
+        "The model server's address is not a valid URL. Write it like http://localhost:11434/v1."
+    )
+
+
+async def _body(response: httpx.Response) -> str:
+    """As much as comes promptly: the status already tells the main thing."""
+    body = bytearray()
+    with suppress(httpx.HTTPError, TimeoutError):
+        async with asyncio.timeout(LOOKUP_SECONDS):
+            async for chunk in response.aiter_bytes():
+                body += chunk
+                if len(body) > MAX_BODY_BYTES:
+                    break
+    return body.decode("utf-8", "replace")
+
+
+async def _events(response: httpx.Response) -> AsyncGenerator[ServerSentEvent, None]:
+    pending = 0
+
+    async def bounded() -> AsyncIterator[bytes]:
+        nonlocal pending
+        async for chunk in response.aiter_bytes():
+            if (pending := pending + len(chunk)) > MAX_EVENT_BYTES:
+                raise ReplyTooLong
+            yield chunk
+        yield b"\n\n"  # a last event without its blank line may be an error, and must not be lost
+
+    source = httpx.Response(200, headers={"content-type": "text/event-stream"}, content=bounded())
+    async with aclosing(EventSource(source).aiter_sse()) as events:
+        async for event in events:
+            pending = 0
+            yield event

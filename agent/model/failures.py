@@ -1,0 +1,124 @@
+"""What a model server's errors mean, in words for a person."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from http import HTTPStatus
+
+from saywell.agent.model.endpoint import NotAStream
+from saywell.agent.port import AgentError
+
+MAX_QUOTE_CHARS = 300  # a sentence or two of the server's own
+MAX_LISTED_MODELS = 10  # a router has hundreds, so the nearest names are listed
+MIN_SECRET_CHARS = 4  # a shorter key is a placeholder, and hiding it would garble every word
+_SEARCHED_CHARS = 4_000  # an error says what it is at its start; the rest may echo the request
+
+_OVERFLOW = re.compile(
+    r"context[ _](length|size|window)|maximum (context|prompt|model) length|(prompt|input) is too long"
+    r"|input token count|too many (input )?tokens|reduce the length|`inputs` tokens",
+    re.IGNORECASE,
+)
+_CONTEXT_SIZE = re.compile(
+    r'(?:"n_ctx": ?|context (?:length|size|window) (?:is |of |\()(?:only )?|tokens > )(\d{3,9})\b'
+)
+_BAD_KEY = re.compile(r"(invalid|incorrect|valid)[ _]api[ _]key|api[ _]key.{0,12}(invalid|not valid)", re.I)
+_BAD_MODEL = re.compile(
+    r"model.{0,120}(not[ _]found|not exist)|(invalid|unknown|no such|not a valid)[ _]model", re.IGNORECASE
+)
+
+
+def is_overflow(status: int, body: str) -> bool:
+    if status == HTTPStatus.TOO_MANY_REQUESTS:  # "too many tokens" a minute is not about the context
+        return False
+    return status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE or bool(_OVERFLOW.search(body[:_SEARCHED_CHARS]))
+
+
+def named_context_tokens(body: str) -> int | None:
+    match = _CONTEXT_SIZE.search(body[:_SEARCHED_CHARS])
+    return int(match[1]) if match else None
+
+
+def may_be_wrong_model(answer: NotAStream) -> bool:
+    return answer.status == HTTPStatus.NOT_FOUND or bool(_BAD_MODEL.search(answer.body[:_SEARCHED_CHARS]))
+
+
+@dataclass(frozen=True, slots=True)
+class Failures:
+    address: str
+    model: str
+    key_hint: str
+    key: str | None = field(repr=False)
+
+    def quote(self, text: str) -> str:
+        """The server's words: short, on one line, and without the key."""
+        if self.key and len(self.key) >= MIN_SECRET_CHARS:
+            text = text.replace(self.key, "[key]")
+        words = " ".join(text[:_SEARCHED_CHARS].split())
+        words = "".join(filter(str.isprintable, words)).rstrip(".")
+        return words if len(words) <= MAX_QUOTE_CHARS else f"{words[:MAX_QUOTE_CHARS]}…"
+
+    def in_stream(self, body: str) -> AgentError:
+        return AgentError(f"The model server failed during the reply{self._reason(body)}. Try again.")
+
+    def answered(self, answer: NotAStream, models: Sequence[str]) -> AgentError:
+        return AgentError(self._explain(answer, models))
+
+    def _explain(self, answer: NotAStream, models: Sequence[str]) -> str:
+        server, status = f"The model server at {self.address}", answer.status
+        reason = self._reason(answer.body)
+        if status == HTTPStatus.UNAUTHORIZED or _BAD_KEY.search(answer.body[:_SEARCHED_CHARS]):
+            # Never quoted: servers repeat the key here, whole or in part.
+            problem = "rejected the API key" if self.key else "needs an API key"
+            return f"{server} {problem}. Put a valid one in {self.key_hint}."
+        if status == HTTPStatus.FORBIDDEN:
+            return f"{server} denied access (HTTP 403){reason}. Check the API key in {self.key_hint}."
+        if status == HTTPStatus.TOO_MANY_REQUESTS:
+            seconds = answer.headers.get("retry-after", "")
+            wait = f"Wait {seconds} seconds" if seconds.isdecimal() else "Wait a little"
+            return f"{server} hit a rate limit or quota (HTTP 429){reason}. {wait}, then try again."
+        if may_be_wrong_model(answer):
+            return f"{server} {self._not_found(answer, models)}"
+        if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+            return f"{server} failed (HTTP {status}){reason}. Try again, or look at its log."
+        if location := answer.headers.get("location"):
+            target = self.quote(location.partition("?")[0])
+            return f"{server} redirects to {target}. If you trust that address, use it instead."
+        if "html" in answer.headers.get("content-type", ""):
+            return f"{server} answered with a web page. Use its API address, which usually ends in /v1."
+        if status != HTTPStatus.OK:
+            return f"{server} refused the request (HTTP {status}){reason}. Check the agent's settings."
+        if reason:
+            return f"{server} answered with an error{reason}. Check the address and the model's name."
+        return f"{server} answered with plain JSON, not a stream. Use a server that supports streaming."
+
+    def _not_found(self, answer: NotAStream, models: Sequence[str]) -> str:
+        if models and self.model not in models:
+            nearest = get_close_matches(self.model, models, MAX_LISTED_MODELS, cutoff=0)
+            more = f" and {len(models) - len(nearest)} more" if len(models) > len(nearest) else ""
+            return f'has no model "{self.model}". It has: {self.quote(", ".join(nearest))}{more}.'
+        check = "the address" if self.address.endswith("/v1") else "the address, which may lack /v1"
+        if not models:
+            check = f'the model name "{self.model}", and {check}'
+        return f"answered HTTP {answer.status}{self._reason(answer.body)}. Check {check}."
+
+    def _reason(self, body: str) -> str:
+        try:
+            message = _message(json.loads(body))
+        except (ValueError, RecursionError):
+            message = "" if body.lstrip().startswith("<") else body
+        return f": {words}" if (words := self.quote(message)) else ""
+
+
+def _message(error: object) -> str:
+    match error:
+        case str():
+            return error
+        case [first, *_]:
+            return _message(first)
+        case dict():
+            keys = ("error", "message", "detail", "msg", "code")
+            return next(filter(None, (_message(error.get(key)) for key in keys)), "")
+        case _:
+            return ""

@@ -1,0 +1,34 @@
+"""How a Request becomes messages. A model with needs of its own gets a subclass."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from saywell.agent.model.chat import AssistantMessage, Message, SystemMessage, UserMessage
+from saywell.agent.port import Exchange, Request
+from saywell.resources import read_text
+
+NO_RESPONSE = "(No response.)"  # servers refuse an empty message, and templates two user messages in a row
+
+
+class Layout:
+    """A prompt is the opening, each exchange that fits, and then the user's exact words."""
+
+    def opening(self, request: Request, instructions: str) -> list[Message]:
+        """One system message, since many chat templates refuse a second. What changes most goes last."""
+        voice = read_text("prompts/voice.md") if request.voice else ""
+        text = "\n\n".join(part for part in (instructions, voice, *request.context) if part)
+        return [SystemMessage(text)] if text else []
+
+    def recall(self, request: Request, exchange: Exchange) -> list[Message]:
+        messages: list[Message] = [UserMessage(exchange.user)]
+        for call, result in exchange.tools:
+            messages += [AssistantMessage("", (call,)), result]
+        response = exchange.response
+        if request.voice and exchange.spoken:
+            # A model that sees its earlier replies without the block stops writing it.
+            response = f"{response}\n\n<spoken>{exchange.spoken}</spoken>".lstrip()
+        return [*messages, AssistantMessage(response if response.strip() else NO_RESPONSE)]
+
+    def extra_body(self, request: Request) -> Mapping[str, Any]:
+        """Fields for the body of this turn's requests, such as a grammar."""
+        return {}
