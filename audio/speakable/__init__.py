@@ -1,0 +1,1 @@
+"""Markdown in, pronounceable sentences out: a change of form, never of meaning."""
