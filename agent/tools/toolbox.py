@@ -60,12 +60,13 @@ class Toolbox:
 
     async def _start(self) -> None:
         # Importing the SDK takes most of a second, which the event loop cannot spare.
-        await asyncio.to_thread(importlib.import_module, "mcp")
+        await asyncio.to_thread(importlib.import_module, "saywell.agent.tools.connection")
         from saywell.agent.tools.connection import Connection
 
         for name, server in self._servers.items():
             self._connections[name] = Connection(name, server, partial(self._report, name))
-        await asyncio.wait([each.open() for each in self._connections.values()], timeout=FIRST_START_SECONDS)
+        starts = [connection.open().settled for connection in self._connections.values()]
+        await asyncio.wait(starts, timeout=FIRST_START_SECONDS)
 
     async def _started(self) -> None:
         if self._starting and not self._starting.done():

@@ -1,0 +1,126 @@
+"""One MCP server across its restarts: its tools, and calls to them that always end."""
+
+import asyncio
+import json
+import time
+from collections.abc import Callable
+from typing import Any
+
+from mcp import Client
+from mcp.shared.exceptions import ConnectionClosedError, MCPError, SessionNotFoundError
+from mcp_types import CallToolResult, ContentBlock, EmbeddedResource, ResourceLink, TextContent
+
+from saywell.agent.tools.config import McpServer
+from saywell.agent.tools.session import Session
+from saywell.agent.tools.spec import ToolError, ToolSpec
+
+RETRY_START_SECONDS = 30.0  # a server that would not start is tried again at a turn, at most this often
+PROBE_SECONDS = 2.0  # after a hung call, a server that cannot list its tools in this time is stuck
+
+
+class Connection:
+    def __init__(self, name: str, server: McpServer, report: Callable[[str], None]) -> None:
+        self.tools: list[ToolSpec] = []  # kept through a crash, since a call starts the server again
+        self._label = f'The MCP server "{name}"'
+        self._server = server
+        self._report = report
+        self._reported = ""
+        self._session: Session | None = None
+        self._running: set[Session] = set()  # the current one, and any that are still shutting down
+        self._opened_at = 0.0
+        self._closed = False
+
+    def open(self) -> Session:
+        """The current session, or a new one when that is over."""
+        if self._session is None or self._session.over:
+            self._session = session = Session(self._server, self._changed)
+            self._opened_at = time.monotonic()
+            self._running.add(session)
+            session.task.add_done_callback(lambda _: self._running.discard(session))
+        return self._session
+
+    def retry_failed_start(self) -> None:
+        if not self.tools and time.monotonic() - self._opened_at >= RETRY_START_SECONDS:
+            self.open()
+
+    async def call(self, tool: str, arguments: dict[str, Any]) -> str:
+        try:
+            try:
+                result = await self._call(tool, arguments)
+            except SessionNotFoundError:  # the server was restarted, and provably ran nothing
+                result = await self._call(tool, arguments)
+        except ToolError:
+            raise
+        except ConnectionClosedError:
+            raise ToolError(f"{self._label} stopped during the call, which may have taken effect.") from None
+        except MCPError as error:
+            raise ToolError(f"{self._label} answered with an error: {error.error.message}") from None
+        except Exception as error:  # the SDK raises several kinds for a result that breaks the protocol
+            raise ToolError(f"{self._label} gave an unusable result ({type(error).__name__}).") from None
+        if result.is_error:
+            raise ToolError(_output(result) or "The tool failed and gave no reason.")
+        return _output(result)
+
+    async def close(self) -> None:
+        self._closed = True
+        for session in self._running:
+            session.stop()
+        if self._running:
+            await asyncio.wait([session.task for session in self._running])
+
+    async def _call(self, tool: str, arguments: dict[str, Any]) -> CallToolResult:
+        session = self.open()
+        await asyncio.shield(session.settled)
+        if (client := session.client) is None:
+            raise ToolError(f"{self._label} {session.problem}")
+        try:
+            async with asyncio.timeout(self._server.tool_seconds):
+                return await client.call_tool(tool, arguments)
+        except SessionNotFoundError:
+            session.stop()
+            raise
+        except TimeoutError:
+            if await _is_stuck(client):
+                session.stop()
+            raise ToolError(
+                f"The tool did not answer within {self._server.tool_seconds:g} seconds and was cancelled. "
+                "It may have taken effect."
+            ) from None
+
+    def _changed(self, session: Session) -> None:
+        if self._closed:
+            return
+        if session.tools is not None:
+            self.tools = session.tools
+        message = session.problem and f"{self._label} {session.problem}"
+        if message != self._reported:
+            self._reported = message
+            self._report(message)
+
+
+async def _is_stuck(client: Client) -> bool:
+    """One that still answers is kept, with whatever it has open and whoever else is using it."""
+    try:
+        async with asyncio.timeout(PROBE_SECONDS):
+            await client.list_tools()
+    except Exception:
+        return True
+    return False
+
+
+def _output(result: CallToolResult) -> str:
+    if not result.content and result.structured_content is not None:
+        return json.dumps(result.structured_content, ensure_ascii=False)
+    return "\n".join(map(_block_text, result.content))
+
+
+def _block_text(block: ContentBlock) -> str:
+    match block:
+        case TextContent():
+            return block.text
+        case ResourceLink():
+            return f"{block.name}: {block.uri}"
+        case EmbeddedResource():
+            return getattr(block.resource, "text", f"[Binary content of {block.resource.uri}, not shown.]")
+        case _:
+            return f"[Content of type {block.mime_type}, not shown.]"

@@ -1,0 +1,73 @@
+"""An MCP server as a child process that does not outlive Saywell and does not write to its terminal."""
+
+import asyncio
+import os
+import shutil
+import sys
+import threading
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from pathlib import Path
+from typing import Any
+
+from mcp.client.stdio import StdioServerParameters, stdio_client
+
+from saywell.agent.errors import SaywellError
+from saywell.agent.tools.config import McpServer
+
+KEPT_STDERR_BYTES = 8192  # the end of a traceback
+STDERR_END_SECONDS = 0.5  # for the last words of a dead server, whose own children may hold the pipe open
+
+# A good server ends when its input closes. This ends the others, and their children, once the server or
+# Saywell is gone, even by kill -9. The SDK makes the shell, and so the server, the leader of a process
+# group. On Windows the SDK's job object does the same.
+_WATCHDOG = """
+(
+  pause() { sleep 1 || command -p sleep 1; }
+  while kill -0 "$PPID" && kill -0 $$; do pause; done
+  trap '' TERM; kill -TERM -$$; pause; kill -KILL -$$
+) </dev/null >/dev/null 2>&1 &
+exec "$@"
+"""
+
+
+class Program:
+    """Its environment is the SDK's short list (HOME, PATH, …) and what its own settings name."""
+
+    def __init__(self, server: McpServer) -> None:
+        self._server = server
+        self._stderr = b""
+
+    @property
+    def last_words(self) -> str:
+        """The end of its standard error, which is kept nowhere else."""
+        return self._stderr.decode("utf-8", "replace")
+
+    @asynccontextmanager
+    async def streams(self) -> AsyncIterator[Any]:
+        parameters = self._parameters()
+        read_end, write_end = os.pipe()
+        reader = threading.Thread(target=self._keep_stderr, args=(read_end,), name="mcp-stderr", daemon=True)
+        reader.start()
+        try:
+            async with AsyncExitStack() as stack:
+                with os.fdopen(write_end, "w") as stderr:
+                    streams = await stack.enter_async_context(stdio_client(parameters, stderr))
+                yield streams
+        finally:
+            await asyncio.to_thread(reader.join, STDERR_END_SECONDS)
+
+    def _parameters(self) -> StdioServerParameters:
+        server, command, args = self._server, self._server.command or "", list(self._server.args)
+        if server.cwd and not Path(server.cwd).is_dir():
+            raise SaywellError(f'Its folder {server.cwd} does not exist. Check "cwd" in its settings.')
+        if Path(command).name == command and not shutil.which(command, path=server.env.get("PATH")):
+            raise SaywellError(f'The program "{command}" was not found. Install it, or give its full path.')
+        if sys.platform != "win32":
+            command, args = "/bin/sh", ["-c", _WATCHDOG, "sh", command, *args]
+        return StdioServerParameters(command=command, args=args, env=server.env, cwd=server.cwd or None)
+
+    def _keep_stderr(self, descriptor: int) -> None:
+        with os.fdopen(descriptor, "rb", buffering=0) as pipe:
+            while chunk := pipe.read(KEPT_STDERR_BYTES):
+                self._stderr = (self._stderr + chunk)[-KEPT_STDERR_BYTES:]

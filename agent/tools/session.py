@@ -1,0 +1,143 @@
+"""One run of one MCP server, from its start to its end."""
+
+import asyncio
+import logging
+import math
+import re
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from typing import Any
+
+import anyio
+import httpx2
+from mcp import Client
+from mcp.shared.exceptions import ConnectionClosedError, MCPError
+from mcp_types import Implementation
+
+from saywell.agent.errors import SaywellError
+from saywell.agent.tools.config import McpServer
+from saywell.agent.tools.program import Program
+from saywell.agent.tools.remote import Remote
+from saywell.agent.tools.spec import ToolSpec
+
+START_SECONDS = 60.0  # npx and uvx download the server on its first start
+MAX_QUOTE_CHARS = 300  # a line or two of why it would not start
+MIN_SECRET_CHARS = 8  # shorter settings, such as "true", are not keys
+
+# The SDK logs what servers say, and its HTTP client their addresses, which may hold keys.
+for _name in ("mcp", "client", "httpx2", "httpcore2"):
+    logging.getLogger(_name).propagate = False
+    logging.getLogger(_name).addHandler(logging.NullHandler())
+
+
+class Session:
+    """Lives in a task of its own, because the SDK's contexts must be left by the task that entered them."""
+
+    def __init__(self, server: McpServer, changed: Callable[["Session"], None]) -> None:
+        self.client: Client | None = None  # while it is up
+        self.tools: list[ToolSpec] | None = None  # once it has been up
+        self.problem = ""
+        self.settled: asyncio.Future[None] = asyncio.get_running_loop().create_future()  # up, or failed
+        self._server = server
+        self._changed = changed
+        self._peer: Program | Remote | None = None
+        self._lost = asyncio.Event()
+        # Cancelling the task instead would cut short the SDK's shutdown and leave the process behind.
+        self._scope = anyio.CancelScope(deadline=anyio.current_time() + START_SECONDS)
+        self.task = asyncio.create_task(self._run())
+
+    @property
+    def over(self) -> bool:
+        return self.settled.done() and self.client is None
+
+    def stop(self) -> None:
+        self.client = None
+        self._scope.cancel()
+
+    async def _run(self) -> None:
+        reason = f"It did not answer within {START_SECONDS:g} seconds. Check its settings."
+        try:
+            with self._scope:
+                await self._serve()
+        except Exception as error:
+            reason = self._explain(error)
+        finally:
+            self.client = None
+            if self.tools is None:
+                self._announce(f"would not start. {reason}")
+
+    async def _serve(self) -> None:
+        self._server = server = self._server.expanded()
+        self._peer = Program(server) if server.command else Remote(server)
+        info = Implementation(name="saywell", version="1")
+        async with Client(self._watched(self._peer), client_info=info, cache=None) as client:
+            self.tools = await _list_tools(client)
+            self.client = client
+            self._scope.deadline = math.inf
+            self._announce("")
+            await self._lost.wait()
+
+    @asynccontextmanager
+    async def _watched(self, peer: Program | Remote) -> AsyncIterator[Any]:
+        """The SDK would tell of a dead server only by failing the next call, which a restart can save."""
+        sender, receiver = anyio.create_memory_object_stream[Any]()
+
+        async def relay(messages: Any) -> None:
+            try:
+                with sender:
+                    async for message in messages:
+                        await sender.send(message)
+            except anyio.BrokenResourceError:
+                pass  # the client has closed
+            finally:
+                if self.client:
+                    self.client = None
+                    self._announce("has stopped. It is started again when it is next used.")
+                self._lost.set()
+
+        with receiver:
+            async with peer.streams() as (messages, replies), anyio.create_task_group() as group:
+                group.start_soon(relay, messages)
+                yield receiver, replies
+                group.cancel_scope.cancel()
+
+    def _announce(self, problem: str) -> None:
+        self.problem = problem
+        if not self.settled.done():
+            self.settled.set_result(None)
+        self._changed(self)
+
+    def _explain(self, error: BaseException) -> str:
+        while isinstance(error, BaseExceptionGroup):
+            error = error.exceptions[0]
+        if isinstance(error, SaywellError):
+            return str(error)
+        if isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout):
+            return "It cannot be reached. Check its address, and that it is running."
+        words = self._peer.last_words if self._peer else ""
+        if not words and isinstance(error, MCPError) and not isinstance(error, ConnectionClosedError):
+            words = error.error.message
+        if words := self._quote(words):
+            return f"It said: {words}. Check its settings."
+        return f"It gave no reason ({type(error).__name__}). Check its settings."
+
+    def _quote(self, text: str) -> str:
+        server = self._server
+        for value in (*server.env.values(), *server.headers.values()):
+            for secret in (word for word in value.split() if len(word) >= MIN_SECRET_CHARS):
+                text = text.replace(secret, "[hidden]")
+        lines = [line.strip() for line in re.sub(r"\x1b\[[0-9;]*m", "", text).splitlines() if line.strip()]
+        # Node ends with its version and npm with a log's path, so the last line is not always the reason.
+        telling = [line for line in lines if re.search(r"\w*(Error|Exception)\b|^error\b", line)] or lines
+        return "".join(filter(str.isprintable, "".join(telling[-1:])))[:MAX_QUOTE_CHARS].rstrip(".")
+
+
+async def _list_tools(client: Client) -> list[ToolSpec]:
+    tools: list[ToolSpec] = []
+    cursor = None
+    while client.server_capabilities.tools is not None:
+        page = await client.list_tools(cursor=cursor)
+        tools += [ToolSpec(tool.name, tool.description or "", tool.input_schema) for tool in page.tools]
+        if not (cursor := page.next_cursor):
+            break
+    return tools

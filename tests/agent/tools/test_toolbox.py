@@ -1,0 +1,276 @@
+import asyncio
+import json
+import logging
+import os
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+import pytest
+
+from saywell.agent.model.agent import ModelAgent
+from saywell.agent.model.calls import DENIED, MAX_RESULT_CHARS
+from saywell.agent.model.openai import OpenAIChat
+from saywell.agent.port import Finished, Request, ToolResult
+from saywell.agent.tools import connection, session
+from saywell.agent.tools import toolbox as toolbox_module
+from saywell.agent.tools.config import McpServer
+from saywell.agent.tools.spec import ToolError
+from saywell.agent.tools.toolbox import Toolbox
+from tests.rig.mcp_server import over_http, stdio
+from tests.rig.scripted_model import ScriptedModel, calls, tool_names, tool_results
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="looks at /proc")
+
+
+@asynccontextmanager
+async def running(allowed=lambda name: True, **entries):
+    reports = []
+    servers = {name: McpServer.model_validate(entry) for name, entry in entries.items()}
+    toolbox = Toolbox(servers, allowed, lambda *report: reports.append(report))
+    await toolbox.start()
+    try:
+        yield toolbox, reports
+    finally:
+        await toolbox.close()
+
+
+def python(code, **settings):
+    return {"command": sys.executable, "args": ["-c", code], **settings}
+
+
+async def until(condition):
+    async with asyncio.timeout(30):
+        while not condition():  # noqa: ASYNC110 - other processes set no events
+            await asyncio.sleep(0.02)
+
+
+def alive(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except OSError:
+        return False
+
+
+async def test_a_servers_tools_are_offered_under_its_name_and_their_results_become_text():
+    async with running(rig=stdio()) as (toolbox, reports):
+        specs = {spec.name: spec for spec in await toolbox.specs()}
+        assert specs["rig__add"].description == "Add two numbers."
+        assert specs["rig__add"].parameters["required"] == ["a", "b"]
+        assert await toolbox.call("rig__add", {"a": 2, "b": 3}) == "5"
+        assert await toolbox.call("rig__picture", {}) == "[Content of type image/png, not shown.]"
+        with pytest.raises(ToolError, match="The disk is full"):
+            await toolbox.call("rig__fail", {})
+        with pytest.raises(ToolError, match="integer"):
+            await toolbox.call("rig__add", {"a": "two", "b": 3})
+    assert reports == []
+
+
+async def test_a_tool_asks_unless_it_is_allowed_and_the_model_hears_of_a_denial(tmp_path):
+    asked, answers, log = [], [False, True], tmp_path / "log"
+
+    async def approve(call):
+        asked.append(call.arguments)
+        return answers.pop(0)
+
+    first = [
+        calls("rig__add", a=1, b=1),
+        calls("rig__search", query="secrets"),
+        calls("rig__search", '{"query": '),
+        calls("rig__search", query="news"),
+        calls("rig__flood", characters=10_000_000),
+    ]
+    async with running(lambda name: name != "rig__search", rig=stdio("--log", log)) as (toolbox, _):
+        with ScriptedModel([first, "Done."]) as model:
+            agent = ModelAgent(OpenAIChat(model.url, model.name), toolbox)
+            events = [event async for event in agent.reply(Request("Go"), approve)]
+            await agent.close()
+        assert await toolbox.call("rig__add", {"a": 1, "b": 2}) == "3"  # the agent did not close it
+
+    results = [event for event in events if isinstance(event, ToolResult)]
+    assert "rig__search" in tool_names(model.requests[0])
+    assert asked == ['{"query": "secrets"}', '{"query": "news"}']
+    assert log.read_text() == "search news\n"
+    assert [result.ok for result in results] == [True, False, False, True, True]
+    assert tool_results(model.requests[1])[:2] == ["2", f"Error: {DENIED}"]
+    assert results[-1].output[MAX_RESULT_CHARS:] == "\n[Cut off: the result had 10,000,000 characters.]"
+    assert events[-1] == Finished()
+
+
+async def test_a_server_that_crashes_is_reported_and_started_again_on_next_use():
+    async with running(rig=stdio()) as (toolbox, reports):
+        with pytest.raises(ToolError, match="stopped during the call"):
+            await toolbox.call("rig__crash", {})
+        assert "rig__add" in [spec.name for spec in await toolbox.specs()]
+        assert await toolbox.call("rig__add", {"a": 1, "b": 1}) == "2"
+    assert [message[:33] for _, message in reports] == ['The MCP server "rig" has stopped.', ""]
+
+
+async def test_a_server_that_dies_between_calls_costs_no_call():
+    async with running(rig=stdio()) as (toolbox, reports):
+        os.kill(int(await toolbox.call("rig__pid", {})), signal.SIGTERM)
+        await until(lambda: reports)
+        assert await toolbox.call("rig__add", {"a": 1, "b": 1}) == "2"
+
+
+async def test_a_hung_tool_is_given_up_and_only_a_stuck_server_is_replaced(tmp_path):
+    async with running(rig=stdio("--wait-for", tmp_path / "never", tool_seconds=1)) as (toolbox, _):
+        first = await toolbox.call("rig__pid", {})
+        with pytest.raises(ToolError, match="did not answer within 1 seconds"):
+            await toolbox.call("rig__search", {"query": "x"})
+        assert await toolbox.call("rig__pid", {}) == first
+        with pytest.raises(ToolError, match="did not answer"):
+            await toolbox.call("rig__freeze", {})
+        assert await toolbox.call("rig__pid", {}) != first
+
+
+async def cancel_a_search(toolbox, log):
+    call = asyncio.create_task(toolbox.call("rig__search", {"query": "x"}))
+    await until(log.exists)
+    call.cancel()
+    await until(lambda: log.read_text() == "search x\ncancelled\n")
+    assert await toolbox.call("rig__add", {"a": 1, "b": 1}) == "2"
+
+
+async def test_cancelling_a_call_cancels_it_in_the_server(tmp_path):
+    async with running(rig=stdio("--wait-for", tmp_path / "never", "--log", tmp_path / "log")) as (
+        toolbox,
+        _,
+    ):
+        await cancel_a_search(toolbox, tmp_path / "log")
+
+
+@pytest.mark.parametrize(
+    ("entry", "reason"),
+    [
+        ({"command": "no-such-program"}, 'The program "no-such-program" was not found'),
+        (stdio(cwd="/no/such/folder"), "Its folder /no/such/folder does not exist"),
+        (stdio(env={"KEY": "${SAYWELL_UNSET}"}), "${SAYWELL_UNSET}, which is not a variable"),
+        (python("import no_such_module"), "No module named 'no_such_module'"),
+        (python("import os; exit('bad ' + os.environ['K'])", env={"K": "sk-1234567"}), "said: bad [hidden]."),
+        (python("print('hello')"), "It gave no reason"),
+        ({"url": "localhost/mcp"}, "not a valid URL"),
+        ({"url": "http://127.0.0.1/sse", "type": "sse"}, "old SSE transport"),
+    ],
+)
+async def test_a_server_that_will_not_start_says_why(entry, reason):
+    async with running(broken=entry) as (toolbox, reports):
+        assert await toolbox.specs() == []
+    [(server, message)] = reports
+    assert server == "broken"
+    assert message.startswith('The MCP server "broken" would not start.')
+    assert reason in message
+
+
+async def test_a_silent_server_holds_up_no_turn_and_is_given_up(monkeypatch):
+    monkeypatch.setattr(toolbox_module, "FIRST_START_SECONDS", 0)
+    monkeypatch.setattr(session, "START_SECONDS", 0.3)
+    async with running(mute=python("import sys; sys.stdin.read()")) as (toolbox, reports):
+        assert (await toolbox.specs(), reports) == ([], [])
+        await until(lambda: reports)
+    assert "did not answer within 0.3 seconds" in reports[0][1]
+
+
+async def test_a_server_that_was_mended_joins_at_a_later_turn(monkeypatch, tmp_path):
+    monkeypatch.setattr(connection, "RETRY_START_SECONDS", 0)
+    async with running(rig=stdio(cwd=str(tmp_path / "late"))) as (toolbox, reports):
+        (tmp_path / "late").mkdir()
+        await toolbox.specs()
+        await until(lambda: reports[-1] == ("rig", ""))
+        assert await toolbox.specs()
+
+
+async def test_a_child_gets_only_the_keys_it_names_and_its_stderr_goes_nowhere(monkeypatch, capfd, caplog):
+    caplog.set_level(logging.DEBUG)
+    monkeypatch.setenv("OPENAI_API_KEY", "not-for-tools")
+    monkeypatch.setenv("MY_TOKEN", "for-this-tool")
+    async with running(rig=stdio(env={"TOKEN": "${MY_TOKEN}"})) as (toolbox, _):
+        environment = await toolbox.call("rig__environment", {})
+    assert "TOKEN=for-this-tool" in environment
+    assert "not-for-tools" not in environment
+    assert capfd.readouterr().err == ""
+    assert "private remark" not in caplog.text
+    assert "for-this-tool" not in caplog.text
+
+
+async def test_a_server_over_http_works_with_its_headers_and_past_any_proxy(monkeypatch, tmp_path):
+    log = tmp_path / "log"
+    with (
+        over_http("--key", "k", "--wait-for", tmp_path / "never", "--log", log) as url,
+        ScriptedModel() as proxy,
+    ):
+        monkeypatch.setenv("http_proxy", proxy.url.removesuffix("/v1"))
+        monkeypatch.setenv("no_proxy", "")
+        entries = {"rig": {"url": url, "headers": {"Authorization": "Bearer k"}}, "keyless": {"url": url}}
+        async with running(**entries) as (toolbox, reports):
+            assert len(await toolbox.call("rig__flood", {"characters": 10_000_000})) == 10_000_000
+            await cancel_a_search(toolbox, log)
+    [(server, message)] = reports
+    assert server == "keyless"
+    assert "HTTP 401 Unauthorized" in message
+
+
+async def test_a_server_over_http_is_used_again_once_it_is_back():
+    with over_http() as url:
+        async with running(rig={"url": url}) as (toolbox, reports):
+            with pytest.raises(ToolError, match="stopped during the call"):
+                await toolbox.call("rig__crash", {})
+            await until(lambda: not listening(url))
+            with pytest.raises(ToolError, match="cannot be reached"):
+                await toolbox.call("rig__add", {"a": 1, "b": 1})
+            with over_http(port=port_of(url)):
+                assert await toolbox.call("rig__add", {"a": 1, "b": 1}) == "2"
+                assert reports[-1] == ("rig", "")
+
+
+def port_of(url):
+    return int(url.removesuffix("/mcp").rpartition(":")[2])
+
+
+def listening(url):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port_of(url))) == 0
+
+
+@linux_only
+async def test_closing_ends_even_a_stubborn_server():
+    async with running(rig=stdio("--stubborn")) as (toolbox, _):
+        pid = await toolbox.call("rig__pid", {})
+    assert not alive(pid)
+
+
+APP = """
+import asyncio, sys
+from saywell.agent.tools.config import McpServer
+from saywell.agent.tools.toolbox import Toolbox
+
+async def main():
+    toolbox = Toolbox({"rig": McpServer.model_validate_json(sys.argv[1])}, bool, print)
+    await toolbox.start()
+    print(await toolbox.call("rig__pid", {}) if await toolbox.specs() else "mcp" in sys.modules, flush=True)
+    await asyncio.to_thread(sys.stdin.read)
+
+asyncio.run(main())
+"""
+
+
+def start_app(entry):
+    command = [sys.executable, "-c", APP, json.dumps(entry)]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+
+
+@linux_only
+async def test_a_stubborn_server_does_not_outlive_a_killed_app():
+    with start_app(stdio("--stubborn")) as app:
+        pid = int(app.stdout.readline())
+        assert alive(pid)
+        app.kill()
+    await until(lambda: not alive(pid))
+
+
+def test_the_sdk_is_not_imported_when_every_server_is_disabled():
+    with start_app(stdio(disabled=True)) as app:
+        assert app.stdout.readline() == "False\n"

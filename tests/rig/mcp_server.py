@@ -1,0 +1,133 @@
+"""A real MCP server, made with the official SDK.
+
+    python mcp_server.py [--http PORT] [--wait-for FILE] [--log FILE] [--key KEY] [--stubborn]
+
+`search` waits until the --wait-for file exists. --log gets a line as a search starts or is cancelled.
+With --http, the first line of output is the server's address; port 0 picks a free one.
+"""
+
+import argparse
+import asyncio
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+
+def stdio(*arguments, **settings):
+    """This server's entry for an `mcpServers` object."""
+    return {"command": sys.executable, "args": [__file__, *map(str, arguments)], **settings}
+
+
+@contextmanager
+def over_http(*arguments, port=0):
+    """Runs the server, and gives its address."""
+    command = [sys.executable, __file__, "--http", str(port), *map(str, arguments)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield process.stdout.readline().strip()
+        finally:
+            process.kill()
+
+
+def build(options):
+    from mcp.server.mcpserver import Image, MCPServer
+    from mcp.server.mcpserver.exceptions import ToolError
+
+    server = MCPServer("rig", log_level="CRITICAL")
+    tool = server.tool(structured_output=False)
+
+    def log(line):
+        if options.log:
+            with options.log.open("a") as file:
+                print(line, file=file)
+
+    @tool
+    async def search(query: str):
+        """Search for recent articles."""
+        log(f"search {query}")
+        try:
+            while options.wait_for and not options.wait_for.exists():  # noqa: ASYNC110 - a file has no event
+                await asyncio.sleep(0.02)
+        except asyncio.CancelledError:
+            log("cancelled")
+            raise
+        return f"Three recent articles discuss {query}."
+
+    @tool
+    def add(a: int, b: int):
+        """Add two numbers."""
+        return a + b
+
+    @tool
+    def fail():
+        raise ToolError("The disk is full")
+
+    @tool
+    def crash():
+        os._exit(1)
+
+    @tool
+    async def freeze():
+        time.sleep(3600)  # noqa: ASYNC251 - the whole server is meant to hang
+
+    @tool
+    def flood(characters: int):
+        return "x" * characters
+
+    @tool
+    def picture():
+        return Image(data=b"not much of a picture", format="png")
+
+    @tool
+    def environment():
+        print("a private remark", file=sys.stderr, flush=True)
+        return "\n".join(f"{name}={value}" for name, value in os.environ.items())
+
+    @tool
+    def pid():
+        return os.getpid()
+
+    return server
+
+
+def serve_http(server, port, key):
+    import uvicorn
+    from starlette.responses import Response
+
+    app = server.streamable_http_app()
+
+    async def guarded(scope, receive, send):
+        given = dict(scope.get("headers", ())).get(b"authorization", b"").decode()
+        refused = key and scope["type"] == "http" and given != f"Bearer {key}"
+        await (Response(status_code=401) if refused else app)(scope, receive, send)
+
+    listener = socket.create_server(("127.0.0.1", port))
+    print(f"http://127.0.0.1:{listener.getsockname()[1]}/mcp", flush=True)
+    uvicorn.Server(uvicorn.Config(guarded, log_level="critical")).run([listener])
+
+
+def main():
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--http", type=int)
+    parser.add_argument("--wait-for", type=Path)
+    parser.add_argument("--log", type=Path)
+    parser.add_argument("--key")
+    parser.add_argument("--stubborn", action="store_true", help="ignore SIGTERM and the end of input")
+    options = parser.parse_args()
+    if options.stubborn:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    if options.http is not None:
+        serve_http(build(options), options.http, options.key)
+    else:
+        build(options).run()
+    if options.stubborn:
+        time.sleep(60)
+
+
+if __name__ == "__main__":
+    main()
