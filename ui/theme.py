@@ -33,6 +33,7 @@ class Colors:
     accent_soft: str
     on_accent: str
     selection: str
+    link: str
     ambient: str
     ambient_soft: str
     warning: str
@@ -55,6 +56,7 @@ LIGHT = Colors(
     accent_soft="#e5f2ef",
     on_accent="#ffffff",
     selection="#bfe2dc",
+    link="#1f62b0",
     ambient="#6250ad",
     ambient_soft="#f3f1fa",
     warning="#8a5700",
@@ -76,6 +78,7 @@ DARK = Colors(
     accent_soft="#1a2d2c",
     on_accent="#0b211e",
     selection="#28534e",
+    link="#85b8f2",
     ambient="#b4a7f0",
     ambient_soft="#201f2c",
     warning="#e8bb66",

@@ -1,15 +1,32 @@
-"""The main window."""
+"""The main window: it draws updates, emits intents, and holds no rule of the conversation."""
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QCloseEvent, QKeySequence, QResizeEvent, QShortcut
+from PySide6.QtWidgets import QMainWindow, QScrollArea, QWidget
 
+from saywell.ui.approval_card import ApprovalCard
+from saywell.ui.banners import Banners
+from saywell.ui.composer import Composer
+from saywell.ui.header import Header
 from saywell.ui.hotkeys.chord import Chord
-from saywell.ui.intents import Intent
-from saywell.ui.view import Turn, Update
-from saywell.ui.widgets.text import LongText
+from saywell.ui.intents import Escape, Intent
+from saywell.ui.jobs_panel import JobsPanel
+from saywell.ui.status_line import StatusLine
+from saywell.ui.timeline import WIDEST, Timeline
+from saywell.ui.view import Draft, Job, Level, Problem, Progress, Raise, Setup, Status, Turn, Update
+from saywell.ui.waiting_bar import WaitingBar
+from saywell.ui.widgets.boxes import column, frame, row, stack
+from saywell.ui.widgets.focus import tab_stops
+from saywell.ui.widgets.icons import icon
+
+OPENING_SIZE = (1100, 780)
+SMALLEST_SIZE = (420, 520)
+LABELLED_WIDTH = 820  # below it, the switches show only their icons
+JOBS_BESIDE_WIDTH = 1060  # below it, jobs at the side would push the speech cards under their responses
+ROOMY_WIDTH = 620  # below it, an approval's hint and buttons need a line each
+EDGE = 16
 
 
 class Window(QMainWindow):
@@ -17,17 +34,111 @@ class Window(QMainWindow):
 
     def __init__(self, emit: Callable[[Intent], None]) -> None:
         super().__init__()
+        self._header, self._banners, self._timeline = Header(emit), Banners(), Timeline(emit)
+        self._jobs, self._approval, self._waiting = JobsPanel(emit), ApprovalCard(emit), WaitingBar(emit)
+        self._composer, self._status = Composer(emit), StatusLine(emit)
+        self._top = column(self._banners)
+        self._middle = row(self._timeline, self._jobs, gap=0)
+        self._middle.setStretch(0, 1)
+        self._dock = column(self._approval, self._waiting, column(self._composer, self._status, gap=4))
+        whole = column(self._header, self._top, self._middle, self._dock, gap=0)
+        whole.setStretch(2, 1)
+        self.setCentralWidget(frame(whole))
+
+        self._timeline.restored.connect(self._restore)
+        self._composer.sent.connect(self._timeline.follow)
+        self._composer.nothing_to_replace_with.connect(self._stop_and_send)
+        self._composer.box.paged.connect(self._timeline.page)
+        escape = QShortcut(QKeySequence(Qt.Key.Key_Escape), self)
+        escape.setAutoRepeat(False)  # held a moment too long, it would end the answer and then Stop
+        escape.activated.connect(lambda: emit(Escape()))
+        QShortcut(QKeySequence("Ctrl+Q"), self).activated.connect(self.close)
+
+        self.setObjectName("window")
         self.setWindowTitle("Saywell")
-        self._response = LongText("response", "Response", "aside")
-        self.setCentralWidget(self._response)
+        self.setWindowIcon(icon("saywell"))
+        self.setMinimumSize(*SMALLEST_SIZE)
+        self.resize(*OPENING_SIZE)
+        self.resize(self.size().boundedTo(self.screen().availableSize()))
+        self._composer.box.setFocus()
 
     def draw(self, *updates: Update) -> None:
+        if turns := [update for update in updates if isinstance(update, Turn)]:
+            self._timeline.show_turns(turns)
+        if jobs := [update for update in updates if isinstance(update, Job)]:
+            self._jobs.show_jobs(jobs)
         for update in updates:
-            if isinstance(update, Turn):
-                self._response.show_text(update.response)
+            match update:
+                case Status():
+                    self._show_status(update)
+                case Setup():
+                    self._header.show_setup(update)
+                case Level():
+                    self._status.meter.show_level(update.value)
+                case Draft():
+                    self._composer.add(update.text, spoken=True)
+                case Problem():
+                    self._banners.show_problem(update)
+                case Progress():
+                    self._banners.show_progress(update)
+                case Raise():
+                    self._come_forward()
 
     def name_hotkey(self, chord: Chord | None) -> None:
-        self.setToolTip(f"Hold {chord} to talk" if chord else "")
+        self._timeline.welcome.name_hotkey(chord)
+        self._composer.box.setPlaceholderText(f"Type, or hold {chord}" if chord else "Type a message")
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        width = self.width()
+        self._header.set_narrow(width < LABELLED_WIDTH)
+        self._approval.set_narrow(width < ROOMY_WIDTH)
+        self._jobs.set_narrow(width < JOBS_BESIDE_WIDTH)
+        stack(self._middle, width < JOBS_BESIDE_WIDTH)
+        side = max(EDGE, (width - WIDEST) // 2)
+        self._top.setContentsMargins(side, 0, side, 0)
+        self._dock.setContentsMargins(side, 6, side, 6)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.closed.emit()
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        stops, current = list(tab_stops(self.centralWidget())), self.focusWidget()
+        if current is None or current not in stops:
+            # Qt also comes here when the focused widget goes away. The next in line could be Approve.
+            self._composer.box.setFocus()
+            return True
+        target = stops[(stops.index(current) + (1 if forward else -1)) % len(stops)]
+        target.setFocus(Qt.FocusReason.TabFocusReason if forward else Qt.FocusReason.BacktabFocusReason)
+        _reveal(target)
+        return True
+
+    def _show_status(self, status: Status) -> None:
+        self._header.show_status(status)
+        self._approval.show_approval(status.approval)
+        self._waiting.show_status(status)
+        self._status.show_status(status)
+        self._composer.talk.show_down(status.key_down)
+        # The title is all that a task bar shows of a minimised window.
+        self.setWindowTitle("Saywell – microphone open" if status.microphone_open else "Saywell")
+
+    def _restore(self, words: str, spoken: bool) -> None:
+        self._composer.add(words, spoken)
+        self._composer.box.setFocus()
+
+    def _stop_and_send(self) -> None:
+        if self._waiting.stop_and_send.isVisible():
+            self._waiting.stop_and_send.click()
+
+    def _come_forward(self) -> None:
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.show()
+        self.raise_()
+        self.activateWindow()
+
+
+def _reveal(widget: QWidget) -> None:
+    parent = widget.parentWidget()
+    while parent:
+        if isinstance(parent, QScrollArea) and widget.visibleRegion().isEmpty():
+            parent.ensureWidgetVisible(widget)
+        parent = parent.parentWidget()

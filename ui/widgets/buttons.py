@@ -72,11 +72,13 @@ class Button(QPushButton):
 
     def _icon_tone(self) -> str:
         look = self.property("look")
-        if not self.isEnabled() or look == "fold":
+        if not self.isEnabled():
+            return "strong_line"
+        if look == "fold":
             return "muted"
         if self.isChecked():
             return str(self.property("tone") or "accent")
-        return {"primary": "on_accent", "outline": "text"}.get(look, "muted")
+        return {"primary": "on_accent", "outline": "text", "strong": "text"}.get(look, "muted")
 
 
 class Toggle(Button):

@@ -1,0 +1,106 @@
+"""A tool's request for permission. Only a deliberate act on what is shown can grant it."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QTextOption
+from PySide6.QtWidgets import QFrame
+
+from saywell.ui import wording
+from saywell.ui.intents import Decide, Intent, Verdict
+from saywell.ui.view import Approval
+from saywell.ui.widgets.boxes import column, row, stack
+from saywell.ui.widgets.buttons import Button
+from saywell.ui.widgets.icons import Glyph
+from saywell.ui.widgets.text import Label, Line, LongText
+
+ARMING_MS = 500  # the second half of a double click must not approve the request that comes next
+NAME_CHARACTERS = 60  # in the title; the box below has the tool's whole name
+LINES = 8
+
+
+class ApprovalCard(QFrame):
+    def __init__(self, emit: Callable[[Intent], None]) -> None:
+        super().__init__()
+        self._emit = emit
+        self._approval: Approval | None = None
+        self.setObjectName("approval")
+        self.setAccessibleName("Approval")
+        self._title = Line(look="strong", name="approvalTitle")
+        self._more = Label(look="caption", name="approvalMore", tone="warning")
+        self._call = LongText("approvalCall", "What would run", "code", LINES)
+        option = self._call.document().defaultTextOption()
+        option.setTextDirection(Qt.LayoutDirection.LeftToRight)
+        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        self._call.document().setDefaultTextOption(option)
+        self._call.verticalScrollBar().rangeChanged.connect(self._point_out_more)
+        self._call.verticalScrollBar().valueChanged.connect(self._point_out_more)
+        self._hint = Line(look="small", name="approvalHint")
+        deny = Button("deny", "Deny", lambda: self._decide(Verdict.DENIED), look="outline")
+        self._granting = (
+            Button(
+                "alwaysAllow",
+                "Always allow",
+                lambda: self._decide(Verdict.ALWAYS),
+                look="outline",
+                tip="Run this, and stop asking about this tool",
+            ),
+            Button("approve", "Approve", lambda: self._decide(Verdict.APPROVED), look="primary"),
+        )
+        self._foot = row(self._hint, row(None, deny, *self._granting, gap=6))
+        self._foot.setStretch(0, 1)
+        head = row(Glyph("shield", "warning", size=18), self._title)
+        self.setLayout(column(head, self._call, self._more, self._foot, gap=9, margins=(14, 12, 14, 12)))
+        self._arming = QTimer(self, singleShot=True, interval=ARMING_MS)
+        self._arming.timeout.connect(self._arm)
+        self._more.hide()
+        self.hide()
+
+    def show_approval(self, approval: Approval | None) -> None:
+        if approval == self._approval:
+            return
+        self._approval = approval
+        self.setVisible(approval is not None)
+        for button in self._granting:
+            button.setEnabled(False)  # which also takes the keyboard away from it
+        self._call.show_text("")
+        if approval is None:
+            return
+        call = approval.call
+        tool = wording.revealed(call.name).replace("\n", "⟨U+000A⟩")
+        asker = wording.preview(approval.asker, NAME_CHARACTERS) or "The agent"
+        self._title.setText(
+            f"{asker[0].upper()}{asker[1:]} asks to run {wording.clipped(tool, NAME_CHARACTERS)}"
+        )
+        self._call.show_text(
+            f"{tool}\n{wording.revealed(wording.arguments(call.arguments))}".removesuffix("\n")
+        )
+        self._call.verticalScrollBar().setValue(0)
+        self._hint.setText(
+            "Say “approve” or “deny”" if approval.by_voice else "Too long to read out, so it needs a click"
+        )
+        self._arming.start()
+
+    def set_narrow(self, narrow: bool) -> None:
+        stack(self._foot, narrow)
+
+    def _arm(self) -> None:
+        if not self._call.complete:
+            self._arming.start()
+            return
+        for button in self._granting:
+            button.setEnabled(self._approval is not None)
+
+    def _decide(self, verdict: Verdict) -> None:
+        if self._approval:
+            self._emit(Decide(verdict, self._approval.id))
+
+    def _point_out_more(self) -> None:
+        """Blank lines could otherwise hide the end of a command below the edge of the box."""
+        bar = self._call.verticalScrollBar()
+        self._more.setText(
+            "There is more below. Scroll to see all of it."
+            if bar.value() < bar.maximum()
+            else "That is all of it."
+        )
+        self._more.setVisible(bar.maximum() > 0)

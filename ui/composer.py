@@ -1,0 +1,119 @@
+"""The text box, with the buttons that talk and send."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QTextCursor
+from PySide6.QtWidgets import QAbstractSlider, QFrame, QPlainTextEdit, QSizePolicy
+
+from saywell.ui.intents import Intent, Send
+from saywell.ui.talk_button import TalkButton
+from saywell.ui.widgets.boxes import restyle, row
+from saywell.ui.widgets.buttons import Button
+
+MOST_LINES = 8  # then it scrolls
+
+_PAGING = {
+    Qt.Key.Key_PageUp: QAbstractSlider.SliderAction.SliderPageStepSub,
+    Qt.Key.Key_PageDown: QAbstractSlider.SliderAction.SliderPageStepAdd,
+}
+
+
+class _Box(QPlainTextEdit):
+    entered = Signal(bool)  # whether Ctrl was held
+    paged = Signal(QAbstractSlider.SliderAction)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("input")
+        self.setAccessibleName("Message")
+        self.setAccessibleDescription(
+            "Enter sends. Shift+Enter starts a new line. Ctrl+Enter stops and sends."
+        )
+        self.setPlaceholderText("Type a message")
+        self.setTabChangesFocus(True)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.document().documentLayout().documentSizeChanged.connect(self.updateGeometry)
+
+    def sizeHint(self) -> QSize:
+        lines = min(MOST_LINES, max(1, int(self.document().size().height())))
+        return QSize(
+            0, lines * (self.fontMetrics().lineSpacing() + 1) + 2 * int(self.document().documentMargin()) + 1
+        )
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, modifiers = Qt.Key(event.key()), event.modifiers()
+        if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            if modifiers & Qt.KeyboardModifier.ShiftModifier:
+                self.insertPlainText("\n")
+            else:
+                self.entered.emit(bool(modifiers & Qt.KeyboardModifier.ControlModifier))
+        elif key in _PAGING and not self.verticalScrollBar().maximum():
+            self.paged.emit(_PAGING[key])
+        else:
+            super().keyPressEvent(event)
+
+
+class Composer(QFrame):
+    sent = Signal()
+    nothing_to_replace_with = Signal()  # Ctrl+Enter in an empty box
+
+    def __init__(self, emit: Callable[[Intent], None]) -> None:
+        super().__init__()
+        self._emit = emit
+        self._spoken = False
+        self._length = 0
+        self.setObjectName("composer")
+        self.box = _Box()
+        self.box.entered.connect(self._send)
+        self.box.document().contentsChange.connect(self._edited)
+        self.box.installEventFilter(self)
+        self.talk = TalkButton(emit)
+        self._send_button = Button(
+            "send",
+            "Send",
+            lambda: self._send(False),
+            icon="send",
+            look="outline",
+            tip="Enter. Shift+Enter starts a new line, and Ctrl+Enter stops the running turn first.",
+            bare=True,
+        )
+        self._send_button.setEnabled(False)
+        box = row(self.box, self._send_button, self.talk, gap=6, margins=(10, 8, 8, 8))
+        for button in (self._send_button, self.talk):
+            box.setAlignment(button, Qt.AlignmentFlag.AlignBottom)
+        self.setLayout(box)
+
+    def add(self, words: str, spoken: bool) -> None:
+        """Put words after whatever is there, as one step that can be undone."""
+        if not words:
+            return
+        written = self.box.toPlainText()
+        cursor = QTextCursor(self.box.document())
+        cursor.movePosition(QTextCursor.MoveOperation.End)
+        cursor.insertText(f" {words}" if written[-1:].strip() else words)
+        self._spoken |= spoken
+        self.box.ensureCursorVisible()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.FocusIn, QEvent.Type.FocusOut):
+            restyle(self, focused=event.type() == QEvent.Type.FocusIn)
+        return False
+
+    def _edited(self, position: int, removed: int, added: int) -> None:
+        if position == 0 and self._length <= removed != added:
+            self._spoken = False  # nothing of the transcript is left
+        self._length = self.box.document().characterCount() - 1
+        self._send_button.setEnabled(self._length > 0)
+
+    def _send(self, replacing: bool) -> None:
+        if (text := self.box.toPlainText()).strip():
+            self._emit(Send(text, voice=self._spoken, replacing=replacing))
+            self.box.clear()
+            self._spoken = False
+            self.sent.emit()
+        elif replacing:
+            self.nothing_to_replace_with.emit()

@@ -1,0 +1,91 @@
+"""One page of a response: a single selectable document, with its code boxes and quote bars painted behind."""
+
+import functools
+from collections.abc import Callable
+
+from PySide6.QtCore import QRectF, QSize, Qt, QTimer, QUrl
+from PySide6.QtGui import QColor, QDesktopServices, QPainter, QPaintEvent
+
+from saywell.ui.markdown.inline import may_open
+from saywell.ui.markdown.writer import CODE_HEAD, CODE_PADDING, INDENT, Ornament, Writer
+from saywell.ui.theme import SMALL_SCALE, colors
+from saywell.ui.widgets.boxes import discard
+from saywell.ui.widgets.buttons import CopyButton
+from saywell.ui.widgets.text import Sheet
+from saywell.ui.wording import preview
+
+LANGUAGE_CHARACTERS = 24  # a fence's first word is the agent's to choose
+
+
+class Page(Sheet):
+    def __init__(self, code: Callable[[int, int], str]) -> None:
+        """`code` gives the text of a piece's nth code block."""
+        super().__init__("response", "Response")
+        self.setTabStopDistance(INDENT)
+        self.document().setUndoRedoEnabled(False)
+        self.writer = Writer(self.document())
+        self._code = code
+        self._buttons: dict[tuple[int, int], CopyButton] = {}
+        self._placer = QTimer(self, singleShot=True, interval=0)
+        self._placer.timeout.connect(self._place_buttons)
+        self.anchorClicked.connect(self._open)
+
+    def sizeHint(self) -> QSize:
+        return super().sizeHint() + QSize(0, self.writer.padding)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self.viewport()) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for ornament in self.writer.ornaments:
+                if (place := self._place_of(ornament)).intersects(event.rect()):
+                    self._paint(painter, ornament, place)
+        super().paintEvent(event)
+        if self.writer.ornaments or self._buttons:
+            self._placer.start()
+
+    def _place_of(self, ornament: Ornament) -> QRectF:
+        layout = self.document().documentLayout()
+        top = layout.blockBoundingRect(self.document().findBlock(ornament.first)).top()
+        bottom = layout.blockBoundingRect(self.document().findBlock(ornament.last)).bottom()
+        place = QRectF(ornament.left, top, self.viewport().width() - ornament.left, bottom - top)
+        return place.adjusted(0, -CODE_HEAD, 0, CODE_PADDING) if ornament.kind == "code" else place
+
+    def _paint(self, painter: QPainter, ornament: Ornament, place: QRectF) -> None:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(colors().strong_line))
+        if ornament.kind == "quote":
+            painter.drawRoundedRect(QRectF(place.left() + 6, place.top(), 3, place.height()), 1.5, 1.5)
+        elif ornament.kind == "rule":
+            painter.drawRect(QRectF(place.left(), round(place.center().y()), place.width(), 1))
+        else:
+            painter.setBrush(QColor(colors().sunken))
+            painter.setPen(QColor(colors().line))
+            painter.drawRoundedRect(place.adjusted(0.5, 0.5, -0.5, -0.5), 9, 9)
+            font = self.font()
+            font.setPointSizeF(font.pointSizeF() * SMALL_SCALE)
+            painter.setFont(font)
+            painter.setPen(QColor(colors().muted))
+            head = QRectF(place.left() + CODE_PADDING, place.top(), place.width(), CODE_HEAD)
+            language = preview(ornament.language, LANGUAGE_CHARACTERS) or "code"
+            painter.drawText(head, Qt.AlignmentFlag.AlignVCenter, language)
+
+    def _place_buttons(self) -> None:
+        """Only the code on screen has buttons, however many blocks the page holds."""
+        seen = self.visibleRegion().boundingRect()
+        boxes = {box.code: self._place_of(box) for box in self.writer.ornaments if box.kind == "code"}
+        boxes = {code: place for code, place in boxes.items() if place.intersects(seen)}
+        for code in self._buttons.keys() - boxes.keys():
+            discard(self._buttons.pop(code))
+        for code, place in boxes.items():
+            if code not in self._buttons:
+                self._buttons[code] = CopyButton(
+                    "copyCode", "Copy code", functools.partial(self._code, *code)
+                )
+                self._buttons[code].setParent(self.viewport())
+                self._buttons[code].show()
+            button = self._buttons[code]
+            button.move(int(place.right()) - button.width() - 4, int(place.top()) + 4)
+
+    def _open(self, address: QUrl) -> None:
+        if may_open(address):
+            QDesktopServices.openUrl(address)

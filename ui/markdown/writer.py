@@ -1,0 +1,285 @@
+"""Appends pieces of Markdown to a document, and can take the last one back."""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from markdown_it.token import Token
+from PySide6.QtCore import Qt
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QTextBlockFormat,
+    QTextCharFormat,
+    QTextCursor,
+    QTextDocument,
+    QTextFrameFormat,
+    QTextTableCellFormat,
+    QTextTableFormat,
+)
+
+from saywell.ui.markdown.highlight import highlight
+from saywell.ui.markdown.inline import LINE_BREAK, write_inline
+from saywell.ui.markdown.pieces import Piece
+from saywell.ui.theme import code_font, colors
+
+# In pixels.
+INDENT = 26  # also the tab stop, which lines an item's words up behind its marker
+DEEPEST_INDENT = 8 * INDENT
+BLOCK_GAP = 10
+ITEM_GAP = 3
+HEADING_GAP = 16
+CODE_HEAD = 34  # room for the language and the copy button
+CODE_PADDING = 12
+
+LINE_HEIGHT_PERCENT = 122  # the font's own is too tight for paragraphs
+TABLE_COLUMNS = 16  # past either of these a table is unreadable and slow, and is shown as it was written
+TABLE_CELLS = 1500
+
+_HEADING_SCALES = {"h1": 1.35, "h2": 1.2, "h3": 1.07}
+_ALIGNMENTS = {
+    "text-align:right": Qt.AlignmentFlag.AlignRight,
+    "text-align:center": Qt.AlignmentFlag.AlignHCenter,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Ornament:
+    """What a text document cannot draw, for the pane to paint behind the blocks at these positions."""
+
+    kind: Literal["code", "quote", "rule"]
+    first: int
+    last: int
+    left: int
+    language: str = ""
+    code: tuple[int, int] = (0, 0)  # which piece, and which of its code blocks
+
+
+@dataclass(frozen=True, slots=True)
+class _End:
+    """How the document ends."""
+
+    position: int = 0
+    vacant: bool = True  # in an empty block, as at the start and after a table
+    padding: int = 0  # of a code box, which the next block must clear
+    in_list: bool = False
+    ornaments: tuple[Ornament, ...] = ()
+
+
+class Writer:
+    def __init__(self, document: QTextDocument) -> None:
+        self._document = document
+        self._cursor = QTextCursor(document)
+        self._settled = self._end = _End()
+        self._containers: list[Token] = []
+        self._marker = ""
+        self._continuing = False
+
+    @property
+    def ornaments(self) -> tuple[Ornament, ...]:
+        return self._end.ornaments
+
+    @property
+    def padding(self) -> int:
+        """Room to leave below the document."""
+        return self._end.padding
+
+    def clear(self) -> None:
+        self._settled = _End()
+        self.write([], 0, None)
+
+    def write(self, settled: list[Piece], first_index: int, tail: Piece | None) -> None:
+        """Replace the last tail with these pieces. Only a tail can be replaced in its turn."""
+        self._cursor.beginEditBlock()
+        self._remove_tail()
+        for index, piece in enumerate(settled, first_index):
+            self._write_piece(piece, index)
+        self._settled = self._end = replace(self._end, position=self._cursor.position())
+        if tail:
+            self._write_piece(tail, first_index + len(settled))
+        self._cursor.endEditBlock()
+
+    def _remove_tail(self) -> None:
+        self._end = self._settled
+        self._cursor.setPosition(self._end.position)
+        self._cursor.movePosition(QTextCursor.MoveOperation.End, QTextCursor.MoveMode.KeepAnchor)
+        self._cursor.removeSelectedText()
+        if self._end.vacant:
+            self._cursor.setBlockFormat(QTextBlockFormat())
+        if self._end.position == 0:
+            self._set_top_margin(0)
+
+    def _write_piece(self, piece: Piece, index: int) -> None:
+        self._containers, self._marker, self._continuing = [], "", piece.continues
+        tokens, ordinals = iter(piece.tokens()), itertools.count()
+        quotes: list[int] = []
+        for token in tokens:
+            match token.type:
+                case "bullet_list_open" | "ordered_list_open":
+                    token.meta["numbers"] = itertools.count(int(token.attrs.get("start", 1)))
+                    self._place_marker()
+                    self._containers.append(token)
+                case "list_item_open":
+                    self._marker = "" if self._continuing else self._next_marker()
+                case "list_item_close":
+                    self._place_marker()
+                case "blockquote_open":
+                    self._place_marker()
+                    self._containers.append(token)
+                    quotes.append(self._cursor.position() + (not self._end.vacant))
+                case "blockquote_close":
+                    self._containers.pop()
+                    if (first := quotes.pop()) <= self._cursor.position():
+                        self._adorn(Ornament("quote", first, self._cursor.position(), self._left))
+                case "bullet_list_close" | "ordered_list_close":
+                    self._containers.pop()
+                case "paragraph_open" | "heading_open":
+                    self._write_paragraph(token, next(tokens))
+                case "fence" | "code_block":
+                    self._write_code(token, (index, next(ordinals)))
+                case "table_open":
+                    self._write_table(_rows(tokens))
+                case "hr":
+                    self._place_marker()
+                    self._begin_block(ITEM_GAP)
+                    self._adorn(
+                        Ornament("rule", self._cursor.position(), self._cursor.position(), self._left)
+                    )
+
+    @property
+    def _left(self) -> int:
+        return min(len(self._containers) * INDENT, DEEPEST_INDENT)
+
+    def _next_marker(self) -> str:
+        if self._containers[-1].tag == "ol":
+            return f"{next(self._containers[-1].meta['numbers'])}."
+        return "  •" if len(self._containers) == 1 else "  –"
+
+    def _place_marker(self) -> None:
+        """For an item that does not begin with words."""
+        if self._marker:
+            self._begin_block(ITEM_GAP)
+
+    def _begin_block(self, gap: int, inset: int = 0, heading: int = 0) -> None:
+        block = QTextBlockFormat()
+        block.setTopMargin(gap + self._end.padding)
+        block.setLeftMargin(self._left + inset)
+        block.setRightMargin(inset)
+        block.setHeadingLevel(heading)
+        block.setTextIndent(-INDENT if self._marker else 0)
+        block.setLineHeight(LINE_HEIGHT_PERCENT, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
+        if self._end.vacant:
+            self._cursor.setBlockFormat(block)
+        else:
+            self._cursor.insertBlock(block, QTextCharFormat())
+        if self._marker:
+            self._cursor.insertText(f"{self._marker}\t", _toned("muted"))
+        in_list = any(container.tag != "blockquote" for container in self._containers)
+        self._end = replace(self._end, vacant=False, padding=0, in_list=in_list)
+        self._marker, self._continuing = "", False
+
+    def _write_paragraph(self, opening: Token, inline: Token) -> None:
+        quoted = any(container.tag == "blockquote" for container in self._containers)
+        style = _toned("muted" if quoted else "text")
+        if opening.type == "heading_open":
+            style.setFontWeight(QFont.Weight.DemiBold)
+            style.setFontPointSize(
+                self._document.defaultFont().pointSizeF() * _HEADING_SCALES.get(opening.tag, 1)
+            )
+            self._begin_block(HEADING_GAP, heading=int(opening.tag[1]))
+        elif self._continuing:
+            self._begin_block(0)
+        else:
+            self._begin_block(ITEM_GAP if self._marker and self._end.in_list else BLOCK_GAP)
+        write_inline(self._cursor, inline.children or (), style)
+
+    def _write_code(self, token: Token, code: tuple[int, int]) -> None:
+        self._place_marker()
+        language = next(iter(token.info.split()), "")
+        if self._continuing and self._end.padding:
+            box = next(each for each in reversed(self.ornaments) if each.kind == "code")
+            others = tuple(each for each in self.ornaments if each is not box)
+            self._end = replace(self._end, padding=0, ornaments=others)
+            self._begin_block(0, CODE_PADDING)
+        else:
+            self._begin_block(BLOCK_GAP + CODE_HEAD, CODE_PADDING)
+            box = Ornament("code", self._cursor.position(), 0, self._left, language, code)
+            if box.first == 0:
+                self._set_top_margin(CODE_HEAD)  # Qt gives the first block no margin of its own
+        for text, tone in highlight(token.content.removesuffix("\n"), language):
+            style = _toned(tone)
+            style.setFont(
+                code_font(), QTextCharFormat.FontPropertiesInheritanceBehavior.FontPropertiesSpecifiedOnly
+            )
+            self._cursor.insertText(text.replace("\n", LINE_BREAK), style)
+        self._adorn(replace(box, last=self._cursor.position()))
+        self._end = replace(self._end, padding=CODE_PADDING)
+
+    def _write_table(self, rows: list[list[tuple[Token, Token]]]) -> None:
+        self._place_marker()
+        if len(rows[0]) > TABLE_COLUMNS or len(rows) * len(rows[0]) > TABLE_CELLS:
+            self._begin_block(BLOCK_GAP)
+            lines = (" | ".join(inline.content for _, inline in cells).rstrip(" |") for cells in rows)
+            self._cursor.insertText(LINE_BREAK.join(lines), _toned("text"))
+            return
+        shape = QTextTableFormat()
+        shape.setBorder(0)
+        shape.setBorderCollapse(True)
+        shape.setCellSpacing(0)
+        shape.setLeftMargin(self._left)
+        shape.setTopMargin((BLOCK_GAP if self._cursor.position() else 0) + self._end.padding)
+        shape.setBottomMargin(ITEM_GAP)
+        table = self._cursor.insertTable(len(rows), len(rows[0]), shape)
+        for number, cells in enumerate(rows):
+            style, edge = _toned("text"), _cell_format(head=number == 0)
+            style.setFontWeight(QFont.Weight.Normal if number else QFont.Weight.DemiBold)
+            for place, (opening, inline) in enumerate(cells):
+                cell = table.cellAt(number, place)
+                cell.setFormat(edge)
+                cursor, block = cell.firstCursorPosition(), QTextBlockFormat()
+                block.setAlignment(
+                    _ALIGNMENTS.get(str(opening.attrs.get("style")), Qt.AlignmentFlag.AlignLeft)
+                )
+                cursor.setBlockFormat(block)
+                write_inline(cursor, inline.children or (), style)
+        self._cursor.movePosition(QTextCursor.MoveOperation.End)
+        self._end = replace(self._end, vacant=True, padding=0, in_list=False)
+        self._continuing = False
+
+    def _adorn(self, ornament: Ornament) -> None:
+        self._end = replace(self._end, ornaments=(*self._end.ornaments, ornament))
+
+    def _set_top_margin(self, margin: int) -> None:
+        root = self._document.rootFrame()
+        if (shape := root.frameFormat()).topMargin() != margin:
+            shape.setTopMargin(margin)
+            root.setFrameFormat(shape)
+
+
+def _rows(tokens: Iterator[Token]) -> list[list[tuple[Token, Token]]]:
+    """Takes a table's tokens, and gives each cell's opening and words."""
+    rows: list[list[tuple[Token, Token]]] = []
+    for token in itertools.takewhile(lambda token: token.type != "table_close", tokens):
+        if token.type == "tr_open":
+            rows.append([])
+        elif token.type in ("th_open", "td_open"):
+            rows[-1].append((token, next(tokens)))
+    return rows
+
+
+def _toned(tone: str) -> QTextCharFormat:
+    style = QTextCharFormat()
+    style.setForeground(QColor(getattr(colors(), tone)))
+    return style
+
+
+def _cell_format(head: bool) -> QTextTableCellFormat:
+    cell = QTextTableCellFormat()
+    cell.setPadding(6)
+    cell.setLeftPadding(0)
+    cell.setRightPadding(20)
+    cell.setBottomBorder(1)
+    cell.setBottomBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
+    cell.setBottomBorderBrush(QColor(colors().strong_line if head else colors().line))
+    return cell

@@ -1,0 +1,192 @@
+"""The conversation. It knows every turn, and builds widgets only for a run of them."""
+
+from collections.abc import Callable, Iterable
+
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QAbstractSlider, QScrollArea, QWidget
+
+from saywell.ui.intents import Intent
+from saywell.ui.markdown.pane import PART_WEIGHT, weight
+from saywell.ui.turn_view import TurnView, WithdrawnView
+from saywell.ui.view import Outcome, Turn
+from saywell.ui.welcome import Welcome
+from saywell.ui.widgets.boxes import column, discard, frame, row
+from saywell.ui.widgets.buttons import Button
+
+BATCH = 12  # turns built at once: several screens, in a blink
+MOST_TURNS = 48  # past either of these resizing would drag, so the far end of the run is let go
+MOST_WEIGHT = 4 * PART_WEIGHT
+WIDEST = 1060  # longer lines are hard to read
+SIDE_BY_SIDE_WIDTH = 760  # below it, a response beside its card would be too thin
+END_SLACK = 12  # pixels from the bottom that still count as being there
+
+
+class Timeline(QScrollArea):
+    restored = Signal(str, bool)
+
+    def __init__(self, emit: Callable[[Intent], None]) -> None:
+        super().__init__()
+        self._emit = emit
+        self._turns: list[Turn] = []
+        self._places: dict[int, int] = {}
+        self._run = range(0)  # the places that have views
+        self._views: dict[int, TurnView | WithdrawnView] = {}
+        self._following = True
+        self._anchor: tuple[QWidget, int] | None = None  # a view, and how far below the top edge it stays
+        self._steering = False
+        self.welcome = Welcome()
+        self._earlier = Button("showEarlier", "Show earlier turns", self._show_earlier, look="outline")
+        self._later = Button("showLater", "Show later turns", self._show_later, look="outline")
+        self._list = column(gap=18)
+        self._stream = frame(
+            column(row(None, self._earlier, None), self._list, row(None, self._later, None), None, gap=14)
+        )
+        self._page = column(self.welcome, self._stream)
+        self.setWidget(frame(self._page, "clear"))
+        self._jump = Button("jumpToLatest", "Latest", self.follow, icon="down", look="outline")
+        self._jump.setParent(self)
+        self.setObjectName("timeline")
+        self.setAccessibleName("Conversation")
+        self.setWidgetResizable(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.verticalScrollBar().setAccessibleName("Scroll the conversation")
+        self.verticalScrollBar().rangeChanged.connect(self._steer)
+        self.verticalScrollBar().valueChanged.connect(self._scrolled)
+        self._build(self._run)
+
+    def show_turns(self, turns: Iterable[Turn]) -> None:
+        known = len(self._turns)
+        for turn in turns:
+            place = self._places.setdefault(turn.id, len(self._turns))
+            self._turns[place : place + 1] = [turn]
+            if place in self._views:
+                self._refresh(place)
+        if len(self._turns) == known:
+            return
+        if self._following:
+            self._build(self._latest())
+        elif self._run.stop == known:
+            room = len(self._fitting(range(self._run.start, len(self._turns))))
+            self._build(range(self._run.start, max(self._run.start + room, known)))
+
+    def follow(self) -> None:
+        """Go to the end, and stay there as it grows."""
+        self._following, self._anchor = True, None
+        self._build(self._latest())
+        self._steer()
+
+    def page(self, action: QAbstractSlider.SliderAction) -> None:
+        self.verticalScrollBar().triggerAction(action)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        side = max(8, (self.width() - WIDEST) // 2)
+        self._page.setContentsMargins(side, 18, max(0, side - (self.width() - self.viewport().width())), 14)
+        for view in self._views.values():
+            if isinstance(view, TurnView):
+                view.set_narrow(self.width() < SIDE_BY_SIDE_WIDTH)
+        super().resizeEvent(event)
+        self._jump.adjustSize()
+        self._jump.move((self.width() - self._jump.width()) // 2, self.height() - self._jump.height() - 10)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Move and self._anchor and watched is self._anchor[0]:
+            self._steer()
+        return super().eventFilter(watched, event)
+
+    def _latest(self) -> range:
+        count = len(self._turns)
+        start = self._run.start if count - self._run.stop < BATCH else count - BATCH
+        return range(count - len(self._fitting(range(start, count)[::-1])), count)
+
+    def _show_earlier(self) -> None:
+        self._hold_still(self._views[self._run.start])
+        start = self._run.start - len(self._fitting(range(self._run.start)[::-1][:BATCH], share=2))
+        self._build(self._fitting(range(start, self._run.stop)))
+
+    def _show_later(self) -> None:
+        self._hold_still(self._views[self._run.stop - 1])
+        stop = self._run.stop + len(self._fitting(range(self._run.stop, len(self._turns))[:BATCH], share=2))
+        self._build(self._fitting(range(self._run.start, stop)[::-1])[::-1])
+
+    def _fitting(self, places: range, share: int = 1) -> range:
+        """As many of the first `places` as may have views at once, or as fill one in `share` of that room."""
+        room = MOST_WEIGHT // share
+        for count, place in enumerate(places):
+            room -= min(weight(self._turns[place].response[:PART_WEIGHT]), PART_WEIGHT)
+            if room < 0 or count == MOST_TURNS:
+                return places[:count]
+        return places
+
+    def _build(self, run: range) -> None:
+        for place in self._views.keys() - set(run):
+            self._drop(place)
+        self._run = run
+        for place in run:
+            if place not in self._views:
+                self._add(place)
+        self.welcome.setVisible(not self._turns)
+        self._stream.setVisible(bool(self._turns))
+        self._earlier.setVisible(run.start > 0)
+        self._later.setVisible(run.stop < len(self._turns))
+        self._jump.setVisible(not self._following)
+
+    def _refresh(self, place: int) -> None:
+        turn, view = self._turns[place], self._views[place]
+        if isinstance(view, TurnView) and turn.outcome is not Outcome.WITHDRAWN:
+            view.show_turn(turn)
+        else:
+            self._drop(place)
+            self._add(place)
+
+    def _add(self, place: int) -> None:
+        turn = self._turns[place]
+        view: TurnView | WithdrawnView
+        if turn.outcome is Outcome.WITHDRAWN:
+            view = WithdrawnView(turn)
+            view.restored.connect(self.restored)
+        else:
+            view = TurnView(turn, self._emit, lambda: self._following)
+            view.set_narrow(self.width() < SIDE_BY_SIDE_WIDTH)
+            view.response.turned.connect(lambda: self._hold_still(view, below_top=0))
+        view.installEventFilter(self)
+        self._views[place] = view
+        self._list.insertWidget(place - self._run.start, view)
+
+    def _drop(self, place: int) -> None:
+        view = self._views.pop(place)
+        if self._anchor and self._anchor[0] is view:
+            self._anchor = None
+        self._list.removeWidget(view)
+        discard(view)
+
+    def _top_of(self, view: QWidget) -> int:
+        return view.mapTo(self._stream, QPoint()).y() + self._stream.y()
+
+    def _hold_still(self, view: QWidget, below_top: int | None = None) -> None:
+        """Keep `view` where it is on screen, whatever grows or goes above it."""
+        if below_top is None:
+            below_top = self._top_of(view) - self.verticalScrollBar().value()
+        self._following, self._anchor = False, (view, below_top)
+        self._jump.show()
+        self._steer()
+
+    def _steer(self) -> None:
+        bar = self.verticalScrollBar()
+        self._steering = True
+        if self._following:
+            bar.setValue(bar.maximum())
+        elif self._anchor:
+            bar.setValue(self._top_of(self._anchor[0]) - self._anchor[1])
+        self._steering = False
+
+    def _scrolled(self, value: int) -> None:
+        if self._steering or not self._views:
+            return
+        if value >= self.verticalScrollBar().maximum() - END_SLACK and self._run.stop == len(self._turns):
+            self._following, self._anchor = True, None
+            self._jump.hide()
+        else:
+            views = [self._views[place] for place in self._run]
+            on_screen = (view for view in views if self._top_of(view) + view.height() > value)
+            self._hold_still(next(on_screen, views[-1]))

@@ -1,0 +1,28 @@
+"""Tab order that follows the layout. Qt's own would put each new turn after the text box."""
+
+from collections.abc import Iterator
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLayout, QWidget
+
+
+def tab_stops(widget: QWidget) -> Iterator[QWidget]:
+    if not (widget.isVisible() and widget.isEnabled()):
+        return
+    if widget.focusPolicy().value & Qt.FocusPolicy.TabFocus.value and not widget.focusProxy():
+        yield widget
+    children = widget.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
+    laid_out = list(_widgets_in(layout)) if (layout := widget.layout()) else []
+    floating = sorted((child for child in children if child not in laid_out), key=QWidget.y)
+    for child in laid_out + floating:
+        if not child.isWindow():
+            yield from tab_stops(child)
+
+
+def _widgets_in(layout: QLayout) -> Iterator[QWidget]:
+    for index in range(layout.count()):
+        item = layout.itemAt(index)
+        if item and (widget := item.widget()):
+            yield widget
+        elif item and (inner := item.layout()):
+            yield from _widgets_in(inner)
