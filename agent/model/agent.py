@@ -77,7 +77,7 @@ class ModelAgent:
                 yield result
 
     async def _complete(self, draft: Draft) -> AsyncGenerator[ChatEvent, None]:
-        """One completion, sent again smaller for as long as the server refuses its size."""
+        """One completion, sent again smaller for as long as its size is refused."""
         extra_body = self._layout.extra_body(draft.request)
         budget = prompt_budget(self._chat.context_tokens)
         budget = min(budget, self._proven_budget or budget)
@@ -85,10 +85,8 @@ class ModelAgent:
         guessed = False
         while True:
             prompt = draft.fit(budget)
-            context = self._chat.context_tokens
-            # Checked here because some servers would cut the prompt without a word.
-            if (context and prompt.tokens > context) or (refused and prompt.tokens >= refused.tokens):
-                raise draft.too_long(context)
+            if refused and prompt.tokens >= refused.tokens:
+                raise draft.too_long(self._chat.context_tokens)
             try:
                 async with aclosing(self._chat.complete(prompt.messages, draft.tools, extra_body)) as events:
                     async for event in events:

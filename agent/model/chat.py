@@ -11,7 +11,7 @@ MAX_REPLY_CHARS = 16_000_000  # text, reasoning and arguments: far past any mode
 
 
 class ContextOverflow(AgentError):
-    """The server refused the prompt for its size and wrote nothing, so a smaller one may be sent."""
+    """The prompt was refused for its size and nothing was written, so a smaller one may be sent."""
 
 
 class ReplyTooLong(AgentError):

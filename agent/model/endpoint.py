@@ -1,6 +1,7 @@
 """HTTP to a model server, in any dialect: one request, never repeated, and its stream of events."""
 
 import asyncio
+import logging
 from collections.abc import AsyncGenerator, AsyncIterator, Mapping
 from contextlib import aclosing, asynccontextmanager, suppress
 from json import dumps, loads
@@ -20,8 +21,13 @@ LOOKUP_SECONDS = 3.0  # for a list of models or the body of an error, which we c
 # So idle connections are let go before servers do it: after 5 s for local ones, a minute for load balancers.
 LOCAL_IDLE_SECONDS = 2.0
 REMOTE_IDLE_SECONDS = 50.0
+DRAIN_SECONDS = 0.05  # the end of a response follows its last event at once, or is not worth the wait
 MAX_EVENT_BYTES = 4 * MAX_REPLY_CHARS  # a whole reply in one line of UTF-8
 MAX_BODY_BYTES = 8_000_000  # for what is not a stream; a router's list of models runs to megabytes
+
+# Below this level they log each address and header, which may hold a key.
+logging.getLogger("httpx").setLevel(logging.WARNING)
+logging.getLogger("httpcore").setLevel(logging.WARNING)
 
 
 class Unreachable(AgentError):
@@ -90,6 +96,9 @@ class Endpoint:
                     raise NotAStream(response, await _body(response))
                 async with aclosing(_events(response)) as events:
                     yield events
+                    # llama.cpp promises to keep the connection, and drops it just after each stream.
+                    if response.headers.get("server") != "llama.cpp":
+                        await _drain(events)
         except httpx.HTTPError as error:
             raise self._failure(error) from None
 
@@ -135,6 +144,13 @@ async def _body(response: httpx.Response) -> str:
                 if len(body) > MAX_BODY_BYTES:
                     break
     return body.decode("utf-8", "replace")
+
+
+async def _drain(events: AsyncIterator[ServerSentEvent]) -> None:
+    """Only a response that was read to its end leaves its connection fit to use again."""
+    with suppress(httpx.HTTPError, TimeoutError):
+        async with asyncio.timeout(DRAIN_SECONDS):
+            await anext(events, None)
 
 
 async def _events(response: httpx.Response) -> AsyncGenerator[ServerSentEvent, None]:

@@ -2,10 +2,9 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, Mapping, Sequence
-from contextlib import suppress
+from http import HTTPStatus
 from typing import Any
 
-import httpx
 from httpx_sse import ServerSentEvent
 
 from saywell.agent.model.chat import ChatEvent, ContextOverflow, Message
@@ -13,14 +12,15 @@ from saywell.agent.model.discovery import Discovery, discover, model_names
 from saywell.agent.model.endpoint import Endpoint, NotAStream, Unreachable
 from saywell.agent.model.failures import Failures, is_overflow, may_be_wrong_model, named_context_tokens
 from saywell.agent.model.openai_wire import Completion, encode_message, encode_tool
+from saywell.agent.model.tokens import message_tokens, spec_tokens
 from saywell.agent.port import Accepted, AgentError
 from saywell.agent.tools.spec import ToolSpec
 
 DISCOVERY_WAIT_SECONDS = 0.25  # once: a local server answers well within it, and the rest go on unwaited
 AFTER_FINISH_SECONDS = 2.0  # an error may still follow the finish reason; some servers never send [DONE]
-AFTER_DONE_SECONDS = 0.05  # a response that is read to its end leaves the connection fit to use again
 
 _ROUTE = "/chat/completions"
+_TOO_LONG = "The text is too long for the model's context. Use a model with a larger one."
 
 
 class OpenAIChat:
@@ -45,6 +45,7 @@ class OpenAIChat:
         self._discovery = Discovery(settled=False)
         self._discovering: asyncio.Task[Unreachable | None] | None = None
         self._opened: Endpoint | None = None
+        self._started = False
 
     @property
     def context_tokens(self) -> int | None:
@@ -52,14 +53,16 @@ class OpenAIChat:
         return min(filter(None, sizes), default=None)
 
     async def start(self) -> None:
-        if self._discovering is not None:
+        if self._started:
             return
-        self._discovering = task = asyncio.create_task(self._discover(self._endpoint))
+        task = self._rediscover()
+        self._started, self._refused_tokens = True, None
         await asyncio.wait([task], timeout=DISCOVERY_WAIT_SECONDS)
         if task.done() and not task.cancelled() and (unreachable := task.result()):
             raise unreachable
 
     async def close(self) -> None:
+        self._started = False
         if task := self._discovering:
             task.cancel()
             await asyncio.wait([task])
@@ -73,6 +76,10 @@ class OpenAIChat:
         tools: Sequence[ToolSpec] = (),
         extra_body: Mapping[str, Any] | None = None,
     ) -> AsyncGenerator[ChatEvent, None]:
+        # Checked here because some servers would cut the prompt without a word.
+        if self.context_tokens and message_tokens(messages) + spec_tokens(tools) > self.context_tokens:
+            self._started = False  # ask again next time: the user may now give the server a larger context
+            raise ContextOverflow(_TOO_LONG)
         endpoint = self._endpoint
         failures = Failures(endpoint.shown, self._model, self._key_hint, self._key)
         completion = Completion(failures)
@@ -84,24 +91,21 @@ class OpenAIChat:
                     events, AFTER_FINISH_SECONDS if completion.finish_reason else None
                 ):
                     if event.data.strip() == "[DONE]":
-                        with suppress(httpx.HTTPError):
-                            await _next(events, AFTER_DONE_SECONDS)
                         break
                     for piece in completion.take(event.event, event.data):
                         yield piece
         except NotAStream as answer:
-            if answer.status >= httpx.codes.BAD_REQUEST and is_overflow(answer.status, answer.body):
+            if answer.status >= HTTPStatus.BAD_REQUEST and is_overflow(answer.status, answer.body):
                 raise self._overflow(answer.body) from None
             models = await model_names(endpoint) if may_be_wrong_model(answer) else []
             raise failures.answered(answer, models) from None
         except ContextOverflow as overflow:
             raise self._overflow(str(overflow)) from None
         except Unreachable:
-            # It may come back with another model or another context.
-            self._discovering, self._refused_tokens = None, None
+            self._started = False  # it may come back with another model
             raise
-        if not self._discovery.settled and self._discovering and self._discovering.done():
-            self._discovering = asyncio.create_task(self._discover(endpoint))
+        if self._started and not self._discovery.settled:
+            self._rediscover()
         yield completion.end()
 
     @property
@@ -124,13 +128,18 @@ class OpenAIChat:
 
     def _overflow(self, body: str) -> ContextOverflow:
         self._refused_tokens = named_context_tokens(body) or self._refused_tokens
-        return ContextOverflow("The prompt is too long for the model's context. Send less.")
+        return ContextOverflow(_TOO_LONG)
+
+    def _rediscover(self) -> asyncio.Task[Unreachable | None]:
+        if self._discovering is None or self._discovering.done():
+            self._discovering = asyncio.create_task(self._discover(self._endpoint))
+        return self._discovering
 
     async def _discover(self, endpoint: Endpoint) -> Unreachable | None:
         try:
             self._discovery = await discover(endpoint, self._model)
         except Unreachable as error:
-            self._discovering = None
+            self._started = False
             return error
         return None
 

@@ -232,7 +232,8 @@ def _starts_another(call: _Call, delta: _CallDelta, name: str | None, piece: str
         return False
     if name != call.name or (delta.id and call.id and delta.id != call.id):
         return True
-    return piece.startswith("{") and _is_complete(call.arguments)
+    anonymous = delta.index is None and not delta.id
+    return (anonymous or piece.startswith("{")) and _is_complete(call.arguments)
 
 
 def _is_complete(arguments: _Pieces) -> bool:

@@ -232,7 +232,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def respond(self, code, body, content_type, headers):
         encoded = body.encode()
-        self.send_response(code)
+        self.send_response_only(code)
         for name, value in {
             "content-type": content_type,
             "content-length": len(encoded),

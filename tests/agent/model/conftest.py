@@ -1,0 +1,50 @@
+from contextlib import AsyncExitStack
+
+import pytest
+
+from saywell.agent.model.agent import ModelAgent
+from saywell.agent.model.openai import OpenAIChat
+from saywell.agent.port import AgentError, Finished, Request, Text
+from tests.rig.scripted_model import ScriptedModel
+
+
+class Talk:
+    def __init__(self, model, chat, agent):
+        self.model, self.chat, self.agent = model, chat, agent
+        self.events = []
+
+    async def says(self, words="Hello", **fields):
+        """The text of a reply that must end well."""
+        self.events = []
+        async for event in self.agent.reply(Request(words, **fields), approve=None):
+            self.events.append(event)
+        assert self.events[-1] == Finished()
+        return "".join(event.text for event in self.of(Text))
+
+    async def fails(self, words="Hello", **fields):
+        """The message of a reply that must fail."""
+        with pytest.raises(AgentError) as failure:
+            await self.says(words, **fields)
+        assert not self.of(Finished)
+        return str(failure.value)
+
+    def of(self, kind):
+        return [event for event in self.events if isinstance(event, kind)]
+
+    @property
+    def sent(self):
+        return self.model.requests[-1]["messages"]
+
+
+@pytest.fixture
+async def talk_to():
+    """A model agent on a scripted model. `server` and `agent` hold their options; the rest are the chat's."""
+    async with AsyncExitStack() as stack:
+
+        def talk_to(script=(), *, server=None, agent=None, url="{url}", name=None, **options):
+            model = stack.enter_context(ScriptedModel(script, **server or {}))
+            chat = OpenAIChat(url.format(url=model.url, port=model.port), name or model.name, **options)
+            stack.push_async_callback(chat.close)
+            return Talk(model, chat, ModelAgent(chat, **agent or {}))
+
+        yield talk_to
