@@ -69,5 +69,6 @@ def _replace_tag(tag: re.Match[str]) -> str:
 def _crossed_out(text: str, language: str) -> str:
     """The label comes first and with each sentence, so that no part can be heard without it."""
     label = phrases(language).crossed_out
-    said = [f"({label}: {part.strip()})" for part in split_sentences(text, language) if has_words(part)]
+    parts = [part.strip() for part in split_sentences(text, language) if has_words(part)]
+    said = [f"({label.capitalize() if index else label}: {part})" for index, part in enumerate(parts)]
     return f" {' '.join(said)} "

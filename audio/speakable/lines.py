@@ -14,7 +14,7 @@ CODE_INDENT = 4  # CommonMark's, outside a list
 
 _LINE = re.compile(r"[^\n]+\n?|\n")
 _MARGIN = re.compile(r"[ \t]*+(?:>(?![=\d])[ \t]*+)*+")  # ">5 ms" and ">= 3" compare, and do not quote
-_BULLET = re.compile(r"(?:[-*+•◦▪]|(\d{1,3})[.)])(?:[ \t]+|$)")
+_BULLET = re.compile(r"[-*+•◦▪](?:[ \t]+|$)|(\d{1,3})[.)][ \t]+")  # "42." alone is an answer
 _FENCE = re.compile(r"(`{3,}+(?=[^`]*+$)|~{3,}+)[ \t]*+([\w+#-]*)")
 _HEADING = re.compile(r"#{1,6}(?:[ \t]+|$)")
 _RULE = re.compile(r"([-*_=])(?:[ \t]*+\1){2,}+")

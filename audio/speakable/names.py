@@ -3,9 +3,14 @@
 import re
 
 from saywell.audio.speakable.phrases import phrases
+from saywell.audio.speakable.symbols import rewrite, rules
 
 LONGEST_WORD = 45  # no dictionary word is longer
-RANDOM_RUN = 3.0  # in a key, letters of one case or digits come in runs shorter than this on average
+SHORTEST_KEY = 12  # characters with no separator; model and package names have shorter parts
+MOST_NUMBERS = 3  # "utf8ToUtf16v2" has three
+BASE64_CAPITALS = 0.2  # random base64 has twice this share, and a path far less
+WORDLIKE_SHARE = 0.75  # "getUserByIdAndOrgId" has short runs too, but they are words
+RANDOM_RUN = 3.6  # in a key, letters of one case or digits come in runs shorter than this on average
 
 _SITES = "com|org|net|io|dev|ai|app|edu|gov|co|de|fr|uk"
 _URL = re.compile(
@@ -24,6 +29,7 @@ _KEY = re.compile(
 )
 _TOKEN = re.compile(r"[\w+/-]{16,}={0,2}", re.ASCII)
 _RUN = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+_WORDLIKE = re.compile(r"(?=.*[aeiouyAEIOU])[A-Za-z][a-z]+")
 _INTRODUCED = re.compile(r"\b(?:commit|hash|id|uuid|sha|key|token|digest|revision):? $", re.IGNORECASE)
 
 _SEGMENT = r"(?:(?![\u3040-\u9fff])[\w.@*~$+{}-])"
@@ -37,35 +43,32 @@ _PLACE = re.compile(
     rf"(\.(?!(?:{_SITES}|local|internal)\b)[A-Za-z]{{1,6}})(?::|#L)(\d{{1,6}})(?:[-–]L?(\d{{1,6}})|:(\d{{1,4}}))?\b"
 )
 
-_ENGLISH = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in [
-        (r"\b(localhost|[a-z]\w{0,30}\.[a-z]{2,8}|\d{1,3}(?:\.\d{1,3}){3}):(\d{2,5})\b", r"\1 port \2"),
-        (r"(?<![\w-])--(?=[A-Za-z])", "dash dash "),
-        (r"(?<![^\s(\"'])-(?=[A-Za-z])", "dash "),
-        (r"(?<=\d)_(?=\d{3}(?!\d))", ","),
-        # Initials such as "a.m." and "U.S." are left to the voice.
-        (r"(\b(?:[A-Za-z]\.){2,}+(?!\w))|(?<!\.)\.(?=[A-Za-z_*])", lambda dot: dot[1] or " dot "),
-    ]
-]
-_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|(?<=\b[a-z])(?=[A-Z][a-z]{3})")
+_ENGLISH = rules(
+    (r"\b(localhost|[a-z]\w{0,30}\.[a-z]{2,8}|\d{1,3}(?:\.\d{1,3}){3}):(\d{2,5})\b", r"\1 port \2"),
+    (r"(?<![\w-])--(?=[A-Za-z])", "dash dash "),
+    (r"(?<![^\s(\"'])-(?=[A-Za-z])", "dash "),
+    (r"(?<=\d)_(?=\d{3}(?!\d))", ","),
+    # Initials such as "a.m." and "U.S." are left to the voice.
+    (r"(\b(?:[A-Za-z]\.){2,}+(?!\w)|\d\.x\b)|(?<!\.)\.(?=[A-Za-z_*])", lambda dot: dot[1] or " dot "),
+)
+_HUMP = re.compile(
+    r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z][a-z])(?=[A-Z][a-z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|(?<=\b[a-z])(?=[A-Z][a-z]{3})"
+)
 
 
 def shorten_names(text: str, language: str) -> str:
     """A link becomes its site and a path its file name. Keys and hashes are not spelled out."""
     text = _URL.sub(lambda url: url[1] or url[2], text)
     text = _KEY.sub(lambda key: _stand_in(key, language), text)
-    text = _TOKEN.sub(lambda token: _stand_in(token, language) if _is_key(token[0]) else token[0], text)
+    text = _TOKEN.sub(lambda token: _hide_if_base64(token, language), text)
     if "/" in text or "\\" in text:
         text = _PATH.sub(_file_name, text)
-    text = _TOKEN.sub(lambda token: _stand_in(token, language) if _is_random(token[0]) else token[0], text)
+    text = _TOKEN.sub(lambda token: _hide_if_random(token, language), text)
     return _PLACE.sub(lambda place: _say_place(place, language), text)
 
 
 def say_english_names(text: str) -> str:
-    for pattern, replacement in _ENGLISH:
-        text = pattern.sub(replacement, text)
-    return text
+    return rewrite(text, _ENGLISH)
 
 
 def split_words(text: str) -> str:
@@ -79,21 +82,27 @@ def _stand_in(found: re.Match[str], language: str) -> str:
     return phrases(language).identifier
 
 
-def _is_key(token: str) -> bool:
+def _hide_if_random(token: re.Match[str], language: str) -> str:
+    return _stand_in(token, language) if _is_random(token[0]) else token[0]
+
+
+def _hide_if_base64(token: re.Match[str], language: str) -> str:
     """Base64 has slashes, and must not be taken for a path whose last part is then read out."""
-    return not token.startswith("/") and "/" in token and _is_random(token.replace("/", "")) and _mixed(token)
-
-
-def _mixed(token: str) -> bool:
-    return sum(map(str.isupper, token)) * 5 > len(token)
+    has_extension = re.match(r"\.\w", token.string[token.end() : token.end() + 2])
+    many_capitals = sum(map(str.isupper, token[0])) > len(token[0]) * BASE64_CAPITALS
+    is_key = "/" in token[0] and many_capitals and not has_extension and _is_random(token[0].replace("/", ""))
+    return _stand_in(token, language) if is_key else token[0]
 
 
 def _is_random(token: str) -> bool:
     longest = max(re.split(r"[-_/+=]", token), key=len)
-    if longest.isdigit() or len(longest) < 12:
+    if longest.isdigit() or len(longest) < SHORTEST_KEY:
         return False
     runs = _RUN.findall(longest)
-    return len(longest) / len(runs) < RANDOM_RUN or max(map(len, runs)) > LONGEST_WORD
+    if max(map(len, runs)) > LONGEST_WORD or sum(map(str.isdigit, runs)) > MOST_NUMBERS:
+        return True
+    in_words = sum(len(run) for run in runs if _WORDLIKE.fullmatch(run))
+    return len(longest) / len(runs) < RANDOM_RUN and in_words < len(longest) * WORDLIKE_SHARE
 
 
 def _file_name(found: re.Match[str]) -> str:

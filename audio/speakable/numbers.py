@@ -19,8 +19,13 @@ _BEFORE_A_YEAR = (
     r"[Ii]n|[Ss]ince|[Uu]ntil|[Bb]y|[Ff]rom|[Bb]efore|[Aa]fter|[Dd]uring|year|early|late|mid|Q[1-4]"
 )
 _YEAR = r"(?:1[5-9]|20)\d\d(?![\d%]|[.,]\d)"
-_FRACTIONS = {"1/2": "one half", "1/3": "one third", "2/3": "two thirds", "1/4": "one quarter"}
-_FRACTIONS |= {"3/4": "three quarters"}
+_FRACTIONS = {
+    "1/2": "one half",
+    "1/3": "one third",
+    "2/3": "two thirds",
+    "1/4": "one quarter",
+    "3/4": "three quarters",
+}
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 
 
@@ -48,7 +53,7 @@ def _plain(found: re.Match[str]) -> str:
     number, text = found[0], found.string
     serial = number.isdecimal() and LONGEST_AMOUNT < len(number) <= LONGEST_NUMBER and number[-3:] != "000"
     before = " " if text[found.start() - 1 : found.start()].isalpha() else ""
-    after = " " if re.match(r",?\w", text[found.end() : found.end() + 2]) else ""
+    after = " " if text[found.end() : found.end() + 1].isalpha() else ""
     return before + (say_digits(number) if serial else say_amount(number)) + after
 
 
@@ -114,7 +119,8 @@ _LABELS = rules(
         lambda found: ", ".join(map(say_digits, re.findall(r"\d+", found[0]))),
     ),
     (
-        r"(?:\b(?=\d{4})|['’]|(?<=\bthe )|(?<=\btheir ))((?:1[5-9]|20)\d0|[2-9]0)s\b(?! (?:time|delay|limit))",
+        r"(?:\b(?=\d{4})|['’]|(?<=\bthe )|(?<=\btheir ))((?:1[5-9]|20)\d0|[2-9]0)s\b"
+        r"(?! (?:time|delay|limit|window|wait|interval))",
         _decade,
     ),
     (
@@ -124,7 +130,7 @@ _LABELS = rules(
     (rf"(?<![\w.-])({_YEAR})[-–]({_YEAR})(?![-\w])", lambda found: f"{year(found[1])} to {year(found[2])}"),
     (r"(?<![\w.])(\d++(?:\.\d++)?)[eE]\+?(-?\d{1,3})\b", r"\1 times ten to the power of \2"),
     (r"(?<![\w%°)/-])[-−–](?=[$€£¥₹]?\.?\d)", " minus "),
-    (r"(?<=[\d]) [-] (?=[\d.]{1,20} ?equals|[\d.]{1,20} ?=)", " minus "),
+    (r"(?<=\d) ?- ?(?=[\d.]{1,20} ?=)|(?<=\b[a-z])-(?=\d)", " minus "),
     (r"(?<=\d) ?[x×] ?(?=\d{3})|(?<=[1-9])x(?=\d)", " by "),
     (r"(?<=\d) x (?=\d)", " times "),
 )
@@ -137,7 +143,7 @@ _AMOUNTS = rules(
     (r"(?<=\d):(?=\d)", " to "),
     (
         rf"\b({_BEFORE_A_YEAR}) ({_YEAR})(?: (to|and) ({_YEAR}))?(?!\w)",
-        lambda found: f"{found[1]} {year(found[2])}" + (f" {found[3]} {year(found[4])}" if found[3] else ""),
+        lambda found: re.sub(_YEAR, lambda digits: year(digits[0]), found[0]),
     ),
     (rf"(?<=\(){_YEAR}(?=\))", lambda found: year(found[0])),
     (r"(?<=[A-Za-z\d])-(?=\d)", " "),

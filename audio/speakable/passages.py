@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain, pairwise
 
 from saywell.audio.speakable.breaks import sentence_ends
 from saywell.audio.speakable.lines import Line, Role, lines
 
 LONGEST_PASSAGE = 2000  # bounds the work of every later step, so the whole is linear whatever the text
+LONGEST_COLUMN = 200  # a heading is said again in every row
 
 _MARK = re.compile(r"\\.|`++|~~|\*++|_++|\]\(|[\[\])]|</?(?:del|s|strike)>|<!--|-->")
 _CLOSERS = {"[": "]", "](": ")", "<!--": "-->", "<del>": "</del>", "<s>": "</s>", "<strike>": "</strike>"}
@@ -28,7 +30,8 @@ class Passage:
 def passages(markdown: str, language: str) -> Iterator[Passage]:
     gathered: Passage | None = None
     columns: list[str] = []
-    for line in lines(markdown):
+    for line, following in pairwise(chain(lines(markdown), [None])):
+        assert line
         if gathered and line.role is Role.TEXT and not line.labelled:
             gathered = replace(gathered, text=f"{gathered.text}\n{line.text}")
         else:
@@ -42,7 +45,9 @@ def passages(markdown: str, language: str) -> Iterator[Passage]:
             elif line.role in (Role.HEADING, Role.CODE_START):
                 yield from _shorten(Passage(line.role, line.text), language)
             elif line.role is Role.TABLE_HEAD:
-                columns = [cell[:LONGEST_PASSAGE] for cell in _cells(line.text)]
+                columns = [cell[:LONGEST_COLUMN] for cell in _cells(line.text)]
+            elif line.role is Role.TABLE_RULE and not (following and following.role is Role.TABLE_ROW):
+                yield from _row("|".join(columns), [], language)  # with no rows, the headings are all it says
             elif line.role is Role.TABLE_ROW:
                 yield from _row(line.text, columns, language)
         if gathered and len(gathered.text) > LONGEST_PASSAGE:

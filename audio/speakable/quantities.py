@@ -64,12 +64,9 @@ def _money(found: re.Match[str]) -> str:
     elif scale or not coin or len(fraction) != 2:
         said = f"{_scaled(number, scale)} {one if number == '1' and not scale else many}"
     else:
-        cents = int(fraction)
-        parts = [f"{say_amount(whole or '0')} {one if whole == '1' else many}"] * (
-            whole not in ("", "0") or not cents
-        )
-        parts += [f"{spell(cents)} {coin if cents == 1 else coins}"] * bool(cents)
-        said = " and ".join(parts)
+        large = f"{say_amount(whole or '0')} {one if whole == '1' else many}"
+        small = f"{spell(int(fraction))} {coin if fraction == '01' else coins}"
+        said = large if fraction == "00" else small if whole in ("", "0") else f"{large} and {small}"
     return f" {said}{_per(period)} "
 
 
@@ -87,8 +84,8 @@ def _measure(found: re.Match[str]) -> str:
 _RULES = rules(
     (rf"([$€£¥₹]) ?({NUMBER}){_SCALE}(?:[-–][$€£¥₹]?({NUMBER}){_SCALE})?{_PER}", _money),
     (rf"{_RANGE_START}( ?(?:{_UNIT}|[kKMx]))?(?:-| ?– ?)(?={NUMBER}(?![-\d]))", r"\1\2 to "),
-    (r"(?<=\d)h(?= ?\d\d?m)", "h "),
-    (r"(?<=\d)m(?= ?[\d.]{1,6}s\b)|(?:(?<=\dh \d)|(?<=\dh \d\d))m\b", "min "),
+    (r"(?<=\d)h ?(\d\d?)m(?![A-Za-z])", r"h \1min "),
+    (r"(?<=\d)m(?= ?[\d.]{1,6}s\b)", "min "),
     (rf"(?<![A-Za-z])({NUMBER})([ -]?)({_UNIT})(?![\w'’]){_PER}", _measure),
     (rf"(?<![A-Za-z])({NUMBER})(k|M|bn|(?<!\b[248])K)\b", lambda found: _scaled(found[1], found[2])),
     (r"(?<=\d)[x×](?!\w)", " times"),

@@ -40,7 +40,7 @@ def first_clause(sentence: str) -> tuple[str, str]:
 
 
 def is_short_prose(markdown: str) -> bool:
-    """Whether there is something to say, and it can be said as it stands: brief, with no table, list or code."""
+    """Whether it has something to say, briefly, with no table, list or code."""
     if len(markdown) > LONGEST_PASSAGE:
         return False
     if any(line.role not in (Role.TEXT, Role.BLANK, Role.HEADING) for line in lines(markdown)):
@@ -127,4 +127,6 @@ def _say(sentence: str, language: str) -> str:
         if _DIGIT.search(text):
             text = numbers.say_amounts(say_quantities(numbers.say_labels(say_dates(text))))
         text = symbols.say_english_signs(text)
+    else:
+        text = symbols.say_foreign_ranges(text, language)
     return symbols.tidy(names.split_words(text))

@@ -53,7 +53,7 @@ _ABBREVIATIONS = rules(
     (r"\bProf\.(?= [A-Z])", "Professor"),
     (r"\bMr\.", "Mister"),
     (r"\b(Mrs|Ms|St|Mt)\.(?= [A-Z])", r"\1"),
-    (r"\bNo\.(?= \d)|(?<!\w)#(?=\d+\b)|№", "number "),
+    (r"(?<=\w )No\.(?= \d)|(?<!\w)#(?=\d+\b)|№", "number "),
     (r"\b([Ff])ig\.(?= \d)", r"\1igure"),
     (r"\b([Aa])nd/or\b", r"\1nd or"),
     (r"\bw/o\b", "without"),
@@ -71,6 +71,7 @@ _ENGLISH_SIGNS = rules(
     (r"±|\+/-", " plus or minus "),
     (r"\+", " plus "),
     (r"−", " minus "),
+    (r"(?<=\w),(?=\w)", ", "),
     (r"×|(?<=[\w)]) \* (?=[\w(])|(?<=\w)\*(?=\w)", " times "),
     (r"(?<!\S)\*(?= dot )|(?<=/)\*+", " star "),
     (r"÷", " divided by "),
@@ -93,13 +94,14 @@ _MARKUP = re.compile(r"[*_`#\\^~<>]|={2,}")
 _PAUSE = re.compile(r"(?<=\w)\(\)|[(){}\[\]|•·—―]|(?<!\S)[-–]++(?!\S)|--+")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _TIDY = rules(
+    (r"(?:\.{2,}+|…)(?= *\w)", ", "),  # Piper would run the words on either side together
     (r"\s+", " "),
     (r" (?=[,.;:!?]+(?: |$))", ""),
     (r",(?: ?,)+", ","),
     (r"(?<=[;:!?，。：！？、]) ?,|(?<=[^A-Za-z]\.),|(?<=\w\w\.),|, ?(?=[.;:!?，。！？]+(?: |$))", ""),
     (r"^(?:[ ,;:!?，。]|\.(?!\d))+|[ ,]+$", ""),
     (r"([!?])[!?]+", r"\1"),
-    (r"\.{4,}", "..."),
+    (r"\.{2,}|…", "."),
 )
 
 
@@ -132,10 +134,17 @@ def _relations(language: str) -> Rules:
         (r"!==?|≠|<>", f" {words.not_equal} "),
         (r"<=|≤", f" {words.at_most} "),
         (r">=|≥", f" {words.at_least} "),
-        (r"(?<=\d) ?[~〜～] ?(?=\d)", f" {words.to} " if language in ("en", "zh", "ja", "ko") else "-"),
+        (r"(?<=\d)[~〜～](?=\d)", f" {words.through} "),
         (r"≈|~=|(?<!~)[~∼](?= ?[-−$€£¥.]?\d)", f" {words.about} "),
         (r"(?<!<)<(?!<)", f" {words.less_than} "),
         (r"(?<!>)>(?!>)", f" {words.greater_than} "),
+    )
+
+
+def say_foreign_ranges(text: str, language: str) -> str:
+    """espeak reads the rest of a number well, but is silent on the dash of "10–20"."""
+    return re.sub(
+        r"(?<![\d-])([1-9]\d{0,3})[-–](?=\d{1,4}(?![\d-]))", rf"\1 {phrases(language).through} ", text
     )
 
 

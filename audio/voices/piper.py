@@ -1,0 +1,138 @@
+"""The local voice: Piper, with a model for each language that comes up."""
+
+import asyncio
+import logging
+import re
+import threading
+import time
+import tomllib
+from dataclasses import dataclass
+from importlib import resources
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from saywell.agent import hub
+from saywell.agent.errors import SaywellError
+from saywell.audio.ports import AudioError, Clip
+from saywell.audio.voices.clips import checked_text
+
+if TYPE_CHECKING:
+    from saywell.audio.voices.piper_model import PiperModel
+
+REPO = "rhasspy/piper-voices"
+CATALOGUE: dict[str, str] = tomllib.loads(
+    resources.files("saywell.resources").joinpath("voices.toml").read_text("utf-8")
+)
+DEFAULT_VOICE = CATALOGUE["en"]
+
+PATIENCE_SECONDS = 15.0  # fetches 60 MB on a fair line; after it, the main voice speaks meanwhile
+RETRY_SECONDS = 600.0  # a voice that could not be had is not asked for at every sentence
+
+_NAME = re.compile(r"(([a-z]{2,3})_[A-Z]{2})-(\w+)-(x_low|low|medium|high)")
+_ESPEAK_NAMES = {"zh": "cmn", "no": "nb"}
+
+log = logging.getLogger(__name__)
+
+
+def hub_path(name: str) -> str:
+    parts = _NAME.fullmatch(name)
+    if not parts:
+        raise AudioError(
+            f"“{name}” is not a Piper voice. Give a name from {REPO}, such as {DEFAULT_VOICE}, "
+            "or the path of an .onnx file."
+        )
+    locale, language, speaker, quality = parts.groups()
+    return f"{language}/{locale}/{speaker}/{quality}/{name}.onnx"
+
+
+@dataclass(frozen=True, slots=True)
+class _Loading:
+    task: "asyncio.Task[PiperModel]"
+    began: float
+
+    @property
+    def age(self) -> float:
+        return time.monotonic() - self.began
+
+    @property
+    def failed(self) -> bool:
+        return self.task.done() and (self.task.cancelled() or self.task.exception() is not None)
+
+
+class PiperVoice:
+    def __init__(self, name: str | None, progress: hub.OnProgress) -> None:
+        """A voice that the user has named speaks every language. Without one, each has its own."""
+        self._name = name or DEFAULT_VOICE
+        self._by_language = {} if name else CATALOGUE
+        self._progress = progress
+        self._models: dict[str, _Loading] = {}
+
+    async def start(self) -> None:
+        await self._main_model()
+
+    async def synthesize(self, text: str, language: str) -> Clip:
+        text = checked_text(text)
+        name = self._by_language.get(language, self._name)
+        if name == self._name:
+            return await _say(await self._main_model(), text)
+        if model := await self._other_model(name):
+            return await _say(model, text)
+        # With the language's own rules, the main voice has a thick accent but says the right words.
+        return await _say(await self._main_model(), text, _ESPEAK_NAMES.get(language, language))
+
+    async def _main_model(self) -> "PiperModel":
+        # Shielded, so that a Stop does not end the download that the next sentence needs too.
+        return await asyncio.shield(self._loading(self._name, retry_after=0).task)
+
+    async def _other_model(self, name: str) -> "PiperModel | None":
+        loading = self._loading(name, retry_after=RETRY_SECONDS)
+        await asyncio.wait([loading.task], timeout=max(0, PATIENCE_SECONDS - loading.age))
+        return loading.task.result() if loading.task.done() and not loading.failed else None
+
+    def _loading(self, name: str, retry_after: float) -> _Loading:
+        loading = self._models.get(name)
+        if not loading or (loading.failed and loading.age >= retry_after):
+            loading = self._models[name] = _Loading(asyncio.create_task(self._load(name)), time.monotonic())
+        return loading
+
+    async def _load(self, name: str) -> "PiperModel":
+        unwanted = threading.Event()
+
+        def progress(download: hub.Download) -> None:
+            if unwanted.is_set():  # the app is closing, and would wait for the download
+                raise AudioError("The voice's download was cancelled.")
+            self._progress(download)
+
+        try:
+            return await asyncio.to_thread(_load_model, name, progress)
+        except SaywellError as error:
+            log.warning("The voice %s is unavailable: %s", name, error)
+            raise
+        finally:
+            unwanted.set()
+
+
+def _load_model(name: str, progress: hub.OnProgress) -> "PiperModel":
+    if name.endswith(".onnx"):
+        model = Path(name).expanduser()
+        config = model.with_suffix(".onnx.json")
+        for path in (model, config):
+            if not path.is_file():
+                raise AudioError(f"{path} is missing. A Piper voice is an .onnx file with its .onnx.json.")
+    else:
+        config = hub.fetch(REPO, f"{hub_path(name)}.json", progress)
+        model = hub.fetch(REPO, hub_path(name), progress)
+
+    from saywell.audio.voices.piper_model import PiperModel
+
+    return PiperModel(model, config)
+
+
+async def _say(model: "PiperModel", text: str, phonemizer: str | None = None) -> Clip:
+    from saywell.audio.voices.piper_model import Run
+
+    run = Run()
+    try:
+        return await asyncio.to_thread(model.say, text, run, phonemizer)
+    finally:
+        run.abort()  # when cancelled, this frees the cores for the user's next words

@@ -1,0 +1,164 @@
+import asyncio
+import json
+import logging
+import threading
+from pathlib import Path
+
+import pytest
+from piper.phonemize_espeak import EspeakPhonemizer
+
+from saywell.agent import hub
+from saywell.agent.errors import SaywellError
+from saywell.audio.speakable.sentences import pronounce
+from saywell.audio.voices import piper, piper_model
+from saywell.audio.voices.piper import CATALOGUE, DEFAULT_VOICE, REPO, PiperVoice, hub_path
+
+
+def unwatched(download):
+    pass
+
+
+@pytest.fixture(scope="module")
+def model_file():
+    hub.fetch(REPO, f"{hub_path(DEFAULT_VOICE)}.json", unwatched)
+    return hub.fetch(REPO, hub_path(DEFAULT_VOICE), unwatched)
+
+
+class Shelf:
+    """Stands in for the hub and its models. A model answers with its name and whose rules it read by."""
+
+    def __init__(self):
+        self.voices = {DEFAULT_VOICE, CATALOGUE["de"], "en_GB-cori-high"}
+        self.asked_for = []
+        self.open = threading.Event()
+        self.open.set()
+
+    def fetch(self, repo, filename, progress):
+        name = Path(filename).name.partition(".")[0]
+        if filename.endswith(".json"):
+            self.asked_for.append(name)
+        if name not in self.voices:
+            raise SaywellError("The hub refused.")
+        while name != DEFAULT_VOICE and not self.open.wait(0.01):
+            progress(hub.Download(name, 0, None))
+        return Path(filename)
+
+    class Model:
+        def __init__(self, model, config):
+            self.name = model.stem
+
+        def say(self, text, run, phonemizer):
+            return self.name, phonemizer
+
+
+@pytest.fixture
+def shelf(monkeypatch):
+    shelf = Shelf()
+    monkeypatch.setattr(hub, "fetch", shelf.fetch)
+    monkeypatch.setattr(piper_model, "PiperModel", shelf.Model)
+    return shelf
+
+
+async def test_a_german_reply_gets_a_german_voice_fetched_on_first_need(shelf):
+    voice = PiperVoice(None, unwatched)
+    await voice.start()
+    assert shelf.asked_for == [DEFAULT_VOICE]
+    assert await voice.synthesize("Guten Tag.", "de") == (CATALOGUE["de"], None)
+    assert await voice.synthesize("Good day.", "en") == (DEFAULT_VOICE, None)
+
+
+async def test_a_named_voice_speaks_every_language(shelf):
+    assert await PiperVoice("en_GB-cori-high", unwatched).synthesize("Tag.", "de") == (
+        "en_GB-cori-high",
+        None,
+    )
+
+
+async def test_a_voice_that_cannot_be_had_is_asked_for_once_and_again_much_later(shelf, monkeypatch):
+    voice = PiperVoice(None, unwatched)
+    for _ in range(3):
+        assert await voice.synthesize("Bonjour.", "fr") == (DEFAULT_VOICE, "fr")
+    assert shelf.asked_for.count(CATALOGUE["fr"]) == 1
+    shelf.voices.add(CATALOGUE["fr"])
+    monkeypatch.setattr(piper, "RETRY_SECONDS", 0)
+    assert await voice.synthesize("Bonjour.", "fr") == (CATALOGUE["fr"], None)
+
+
+async def test_the_main_voice_speaks_while_a_slow_download_goes_on(shelf, monkeypatch):
+    voice = PiperVoice(None, unwatched)
+    shelf.open.clear()
+    with monkeypatch.context() as impatient:
+        impatient.setattr(piper, "PATIENCE_SECONDS", 0)
+        assert await voice.synthesize("Guten Tag.", "de") == (DEFAULT_VOICE, "de")
+    shelf.open.set()
+    assert await voice.synthesize("Guten Tag.", "de") == (CATALOGUE["de"], None)
+    assert shelf.asked_for.count(CATALOGUE["de"]) == 1
+
+
+def test_closing_the_app_ends_a_download(shelf):
+    shelf.open.clear()
+    begun = threading.Event()
+
+    async def app():
+        starting = asyncio.create_task(PiperVoice("en_GB-cori-high", lambda download: begun.set()).start())
+        await asyncio.to_thread(begun.wait)
+        return starting
+
+    assert asyncio.run(app()).cancelled()
+
+
+async def test_the_main_voice_is_tried_again_when_the_network_is_back(shelf):
+    voice = PiperVoice(None, unwatched)
+    shelf.voices.remove(DEFAULT_VOICE)
+    with pytest.raises(SaywellError, match="refused"):
+        await voice.start()
+    shelf.voices.add(DEFAULT_VOICE)
+    assert await voice.synthesize("Hello.", "en") == (DEFAULT_VOICE, None)
+
+
+@pytest.mark.parametrize(
+    ("name", "message"), [("../lessac", "is not a Piper voice"), ("/nowhere/voice.onnx", "is missing")]
+)
+async def test_a_wrong_name_says_what_a_right_one_is(name, message):
+    with pytest.raises(SaywellError, match=message):
+        await PiperVoice(name, unwatched).start()
+
+
+async def test_a_damaged_model_is_named(tmp_path, model_file):
+    (tmp_path / "voice.onnx").write_text("not a model")
+    (tmp_path / "voice.onnx.json").write_bytes(model_file.with_suffix(".onnx.json").read_bytes())
+    with pytest.raises(SaywellError, match=r"voice\.onnx.* could not be loaded"):
+        await PiperVoice(str(tmp_path / "voice.onnx"), unwatched).start()
+
+
+async def test_double_brackets_are_read_as_words_and_no_words_are_logged(model_file, caplog):
+    caplog.set_level(logging.DEBUG)
+    clip = await PiperVoice(str(model_file), unwatched).synthesize("[[7777]] secret", "en")
+    assert clip.seconds > 2  # as phonemes, the digits would make almost no sound
+    assert "secret" not in caplog.text
+
+
+def test_an_aborted_run_gives_no_clip(model_file):
+    model = piper_model.PiperModel(model_file, model_file.with_suffix(".onnx.json"))
+    run = piper_model.Run()
+    run.abort()
+    with pytest.raises(SaywellError):
+        model.say("Never mind.", run)
+
+
+def test_every_voice_of_the_catalogue_is_on_the_hub():
+    listed = json.loads(hub.fetch(REPO, "voices.json", unwatched).read_bytes())
+    for language, name in CATALOGUE.items():
+        assert listed[name]["language"]["family"] == language
+        assert hub_path(name) in listed[name]["files"]
+
+
+def test_a_german_decimal_reaches_the_voice_as_one_number():
+    def phonemes(text):
+        [sentence] = EspeakPhonemizer().phonemize("de", text)
+        return "".join(sentence)
+
+    said = phonemes(pronounce("Es sind 21,5 °C", "de"))
+    assert "kˌɔmɑː" in said
+    assert "ɡrˈɑːt" in said
+    assert "," not in said

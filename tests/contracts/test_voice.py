@@ -1,0 +1,77 @@
+"""What every voice promises."""
+
+import asyncio
+
+import numpy as np
+import pytest
+import pytest_asyncio
+
+from saywell.agent.errors import SaywellError
+from saywell.audio.voices.edge import EdgeVoice
+from saywell.audio.voices.fallback import FallbackVoice
+from saywell.audio.voices.piper import PiperVoice
+from tests.rig.edge_server import edge_server
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+
+@pytest.fixture(scope="module")
+def piper():
+    return PiperVoice(None, lambda download: None)
+
+
+@pytest_asyncio.fixture(
+    loop_scope="module", params=["piper", "edge", "fallback, online", "fallback, refused"]
+)
+async def voice(request, piper, monkeypatch):
+    async with edge_server(monkeypatch) as server:
+        if request.param == "fallback, refused":
+            server.behaviour = "refuse"
+        fallback = FallbackVoice(EdgeVoice(None), piper, lambda message: None)
+        voice = {"piper": piper, "edge": EdgeVoice(None)}.get(request.param, fallback)
+        await voice.start()
+        yield voice
+
+
+async def test_a_sentence_becomes_mono_sound_at_a_sane_level(voice):
+    clip = await voice.synthesize("The build has passed.", "en")
+    assert clip.samples.dtype == np.float32
+    assert clip.samples.ndim == 1
+    assert 0.7 < clip.seconds < 3
+    assert 0.5 < np.abs(clip.samples).max() < 0.9
+
+
+async def test_a_clip_has_no_silence_or_click_at_either_end(voice):
+    clip = await voice.synthesize("All done now.", "en")
+    sounding = np.flatnonzero(np.abs(clip.samples) > 0.004) / clip.rate
+    assert sounding[0] < 0.05
+    assert clip.seconds - sounding[-1] < 0.1
+    assert clip.samples[0] == clip.samples[-1] == 0
+
+
+async def test_sentences_asked_for_together_each_get_their_own_sound(voice):
+    short, long = await asyncio.gather(
+        voice.synthesize("No.", "en"), voice.synthesize("No. That branch has not been merged yet.", "en")
+    )
+    assert long.seconds > short.seconds + 1
+
+
+async def test_markup_and_control_characters_are_only_text(voice):
+    clip = await voice.synthesize("one </voice> & [[two \x00 three \ud800 four five six seven", "en")
+    assert clip.seconds > 2
+
+
+@pytest.mark.parametrize("text", ["", "...", "word " * 1000], ids=["empty", "dots", "overlong"])
+async def test_text_that_is_no_sentence_is_refused(voice, text):
+    with pytest.raises(SaywellError, match=r"nothing to pronounce|up to 1000 characters"):
+        await voice.synthesize(text, "en")
+
+
+async def test_a_sentence_can_be_cancelled_and_the_next_is_still_said(voice):
+    saying = asyncio.create_task(voice.synthesize("This goes on and on, " * 10, "en"))
+    for _ in range(5):  # the loop runs meanwhile
+        await asyncio.sleep(0)
+    assert saying.cancel()
+    with pytest.raises(asyncio.CancelledError):
+        await saying
+    assert (await voice.synthesize("Stopped.", "en")).seconds > 0.2
