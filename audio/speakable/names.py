@@ -44,7 +44,7 @@ _PLACE = re.compile(
 )
 
 _ENGLISH = rules(
-    (r"\b(localhost|[a-z]\w{0,30}\.[a-z]{2,8}|\d{1,3}(?:\.\d{1,3}){3}):(\d{2,5})\b", r"\1 port \2"),
+    (r"\b(localhost|[a-z]\w{0,30}\.[a-z]{2,8}|\d{1,3}(?:\.\d{1,3}){3}):(\d{2,5})\b", r"\1, port \2"),
     (r"(?<![\w-])--(?=[A-Za-z])", "dash dash "),
     (r"(?<![^\s(\"'])-(?=[A-Za-z])", "dash "),
     (r"(?<=\d)_(?=\d{3}(?!\d))", ","),
@@ -108,6 +108,8 @@ def _is_random(token: str) -> bool:
 def _file_name(found: re.Match[str]) -> str:
     path = found[0].rstrip(".") if found[0].strip("./\\") else found[0]
     *folders, name = [part for part in re.split(r"[/\\]", path) if part] or [""]
+    if not folders and path == f"{name}/" and name[-1:].isalpha():
+        return name + found[0][len(path) :]
     if not folders or not any(character.isalpha() for character in path):
         return found[0]
     # "and/or", "CI/CD" and "Node.js/Deno.js" are alternatives.

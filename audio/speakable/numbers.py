@@ -97,7 +97,7 @@ def _power(exponent: str) -> str:
 
 
 def _decade(found: re.Match[str]) -> str:
-    said = spell(int(found[1]), "year" if len(found[1]) == 4 else "cardinal")
+    said = found[1].rstrip("'’") + spell(int(found[2]), "year" if len(found[2]) == 4 else "cardinal")
     return said[:-1] + "ies" if said.endswith("y") else said + "s"
 
 
@@ -118,8 +118,9 @@ _LABELS = rules(
         r"(?<![\w-])(?:\(\d{3}\) |\d{3}-)\d{3}-\d{4}\b|(?<![\w-])\d{3}-0\d{3}\b",
         lambda found: ", ".join(map(say_digits, re.findall(r"\d+", found[0]))),
     ),
+    # Anywhere else, "1800s" and "30s" are seconds.
     (
-        r"(?:\b(?=\d{4})|['’]|(?<=\bthe )|(?<=\btheir ))((?:1[5-9]|20)\d0|[2-9]0)s\b"
+        r"(\b(?:the|early|late|mid)[ -](?=\d{4})|\b[Ii]n (?:the|their) | ['’])((?:1[5-9]|20)\d0|[2-9]0)s\b"
         r"(?! (?:time|delay|limit|window|wait|interval))",
         _decade,
     ),

@@ -19,7 +19,8 @@ _SCALE = r"(?:([kKmMbBT]|bn| (?:thousand|million|billion|trillion))\b)?"
 _UNITS = {
     "ns": "nanosecond", "µs": "microsecond", "μs": "microsecond", "ms": "millisecond", "s": "second",
     "sec": "second", "secs": "second", "min": "minute", "mins": "minute", "h": "hour", "hr": "hour",
-    "hrs": "hour", "kB": "kilobyte", "KB": "kilobyte", "MB": "megabyte", "GB": "gigabyte", "TB": "terabyte",
+    "hrs": "hour", "bytes": "byte",
+    "kB": "kilobyte", "KB": "kilobyte", "MB": "megabyte", "GB": "gigabyte", "TB": "terabyte",
     "PB": "petabyte", "KiB": "kibibyte", "MiB": "mebibyte", "GiB": "gibibyte", "TiB": "tebibyte",
     "Mb": "megabit", "Gb": "gigabit", "kbps": "kilobit per second", "Mbps": "megabit per second",
     "Gbps": "gigabit per second", "Hz": "hertz", "kHz": "kilohertz", "MHz": "megahertz", "GHz": "gigahertz",
@@ -75,15 +76,22 @@ def _measure(found: re.Match[str]) -> str:
     before = found.string[max(0, found.start() - 12) : found.start()]
     # "It returns 404s" counts no seconds.
     is_status = unit == "s" and not joint and re.fullmatch(r"40[0-9]|429|50[0-4]", number)
-    if is_status and not re.search(r"\b(?:took|takes|in|after|for|to|of|about|than) +$", before):
+    if is_status and re.search(r"\b(?:return\w*|throw\w*|got|gets?|getting|some|no|many) $", before):
         return say_amount(number) + "s"
     singular = number == "1" or joint == "-" or re.search(r"\b[Aa]n? $", before)
     return f" {say_amount(number)} {_UNITS[unit] if singular else _plural(_UNITS[unit])}{_per(period)} "
 
 
+def _spaced_range(found: re.Match[str]) -> str:
+    """In "Step 1 - 5 min", the dash is only a pause."""
+    is_label = re.search(r"\b[A-Z]\w+ $", found.string[max(0, found.start() - 12) : found.start()])
+    return found[0] if is_label else f"{found[1]} to {found[2]}"
+
+
 _RULES = rules(
     (rf"([$€£¥₹]) ?({NUMBER}){_SCALE}(?:[-–][$€£¥₹]?({NUMBER}){_SCALE})?{_PER}", _money),
     (rf"{_RANGE_START}( ?(?:{_UNIT}|[kKMx]))?(?:-| ?– ?)(?={NUMBER}(?![-\d]))", r"\1\2 to "),
+    (rf"{_RANGE_START} - ({NUMBER})(?= ?(?:{_UNIT})(?!\w))", _spaced_range),
     (r"(?<=\d)h ?(\d\d?)m(?![A-Za-z])", r"h \1min "),
     (r"(?<=\d)m(?= ?[\d.]{1,6}s\b)", "min "),
     (rf"(?<![A-Za-z])({NUMBER})([ -]?)({_UNIT})(?![\w'’]){_PER}", _measure),

@@ -90,7 +90,7 @@ _ENGLISH_SIGNS = rules(
     (r"[$]", " "),
 )
 
-_MARKUP = re.compile(r"[*_`#\\^~<>]|={2,}")
+_MARKUP = re.compile(r"[*_`#\\^~<>]|={2,}|::")
 _PAUSE = re.compile(r"(?<=\w)\(\)|[(){}\[\]|•·—―]|(?<!\S)[-–]++(?!\S)|--+")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _TIDY = rules(
@@ -129,6 +129,7 @@ def _relations(language: str) -> Rules:
     return rules(
         (rf"^\s*{arrow}", ""),
         (arrow, f" {words.to} "),
+        (r"<-(?= )", "←"),
         (r"</?([A-Za-z][\w-]{0,40}(?:(?:, ?| ?\| ?)[\w-]{1,40}){0,4}(?:\[\])?) ?/?>", r" \1 "),
         (r"(?<=\w)<([A-Z]\w{0,40} [\w, ]{1,80})>", r" \1 "),
         (r"!==?|≠|<>", f" {words.not_equal} "),

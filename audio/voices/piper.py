@@ -77,7 +77,7 @@ class PiperVoice:
             return await _say(await self._main_model(), text)
         if model := await self._other_model(name):
             return await _say(model, text)
-        # With the language's own rules, the main voice has a thick accent but says the right words.
+        # A thick accent, but by English rules the German "21,5" would be heard as 215.
         return await _say(await self._main_model(), text, _ESPEAK_NAMES.get(language, language))
 
     async def _main_model(self) -> "PiperModel":

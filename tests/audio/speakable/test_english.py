@@ -16,6 +16,8 @@ def table(rows):
     1,234,567 rows ⇨ one million two hundred thirty-four thousand five hundred sixty-seven rows
     10-20% faster ⇨ ten to twenty percent faster
     5ms–10ms ⇨ five milliseconds to ten milliseconds
+    takes 5 - 10 ms ⇨ takes five to ten milliseconds
+    Step 1 - 5 min ⇨ Step one, five minutes
     the 21st try ⇨ the twenty-first try
     3/5 tests, 0/2 builds ⇨ three out of five tests, zero out of two builds
     1/2 cup and 1½ more ⇨ one half cup and one and one half more
@@ -53,6 +55,7 @@ def test_numbers(written, said):
     2h 15m ⇨ two hours fifteen minutes
     it returns 404s ⇨ it returns four hundred fours
     it took 500s ⇨ it took five hundred seconds
+    timeout: 500s or 1800s ⇨ timeout: five hundred seconds or one thousand eight hundred seconds
     5m ⇨ five m
 """)
 def test_money_and_units(written, said):
@@ -82,6 +85,7 @@ def test_dates_and_times(written, said):
     `src/app/main.py:42:7` ⇨ main dot py, line forty-two, column seven
     foo.ts:10-20 ⇨ foo dot ts, lines ten to twenty
     `src/*.py` ⇨ src slash star dot py
+    see docs/ and std::vec ⇨ see docs and std vec
     and/or ⇨ and or
     read/write/execute ⇨ read slash write slash execute
     Node.js/Deno.js ⇨ Node dot js slash Deno dot js
@@ -89,8 +93,8 @@ def test_dates_and_times(written, said):
     postgres://me:hunter2@db.example.com/app ⇨ db dot example dot com
     github.com/some/repo ⇨ github dot com
     jo.smith@example.com ⇨ jo dot smith at example dot com
-    192.168.1.10:8080 ⇨ one nine two dot one six eight dot one dot ten port eighty eighty
-    localhost:3000 ⇨ localhost port three thousand
+    192.168.1.10:8080 ⇨ one nine two dot one six eight dot one dot ten, port eighty eighty
+    localhost:3000 ⇨ localhost, port three thousand
     v1.20.3 or 2.x ⇨ version one point twenty point three or two point x
     Python 3.11 ⇨ Python three point eleven
     `get_user_by_id()` ⇨ get user by id
@@ -120,6 +124,7 @@ def test_names_paths_and_keys(written, said):
     5 ± 1 ⇨ five plus or minus one
     200ms → 50ms ⇨ two hundred milliseconds to fifty milliseconds
     a<b and c>d ⇨ a less than b and c greater than d
+    a <- b ⇨ a from b
     List<String> ⇨ List String
     C++ & C# ⇨ C plus plus and C sharp
     Fruit, e.g. pears ⇨ Fruit, for example, pears
