@@ -38,7 +38,7 @@ class _Box(QPlainTextEdit):
     def sizeHint(self) -> QSize:
         lines = min(MOST_LINES, max(1, int(self.document().size().height())))
         return QSize(
-            0, lines * (self.fontMetrics().lineSpacing() + 1) + 2 * int(self.document().documentMargin()) + 1
+            0, lines * (self.fontMetrics().lineSpacing() + 1) + 2 * int(self.document().documentMargin()) + 3
         )
 
     def minimumSizeHint(self) -> QSize:
@@ -65,7 +65,7 @@ class Composer(QFrame):
         super().__init__()
         self._emit = emit
         self._spoken = False
-        self._length = 0
+        self._written = ""
         self.setObjectName("composer")
         self.box = _Box()
         self.box.entered.connect(self._send)
@@ -91,10 +91,9 @@ class Composer(QFrame):
         """Put words after whatever is there, as one step that can be undone."""
         if not words:
             return
-        written = self.box.toPlainText()
         cursor = QTextCursor(self.box.document())
         cursor.movePosition(QTextCursor.MoveOperation.End)
-        cursor.insertText(f" {words}" if written[-1:].strip() else words)
+        cursor.insertText(f" {words}" if self._written[-1:].strip() else words)
         self._spoken |= spoken
         self.box.ensureCursorVisible()
 
@@ -104,10 +103,10 @@ class Composer(QFrame):
         return False
 
     def _edited(self, position: int, removed: int, added: int) -> None:
-        if position == 0 and self._length <= removed != added:
+        before, self._written = self._written, self.box.toPlainText()
+        if position == 0 and removed >= len(before) and self._written != before:
             self._spoken = False  # nothing of the transcript is left
-        self._length = self.box.document().characterCount() - 1
-        self._send_button.setEnabled(self._length > 0)
+        self._send_button.setEnabled(bool(self._written.strip()))
 
     def _send(self, replacing: bool) -> None:
         if (text := self.box.toPlainText()).strip():

@@ -38,7 +38,7 @@ class Header(QFrame):
         self._toggles[Switch.MUTE].setProperty("tone", "danger")
         top = row(Glyph("saywell", size=22), self._agent, row(*self._toggles.values(), gap=3), gap=9)
         self._notes = frame(column(self._caveat, self._online_row, gap=2, margins=(31, 0, 0, 0)))
-        self.setLayout(column(top, self._notes, gap=0, margins=(21, 10, 16, 10)))
+        self.setLayout(column(top, self._notes, gap=2, margins=(21, 10, 16, 10)))
         self.show_setup(Setup("Saywell"))
         self.show_status(self._status)
 
@@ -46,7 +46,7 @@ class Header(QFrame):
         self._agent.setText(setup.agent)
         self._caveat.show_text(setup.caveat)
         self._caveat.setVisible(bool(setup.caveat))
-        self._online.show_text(f"Online voice: spoken text goes to {setup.online_voice}")
+        self._online.show_text(setup.online_voice)
         self._online_row.setVisible(bool(setup.online_voice))
         self._notes.setVisible(bool(setup.caveat or setup.online_voice))
 

@@ -1,7 +1,6 @@
 """Carries updates from any thread to Qt's, keeping only the latest of each identity. No Qt here."""
 
 import threading
-from collections.abc import Hashable
 
 from saywell.ui.view import Draft, Job, Problem, Progress, Turn, Update
 
@@ -9,7 +8,7 @@ from saywell.ui.view import Draft, Job, Problem, Progress, Turn, Update
 class Mailbox:
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._updates: dict[Hashable, Update] = {}
+        self._updates: dict[object, Update] = {}
 
     def put(self, update: Update) -> bool:
         """Returns whether the box was empty, in which case its reader needs waking."""
@@ -25,7 +24,7 @@ class Mailbox:
         return list(updates.values())
 
 
-def _identity(update: Update) -> Hashable:
+def _identity(update: Update) -> object:
     match update:
         case Turn(id=key) | Job(id=key):
             return type(update), key

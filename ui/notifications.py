@@ -67,7 +67,7 @@ class Notifier:
             )
         finally:
             bus.disconnect()
-            await bus.wait_for_disconnect()
+            await bus.wait_for_disconnect()  # type: ignore[no-untyped-call]
         if reply.message_type is MessageType.ERROR:
             raise DBusError(str(reply.error_name), "")
         self._bubble = reply.body[0]

@@ -30,9 +30,10 @@ class SpeechCard(QFrame):
         self._delivery = Label(look="caption", name="cardDelivery")
         self._text = Text("cardText", "Speech")
         self._source = Line(look="small", name="cardSource")
+        self._remark = Text("cardRemark", "Why this is the speech", "small")
         self._details = Fold("cardDetails", look="small")
         again = Button("replay", "Replay", replay, icon="again", tip="Speak this again")
-        body = column(self._text, self._source, self._details, gap=6, margins=(0, 0, 8, 0))
+        body = column(self._text, self._source, self._remark, self._details, gap=6, margins=(0, 0, 8, 0))
         head = row(self._glyph, self._delivery, None, again, gap=6)
         self.setLayout(column(head, body, gap=2, margins=(14, 6, 6, 10)))
 
@@ -47,6 +48,8 @@ class SpeechCard(QFrame):
         restyle(self, tone=backdrop, playing=card.delivery is Delivery.PLAYING)
         self._text.show_text(card.text)
         self._source.setText(SOURCES[card.source])
+        self._remark.show_text(card.remark)
+        self._remark.setVisible(bool(card.remark))
         self._details.offer("Details" if turn.timing else "", lambda: _timing(turn))
 
 

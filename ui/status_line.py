@@ -61,7 +61,7 @@ class StatusLine(QFrame):
             look="strong",
             tip="Stop the turn and the voice",
         )
-        microphone = row(self.meter, self._glyph, self._microphone, gap=5)
+        microphone = row(self.meter, self._glyph, self._microphone, gap=5, margins=(0, 0, 6, 0))
         self.setLayout(row(self._dot, self._activity, microphone, self._stop, gap=6, margins=(9, 0, 4, 0)))
         self.show_status(Status())
 

@@ -21,7 +21,7 @@ _LETTING_GO = (
 
 
 class TalkButton(Button):
-    _held = False
+    _held = _by_mouse = False  # events arrive before __init__ is done
 
     def __init__(self, emit: Callable[[Intent], None]) -> None:
         # Mouse and keys are handled below, so a click can only come from a screen reader, which cannot hold.
@@ -35,6 +35,9 @@ class TalkButton(Button):
         )
         self._emit = emit
         self.setMouseTracking(True)
+
+    def set_narrow(self, narrow: bool) -> None:
+        self.relabel(self.accessibleName(), "Talk" if narrow else None)
 
     def show_down(self, down: bool) -> None:
         restyle(self, tone="danger" if down else "")

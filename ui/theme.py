@@ -7,13 +7,14 @@ from importlib.resources import files
 from typing import Literal
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalette
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalette, QTextBlockFormat
 from PySide6.QtWidgets import QApplication
 
 ThemeChoice = Literal["system", "light", "dark"]
 
 SMALLEST_POINTS = 10.5  # responses are read at length; a larger system font is kept
 SMALL_SCALE = 0.88  # labels and buttons stand back from the conversation
+LINE_HEIGHT_PERCENT = 122  # a font's own is too tight for paragraphs
 _TEXT_FAMILIES = ("Inter", "Adwaita Sans", "Segoe UI")
 _CODE_FAMILIES = ("JetBrains Mono", "Cascadia Mono", "Menlo", "DejaVu Sans Mono")
 
@@ -91,6 +92,12 @@ DARK = Colors(
 def colors() -> Colors:
     """Those in force. A widget that paints for itself asks again on each style change."""
     return DARK if QGuiApplication.palette().window().color() == QColor(DARK.page) else LIGHT
+
+
+def paragraph() -> QTextBlockFormat:
+    block = QTextBlockFormat()
+    block.setLineHeight(LINE_HEIGHT_PERCENT, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
+    return block
 
 
 def code_font() -> QFont:

@@ -17,9 +17,9 @@ class Welcome(QFrame):
         self._how_place = row(None, self._how, None)
         lines = (
             Label("Say what you need", "title"),
-            Label("You hear the short answer, and the full response stays here.", "muted"),
+            Label("Hear the short answer. Read the rest here.", "muted"),
             Label("Turn on Listen to go hands-free, or type below.", "small"),
-            Label("Say “stop”, “repeat that” or “read the full response” at any time.", "small"),
+            Label("You can say “stop”, “repeat that” or “read the full response”.", "small"),
         )
         for line in lines:
             line.setAlignment(Qt.AlignmentFlag.AlignCenter)

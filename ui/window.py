@@ -25,7 +25,7 @@ OPENING_SIZE = (1100, 780)
 SMALLEST_SIZE = (420, 520)
 LABELLED_WIDTH = 820  # below it, the switches show only their icons
 JOBS_BESIDE_WIDTH = 1060  # below it, jobs at the side would push the speech cards under their responses
-ROOMY_WIDTH = 620  # below it, an approval's hint and buttons need a line each
+ROOMY_WIDTH = 620  # below it, an approval's buttons get their own line, and the talk button its short name
 EDGE = 16
 
 
@@ -41,9 +41,12 @@ class Window(QMainWindow):
         self._middle = row(self._timeline, self._jobs, gap=0)
         self._middle.setStretch(0, 1)
         self._dock = column(self._approval, self._waiting, column(self._composer, self._status, gap=4))
-        whole = column(self._header, self._top, self._middle, self._dock, gap=0)
-        whole.setStretch(2, 1)
-        self.setCentralWidget(frame(whole))
+        rule = frame(row(), "rule")
+        rule.setFixedHeight(1)
+        whole = column(self._header, rule, self._top, self._middle, self._dock, gap=0)
+        whole.setStretchFactor(self._middle, 1)
+        self._whole = frame(whole)
+        self.setCentralWidget(self._whole)
 
         self._timeline.restored.connect(self._restore)
         self._composer.sent.connect(self._timeline.follow)
@@ -92,6 +95,7 @@ class Window(QMainWindow):
         width = self.width()
         self._header.set_narrow(width < LABELLED_WIDTH)
         self._approval.set_narrow(width < ROOMY_WIDTH)
+        self._composer.talk.set_narrow(width < ROOMY_WIDTH)
         self._jobs.set_narrow(width < JOBS_BESIDE_WIDTH)
         stack(self._middle, width < JOBS_BESIDE_WIDTH)
         side = max(EDGE, (width - WIDEST) // 2)
@@ -102,7 +106,7 @@ class Window(QMainWindow):
         self.closed.emit()
 
     def focusNextPrevChild(self, forward: bool) -> bool:
-        stops, current = list(tab_stops(self.centralWidget())), self.focusWidget()
+        stops, current = list(tab_stops(self._whole)), self.focusWidget()
         if current is None or current not in stops:
             # Qt also comes here when the focused widget goes away. The next in line could be Approve.
             self._composer.box.setFocus()

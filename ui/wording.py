@@ -15,7 +15,7 @@ ACTIVITIES = {
     Activity.HEARING: "Hearing you",
     Activity.TRANSCRIBING: "Transcribing",
     Activity.WORKING: "Working",
-    Activity.ASKING: "Waiting for your approval",
+    Activity.ASKING: "Needs approval",
     Activity.SPEAKING: "Speaking",
 }
 ORIGINS = {

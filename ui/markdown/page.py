@@ -22,7 +22,6 @@ class Page(Sheet):
         """`code` gives the text of a piece's nth code block."""
         super().__init__("response", "Response")
         self.setTabStopDistance(INDENT)
-        self.document().setUndoRedoEnabled(False)
         self.writer = Writer(self.document())
         self._code = code
         self._buttons: dict[tuple[int, int], CopyButton] = {}

@@ -12,7 +12,8 @@ PIECE_CHARACTERS = 6000
 PIECE_LINES = 200
 
 _LINE_END = re.compile(r"\r\n?|\n")
-_INDENT = re.compile(r"(?<!>) {2,4}")
+_INDENT = re.compile(r"(?:^|(?<=> )) +")
+_ITEM_WIDTH = re.compile(r" {2,4}")
 _CODE = ("fence", "code_block")
 
 
@@ -135,5 +136,5 @@ def _reopened_fence(line: str, fence: Token) -> str:
     """Inside a list, its indent turns into list items of the same width, or it would not be a fence."""
     indent, marks, info = line.partition(fence.markup)
     if fence.level:
-        indent = _INDENT.sub(lambda spaces: "-" + spaces[0][1:], indent)
+        indent = _INDENT.sub(lambda run: _ITEM_WIDTH.sub(lambda item: "-" + item[0][1:], run[0]), indent)
     return f"{indent}{marks}{info}\n"

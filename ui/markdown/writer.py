@@ -22,7 +22,7 @@ from PySide6.QtGui import (
 from saywell.ui.markdown.highlight import highlight
 from saywell.ui.markdown.inline import LINE_BREAK, write_inline
 from saywell.ui.markdown.pieces import Piece
-from saywell.ui.theme import code_font, colors
+from saywell.ui.theme import code_font, colors, paragraph
 
 # In pixels.
 INDENT = 26  # also the tab stop, which lines an item's words up behind its marker
@@ -33,7 +33,6 @@ HEADING_GAP = 16
 CODE_HEAD = 34  # room for the language and the copy button
 CODE_PADDING = 12
 
-LINE_HEIGHT_PERCENT = 122  # the font's own is too tight for paragraphs
 TABLE_COLUMNS = 16  # past either of these a table is unreadable and slow, and is shown as it was written
 TABLE_CELLS = 1500
 
@@ -61,7 +60,7 @@ class _End:
     """How the document ends."""
 
     position: int = 0
-    vacant: bool = True  # in an empty block, as at the start and after a table
+    vacant: bool = True  # the block that every document starts with is still unused
     padding: int = 0  # of a code box, which the next block must clear
     in_list: bool = False
     ornaments: tuple[Ornament, ...] = ()
@@ -72,6 +71,7 @@ class Writer:
         self._document = document
         self._cursor = QTextCursor(document)
         self._settled = self._end = _End()
+        self._settled_block = QTextBlockFormat()
         self._containers: list[Token] = []
         self._marker = ""
         self._continuing = False
@@ -86,7 +86,7 @@ class Writer:
         return self._end.padding
 
     def clear(self) -> None:
-        self._settled = _End()
+        self._settled, self._settled_block = _End(), QTextBlockFormat()
         self.write([], 0, None)
 
     def write(self, settled: list[Piece], first_index: int, tail: Piece | None) -> None:
@@ -96,6 +96,7 @@ class Writer:
         for index, piece in enumerate(settled, first_index):
             self._write_piece(piece, index)
         self._settled = self._end = replace(self._end, position=self._cursor.position())
+        self._settled_block = self._cursor.blockFormat()
         if tail:
             self._write_piece(tail, first_index + len(settled))
         self._cursor.endEditBlock()
@@ -105,9 +106,11 @@ class Writer:
         self._cursor.setPosition(self._end.position)
         self._cursor.movePosition(QTextCursor.MoveOperation.End, QTextCursor.MoveMode.KeepAnchor)
         self._cursor.removeSelectedText()
+        if self._cursor.blockFormat() != self._settled_block:
+            self._cursor.setBlockFormat(
+                self._settled_block
+            )  # an empty block takes on that of what was removed
         if self._end.vacant:
-            self._cursor.setBlockFormat(QTextBlockFormat())
-        if self._end.position == 0:
             self._set_top_margin(0)
 
     def _write_piece(self, piece: Piece, index: int) -> None:
@@ -162,13 +165,12 @@ class Writer:
             self._begin_block(ITEM_GAP)
 
     def _begin_block(self, gap: int, inset: int = 0, heading: int = 0) -> None:
-        block = QTextBlockFormat()
+        block = paragraph()
         block.setTopMargin(gap + self._end.padding)
         block.setLeftMargin(self._left + inset)
         block.setRightMargin(inset)
         block.setHeadingLevel(heading)
         block.setTextIndent(-INDENT if self._marker else 0)
-        block.setLineHeight(LINE_HEIGHT_PERCENT, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
         if self._end.vacant:
             self._cursor.setBlockFormat(block)
         else:
@@ -244,7 +246,10 @@ class Writer:
                 cursor.setBlockFormat(block)
                 write_inline(cursor, inline.children or (), style)
         self._cursor.movePosition(QTextCursor.MoveOperation.End)
-        self._end = replace(self._end, vacant=True, padding=0, in_list=False)
+        spacer = QTextBlockFormat()  # Qt puts a block after each table, and ignores that block's margin
+        spacer.setLineHeight(1, QTextBlockFormat.LineHeightTypes.FixedHeight.value)
+        self._cursor.setBlockFormat(spacer)
+        self._end = replace(self._end, vacant=False, padding=0, in_list=False)
         self._continuing = False
 
     def _adorn(self, ornament: Ornament) -> None:

@@ -8,6 +8,7 @@ from PySide6.QtCore import QSize, Qt, QTimer, QUrl
 from PySide6.QtGui import QImage, QKeyEvent, QPainter, QPaintEvent, QTextCursor, QTextOption
 from PySide6.QtWidgets import QFrame, QLabel, QPlainTextEdit, QSizePolicy, QTextBrowser
 
+from saywell.ui.theme import paragraph
 from saywell.ui.widgets.boxes import column
 from saywell.ui.widgets.buttons import Button
 from saywell.ui.wording import clipped, preview, tooltip
@@ -30,6 +31,7 @@ class Label(QLabel):
         self.setObjectName(name)
         self.setProperty("look", look)
         self.setProperty("tone", tone)
+        self.setIndent(0)
         self.setText(text)
 
 
@@ -71,6 +73,7 @@ class Sheet(QTextBrowser):
         self.setWordWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.document().setDocumentMargin(0)
+        self.document().setUndoRedoEnabled(False)
         self.document().documentLayout().documentSizeChanged.connect(self.updateGeometry)
 
     def sizeHint(self) -> QSize:
@@ -102,7 +105,11 @@ class Text(Sheet):
     def show_text(self, text: str) -> None:
         if text != self._text:
             self._text = text
-            self.setPlainText(clipped(text, TEXT_CHARACTERS))
+            cursor = QTextCursor(self.document())
+            cursor.select(QTextCursor.SelectionType.Document)
+            cursor.removeSelectedText()
+            cursor.setBlockFormat(paragraph())
+            cursor.insertText(clipped(text, TEXT_CHARACTERS))
 
 
 class LongText(QPlainTextEdit):
@@ -169,6 +176,8 @@ class Fold(QFrame):
         self._body: LongText | None = None
         self._button = Button(name, "", icon="right", look="fold")
         self._button.setCheckable(True)
+        self._button.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        self._button.setMinimumWidth(1)  # a long title is cut off, and does not widen the window
         self._button.toggled.connect(self._open)
         self._column = column(self._button, gap=4)
         self.setLayout(self._column)

@@ -1,0 +1,182 @@
+"""One turn: the user's words, then the response with its speech card beside or below it."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame
+
+from saywell.ui import wording
+from saywell.ui.intents import Intent, Part, Read, Retry
+from saywell.ui.markdown.pane import ResponsePane
+from saywell.ui.speech_card import SpeechCard
+from saywell.ui.view import Origin, Outcome, ToolUse, Turn
+from saywell.ui.widgets.boxes import TOP, column, frame, hanging, restyle, row, stack
+from saywell.ui.widgets.buttons import Button, CopyButton
+from saywell.ui.widgets.icons import Glyph
+from saywell.ui.widgets.text import Fold, Label, Line, Text
+
+CARD_WIDTH = 290
+CARD_GAP = 28
+GUTTER = 28  # the origin's icon stands in it
+WORDS_CHARACTERS = 600  # longer words would push the response out of sight, so the rest is folded
+TOOL_NAME_CHARACTERS = 32
+TOOL_TEXT_CHARACTERS = 20_000  # of each call's arguments and of its output, which may be megabytes
+
+_GLYPHS = {Origin.VOICE: "microphone", Origin.TYPED: "keyboard"}
+
+
+class WithdrawnView(QFrame):
+    restored = Signal(str, bool)  # the words, and whether they were spoken
+
+    def __init__(self, turn: Turn) -> None:
+        super().__init__()
+        self.setObjectName(f"turn-{turn.id}")
+        self.setAccessibleName("Withdrawn")
+        words = Line(turn.words, "muted", "words")
+        restore = Button(
+            "restore",
+            "Restore",
+            lambda: self.restored.emit(turn.words, turn.origin is Origin.VOICE),
+            icon="restore",
+            tip="Put these words in the text box",
+        )
+        mark = Label("Withdrawn", "caption", "outcome")
+        self.setLayout(row(Glyph("close"), mark, words, restore, gap=12, margins=(16, 0, 8, 0)))
+        restore.setVisible(not turn.origin.ambient)
+
+
+class TurnView(QFrame):
+    def __init__(self, turn: Turn, emit: Callable[[Intent], None], watched: Callable[[], bool]) -> None:
+        super().__init__()
+        self._turn, self._emit = turn, emit
+        self.setObjectName(f"turn-{turn.id}")
+        self.setAccessibleName(wording.ORIGINS[turn.origin])
+        self.setProperty("look", "ambient" if turn.origin.ambient else "")
+        self._all_words, self._reasoning, self._tools = (
+            Fold("allWords"),
+            Fold("reasoning"),
+            Fold("tools", "code"),
+        )
+        self.response = ResponsePane(watched)
+        self._card = SpeechCard(lambda: emit(Read(Part.SPEECH, turn.id)))
+        self._beside = frame(column(self._card, None, gap=0))
+        main = column(
+            column(self._all_words, self._reasoning, self._tools, gap=0),
+            self.response,
+            self._build_outcome(),
+            self._build_actions(),
+        )
+        self._body = row(margins=(GUTTER, 0, 0, 0))
+        self._body.addWidget(frame(main), 1, TOP)
+        self._body.addWidget(self._beside)
+        edge = 14 if turn.origin.ambient else 6
+        self.setLayout(column(self._build_head(), self._body, gap=10, margins=(16, edge, 16, edge)))
+        self._narrow = False
+        self.show_turn(turn)
+
+    def show_turn(self, turn: Turn) -> None:
+        self._turn = turn
+        running = turn.outcome is Outcome.RUNNING
+        if turn.origin.ambient:
+            self._all_words.offer("What it is about" if turn.words else "", lambda: turn.words)
+        else:
+            self._words.show_text(wording.clipped(turn.words, WORDS_CHARACTERS))
+            self._all_words.offer("All your words" * (len(turn.words) > WORDS_CHARACTERS), lambda: turn.words)
+        self._reasoning.offer("Reasoning" if turn.reasoning else "", lambda: turn.reasoning)
+        self._tools.offer(
+            _tools_title(turn), lambda: "\n\n".join(_tool_text(use, running) for use in turn.tools)
+        )
+        self.response.setVisible(bool(turn.response))
+        self.response.show_text(turn.response, streaming=running)
+        self._show_outcome(turn)
+        self._actions.setVisible(bool(turn.response or turn.question))
+        self._read_full.setVisible(bool(turn.response))
+        self._copy.setVisible(bool(turn.response))
+        self._repeat.setVisible(bool(turn.question))
+        self._card.setVisible(turn.card is not None)
+        if turn.card:
+            self._card.show_card(turn.card, turn)
+        self.set_narrow(self._narrow)
+
+    def set_narrow(self, narrow: bool) -> None:
+        self._narrow = narrow
+        stack(self._body, narrow)
+        self._body.setSpacing(6 if narrow else CARD_GAP)
+        self._beside.setMinimumWidth(0 if narrow else CARD_WIDTH)
+        self._beside.setMaximumWidth(self.maximumWidth() if narrow else CARD_WIDTH)
+        # A voice turn keeps the card's place free, so that its text does not shift when the card comes.
+        expected = not narrow and self._turn.origin is not Origin.TYPED
+        self._beside.setVisible(expected or self._turn.card is not None)
+
+    def _build_head(self) -> QFrame:
+        origin = self._turn.origin
+        time = Label(wording.moment(self._turn.time), "small", "time")
+        if origin.ambient:
+            kind = Line(wording.ORIGINS[origin], "caption", "origin", "ambient")
+            return frame(row(Glyph("bell", "ambient"), kind, time, gap=GUTTER - 16))
+        self._words = Text("words", wording.ORIGINS[origin], "words")
+        glyph = Glyph(_GLYPHS[origin], "accent", top=2)
+        glyph.setToolTip(wording.ORIGINS[origin])
+        time.setContentsMargins(0, 2, 0, 0)
+        return frame(hanging(glyph, self._words, time, gap=GUTTER - 16))
+
+    def _build_outcome(self) -> QFrame:
+        self._mark = Label(look="caption", name="outcome")
+        self._failure = Text("failure", "What went wrong", "note")
+        self._retry = Button(
+            "retry", "Retry", lambda: self._emit(Retry(self._turn.id)), icon="again", look="outline"
+        )
+        self._outcome = frame(row(column(self._mark, self._failure, gap=3), self._retry, gap=12))
+        return self._outcome
+
+    def _show_outcome(self, turn: Turn) -> None:
+        failed = turn.outcome is Outcome.FAILED
+        mark = {Outcome.FAILED: "Failed", Outcome.STOPPED: "Stopped"}.get(turn.outcome, "")
+        if mark and turn.response:
+            mark += ". The response above is incomplete."
+        elif turn.outcome is Outcome.RUNNING and not (turn.response or turn.tools):
+            mark = "Working…"
+        self._mark.setText(mark)
+        restyle(self._mark, tone="danger" if failed else "")
+        self._failure.show_text(turn.failure)
+        self._failure.setVisible(bool(turn.failure))
+        self._retry.setVisible(turn.can_retry)
+        boxed = failed or turn.outcome is Outcome.STOPPED or turn.can_retry
+        restyle(self._outcome, look="danger" if failed else "sunken" if boxed else "")
+        self._outcome.setContentsMargins(*((12, 9, 10, 9) if boxed else (0, 0, 0, 0)))
+        self._outcome.setVisible(bool(mark) or turn.can_retry)
+
+    def _build_actions(self) -> QFrame:
+        def read(part: Part) -> Callable[[], None]:
+            return lambda: self._emit(Read(part, self._turn.id))
+
+        self._read_full = Button(
+            "readFull", "Read full response", read(Part.RESPONSE), icon="play", look="flush"
+        )
+        self._repeat = Button("repeatQuestion", "Repeat question", read(Part.QUESTION), icon="question")
+        self._copy = CopyButton("copyResponse", "Copy the response", lambda: self._turn.response)
+        self._actions = frame(row(self._read_full, self._repeat, self._copy, None, gap=2))
+        return self._actions
+
+
+def _tools_title(turn: Turn) -> str:
+    if not turn.tools:
+        return ""
+    if turn.outcome is Outcome.RUNNING and turn.tools[-1].result is None:
+        return f"Calling {wording.preview(turn.tools[-1].call.name, TOOL_NAME_CHARACTERS)}…"
+    failures = sum(1 for use in turn.tools if use.result and not use.result.ok)
+    return wording.counted(len(turn.tools), "tool call") + (f", {failures} failed" if failures else "")
+
+
+def _tool_text(use: ToolUse, running: bool) -> str:
+    lines = [use.call.name, wording.arguments(_bounded(use.call.arguments))]
+    if use.result:
+        lines.append(f"→ {'' if use.result.ok else 'failed: '}{_bounded(use.result.output)}")
+    elif not running:
+        lines.append("→ no result before the turn ended")
+    return "\n".join(filter(None, lines))
+
+
+def _bounded(text: str) -> str:
+    over = len(text) - TOOL_TEXT_CHARACTERS
+    return text if over <= 0 else f"{text[:TOOL_TEXT_CHARACTERS]}… ({over:,} more characters)"
