@@ -47,6 +47,7 @@ class Card:
     text: str
     source: Source
     delivery: Delivery
+    remark: str = ""  # why the narrator's text is not the speech
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +65,9 @@ class Turn:
     words: str  # the user's; for a wake turn, the notes that it is about
     time: float  # seconds since the epoch
     outcome: Outcome = Outcome.RUNNING
-    response: str = ""  # Markdown, untrusted; it only grows while the turn runs, and may be replaced at its end
+    response: str = (
+        ""  # Markdown, untrusted; it only grows while the turn runs, and may be replaced at its end
+    )
     reasoning: str = ""
     tools: tuple[ToolUse, ...] = ()
     question: str = ""

@@ -1,0 +1,1 @@
+"""The one store of a conversation, and what is read from it."""

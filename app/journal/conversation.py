@@ -1,0 +1,127 @@
+"""A conversation as its journal tells it. Reading one has no effects."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, replace
+
+from saywell.agent.port import ToolCall, ToolResult
+from saywell.app.journal import entries as e
+from saywell.ui.view import Card, Delivery, Job, JobStatus, Origin, Outcome, ToolUse, Turn
+
+
+class Conversation:
+    def __init__(self, records: Iterable[e.Record] = ()) -> None:
+        self.length = 0
+        self.last_id = 0  # turns, jobs, notes and approvals are numbered from one counter
+        self.turns: dict[int, Turn] = {}
+        self.waiting: dict[int, e.Queued] = {}
+        self.withdrawn: set[int] = set()
+        self.drafts: list[str] = []  # in the text box, and not sent yet
+        self.colleague: str | None = None
+        self.jobs: dict[int, Job] = {}
+        self.notes: dict[int, e.Noted] = {}
+        self.wake_notes: dict[int, tuple[int, ...]] = {}
+        self._heard_whole: set[int] = set()
+        for record in records:
+            self.apply(record)
+
+    def latest(self, wanted: Callable[[Turn], object]) -> Turn | None:
+        return next(filter(wanted, reversed(self.turns.values())), None)
+
+    def apply(self, record: e.Record) -> Turn | Job | None:
+        """Take in the next record, and return what it changed on screen."""
+        self.length += 1
+        entry = record.entry
+        numbers = (getattr(entry, name, None) or 0 for name in ("turn", "job", "note", "approval"))
+        self.last_id = max(self.last_id, *numbers)
+        if isinstance(entry, e.JobReported | e.Noted):
+            job = self.jobs[entry.job] = self._changed_job(entry)
+            return job
+        if turn := self._changed_turn(entry, record.time):
+            self.turns[turn.id] = turn
+        return turn
+
+    def _changed_job(self, entry: e.JobReported | e.Noted) -> Job:
+        if isinstance(entry, e.Noted):
+            self.notes[entry.note] = entry
+            job = self.jobs[entry.job]
+            return replace(job, notes=(*job.notes, entry.text))
+        if entry.status is JobStatus.QUEUED:
+            return Job(entry.job, entry.detail, ((entry.status, ""),))
+        job = self.jobs[entry.job]
+        return replace(job, statuses=(*job.statuses, (entry.status, entry.detail)))
+
+    def _changed_turn(self, entry: e.Entry, time: float) -> Turn | None:
+        match entry:
+            case e.Queued():
+                self.waiting[entry.turn] = entry
+                if entry.from_text_box:
+                    self.drafts.clear()
+            case e.Drafted():
+                self.drafts.append(entry.text)
+            case e.ColleagueJoined():
+                self.colleague = entry.name
+            case e.Withdrawn():
+                self.withdrawn.add(entry.turn)
+                if unsent := self.waiting.pop(entry.turn, None):
+                    return Turn(entry.turn, unsent.origin, unsent.text, time, Outcome.WITHDRAWN)
+            case e.Heard():
+                self.waiting.pop(entry.turn, None)
+                return Turn(entry.turn, entry.origin, entry.text, time)
+            case e.Began():
+                if entry.origin is Origin.WAKE:
+                    self.wake_notes[entry.turn] = entry.notes
+                words = "\n\n".join(self.notes[note].text for note in entry.notes)
+                return Turn(entry.turn, entry.origin, words, time)
+            case e.Wrote() | e.Thought() | e.ToolCalled() | e.ToolReturned():
+                return _with_progress(self.turns[entry.turn], entry)
+            case e.Replied() | e.Failed() | e.Stopped() | e.Retried() | e.Timed():
+                return _with_ending(self.turns[entry.turn], entry)
+            case e.Spoke():
+                return replace(
+                    self.turns[entry.turn],
+                    card=Card(entry.text, entry.source, Delivery.WAITING, entry.remark),
+                )
+            case e.Played():
+                return self._with_delivery(self.turns[entry.turn], entry.delivery)
+        return None
+
+    def _with_delivery(self, turn: Turn, delivery: Delivery) -> Turn:
+        if delivery is Delivery.HEARD:
+            self._heard_whole.add(turn.id)
+        elif turn.id in self._heard_whole and delivery is not Delivery.PLAYING:
+            delivery = Delivery.HEARD  # cutting a replay short does not undo having heard it
+        return replace(turn, card=turn.card and replace(turn.card, delivery=delivery))
+
+
+def _with_progress(turn: Turn, entry: e.Wrote | e.Thought | e.ToolCalled | e.ToolReturned) -> Turn:
+    match entry:
+        case e.Wrote():
+            return replace(turn, response=turn.response[: entry.keep] + entry.text)
+        case e.Thought():
+            return replace(turn, reasoning=turn.reasoning + entry.text)
+        case e.ToolCalled():
+            return replace(
+                turn, tools=(*turn.tools, ToolUse(ToolCall(entry.call, entry.name, entry.arguments)))
+            )
+        case e.ToolReturned():
+            result = ToolResult(entry.call, entry.ok, entry.output)
+            tools = (replace(use, result=result) if use.call.id == entry.call else use for use in turn.tools)
+            return replace(turn, tools=tuple(tools))
+
+
+def _with_ending(turn: Turn, entry: e.Replied | e.Failed | e.Stopped | e.Retried | e.Timed) -> Turn:
+    can_retry = turn.origin in (Origin.VOICE, Origin.TYPED, Origin.WAKE)
+    match entry:
+        case e.Replied():
+            return replace(turn, outcome=Outcome.ENDED_WELL, response=entry.text, question=entry.question)
+        case e.Failed():
+            return replace(turn, outcome=Outcome.FAILED, failure=entry.reason, can_retry=can_retry)
+        case e.Stopped():
+            return replace(turn, outcome=Outcome.STOPPED, can_retry=can_retry)
+        case e.Retried():
+            return replace(turn, can_retry=False)
+        case e.Timed():
+            stages = (
+                (stage, ms) for stage, ms in asdict(entry).items() if stage != "turn" and ms is not None
+            )
+            return replace(turn, timing=tuple(stages))

@@ -1,0 +1,226 @@
+"""The journal's entries. Their kinds and fields are the stored format, and what `--json` prints."""
+
+from dataclasses import dataclass
+from typing import ClassVar, Literal, get_args
+
+from saywell.ui.intents import Verdict
+from saywell.ui.view import Delivery, JobStatus, Origin, Source
+
+
+@dataclass(frozen=True, slots=True)
+class Queued:
+    """An utterance has its words and its place in line."""
+
+    kind: ClassVar = "queued"
+    turn: int
+    text: str
+    origin: Origin
+    from_text_box: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Withdrawn:
+    kind: ClassVar = "withdrawn"
+    turn: int
+
+
+@dataclass(frozen=True, slots=True)
+class Drafted:
+    """Spoken words went to the text box."""
+
+    kind: ClassVar = "drafted"
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Commanded:
+    kind: ClassVar = "command"
+    command: str
+
+
+@dataclass(frozen=True, slots=True)
+class Heard:
+    """A user turn, as sent."""
+
+    kind: ClassVar = "heard"
+    turn: int
+    text: str
+    origin: Origin
+
+
+@dataclass(frozen=True, slots=True)
+class Began:
+    """A turn that the user did not start. A wake turn names the notes that it is about."""
+
+    kind: ClassVar = "began"
+    turn: int
+    origin: Origin
+    notes: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Wrote:
+    """The response so far is its first `keep` characters, and then `text`."""
+
+    kind: ClassVar = "wrote"
+    turn: int
+    keep: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Thought:
+    kind: ClassVar = "thought"
+    turn: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class ToolCalled:
+    kind: ClassVar = "tool_call"
+    turn: int
+    call: str
+    name: str
+    arguments: str
+
+
+@dataclass(frozen=True, slots=True)
+class ToolReturned:
+    kind: ClassVar = "tool_result"
+    turn: int
+    call: str
+    ok: bool
+    output: str
+
+
+@dataclass(frozen=True, slots=True)
+class Asked:
+    kind: ClassVar = "approval"
+    approval: int
+    name: str
+    arguments: str
+    text: str  # the request as it is spoken
+    turn: int | None = None
+    job: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Decided:
+    kind: ClassVar = "decision"
+    approval: int
+    verdict: Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class Replied:
+    kind: ClassVar = "reply"
+    turn: int
+    text: str
+    question: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Failed:
+    kind: ClassVar = "failed"
+    turn: int
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Stopped:
+    kind: ClassVar = "stopped"
+    turn: int
+
+
+@dataclass(frozen=True, slots=True)
+class Retried:
+    """The turn's words or notes went back in line, for a new turn."""
+
+    kind: ClassVar = "retried"
+    turn: int
+
+
+@dataclass(frozen=True, slots=True)
+class Spoke:
+    """A turn's card. Whether it was heard follows as Played."""
+
+    kind: ClassVar = "speech"
+    turn: int
+    text: str
+    pronounced: str
+    source: Source
+    queue: Literal["foreground", "ambient"]
+    remark: str = ""  # why the narrator's text is not the speech
+
+
+@dataclass(frozen=True, slots=True)
+class Played:
+    kind: ClassVar = "played"
+    turn: int
+    delivery: Delivery
+
+
+@dataclass(frozen=True, slots=True)
+class Noticed:
+    """Saywell's own words, which are on no card."""
+
+    kind: ClassVar = "notice"
+    text: str
+    turn: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Timed:
+    """Milliseconds from the end of speech; None for what never came."""
+
+    kind: ClassVar = "timing"
+    turn: int
+    transcript: int | None = None
+    admission: int | None = None
+    request: int | None = None
+    first_notice: int | None = None
+    reply_end: int | None = None
+    speech_request: int | None = None
+    first_sound: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ColleagueJoined:
+    kind: ClassVar = "colleague"
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class JobReported:
+    """`detail` is the task when the job is queued, and later its tool, phase or reason."""
+
+    kind: ClassVar = "job"
+    job: int
+    status: JobStatus
+    detail: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Noted:
+    kind: ClassVar = "note"
+    note: int
+    job: int
+    text: str
+
+
+Entry = (
+    Queued | Withdrawn | Drafted | Commanded | Heard | Began | Wrote | Thought | ToolCalled | ToolReturned
+    | Asked | Decided | Replied | Failed | Stopped | Retried | Spoke | Played | Noticed | Timed
+    | ColleagueJoined | JobReported | Noted
+)  # fmt: skip
+
+ENTRY_TYPES: dict[str, type[Entry]] = {entry_type.kind: entry_type for entry_type in get_args(Entry)}
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """An entry as it stands in the journal."""
+
+    offset: int
+    time: float  # seconds since the epoch
+    entry: Entry
