@@ -1,0 +1,93 @@
+"""What an agent is told of the conversation: its history, the jobs, and the notes that wake it."""
+
+import json
+from itertools import islice
+
+from saywell.agent.port import Exchange, Request, ToolResult
+from saywell.app.core.effects import RunJob, RunTurn
+from saywell.app.core.phrases import phrase
+from saywell.app.journal.conversation import Conversation
+from saywell.ui.view import Job, JobStatus, Origin, Outcome, Source, Turn
+
+_LONGEST_NOTE_BYTES = 256_000
+_PREVIEW_CHARACTERS = 500
+# Once its wake turn has told of a note, a long one is not worth the context that it would take.
+_REMEMBERED_NOTE_BYTES = 8_000
+# Between these many turns are offered; the start moves in steps, which keeps a server's prompt cache valid.
+_HISTORY_STEP = 200
+_FINISHED_JOBS_TOLD = 3
+
+
+def turn_request(past: Conversation, run: RunTurn) -> Request:
+    turn = past.turns[run.work]
+    context = run.context + _job_context(past)
+    if turn.origin is not Origin.WAKE:
+        return Request(turn.words, turn.origin is Origin.VOICE, context, _history(past))
+    notes = past.wake_notes[turn.id]
+    preview = _wake_report(past, notes, longest_bytes=0)
+    return Request(
+        _wake_report(past, notes, _LONGEST_NOTE_BYTES), True, context, _history(past), preview=preview
+    )
+
+
+def job_request(past: Conversation, run: RunJob) -> Request:
+    """The colleague sees its own tasks and their results, and nothing that the user said."""
+    done = (job for job in past.jobs.values() if job.status is JobStatus.DONE)
+    return Request(past.jobs[run.work].task, history=tuple(Exchange(job.task, job.notes[-1]) for job in done))
+
+
+def _history(past: Conversation) -> tuple[Exchange, ...]:
+    start = max(0, len(past.turns) // _HISTORY_STEP - 1) * _HISTORY_STEP
+    turns = islice(past.turns.values(), start, None)
+    return tuple(_exchange(past, turn) for turn in turns if _is_history(past, turn))
+
+
+def _is_history(past: Conversation, turn: Turn) -> bool:
+    if turn.origin not in (Origin.VOICE, Origin.TYPED, Origin.WAKE):
+        return False
+    if turn.tools:
+        return True  # what a tool did cannot be taken back, so the agent must know of it
+    if turn.id in past.withdrawn:
+        return False
+    return turn.outcome is Outcome.ENDED_WELL or (turn.outcome is Outcome.STOPPED and turn.can_retry)
+
+
+def _exchange(past: Conversation, turn: Turn) -> Exchange:
+    words = turn.words
+    if turn.origin is Origin.WAKE:
+        words = _wake_report(past, past.wake_notes[turn.id], _REMEMBERED_NOTE_BYTES)
+    response = turn.response
+    if turn.outcome is not Outcome.ENDED_WELL:
+        ending = phrase("stopped_reply" if turn.outcome is Outcome.STOPPED else "failed_reply")
+        response = f"{response}\n\n{ending}".strip()
+    spoken = turn.card.text if turn.card and turn.card.source is Source.AUTHORED else None
+    tools = tuple(
+        (use.call, use.result or ToolResult(use.call.id, False, phrase("unknown_result")))
+        for use in turn.tools
+    )
+    return Exchange(words, response, spoken, tools)
+
+
+def _job_context(past: Conversation) -> tuple[str, ...]:
+    finished = [job for job in past.jobs.values() if not job.status.open][-_FINISHED_JOBS_TOLD:]
+    jobs = finished + [job for job in past.jobs.values() if job.status.open]
+    return (phrase("jobs", jobs="\n".join(map(_job_line, jobs))),) if jobs else ()
+
+
+def _job_line(job: Job) -> str:
+    status, detail = job.statuses[-1]
+    facts = {"task": job.task, "status": status, "detail": detail, "latest_note": "".join(job.notes[-1:])}
+    return json.dumps(
+        {key: text[:_PREVIEW_CHARACTERS] for key, text in facts.items() if text}, ensure_ascii=False
+    )
+
+
+def _wake_report(past: Conversation, notes: tuple[int, ...], longest_bytes: int) -> str:
+    parts = []
+    for note in (past.notes[number] for number in notes):
+        task = json.dumps(past.jobs[note.job].task[:_PREVIEW_CHARACTERS], ensure_ascii=False)
+        if len(note.text) <= _PREVIEW_CHARACTERS or len(note.text.encode()) <= longest_bytes:
+            parts.append(phrase("note", task=task, text=note.text))
+        else:
+            parts.append(phrase("note_preview", task=task, text=note.text[:_PREVIEW_CHARACTERS]))
+    return phrase("wake", notes="\n\n".join(parts))

@@ -1,0 +1,64 @@
+"""What a whole utterance may mean to Saywell itself, rather than to the agent."""
+
+import re
+from enum import StrEnum
+
+from saywell.ui.intents import Verdict
+
+
+class Command(StrEnum):
+    STOP = "stop"
+    REPEAT = "repeat that"
+    READ_FULL = "read the full response"
+    REPEAT_QUESTION = "repeat the question"
+    STATUS = "status"
+    SCRATCH = "scratch that"
+
+
+_COMMANDS = {command.value: command for command in Command} | {
+    "read full response": Command.READ_FULL,
+    "red the full response": Command.READ_FULL,  # a homophone that Whisper writes
+    "repeat question": Command.REPEAT_QUESTION,
+}
+_APPROVE = {"approve", "approved", "i approve", "approve it", "yes approve"}
+_YES = {"yes", "yeah", "yep", "sure", "go ahead", "do it", "allow", "allow it", "yes go ahead", "yes do it"}
+_NO = {
+    "no",
+    "nope",
+    "deny",
+    "denied",
+    "deny it",
+    "no thanks",
+    "no thank you",
+    "dont",
+    "dont do it",
+    "no dont",
+}
+_MURMUR = re.compile(r"(?:(?:m+h*m*|h+m+|u+h+|u+m+|huh|a+h+|ahem|coughs?|coughing)(?: |$)){1,4}")
+
+# No command is longer, so a long utterance is not even looked at.
+_LONGEST = 60
+
+
+def as_command(words: str) -> Command | None:
+    return _COMMANDS.get(_plain(words))
+
+
+def as_verdict(words: str, *, hands_free: bool) -> Verdict | None:
+    plain = _plain(words)
+    if plain in _NO:
+        return Verdict.DENIED
+    # People say "yes" to each other, so an open microphone needs a word that they do not.
+    plainly_yes = plain in _APPROVE or (plain in _YES and not hands_free)
+    return Verdict.APPROVED if plainly_yes and "?" not in words else None
+
+
+def is_murmur(words: str) -> bool:
+    return bool(_MURMUR.fullmatch(_plain(words)))
+
+
+def _plain(words: str) -> str:
+    if len(words) > _LONGEST:
+        return ""
+    parts = re.findall(r"\w+", re.sub("['’]", "", words.casefold()))
+    return " ".join(part for part in parts if part != "please")

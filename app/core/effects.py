@@ -1,0 +1,86 @@
+"""All that the core can ask for. Journal entries are effects too, and are written before the others run."""
+
+from dataclasses import dataclass
+
+from saywell.app.journal.entries import Entry
+from saywell.ui.intents import Switch
+from saywell.ui.view import Alert, Draft
+
+
+@dataclass(frozen=True, slots=True)
+class RunTurn:
+    """The request is completed from the journal, once this step's entries are in it."""
+
+    work: int
+    context: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class RunJob:
+    work: int
+
+
+@dataclass(frozen=True, slots=True)
+class CancelWork:
+    work: int
+
+
+@dataclass(frozen=True, slots=True)
+class AnswerApproval:
+    work: int
+    call: str
+    approved: bool
+
+
+@dataclass(frozen=True, slots=True)
+class AllowTool:
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Narrate:
+    turn: int
+    response: str
+    question: str
+
+
+@dataclass(frozen=True, slots=True)
+class Prepare:
+    """Synthesize this ahead of the gate, and play none of it."""
+
+    text: str
+    language: str
+
+
+@dataclass(frozen=True, slots=True)
+class Play:
+    ticket: int
+    text: str
+    language: str
+    first_sentence: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Silence:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class SetDevices:
+    microphone: bool = False
+    hands_free: bool = False
+    key_down: bool = False
+    speaker: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Remember:
+    switch: Switch
+    on: bool
+
+
+Action = (
+    RunTurn | RunJob | CancelWork | AnswerApproval | AllowTool | Narrate
+    | Prepare | Play | Silence | SetDevices | Remember | Draft | Alert
+)  # fmt: skip
+Effect = Entry | Action

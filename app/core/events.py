@@ -1,0 +1,133 @@
+"""All that can happen to the core. The user's intents are events too."""
+
+from dataclasses import dataclass
+
+from saywell.agent.port import AgentEvent, ToolCall
+from saywell.ui.intents import Intent
+
+
+@dataclass(frozen=True, slots=True)
+class Opened:
+    """The first event: the journal has been read."""
+
+
+@dataclass(frozen=True, slots=True)
+class Closing:
+    """After this, only the words of what was being said are still taken."""
+
+
+@dataclass(frozen=True, slots=True)
+class Tick:
+    """A deadline has come."""
+
+
+@dataclass(frozen=True, slots=True)
+class CaptureBegan:
+    capture: int
+    hands_free: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class CaptureEnded:
+    capture: int
+    silence: float = 0.0  # seconds since the end of speech
+
+
+@dataclass(frozen=True, slots=True)
+class Transcribed:
+    """Ends every capture, with no text when it held no speech or could not be transcribed."""
+
+    capture: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Said:
+    """A spoken utterance that comes as text."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class MicrophoneFailed:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Requested:
+    """The request is on its way. `work` is the number of a turn or a job, here and below."""
+
+    work: int
+
+
+@dataclass(frozen=True, slots=True)
+class FromAgent:
+    work: int
+    event: AgentEvent
+
+
+@dataclass(frozen=True, slots=True)
+class ApprovalNeeded:
+    work: int
+    call: ToolCall
+
+
+@dataclass(frozen=True, slots=True)
+class WorkEnded:
+    """Ends every turn and job once, also when it was cancelled. Only a Finished reply has no failure."""
+
+    work: int
+    failure: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Delegated:
+    work: int
+    task: str
+
+
+@dataclass(frozen=True, slots=True)
+class NoteSent:
+    work: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Unprompted:
+    """The agent emitted this between turns."""
+
+    event: AgentEvent
+
+
+@dataclass(frozen=True, slots=True)
+class Notified:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Narrated:
+    turn: int
+    text: str | None
+    refusal: str = ""  # why there is no text: the source was too large, the request failed, or a check did
+
+
+@dataclass(frozen=True, slots=True)
+class SentenceBegan:
+    ticket: int
+    index: int
+    text: str
+    seconds: float
+
+
+@dataclass(frozen=True, slots=True)
+class PlaybackEnded:
+    ticket: int
+    failed: bool = False
+
+
+Event = (
+    Intent | Opened | Closing | Tick
+    | CaptureBegan | CaptureEnded | Transcribed | Said | MicrophoneFailed
+    | Requested | FromAgent | ApprovalNeeded | WorkEnded | Delegated | NoteSent
+    | Unprompted | Notified | Narrated | SentenceBegan | PlaybackEnded
+)  # fmt: skip

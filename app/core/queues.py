@@ -1,0 +1,108 @@
+"""The two speech queues, and the one item that is playing."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+# Enough for the agent to see where it was cut off.
+_HEARD_CHARACTERS = 600
+
+
+class Kind(Enum):
+    ANSWER = auto()
+    NOTICE = auto()
+    READING = auto()
+    APPROVAL = auto()
+    AMBIENT = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    kind: Kind
+    text: str | None  # None while the narrator writes it; it keeps its place meanwhile
+    language: str = "en"
+    turn: int | None = None
+    on_card: bool = False  # the turn's card shows what becomes of it
+    is_notice: bool = False  # a fixed phrase, whose sound is never the answer's
+    sentence: int = 0  # where it resumes
+    heard: str | None = None  # None until it has made a sound
+    talked_over: bool = False  # paused by the user, whose words will decide its fate
+    failures: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Playing:
+    item: Item
+    ticket: int  # tells this playback's events from an earlier one's
+    sentence: str = ""
+    began: float = 0.0
+    seconds: float = 0.0
+
+    def at_sentence(self, index: int, text: str, seconds: float, now: float) -> "Playing":
+        item = replace(self.item, sentence=index, heard=self._heard(self.sentence))
+        return Playing(item, self.ticket, text, now, seconds)
+
+    def paused(self, now: float) -> Item:
+        if not self.sentence:
+            return self.item
+        share = min(1.0, (now - self.began) / self.seconds) if self.seconds else 1.0
+        words = self.sentence.split()
+        return replace(self.item, heard=self._heard(" ".join(words[: int(share * len(words))])))
+
+    def _heard(self, more: str) -> str:
+        return f"{self.item.heard or ''} {more}".strip()[-_HEARD_CHARACTERS:]
+
+
+@dataclass(frozen=True, slots=True)
+class Queues:
+    """One sequence holds both queues: an item's kind says which it is in."""
+
+    items: tuple[Item, ...] = ()
+    playing: Playing | None = None
+    tickets: int = 0
+
+    @property
+    def foreground(self) -> tuple[Item, ...]:
+        return tuple(item for item in self.items if item.kind is not Kind.AMBIENT)
+
+    @property
+    def ambient(self) -> tuple[Item, ...]:
+        return tuple(item for item in self.items if item.kind is Kind.AMBIENT)
+
+    @property
+    def next_foreground(self) -> Item | None:
+        """An answer that is still being narrated holds up later answers, and nothing else."""
+        blocked = False
+        for item in self.foreground:
+            blocked |= item.text is None
+            if not (blocked and item.kind is Kind.ANSWER):
+                return item
+        return None
+
+    @property
+    def next_ambient(self) -> Item | None:
+        ready = not self.foreground and self.ambient and self.ambient[0].text is not None
+        return self.ambient[0] if ready else None
+
+    @property
+    def current(self) -> Item | None:
+        """What is playing, or was until the user began to talk."""
+        if self.playing:
+            return self.playing.item
+        return next((item for item in self.items if item.talked_over), None)
+
+    def add(self, item: Item) -> "Queues":
+        return replace(self, items=(*self.items, item))
+
+    def add_first(self, item: Item) -> "Queues":
+        return replace(self, items=(item, *self.items))
+
+    def map(self, change: Callable[[Item], Item]) -> "Queues":
+        return replace(self, items=tuple(map(change, self.items)))
+
+    def without(self, unwanted: Callable[[Item], bool]) -> "Queues":
+        return replace(self, items=tuple(item for item in self.items if not unwanted(item)))
+
+    def play(self, item: Item) -> "Queues":
+        rest = self.without(lambda other: other is item)
+        return Queues(rest.items, Playing(item, self.tickets + 1), self.tickets + 1)

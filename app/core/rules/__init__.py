@@ -1,0 +1,1 @@
+"""How events move the machines: one module for each part of the conversation."""

@@ -1,0 +1,126 @@
+"""From a reply that has passed the gate to its card and its place in a speech queue."""
+
+from dataclasses import replace
+
+from saywell.app.core import events
+from saywell.app.core.effects import Narrate
+from saywell.app.core.phrases import phrase
+from saywell.app.core.queues import Item, Kind
+from saywell.app.core.speech import Speech, choose_speech, closed_by, is_chatter
+from saywell.app.core.state import Running, Step
+from saywell.app.journal.entries import Played, Spoke
+from saywell.audio.speakable.language import guess_language
+from saywell.audio.speakable.sentences import finished_length, pronounce
+from saywell.ui.intents import Switch
+from saywell.ui.view import Alert, Delivery, Origin, Source
+
+# Minutes of listening already. Further items are shown, and marked as not played.
+_MOST_AMBIENT_WAITING = 20
+
+
+def offer_answer(s: Step, turn: Running) -> None:
+    reply = turn.marks
+    if turn.origin is Origin.TYPED:
+        return
+    if turn.streamed or turn.streamed_to is None:
+        _finish_streaming(s, turn)
+    elif speech := choose_speech(reply):
+        unasked = turn.origin in (Origin.WAKE, Origin.AGENT) and speech.source is Source.VERBATIM
+        if not (unasked and not reply.questions and is_chatter(speech.text)):
+            _offer(s, turn, speech)
+    elif reply.response and turn.origin in s.options.narrated:
+        s.narrating = (*s.narrating, turn)
+        s.do(Narrate(turn.id, reply.response, reply.question))
+        _enqueue(s, turn, Item(_kind(turn), None, turn=turn.id))
+    elif reply.response or not turn.origin.ambient:
+        _offer(s, turn, _notice(turn))
+
+
+def offer_failure(s: Step, turn: Running) -> None:
+    if turn.origin in (Origin.VOICE, Origin.WAKE):
+        text = phrase("wake_failed" if turn.origin.ambient else "failed")
+        _offer(s, Running(turn.id, turn.origin), Speech(text, Source.NOTICE))
+
+
+def narrated(s: Step, event: events.Narrated) -> None:
+    turn = next((turn for turn in s.narrating if turn.id == event.turn), None)
+    if turn is None:
+        return
+    s.narrating = tuple(other for other in s.narrating if other is not turn)
+    item = _card(
+        s, turn, Speech(event.text, Source.REPHRASED) if event.text else _notice(turn), event.refusal
+    )
+    s.queues = s.queues.map(lambda place: item if place.turn == turn.id and place.text is None else place)
+    if item not in s.queues.items:
+        s.do(Played(turn.id, Delivery.NOT_PLAYED))
+
+
+def stream_sentences(s: Step, turn: Running) -> Running:
+    """Queue an ambient turn's finished sentences as they come, where the user has asked for that."""
+    if not (s.options.stream_ambient and turn.origin.ambient) or turn.streamed_to is None:
+        return turn
+    fresh = turn.marks.response[turn.streamed_to :]
+    text = fresh[: finished_length(fresh)]
+    turn = replace(turn, streamed_to=turn.streamed_to + len(text))
+    if is_chatter(text):
+        return turn
+    _enqueue(s, turn, Item(Kind.AMBIENT, text, _language(s, turn.marks.response), turn.id))
+    return replace(turn, streamed=turn.streamed + text)
+
+
+def _finish_streaming(s: Step, turn: Running) -> None:
+    rest = turn.marks.response[turn.streamed_to :] if turn.streamed_to is not None else ""
+    rest = "" if is_chatter(rest) else rest
+    # The question was said where it stood, so the card does not move it to the end.
+    whole = Speech((turn.streamed + rest).strip(), Source.VERBATIM)
+    item = _card(s, replace(turn, marks=replace(turn.marks, questions=())), whole)
+    if turn.streamed_to is None:
+        s.do(Played(turn.id, Delivery.CUT_SHORT))
+    else:
+        _enqueue(s, turn, replace(item, text=rest))
+
+
+def _offer(s: Step, turn: Running, speech: Speech) -> None:
+    _enqueue(s, turn, _card(s, turn, speech))
+
+
+def _card(s: Step, turn: Running, speech: Speech, remark: str = "") -> Item:
+    text = closed_by(turn.marks.questions, speech.text)
+    is_notice = speech.source is Source.NOTICE
+    language = "en" if is_notice else _language(s, text)
+    s.do(
+        Spoke(
+            turn.id,
+            text,
+            pronounce(text, language),
+            speech.source,
+            "ambient" if turn.origin.ambient else "foreground",
+            remark,
+        )
+    )
+    if turn.origin.ambient and Switch.DO_NOT_DISTURB not in s.switches:
+        s.do(Alert(text))
+    return Item(_kind(turn), text, language, turn.id, on_card=True, is_notice=is_notice)
+
+
+def _enqueue(s: Step, turn: Running, item: Item) -> None:
+    others = {waiting.turn for waiting in s.queues.ambient} - {turn.id}
+    flooded = turn.origin.ambient and len(others) >= _MOST_AMBIENT_WAITING
+    if Switch.SPEAK in s.switches and not flooded:
+        s.queues = s.queues.add(item)
+    elif item.on_card:
+        s.do(Played(turn.id, Delivery.NOT_PLAYED))
+
+
+def _notice(turn: Running) -> Speech:
+    if not turn.marks.response:
+        return Speech(phrase("no_message"), Source.NOTICE)
+    return Speech(phrase("ambient_on_screen" if turn.origin.ambient else "on_screen"), Source.NOTICE)
+
+
+def _kind(turn: Running) -> Kind:
+    return Kind.AMBIENT if turn.origin.ambient else Kind.ANSWER
+
+
+def _language(s: Step, text: str) -> str:
+    return guess_language(text, s.options.language)

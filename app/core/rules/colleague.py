@@ -1,0 +1,86 @@
+"""Jobs: handed to the one colleague in order, and reported as statuses and notes."""
+
+from dataclasses import replace
+
+from saywell.agent import port
+from saywell.app.core import events
+from saywell.app.core.effects import CancelWork, RunJob
+from saywell.app.core.jobs import Task
+from saywell.app.core.phrases import phrase, tool_name
+from saywell.app.core.rules import permission
+from saywell.app.core.state import Step
+from saywell.app.journal.entries import ColleagueJoined, JobReported, Noted
+from saywell.ui.view import JobStatus
+
+# A phase is one line in the jobs panel.
+_LONGEST_PHASE = 200
+
+
+def delegated(s: Step, event: events.Delegated) -> None:
+    if not (s.live_turn and s.live_turn.id == event.work and s.options.colleague):
+        return
+    if s.past.colleague is None:
+        s.do(ColleagueJoined(s.options.colleague))
+    task = Task(s.new_id(), event.task)
+    s.jobs = s.jobs.add(task)
+    s.do(JobReported(task.id, JobStatus.QUEUED, task.text))
+
+
+def hand_over(s: Step) -> None:
+    if s.jobs.running or not s.jobs.queued:
+        return
+    task = s.jobs.queued[0]
+    s.jobs = replace(s.jobs.without(task.id), running=task)
+    s.do(JobReported(task.id, JobStatus.PICKED_UP), RunJob(task.id))
+
+
+def from_colleague(s: Step, task: Task, event: port.AgentEvent) -> None:
+    marks = task.marks
+    match event:
+        case port.Text():
+            marks = marks.feed(event.text)
+        case port.ToolCall():
+            marks = marks.tool_called()
+            # What leads up to a tool call is planning: it is shown, and wakes no one.
+            if phase := " ".join(marks.response[task.marks.message_start :].split()):
+                s.do(JobReported(task.id, JobStatus.WORKING, phase[:_LONGEST_PHASE]))
+            s.do(JobReported(task.id, JobStatus.WORKING, phrase("job_tool", tool=tool_name(event.name))))
+        case port.ToolResult(ok=False):
+            s.do(
+                JobReported(
+                    task.id, JobStatus.WORKING, phrase("job_tool_failed", why=event.output[:_LONGEST_PHASE])
+                )
+            )
+    s.jobs = replace(s.jobs, running=replace(task, marks=marks))
+
+
+def note(s: Step, job: int, text: str) -> None:
+    number = s.new_id()
+    s.jobs = s.jobs.noting(number)
+    s.do(Noted(number, job, text))
+
+
+def ended(s: Step, task: Task, failure: str | None) -> None:
+    s.jobs = replace(s.jobs, running=None)
+    if task.cancelled:
+        return
+    permission.deny_all(s, task.id)
+    if failure is None:
+        reply = task.marks.end()
+        note(s, task.id, reply.final_message or reply.response or phrase("job_empty"))
+        s.do(JobReported(task.id, JobStatus.DONE))
+    else:
+        note(s, task.id, phrase("job_failed", reason=failure))
+        s.do(JobReported(task.id, JobStatus.FAILED, failure))
+
+
+def cancel(s: Step, job: int) -> None:
+    if task := s.jobs.live(job):
+        s.jobs = replace(s.jobs, running=replace(task, cancelled=True))
+        s.do(CancelWork(job))
+        permission.deny_all(s, job)
+    elif any(task.id == job for task in s.jobs.queued):
+        s.jobs = s.jobs.without(job)
+    else:
+        return
+    s.do(JobReported(job, JobStatus.CANCELLED))

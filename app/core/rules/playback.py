@@ -1,0 +1,128 @@
+"""What plays when, and what becomes of an item that is interrupted or cannot be played."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+from saywell.app.core import events
+from saywell.app.core.approvals import ANSWER_WINDOW
+from saywell.app.core.effects import Play, Silence
+from saywell.app.core.queues import Item, Kind
+from saywell.app.core.state import Step
+from saywell.app.journal.entries import Noticed, Played
+from saywell.ui.intents import Switch
+from saywell.ui.view import Delivery
+
+# A second try gets past a passing fault; more would only hold up the queue.
+_ATTEMPTS = 2
+
+
+def advance(s: Step) -> None:
+    """Pause what must give way, and start what may play."""
+    if s.user_talking:
+        pause(s, talked_over=True)
+        return
+    s.queues = s.queues.map(lambda item: replace(item, talked_over=False))
+    playing = s.queues.playing
+    if playing and playing.item.kind is Kind.AMBIENT and (s.queues.foreground or not _room_is_quiet(s)):
+        pause(s)
+    if s.queues.playing:
+        return
+    item = (
+        s.queues.next_foreground or _due_notice(s) or (s.queues.next_ambient if _room_is_quiet(s) else None)
+    )
+    if item and item.text is not None:
+        s.queues = s.queues.play(item)
+        s.approvals = replace(s.approvals, window_end=-math.inf)
+        if item.kind is Kind.ANSWER:
+            s.mark(item.turn, "speech_request")
+        s.do(Play(s.queues.tickets, item.text, item.language, item.sentence))
+
+
+def _room_is_quiet(s: Step) -> bool:
+    return not (
+        s.user_turn
+        or s.inbox.busy
+        or Switch.DO_NOT_DISTURB in s.switches
+        or s.now < s.hushed_until
+        or s.approvals.answerable(s.now)  # an ambient item now would take away the user's chance to answer
+    )
+
+
+def _due_notice(s: Step) -> Item | None:
+    s.notices, notice = s.notices.take(s.now)
+    if notice is None or s.approvals.current or Switch.SPEAK not in s.switches:
+        return None
+    s.do(Noticed(notice.text, notice.turn))
+    return Item(Kind.NOTICE, notice.text, turn=notice.turn, is_notice=True)
+
+
+def pause(s: Step, *, talked_over: bool = False) -> None:
+    """Put what is playing back at the head of its queue, to resume from the start of its sentence."""
+    if not (playing := s.queues.playing):
+        return
+    s.do(Silence())
+    s.queues = replace(s.queues, playing=None)
+    item = playing.paused(s.now)
+    if item.kind is not Kind.NOTICE:
+        s.queues = s.queues.add_first(replace(item, talked_over=talked_over and item.heard is not None))
+    if playing.sentence:
+        _deliver(s, item, Delivery.WAITING)
+
+
+def drop(s: Step, unwanted: Callable[[Item], bool]) -> None:
+    """End these items for good, whether they play or wait."""
+    if s.queues.playing and unwanted(s.queues.playing.item):
+        s.do(Silence())
+        _abandon(s, s.queues.playing.paused(s.now))
+        s.queues = replace(s.queues, playing=None)
+    for item in filter(unwanted, s.queues.items):
+        _abandon(s, item)
+    s.queues = s.queues.without(unwanted)
+
+
+def barge_in(s: Step) -> None:
+    """The user has something new to say. Approvals and ambient items only wait for it."""
+    current = s.queues.current
+    if current and current.kind in (Kind.ANSWER, Kind.READING, Kind.NOTICE) and current.heard is not None:
+        drop(s, lambda item: item is current)
+
+
+def _abandon(s: Step, item: Item) -> None:
+    _deliver(s, item, Delivery.NOT_PLAYED if item.heard is None else Delivery.CUT_SHORT)
+    if item.kind is Kind.ANSWER and item.heard is not None and not item.is_notice:
+        s.cut_off = item.heard
+
+
+def _deliver(s: Step, item: Item, delivery: Delivery) -> None:
+    if item.on_card and item.turn is not None and item.text is not None:
+        s.do(Played(item.turn, delivery))
+
+
+def sentence_began(s: Step, event: events.SentenceBegan) -> None:
+    playing = s.queues.playing
+    if not playing or playing.ticket != event.ticket:
+        return
+    if not playing.sentence:
+        _deliver(s, playing.item, Delivery.PLAYING)
+    if playing.item.is_notice:
+        s.mark(playing.item.turn, "first_notice")
+    elif playing.item.kind is Kind.ANSWER:
+        s.mark(playing.item.turn, "first_sound")
+    s.queues = replace(s.queues, playing=playing.at_sentence(event.index, event.text, event.seconds, s.now))
+
+
+def playback_ended(s: Step, event: events.PlaybackEnded) -> None:
+    playing = s.queues.playing
+    if not playing or playing.ticket != event.ticket:
+        return
+    s.queues = replace(s.queues, playing=None)
+    item = playing.paused(s.now)
+    if not event.failed:
+        _deliver(s, item, Delivery.HEARD)
+        if item.kind is Kind.APPROVAL:
+            s.approvals = replace(s.approvals, window_end=s.now + ANSWER_WINDOW)
+    elif item.failures + 1 < _ATTEMPTS and item.kind is not Kind.NOTICE:
+        s.queues = s.queues.add_first(replace(item, failures=item.failures + 1))
+    else:
+        _abandon(s, item)

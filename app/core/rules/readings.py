@@ -1,0 +1,78 @@
+"""Speech that the user asks for: the full response, the question, the card again, and the status."""
+
+from saywell.app.core.phrases import phrase, tool_name
+from saywell.app.core.queues import Item, Kind
+from saywell.app.core.rules import playback
+from saywell.app.core.state import Step
+from saywell.app.journal.entries import Noticed
+from saywell.audio.speakable.language import guess_language
+from saywell.ui.intents import Part, Read, Switch
+from saywell.ui.view import Delivery, Outcome, Turn
+
+
+def read(s: Step, intent: Read) -> None:
+    part = intent.part
+    if intent.turn is not None:
+        turn = s.past.turns.get(intent.turn)
+    else:
+        turn = s.past.latest(lambda turn: _text(turn, part) and _was_given(turn))
+    if turn is None or not (text := _text(turn, part)):
+        tell(s, phrase(f"no_{part}"))
+        return
+    on_card = part is Part.SPEECH
+    if on_card:
+        playback.drop(s, lambda item: item.turn == turn.id and item.on_card)  # no item is queued twice
+    _read_now(s, Item(Kind.READING, text, guess_language(text, s.options.language), turn.id, on_card))
+
+
+def _text(turn: Turn, part: Part) -> str:
+    match part:
+        case Part.RESPONSE:
+            return turn.response if turn.outcome is not Outcome.RUNNING else ""
+        case Part.QUESTION:
+            return turn.question
+        case Part.SPEECH:
+            return turn.card.text if turn.card else ""
+
+
+def _was_given(turn: Turn) -> bool:
+    """The user cannot mean an ambient item that still waits to be spoken."""
+    return not (turn.origin.ambient and turn.card and turn.card.delivery is Delivery.WAITING)
+
+
+def tell(s: Step, text: str) -> None:
+    s.do(Noticed(text))
+    _read_now(s, Item(Kind.READING, text))
+
+
+def _read_now(s: Step, item: Item) -> None:
+    playback.barge_in(s)
+    playback.drop(s, lambda other: other.kind is Kind.READING)
+    playback.pause(s)
+    s.queues = s.queues.add_first(item)
+
+
+def status(s: Step) -> str:
+    """What is going on, from events alone."""
+    parts = []
+    if ask := s.approvals.current:
+        parts.append(phrase("status_approval", tool=tool_name(ask.view.call.name)))
+    if s.live_turn and not (ask and ask.work == s.live_turn.id):
+        running = [use.call.name for use in s.past.turns[s.live_turn.id].tools if use.result is None]
+        parts.append(
+            phrase("status_tool", tool=tool_name(running[0])) if running else phrase("status_working")
+        )
+    if s.jobs.running and not s.jobs.running.cancelled:
+        _, detail = s.past.jobs[s.jobs.running.id].statuses[-1]
+        parts.append(
+            phrase("status_job_detail", detail=detail.rstrip(".")) if detail else phrase("status_job")
+        )
+    counts = {
+        "status_jobs_queued": len(s.jobs.queued),
+        "status_waiting": sum(not utterance.held for utterance in s.inbox.waiting),
+        "status_held": sum(utterance.held for utterance in s.inbox.waiting),
+        "status_ambient": len(s.queues.ambient) if Switch.DO_NOT_DISTURB in s.switches else 0,
+    }
+    return " ".join(
+        (parts or [phrase("status_idle")]) + [phrase(name, count=n) for name, n in counts.items() if n]
+    )

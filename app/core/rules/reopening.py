@@ -1,0 +1,44 @@
+"""Closing and reopening: all is shown, and nothing is played, sent or done twice."""
+
+from saywell.app.core import events
+from saywell.app.core.commands import as_command
+from saywell.app.core.inbox import Inbox, Utterance
+from saywell.app.core.phrases import phrase
+from saywell.app.core.state import Step
+from saywell.app.journal import entries as e
+from saywell.ui.view import Delivery, Draft, JobStatus, Origin, Outcome
+
+_LEFT_AS = {Delivery.WAITING: Delivery.NOT_PLAYED, Delivery.PLAYING: Delivery.CUT_SHORT}
+
+
+def opened(s: Step) -> None:
+    s.last_id = s.past.last_id
+    _end_what_was_open(s)  # after a crash, closing never did
+    unsent = sorted(s.past.waiting.values(), key=lambda entry: entry.turn)
+    s.inbox = Inbox(tuple(Utterance(entry.turn, entry.origin, entry.text, held=True) for entry in unsent))
+    s.do(*map(Draft, s.past.drafts))
+
+
+def closing(s: Step) -> None:
+    s.closed = True
+    _end_what_was_open(s)
+
+
+def keep_last_words(s: Step, event: events.Event) -> None:
+    if isinstance(event, events.Transcribed) and (place := s.inbox.captured(event.capture)):
+        s.inbox = s.inbox.without(place)
+        if event.text and not as_command(event.text):
+            s.do(e.Queued(place.id, event.text, place.origin))
+
+
+def _end_what_was_open(s: Step) -> None:
+    for turn in s.past.turns.values():
+        if turn.outcome is Outcome.RUNNING:
+            s.do(e.Failed(turn.id, phrase("closed")))
+        if turn.card and turn.card.delivery in _LEFT_AS:
+            s.do(e.Played(turn.id, _LEFT_AS[turn.card.delivery]))
+    s.do(*(e.JobReported(job.id, JobStatus.INTERRUPTED) for job in s.past.jobs.values() if job.status.open))
+    reported = {note for notes in s.past.wake_notes.values() for note in notes}
+    if notes := tuple(note for note in s.past.notes if note not in reported):
+        wake_turn = s.new_id()  # one that failed, which is how a note is held with Retry
+        s.do(e.Began(wake_turn, Origin.WAKE, notes), e.Failed(wake_turn, phrase("closed")))

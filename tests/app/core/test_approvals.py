@@ -1,0 +1,139 @@
+import pytest
+
+from saywell.app.core import effects, events
+from saywell.ui.intents import Decide, Verdict
+
+
+@pytest.fixture
+def asked(chat):
+    chat.user_says("Clean up")
+    chat.agent_asks_to_call("delete_file", path="notes")
+    chat.listen()
+    return chat
+
+
+def answers(chat):
+    return [answer.approved for answer in chat.done(effects.AnswerApproval)]
+
+
+def test_the_request_names_the_tool_and_its_target(asked):
+    assert " ".join(asked.spoken) == "The agent wants to use delete file, with path notes. Approve or deny?"
+    assert asked.status.approval.call.arguments == '{"path": "notes"}'
+
+
+def test_a_command_is_read_with_the_signs_that_decide_what_it_does(chat):
+    chat.user_says("Clean up")
+    chat.agent_asks_to_call("shell", command="rm -rf ~/a/*.txt")
+    assert "rm dash rf tilde slash a slash star dot txt" in " ".join(chat.listen())
+
+
+@pytest.mark.parametrize(
+    ("words", "hands_free", "outcome"),
+    [
+        ("Yes.", False, [True]),
+        ("Go ahead, please", False, [True]),
+        ("No.", False, [False]),
+        ("Approve.", True, [True]),
+        ("No", True, [False]),
+        ("Yes.", True, []),
+        ("Okay, hold on", False, []),
+        ("Yes, but not the notes", False, []),
+        ("Approve?", False, []),
+        ("Don't approve", True, []),
+    ],
+)
+def test_only_a_plain_yes_or_no_answers_it(asked, words, hands_free, outcome):
+    asked.user_says(words, hands_free)
+    assert answers(asked) == outcome
+    assert (asked.status.approval is None, asked.status.waiting == ()) == (bool(outcome), bool(outcome))
+
+
+def test_a_yes_after_fifteen_seconds_leaves_it_open_until_it_is_repeated(asked):
+    asked.wait(15)
+    asked.user_says("Yes")
+    assert answers(asked) == []
+    asked.user_says("Repeat that")
+    assert "delete file" in asked.listen()[0]
+    asked.user_says("Yes")
+    assert answers(asked) == [True]
+
+
+def test_a_yes_after_other_speech_leaves_it_open(asked):
+    asked.user_says("Status")
+    asked.listen()
+    asked.user_says("Yes")
+    assert answers(asked) == []
+
+
+def test_a_yes_before_the_request_has_ended_does_not_count_and_the_request_is_not_dropped(chat):
+    chat.user_says("Clean up")
+    chat.agent_asks_to_call("delete_file", path="notes")
+    chat.voice_goes_on()
+    chat.user_says("Yes")
+    assert answers(chat) == []
+    assert chat.listen()[-1] == "Approve or deny?"
+
+
+def test_a_no_over_the_request_denies_it_and_ends_it(chat):
+    chat.user_says("Clean up")
+    chat.agent_asks_to_call("delete_file", path="notes")
+    chat.voice_goes_on()
+    chat.user_says("No")
+    assert (answers(chat), chat.listen()) == ([False], [])
+
+
+@pytest.mark.parametrize(
+    "command", ["echo " + "word " * 40, "git reset 3f2a9c1e77b0", "ls\nrm x", "a\u202eb"]
+)
+def test_what_cannot_be_read_out_whole_needs_a_click(chat, command):
+    chat.user_says("Run it")
+    chat.agent_asks_to_call("shell", command=command)
+    assert "check the screen" in " ".join(chat.listen())
+    chat.user_says("Approve")
+    assert answers(chat) == []
+    chat.do(Decide(Verdict.APPROVED, chat.status.approval.id))
+    assert answers(chat) == [True]
+
+
+def test_always_allows_the_tool_for_good(asked):
+    asked.do(Decide(Verdict.ALWAYS))
+    assert (answers(asked), asked.done(effects.AllowTool)) == ([True], [effects.AllowTool("delete_file")])
+
+
+def test_a_second_click_does_not_answer_the_next_request(asked):
+    click = Decide(Verdict.APPROVED, asked.status.approval.id)
+    asked.do(click)
+    asked.agent_asks_to_call("delete_file", path="photos")
+    asked.do(click)
+    assert answers(asked) == [True]
+
+
+def test_stop_denies_the_open_approval(asked):
+    asked.user_stops()
+    assert (answers(asked), asked.status.approval) == ([False], None)
+
+
+def test_a_job_asks_by_name_after_the_agent_and_outlasts_stop(chat):
+    chat.user_says("Tidy up")
+    chat.agent_delegates("Tidy up")
+    chat.agent_asks_to_call("list_files")
+    chat.agent_asks_to_call("delete_file", work=chat.job, path="notes")
+    assert "colleague" not in " ".join(chat.listen())
+    chat.user_stops()
+    chat.agent_finishes()
+    assert chat.listen() == []
+    chat.wait(10)
+    assert "colleague" in chat.listen()[0]
+    chat.user_says("Approve")
+    assert answers(chat) == [False, True]
+
+
+def test_an_ambient_item_does_not_take_away_the_chance_to_answer(chat):
+    chat.user_says("Tidy up")
+    chat.agent_delegates("Tidy up")
+    chat.agent_answers("Started.")
+    chat.agent_asks_to_call("delete_file", work=chat.job, path="notes")
+    chat.do(events.Notified("The build passed."))
+    assert chat.listen()[-1] == "Approve or deny?"
+    chat.user_says("Approve")
+    assert (answers(chat), chat.listen()) == ([True], ["The build passed."])

@@ -1,0 +1,280 @@
+"""Random interleavings of everything that can happen, against the invariants of docs/architecture.md.
+
+The checks look only at effects and the journal, as the world outside the core would. Each utterance,
+answer and notification carries a word of its own, by which it is followed. "One turn at a time" and
+"one voice at a time" are asserted by the pretend agent and speaker in Chat.
+"""
+
+import itertools
+import re
+from dataclasses import replace
+
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
+
+from saywell.agent import port
+from saywell.app.core import effects, events
+from saywell.app.journal import entries
+from saywell.app.journal.conversation import Conversation
+from saywell.ui import intents
+from saywell.ui.intents import Switch
+from saywell.ui.view import Delivery, Origin, Outcome
+from tests.rig.chat import Chat
+
+COMMANDS = ["stop", "scratch that", "status", "repeat that", "approve", "no", "mm-hm", ""]
+REPLIES = ["Long. <spoken>Answer {}. More.</spoken>", "Answer {}. More.", "- A report\n- for the narrator"]
+CONTROLS = [
+    *(intents.Stop(), intents.Escape(), intents.StopAndSend(), intents.Discard(), intents.Resume()),
+    *(intents.Retry(), intents.TalkKey(None), intents.Read(intents.Part.RESPONSE)),
+    *map(intents.Decide, intents.Verdict),
+    *map(intents.Flip, (Switch.SPEAK, Switch.DO_NOT_DISTURB, Switch.LISTEN, Switch.MUTE)),
+]
+
+
+class Watched(Chat):
+    """Checks every step as it is taken."""
+
+    def open(self):
+        self.captures = []
+        self.asked_to_hear = set()
+        self.good, self.silenced = set(), set()
+        self.open_approvals = set()
+        self.narrations = []
+        self.last_in_line = 0
+        self.quiet_until = 0.0
+        before = len(self.actions)
+        super().open()
+        sound_or_send = effects.Play | effects.RunTurn | effects.RunJob | effects.Narrate
+        assert not any(isinstance(action, sound_or_send) for action in self.actions[before:])
+
+    def do(self, event):
+        state, copy = self.state, replace(self.state)
+        held = {waiting.turn for waiting in self.status.waiting if waiting.held}
+        if isinstance(event, events.WorkEnded) and event.failure is None:
+            self.good.add(event.work)
+        if isinstance(event, events.ApprovalNeeded):
+            self.open_approvals.add(event.call.id)
+        if isinstance(event, intents.Stop):
+            self.silenced |= set(self.past.turns)
+            self.quiet_until = self.now + 10
+        self.once_held = getattr(self, "once_held", set()) | held
+        outcome = super().do(event)
+        assert state == copy, "a step changed the state that it was given"
+        for effect in outcome:
+            self.check(effect, event)
+        return outcome
+
+    def check(self, effect, event):
+        match effect:
+            case entries.Heard() if effect.turn not in self.once_held:
+                assert effect.turn > self.last_in_line, "out of capture order"
+                self.last_in_line = effect.turn
+            case entries.Stopped():
+                self.silenced.add(effect.turn)
+            case entries.Played(delivery=Delivery.CUT_SHORT | Delivery.NOT_PLAYED):
+                self.check_loss(self.past.turns[effect.turn], event)
+            case effects.Narrate():
+                self.narrations.append(effect.turn)
+            case effects.AnswerApproval():
+                self.open_approvals.remove(effect.call)
+                said_so = isinstance(event, events.Transcribed) and event.text == "approve"
+                assert not effect.approved or said_so or isinstance(event, intents.Decide)
+            case effects.Play():
+                assert not self.captures, "began to play while the user talked"
+                assert not self.status.key_down
+                self.check_answer(effect.text)
+
+    def check_answer(self, text):
+        if (found := re.match(r"Answer (\d+)", text)) and not self.is_reading:
+            turn = int(found[1])
+            assert turn in self.good, "an answer without success"
+            assert self.past.turns[turn].outcome is Outcome.ENDED_WELL
+            assert turn not in self.silenced or self.past.turns[turn].origin.ambient, "an answer after Stop"
+
+    def check_loss(self, turn, event):
+        """Speech is lost only to a fault, a restart, Speak being off, or the user ending it on purpose."""
+        on_purpose = intents.Stop | intents.Escape | intents.StopAndSend | intents.Retry
+        if isinstance(event, events.PlaybackEnded | events.Opened | events.Narrated | on_purpose):
+            return
+        words = event.text if isinstance(event, events.Transcribed) else None
+        if Switch.SPEAK not in self.status.switches or words in ("stop", "scratch that", "repeat that"):
+            return
+        if turn.id not in self.asked_to_hear:
+            assert not turn.origin.ambient, "an ambient item did not survive"
+            assert turn.card.delivery is Delivery.CUT_SHORT, "a newer utterance cancelled an unheard answer"
+
+    @property
+    def is_reading(self):
+        item = self.state.queues.playing.item
+        if item.kind.name == "READING":
+            self.asked_to_hear.add(item.turn)
+        return item.kind.name == "READING"
+
+
+class Conversing(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.chat = Watched(colleague="colleague", narrated=frozenset({Origin.VOICE, Origin.WAKE}))
+        self.numbers = itertools.count()
+        self.uttered = []
+
+    def new_words(self):
+        self.uttered.append(f"utterance {next(self.numbers)}")
+        return self.uttered[-1]
+
+    @rule(hands_free=st.booleans())
+    def user_begins(self, hands_free):
+        self.chat.captures.append(self.chat.user_begins(hands_free))
+
+    @precondition(lambda self: self.chat.captures)
+    @rule(command=st.none() | st.sampled_from(COMMANDS), which=st.sampled_from([0, 0, -1]))
+    def transcription_ends(self, command, which):
+        self.chat.user_ends(self.chat.captures.pop(which), self.new_words() if command is None else command)
+
+    @rule(command=st.none() | st.none() | st.sampled_from(COMMANDS))
+    def user_says(self, command):
+        self.user_begins(hands_free=False)
+        self.transcription_ends(command, -1)
+
+    @rule()
+    def user_types(self):
+        self.chat.user_types(self.new_words())
+
+    @rule(control=st.sampled_from(CONTROLS))
+    def user_clicks(self, control):
+        self.chat.do(control)
+
+    @precondition(lambda self: self.chat.turn)
+    @rule(action=st.sampled_from(["accept", "write", "call", "ask", "delegate"]))
+    def agent_works(self, action):
+        chat = self.chat
+        match action:
+            case "accept":
+                chat.agent_accepts()
+            case "write":
+                chat.agent_writes(REPLIES[0].format(chat.turn))
+            case "call":
+                chat.agent_calls("search")
+            case "ask":
+                chat.agent_asks_to_call("delete")
+            case "delegate":
+                chat.agent_delegates("a task")
+
+    @precondition(lambda self: self.chat.turn)
+    @rule(reply=st.sampled_from(REPLIES), failure=st.sampled_from([None, None, None, "It broke."]))
+    def agent_ends(self, reply, failure):
+        self.chat.agent_writes(reply.format(self.chat.turn))
+        self.chat.agent_finishes(failure)
+
+    @precondition(lambda self: self.chat.turns)
+    @rule(data=st.data())
+    def a_dead_turn_stirs(self, data):
+        turn = data.draw(st.sampled_from(self.chat.turns)).id
+        if turn != self.chat.turn:
+            assert self.chat.do(events.FromAgent(turn, port.Text("<spoken>Late.</spoken>"))) == []
+            assert self.chat.do(events.WorkEnded(turn, "Late.")) == []
+
+    @precondition(lambda self: self.chat.job)
+    @rule(action=st.sampled_from(["note", "ask", "done", "fail", "cancel"]))
+    def colleague_works(self, action):
+        chat = self.chat
+        match action:
+            case "note":
+                chat.do(events.NoteSent(chat.job, "A note."))
+            case "ask":
+                chat.agent_asks_to_call("delete", work=chat.job)
+            case "cancel":
+                chat.do(intents.CancelJob(chat.job))
+            case _:
+                chat.colleague_finishes("A result.", "It broke." if action == "fail" else None)
+
+    @precondition(lambda self: self.chat.narrations)
+    @rule(passes=st.booleans())
+    def narrator_ends(self, passes):
+        turn = self.chat.narrations.pop(0)
+        self.chat.do(events.Narrated(turn, f"Answer {turn}." if passes else None))
+
+    @precondition(lambda self: self.chat.status.ambient_waiting < 15)
+    @rule()
+    def notification(self):
+        self.chat.do(events.Notified(f"News {next(self.numbers)}. More."))
+
+    @precondition(lambda self: self.chat.playing)
+    @rule(fails=st.sampled_from([False, False, False, True]))
+    def voice_goes_on(self, fails):
+        self.chat.voice_fails() if fails else self.chat.voice_goes_on()
+
+    @rule(seconds=st.sampled_from([0.5, 4, 16]))
+    def time_passes(self, seconds):
+        self.chat.wait(seconds)
+
+    @precondition(lambda self: len(self.chat.records) > 20)
+    @rule(crash=st.booleans())
+    def restart(self, crash):
+        self.chat.open() if crash else self.quit_and_open()
+
+    def quit_and_open(self):
+        Chat.do(self.chat, events.Closing())
+        self.chat.open()
+
+    @invariant()
+    def ambient_plays_only_in_a_quiet_room(self):
+        chat = self.chat
+        if chat.playing and not chat.is_reading and chat.playing.text.startswith("News"):
+            assert not (chat.turn and not chat.past.turns[chat.turn].origin.ambient)
+            assert not chat.captures
+            assert chat.now >= chat.quiet_until
+            assert Switch.DO_NOT_DISTURB not in chat.status.switches
+
+    @invariant()
+    def no_item_is_queued_twice(self):
+        queues = self.chat.state.queues
+        items = [*queues.items, *([queues.playing.item] if queues.playing else [])]
+        cards = [item.turn for item in items if item.on_card]
+        assert len(cards) == len(set(cards))
+
+    @invariant()
+    def the_microphone_is_closed_when_muted(self):
+        assert not (Switch.MUTE in self.chat.status.switches and self.chat.status.microphone_open)
+
+    def teardown(self):
+        chat = self.chat
+        self.let_everything_finish()
+        assert not chat.status.waiting, "a place in line never resolved"
+        assert not chat.open_approvals, "an approval was never answered"
+        assert set(self.uttered) <= {turn.words for turn in chat.turns}, "the user's words were lost"
+        for turn in chat.turns:
+            assert turn.outcome is not Outcome.RUNNING
+            assert not turn.card or turn.card.delivery not in (Delivery.WAITING, Delivery.PLAYING)
+        voiced = {
+            turn.id
+            for turn in chat.turns
+            if turn.origin is Origin.VOICE and turn.outcome is Outcome.ENDED_WELL
+        }
+        assert all(chat.past.turns[turn].card for turn in voiced & chat.good), "a good answer was not offered"
+        assert {note for notes in chat.past.wake_notes.values() for note in notes} == set(chat.past.notes)
+        assert not any(job.status.open for job in chat.past.jobs.values())
+        assert Conversation(chat.records).turns == chat.past.turns
+
+    def let_everything_finish(self):
+        chat = self.chat
+        chat.do(intents.TalkKey(down=False))
+        if Switch.DO_NOT_DISTURB in chat.status.switches:
+            chat.user_flips(Switch.DO_NOT_DISTURB)
+        while chat.captures:
+            self.transcription_ends(None, 0)
+        chat.do(intents.Resume())
+        while chat.turn or chat.job or chat.narrations:
+            if chat.turn:
+                self.agent_ends(REPLIES[0], None)
+            elif chat.job:
+                self.colleague_works("done")
+            else:
+                self.narrator_ends(passes=True)
+        chat.wait(16)
+        chat.listen()
+
+
+TestInvariants = Conversing.TestCase
+TestInvariants.settings = settings(derandomize=True, max_examples=200, stateful_step_count=60, deadline=None)

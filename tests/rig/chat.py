@@ -1,0 +1,185 @@
+"""The core on a virtual clock, with a pretend agent, microphone and speaker, so that overlaps are exact."""
+
+import itertools
+import json
+from dataclasses import replace
+
+from saywell.agent import port
+from saywell.app.core import briefing, effects, events
+from saywell.app.core.state import Options, State
+from saywell.app.core.status import status
+from saywell.app.core.step import deadline, step
+from saywell.app.journal.conversation import Conversation
+from saywell.app.journal.entries import Entry, Record
+from saywell.audio.speakable.sentences import sentences
+from saywell.ui import intents
+
+SECONDS_A_SENTENCE = 2.0
+
+
+class Chat:
+    def __init__(self, **options):
+        self.options = Options(**options)
+        self.now = 0.0
+        self.records = []
+        self.actions = []
+        self.requests = []  # all that the agent in front was sent
+        self.tasks = []  # and its colleague
+        self.spoken = []  # each sentence that has begun to sound
+        self._numbers = itertools.count(1)
+        self.open()
+
+    def open(self):
+        """Start as after a crash: nothing but the journal is left."""
+        self.past = Conversation(self.records)
+        self.state = State(self.options)
+        self.turn = self.job = self.playing = None
+        self._sentences = iter(())
+        self.do(events.Opened())
+
+    def do(self, event):
+        self.state, outcome = step(self.state, event, self.now, self.past)
+        for effect in outcome:
+            if isinstance(effect, Entry):
+                self.records.append(Record(len(self.records), self.now, effect))
+                self.past.apply(self.records[-1])
+        for effect in outcome:
+            if not isinstance(effect, Entry):
+                self._perform(effect)
+        return outcome
+
+    def _perform(self, action):
+        self.actions.append(action)
+        match action:
+            case effects.RunTurn():
+                assert self.turn is None, "two turns at once"
+                self.turn = action.work
+                self.requests.append(briefing.turn_request(self.past, action))
+            case effects.RunJob():
+                assert self.job is None, "two jobs at once"
+                self.job = action.work
+                self.tasks.append(briefing.job_request(self.past, action))
+            case effects.Play():
+                assert self.playing is None, "two voices at once"
+                self.playing = action
+                numbered = enumerate(sentences(action.text, action.language))
+                self._sentences = itertools.islice(numbered, action.first_sentence, None)
+            case effects.Silence():
+                self.playing = None
+
+    def wait(self, seconds):
+        end = self.now + seconds
+        while (due := deadline(self.state, self.now)) <= end:
+            self.now = due
+            self.do(events.Tick())
+        self.now = end
+
+    # The user
+
+    def user_begins(self, hands_free=False):
+        capture = next(self._numbers)
+        self.do(events.CaptureBegan(capture, hands_free))
+        return capture
+
+    def user_ends(self, capture, words):
+        self.do(events.CaptureEnded(capture))
+        self.do(events.Transcribed(capture, words))
+
+    def user_says(self, words, hands_free=False):
+        self.user_ends(self.user_begins(hands_free), words)
+
+    def user_types(self, text):
+        self.do(intents.Send(text))
+
+    def user_stops(self):
+        self.do(intents.Stop())
+
+    def user_flips(self, switch):
+        self.do(intents.Flip(switch))
+
+    # The agent, or with `work=chat.job` its colleague
+
+    def agent_accepts(self):
+        self.do(events.FromAgent(self.turn, port.Accepted()))
+
+    def agent_writes(self, text, work=None):
+        self.do(events.FromAgent(work or self.turn, port.Text(text)))
+
+    def agent_calls(self, name, work=None, **arguments):
+        call = port.ToolCall(f"call{next(self._numbers)}", name, json.dumps(arguments))
+        self.do(events.FromAgent(work or self.turn, call))
+        return call
+
+    def agent_asks_to_call(self, name, work=None, **arguments):
+        call = self.agent_calls(name, work, **arguments)
+        self.do(events.ApprovalNeeded(work or self.turn, call))
+        return call
+
+    def tool_returns(self, call, output="ok", work=None):
+        self.do(events.FromAgent(work or self.turn, port.ToolResult(call.id, True, output)))
+
+    def agent_delegates(self, task):
+        self.do(events.Delegated(self.turn, task))
+
+    def agent_finishes(self, failure=None):
+        work, self.turn = self.turn, None
+        self.do(events.WorkEnded(work, failure))
+
+    def agent_answers(self, text):
+        self.agent_writes(text)
+        self.agent_finishes()
+
+    def agent_fails(self, reason="The connection was cut."):
+        self.agent_finishes(reason)
+
+    def colleague_finishes(self, text="", failure=None):
+        self.agent_writes(text, self.job)
+        work, self.job = self.job, None
+        self.do(events.WorkEnded(work, failure))
+
+    # The speaker
+
+    def voice_goes_on(self):
+        """Begin the next sentence, or end the item after its last."""
+        ticket = self.playing.ticket
+        if sentence := next(self._sentences, None):
+            self.spoken.append(sentence[1])
+            self.do(events.SentenceBegan(ticket, *sentence, SECONDS_A_SENTENCE))
+        else:
+            self.playing = None
+            self.do(events.PlaybackEnded(ticket))
+
+    def voice_fails(self):
+        ticket, self.playing = self.playing.ticket, None
+        self.do(events.PlaybackEnded(ticket, failed=True))
+
+    def listen(self):
+        """Let all play that will, and return the sentences."""
+        before = len(self.spoken)
+        while self.playing:
+            self.voice_goes_on()
+        return self.spoken[before:]
+
+    # What came of it
+
+    @property
+    def status(self):
+        return status(self.state)
+
+    @property
+    def turns(self):
+        return list(self.past.turns.values())
+
+    @property
+    def sent(self):
+        return [request.text for request in self.requests]
+
+    def entries(self, kind):
+        return [record.entry for record in self.records if record.entry.kind == kind]
+
+    def done(self, action_type):
+        return [action for action in self.actions if isinstance(action, action_type)]
+
+    def with_options(self, **options):
+        self.options = self.state.options = replace(self.options, **options)
+        return self
