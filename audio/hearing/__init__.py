@@ -1,0 +1,1 @@
+"""From the microphone or a file to the words of an utterance."""

@@ -1,0 +1,60 @@
+"""An audio file as one utterance, as if the key were held over it."""
+
+from collections.abc import Iterator
+from concurrent.futures import Future
+from itertools import chain
+from pathlib import Path
+
+import av
+import numpy as np
+
+from saywell.audio.hearing.detector import FRAME, SpeechDetector
+from saywell.audio.hearing.recording import Recording, Transcribe
+from saywell.audio.hearing.segmenter import LONGEST_UTTERANCE
+from saywell.audio.ports import HEARING_RATE, AudioError, Samples
+
+# Playlists are left out: FFmpeg would follow them to other files and to the network.
+_CONTAINERS = "wav,w64,flac,mp3,ogg,mov,aac,aiff,caf,matroska"
+
+
+def read_audio(path: Path) -> Samples:
+    """Mono at HEARING_RATE, whatever the file's container, rate and channels."""
+    try:
+        if not path.stat().st_size:
+            raise AudioError(f"{path} is empty.")
+        with (
+            path.open("rb") as file,
+            av.open(file, "r", options={"format_whitelist": _CONTAINERS}) as container,
+        ):
+            if not container.streams.audio:
+                raise AudioError(f"{path} holds no sound.")
+            blocks = list(_decode(container, path))
+    except av.FFmpegError as error:
+        raise AudioError(f"{path} is damaged, or is not WAV, FLAC, MP3, Ogg or M4A audio.") from error
+    except OSError as error:
+        raise AudioError(f"Cannot read {path}: {error.strerror}.") from error
+    if not blocks:
+        raise AudioError(f"{path} holds no sound.")
+    return np.nan_to_num(np.concatenate(blocks))
+
+
+def _decode(container: av.container.InputContainer, path: Path) -> Iterator[Samples]:
+    too_long = AudioError(
+        f"{path} is longer than {LONGEST_UTTERANCE / 60:.0f} minutes, the limit for one utterance."
+    )
+    resampler = av.AudioResampler("flt", rate=HEARING_RATE)
+    length = 0
+    for frame in chain(container.decode(audio=0), [None]):
+        for block in resampler.resample(frame):
+            length += block.samples
+            if length > LONGEST_UTTERANCE * HEARING_RATE:
+                raise too_long
+            # A plain mean, since FFmpeg's own downmix leaves out channels such as the fourth of six.
+            yield block.to_ndarray().reshape(block.samples, -1).mean(axis=1, dtype=np.float32)
+
+
+def hear_samples(samples: Samples, transcribe: Transcribe) -> list[Future[str]]:
+    detector, recording = SpeechDetector(), Recording(transcribe, eager=False)
+    for frame in np.pad(samples, (0, -len(samples) % FRAME)).reshape(-1, FRAME):
+        recording.add(frame, detector.is_speech(frame))
+    return recording.finish()

@@ -1,0 +1,101 @@
+"""One utterance's sound, sent to the transcriber as it comes so that little is left to do at its end."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+
+import numpy as np
+
+from saywell.audio.hearing.detector import FRAME_SECONDS
+from saywell.audio.ports import Samples
+
+Transcribe = Callable[[Samples], Future[str]]
+
+
+def frames_in(seconds: float) -> int:
+    return round(seconds / FRAME_SECONDS)
+
+
+# Soft first and last sounds fall outside what the detector calls speech.
+PRE_ROLL = frames_in(0.5)
+_POST_ROLL = frames_in(0.3)
+# A silence this long may be the end, so transcribing starts on the chance that it is.
+_HINT_OF_END = frames_in(0.16)
+# Less speech than this is a click or a breath; a quick "No" is twice as long.
+_LEAST_SPEECH = frames_in(0.09)
+# Long speech goes in pieces, cut at a pause if one comes before Whisper's 30 seconds are full.
+_PIECE = frames_in(15)
+_LONGEST_PIECE = frames_in(28)
+_PIECE_PAUSE = frames_in(0.3)
+# Whisper invents words over a long silence, so one is shortened to this.
+_LONGEST_SILENCE = frames_in(1.5)
+
+
+class Recording:
+    def __init__(self, transcribe: Transcribe, *, eager: bool = True) -> None:
+        self._transcribe = transcribe
+        self._eager = eager
+        self._frames: list[Samples] = []
+        self._is_speech: list[bool] = []
+        self._pieces: list[Future[str]] = []
+        self._guess: Future[str] | None = None
+        self._silent = 0
+        self._length = 0
+        self._speech = 0
+
+    @property
+    def seconds(self) -> float:
+        return self._length * FRAME_SECONDS
+
+    @property
+    def silence(self) -> float:
+        """Seconds since the last speech."""
+        return self._silent * FRAME_SECONDS
+
+    @property
+    def words_so_far(self) -> str | None:
+        """The latest piece's words, when they are known and nothing has been said since."""
+        guess = self._guess or (self._pieces[-1] if self._pieces and not any(self._is_speech) else None)
+        return guess.result() if guess and guess.done() and not guess.exception() else None
+
+    def add(self, frame: Samples, is_speech: bool) -> None:
+        self._length += 1
+        self._speech += is_speech
+        self._silent = 0 if is_speech else self._silent + 1
+        self._frames.append(frame)
+        self._is_speech.append(is_speech)
+        if is_speech:
+            self._drop_guess()
+        elif self._silent > _LONGEST_SILENCE and len(self._frames) > PRE_ROLL:
+            del self._frames[-PRE_ROLL - 1], self._is_speech[-PRE_ROLL - 1]
+        elif self._silent == _HINT_OF_END and self._eager:
+            self._guess = self._submit(len(self._frames))
+
+        if len(self._frames) >= _PIECE and self._silent >= _PIECE_PAUSE:
+            self._cut(len(self._frames))
+        elif len(self._frames) >= _LONGEST_PIECE:
+            self._drop_guess()
+            loudness = [float(np.abs(frame).mean()) for frame in self._frames[_PIECE:]]
+            self._cut(_PIECE + int(np.argmin(loudness)))
+
+    def finish(self) -> list[Future[str]]:
+        """The words of each piece, in order; none when nothing was said."""
+        self._cut(len(self._frames))
+        return self._pieces
+
+    def _drop_guess(self) -> None:
+        if self._guess:
+            self._guess.cancel()
+        self._guess = None
+
+    def _cut(self, end: int) -> None:
+        if piece := self._guess or self._submit(end):
+            self._pieces.append(piece)
+        self._guess = None
+        del self._frames[:end], self._is_speech[:end]
+
+    def _submit(self, end: int) -> Future[str] | None:
+        speech = np.flatnonzero(self._is_speech[:end])
+        if not len(speech) or self._speech < _LEAST_SPEECH:
+            return None
+        first, last = max(0, speech[0] - PRE_ROLL), min(end, speech[-1] + 1 + _POST_ROLL)
+        return self._transcribe(np.concatenate(self._frames[first:last]))

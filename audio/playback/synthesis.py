@@ -1,0 +1,54 @@
+"""Text to clips, a sentence at a time, keeping the latest so that nothing is made twice."""
+
+import asyncio
+from collections import OrderedDict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from saywell.audio.ports import Clip, Voice
+from saywell.audio.speakable.sentences import first_clause, sentences
+
+# Holds an answer made ahead of the gate, the sentence that a pause returns to, and the usual notices.
+_KEPT_CLIPS = 24
+# The pauses of unhurried speech; the voices trim their own.
+_SENTENCE_PAUSE = 0.18
+_CLAUSE_PAUSE = 0.08
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    """What is synthesized in one go: a sentence, or part of the first one."""
+
+    sentence: int
+    text: str
+    pause: float
+
+
+def phrases(text: str, language: str) -> Iterator[Phrase]:
+    for index, sentence in enumerate(sentences(text, language)):
+        # The first sound waits for the first phrase, so that one is kept short.
+        clause, rest = first_clause(sentence) if index == 0 else (sentence, "")
+        yield Phrase(index, clause, _CLAUSE_PAUSE if rest else _SENTENCE_PAUSE)
+        if rest:
+            yield Phrase(index, rest, _SENTENCE_PAUSE)
+
+
+class Synthesis:
+    def __init__(self, voice: Voice) -> None:
+        self._voice = voice
+        self._clips: OrderedDict[tuple[str, str], asyncio.Task[Clip]] = OrderedDict()
+
+    async def clip(self, text: str, language: str) -> Clip:
+        key = (text, language)
+        task = self._clips.get(key)
+        if task is None or (task.done() and task.exception()):
+            task = self._clips[key] = asyncio.create_task(self._voice.synthesize(text, language))
+            task.add_done_callback(lambda done: done.cancelled() or done.exception())  # it may go unawaited
+        self._clips.move_to_end(key)
+        while len(self._clips) > _KEPT_CLIPS:
+            self._clips.popitem(last=False)[1].cancel()
+        return await asyncio.shield(task)
+
+    def close(self) -> None:
+        while self._clips:
+            self._clips.popitem()[1].cancel()
