@@ -1,0 +1,131 @@
+"""The command line. Each command's module is imported only when it runs, so `ctl` and `--help` are instant."""
+
+import argparse
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import Any, NoReturn
+
+from saywell.agent.errors import BadInput, SaywellError
+
+CTL_ACTIONS = (
+    "ptt-down", "ptt-up", "ptt-toggle", "listen-toggle", "speak-toggle", "mute-toggle", "dnd-toggle", "stop",
+    "read-full", "repeat-question", "replay", "say", "type", "approve", "deny", "resume", "discard", "retry",
+    "status", "quit",
+)  # fmt: skip
+
+
+class _InOrder(argparse.Action):
+    """Collects files, --say and --type in one list, in the order given."""
+
+    def __call__(
+        self, parser: argparse.ArgumentParser, space: argparse.Namespace, values: Any, option: Any = None
+    ) -> None:
+        if option:
+            space.inputs.append((option.lstrip("-"), values))
+            return
+        files = values[1:] if values[:1] == ["--"] else list(takewhile(lambda word: word[:1] != "-", values))
+        space.inputs.extend(("file", file) for file in files)
+        if rest := values[len(files) + (values[:1] == ["--"]) :]:
+            if not files:
+                parser.error(f"unrecognized argument: {rest[0]}")
+            parser.parse_args(rest, space)
+
+
+def _text(argument: str) -> str:
+    return os.fsencode(argument).decode("utf-8", "replace")
+
+
+def _minutes(argument: str) -> float:
+    if not 0 < (minutes := float(argument)) < float("inf"):
+        raise argparse.ArgumentTypeError("give a number of minutes above zero")
+    return minutes
+
+
+def _add_agent_options(parser: argparse.ArgumentParser, default: object) -> None:
+    group = parser.add_argument_group("who answers", argument_default=default)
+    group.add_argument("--agent", metavar="NAME", help='an agent from the settings file, or "builtin"')
+    group.add_argument(
+        "--base-url", metavar="URL", help="an OpenAI-compatible server; its key is $SAYWELL_API_KEY"
+    )
+    group.add_argument(
+        "--model", metavar="NAME", help="that server's model, or a GGUF for the built-in agent"
+    )
+    group.add_argument(
+        "--mcp-config", metavar="FILE", help="an mcpServers JSON file with tools for the model"
+    )
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="saywell",
+        description="Talk to your agent. With no command, opens the window.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--headless", action="store_true", help="run without a window")
+    parser.add_argument("--listen", action="store_true", help="start with continuous listening on")
+    _add_agent_options(parser, None)
+    commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
+
+    talk = commands.add_parser(
+        "talk",
+        help="hold a new conversation from files and text, with no devices",
+        usage="saywell talk [FILE or DIR]... [--say TEXT]... [--type TEXT]... [options]",
+        allow_abbrev=False,
+    )
+    talk.set_defaults(inputs=[])
+    talk.add_argument("files", nargs=argparse.REMAINDER, action=_InOrder, help="each file is one utterance")
+    talk.add_argument("--say", metavar="TEXT", type=_text, action=_InOrder, help="a voice turn without audio")
+    talk.add_argument("--type", metavar="TEXT", type=_text, action=_InOrder, help="a typed turn")
+    talk.add_argument("--speaker", metavar="OUT.wav", help="write what is spoken to this file")
+    talk.add_argument(
+        "--converse", metavar="MINUTES", type=_minutes, help="run in real time, cycling the inputs"
+    )
+    talk.add_argument("--json", action="store_true", help="print journal events, one a line")
+    _add_agent_options(talk, argparse.SUPPRESS)
+
+    transcript = commands.add_parser("transcript", help="print a stored conversation")
+    transcript.add_argument("conversation", nargs="?", type=int, help="its number; the latest by default")
+    transcript.add_argument("--json", action="store_true", help="print journal events, one a line")
+
+    ctl = commands.add_parser("ctl", help="drive the running app")
+    ctl.add_argument(
+        "action", choices=CTL_ACTIONS, type=str.lower, metavar="ACTION", help=", ".join(CTL_ACTIONS)
+    )
+    ctl.add_argument("text", nargs="*", type=_text, metavar="TEXT", help="the words, for say and type")
+    ctl.add_argument("--json", action="store_true", help="print the status as JSON")
+
+    notify = commands.add_parser("notify", help="hand the running app something to say when it is quiet")
+    notify.add_argument(
+        "text", nargs="+", type=_text, metavar="TEXT", help="the words, or - for standard input"
+    )
+    return parser
+
+
+def run(argv: Sequence[str]) -> int:
+    arguments = build_parser().parse_args(argv)
+    try:
+        command = importlib.import_module(f"saywell.app.commands.{arguments.command or 'app'}")
+        return int(command.run(arguments))
+    except SaywellError as error:
+        print(f"saywell: {error}", file=sys.stderr)
+        return 2 if isinstance(error, BadInput) else 1
+    except BrokenPipeError:
+        return 141
+    except OSError as error:
+        print(f"saywell: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+
+
+def main() -> NoReturn:
+    code = run(sys.argv[1:])
+    try:
+        sys.stdout.flush()
+    finally:
+        # All is saved and closed by now. A worker that is still inside a model or a frozen sound server
+        # cannot be interrupted, and an orderly exit would wait for it.
+        os._exit(code)

@@ -1,0 +1,44 @@
+"""`saywell ctl`: one action for the running app."""
+
+import json
+from argparse import Namespace
+from typing import Any
+
+from saywell.agent.errors import BadInput
+from saywell.app.control.client import LONGEST_TEXT, request
+
+
+def run(arguments: Namespace) -> int:
+    text = " ".join(arguments.text)
+    if arguments.action in ("say", "type"):
+        check_text(text)
+    elif text:
+        raise BadInput(f"{arguments.action} takes no text.")
+    reply = request(arguments.action, text)
+    if arguments.action == "status":
+        print(json.dumps(reply) if arguments.json else _describe(reply))
+    return 0
+
+
+def check_text(text: str) -> None:
+    if not text.strip():
+        raise BadInput("The text is empty.")
+    if len(text) > LONGEST_TEXT:
+        raise BadInput(f"The text is longer than the limit of {LONGEST_TEXT:,} characters.")
+
+
+def _describe(status: dict[str, Any]) -> str:
+    lines = [
+        status["activity"],
+        f"microphone: {'open' if status['microphone_open'] else 'closed'}",
+        f"on: {', '.join(status['switches']) or 'nothing'}",
+    ]
+    if status["waiting"]:
+        lines.append(f"waiting: {len(status['waiting'])}, held: {sum(u['held'] for u in status['waiting'])}")
+    if approval := status["approval"]:
+        lines.append(
+            f"approval: {json.dumps(approval['call']['name'])} {json.dumps(approval['call']['arguments'])}"
+        )
+    if status["ambient_waiting"]:
+        lines.append(f"ambient items waiting: {status['ambient_waiting']}")
+    return "\n".join(lines + [f"problem: {problem}" for problem in status["problems"]])

@@ -1,0 +1,25 @@
+"""`saywell transcript`: a stored conversation."""
+
+from argparse import Namespace
+from contextlib import closing
+
+from saywell.agent.errors import BadInput, SaywellError
+from saywell.app.folders import journal_file
+from saywell.app.journal.store import Journal, as_json
+from saywell.app.terminal import Script, write
+
+
+def run(arguments: Namespace) -> int:
+    with closing(Journal(journal_file())) as journal:
+        number = journal.latest() if arguments.conversation is None else arguments.conversation
+        if number is None:
+            raise SaywellError("No conversation is stored yet.")
+        records = journal.read(number) if 0 < number < 2**63 else []
+    if not records:
+        raise BadInput(f"There is no conversation {number}.")
+    script = Script()
+    for record in records:
+        write(as_json(record) if arguments.json else script.line(record.entry))
+    if not arguments.json:
+        write(script.unfinished())
+    return 0

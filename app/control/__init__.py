@@ -1,0 +1,1 @@
+"""The socket through which `saywell ctl` and `saywell notify` reach the running app."""

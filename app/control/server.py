@@ -1,0 +1,125 @@
+"""The running app's end of the control socket."""
+
+import asyncio
+import json
+import socket
+import time
+from collections import deque
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, Field, ValidationError
+
+from saywell.agent.errors import SaywellError
+from saywell.app.control.client import LONGEST_TEXT, socket_address
+from saywell.app.core import events
+from saywell.app.core.status import status
+from saywell.app.runtime.assistant import Assistant
+from saywell.ui import intents
+from saywell.ui.view import Raise
+
+# More than a person can listen to, so only a script gone wrong reaches it.
+_NOTIFICATIONS_A_MINUTE = 30
+_LONGEST_LINE = 12 * LONGEST_TEXT + 100  # JSON may spend twelve bytes on a character
+
+_INTENTS: dict[str, intents.Intent] = {
+    "ptt-down": intents.TalkKey(down=True),
+    "ptt-up": intents.TalkKey(down=False),
+    "ptt-toggle": intents.TalkKey(down=None),
+    "listen-toggle": intents.Flip(intents.Switch.LISTEN),
+    "speak-toggle": intents.Flip(intents.Switch.SPEAK),
+    "mute-toggle": intents.Flip(intents.Switch.MUTE),
+    "dnd-toggle": intents.Flip(intents.Switch.DO_NOT_DISTURB),
+    "stop": intents.Stop(),
+    "read-full": intents.Read(intents.Part.RESPONSE),
+    "repeat-question": intents.Read(intents.Part.QUESTION),
+    "replay": intents.Read(intents.Part.SPEECH),
+    "approve": intents.Decide(intents.Verdict.APPROVED),
+    "deny": intents.Decide(intents.Verdict.DENIED),
+    "resume": intents.Resume(),
+    "discard": intents.Discard(),
+    "retry": intents.Retry(),
+}
+
+
+class _Request(BaseModel):
+    action: str
+    text: str = Field(max_length=LONGEST_TEXT)
+
+
+class ControlServer:
+    def __init__(self, assistant: Assistant, quit_app: Callable[[], None], *, has_window: bool) -> None:
+        self._assistant = assistant
+        self._quit = quit_app
+        self._has_window = has_window
+        self._notified: deque[float] = deque(maxlen=_NOTIFICATIONS_A_MINUTE)
+
+    @asynccontextmanager
+    async def serving(self) -> AsyncIterator[None]:
+        """The caller holds the lock that makes it the only instance, so a socket that is there is stale."""
+        with socket_address() as address, socket.socket(socket.AF_UNIX) as listener:
+            Path(address).unlink(missing_ok=True)  # noqa: ASYNC240 (once, at the start)
+            listener.bind(address)
+            Path(address).chmod(0o600)  # noqa: ASYNC240 (before it listens, so no one else ever connects)
+            server = await asyncio.start_unix_server(self._serve, sock=listener, limit=_LONGEST_LINE)
+            try:
+                yield
+            finally:
+                server.close()
+                Path(address).unlink(missing_ok=True)  # noqa: ASYNC240
+
+    async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        try:
+            reply = await self._answer(_Request.model_validate_json(await reader.readline()))
+        except (ValidationError, ValueError):
+            reply = {"error": "That request is malformed or too long."}
+        except SaywellError as error:
+            reply = {"error": str(error)}
+        with suppress(OSError):
+            writer.write(json.dumps(reply).encode() + b"\n")
+            await writer.drain()
+        writer.close()
+
+    async def _answer(self, request: _Request) -> dict[str, Any]:
+        assistant = self._assistant
+        match request.action:
+            case "status":
+                now = status(assistant.state)
+                problems = [message for message in assistant.outlet.problems.values() if message]
+                return asdict(now) | {"switches": sorted(now.switches), "problems": problems}
+            case "quit":
+                self._quit()
+                return {}
+            case "raise" if self._has_window:
+                assistant.outlet.show(Raise())
+            case "raise":
+                raise SaywellError(
+                    "Saywell is already running without a window. End it with `saywell ctl quit`."
+                )
+            case "say":
+                assistant.post(events.Said(request.text))
+            case "type":
+                assistant.post(intents.Send(request.text))
+            case "notify":
+                self._ration_notifications()
+                assistant.post(events.Notified(request.text))
+            case "approve" | "deny" if not assistant.state.approvals.current:
+                raise SaywellError("No approval is open.")
+            case action if action in _INTENTS:
+                assistant.post(_INTENTS[action])
+            case action:
+                raise SaywellError(f'The running Saywell does not know the action "{action}".')
+        await assistant.settled()
+        return {}
+
+    def _ration_notifications(self) -> None:
+        now = time.monotonic()
+        flooded = len(self._notified) == _NOTIFICATIONS_A_MINUTE and now - self._notified[0] < 60
+        message = f"More than {_NOTIFICATIONS_A_MINUTE} notifications came in a minute, so further ones are refused."
+        self._assistant.outlet.report("notifications", message if flooded else "")
+        if flooded:
+            raise SaywellError(message)
+        self._notified.append(now)

@@ -1,0 +1,31 @@
+"""Where Saywell keeps its files. `saywell ctl` imports this, so it stays light."""
+
+import os
+from pathlib import Path
+
+
+def settings_file() -> Path:
+    return _folder("config") / "settings.toml"
+
+
+def journal_file() -> Path:
+    return _folder("data") / "journal.sqlite3"
+
+
+def log_file() -> Path:
+    return _folder("log") / "saywell.log"
+
+
+def control_folder() -> Path:
+    return _folder("data")
+
+
+def _folder(kind: str) -> Path:
+    if home := os.environ.get("SAYWELL_HOME"):
+        folder = Path(home).expanduser().absolute()
+    else:
+        import platformdirs
+
+        folder = getattr(platformdirs.PlatformDirs("saywell", appauthor=False), f"user_{kind}_path")
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder

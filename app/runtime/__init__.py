@@ -1,0 +1,1 @@
+"""Runs the core: feeds it events, journals its entries and carries out its effects."""

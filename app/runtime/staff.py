@@ -1,0 +1,99 @@
+"""Carries out the core's effects on the agent, its colleague and the narrator."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from saywell.agent.narrator.narrator import Narrator
+from saywell.agent.port import Agent, AppTool
+from saywell.agent.tools.toolbox import Toolbox
+from saywell.app.core import briefing, effects, events
+from saywell.app.core.phrases import phrase
+from saywell.app.journal.conversation import Conversation
+from saywell.app.runtime.tasks import Tasks, explain
+from saywell.app.runtime.worker import Post, Worker
+
+
+@dataclass(frozen=True, slots=True)
+class Team:
+    agent: Callable[[], Agent]
+    colleague: Callable[[], Agent] | None = None
+    narrator: Narrator | None = None
+    toolbox: Toolbox | None = None
+
+
+class Staff:
+    def __init__(
+        self, team: Team, past: Conversation, post: Post, report: Callable[[str, str], None]
+    ) -> None:
+        self._team = team
+        self._past = past
+        self._post = post
+        self._report = report
+        self._tasks = Tasks()
+        self._front = Worker(team.agent, post, self._tasks)
+        self._colleague = Worker(team.colleague, post, self._tasks) if team.colleague else None
+        self._workers = [worker for worker in (self._front, self._colleague) if worker]
+
+    def start(self) -> None:
+        if self._team.toolbox:
+            self._tasks.spawn(self._team.toolbox.start())
+        self._tasks.spawn(self._start_front())
+
+    async def _start_front(self) -> None:
+        try:
+            await self._front.start()
+        except Exception as error:
+            self._report("agent", explain(error))
+
+    def run_turn(self, run: effects.RunTurn) -> None:
+        self._report("agent", "")  # from here on, the turn itself says what is wrong
+        request = briefing.turn_request(self._past, run)
+        if self._colleague and not self._past.turns[run.work].origin.ambient:
+            request = replace(request, tools=(self._tool("delegate", "task", events.Delegated, run.work),))
+        self._front.run(run.work, request)
+
+    def run_job(self, run: effects.RunJob) -> None:
+        assert self._colleague, "the core starts no job without one"
+        request = briefing.job_request(self._past, run)
+        self._colleague.run(
+            run.work, replace(request, tools=(self._tool("note", "text", events.NoteSent, run.work),))
+        )
+
+    def _tool(
+        self, name: str, parameter: str, event: Callable[[int, str], events.Event], work: int
+    ) -> AppTool:
+        async def run(text: str) -> str:
+            self._post(event(work, text))
+            return phrase(f"{name}_result")
+
+        return AppTool(name, phrase(f"{name}_description"), parameter, run)
+
+    def cancel(self, work: int) -> None:
+        for worker in self._workers:
+            worker.cancel(work)
+
+    def answer(self, answer: effects.AnswerApproval) -> None:
+        for worker in self._workers:
+            worker.answer(answer.work, answer.call, answer.approved)
+
+    def narrate(self, effect: effects.Narrate) -> None:
+        self._tasks.spawn(self._narrate(effect))
+
+    async def _narrate(self, effect: effects.Narrate) -> None:
+        assert self._team.narrator, "the core asks for no narration without one"
+        try:
+            self._post(
+                events.Narrated(
+                    effect.turn, await self._team.narrator.narrate(effect.response, effect.question)
+                )
+            )
+        except Exception as error:
+            self._post(events.Narrated(effect.turn, None, explain(error)))
+
+    async def close(self) -> None:
+        await self._tasks.close()
+        closing = [worker.close() for worker in self._workers]
+        if self._team.toolbox:
+            closing.append(self._team.toolbox.close())
+        await asyncio.gather(*closing)

@@ -1,0 +1,43 @@
+"""Background tasks that are never lost, and never fail unseen."""
+
+import asyncio
+import logging
+from collections.abc import Coroutine
+from typing import Any
+
+from saywell.agent.errors import SaywellError
+
+log = logging.getLogger(__name__)
+
+# Time for cancelled work to let go of its connections and children.
+_WIND_DOWN = 3.0
+
+
+class Tasks:
+    def __init__(self) -> None:
+        self._running: set[asyncio.Task[Any]] = set()
+
+    def spawn(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
+        task = asyncio.create_task(work)
+        self._running.add(task)
+        task.add_done_callback(self._done)
+        return task
+
+    def _done(self, task: asyncio.Task[Any]) -> None:
+        self._running.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            log.error("A background task failed", exc_info=error)
+
+    async def close(self) -> None:
+        for task in self._running:
+            task.cancel()
+        if self._running:
+            await asyncio.wait(self._running, timeout=_WIND_DOWN)
+
+
+def explain(error: BaseException) -> str:
+    """What to tell a person. Any error but Saywell's own is a bug, and is logged."""
+    if isinstance(error, SaywellError):
+        return str(error)
+    log.error("Unexpected error", exc_info=error)
+    return f"Saywell ran into an unexpected {type(error).__name__}. Its log has the details."
