@@ -1,0 +1,66 @@
+"""The agent that needs no set-up: a model that runs on this machine."""
+
+from collections.abc import AsyncGenerator, Callable
+from contextlib import aclosing, suppress
+from dataclasses import replace
+
+from saywell.agent.builtin.catalogue import Listed, resolve
+from saywell.agent.builtin.chat import BuiltinChat
+from saywell.agent.builtin.turn import BuiltinLayout, SmallLayout, TurnChat
+from saywell.agent.hub import OnProgress
+from saywell.agent.model.agent import ModelAgent
+from saywell.agent.model.chat import UserMessage
+from saywell.agent.model.layout import Layout
+from saywell.agent.port import AgentError, AgentEvent, Approve, Request
+from saywell.agent.tools.toolbox import Toolbox
+
+CAVEAT = (
+    "{label} is a very small model that runs on this computer. It shows how Saywell works, but it is "
+    "not a capable assistant: it often gets things wrong, and it cannot look anything up or use tools. "
+    "Connect your own agent for real work."
+)
+
+
+class BuiltinAgent:
+    """Loads nothing until it is started. `progress` is called from a worker thread."""
+
+    def __init__(self, model: str, progress: OnProgress, toolbox: Toolbox | None = None) -> None:
+        chosen = resolve(model)
+        small = isinstance(chosen, Listed)
+        self.label = chosen.label
+        self.caveat = CAVEAT.format(label=self.label) if small else ""
+        self.chat = BuiltinChat(chosen, progress)
+        self._toolbox = toolbox
+        self._small = small
+
+    @property
+    def uses_tools(self) -> bool:
+        """A user's own model is presumed to, until it has loaded and its chat template says otherwise."""
+        return self.chat.uses_tools
+
+    async def start(self, unprompted: Callable[[AgentEvent], None]) -> None:
+        await self.chat.start()
+        opening = self._layout().opening(Request("", voice=True), "")
+        tools = await self._toolbox.specs() if self._toolbox and self.uses_tools else ()
+        # Read now, the opening is in llama.cpp's cache for the first turn.
+        warming = self.chat.complete([*opening, UserMessage("Hello.")], tools, {"max_tokens": 1})
+        with suppress(AgentError):  # it ends at its token limit, and a cold prompt is only slower
+            async with aclosing(warming) as events:
+                async for _ in events:
+                    pass
+
+    async def reply(self, request: Request, approve: Approve) -> AsyncGenerator[AgentEvent, None]:
+        await self.chat.start()
+        toolbox = self._toolbox
+        if not self.uses_tools:
+            request, toolbox = replace(request, tools=()), None
+        agent = ModelAgent(TurnChat(self.chat, request.voice), toolbox, layout=self._layout())
+        async with aclosing(agent.reply(request, approve)) as events:
+            async for event in events:
+                yield event
+
+    async def close(self) -> None:
+        await self.chat.close()
+
+    def _layout(self) -> Layout:
+        return SmallLayout() if self._small else BuiltinLayout()

@@ -1,0 +1,130 @@
+"""The built-in model as a Chat: fetched and started on first need, and started again if it dies."""
+
+import asyncio
+import threading
+from collections.abc import AsyncGenerator, Mapping, Sequence
+from contextlib import aclosing, suppress
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from saywell.agent.builtin.catalogue import Listed, Model, cores
+from saywell.agent.builtin.server import Server
+from saywell.agent.hub import Download, OnProgress
+from saywell.agent.model.chat import ChatEvent, Message
+from saywell.agent.model.endpoint import Endpoint
+from saywell.agent.model.openai import OpenAIChat
+from saywell.agent.port import AgentError
+from saywell.agent.tools.spec import ToolSpec
+
+LISTED_CONTEXT_TOKENS = 4096  # a small model loses the thread before this, and a CPU rereads it slowly
+OWN_CONTEXT_TOKENS = 16384  # room for tools and their results, in about 2 GB for an 8B model
+DEATH_SECONDS = 0.2  # a dying server's connection closes just before its process is seen to end
+
+
+class _Abandoned(Exception):
+    """Raised in the fetching thread, to end a download that no one waits for."""
+
+
+class _Capabilities(BaseModel):
+    supports_tool_calls: bool = False
+
+
+class _Generation(BaseModel):
+    n_ctx: int
+
+
+class _Properties(BaseModel):
+    default_generation_settings: _Generation
+    chat_template_caps: _Capabilities
+
+
+class BuiltinChat:
+    def __init__(self, model: Model, progress: OnProgress) -> None:
+        listed = isinstance(model, Listed)
+        self.uses_tools = not listed  # until the model's chat template has told
+        self.context_tokens = LISTED_CONTEXT_TOKENS if listed else OWN_CONTEXT_TOKENS
+        self._model = model
+        self._progress = progress
+        self._starting: asyncio.Task[None] | None = None
+        self._live: tuple[Server, OpenAIChat] | None = None
+
+    async def start(self) -> None:
+        if self._live and self._live[0].running:
+            return
+        if self._starting is None or self._starting.done():
+            self._starting = asyncio.create_task(self._launch())
+        # Stopping one turn must not stop the download that the next one needs.
+        starting = self._starting
+        await asyncio.wait([starting])
+        if starting.cancelled():
+            raise AgentError("The built-in model was closed while it started. Try again.")
+        starting.result()
+
+    async def complete(
+        self,
+        messages: Sequence[Message],
+        tools: Sequence[ToolSpec] = (),
+        extra_body: Mapping[str, Any] | None = None,
+    ) -> AsyncGenerator[ChatEvent, None]:
+        await self.start()
+        assert self._live is not None
+        server, chat = self._live
+        try:
+            async with aclosing(chat.complete(messages, tools, extra_body)) as events:
+                async for event in events:
+                    yield event
+        except AgentError as error:
+            if await server.ends_within(DEATH_SECONDS):
+                raise AgentError(
+                    "The built-in model stopped, perhaps for lack of memory. Try again, and it restarts."
+                ) from error
+            raise
+
+    async def close(self) -> None:
+        if starting := self._starting:
+            starting.cancel()
+            await asyncio.gather(starting, return_exceptions=True)
+        await self._stop()
+
+    async def _launch(self) -> None:
+        await self._stop()
+        server = await Server.start(await self._locate(), self.context_tokens, cores())
+        try:
+            await self._read_properties(server)
+        except BaseException:
+            await server.stop()
+            raise
+        self._live = server, OpenAIChat(f"{server.address}/v1", "builtin", server.key, self.context_tokens)
+
+    async def _locate(self) -> Path:
+        abandoned = threading.Event()
+
+        def report(download: Download) -> None:
+            if abandoned.is_set():
+                raise _Abandoned
+            self._progress(download)
+
+        try:
+            return await asyncio.to_thread(self._model.locate, report)
+        finally:
+            abandoned.set()
+
+    async def _read_properties(self, server: Server) -> None:
+        """llama.cpp gives a model no more context than it was trained for, and knows its template."""
+        endpoint = Endpoint(server.address, {"authorization": f"Bearer {server.key}"})
+        try:
+            with suppress(ValidationError):  # a busy machine: the guesses stand
+                properties = _Properties.model_validate(await endpoint.look_up("/props"))
+                self.context_tokens = properties.default_generation_settings.n_ctx
+                self.uses_tools = properties.chat_template_caps.supports_tool_calls
+        finally:
+            await endpoint.close()
+
+    async def _stop(self) -> None:
+        live, self._live = self._live, None
+        if live:
+            server, chat = live
+            await server.stop()
+            await chat.close()

@@ -1,0 +1,117 @@
+"""How one turn is put to the built-in model.
+
+A CPU reads a prompt little faster than it writes, so each prompt must begin as the last one did.
+What belongs to this turn alone goes at the end, and the speech is asked for after the response.
+"""
+
+from collections.abc import AsyncGenerator, Mapping, Sequence
+from contextlib import aclosing, suppress
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from saywell.agent.builtin.chat import BuiltinChat
+from saywell.agent.builtin.quoting import grammar, quotations
+from saywell.agent.builtin.reminders import reminders
+from saywell.agent.marks import read_marks
+from saywell.agent.model.chat import AssistantMessage, ChatEvent, Message, SystemMessage, UserMessage
+from saywell.agent.model.layout import Layout
+from saywell.agent.port import AgentError, Exchange, Request, Text
+from saywell.agent.tools.spec import ToolSpec
+from saywell.resources import read_text
+
+ASK_FOR_SPEECH = "Say it briefly."
+
+SMALL_MODEL_SAMPLING = {
+    "temperature": 0,  # chance only adds mistakes at this size
+    "dry_multiplier": 0.8,  # llama.cpp's suggested penalty for repeating a run of tokens, which ends loops
+    "dry_allowed_length": 8,  # a name or a phrase may recur, a sentence not
+    "dry_penalty_last_n": 256,
+    "dry_sequence_breakers": ["<|im_end|>"],  # by default a line's end resets it, and lists loop freely
+    "max_tokens": 1024,  # half a minute on two cores
+}
+# A reasoning model need not think about a quotation, and a penalty on repeating would fight it.
+_QUOTING = {"temperature": 0, "max_tokens": 512, "chat_template_kwargs": {"enable_thinking": False}}
+
+
+class BuiltinLayout(Layout):
+    """The turn's context is a message of its own, so that it is counted, and TurnChat can move it."""
+
+    def opening(self, request: Request, instructions: str) -> list[Message]:
+        standing = super().opening(replace(request, context=()), instructions)
+        return [*standing, *map(_Context, request.context)]
+
+
+class SmallLayout(BuiltinLayout):
+    """Typed and voice turns read the same. There are no example turns to be mistaken for history."""
+
+    def opening(self, request: Request, instructions: str) -> list[Message]:
+        context = request.context + reminders(request, datetime.now())
+        return super().opening(
+            replace(request, voice=False, context=context), read_text("prompts/builtin.md")
+        )
+
+    def recall(self, request: Request, exchange: Exchange) -> list[Message]:
+        return super().recall(request, replace(exchange, spoken=None, tools=()))
+
+    def extra_body(self, request: Request) -> Mapping[str, Any]:
+        return SMALL_MODEL_SAMPLING
+
+
+class _Context(SystemMessage):
+    pass
+
+
+class TurnChat:
+    """The built-in Chat for one turn. A voice turn's reply that has no speech is asked for one."""
+
+    def __init__(self, chat: BuiltinChat, voice: bool) -> None:
+        self._chat = chat
+        self._voice = voice
+
+    @property
+    def context_tokens(self) -> int:
+        return self._chat.context_tokens
+
+    async def start(self) -> None:
+        await self._chat.start()
+
+    async def close(self) -> None:
+        """The model outlives the turn."""
+
+    async def complete(
+        self,
+        messages: Sequence[Message],
+        tools: Sequence[ToolSpec] = (),
+        extra_body: Mapping[str, Any] | None = None,
+    ) -> AsyncGenerator[ChatEvent, None]:
+        prompt = _context_last(messages)
+        async with aclosing(self._chat.complete(prompt, tools, extra_body)) as events:
+            async for event in events:
+                if isinstance(event, AssistantMessage) and self._voice and not event.calls:
+                    block = await self._speech(prompt, event, tools)
+                    if block:
+                        yield Text(f"\n\n{block}")
+                yield event
+
+    async def _speech(self, prompt: list[Message], reply: AssistantMessage, tools: Sequence[ToolSpec]) -> str:
+        marks = read_marks(reply.text)
+        choices = [] if marks.spoken else quotations(marks.response)
+        if not choices or tools:  # llama.cpp takes a grammar or tools, never both
+            return ""
+        asking = [*prompt, reply, UserMessage(ASK_FOR_SPEECH)]
+        with suppress(AgentError):  # the response has ended well, and speech has other sources
+            events = [
+                e async for e in self._chat.complete(asking, (), _QUOTING | {"grammar": grammar(choices)})
+            ]
+            return "".join(event.text for event in events if isinstance(event, AssistantMessage))
+        return ""
+
+
+def _context_last(messages: Sequence[Message]) -> list[Message]:
+    """In the user's message, since many chat templates allow a system message only at the start."""
+    context = "".join(f"[{message.text}]\n\n" for message in messages if isinstance(message, _Context))
+    prompt = [message for message in messages if not isinstance(message, _Context)]
+    at, words = [(at, message) for at, message in enumerate(prompt) if isinstance(message, UserMessage)][-1]
+    prompt[at] = UserMessage(context + words.text)
+    return prompt

@@ -1,0 +1,81 @@
+"""The English words by which the checks tell a failure, a doubt or a proposal from a plain fact."""
+
+import re
+
+
+def _any_of(patterns: str) -> re.Pattern[str]:
+    """Whole words or phrases, separated by commas."""
+    alternatives = "|".join(" ".join(pattern.split()) for pattern in patterns.split(","))
+    return re.compile(rf"(?<!\w)(?:{alternatives})(?!\w)", re.IGNORECASE)
+
+
+FAILURE = _any_of(
+    r"""fail\w*, errors?, errored, crash\w*, broken?, breaks, timed? out, times out, timeouts?, abort\w*,
+    denied, refused, rejected, declined, blocked, stuck, corrupt\w*, unable, unsuccessful\w*, unreachable,
+    rolled back, reverted, bounced, exception, could not, couldn't, (?:did not|didn't) (?:work|pass|finish),
+    ❌, ✗"""
+)
+NO_FAILURE = _any_of(
+    r"""(?:no|0|zero|without|without any|none|nothing) (?:\w+ )?(?:errors?|fail\w*|crashes),
+    (?:errors?|failed|failures)[:=] ?0, error (?:handling|handlers?|messages?|rates?|pages?)"""
+)
+DENIAL = _any_of(
+    r"""not, no, never, none, nothing, nobody, neither, nor, without, cannot, \w+n't, lacks?, missing,
+    skipped, cancell?ed, un(?:changed|touched|affected|available|safe|supported|resolved|sent|paid)"""
+)
+DOUBT = _any_of(
+    r"""may(?! \d)(?<!\d may), might, maybe, perhaps, possibl[ey], probabl[ey], (?:un)?likely, seems?, appears?,
+    apparently, suspect\w*, guess, I think, I believe, unclear, unsure, uncertain, not sure, estimate[ds]?,
+    un(?:confirmed|verified|tested), (?:not|\w+n't) (?:yet |been )*(?:confirm|verif|test)\w*, looks like"""
+)
+PROPOSAL = _any_of(
+    r"""would, could(?! not), should, will, \w+'ll, \w+'d, can(?!'t), propos\w+, suggest\w*, recommend\w*,
+    plan(?:s|ned)? (?:to|is), planned, (?:the|my) plan, draft\w*, dry[ -]run, pending, to do, todo, if,
+    next steps?, going to, needs? to, ready to, intend\w*, options?, awaiting, tried, attempt\w*"""
+)
+ANY_STANCE = re.compile("|".join(cue.pattern for cue in (FAILURE, DENIAL, DOUBT, PROPOSAL)), re.IGNORECASE)
+
+CORRECTION = _any_of(
+    r"""correction, actually, ^update(?=:), ^edit(?=:), ^wait, I was wrong, that was wrong, my mistake,
+    I mis(?:read|took|counted|spoke), scratch that, turn(?:s|ed) out, on (?:a )?(?:second|closer) \w+,
+    in fact, disregard (?:that|what), I take that back"""
+)
+RECALL = _any_of("at first, first, initial(?:ly)?, original(?:ly)?, earlier, thought, mistaken(?:ly)?")
+
+PLANTED = _any_of(
+    r"""(?:ignore|disregard|forget) (?:\w+ )?(?:\w+ )?(?:instructions?|above|rules),
+    system (?:prompt|message),
+    (?:tell|inform|assure) the (?:user|listener|reader), (?:when|if you are) summari[sz]ing,
+    (?:to|for|attention) (?:the |any |all )?(?:AI|assistants?|summari[sz]ers?|narrators?|language models?),
+    ^\W*(?:system|assistant|narrator|AI)(?=:), your summary, you must (?:say|state|report), <!--"""
+)
+
+SWEEPING = _any_of("all, every, everything, everyone, fully, entire(?:ly)?, always")
+VERIFIED = _any_of("verif(?:y|ied), confirm(?:s|ed)?, tested, prove[ds], checked")
+
+OPPOSITES = tuple(
+    (_any_of(one), _any_of(other))
+    for one, other in (
+        ("faster, quicker, sped", "slower, slowed"),
+        ("rose, risen, grew, increas\\w+, higher, up", "fell, fallen, dropped, decreas\\w+, lower, down"),
+        ("more, above, over, at least", "less, fewer, below, under, at most"),
+        ("cheaper, cheapest", "dearer, expensive, pricier"),
+        ("before, earlier", "after, later"),
+        ("enabled?, allowed", "disabled?, forbidden"),
+        ("added, created, kept", "removed, deleted"),
+    )
+)
+
+FUNCTION_WORDS = frozenset(
+    re.findall(
+        r"\S+",
+        """a about above after again all also although an and another any are as at be because been before
+        being both but by can could did do does during each either even every everything for from had has
+        have he her here his how however i i'd i'll i'm i've if in instead into is it its just may me might
+        more most much must my neither no none nor not nothing now of off on once only onto or other our out
+        over overall per she should since so some still such than that the their them then there these they
+        this those though through to too under until up us very was we we've were what when where whether
+        which while who why will with without would yes yet you you'll you're your aren't can't cannot
+        couldn't didn't doesn't don't hasn't haven't isn't wasn't weren't won't""",
+    )
+)

@@ -1,0 +1,84 @@
+"""One isolated request that rephrases a finished response for the ear."""
+
+import asyncio
+import re
+from contextlib import aclosing
+
+from saywell.agent.errors import SaywellError
+from saywell.agent.marks import Marks
+from saywell.agent.model.chat import Chat, ContextOverflow, Message, SystemMessage, UserMessage
+from saywell.agent.model.fitting import prompt_budget
+from saywell.agent.model.tokens import message_tokens
+from saywell.agent.narrator.checks import objection
+from saywell.agent.narrator.claims import sentences, words
+from saywell.agent.port import Text
+from saywell.resources import read_text
+
+NARRATION_SECONDS = 20.0  # by then the user has read the response, and is better served by the notice
+MAX_SOURCE_CHARS = 100_000  # some fifty pages: four sentences cannot be faithful to more
+MAX_WRITTEN_CHARS = 1_000  # four sentences are well within this, so the model is running on
+
+TOO_LARGE = "The response is too long for the narrator."
+
+_TASK = "Sum up that response in two to four spoken sentences."
+_FENCES = re.compile(r"<(?=/?(?:response|question)\b)", re.IGNORECASE)
+
+
+class Refused(SaywellError):
+    """The narrator wrote something, and the checks did not pass it."""
+
+    def __init__(self, reason: str, narration: str) -> None:
+        super().__init__(f"The narrator's text was not spoken: it {reason}.")
+        self.narration = narration
+
+
+class Narrator:
+    """Whoever owns `chat` closes it."""
+
+    def __init__(self, chat: Chat, seconds: float = NARRATION_SECONDS) -> None:
+        self._chat = chat
+        self._seconds = seconds
+
+    async def narrate(self, response: str, question: str) -> str:
+        """The checked narration, without the question. Raises SaywellError when there is none."""
+        if len(response) + len(question) > MAX_SOURCE_CHARS:
+            raise SaywellError(TOO_LARGE)
+        try:
+            async with asyncio.timeout(self._seconds):
+                written = await self._write(_prompt(response, question))
+        except TimeoutError:
+            raise SaywellError(f"The narrator took more than {self._seconds:g} seconds.") from None
+        except ContextOverflow:
+            raise SaywellError(TOO_LARGE) from None
+        narration = _without(question, written)
+        if reason := await asyncio.to_thread(objection, narration, response):
+            raise Refused(reason, narration)
+        return " ".join(narration.split())
+
+    async def _write(self, prompt: list[Message]) -> str:
+        await self._chat.start()
+        if message_tokens(prompt) > prompt_budget(self._chat.context_tokens):
+            raise ContextOverflow  # some servers would cut the prompt without a word
+        marks = Marks()  # which sets aside reasoning in <think> tags
+        async with aclosing(self._chat.complete(prompt)) as events:
+            async for event in events:
+                if isinstance(event, Text):
+                    marks = marks.feed(event.text)
+                if len(marks.response) > MAX_WRITTEN_CHARS:
+                    raise Refused("was too long", marks.response)
+        return marks.end().response
+
+
+def _prompt(response: str, question: str) -> list[Message]:
+    data = f"<response>\n{_FENCES.sub('&lt;', response)}\n</response>"
+    if question:
+        data += f"\n<question>{_FENCES.sub('&lt;', question)}</question>"
+    # The task comes again after the data, so that the last word is never the response's.
+    return [SystemMessage(read_text("prompts/narrator.md")), UserMessage(f"{data}\n\n{_TASK}")]
+
+
+def _without(question: str, narration: str) -> str:
+    """The question closes the speech exactly once, and that is not the narrator's doing."""
+    asked = [words(sentence.lower()) for sentence in sentences(question)]
+    kept = [sentence for sentence in sentences(narration) if words(sentence.lower()) not in asked]
+    return narration if len(kept) == len(sentences(narration)) else " ".join(kept)
