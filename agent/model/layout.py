@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
+from saywell.agent.instructions import aside
 from saywell.agent.model.chat import AssistantMessage, Message, SystemMessage, UserMessage
 from saywell.agent.port import Exchange, Request
-from saywell.resources import read_text
 
 NO_RESPONSE = "(No response.)"  # servers refuse an empty message, and templates two user messages in a row
 
@@ -15,8 +15,7 @@ class Layout:
 
     def opening(self, request: Request, instructions: str) -> list[Message]:
         """One system message, since many chat templates refuse a second. What changes most goes last."""
-        voice = read_text("prompts/voice.md") if request.voice else ""
-        text = "\n\n".join(part for part in (instructions, voice, *request.context) if part)
+        text = "\n\n".join(part for part in (instructions, aside(request, remembers=False)) if part)
         return [SystemMessage(text)] if text else []
 
     def recall(self, request: Request, exchange: Exchange) -> list[Message]:

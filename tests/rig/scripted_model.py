@@ -137,7 +137,9 @@ class ScriptedModel:
         self.name = self.models[0]["id"]
         self.closing = threading.Event()
         self.sockets = set()
+        self.side_reply = lambda body: None  # answers a request apart from the script and the records
         self._script = script if callable(script) else list(script)
+        self._then = status(500, "The script has run out")
         self._lock = threading.Lock()
         self._server = ThreadingHTTPServer(("127.0.0.1", port), _Handler)
         self._server.model = self
@@ -159,11 +161,18 @@ class ScriptedModel:
             with suppress(OSError):
                 connection.shutdown(socket.SHUT_RDWR)
 
+    def play(self, *script, then=None):
+        """Swap the script and forget the requests so far. `then` answers all that come after its end."""
+        with self._lock:
+            self._script, self._then = list(script), then or status(400, "The script has run out")
+            self.requests, self.headers, self.connections = [], [], []
+            self.hung_up = threading.Event()
+
     def next_reply(self, body):
         if callable(self._script):
             return self._script(body)
         with self._lock:
-            return self._script.pop(0) if self._script else status(500, "The script has run out")
+            return self._script.pop(0) if self._script else self._then
 
 
 def _steps(reply):
@@ -197,6 +206,9 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["content-length"])))
+        if (side := self.model.side_reply(body)) is not None:
+            self.play(side)
+            return
         self.model.headers.append(self.headers)
         self.model.connections.append(self.client_address[1])
         self.model.requests.append(body)
@@ -218,6 +230,7 @@ class _Handler(BaseHTTPRequestHandler):
     def play(self, reply):
         self.started = self.finished = self.ended = False
         self.calls = 0
+        hung_up = self.model.hung_up  # of the script that this reply belongs to
         try:
             for step in _steps(reply):
                 step(self)
@@ -227,7 +240,7 @@ class _Handler(BaseHTTPRequestHandler):
                 self.finish_reply("tool_calls" if self.calls else "stop")
             self.end(done=True)
         except OSError:
-            self.model.hung_up.set()
+            hung_up.set()
             raise
 
     def respond(self, code, body, content_type, headers):

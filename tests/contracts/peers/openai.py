@@ -1,0 +1,46 @@
+"""A model behind OpenAI's chat completions, with the tools of a real MCP server."""
+
+from contextlib import asynccontextmanager, contextmanager
+
+from saywell.agent.model.agent import ModelAgent
+from saywell.agent.model.openai import OpenAIChat
+from saywell.agent.tools.config import McpServer
+from saywell.agent.tools.toolbox import Toolbox
+from tests.contracts.peer import Can, Peer
+from tests.rig.mcp_server import over_http
+from tests.rig.scripted_model import calls
+
+
+class OpenAI(Peer):
+    name = "openai"
+    can = ~(Can.UNPROMPTED | Can.BOOKMARK)
+
+    def chat(self):
+        return OpenAIChat(self.model.url, self.model.name)
+
+    @contextmanager
+    def running(self):
+        self.log = self.folder / "searches"
+        self.log.touch()
+        with over_http("--log", self.log) as self.address:
+            yield
+
+    @asynccontextmanager
+    async def agent(self, bookmark, report):
+        allowed = {"rig__add"}
+        servers = {"rig": McpServer.model_validate({"url": self.address})}
+        toolbox = Toolbox(servers, allowed.__contains__, lambda _, problem: report(problem), allowed.add)
+        await toolbox.start()
+        try:
+            yield ModelAgent(self.chat(), toolbox)
+        finally:
+            await toolbox.close()
+
+    def free_call(self):
+        return calls("rig__add", a=1200, b=34), "1234"
+
+    def guarded_call(self, token):
+        return calls("rig__search", query=token)
+
+    def has_run(self, token):
+        return token in self.log.read_text()
