@@ -1,11 +1,12 @@
 """The window, its hotkey and its notifications, behind the few calls that the app needs."""
 
 import contextlib
+import os
 import signal
 import socket
 from collections.abc import Callable, Iterator
 
-from PySide6.QtCore import QEventLoop, QObject, QSocketNotifier, Qt, QTimer, Signal
+from PySide6.QtCore import QEventLoop, QObject, QSocketNotifier, QStandardPaths, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication
 
 from saywell.agent.errors import SaywellError
@@ -21,6 +22,8 @@ from saywell.ui.window import Window
 FRAME_MS = 33  # updates that come faster than the eye can follow are drawn together
 HOTKEY_TOPIC = "hotkey"
 
+_PORTAL = "dbus-1/services/org.freedesktop.portal.Desktop.service"
+
 
 class _Doorbell(QObject):
     """Signals are the one part of Qt that another thread may touch."""
@@ -30,13 +33,20 @@ class _Doorbell(QObject):
     hotkey_lost = Signal(str)
 
 
+def _arguments(theme: ThemeChoice) -> list[str]:
+    """Outside the big desktops, Qt learns of dark mode only when it is told to ask the portal."""
+    installed = QStandardPaths.locate(QStandardPaths.StandardLocation.GenericDataLocation, _PORTAL)
+    ask_portal = theme == "system" and installed and "QT_QPA_PLATFORMTHEME" not in os.environ
+    return ["saywell", "-platformtheme", "xdgdesktopportal"] if ask_portal else ["saywell"]
+
+
 class Desktop:
     """Create and run it on the main thread. `post` and `quit` are safe from any thread at any time."""
 
     def __init__(self, emit: Callable[[Intent], None], hotkey: str, theme: ThemeChoice) -> None:
         self._emit, self._hotkey = emit, hotkey
         running = QApplication.instance()
-        self._app = running if isinstance(running, QApplication) else QApplication(["saywell"])
+        self._app = running if isinstance(running, QApplication) else QApplication(_arguments(theme))
         self._app.setApplicationName("Saywell")
         self._app.setQuitOnLastWindowClosed(False)
         self._theme = Theme(self._app, theme)

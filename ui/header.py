@@ -11,6 +11,9 @@ from saywell.ui.widgets.boxes import column, frame, hanging, row
 from saywell.ui.widgets.buttons import Toggle
 from saywell.ui.widgets.icons import Glyph
 from saywell.ui.widgets.text import Line, Text
+from saywell.ui.wording import clipped
+
+NOTE_CHARACTERS = 240  # the header does not scroll
 
 # Each switch's object name, label, icon and tooltip.
 _SWITCHES = {
@@ -44,9 +47,9 @@ class Header(QFrame):
 
     def show_setup(self, setup: Setup) -> None:
         self._agent.setText(setup.agent)
-        self._caveat.show_text(setup.caveat)
+        self._caveat.show_text(clipped(setup.caveat, NOTE_CHARACTERS))
         self._caveat.setVisible(bool(setup.caveat))
-        self._online.show_text(setup.online_voice)
+        self._online.show_text(clipped(setup.online_voice, NOTE_CHARACTERS))
         self._online_row.setVisible(bool(setup.online_voice))
         self._notes.setVisible(bool(setup.caveat or setup.online_voice))
 

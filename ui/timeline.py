@@ -24,6 +24,7 @@ END_SLACK = 12  # pixels from the bottom that still count as being there
 
 class Timeline(QScrollArea):
     restored = Signal(str, bool)
+    resized = Signal()
 
     def __init__(self, emit: Callable[[Intent], None]) -> None:
         super().__init__()
@@ -50,6 +51,9 @@ class Timeline(QScrollArea):
         self.setAccessibleName("Conversation")
         self.setWidgetResizable(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        # A bar that came and went would change the width, and every response would be laid out again.
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.verticalScrollBar().setEnabled(False)
         self.verticalScrollBar().setAccessibleName("Scroll the conversation")
         self.verticalScrollBar().rangeChanged.connect(self._steer)
         self.verticalScrollBar().valueChanged.connect(self._scrolled)
@@ -80,12 +84,15 @@ class Timeline(QScrollArea):
         self.verticalScrollBar().triggerAction(action)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        side = max(8, (self.width() - WIDEST) // 2)
-        self._page.setContentsMargins(side, 18, max(0, side - (self.width() - self.viewport().width())), 14)
+        side = max(12, (self.width() - WIDEST) // 2)
+        self._page.setContentsMargins(
+            side, 18, max(0, side - self.verticalScrollBar().sizeHint().width()), 14
+        )
         for view in self._views.values():
             if isinstance(view, TurnView):
                 view.set_narrow(self.width() < SIDE_BY_SIDE_WIDTH)
         super().resizeEvent(event)
+        self.resized.emit()
         self._jump.adjustSize()
         self._jump.move((self.width() - self._jump.width()) // 2, self.height() - self._jump.height() - 10)
 
@@ -173,6 +180,7 @@ class Timeline(QScrollArea):
 
     def _steer(self) -> None:
         bar = self.verticalScrollBar()
+        bar.setEnabled(bar.maximum() > 0)
         self._steering = True
         if self._following:
             bar.setValue(bar.maximum())

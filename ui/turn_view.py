@@ -121,7 +121,7 @@ class TurnView(QFrame):
         return frame(hanging(glyph, self._words, time, gap=GUTTER - 16))
 
     def _build_outcome(self) -> QFrame:
-        self._mark = Label(look="caption", name="outcome")
+        self._mark = Line(look="caption", name="outcome")
         self._failure = Text("failure", "What went wrong", "note")
         self._retry = Button(
             "retry", "Retry", lambda: self._emit(Retry(self._turn.id)), icon="again", look="outline"
@@ -133,7 +133,7 @@ class TurnView(QFrame):
         failed = turn.outcome is Outcome.FAILED
         mark = {Outcome.FAILED: "Failed", Outcome.STOPPED: "Stopped"}.get(turn.outcome, "")
         if mark and turn.response:
-            mark += ". The response above is incomplete."
+            mark += ". The response is incomplete."
         elif turn.outcome is Outcome.RUNNING and not (turn.response or turn.tools):
             mark = "Working…"
         self._mark.setText(mark)

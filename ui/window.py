@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QCloseEvent, QKeySequence, QResizeEvent, QShortcut
+from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QMainWindow, QScrollArea, QWidget
 
 from saywell.ui.approval_card import ApprovalCard
@@ -22,7 +22,7 @@ from saywell.ui.widgets.focus import tab_stops
 from saywell.ui.widgets.icons import icon
 
 OPENING_SIZE = (1100, 780)
-SMALLEST_SIZE = (420, 520)
+NARROWEST = 440  # the least height is the layout's to say, so that an approval is never squeezed
 LABELLED_WIDTH = 820  # below it, the switches show only their icons
 JOBS_BESIDE_WIDTH = 1060  # below it, jobs at the side would push the speech cards under their responses
 ROOMY_WIDTH = 620  # below it, an approval's buttons get their own line, and the talk button its short name
@@ -49,6 +49,7 @@ class Window(QMainWindow):
         self.setCentralWidget(self._whole)
 
         self._timeline.restored.connect(self._restore)
+        self._timeline.resized.connect(self._line_up)
         self._composer.sent.connect(self._timeline.follow)
         self._composer.nothing_to_replace_with.connect(self._stop_and_send)
         self._composer.box.paged.connect(self._timeline.page)
@@ -60,7 +61,7 @@ class Window(QMainWindow):
         self.setObjectName("window")
         self.setWindowTitle("Saywell")
         self.setWindowIcon(icon("saywell"))
-        self.setMinimumSize(*SMALLEST_SIZE)
+        self.setMinimumWidth(NARROWEST)
         self.resize(*OPENING_SIZE)
         self.resize(self.size().boundedTo(self.screen().availableSize()))
         self._composer.box.setFocus()
@@ -98,12 +99,18 @@ class Window(QMainWindow):
         self._composer.talk.set_narrow(width < ROOMY_WIDTH)
         self._jobs.set_narrow(width < JOBS_BESIDE_WIDTH)
         stack(self._middle, width < JOBS_BESIDE_WIDTH)
-        side = max(EDGE, (width - WIDEST) // 2)
-        self._top.setContentsMargins(side, 0, side, 0)
-        self._dock.setContentsMargins(side, 6, side, 6)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.closed.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Typing that nothing else wanted, as after selecting part of a response, goes to the text box."""
+        typed = event.text().strip()
+        if typed and typed.isprintable() and not event.modifiers() & ~Qt.KeyboardModifier.ShiftModifier:
+            self._composer.box.setFocus()
+            self._composer.box.insertPlainText(typed)
+        else:
+            super().keyPressEvent(event)
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         stops, current = list(tab_stops(self._whole)), self.focusWidget()
@@ -115,6 +122,13 @@ class Window(QMainWindow):
         target.setFocus(Qt.FocusReason.TabFocusReason if forward else Qt.FocusReason.BacktabFocusReason)
         _reveal(target)
         return True
+
+    def _line_up(self) -> None:
+        """The text box keeps to the conversation's column, also when jobs stand beside it."""
+        left = max(EDGE, (self._timeline.width() - WIDEST) // 2)
+        right = left + max(0, self.width() - self._timeline.width())
+        self._top.setContentsMargins(left, 0, left, 0)
+        self._dock.setContentsMargins(left, 6, right, 6)
 
     def _show_status(self, status: Status) -> None:
         self._header.show_status(status)

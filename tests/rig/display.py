@@ -16,7 +16,7 @@ import time
 from tests.rig import needs
 
 PATIENCE = 60  # seconds; a busy machine is slow to start a program
-_OTHER_DESKTOP = ("WAYLAND_DISPLAY", "XDG_SESSION_TYPE", "XDG_CURRENT_DESKTOP", "QT_QPA_PLATFORMTHEME")
+_OTHER_DESKTOP = ("WAYLAND_DISPLAY", "XDG_SESSION_TYPE", "XDG_CURRENT_DESKTOP")
 
 
 class Display:
@@ -42,7 +42,7 @@ class Display:
         """`base`, or this process's environment, pointed at this display and away from the user's desktop."""
         kept = {key: value for key, value in (base or os.environ).items() if key not in _OTHER_DESKTOP}
         private = {"DISPLAY": self.name, "QT_QPA_PLATFORM": "xcb", "DBUS_SESSION_BUS_ADDRESS": "disabled:"}
-        return kept | private
+        return kept | private | {"QT_QPA_PLATFORMTHEME": "generic"}
 
     def run(self, *command, check=True):
         done = subprocess.run(

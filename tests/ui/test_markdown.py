@@ -136,6 +136,14 @@ def test_markdown_is_drawn_and_code_is_highlighted_and_copied(user, qtbot):
     assert copied == ["return value", "\tsecond"]
 
 
+def test_a_wide_table_scrolls_sideways_and_breaks_no_number(user):
+    user.window.resize(420, 700)
+    user.is_shown(answer("| Cost " * 9 + "|\n" + "|--" * 9 + "|\n" + "| 1,234,567 " * 9 + "|"))
+    page = user.find("response")
+    assert page.horizontalScrollBar().maximum() > 0
+    assert page.document().find("1,234,567").block().layout().lineCount() == 1
+
+
 def test_a_selection_survives_the_stream(user):
     user.is_shown(answer("Keep this.\n\nMore\nand", Outcome.RUNNING))
     page = user.find("response")

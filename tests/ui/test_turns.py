@@ -27,6 +27,7 @@ from saywell.ui.view import (
     Waiting,
 )
 from saywell.ui.widgets.focus import tab_stops
+from saywell.ui.window import NARROWEST
 
 CARD = Card("Paris.", Source.AUTHORED, Delivery.HEARD)
 ANSWERED = Turn(3, Origin.VOICE, "Capital of France?", 0, Outcome.ENDED_WELL, "It is **Paris**.", card=CARD)
@@ -50,13 +51,13 @@ def everything(text):
             0,
             Outcome.FAILED,
             f"{text}\n```\nx\n```",
-            text,
-            tools,
-            text,
-            text,
-            True,
-            card,
-            ((text, 1),),
+            reasoning=text,
+            tools=tools,
+            question=text,
+            failure=text,
+            can_retry=True,
+            card=card,
+            timing=((text, 1),),
         ),
         Job(1, text, ((JobStatus.WORKING, text),), (text,)),
         Problem("topic", text),
@@ -132,9 +133,17 @@ def test_a_failed_turn_keeps_its_text_marked_with_the_reason_and_retry(user):
     user.is_shown(running)
     user.is_shown(replace(running, outcome=Outcome.FAILED, failure="The server closed.", can_retry=True))
     assert (user.reads("response"), user.reads("failure")) == ("Half of", "The server closed.")
-    assert user.reads("outcome") == "Failed. The response above is incomplete."
+    assert user.reads("outcome") == "Failed. The response is incomplete."
     user.clicks("retry")
     assert user.intents == [Retry(1)]
+
+
+def test_typing_after_a_click_in_a_response_goes_to_the_text_box(user):
+    user.is_shown(ANSWERED)
+    user.find("response").setFocus()
+    user.presses(Qt.Key.Key_O)
+    user.types("k then")
+    assert user.reads("input") == "ok then"
 
 
 def test_a_stopped_turn_is_marked(user):
@@ -241,9 +250,10 @@ def test_markup_from_anywhere_stays_text(user):
 
 @pytest.mark.parametrize("text", ["W" * 20_000, "\ud800 \x00 \u202e"], ids=["unbroken", "unprintable"])
 def test_no_text_pushes_anything_out_of_the_smallest_window(user, text):
-    user.window.resize(user.window.minimumSize())
+    user.window.resize(1, 1)
     user.is_shown(*everything(text))
-    assert user.window.size() == user.window.minimumSize()
+    assert user.window.width() == NARROWEST
+    assert user.find("approve").height() == user.find("approve").sizeHint().height()
     for button in user.window.findChildren(QAbstractButton):
         if button.isVisible():
             assert corner(button).x() + button.width() <= user.window.width(), button.objectName()

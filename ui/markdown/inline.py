@@ -24,6 +24,12 @@ def may_open(address: QUrl) -> bool:
     return address.isValid() and address.scheme() in _SAFE_SCHEMES
 
 
+def toned(tone: str) -> QTextCharFormat:
+    style = QTextCharFormat()
+    style.setForeground(QColor(getattr(colors(), tone)))
+    return style
+
+
 def write_inline(cursor: QTextCursor, tokens: Iterable[Token], base: QTextCharFormat) -> None:
     marks: Counter[str] = Counter()
     link = ""

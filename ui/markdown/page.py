@@ -22,6 +22,8 @@ class Page(Sheet):
         """`code` gives the text of a piece's nth code block."""
         super().__init__("response", "Response")
         self.setTabStopDistance(INDENT)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)  # for a wide table
+        self.horizontalScrollBar().rangeChanged.connect(self.updateGeometry)
         self.writer = Writer(self.document())
         self._code = code
         self._buttons: dict[tuple[int, int], CopyButton] = {}
@@ -30,7 +32,10 @@ class Page(Sheet):
         self.anchorClicked.connect(self._open)
 
     def sizeHint(self) -> QSize:
-        return super().sizeHint() + QSize(0, self.writer.padding)
+        bar = self.horizontalScrollBar()
+        return super().sizeHint() + QSize(
+            0, self.writer.padding + (bar.sizeHint().height() if bar.maximum() else 0)
+        )
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
@@ -47,6 +52,7 @@ class Page(Sheet):
         top = layout.blockBoundingRect(self.document().findBlock(ornament.first)).top()
         bottom = layout.blockBoundingRect(self.document().findBlock(ornament.last)).bottom()
         place = QRectF(ornament.left, top, self.viewport().width() - ornament.left, bottom - top)
+        place.translate(-self.horizontalScrollBar().value(), 0)
         return place.adjusted(0, -CODE_HEAD, 0, CODE_PADDING) if ornament.kind == "code" else place
 
     def _paint(self, painter: QPainter, ornament: Ornament, place: QRectF) -> None:

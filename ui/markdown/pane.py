@@ -13,11 +13,11 @@ from saywell.ui.widgets.buttons import Button
 from saywell.ui.widgets.text import Label
 
 PART_WEIGHT = 64_000  # some twenty printed pages, which Qt still lays out afresh within a few frames
-LINE_WEIGHT = 30  # a line costs as much as this many characters
+LINE_WEIGHT = 30  # a line or a table's cell costs as much as this many characters
 
 
 def weight(text: str) -> int:
-    return len(text) + LINE_WEIGHT * text.count("\n")
+    return len(text) + LINE_WEIGHT * (text.count("\n") + text.count("|"))
 
 
 class ResponsePane(QFrame):

@@ -9,7 +9,7 @@ from markdown_it.token import Token
 
 # The most that is ever parsed and drawn in one go: a few milliseconds, and more than most blocks.
 PIECE_CHARACTERS = 6000
-PIECE_LINES = 200
+PIECE_LINES = 100
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _INDENT = re.compile(r"(?:^|(?<=> )) +")

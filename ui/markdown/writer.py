@@ -1,28 +1,23 @@
 """Appends pieces of Markdown to a document, and can take the last one back."""
 
 import itertools
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from markdown_it.token import Token
-from PySide6.QtCore import Qt
 from PySide6.QtGui import (
-    QColor,
     QFont,
     QTextBlockFormat,
     QTextCharFormat,
     QTextCursor,
     QTextDocument,
-    QTextFrameFormat,
-    QTextTableCellFormat,
-    QTextTableFormat,
 )
 
 from saywell.ui.markdown.highlight import highlight
-from saywell.ui.markdown.inline import LINE_BREAK, write_inline
+from saywell.ui.markdown.inline import LINE_BREAK, toned, write_inline
 from saywell.ui.markdown.pieces import Piece
-from saywell.ui.theme import code_font, colors, paragraph
+from saywell.ui.markdown.table import Rows, fits, insert_table, take_rows
+from saywell.ui.theme import code_font, paragraph
 
 # In pixels.
 INDENT = 26  # also the tab stop, which lines an item's words up behind its marker
@@ -33,14 +28,8 @@ HEADING_GAP = 16
 CODE_HEAD = 34  # room for the language and the copy button
 CODE_PADDING = 12
 
-TABLE_COLUMNS = 16  # past either of these a table is unreadable and slow, and is shown as it was written
-TABLE_CELLS = 1500
 
 _HEADING_SCALES = {"h1": 1.35, "h2": 1.2, "h3": 1.07}
-_ALIGNMENTS = {
-    "text-align:right": Qt.AlignmentFlag.AlignRight,
-    "text-align:center": Qt.AlignmentFlag.AlignHCenter,
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,7 +131,7 @@ class Writer:
                 case "fence" | "code_block":
                     self._write_code(token, (index, next(ordinals)))
                 case "table_open":
-                    self._write_table(_rows(tokens))
+                    self._write_table(take_rows(tokens))
                 case "hr":
                     self._place_marker()
                     self._begin_block(ITEM_GAP)
@@ -176,14 +165,14 @@ class Writer:
         else:
             self._cursor.insertBlock(block, QTextCharFormat())
         if self._marker:
-            self._cursor.insertText(f"{self._marker}\t", _toned("muted"))
+            self._cursor.insertText(f"{self._marker}\t", toned("muted"))
         in_list = any(container.tag != "blockquote" for container in self._containers)
         self._end = replace(self._end, vacant=False, padding=0, in_list=in_list)
         self._marker, self._continuing = "", False
 
     def _write_paragraph(self, opening: Token, inline: Token) -> None:
         quoted = any(container.tag == "blockquote" for container in self._containers)
-        style = _toned("muted" if quoted else "text")
+        style = toned("muted" if quoted else "text")
         if opening.type == "heading_open":
             style.setFontWeight(QFont.Weight.DemiBold)
             style.setFontPointSize(
@@ -210,7 +199,7 @@ class Writer:
             if box.first == 0:
                 self._set_top_margin(CODE_HEAD)  # Qt gives the first block no margin of its own
         for text, tone in highlight(token.content.removesuffix("\n"), language):
-            style = _toned(tone)
+            style = toned(tone)
             style.setFont(
                 code_font(), QTextCharFormat.FontPropertiesInheritanceBehavior.FontPropertiesSpecifiedOnly
             )
@@ -218,36 +207,17 @@ class Writer:
         self._adorn(replace(box, last=self._cursor.position()))
         self._end = replace(self._end, padding=CODE_PADDING)
 
-    def _write_table(self, rows: list[list[tuple[Token, Token]]]) -> None:
+    def _write_table(self, rows: Rows) -> None:
         self._place_marker()
-        if len(rows[0]) > TABLE_COLUMNS or len(rows) * len(rows[0]) > TABLE_CELLS:
+        if not fits(rows):
             self._begin_block(BLOCK_GAP)
-            lines = (" | ".join(inline.content for _, inline in cells).rstrip(" |") for cells in rows)
-            self._cursor.insertText(LINE_BREAK.join(lines), _toned("text"))
+            lines = (" | ".join(cell.words.content for cell in cells).rstrip(" |") for cells in rows)
+            self._cursor.insertText(LINE_BREAK.join(lines), toned("text"))
             return
-        shape = QTextTableFormat()
-        shape.setBorder(0)
-        shape.setBorderCollapse(True)
-        shape.setCellSpacing(0)
-        shape.setLeftMargin(self._left)
-        shape.setTopMargin((BLOCK_GAP if self._cursor.position() else 0) + self._end.padding)
-        shape.setBottomMargin(ITEM_GAP)
-        table = self._cursor.insertTable(len(rows), len(rows[0]), shape)
-        for number, cells in enumerate(rows):
-            style, edge = _toned("text"), _cell_format(head=number == 0)
-            style.setFontWeight(QFont.Weight.Normal if number else QFont.Weight.DemiBold)
-            for place, (opening, inline) in enumerate(cells):
-                cell = table.cellAt(number, place)
-                cell.setFormat(edge)
-                cursor, block = cell.firstCursorPosition(), QTextBlockFormat()
-                block.setAlignment(
-                    _ALIGNMENTS.get(str(opening.attrs.get("style")), Qt.AlignmentFlag.AlignLeft)
-                )
-                cursor.setBlockFormat(block)
-                write_inline(cursor, inline.children or (), style)
+        insert_table(self._cursor, rows, self._left, 0 if self._end.vacant else BLOCK_GAP + self._end.padding)
         self._cursor.movePosition(QTextCursor.MoveOperation.End)
         spacer = QTextBlockFormat()  # Qt puts a block after each table, and ignores that block's margin
-        spacer.setLineHeight(1, QTextBlockFormat.LineHeightTypes.FixedHeight.value)
+        spacer.setLineHeight(ITEM_GAP, QTextBlockFormat.LineHeightTypes.FixedHeight.value)
         self._cursor.setBlockFormat(spacer)
         self._end = replace(self._end, vacant=False, padding=0, in_list=False)
         self._continuing = False
@@ -260,31 +230,3 @@ class Writer:
         if (shape := root.frameFormat()).topMargin() != margin:
             shape.setTopMargin(margin)
             root.setFrameFormat(shape)
-
-
-def _rows(tokens: Iterator[Token]) -> list[list[tuple[Token, Token]]]:
-    """Takes a table's tokens, and gives each cell's opening and words."""
-    rows: list[list[tuple[Token, Token]]] = []
-    for token in itertools.takewhile(lambda token: token.type != "table_close", tokens):
-        if token.type == "tr_open":
-            rows.append([])
-        elif token.type in ("th_open", "td_open"):
-            rows[-1].append((token, next(tokens)))
-    return rows
-
-
-def _toned(tone: str) -> QTextCharFormat:
-    style = QTextCharFormat()
-    style.setForeground(QColor(getattr(colors(), tone)))
-    return style
-
-
-def _cell_format(head: bool) -> QTextTableCellFormat:
-    cell = QTextTableCellFormat()
-    cell.setPadding(6)
-    cell.setLeftPadding(0)
-    cell.setRightPadding(20)
-    cell.setBottomBorder(1)
-    cell.setBottomBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
-    cell.setBottomBorderBrush(QColor(colors().strong_line if head else colors().line))
-    return cell
