@@ -2,7 +2,8 @@
 
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from dataclasses import dataclass
-from typing import Protocol
+from enum import StrEnum
+from typing import Literal, Protocol
 
 from saywell.agent.errors import SaywellError
 
@@ -13,9 +14,12 @@ class AgentError(SaywellError):
 
 @dataclass(frozen=True, slots=True)
 class ToolCall:
+    """Sent again with the same id, it replaces the earlier one: some agents name the arguments late."""
+
     id: str
-    name: str
+    name: str  # short, since it is spoken
     arguments: str  # JSON as the agent wrote it, so possibly malformed
+    diff: str = ""  # the change to files that it proposes or has made, as a unified diff
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,29 +77,69 @@ class Reasoning:
 
 
 @dataclass(frozen=True, slots=True)
+class Plan:
+    """The agent's whole plan as it stands now."""
+
+    steps: tuple[tuple[str, Literal["pending", "in_progress", "completed"]], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Marked:
+    """Speech or a question that came as structured data. It counts as its tag would, at this point."""
+
+    tag: Literal["spoken", "question"]
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Bookmark:
+    """What an agent that keeps its own history needs to resume it. The latest goes to its next connection."""
+
+    token: str
+
+
+@dataclass(frozen=True, slots=True)
+class Aborted:
+    """A message between turns will never be finished. Within a reply, the adapter raises instead."""
+
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
 class Finished:
     """The protocol's positive word that the whole reply has ended well. Always the last event."""
 
 
-AgentEvent = Accepted | Text | Reasoning | ToolCall | ToolResult | Finished
+AgentEvent = (
+    Accepted | Text | Reasoning | ToolCall | ToolResult | Plan | Marked | Bookmark | Aborted | Finished
+)
 
-Approve = Callable[[ToolCall], Awaitable[bool]]
-"""Asks whether a call may run, after its ToolCall event. It may wait for as long as the user does."""
+
+class Verdict(StrEnum):
+    APPROVED = "approved"
+    ALWAYS = "always"  # whoever owns the tool remembers it; one that cannot takes it as APPROVED
+    DENIED = "denied"
+
+
+Approve = Callable[[ToolCall], Awaitable[Verdict]]
+"""Asks whether a call may run, after its ToolCall event. It may wait for as long as the user does,
+and cancelling it takes the request off the screen."""
 
 
 class Agent(Protocol):
-    async def start(self, unprompted: Callable[[AgentEvent], None]) -> None:
+    async def start(self, unprompted: Callable[[AgentEvent], None], approve: Approve) -> None:
         """Get ready, so that the first reply is quick; raise SaywellError when that is impossible.
 
-        What the agent emits between turns goes to `unprompted`, each message ending in Finished.
-        A failed start is not final: the next reply tries again.
+        What the agent emits between turns goes to `unprompted`, each message ending in Finished or
+        Aborted, and what it asks then goes to `approve`. It is called once, and `reply` may be called
+        before it has returned. A failed start is not final: the next reply tries again.
         """
 
     def reply(self, request: Request, approve: Approve) -> AsyncGenerator[AgentEvent, None]:
         """Stream one whole reply, through every tool call; end in Finished or raise SaywellError.
 
         Cancelling the task that reads it cancels the agent's work, and the generator's end is
-        the agent's acknowledgement.
+        the agent's acknowledgement. After three seconds without one, the agent is closed and made anew.
         """
 
     async def close(self) -> None:

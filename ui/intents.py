@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from saywell.agent.port import Verdict as Verdict
+
 
 @dataclass(frozen=True, slots=True)
 class Send:
@@ -73,12 +75,6 @@ class Retry:
     turn: int | None = None  # None is the latest turn that can be retried
 
 
-class Verdict(StrEnum):
-    APPROVED = "approved"
-    ALWAYS = "always"
-    DENIED = "denied"
-
-
 @dataclass(frozen=True, slots=True)
 class Decide:
     verdict: Verdict
@@ -90,6 +86,11 @@ class CancelJob:
     job: int
 
 
+@dataclass(frozen=True, slots=True)
+class SwitchAgent:
+    agent: str
+
+
 Intent = (
-    Send | TalkKey | Flip | Stop | Escape | StopAndSend | Read | Discard | Resume | Retry | Decide | CancelJob
+    SwitchAgent | Send | TalkKey | Flip | Stop | Escape | StopAndSend | Read | Discard | Resume | Retry | Decide | CancelJob
 )

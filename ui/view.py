@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from saywell.agent.port import ToolCall, ToolResult
+from saywell.agent.port import Plan, ToolCall, ToolResult
 from saywell.ui.intents import Switch
 
 
@@ -70,6 +70,7 @@ class Turn:
     )
     reasoning: str = ""
     tools: tuple[ToolUse, ...] = ()
+    plan: Plan | None = None
     question: str = ""
     failure: str = ""  # what happened and what to do
     can_retry: bool = False

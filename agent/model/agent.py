@@ -34,7 +34,7 @@ class ModelAgent:
         self._layout = layout or Layout()
         self._proven_budget: int | None = None  # what worked after a refusal that named no size
 
-    async def start(self, unprompted: Callable[[AgentEvent], None]) -> None:
+    async def start(self, unprompted: Callable[[AgentEvent], None], approve: Approve) -> None:
         await self._chat.start()
 
     async def close(self) -> None:

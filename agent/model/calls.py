@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from saywell.agent.errors import SaywellError
-from saywell.agent.port import Approve, AppTool, Request, ToolCall, ToolResult
+from saywell.agent.port import Approve, AppTool, Request, ToolCall, ToolResult, Verdict
 from saywell.agent.tools.config import TOOL_SECONDS
 from saywell.agent.tools.spec import ToolError, ToolSpec, parse_arguments
 from saywell.agent.tools.toolbox import Toolbox
@@ -52,8 +52,12 @@ class Calls:
         if self._toolbox is None or call.name not in names:
             raise ToolError(f'There is no tool named "{call.name}". Tools: {", ".join(names) or "none"}.')
         arguments = parse_arguments(call.arguments)  # first, so that no one approves what cannot run
-        if not self._toolbox.allowed(call.name) and not await self._approve(call):
-            raise ToolError(DENIED)
+        if not self._toolbox.allowed(call.name):
+            verdict = await self._approve(call)
+            if verdict is Verdict.DENIED:
+                raise ToolError(DENIED)
+            if verdict is Verdict.ALWAYS:
+                self._toolbox.allow(call.name)
         return await self._toolbox.call(call.name, arguments)
 
 

@@ -3,7 +3,6 @@
 import asyncio
 import os
 import shutil
-import sys
 import threading
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -12,23 +11,12 @@ from typing import Any
 
 from mcp.client.stdio import StdioServerParameters, stdio_client
 
+from saywell.agent.children import watched
 from saywell.agent.errors import SaywellError
 from saywell.agent.tools.config import McpServer
 
 KEPT_STDERR_BYTES = 8192  # the end of a traceback
 STDERR_END_SECONDS = 0.5  # for the last words of a dead server, whose own children may hold the pipe open
-
-# A good server ends when its input closes. This ends the others, and their children, once the server or
-# Saywell is gone, even by kill -9. The SDK makes the shell, and so the server, the leader of a process
-# group. On Windows the SDK's job object does the same.
-_WATCHDOG = """
-(
-  pause() { sleep 1 || command -p sleep 1; }
-  while kill -0 "$PPID" && kill -0 $$; do pause; done
-  trap '' TERM; kill -TERM -$$; pause; kill -KILL -$$
-) </dev/null >/dev/null 2>&1 &
-exec "$@"
-"""
 
 
 class Program:
@@ -63,8 +51,8 @@ class Program:
             raise SaywellError(f'Its folder {server.cwd} does not exist. Check "cwd" in its settings.')
         if Path(command).name == command and not shutil.which(command, path=server.env.get("PATH")):
             raise SaywellError(f'The program "{command}" was not found. Install it, or give its full path.')
-        if sys.platform != "win32":
-            command, args = "/bin/sh", ["-c", _WATCHDOG, "sh", command, *args]
+        # The SDK starts a new session, and on Windows a job object that does the watchdog's work.
+        command, *args = watched([command, *args])
         return StdioServerParameters(command=command, args=args, env=server.env, cwd=server.cwd or None)
 
     def _keep_stderr(self, descriptor: int) -> None:

@@ -24,9 +24,11 @@ class Toolbox:
         servers: Mapping[str, McpServer],
         allowed: Callable[[str], bool],
         report: Callable[[str, str], None],
+        allow: Callable[[str], None] = lambda name: None,
     ) -> None:
         self._servers = {name: server for name, server in servers.items() if not server.disabled}
         self.allowed = allowed
+        self.allow = allow
         self._report = report
         self._connections: dict[str, Connection] = {}
         self._starting: asyncio.Task[None] | None = None

@@ -1,0 +1,12 @@
+"""What an agent is told for one turn, apart from the user's words."""
+
+from saywell.agent.port import Request
+from saywell.resources import read_text
+
+
+def aside(request: Request, *, remembers: bool) -> str:
+    """Empty when there is nothing to tell. `remembers` is for an agent that keeps its own history."""
+    parts = [read_text("prompts/voice.md")] * request.voice + list(request.context)
+    if parts and remembers:
+        parts.insert(0, read_text("prompts/this_reply_only.md"))
+    return "\n\n".join(parts)
