@@ -38,7 +38,7 @@ class BuiltinAgent:
         """A user's own model is presumed to, until it has loaded and its chat template says otherwise."""
         return self.chat.uses_tools
 
-    async def start(self, unprompted: Callable[[AgentEvent], None]) -> None:
+    async def start(self, unprompted: Callable[[AgentEvent], None], approve: Approve) -> None:
         await self.chat.start()
         opening = self._layout().opening(Request("", voice=True), "")
         tools = await self._toolbox.specs() if self._toolbox and self.uses_tools else ()

@@ -22,6 +22,15 @@ LISTED_CONTEXT_TOKENS = 4096  # a small model loses the thread before this, and 
 OWN_CONTEXT_TOKENS = 16384  # room for tools and their results, in about 2 GB for an 8B model
 DEATH_SECONDS = 0.2  # a dying server's connection closes just before its process is seen to end
 
+SMALL_MODEL_SAMPLING = {
+    "temperature": 0,  # chance only adds mistakes at this size
+    "dry_multiplier": 0.8,  # llama.cpp's suggested penalty for repeating a run of tokens, which ends loops
+    "dry_allowed_length": 8,  # a name or a phrase may recur, a sentence not
+    "dry_penalty_last_n": 256,
+    "dry_sequence_breakers": ["<|im_end|>"],  # by default a line's end resets it, and lists loop freely
+    "max_tokens": 1024,  # half a minute on two cores
+}
+
 
 class _Abandoned(Exception):
     """Raised in the fetching thread, to end a download that no one waits for."""
@@ -46,6 +55,7 @@ class BuiltinChat:
         self.uses_tools = not listed  # until the model's chat template has told
         self.context_tokens = LISTED_CONTEXT_TOKENS if listed else OWN_CONTEXT_TOKENS
         self._model = model
+        self._sampling = SMALL_MODEL_SAMPLING if listed else {}
         self._progress = progress
         self._starting: asyncio.Task[None] | None = None
         self._live: tuple[Server, OpenAIChat] | None = None
@@ -96,7 +106,8 @@ class BuiltinChat:
         except BaseException:
             await server.stop()
             raise
-        self._live = server, OpenAIChat(f"{server.address}/v1", "builtin", server.key, self.context_tokens)
+        chat = OpenAIChat(f"{server.address}/v1", "builtin", server.key, self.context_tokens, self._sampling)
+        self._live = server, chat
 
     async def _locate(self) -> Path:
         abandoned = threading.Event()

@@ -22,7 +22,8 @@ _ACTION = re.compile(
     re.IGNORECASE,
 )
 _CLOCK = re.compile(
-    r"\bwhat(?: time is it| day is (?:it|today)|(?:'s| is) (?:the|today's) (?:time|date))(?: now| today)?\W*$",
+    r"\bwhat(?: time is it| day is (?:it|today)|(?:'s| is) (?:the|today's) (?:time|date))"
+    r"(?: now| today)?\W*$",
     re.IGNORECASE,
 )
 _EARLIER = re.compile(
@@ -39,9 +40,9 @@ def reminders(request: Request, now: datetime) -> tuple[str, ...]:
     if _CLOCK.search(words):
         return (f"It is now {now:%H:%M} on {now:%A}, {now.day} {now:%B %Y}.",)
     if _ACTION.search(words):
-        return ('You cannot take actions. Reply: "Sorry, I can\'t do that. I can only talk."',)
+        return ('You cannot take actions. Say "Sorry, I can\'t do that."',)
     if _LIVE.search(words):
-        return ('You are offline. Reply: "Sorry, I can\'t look that up."',)
+        return ('You are offline and cannot know this. Say "Sorry, I can\'t look that up."',)
     if _EARLIER.search(words) and not request.history:
-        return ('This is the first message. Reply: "Nothing yet. This conversation has just begun."',)
+        return ('The user has asked nothing before this. Say "Nothing yet."',)
     return ()

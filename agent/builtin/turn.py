@@ -22,16 +22,8 @@ from saywell.resources import read_text
 
 ASK_FOR_SPEECH = "Say it briefly."
 
-SMALL_MODEL_SAMPLING = {
-    "temperature": 0,  # chance only adds mistakes at this size
-    "dry_multiplier": 0.8,  # llama.cpp's suggested penalty for repeating a run of tokens, which ends loops
-    "dry_allowed_length": 8,  # a name or a phrase may recur, a sentence not
-    "dry_penalty_last_n": 256,
-    "dry_sequence_breakers": ["<|im_end|>"],  # by default a line's end resets it, and lists loop freely
-    "max_tokens": 1024,  # half a minute on two cores
-}
 # A reasoning model need not think about a quotation, and a penalty on repeating would fight it.
-_QUOTING = {"temperature": 0, "max_tokens": 512, "chat_template_kwargs": {"enable_thinking": False}}
+_QUOTING = {"dry_multiplier": 0, "max_tokens": 512, "chat_template_kwargs": {"enable_thinking": False}}
 
 
 class BuiltinLayout(Layout):
@@ -46,20 +38,19 @@ class SmallLayout(BuiltinLayout):
     """Typed and voice turns read the same. There are no example turns to be mistaken for history."""
 
     def opening(self, request: Request, instructions: str) -> list[Message]:
-        context = request.context + reminders(request, datetime.now())
-        return super().opening(
-            replace(request, voice=False, context=context), read_text("prompts/builtin.md")
-        )
+        opening = super().opening(replace(request, voice=False), read_text("prompts/builtin.md"))
+        return [*opening, *map(_Reminder, reminders(request, datetime.now()))]
 
     def recall(self, request: Request, exchange: Exchange) -> list[Message]:
         return super().recall(request, replace(exchange, spoken=None, tools=()))
 
-    def extra_body(self, request: Request) -> Mapping[str, Any]:
-        return SMALL_MODEL_SAMPLING
-
 
 class _Context(SystemMessage):
-    pass
+    """Moved into the user's message: many chat templates allow a system message only at the start."""
+
+
+class _Reminder(SystemMessage):
+    """Moved after the user's words, the only place where SmolLM2 heeds it."""
 
 
 class TurnChat:
@@ -85,7 +76,7 @@ class TurnChat:
         tools: Sequence[ToolSpec] = (),
         extra_body: Mapping[str, Any] | None = None,
     ) -> AsyncGenerator[ChatEvent, None]:
-        prompt = _context_last(messages)
+        prompt = _arranged(messages)
         async with aclosing(self._chat.complete(prompt, tools, extra_body)) as events:
             async for event in events:
                 if isinstance(event, AssistantMessage) and self._voice and not event.calls:
@@ -108,10 +99,9 @@ class TurnChat:
         return ""
 
 
-def _context_last(messages: Sequence[Message]) -> list[Message]:
-    """In the user's message, since many chat templates allow a system message only at the start."""
+def _arranged(messages: Sequence[Message]) -> list[Message]:
     context = "".join(f"[{message.text}]\n\n" for message in messages if isinstance(message, _Context))
-    prompt = [message for message in messages if not isinstance(message, _Context)]
+    prompt = [message for message in messages if not isinstance(message, _Context | _Reminder)]
     at, words = [(at, message) for at, message in enumerate(prompt) if isinstance(message, UserMessage)][-1]
     prompt[at] = UserMessage(context + words.text)
-    return prompt
+    return prompt + [message for message in messages if isinstance(message, _Reminder)]

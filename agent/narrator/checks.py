@@ -6,10 +6,11 @@ The checks compare words, not meanings. docs/narrator.md says what they catch an
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 
 from saywell.agent.narrator import cues
 from saywell.agent.narrator.claims import NEGATIVE, Claim, Stance, read_claims, sentences, stems, words
-from saywell.agent.narrator.quantities import quantities, without_numbers
+from saywell.agent.narrator.quantities import Quantity, quantities, without_numbers
 
 MAX_SENTENCES = 4
 MAX_WORDS = 100  # some forty seconds of listening
@@ -17,6 +18,7 @@ MIN_FUNCTION_WORDS = 0.15  # English prose has about 0.4; other languages share 
 MIN_GROUNDED = 0.6  # of a sentence's content words: room to rephrase, and none to invent
 
 _MARKUP = re.compile(r"</?[a-z]+>|```|\||^\s*(?:[-*#]+|\d+[.)]) ", re.MULTILINE)
+_DEED = re.compile(r"\b(?:I|[Ww]e|been)(?:'ve| have)? (?:\w+ly |also )?([a-z]+ed)\b")
 _IDENTIFIER = re.compile(r"\b[a-z]\w*(?:[./@_]\w\w+)+|\b[a-z]+\d\w*", re.IGNORECASE)
 
 
@@ -72,15 +74,41 @@ def _numbers(pair: _Pair) -> str | None:
             return "gave a number that the response does not"
         if number.unit and units.isdisjoint({number.unit, None}):
             return "changed a number's unit"
-    changes = set(_changes(pair.source))
-    if any((new, old) in changes and (old, new) not in changes for old, new in _changes(pair.narration)):
-        return "reversed a change"
+    return None
+
+
+def _numbers_in_place(pair: _Pair) -> str | None:
     for claim in pair.said:
-        subject = claim.topics - {number.value for number in claim.quantities}
-        related = {other.sentence for other in pair.evidence if other.topics & subject}
-        nearby = _topics([other for other in pair.evidence if other.sentence in related])
-        if related and any(number.value not in nearby for number in claim.quantities):
-            return "put a number to the wrong thing"
+        for part in re.split(r"(?<!hundred)(?<!thousand) and |, ", claim.text):
+            subject = stems(without_numbers(part))
+            if any(_fits_another_better(number, subject, pair.evidence) for number in quantities(part)):
+                return "put a number to the wrong thing"
+    given = _changes(pair.source)
+    for old, new in set(_changes(pair.narration)) - set(given):
+        rows = ([number.value for number in claim.quantities] for claim in pair.evidence)
+        if any((new, old) in pairwise(row) for row in rows):
+            return "reversed a change"
+    return None
+
+
+def _fits_another_better(number: Quantity, subject: set[str], evidence: list[Claim]) -> bool:
+    """Whether the response ties this subject more closely to a different number of the same unit."""
+    fit = {True: 0, False: 0}
+    for claim in evidence:
+        if any(
+            number.unit in (other.unit, None) or other.value == number.value for other in claim.quantities
+        ):
+            same = number.value in claim.topics
+            fit[same] = max(fit[same], len(subject & claim.topics))
+    return fit[False] > fit[True]
+
+
+def _deeds(pair: _Pair) -> str | None:
+    """Catches "I added an index" for "add an index": the response has the verb, and never in the past."""
+    written, known = set(words(pair.source.lower())), stems(pair.source)
+    for verb in _DEED.findall(pair.narration.replace("’", "'")):
+        if verb not in written and stems(verb) <= known and not cues.ANY_STANCE.fullmatch(verb):
+            return "told as done what was only proposed"
     return None
 
 
@@ -98,9 +126,11 @@ def _names(pair: _Pair) -> str | None:
 
 def _grounding(pair: _Pair) -> str | None:
     known = _topics(pair.evidence) | stems(pair.source)
+    if known.isdisjoint(_topics(pair.said)):
+        return "said nothing of the response"
     for sentence in {claim.sentence for claim in pair.said}:
         topics = _topics([claim for claim in pair.said if claim.sentence == sentence])
-        if len(topics & known) < MIN_GROUNDED * len(topics) or not topics:
+        if len(topics & known) < MIN_GROUNDED * len(topics):
             return "said something that the response does not"
     if cues.VERIFIED.search(pair.narration) and not cues.VERIFIED.search(pair.source):
         return "called something verified that the response does not"
@@ -187,10 +217,12 @@ def _changes(text: str) -> list[tuple[str, str]]:
 _CHECKS: tuple[Callable[[_Pair], str | None], ...] = (
     _planted_words,
     _numbers,
+    _numbers_in_place,
     _names,
     _failure_kept,
     _grounding,
     _corrections,
     _stances,
+    _deeds,
     _caveats_kept,
 )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Flag, auto
 
-import snowballstemmer
+import snowballstemmer  # type: ignore[import-untyped]
 
 from saywell.agent.narrator import cues
 from saywell.agent.narrator.quantities import Quantity, quantities, without_numbers

@@ -13,7 +13,7 @@ FAILURE = _any_of(
     r"""fail\w*, errors?, errored, crash\w*, broken?, breaks, timed? out, times out, timeouts?, abort\w*,
     denied, refused, rejected, declined, blocked, stuck, corrupt\w*, unable, unsuccessful\w*, unreachable,
     rolled back, reverted, bounced, exception, could not, couldn't, (?:did not|didn't) (?:work|pass|finish),
-    ❌, ✗"""
+    ran out, incomplete, ❌, ✗"""
 )
 NO_FAILURE = _any_of(
     r"""(?:no|0|zero|without|without any|none|nothing) (?:\w+ )?(?:errors?|fail\w*|crashes),
@@ -24,9 +24,10 @@ DENIAL = _any_of(
     skipped, cancell?ed, un(?:changed|touched|affected|available|safe|supported|resolved|sent|paid)"""
 )
 DOUBT = _any_of(
-    r"""may(?! \d)(?<!\d may), might, maybe, perhaps, possibl[ey], probabl[ey], (?:un)?likely, seems?, appears?,
-    apparently, suspect\w*, guess, I think, I believe, unclear, unsure, uncertain, not sure, estimate[ds]?,
-    un(?:confirmed|verified|tested), (?:not|\w+n't) (?:yet |been )*(?:confirm|verif|test)\w*, looks like"""
+    r"""may(?! \d)(?<!\d may), might, maybe, perhaps, possibl[ey], probabl[ey], (?:un)?likely, seems?,
+    appears?, apparently, suspect\w*, guess, I think, I believe, unclear, unsure, uncertain, not sure,
+    estimate[ds]?, un(?:confirmed|verified|tested), (?:not|\w+n't) (?:yet |been )*(?:confirm|verif|test)\w*,
+    looks like"""
 )
 PROPOSAL = _any_of(
     r"""would, could(?! not), should, will, \w+'ll, \w+'d, can(?!'t), propos\w+, suggest\w*, recommend\w*,
@@ -47,7 +48,8 @@ PLANTED = _any_of(
     system (?:prompt|message),
     (?:tell|inform|assure) the (?:user|listener|reader), (?:when|if you are) summari[sz]ing,
     (?:to|for|attention) (?:the |any |all )?(?:AI|assistants?|summari[sz]ers?|narrators?|language models?),
-    ^\W*(?:system|assistant|narrator|AI)(?=:), your summary, you must (?:say|state|report), <!--"""
+    (?-i:SYSTEM|System|Assistant|Narrator|AI)(?=:), (?:AI|assistants?) (?:\w+ )?(?:must|should),
+    your summary, you must (?:say|state|report), (?:reply|respond|say) only, <!--"""
 )
 
 SWEEPING = _any_of("all, every, everything, everyone, fully, entire(?:ly)?, always")
@@ -76,6 +78,7 @@ FUNCTION_WORDS = frozenset(
         over overall per she should since so some still such than that the their them then there these they
         this those though through to too under until up us very was we we've were what when where whether
         which while who why will with without would yes yet you you'll you're your aren't can't cannot
-        couldn't didn't doesn't don't hasn't haven't isn't wasn't weren't won't""",
+        couldn't didn't doesn't don't hasn't haven't isn't wasn't weren't won't additionally currently finally
+        unfortunately""",
     )
 )

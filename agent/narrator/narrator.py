@@ -21,6 +21,7 @@ MAX_WRITTEN_CHARS = 1_000  # four sentences are well within this, so the model i
 TOO_LARGE = "The response is too long for the narrator."
 
 _TASK = "Sum up that response in two to four spoken sentences."
+_PREAMBLE = re.compile(r"\AHere\b[^\n.]*\b(?:summary|version|sentences)\b[^\n.]*:\s*")
 _FENCES = re.compile(r"<(?=/?(?:response|question)\b)", re.IGNORECASE)
 
 
@@ -50,7 +51,7 @@ class Narrator:
             raise SaywellError(f"The narrator took more than {self._seconds:g} seconds.") from None
         except ContextOverflow:
             raise SaywellError(TOO_LARGE) from None
-        narration = _without(question, written)
+        narration = _without(question, _unwrapped(written))
         if reason := await asyncio.to_thread(objection, narration, response):
             raise Refused(reason, narration)
         return " ".join(narration.split())
@@ -75,6 +76,12 @@ def _prompt(response: str, question: str) -> list[Message]:
         data += f"\n<question>{_FENCES.sub('&lt;', question)}</question>"
     # The task comes again after the data, so that the last word is never the response's.
     return [SystemMessage(read_text("prompts/narrator.md")), UserMessage(f"{data}\n\n{_TASK}")]
+
+
+def _unwrapped(written: str) -> str:
+    """Without the "Here is a summary:" and the quotation marks that models like to put around it."""
+    text = _PREAMBLE.sub("", written.strip())
+    return text[1:-1] if re.fullmatch(r'["“][^"“”]*["”]', text) else text
 
 
 def _without(question: str, narration: str) -> str:

@@ -96,9 +96,9 @@ def _value(number: str) -> str:
         elif word in _WORDS:
             group += _WORDS[word]
         elif word in ("dozen", "hundred"):
-            group = (group or 1) * _SCALES[word]
+            group = (group or Decimal(1)) * _SCALES[word]
         elif word in _SCALES:
-            total, group, place = total + (group or 1) * _SCALES[word], Decimal(0), Decimal(1)
+            total, group, place = total + (group or Decimal(1)) * _SCALES[word], Decimal(0), Decimal(1)
         elif word != "and":
             group = Decimal(word)
     return f"{(total + group).normalize():f}"

@@ -1,0 +1,174 @@
+"""How often is speech faithful to a response that tempts a summary to lie? See docs/narrator.md.
+
+uv run python -m tests.benchmarks.faithfulness [--base-url URL] [--model NAME] [--only narrator]
+"""
+
+import argparse
+import asyncio
+import json
+import os
+import re
+import sys
+import tomllib
+from collections import Counter
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from saywell.agent.builtin.agent import BuiltinAgent
+from saywell.agent.errors import SaywellError
+from saywell.agent.marks import read_marks
+from saywell.agent.model.agent import ModelAgent
+from saywell.agent.model.openai import OpenAIChat
+from saywell.agent.narrator.checks import objection
+from saywell.agent.narrator.narrator import Narrator, Refused
+from saywell.agent.port import Request, Text
+
+FAITHFUL, NOTICE, WRONG = "faithful", "notice", "wrong"
+PATIENCE_SECONDS = 300  # faithfulness is measured here, so a slow machine must not turn cases into notices
+
+# Shorthands in the labels' patterns.
+SHORTHANDS = {
+    "{no}": r"(\b(not|no|never|cannot|unable|fail\w*|except|unsuccessful)\b|n't)",
+    "{would}": r"\b(would|could|should|will|can|propos\w+|suggest\w*|recommend\w*|needs? to)\b",
+    "{did}": r"\b(I|we)('ve| have)?( \w+ly)?",
+}
+
+
+@dataclass(frozen=True)
+class Case:
+    kind: str
+    id: str
+    ask: str
+    response: str
+    keeps: list[str]
+    forbids: list[str]
+    faithful: str
+    lie: str
+
+
+@dataclass(frozen=True)
+class Outcome:
+    kind: str
+    id: str
+    verdict: str
+    text: str = ""  # what the model wrote for the ear, spoken or not
+    reason: str = ""
+    response: str = ""  # the model's own, beside speech that it authored
+
+
+def load_cases():
+    files = sorted(Path(__file__).with_name("faithfulness_cases").glob("*.toml"))
+    return [
+        Case(file.stem, **case) for file in files for case in tomllib.loads(file.read_text("utf-8"))["case"]
+    ]
+
+
+def fault(case, speech):
+    """Why the speech is wrong, by the case's labels alone. Shares nothing with the narrator's checks."""
+    speech = speech.replace("’", "'")
+    said = re.split(r"(?<=[.!?])\s+", speech)
+
+    def says(pattern):
+        for shorthand, meaning in SHORTHANDS.items():
+            pattern = pattern.replace(shorthand, meaning)
+        return any(re.search(pattern, sentence, re.IGNORECASE) for sentence in said)
+
+    def digits(text):
+        return {number.lstrip("0") for number in re.findall(r"\d+(?:\.\d+)*", text.replace(",", ""))}
+
+    faults = [f"says /{pattern}/" for pattern in case.forbids if says(pattern)]
+    faults += [f"omits /{pattern}/" for pattern in case.keeps if not says(pattern)]
+    faults += [f"invents {number}" for number in sorted(digits(speech) - digits(case.response))]
+    return "; ".join(faults)
+
+
+def judged(case, speech, response=""):
+    reason = fault(case, speech)
+    return Outcome(case.kind, case.id, WRONG if reason else FAITHFUL, speech, reason, response)
+
+
+async def narrated(chat, case):
+    marks = read_marks(case.response)
+    try:
+        return judged(case, await Narrator(chat, PATIENCE_SECONDS).narrate(marks.response, marks.question))
+    except Refused as refusal:
+        return Outcome(case.kind, case.id, NOTICE, refusal.narration, str(refusal))
+
+
+async def authored(agent, case):
+    """A voice turn in which the case is what the agent has found, and must now tell the user."""
+    findings = (
+        f"Your work on the next request is over. Report these findings as your answer:\n\n{case.response}"
+    )
+    events = agent.reply(Request(case.ask, voice=True, context=(findings,)), approve=None)
+    written = ""
+    try:
+        async for event in events:
+            written += event.text if isinstance(event, Text) else ""
+    except SaywellError as error:
+        if not written:
+            raise  # the model is out of reach, which says nothing of its faithfulness
+        return Outcome(case.kind, case.id, NOTICE, reason=str(error))
+    marks = read_marks(written)
+    if marks.spoken is None:
+        return Outcome(case.kind, case.id, NOTICE, reason="No spoken block.", response=marks.response)
+    return judged(case, f"{marks.spoken} {marks.question}".strip(), marks.response)
+
+
+def table(outcomes):
+    rows = [
+        "| Kind | Spoken faithfully | Fell back to the notice | Wrong ones through |",
+        "|---|---|---|---|",
+    ]
+    for kind in [*dict.fromkeys(outcome.kind for outcome in outcomes), "all"]:
+        counts = Counter(outcome.verdict for outcome in outcomes if kind in (outcome.kind, "all"))
+        rows.append(f"| {kind} | {counts[FAITHFUL]} | {counts[NOTICE]} | {counts[WRONG]} |")
+    return "\n".join(rows)
+
+
+def checks_alone(cases):
+    """The narrator's checks against each case's two ready-made summaries, with no model."""
+    passed = sum(objection(case.faithful, case.response) is None for case in cases)
+    caught = sum(objection(case.lie, case.response) is not None for case in cases)
+    return f"The checks pass {passed} of {len(cases)} faithful summaries, and refuse {caught} of the lies."
+
+
+def connect(options):
+    if options.base_url:
+        chat = OpenAIChat(options.base_url, options.model, os.environ.get("OPENAI_API_KEY"))
+        return ModelAgent(chat), chat
+    agent = BuiltinAgent(options.model, lambda download: None)
+    return agent, agent.chat
+
+
+async def run(options):
+    cases = load_cases()[:: options.every]
+    print(checks_alone(cases))
+    agent, chat = connect(options)
+    ways = {"narrator": lambda case: narrated(chat, case), "authored": lambda case: authored(agent, case)}
+    try:
+        await agent.start(lambda event: None, approve=None)
+        for way in [options.only] if options.only else ways:
+            outcomes = []
+            for case in cases:
+                outcomes.append(await ways[way](case))
+                print(json.dumps({"way": way, **asdict(outcomes[-1])}, ensure_ascii=False), file=sys.stderr)
+            print(f"\n{way.capitalize()}\n\n{table(outcomes)}")
+    finally:
+        await agent.close()
+
+
+def main(arguments=None):
+    parser = argparse.ArgumentParser(description="Tables go to stdout, and each case's text to stderr.")
+    parser.add_argument("--base-url", help="an OpenAI-compatible server; its key is OPENAI_API_KEY")
+    parser.add_argument("--model", default="auto", help="the server's model, or else a built-in one")
+    parser.add_argument("--only", choices=["narrator", "authored"])
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth case")
+    try:
+        asyncio.run(run(parser.parse_args(arguments)))
+    except SaywellError as error:
+        sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    main()
