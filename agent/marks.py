@@ -30,6 +30,14 @@ class Marks:
     def feed(self, chunk: str) -> "Marks":
         return self._scan(chunk, last=False)
 
+    def with_speech(self, text: str) -> "Marks":
+        return replace(self, spoken=text.strip() or self.spoken)
+
+    def with_question(self, text: str) -> "Marks":
+        question = text.strip()
+        known = not question or question in self.questions or find_words(question, self.question)
+        return self if known else replace(self, questions=(*self.questions, question))
+
     def tool_called(self) -> "Marks":
         """A tool call ends the message before it, and voids that message's speech."""
         marks = self._end_message()
@@ -83,13 +91,11 @@ class Marks:
             case Tag("spoken", opens=True):
                 return replace(self._abandon_speech(), open_speech="")
             case Tag("spoken") if self.open_speech is not None:
-                return replace(self, spoken=self.open_speech.strip() or self.spoken, open_speech=None)
+                return replace(self.with_speech(self.open_speech), open_speech=None)
             case Tag("question", opens=True):
                 return replace(self, open_question="")
             case Tag("question") if self.open_question is not None:
-                question = self.open_question.strip()
-                known = not question or find_words(question, self.question)
-                return replace(self, questions=self.questions + (question,) * (not known), open_question=None)
+                return replace(self.with_question(self.open_question), open_question=None)
         return self
 
     def _abandon_speech(self) -> "Marks":
@@ -117,5 +123,6 @@ def _join_text(pieces: list[Piece]) -> list[Piece]:
     """One string for each run of text, so that the response is copied once per chunk, not once per line."""
     joined: list[Piece] = []
     for is_text, run in groupby(pieces, lambda piece: isinstance(piece, str)):
-        joined.extend(["".join(map(str, run))] if is_text else run)
+        same = list(run)
+        joined.extend(["".join(map(str, same))] if is_text else same)
     return joined

@@ -13,6 +13,7 @@ class Origin(StrEnum):
     WAKE = "wake"  # the agent's word on a colleague's notes
     AGENT = "agent"  # what the agent emitted between turns
     NOTIFY = "notify"
+    ASK = "ask"  # another program's question is the response, and the user's answer the words
 
     @property
     def ambient(self) -> bool:
@@ -140,6 +141,7 @@ class Status:
     waiting: tuple[Waiting, ...] = ()
     approval: Approval | None = None
     ambient_waiting: int = 0
+    query: str = ""  # another program's question, which the next utterance answers
 
 
 @dataclass(frozen=True, slots=True)
@@ -148,7 +150,14 @@ class Setup:
 
     agent: str
     caveat: str = ""  # such as that the built-in model is small
-    online_voice: str = ""  # where spoken text is sent, when it leaves the machine
+    online_voice: str = ""  # where audio or spoken text is sent, when it leaves the machine
+    name: str = ""  # the agent's name in `agents`
+    agents: tuple[tuple[str, str], ...] = ()  # the name and label of each that can be switched to
+
+
+@dataclass(frozen=True, slots=True)
+class Clear:
+    """Another conversation's turns and jobs follow."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -189,4 +198,4 @@ class Raise:
     """Come to the front."""
 
 
-Update = Turn | Job | Status | Setup | Level | Draft | Problem | Progress | Alert | Raise
+Update = Clear | Turn | Job | Status | Setup | Level | Draft | Problem | Progress | Alert | Raise

@@ -18,7 +18,8 @@ _LONGEST_READ_OUT = 160
 _SYMBOLS = {
     "/": "slash", "\\": "backslash", "-": "dash", "_": "underscore", "~": "tilde", "*": "star", "|": "pipe",
     "&": "ampersand", ";": "semicolon", ">": "greater than", "<": "less than", "$": "dollar", "=": "equals",
-    "@": "at", "#": "hash", "%": "percent", "+": "plus", "!": "exclamation mark", "`": "backtick", ":": "colon",
+    "@": "at", "#": "hash", "%": "percent", "+": "plus", "!": "exclamation mark", "`": "backtick",
+    ":": "colon",
 }  # fmt: skip
 _SYMBOL = re.compile(f"[{re.escape(''.join(_SYMBOLS))}]")
 _DOT = re.compile(r"\.(?=\S)|(?<!\w)\.")
@@ -30,6 +31,7 @@ _IDENTIFIER = re.compile(r"(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{7,}|\w{25,}", re.IGNO
 @dataclass(frozen=True, slots=True)
 class Ask:
     view: Approval
+    agent: str
     work: int
     spoken: str
 
@@ -55,13 +57,14 @@ class Approvals:
         return Approvals(rest) if ask is self.current else replace(self, asks=rest)
 
 
-def ask_for(number: int, work: int, call: ToolCall, asker: str) -> Ask:
-    who, tool, target = asker or phrase("the_agent"), tool_name(call.name), _read_out(call.arguments)
+def ask_for(number: int, agent: str, work: int, call: ToolCall, asker: str) -> Ask:
+    who, tool = asker or phrase("the_agent"), tool_name(call.name)
+    target = None if call.diff else _read_out(call.arguments)
     if target is None:
         spoken = phrase("approval_needs_click", who=who, tool=tool)
     else:
         spoken = phrase("approval", who=who, tool=f"{tool}, with {target}" if target else tool)
-    return Ask(Approval(number, call, asker, by_voice=target is not None), work, spoken)
+    return Ask(Approval(number, call, asker, by_voice=target is not None), agent, work, spoken)
 
 
 def _read_out(arguments: str) -> str | None:

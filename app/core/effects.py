@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from saywell.app.journal.entries import Entry
-from saywell.ui.intents import Switch
+from saywell.ui.intents import Switch, Verdict
 from saywell.ui.view import Alert, Draft
 
 
@@ -29,12 +29,18 @@ class CancelWork:
 class AnswerApproval:
     work: int
     call: str
-    approved: bool
+    verdict: Verdict
 
 
 @dataclass(frozen=True, slots=True)
-class AllowTool:
-    name: str
+class AnswerQuery:
+    ticket: int
+    text: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Switched:
+    """This effect's agent is now in front."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +86,7 @@ class Remember:
 
 
 Action = (
-    RunTurn | RunJob | CancelWork | AnswerApproval | AllowTool | Narrate
+    RunTurn | RunJob | CancelWork | AnswerApproval | AnswerQuery | Switched | Narrate
     | Prepare | Play | Silence | SetDevices | Remember | Draft | Alert
 )  # fmt: skip
 Effect = Entry | Action

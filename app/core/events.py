@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from saywell.agent.port import AgentEvent, ToolCall
 from saywell.ui.intents import Intent
 
+BETWEEN_TURNS = 0  # the number of no turn and no job
+
 
 @dataclass(frozen=True, slots=True)
 class Opened:
@@ -68,8 +70,20 @@ class FromAgent:
 
 @dataclass(frozen=True, slots=True)
 class ApprovalNeeded:
-    work: int
+    work: int  # BETWEEN_TURNS for what the agent asks of its own accord
     call: ToolCall
+
+
+@dataclass(frozen=True, slots=True)
+class ApprovalWithdrawn:
+    work: int
+    call: str
+
+
+@dataclass(frozen=True, slots=True)
+class Bookmarked:
+    keeper: str
+    token: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,6 +119,19 @@ class Notified:
 
 
 @dataclass(frozen=True, slots=True)
+class Queried:
+    ticket: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class QueryExpired:
+    """Its time is up, or its asker has gone."""
+
+    ticket: int
+
+
+@dataclass(frozen=True, slots=True)
 class Narrated:
     turn: int
     text: str | None
@@ -129,5 +156,14 @@ Event = (
     Intent | Opened | Closing | Tick
     | CaptureBegan | CaptureEnded | Transcribed | Said | MicrophoneFailed
     | Requested | FromAgent | ApprovalNeeded | WorkEnded | Delegated | NoteSent
-    | Unprompted | Notified | Narrated | SentenceBegan | PlaybackEnded
+    | ApprovalWithdrawn | Bookmarked | Unprompted | Notified | Queried | QueryExpired
+    | Narrated | SentenceBegan | PlaybackEnded
 )  # fmt: skip
+
+
+@dataclass(frozen=True, slots=True)
+class At:
+    """An event at one agent's desk. Any other is at the desk in front."""
+
+    agent: str
+    event: Event

@@ -13,6 +13,7 @@ class Utterance:
     capture: int | None = None  # set until the words are known
     hands_free: bool = False
     answers: int | None = None  # the approval that could be answered by voice when it began
+    query: int | None = None  # and the `ask` that was open then
     ended: float | None = None  # the end of speech; None while the user talks
     transcribed: float | None = None
     early: bool = False  # begun before the latest reply ended, so no answer to it

@@ -10,6 +10,7 @@ class Task:
     id: int
     text: str
     marks: Marks = Marks()  # noqa: RUF009 (it is frozen)
+    calls: frozenset[str] = frozenset()
     cancelled: bool = False  # and not acknowledged yet
 
 

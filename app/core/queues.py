@@ -13,6 +13,7 @@ class Kind(Enum):
     NOTICE = auto()
     READING = auto()
     APPROVAL = auto()
+    QUERY = auto()
     AMBIENT = auto()
 
 
@@ -20,6 +21,7 @@ class Kind(Enum):
 class Item:
     kind: Kind
     text: str | None  # None while the narrator writes it; it keeps its place meanwhile
+    agent: str  # whose voice says it, and whose conversation holds its card
     language: str = "en"
     turn: int | None = None
     on_card: bool = False  # the turn's card shows what becomes of it
@@ -60,6 +62,10 @@ class Queues:
     items: tuple[Item, ...] = ()
     playing: Playing | None = None
     tickets: int = 0
+
+    @property
+    def all(self) -> tuple[Item, ...]:
+        return (self.playing.item, *self.items) if self.playing else self.items
 
     @property
     def foreground(self) -> tuple[Item, ...]:

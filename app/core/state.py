@@ -1,6 +1,8 @@
 """The core's whole state, and the step in which rules change a copy of it."""
 
 import math
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, fields, replace
 from typing import Literal
 
@@ -22,6 +24,9 @@ Stage = Literal[
 
 @dataclass(frozen=True, slots=True)
 class Options:
+    """What the settings say of one agent."""
+
+    names: tuple[str, ...] = ()  # by which an utterance may address it
     colleague: str | None = None  # its name, when there is one
     narrated: frozenset[Origin] = frozenset()  # the turns whose text may go to the narrator
     stream_ambient: bool = False
@@ -35,7 +40,7 @@ class Running:
     id: int
     origin: Origin
     marks: Marks = field(default_factory=Marks)
-    called_tools: bool = False
+    calls: frozenset[str] = frozenset()
     stopped: bool = False  # and not acknowledged yet
     streamed: str = ""  # the ambient sentences that are already queued
     streamed_to: int | None = 0  # how far into the response; None once the user has ended them
@@ -48,23 +53,47 @@ class Timing:
     stages: tuple[tuple[Stage, float], ...] = ()
 
 
-@dataclass(slots=True)
-class State:
-    """Every field is immutable, and `step` only ever assigns to a copy."""
+@dataclass(frozen=True, slots=True)
+class Query:
+    """Another program's `ask`, which waits for the user's next utterance."""
 
+    ticket: int
+    turn: int
+    agent: str  # whose conversation shows it
+    text: str
+
+
+@dataclass(slots=True)
+class Desk:
+    """One agent's side of things. Like the State, it is changed only as a copy."""
+
+    agent: str
     options: Options = field(default_factory=Options)
-    switches: frozenset[Switch] = frozenset({Switch.SPEAK})
-    last_id: int = 0
     inbox: Inbox = field(default_factory=Inbox)
     turn: Running | None = None
     unprompted: Running | None = None
     narrating: tuple[Running, ...] = ()
-    queues: Queues = field(default_factory=Queues)
     notices: Notices = field(default_factory=Notices)
-    approvals: Approvals = field(default_factory=Approvals)
     jobs: Jobs = field(default_factory=Jobs)
     timings: tuple[Timing, ...] = ()
     cut_off: str | None = None  # how much was heard of an answer, until the agent has been told
+
+    @property
+    def live_turn(self) -> Running | None:
+        return self.turn if self.turn and not self.turn.stopped else None
+
+
+@dataclass(slots=True)
+class State:
+    """The agents' desks, and the one room that they share. `step` only ever assigns to a copy."""
+
+    desks: Mapping[str, Desk]
+    active: str
+    switches: frozenset[Switch] = frozenset({Switch.SPEAK})
+    last_id: int = 0
+    queues: Queues = field(default_factory=Queues)
+    approvals: Approvals = field(default_factory=Approvals)
+    queries: tuple[Query, ...] = ()
     hushed_until: float = -math.inf
     key_down: bool = False
     key_used: bool = False  # since the conversation was last quiet
@@ -73,35 +102,53 @@ class State:
     devices: SetDevices = field(default_factory=SetDevices)
 
     @property
+    def front(self) -> Desk:
+        """The desk of the agent that the user is talking to."""
+        return self.desks[self.active]
+
+    @property
+    def capturing(self) -> bool:
+        return any(desk.inbox.captures for desk in self.desks.values())
+
+    @property
     def user_talking(self) -> bool:
-        return self.key_down or bool(self.inbox.captures)
-
-    @property
-    def live_turn(self) -> Running | None:
-        return self.turn if self.turn and not self.turn.stopped else None
-
-    @property
-    def user_turn(self) -> bool:
-        return bool(self.turn and not self.turn.origin.ambient)
+        return self.key_down or self.capturing
 
 
 @dataclass(slots=True, kw_only=True)
 class Step(State):
-    """A copy of the state, with the time of the event, what came before it, and the effects so far."""
+    """A copy of the state, with the time of the event, what came before it, and the effects so far.
+
+    Rules act on one desk at a time, and each effect belongs to the agent whose desk that is.
+    """
 
     now: float
-    past: Conversation  # read only, and without this step's own entries
-    effects: list[Effect] = field(default_factory=list)
+    pasts: Mapping[str, Conversation]  # read only, and without this step's own entries
+    desk: Desk
+    effects: list[tuple[str, Effect]] = field(default_factory=list)
 
     @classmethod
-    def of(cls, state: State, now: float, past: Conversation) -> "Step":
-        return cls(**{f.name: getattr(state, f.name) for f in fields(State)}, now=now, past=past)
+    def of(cls, state: State, now: float, pasts: Mapping[str, Conversation]) -> "Step":
+        copy = replace(state, desks={agent: replace(desk) for agent, desk in state.desks.items()})
+        return cls(
+            **{f.name: getattr(copy, f.name) for f in fields(State)}, now=now, pasts=pasts, desk=copy.front
+        )
 
     def state(self) -> State:
         return State(**{f.name: getattr(self, f.name) for f in fields(State)})
 
+    @contextmanager
+    def at(self, agent: str) -> Iterator[None]:
+        before, self.desk = self.desk, self.desks[agent]
+        yield
+        self.desk = before
+
+    @property
+    def past(self) -> Conversation:
+        return self.pasts[self.desk.agent]
+
     def do(self, *effects: Effect) -> None:
-        self.effects.extend(effects)
+        self.effects.extend((self.desk.agent, effect) for effect in effects)
 
     def new_id(self) -> int:
         self.last_id += 1
@@ -109,9 +156,9 @@ class Step(State):
 
     def mark(self, turn: int | None, stage: Stage) -> None:
         """Note the first time that the turn reaches this stage."""
-        self.timings = tuple(
+        self.desk.timings = tuple(
             replace(timing, stages=(*timing.stages, (stage, self.now)))
             if timing.turn == turn and stage not in dict(timing.stages)
             else timing
-            for timing in self.timings
+            for timing in self.desk.timings
         )

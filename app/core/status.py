@@ -6,32 +6,32 @@ from saywell.ui.view import Activity, Status, Waiting
 
 def status(state: State) -> Status:
     ask = state.approvals.current
-    waiting = tuple(Waiting(u.id, u.words, u.held) for u in state.inbox.waiting)
+    waiting = tuple(Waiting(u.id, u.words, u.held) for u in state.front.inbox.waiting)
+    audible = state.queues.playing or state.queues.foreground
     return Status(
         activity=_activity(state),
         switches=state.switches,
         microphone_open=state.devices.microphone,
         key_down=state.key_down,
-        turn_running=state.live_turn is not None,
-        can_stop=bool(
-            state.live_turn or state.inbox.places or state.queues.playing or state.queues.foreground
-        ),
+        turn_running=state.front.live_turn is not None,
+        can_stop=bool(state.front.live_turn or state.front.inbox.places or audible or state.queries),
         waiting=waiting,
         approval=ask.view if ask else None,
-        ambient_waiting=len({item.turn for item in state.queues.ambient}),
+        query=state.queries[0].text if state.queries else "",
+        ambient_waiting=len({item.turn or item.text for item in state.queues.ambient}),
     )
 
 
 def _activity(state: State) -> Activity:
-    captures = state.inbox.captures
+    captures = [capture for desk in state.desks.values() for capture in desk.inbox.captures]
     if state.key_down or any(capture.ended is None for capture in captures):
         return Activity.HEARING
     if captures:
         return Activity.TRANSCRIBING
     if state.queues.playing:
         return Activity.SPEAKING
-    if state.approvals.current:
+    if state.approvals.current or state.queries:
         return Activity.ASKING
-    if state.live_turn or state.narrating or state.inbox.next:
+    if state.front.live_turn or state.front.narrating or state.front.inbox.next:
         return Activity.WORKING
     return Activity.LISTENING if state.devices.hands_free else Activity.IDLE

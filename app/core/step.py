@@ -1,15 +1,18 @@
 """The core's one entry: which rule takes which event, and what follows every event."""
 
 import math
+from collections.abc import Mapping
 from typing import assert_never
 
 from saywell.app.core import events as ev
 from saywell.app.core.effects import Effect
 from saywell.app.core.rules import (
+    agents,
     cards,
     colleague,
     permission,
     playback,
+    queries,
     readings,
     reopening,
     stopping,
@@ -19,12 +22,20 @@ from saywell.app.core.rules import (
 )
 from saywell.app.core.state import State, Step
 from saywell.app.journal.conversation import Conversation
+from saywell.app.journal.entries import Bookmarked
 from saywell.ui import intents
 
 
-def step(state: State, event: ev.Event, now: float, past: Conversation) -> tuple[State, list[Effect]]:
-    """`now` is when the event happened, in seconds on any steady clock; `past` is the journal so far."""
-    s = Step.of(state, now, past)
+def step(
+    state: State, event: ev.Event | ev.At, now: float, pasts: Mapping[str, Conversation]
+) -> tuple[State, list[tuple[str, Effect]]]:
+    """`now` is when the event happened, on any steady clock; `pasts` are the agents' journals so far.
+
+    Each effect comes with the agent that it belongs to.
+    """
+    s = Step.of(state, now, pasts)
+    s.desk = s.desks[_whose(state, event)]
+    event = event.event if isinstance(event, ev.At) else event
     if s.closed:
         reopening.keep_last_words(s, event)
     else:
@@ -36,17 +47,28 @@ def step(state: State, event: ev.Event, now: float, past: Conversation) -> tuple
 
 def deadline(state: State, now: float) -> float:
     """When the core next needs a Tick; infinity for never."""
-    times = (state.notices.deadline, state.hushed_until, state.approvals.window_end, state.awake_until)
+    times = (state.front.notices.deadline, state.hushed_until, state.approvals.window_end, state.awake_until)
     return min((time for time in times if time > now), default=math.inf)
 
 
+def _whose(state: State, event: ev.Event | ev.At) -> str:
+    """Words stay with the agent that was in front when they began, even if the user has switched since."""
+    if isinstance(event, ev.CaptureEnded | ev.Transcribed):
+        holders = (agent for agent, desk in state.desks.items() if desk.inbox.captured(event.capture))
+        return next(holders, state.active)
+    return event.agent if isinstance(event, ev.At) else state.active
+
+
 def _settle(s: Step) -> None:
-    turns.admit(s)
-    colleague.hand_over(s)
+    for s.desk in s.desks.values():
+        turns.admit(s)
+        colleague.hand_over(s)
+    s.desk = s.front
     permission.announce(s)
     playback.advance(s)
-    turns.record_timings(s)
     switches.set_devices(s)
+    for s.desk in s.desks.values():
+        turns.record_timings(s)
 
 
 def _take(s: Step, event: ev.Event) -> None:
@@ -78,7 +100,7 @@ def _take(s: Step, event: ev.Event) -> None:
         case intents.Retry():
             utterances.retry(s, event)
         case intents.Resume():
-            s.inbox = s.inbox.holding(False)
+            s.desk.inbox = s.desk.inbox.holding(False)
 
         case intents.Stop():
             stopping.stop(s)
@@ -92,24 +114,30 @@ def _take(s: Step, event: ev.Event) -> None:
         case ev.Requested():
             s.mark(event.work, "request")
         case ev.FromAgent():
-            if s.live_turn and s.live_turn.id == event.work:
-                turns.from_agent(s, s.live_turn, event.event)
-            elif task := s.jobs.live(event.work):
+            if s.desk.live_turn and s.desk.live_turn.id == event.work:
+                turns.from_agent(s, s.desk.live_turn, event.event)
+            elif task := s.desk.jobs.live(event.work):
                 colleague.from_colleague(s, task, event.event)
         case ev.WorkEnded():
-            if s.turn and s.turn.id == event.work:
-                turns.ended(s, s.turn, event.failure)
-            elif s.jobs.running and s.jobs.running.id == event.work:
-                colleague.ended(s, s.jobs.running, event.failure)
+            if s.desk.turn and s.desk.turn.id == event.work:
+                turns.ended(s, s.desk.turn, event.failure)
+            elif s.desk.jobs.running and s.desk.jobs.running.id == event.work:
+                colleague.ended(s, s.desk.jobs.running, event.failure)
         case ev.ApprovalNeeded():
             permission.needed(s, event)
+        case ev.ApprovalWithdrawn():
+            permission.deny_all(s, event.work, event.call)
+        case ev.Bookmarked():
+            s.do(Bookmarked(event.keeper, event.token))
+        case intents.SwitchAgent():
+            agents.switch_to(s, event.agent)
         case intents.Decide():
             permission.clicked(s, event)
 
         case ev.Delegated():
             colleague.delegated(s, event)
         case ev.NoteSent():
-            if s.jobs.live(event.work):
+            if s.desk.jobs.live(event.work):
                 colleague.note(s, event.work, event.text)
         case intents.CancelJob():
             colleague.cancel(s, event.job)
@@ -117,6 +145,11 @@ def _take(s: Step, event: ev.Event) -> None:
             turns.unprompted(s, event.event)
         case ev.Notified():
             turns.notified(s, event)
+
+        case ev.Queried():
+            queries.queried(s, event)
+        case ev.QueryExpired():
+            queries.end(s, event.ticket, None)
 
         case ev.Narrated():
             cards.narrated(s, event)

@@ -17,6 +17,7 @@ class Conversation:
         self.withdrawn: set[int] = set()
         self.drafts: list[str] = []  # in the text box, and not sent yet
         self.colleague: str | None = None
+        self.bookmarks: dict[str, str] = {}
         self.jobs: dict[int, Job] = {}
         self.notes: dict[int, e.Noted] = {}
         self.wake_notes: dict[int, tuple[int, ...]] = {}
@@ -60,6 +61,12 @@ class Conversation:
                 self.drafts.append(entry.text)
             case e.ColleagueJoined():
                 self.colleague = entry.name
+            case e.Bookmarked():
+                self.bookmarks[entry.keeper] = entry.token
+            case e.Answered():
+                return replace(self.turns[entry.turn], words=entry.text or "")
+            case e.Planned():
+                return replace(self.turns[entry.turn], plan=entry.plan)
             case e.Withdrawn():
                 self.withdrawn.add(entry.turn)
                 if unsent := self.waiting.pop(entry.turn, None):
@@ -100,9 +107,10 @@ def _with_progress(turn: Turn, entry: e.Wrote | e.Thought | e.ToolCalled | e.Too
         case e.Thought():
             return replace(turn, reasoning=turn.reasoning + entry.text)
         case e.ToolCalled():
-            return replace(
-                turn, tools=(*turn.tools, ToolUse(ToolCall(entry.call, entry.name, entry.arguments)))
-            )
+            call = ToolCall(entry.call, entry.name, entry.arguments, entry.diff)
+            uses = {use.call.id: use for use in turn.tools}
+            uses[call.id] = replace(uses.get(call.id, ToolUse(call)), call=call)
+            return replace(turn, tools=tuple(uses.values()))
         case e.ToolReturned():
             result = ToolResult(entry.call, entry.ok, entry.output)
             tools = (replace(use, result=result) if use.call.id == entry.call else use for use in turn.tools)

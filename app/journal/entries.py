@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar, Literal, get_args
 
-from saywell.ui.intents import Verdict
+from saywell.agent.port import Plan, Verdict
 from saywell.ui.view import Delivery, JobStatus, Origin, Source
 
 
@@ -77,11 +77,21 @@ class Thought:
 
 @dataclass(frozen=True, slots=True)
 class ToolCalled:
+    """A later entry for the same call replaces the earlier."""
+
     kind: ClassVar = "tool_call"
     turn: int
     call: str
     name: str
     arguments: str
+    diff: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Planned:
+    kind: ClassVar = "plan"
+    turn: int
+    plan: Plan
 
 
 @dataclass(frozen=True, slots=True)
@@ -208,10 +218,28 @@ class Noted:
     text: str
 
 
+@dataclass(frozen=True, slots=True)
+class Answered:
+    """The user's answer to another program's question; None when there was none."""
+
+    kind: ClassVar = "answer"
+    turn: int
+    text: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Bookmarked:
+    """Where an agent that keeps its own history, or such a colleague, has this conversation."""
+
+    kind: ClassVar = "bookmark"
+    keeper: str
+    token: str
+
+
 Entry = (
     Queued | Withdrawn | Drafted | Commanded | Heard | Began | Wrote | Thought | ToolCalled | ToolReturned
     | Asked | Decided | Replied | Failed | Stopped | Retried | Spoke | Played | Noticed | Timed
-    | ColleagueJoined | JobReported | Noted
+    | ColleagueJoined | JobReported | Noted | Planned | Answered | Bookmarked
 )  # fmt: skip
 
 ENTRY_TYPES: dict[str, type[Entry]] = {entry_type.kind: entry_type for entry_type in get_args(Entry)}

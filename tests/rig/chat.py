@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from saywell.agent import port
 from saywell.app.core import briefing, effects, events
-from saywell.app.core.state import Options, State
+from saywell.app.core.state import Desk, Options, State
 from saywell.app.core.status import status
 from saywell.app.core.step import deadline, step
 from saywell.app.journal.conversation import Conversation
@@ -18,54 +18,70 @@ SECONDS_A_SENTENCE = 2.0
 
 
 class Chat:
-    def __init__(self, **options):
+    """`others` are the names of further agents. What is not said of an agent by name is of the first."""
+
+    def __init__(self, *others, **options):
         self.options = Options(**options)
+        self.agents = ["main", *others]
         self.now = 0.0
-        self.records = []
+        self.journals = {agent: [] for agent in self.agents}
+        self.records = self.journals["main"]
         self.actions = []
-        self.requests = []  # all that the agent in front was sent
-        self.tasks = []  # and its colleague
+        self.requests = []  # all that the agents were sent
+        self.tasks = []  # and their colleagues
         self.spoken = []  # each sentence that has begun to sound
         self._numbers = itertools.count(1)
         self.open()
 
     def open(self):
         """Start as after a crash: nothing but the journal is left."""
-        self.past = Conversation(self.records)
-        self.state = State(self.options)
-        self.turn = self.job = self.playing = None
+        self.pasts = {agent: Conversation(records) for agent, records in self.journals.items()}
+        self.past = self.pasts["main"]
+        named = len(self.agents) > 1
+        desks = {agent: Desk(agent, replace(self.options, names=(agent,) * named)) for agent in self.agents}
+        self.state = State(desks, "main")
+        self.running = {}
+        self.job = self.playing = None
         self._sentences = iter(())
         self.do(events.Opened())
 
-    def do(self, event):
-        self.state, outcome = step(self.state, event, self.now, self.past)
-        for effect in outcome:
-            if isinstance(effect, Entry):
-                self.records.append(Record(len(self.records), self.now, effect))
-                self.past.apply(self.records[-1])
-        for effect in outcome:
-            if not isinstance(effect, Entry):
-                self._perform(effect)
-        return outcome
+    @property
+    def turn(self):
+        return self.running.get("main")
 
-    def _perform(self, action):
+    def do(self, event):
+        self.state, outcome = step(self.state, event, self.now, self.pasts)
+        for agent, effect in outcome:
+            if isinstance(effect, Entry):
+                records = self.journals[agent]
+                records.append(Record(len(records), self.now, effect))
+                self.pasts[agent].apply(records[-1])
+        for agent, effect in outcome:
+            if not isinstance(effect, Entry):
+                self._perform(agent, effect)
+        return [effect for _, effect in outcome]
+
+    def _perform(self, agent, action):
         self.actions.append(action)
         match action:
             case effects.RunTurn():
-                assert self.turn is None, "two turns at once"
-                self.turn = action.work
-                self.requests.append(briefing.turn_request(self.past, action))
+                assert agent not in self.running, "two turns at once"
+                self.running[agent] = action.work
+                self.requests.append(briefing.turn_request(self.pasts[agent], action))
             case effects.RunJob():
                 assert self.job is None, "two jobs at once"
                 self.job = action.work
-                self.tasks.append(briefing.job_request(self.past, action))
+                self.tasks.append(briefing.job_request(self.pasts[agent], action))
             case effects.Play():
                 assert self.playing is None, "two voices at once"
-                self.playing = action
+                self.playing, self.voice = action, agent
                 numbered = enumerate(sentences(action.text, action.language))
                 self._sentences = itertools.islice(numbered, action.first_sentence, None)
             case effects.Silence():
                 self.playing = None
+
+    def at(self, agent, event):
+        return self.do(events.At(agent, event))
 
     def wait(self, seconds):
         end = self.now + seconds
@@ -100,34 +116,37 @@ class Chat:
     # The agent, or with `work=chat.job` its colleague
 
     def agent_accepts(self):
-        self.do(events.FromAgent(self.turn, port.Accepted()))
+        self.at("main", events.FromAgent(self.turn, port.Accepted()))
 
     def agent_writes(self, text, work=None):
-        self.do(events.FromAgent(work or self.turn, port.Text(text)))
+        self.at("main", events.FromAgent(work or self.turn, port.Text(text)))
 
     def agent_calls(self, name, work=None, **arguments):
         call = port.ToolCall(f"call{next(self._numbers)}", name, json.dumps(arguments))
-        self.do(events.FromAgent(work or self.turn, call))
+        self.at("main", events.FromAgent(work or self.turn, call))
         return call
 
     def agent_asks_to_call(self, name, work=None, **arguments):
         call = self.agent_calls(name, work, **arguments)
-        self.do(events.ApprovalNeeded(work or self.turn, call))
+        self.at("main", events.ApprovalNeeded(work or self.turn, call))
         return call
 
     def tool_returns(self, call, output="ok", work=None):
-        self.do(events.FromAgent(work or self.turn, port.ToolResult(call.id, True, output)))
+        self.at("main", events.FromAgent(work or self.turn, port.ToolResult(call.id, True, output)))
 
     def agent_delegates(self, task):
-        self.do(events.Delegated(self.turn, task))
+        self.at("main", events.Delegated(self.turn, task))
 
     def agent_finishes(self, failure=None):
-        work, self.turn = self.turn, None
-        self.do(events.WorkEnded(work, failure))
+        self.at("main", events.WorkEnded(self.running.pop("main"), failure))
 
     def agent_answers(self, text):
         self.agent_writes(text)
         self.agent_finishes()
+
+    def other_answers(self, agent, text):
+        self.at(agent, events.FromAgent(self.running[agent], port.Text(text)))
+        self.at(agent, events.WorkEnded(self.running.pop(agent)))
 
     def agent_fails(self, reason="The connection was cut."):
         self.agent_finishes(reason)
@@ -135,7 +154,7 @@ class Chat:
     def colleague_finishes(self, text="", failure=None):
         self.agent_writes(text, self.job)
         work, self.job = self.job, None
-        self.do(events.WorkEnded(work, failure))
+        self.at("main", events.WorkEnded(work, failure))
 
     # The speaker
 
@@ -181,5 +200,5 @@ class Chat:
         return [action for action in self.actions if isinstance(action, action_type)]
 
     def with_options(self, **options):
-        self.options = self.state.options = replace(self.options, **options)
+        self.options = self.state.front.options = replace(self.options, **options)
         return self

@@ -6,6 +6,7 @@ from saywell.app.core import events
 from saywell.app.core.effects import Narrate
 from saywell.app.core.phrases import phrase
 from saywell.app.core.queues import Item, Kind
+from saywell.app.core.rules import agents
 from saywell.app.core.speech import Speech, choose_speech, closed_by, is_chatter
 from saywell.app.core.state import Running, Step
 from saywell.app.journal.entries import Played, Spoke
@@ -20,33 +21,37 @@ _MOST_AMBIENT_WAITING = 20
 
 def offer_answer(s: Step, turn: Running) -> None:
     reply = turn.marks
+    if s.desk.agent != s.active and not turn.origin.ambient:
+        agents.announce(s, "has_answered")
     if turn.origin is Origin.TYPED:
         return
-    if turn.streamed or turn.streamed_to is None:
+    if turn.streamed:
         _finish_streaming(s, turn)
     elif speech := choose_speech(reply):
         unasked = turn.origin in (Origin.WAKE, Origin.AGENT) and speech.source is Source.VERBATIM
         if not (unasked and not reply.questions and is_chatter(speech.text)):
             _offer(s, turn, speech)
-    elif reply.response and turn.origin in s.options.narrated:
-        s.narrating = (*s.narrating, turn)
+    elif reply.response and turn.origin in s.desk.options.narrated:
+        s.desk.narrating = (*s.desk.narrating, turn)
         s.do(Narrate(turn.id, reply.response, reply.question))
-        _enqueue(s, turn, Item(_kind(turn), None, turn=turn.id))
+        _enqueue(s, turn, Item(_kind(turn), None, s.desk.agent, turn=turn.id))
     elif reply.response or not turn.origin.ambient:
         _offer(s, turn, _notice(turn))
 
 
 def offer_failure(s: Step, turn: Running) -> None:
+    if s.desk.agent != s.active and not turn.origin.ambient:
+        agents.announce(s, "has_failed")
     if turn.origin in (Origin.VOICE, Origin.WAKE):
         text = phrase("wake_failed" if turn.origin.ambient else "failed")
         _offer(s, Running(turn.id, turn.origin), Speech(text, Source.NOTICE))
 
 
 def narrated(s: Step, event: events.Narrated) -> None:
-    turn = next((turn for turn in s.narrating if turn.id == event.turn), None)
+    turn = next((turn for turn in s.desk.narrating if turn.id == event.turn), None)
     if turn is None:
         return
-    s.narrating = tuple(other for other in s.narrating if other is not turn)
+    s.desk.narrating = tuple(other for other in s.desk.narrating if other is not turn)
     item = _card(
         s, turn, Speech(event.text, Source.REPHRASED) if event.text else _notice(turn), event.refusal
     )
@@ -57,14 +62,15 @@ def narrated(s: Step, event: events.Narrated) -> None:
 
 def stream_sentences(s: Step, turn: Running) -> Running:
     """Queue an ambient turn's finished sentences as they come, where the user has asked for that."""
-    if not (s.options.stream_ambient and turn.origin.ambient) or turn.streamed_to is None:
+    streams = s.desk.options.stream_ambient and turn.origin.ambient and s.desk.agent == s.active
+    if not streams or turn.streamed_to is None:
         return turn
     fresh = turn.marks.response[turn.streamed_to :]
     text = fresh[: finished_length(fresh)]
     turn = replace(turn, streamed_to=turn.streamed_to + len(text))
     if is_chatter(text):
         return turn
-    _enqueue(s, turn, Item(Kind.AMBIENT, text, _language(s, turn.marks.response), turn.id))
+    _enqueue(s, turn, Item(Kind.AMBIENT, text, s.desk.agent, _language(s, turn.marks.response), turn.id))
     return replace(turn, streamed=turn.streamed + text)
 
 
@@ -98,15 +104,17 @@ def _card(s: Step, turn: Running, speech: Speech, remark: str = "") -> Item:
             remark,
         )
     )
-    if turn.origin.ambient and Switch.DO_NOT_DISTURB not in s.switches:
+    if turn.origin.ambient and s.desk.agent != s.active:
+        agents.announce(s, "has_news")
+    elif turn.origin.ambient and Switch.DO_NOT_DISTURB not in s.switches:
         s.do(Alert(text))
-    return Item(_kind(turn), text, language, turn.id, on_card=True, is_notice=is_notice)
+    return Item(_kind(turn), text, s.desk.agent, language, turn.id, on_card=True, is_notice=is_notice)
 
 
 def _enqueue(s: Step, turn: Running, item: Item) -> None:
     others = {waiting.turn for waiting in s.queues.ambient} - {turn.id}
     flooded = turn.origin.ambient and len(others) >= _MOST_AMBIENT_WAITING
-    if Switch.SPEAK in s.switches and not flooded:
+    if Switch.SPEAK in s.switches and s.desk.agent == s.active and not flooded:
         s.queues = s.queues.add(item)
     elif item.on_card:
         s.do(Played(turn.id, Delivery.NOT_PLAYED))
@@ -123,4 +131,4 @@ def _kind(turn: Running) -> Kind:
 
 
 def _language(s: Step, text: str) -> str:
-    return guess_language(text, s.options.language)
+    return guess_language(text, s.desk.options.language)

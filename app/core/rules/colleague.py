@@ -17,20 +17,20 @@ _LONGEST_PHASE = 200
 
 
 def delegated(s: Step, event: events.Delegated) -> None:
-    if not (s.live_turn and s.live_turn.id == event.work and s.options.colleague):
+    if not (s.desk.live_turn and s.desk.live_turn.id == event.work and s.desk.options.colleague):
         return
     if s.past.colleague is None:
-        s.do(ColleagueJoined(s.options.colleague))
+        s.do(ColleagueJoined(s.desk.options.colleague))
     task = Task(s.new_id(), event.task)
-    s.jobs = s.jobs.add(task)
+    s.desk.jobs = s.desk.jobs.add(task)
     s.do(JobReported(task.id, JobStatus.QUEUED, task.text))
 
 
 def hand_over(s: Step) -> None:
-    if s.jobs.running or not s.jobs.queued:
+    if s.desk.jobs.running or not s.desk.jobs.queued:
         return
-    task = s.jobs.queued[0]
-    s.jobs = replace(s.jobs.without(task.id), running=task)
+    task = s.desk.jobs.queued[0]
+    s.desk.jobs = replace(s.desk.jobs.without(task.id), running=task)
     s.do(JobReported(task.id, JobStatus.PICKED_UP), RunJob(task.id))
 
 
@@ -39,8 +39,11 @@ def from_colleague(s: Step, task: Task, event: port.AgentEvent) -> None:
     match event:
         case port.Text():
             marks = marks.feed(event.text)
-        case port.ToolCall():
-            marks = marks.tool_called()
+        case port.Plan():
+            for step in (step for step, status in event.steps if status == "in_progress"):
+                s.do(JobReported(task.id, JobStatus.WORKING, step[:_LONGEST_PHASE]))
+        case port.ToolCall() if event.id not in task.calls:
+            marks, task = marks.tool_called(), replace(task, calls=task.calls | {event.id})
             # What leads up to a tool call is planning: it is shown, and wakes no one.
             if phase := " ".join(marks.response[task.marks.message_start :].split()):
                 s.do(JobReported(task.id, JobStatus.WORKING, phase[:_LONGEST_PHASE]))
@@ -51,17 +54,17 @@ def from_colleague(s: Step, task: Task, event: port.AgentEvent) -> None:
                     task.id, JobStatus.WORKING, phrase("job_tool_failed", why=event.output[:_LONGEST_PHASE])
                 )
             )
-    s.jobs = replace(s.jobs, running=replace(task, marks=marks))
+    s.desk.jobs = replace(s.desk.jobs, running=replace(task, marks=marks))
 
 
 def note(s: Step, job: int, text: str) -> None:
     number = s.new_id()
-    s.jobs = s.jobs.noting(number)
+    s.desk.jobs = s.desk.jobs.noting(number)
     s.do(Noted(number, job, text))
 
 
 def ended(s: Step, task: Task, failure: str | None) -> None:
-    s.jobs = replace(s.jobs, running=None)
+    s.desk.jobs = replace(s.desk.jobs, running=None)
     if task.cancelled:
         return
     permission.deny_all(s, task.id)
@@ -75,12 +78,12 @@ def ended(s: Step, task: Task, failure: str | None) -> None:
 
 
 def cancel(s: Step, job: int) -> None:
-    if task := s.jobs.live(job):
-        s.jobs = replace(s.jobs, running=replace(task, cancelled=True))
+    if task := s.desk.jobs.live(job):
+        s.desk.jobs = replace(s.desk.jobs, running=replace(task, cancelled=True))
         s.do(CancelWork(job))
         permission.deny_all(s, job)
-    elif any(task.id == job for task in s.jobs.queued):
-        s.jobs = s.jobs.without(job)
+    elif any(task.id == job for task in s.desk.jobs.queued):
+        s.desk.jobs = s.desk.jobs.without(job)
     else:
         return
     s.do(JobReported(job, JobStatus.CANCELLED))

@@ -5,11 +5,11 @@ from dataclasses import replace
 from saywell.app.core import events
 from saywell.app.core.approvals import Ask, ask_for
 from saywell.app.core.commands import as_verdict
-from saywell.app.core.effects import AllowTool, AnswerApproval
+from saywell.app.core.effects import AnswerApproval
 from saywell.app.core.inbox import Utterance
 from saywell.app.core.phrases import phrase
 from saywell.app.core.queues import Item, Kind
-from saywell.app.core.rules import playback
+from saywell.app.core.rules import agents, playback
 from saywell.app.core.state import Step
 from saywell.app.journal.entries import Asked, Decided
 from saywell.ui.intents import Decide, Switch, Verdict
@@ -17,26 +17,34 @@ from saywell.ui.intents import Decide, Switch, Verdict
 
 def needed(s: Step, event: events.ApprovalNeeded) -> None:
     call = event.call
-    turn = event.work if s.live_turn and s.live_turn.id == event.work else None
-    job = event.work if s.jobs.live(event.work) else None
-    if turn is None and job is None:
-        s.do(AnswerApproval(event.work, call.id, approved=False))
+    turn = event.work if s.desk.live_turn and s.desk.live_turn.id == event.work else None
+    job = event.work if s.desk.jobs.live(event.work) else None
+    if turn is None and job is None and event.work != events.BETWEEN_TURNS:
+        s.do(AnswerApproval(event.work, call.id, Verdict.DENIED))
         return
-    ask = ask_for(s.new_id(), event.work, call, phrase("the_colleague") if job else "")
+    ask = ask_for(s.new_id(), s.desk.agent, event.work, call, _asker(s, for_job=job is not None))
     s.approvals = s.approvals.add(ask)
-    s.notices = s.notices.drop(f"tool {call.id}")  # it has not started, and may never
+    s.desk.notices = s.desk.notices.drop(f"tool {call.id}")  # it has not started, and may never
     s.do(Asked(ask.view.id, call.name, call.arguments, ask.spoken, turn, job))
 
 
+def _asker(s: Step, *, for_job: bool) -> str:
+    """An agent that has a name is named, since another may be in front by the time this is heard."""
+    if s.desk.options.names or s.desk.agent != s.active:
+        name = agents.display_name(s)
+        return phrase("its_colleague", agent=name) if for_job else name
+    return phrase("the_colleague") if for_job else ""
+
+
 def announce(s: Step) -> None:
-    """Queue the open request until it has been. A job's waits out the quiet that Stop asked for."""
+    """Queue the open request until it has been. One from the background waits out the quiet after Stop."""
     ask = s.approvals.current
     if not ask or s.approvals.announced or Switch.SPEAK not in s.switches:
         return
-    if s.jobs.live(ask.work) and s.now < s.hushed_until:
+    if s.now < s.hushed_until and not (s.front.turn and s.front.turn.id == ask.work):
         return
     s.approvals = replace(s.approvals, announced=True)
-    s.queues = s.queues.add(Item(Kind.APPROVAL, ask.spoken))
+    s.queues = s.queues.add(Item(Kind.APPROVAL, ask.spoken, ask.agent))
 
 
 def ask_again(s: Step) -> None:
@@ -64,9 +72,9 @@ def answered_by(s: Step, utterance: Utterance) -> bool:
     return counts
 
 
-def deny_all(s: Step, work: int) -> None:
+def deny_all(s: Step, work: int, call: str | None = None) -> None:
     for ask in s.approvals.asks:
-        if ask.work == work:
+        if (ask.agent, ask.work) == (s.desk.agent, work) and call in (None, ask.view.call.id):
             _decide(s, ask, Verdict.DENIED)
 
 
@@ -74,7 +82,5 @@ def _decide(s: Step, ask: Ask, verdict: Verdict) -> None:
     if ask is s.approvals.current:
         playback.drop(s, lambda item: item.kind is Kind.APPROVAL)
     s.approvals = s.approvals.without(ask)
-    s.do(Decided(ask.view.id, verdict))
-    if verdict is Verdict.ALWAYS:
-        s.do(AllowTool(ask.view.call.name))
-    s.do(AnswerApproval(ask.work, ask.view.call.id, approved=verdict is not Verdict.DENIED))
+    with s.at(ask.agent):
+        s.do(Decided(ask.view.id, verdict), AnswerApproval(ask.work, ask.view.call.id, verdict))

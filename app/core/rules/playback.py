@@ -34,15 +34,17 @@ def advance(s: Step) -> None:
     if item and item.text is not None:
         s.queues = s.queues.play(item)
         s.approvals = replace(s.approvals, window_end=-math.inf)
-        if item.kind is Kind.ANSWER:
-            s.mark(item.turn, "speech_request")
-        s.do(Play(s.queues.tickets, item.text, item.language, item.sentence))
+        with s.at(item.agent):
+            if item.kind is Kind.ANSWER:
+                s.mark(item.turn, "speech_request")
+            s.do(Play(s.queues.tickets, item.text, item.language, item.sentence))
 
 
 def _room_is_quiet(s: Step) -> bool:
     return not (
-        s.user_turn
-        or s.inbox.busy
+        (s.front.turn and not s.front.turn.origin.ambient)
+        or s.front.inbox.busy
+        or s.queries
         or Switch.DO_NOT_DISTURB in s.switches
         or s.now < s.hushed_until
         or s.approvals.answerable(s.now)  # an ambient item now would take away the user's chance to answer
@@ -50,11 +52,11 @@ def _room_is_quiet(s: Step) -> bool:
 
 
 def _due_notice(s: Step) -> Item | None:
-    s.notices, notice = s.notices.take(s.now)
-    if notice is None or s.approvals.current or Switch.SPEAK not in s.switches:
+    s.front.notices, notice = s.front.notices.take(s.now)
+    if notice is None or s.approvals.current or s.queries or Switch.SPEAK not in s.switches:
         return None
     s.do(Noticed(notice.text, notice.turn))
-    return Item(Kind.NOTICE, notice.text, turn=notice.turn, is_notice=True)
+    return Item(Kind.NOTICE, notice.text, s.active, turn=notice.turn, is_notice=True)
 
 
 def pause(s: Step, *, talked_over: bool = False) -> None:
@@ -82,7 +84,7 @@ def drop(s: Step, unwanted: Callable[[Item], bool]) -> None:
 
 
 def barge_in(s: Step) -> None:
-    """The user has something new to say. Approvals and ambient items only wait for it."""
+    """The user has something new to say. Requests and ambient items only wait for it."""
     current = s.queues.current
     if current and current.kind in (Kind.ANSWER, Kind.READING, Kind.NOTICE) and current.heard is not None:
         drop(s, lambda item: item is current)
@@ -91,12 +93,13 @@ def barge_in(s: Step) -> None:
 def _abandon(s: Step, item: Item) -> None:
     _deliver(s, item, Delivery.NOT_PLAYED if item.heard is None else Delivery.CUT_SHORT)
     if item.kind is Kind.ANSWER and item.heard is not None and not item.is_notice:
-        s.cut_off = item.heard
+        s.desks[item.agent].cut_off = item.heard
 
 
 def _deliver(s: Step, item: Item, delivery: Delivery) -> None:
     if item.on_card and item.turn is not None and item.text is not None:
-        s.do(Played(item.turn, delivery))
+        with s.at(item.agent):
+            s.do(Played(item.turn, delivery))
 
 
 def sentence_began(s: Step, event: events.SentenceBegan) -> None:

@@ -19,10 +19,10 @@ def read(s: Step, intent: Read) -> None:
     if turn is None or not (text := _text(turn, part)):
         tell(s, phrase(f"no_{part}"))
         return
-    on_card = part is Part.SPEECH
+    on_card, language = part is Part.SPEECH, guess_language(text, s.desk.options.language)
     if on_card:
         playback.drop(s, lambda item: item.turn == turn.id and item.on_card)  # no item is queued twice
-    _read_now(s, Item(Kind.READING, text, guess_language(text, s.options.language), turn.id, on_card))
+    _read_now(s, Item(Kind.READING, text, s.desk.agent, language, turn.id, on_card))
 
 
 def _text(turn: Turn, part: Part) -> str:
@@ -42,7 +42,7 @@ def _was_given(turn: Turn) -> bool:
 
 def tell(s: Step, text: str) -> None:
     s.do(Noticed(text))
-    _read_now(s, Item(Kind.READING, text))
+    _read_now(s, Item(Kind.READING, text, s.desk.agent))
 
 
 def _read_now(s: Step, item: Item) -> None:
@@ -57,20 +57,20 @@ def status(s: Step) -> str:
     parts = []
     if ask := s.approvals.current:
         parts.append(phrase("status_approval", tool=tool_name(ask.view.call.name)))
-    if s.live_turn and not (ask and ask.work == s.live_turn.id):
-        running = [use.call.name for use in s.past.turns[s.live_turn.id].tools if use.result is None]
+    if s.desk.live_turn and not (ask and ask.work == s.desk.live_turn.id):
+        running = [use.call.name for use in s.past.turns[s.desk.live_turn.id].tools if use.result is None]
         parts.append(
             phrase("status_tool", tool=tool_name(running[0])) if running else phrase("status_working")
         )
-    if s.jobs.running and not s.jobs.running.cancelled:
-        _, detail = s.past.jobs[s.jobs.running.id].statuses[-1]
+    if s.desk.jobs.running and not s.desk.jobs.running.cancelled:
+        _, detail = s.past.jobs[s.desk.jobs.running.id].statuses[-1]
         parts.append(
             phrase("status_job_detail", detail=detail.rstrip(".")) if detail else phrase("status_job")
         )
     counts = {
-        "status_jobs_queued": len(s.jobs.queued),
-        "status_waiting": sum(not utterance.held for utterance in s.inbox.waiting),
-        "status_held": sum(utterance.held for utterance in s.inbox.waiting),
+        "status_jobs_queued": len(s.desk.jobs.queued),
+        "status_waiting": sum(not utterance.held for utterance in s.desk.inbox.waiting),
+        "status_held": sum(utterance.held for utterance in s.desk.inbox.waiting),
         "status_ambient": len(s.queues.ambient) if Switch.DO_NOT_DISTURB in s.switches else 0,
     }
     return " ".join(

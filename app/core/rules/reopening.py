@@ -12,21 +12,25 @@ _LEFT_AS = {Delivery.WAITING: Delivery.NOT_PLAYED, Delivery.PLAYING: Delivery.CU
 
 
 def opened(s: Step) -> None:
-    s.last_id = s.past.last_id
-    _end_what_was_open(s)  # after a crash, closing never did
-    unsent = sorted(s.past.waiting.values(), key=lambda entry: entry.turn)
-    s.inbox = Inbox(tuple(Utterance(entry.turn, entry.origin, entry.text, held=True) for entry in unsent))
+    s.last_id = max(past.last_id for past in s.pasts.values())
     s.do(*map(Draft, s.past.drafts))
+    for agent in s.desks:
+        with s.at(agent):
+            _end_what_was_open(s)  # after a crash, closing never did
+            unsent = sorted(s.past.waiting.values(), key=lambda entry: entry.turn)
+            s.desk.inbox = Inbox(tuple(Utterance(u.turn, u.origin, u.text, held=True) for u in unsent))
 
 
 def closing(s: Step) -> None:
     s.closed = True
-    _end_what_was_open(s)
+    for agent in s.desks:
+        with s.at(agent):
+            _end_what_was_open(s)
 
 
 def keep_last_words(s: Step, event: events.Event) -> None:
-    if isinstance(event, events.Transcribed) and (place := s.inbox.captured(event.capture)):
-        s.inbox = s.inbox.without(place)
+    if isinstance(event, events.Transcribed) and (place := s.desk.inbox.captured(event.capture)):
+        s.desk.inbox = s.desk.inbox.without(place)
         if event.text and not as_command(event.text):
             s.do(e.Queued(place.id, event.text, place.origin))
 

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
+from saywell.app.core.events import BETWEEN_TURNS
 from saywell.app.core.inbox import Utterance
 from saywell.app.core.phrases import phrase
 from saywell.app.core.queues import Kind
-from saywell.app.core.rules import permission, playback, readings, turns
+from saywell.app.core.rules import permission, playback, queries, readings, turns
 from saywell.app.core.state import Step
 from saywell.app.journal.entries import Drafted, Withdrawn
 from saywell.ui.view import Draft
@@ -16,13 +17,15 @@ _HUSH = 10.0
 
 def stop(s: Step, *, before: int | None = None) -> None:
     """`before` spares the utterances from that place on: they were begun after the Stop was."""
-    for utterance in s.inbox.places:
+    for utterance in s.desk.inbox.places:
         if before is None or utterance.id < before:
             withdraw(s, utterance)
     _end_current(s)
     playback.drop(s, lambda item: item.kind is not Kind.AMBIENT)
     turns.stop(s)
-    permission.ask_again(s)  # a job's request is never dropped
+    queries.dismiss_all(s)
+    permission.deny_all(s, BETWEEN_TURNS)
+    permission.ask_again(s)  # that of a job or another agent is never dropped
     s.hushed_until = s.now + _HUSH
 
 
@@ -34,54 +37,54 @@ def escape(s: Step, *, before: int | None = None) -> None:
 def _end_current(s: Step) -> bool:
     """End the answer, reading or ambient item that the user is hearing, if there is one."""
     current = s.queues.current
-    if current is None or current.kind in (Kind.NOTICE, Kind.APPROVAL):
+    if current is None or current.kind in (Kind.NOTICE, Kind.APPROVAL, Kind.QUERY):
         return False
-    if current.kind is not Kind.AMBIENT:
+    if current.kind is not Kind.AMBIENT or current.turn is None:
         playback.drop(s, lambda item: item is current)
         return True
     playback.drop(s, lambda item: item.kind is Kind.AMBIENT and item.turn == current.turn)
-    if s.turn and s.turn.id == current.turn:
-        s.turn = replace(s.turn, streamed_to=None)
-    if s.unprompted and s.unprompted.id == current.turn:
-        s.unprompted = replace(s.unprompted, streamed_to=None)
+    if s.desk.turn and s.desk.turn.id == current.turn:
+        s.desk.turn = replace(s.desk.turn, streamed_to=None)
+    if s.desk.unprompted and s.desk.unprompted.id == current.turn:
+        s.desk.unprompted = replace(s.desk.unprompted, streamed_to=None)
     return True
 
 
 def stop_and_send(s: Step) -> None:
-    if s.inbox.waiting:
-        latest = s.inbox.waiting[-1]
+    if s.desk.inbox.waiting:
+        latest = s.desk.inbox.waiting[-1]
         stop(s, before=latest.id)
-        s.inbox = s.inbox.put(replace(latest, held=False))
+        s.desk.inbox = s.desk.inbox.put(replace(latest, held=False))
 
 
 def discard(s: Step, turn: int | None) -> None:
-    for utterance in s.inbox.waiting:
+    for utterance in s.desk.inbox.waiting:
         if turn in (None, utterance.id):
             withdraw(s, utterance)
 
 
 def withdraw(s: Step, utterance: Utterance) -> None:
     if utterance.capture is not None:
-        s.inbox = s.inbox.put(replace(utterance, withdrawn=True))
+        s.desk.inbox = s.desk.inbox.put(replace(utterance, withdrawn=True))
         return
-    s.inbox = s.inbox.without(utterance)
-    s.notices = s.notices.drop(f"queued {utterance.id}")
+    s.desk.inbox = s.desk.inbox.without(utterance)
+    s.desk.notices = s.desk.notices.drop(f"queued {utterance.id}")
     s.do(Withdrawn(utterance.id))
 
 
 def scratch(s: Step, before: int) -> None:
     """The latest utterance goes back to the text box, whether it waits, runs or has been answered."""
     sent = s.past.latest(lambda turn: not turn.origin.ambient and turn.id not in s.past.withdrawn)
-    waiting = [u for u in s.inbox.waiting if (sent.id if sent else 0) < u.id < before]
+    waiting = [u for u in s.desk.inbox.waiting if (sent.id if sent else 0) < u.id < before]
     if waiting:
         words = waiting[-1].words
         withdraw(s, waiting[-1])
     elif sent:
         words = sent.words
-        if s.turn and s.turn.id == sent.id:
+        if s.desk.turn and s.desk.turn.id == sent.id:
             turns.stop(s)
         playback.drop(s, lambda item: item.turn == sent.id)
-        s.cut_off = None
+        s.desk.cut_off = None
         s.do(Withdrawn(sent.id))
     else:
         readings.tell(s, phrase("nothing_to_scratch"))

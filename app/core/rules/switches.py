@@ -41,7 +41,7 @@ def microphone_failed(s: Step) -> None:
 
 
 def set_devices(s: Step) -> None:
-    if s.user_talking or s.turn or s.queues.playing:
+    if s.user_talking or s.front.turn or s.queues.playing:
         s.awake_until = math.inf
     else:
         s.awake_until = min(s.awake_until, s.now + _STAY_OPEN)
@@ -53,4 +53,4 @@ def set_devices(s: Step) -> None:
     devices = SetDevices(hands_free or s.key_used, hands_free, s.key_down, speaker)
     if devices != s.devices:
         s.devices = devices
-        s.effects.insert(0, devices)  # the speaker must be open before anything is played
+        s.effects.insert(0, (s.active, devices))  # the speaker must be open before anything is played

@@ -22,52 +22,54 @@ from saywell.ui.view import Origin
 
 def admit(s: Step) -> None:
     """Start the next turn: the user's if one waits, or else a wake turn once the line is empty."""
-    if s.turn:
+    if s.desk.turn:
         return
-    if utterance := s.inbox.next:
+    if utterance := s.desk.inbox.next:
         _start_user_turn(s, utterance)
-    elif s.jobs.notes and not (s.inbox.busy or s.key_down):
+    elif s.desk.jobs.notes and not (s.desk.inbox.busy or s.user_talking):
         _start_wake_turn(s)
 
 
 def _start_user_turn(s: Step, utterance: Utterance) -> None:
-    s.inbox = s.inbox.without(utterance)
-    s.turn = Running(utterance.id, utterance.origin)
+    s.desk.inbox = s.desk.inbox.without(utterance)
+    s.desk.turn = Running(utterance.id, utterance.origin)
     stages: list[tuple[Stage, float]] = [("admission", s.now)]
     if utterance.transcribed is not None:
         stages.append(("transcript", utterance.transcribed))
     speech_end = s.now if utterance.ended is None else utterance.ended
-    s.timings = (*s.timings, Timing(utterance.id, speech_end, tuple(stages)))
+    s.desk.timings = (*s.desk.timings, Timing(utterance.id, speech_end, tuple(stages)))
 
     context = [phrase("said_early")] if utterance.early else []
-    if utterance.origin is Origin.VOICE and s.cut_off is not None:
-        heard = json.dumps(s.cut_off, ensure_ascii=False)
-        context.append(phrase("cut_short", heard=heard) if s.cut_off else phrase("cut_at_start"))
-        s.cut_off = None
+    if utterance.origin is Origin.VOICE and s.desk.cut_off is not None:
+        heard = json.dumps(s.desk.cut_off, ensure_ascii=False)
+        context.append(phrase("cut_short", heard=heard) if s.desk.cut_off else phrase("cut_at_start"))
+        s.desk.cut_off = None
     s.do(e.Heard(utterance.id, utterance.words, utterance.origin), RunTurn(utterance.id, tuple(context)))
 
 
 def _start_wake_turn(s: Step) -> None:
-    s.turn = Running(s.new_id(), Origin.WAKE)
-    s.do(e.Began(s.turn.id, Origin.WAKE, s.jobs.notes), RunTurn(s.turn.id))
-    s.jobs = replace(s.jobs, notes=())
+    s.desk.turn = Running(s.new_id(), Origin.WAKE)
+    s.do(e.Began(s.desk.turn.id, Origin.WAKE, s.desk.jobs.notes), RunTurn(s.desk.turn.id))
+    s.desk.jobs = replace(s.desk.jobs, notes=())
 
 
 def from_agent(s: Step, turn: Running, event: port.AgentEvent) -> None:
-    s.turn = _follow(s, turn, event)
-    if turn.origin is not Origin.VOICE:
+    s.desk.turn = _follow(s, turn, event)
+    if turn.origin is not Origin.VOICE or s.desk.agent != s.active:
         return
     match event:
         case port.Accepted():
-            s.notices = s.notices.add(Notice("received", phrase("received"), turn.id, s.now + RECEIVED_HOLD))
-        case port.ToolCall():
+            s.desk.notices = s.desk.notices.add(
+                Notice("received", phrase("received"), turn.id, s.now + RECEIVED_HOLD)
+            )
+        case port.ToolCall() if event.id not in turn.calls:
             text = phrase("tool", tool=tool_name(event.name))
-            s.notices = s.notices.add(Notice(f"tool {event.id}", text, turn.id, s.now + TOOL_HOLD))
+            s.desk.notices = s.desk.notices.add(Notice(f"tool {event.id}", text, turn.id, s.now + TOOL_HOLD))
         case port.ToolResult():
-            s.notices = s.notices.drop(f"tool {event.id}")
-        case port.Text() if s.turn.marks.spoken != turn.marks.spoken and Switch.SPEAK in s.switches:
-            if speech := choose_speech(s.turn.marks):
-                s.do(Prepare(speech.text, guess_language(speech.text, s.options.language)))
+            s.desk.notices = s.desk.notices.drop(f"tool {event.id}")
+        case _ if s.desk.turn.marks.spoken != turn.marks.spoken and Switch.SPEAK in s.switches:
+            if speech := choose_speech(s.desk.turn.marks):
+                s.do(Prepare(speech.text, guess_language(speech.text, s.desk.options.language)))
 
 
 def _follow(s: Step, turn: Running, event: port.AgentEvent) -> Running:
@@ -77,15 +79,25 @@ def _follow(s: Step, turn: Running, event: port.AgentEvent) -> Running:
             return cards.stream_sentences(s, _with_marks(s, turn, turn.marks.feed(event.text)))
         case port.Reasoning():
             s.do(e.Thought(turn.id, event.text))
+        case port.Marked("spoken"):
+            return replace(turn, marks=turn.marks.with_speech(event.text))
+        case port.Marked("question"):
+            return replace(turn, marks=turn.marks.with_question(event.text))
+        case port.Plan():
+            s.do(e.Planned(turn.id, event))
         case port.ToolCall():
-            turn = _with_marks(s, turn, turn.marks.tool_called())
-            s.do(e.ToolCalled(turn.id, event.id, event.name, event.arguments))
-            # What leads up to a tool call is chatter by its kind, so the rest of it is not streamed.
-            streamed_to = None if turn.streamed_to is None else len(turn.marks.response)
-            return replace(turn, called_tools=True, streamed_to=streamed_to)
+            turn = turn if event.id in turn.calls else _with_call(s, turn, event.id)
+            s.do(e.ToolCalled(turn.id, event.id, event.name, event.arguments, event.diff))
         case port.ToolResult():
             s.do(e.ToolReturned(turn.id, event.id, event.ok, event.output))
     return turn
+
+
+def _with_call(s: Step, turn: Running, call: str) -> Running:
+    turn = _with_marks(s, turn, turn.marks.tool_called())
+    # What leads up to a tool call is chatter by its kind, so the rest of it is not streamed.
+    streamed_to = None if turn.streamed_to is None else len(turn.marks.response)
+    return replace(turn, calls=turn.calls | {call}, streamed_to=streamed_to)
 
 
 def _with_marks(s: Step, turn: Running, marks: Marks) -> Running:
@@ -100,21 +112,25 @@ def _with_marks(s: Step, turn: Running, marks: Marks) -> Running:
 
 def ended(s: Step, turn: Running, failure: str | None) -> None:
     """The gate: the only way to an answer is a reply that has ended well and was not stopped."""
-    s.turn = None
+    s.desk.turn = None
     if turn.stopped:
         return
     _wind_up(s, turn)
     s.mark(turn.id, "reply_end")
     reply = turn.marks.end()
-    if failure is None and not (reply.response or turn.called_tools):
+    if failure is None and not (reply.response or turn.calls):
         failure = phrase("empty_reply")
     if failure is None:
-        s.inbox = s.inbox.after_reply()
+        s.desk.inbox = s.desk.inbox.after_reply()
         _pass_gate(s, turn, reply)
         return
-    _with_marks(s, turn, turn.marks.tool_called())
-    s.do(e.Failed(turn.id, failure))
-    s.inbox = s.inbox.holding(True)
+    s.desk.inbox = s.desk.inbox.holding(True)
+    _fail(s, turn, failure)
+
+
+def _fail(s: Step, turn: Running, reason: str) -> None:
+    _with_marks(s, turn, turn.marks.tool_called())  # which shows any text that was held back
+    s.do(e.Failed(turn.id, reason))
     playback.drop(s, lambda item: item.turn == turn.id and item.kind is Kind.AMBIENT)
     cards.offer_failure(s, turn)
 
@@ -127,28 +143,31 @@ def _pass_gate(s: Step, turn: Running, reply: Marks) -> None:
 
 
 def stop(s: Step) -> None:
-    """Cancel the running turn. It keeps its place until the agent acknowledges, and nothing it says counts."""
-    if turn := s.live_turn:
-        s.turn = replace(turn, stopped=True)
+    """Cancel the running turn. It keeps its place until the agent acknowledges, and is not heeded."""
+    if turn := s.desk.live_turn:
+        s.desk.turn = replace(turn, stopped=True)
         s.do(e.Stopped(turn.id), CancelWork(turn.id))
         _wind_up(s, turn)
         playback.drop(s, lambda item: item.turn == turn.id)
 
 
 def _wind_up(s: Step, turn: Running) -> None:
-    s.notices = s.notices.turn_over()
+    s.desk.notices = s.desk.notices.turn_over()
     permission.deny_all(s, turn.id)
 
 
 def unprompted(s: Step, event: port.AgentEvent) -> None:
-    if s.unprompted is None and isinstance(event, port.Accepted | port.Finished):
+    if s.desk.unprompted is None and isinstance(event, port.Accepted | port.Finished | port.Aborted):
         return
-    turn = s.unprompted or _begin(s, Origin.AGENT)
+    turn = s.desk.unprompted or _begin(s, Origin.AGENT)
     if isinstance(event, port.Finished):
-        s.unprompted = None
+        s.desk.unprompted = None
         _pass_gate(s, turn, turn.marks.end())
+    elif isinstance(event, port.Aborted):
+        s.desk.unprompted = None
+        _fail(s, turn, event.reason)
     else:
-        s.unprompted = _follow(s, turn, event)
+        s.desk.unprompted = _follow(s, turn, event)
 
 
 def notified(s: Step, event: events.Notified) -> None:
@@ -163,12 +182,11 @@ def _begin(s: Step, origin: Origin) -> Running:
 
 def record_timings(s: Step) -> None:
     """A turn's timing is whole once it has ended and its answer has begun to sound, or never will."""
-    items = (*s.queues.items, *([s.queues.playing.item] if s.queues.playing else []))
-    unfinished = {item.turn for item in items if item.kind is Kind.ANSWER and item.heard is None}
-    if s.live_turn:
-        unfinished.add(s.live_turn.id)
-    for timing in s.timings:
+    unfinished = {item.turn for item in s.queues.all if item.kind is Kind.ANSWER and item.heard is None}
+    if s.desk.live_turn:
+        unfinished.add(s.desk.live_turn.id)
+    for timing in s.desk.timings:
         if timing.turn not in unfinished:
             stages = {str(stage): round(1000 * (at - timing.speech_end)) for stage, at in timing.stages}
             s.do(e.Timed(timing.turn, **stages))
-    s.timings = tuple(timing for timing in s.timings if timing.turn in unfinished)
+    s.desk.timings = tuple(timing for timing in s.desk.timings if timing.turn in unfinished)

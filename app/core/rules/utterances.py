@@ -1,4 +1,4 @@
-"""What a new utterance is: a spoken command, the answer to an approval, or else a new turn."""
+"""What a new utterance is: a spoken command, the answer to an approval or an `ask`, or else a new turn."""
 
 from dataclasses import replace
 
@@ -7,7 +7,7 @@ from saywell.app.core.commands import Command, as_command, is_murmur
 from saywell.app.core.inbox import Utterance
 from saywell.app.core.notices import QUEUED_HOLD, Notice
 from saywell.app.core.phrases import phrase
-from saywell.app.core.rules import permission, playback, readings, stopping
+from saywell.app.core.rules import agents, permission, playback, queries, readings, stopping
 from saywell.app.core.state import Step
 from saywell.app.journal.entries import Commanded, Drafted, Queued, Retried
 from saywell.ui.intents import Part, Read, Retry, Send, Switch
@@ -15,43 +15,66 @@ from saywell.ui.view import Draft, Origin
 
 
 def capture_began(s: Step, event: events.CaptureBegan) -> None:
-    s.inbox = s.inbox.put(replace(_begin(s), capture=event.capture, hands_free=event.hands_free, ended=None))
+    s.desk.inbox = s.desk.inbox.put(
+        replace(_begin(s), capture=event.capture, hands_free=event.hands_free, ended=None)
+    )
 
 
 def capture_ended(s: Step, event: events.CaptureEnded) -> None:
-    if place := s.inbox.captured(event.capture):
-        s.inbox = s.inbox.put(replace(place, ended=s.now - event.silence))
+    if place := s.desk.inbox.captured(event.capture):
+        s.desk.inbox = s.desk.inbox.put(replace(place, ended=s.now - event.silence))
 
 
 def transcribed(s: Step, event: events.Transcribed) -> None:
-    place = s.inbox.captured(event.capture)
+    place = s.desk.inbox.captured(event.capture)
     if place is None:
         return
-    s.inbox = s.inbox.without(place)
-    utterance = replace(place, capture=None, words=event.text, transcribed=s.now)
-    if not event.text or (is_murmur(event.text) and s.queues.current) or _meant_for_saywell(s, utterance):
-        return
-    if Switch.REVIEW in s.switches:
-        playback.barge_in(s)
-        s.do(Drafted(event.text), Draft(event.text))
-    else:
-        _join_line(s, utterance)
+    s.desk.inbox = s.desk.inbox.without(place)
+    if event.text and not (is_murmur(event.text) and s.queues.current):
+        utterance = replace(place, capture=None, words=event.text, transcribed=s.now)
+        _take(s, utterance, review=Switch.REVIEW in s.switches)
 
 
 def said(s: Step, event: events.Said) -> None:
-    utterance = replace(_begin(s), words=event.text)
-    if event.text.strip() and not _meant_for_saywell(s, utterance):
-        _join_line(s, utterance)
+    if event.text.strip():
+        _take(s, replace(_begin(s), words=event.text))
 
 
 def sent(s: Step, intent: Send) -> None:
     if not intent.text.strip():
         return
-    utterance = replace(_begin(s), words=intent.text, origin=Origin.VOICE if intent.voice else Origin.TYPED)
     if intent.replacing:
         stopping.stop(s)
-    if not permission.answered_by(s, utterance):
-        _join_line(s, utterance, from_text_box=True)
+    origin = Origin.VOICE if intent.voice else Origin.TYPED
+    _take(s, replace(_begin(s), words=intent.text, origin=origin), from_text_box=True)
+
+
+def _take(s: Step, utterance: Utterance, *, review: bool = False, from_text_box: bool = False) -> None:
+    """Try the utterance as each thing that it may be, in order."""
+    command = None if from_text_box else as_command(utterance.words)
+    if utterance.withdrawn:
+        if not command:
+            _join_line(s, utterance)
+    elif command:
+        _obey(s, command, utterance.id)
+    elif permission.answered_by(s, utterance):
+        pass
+    elif review:
+        playback.barge_in(s)
+        s.do(Drafted(utterance.words), Draft(utterance.words))
+    elif not queries.answered_by(s, utterance):
+        _address(s, utterance, from_text_box=from_text_box)
+
+
+def _address(s: Step, utterance: Utterance, *, from_text_box: bool) -> None:
+    rest = agents.follow_address(s, utterance)
+    if not rest.strip():
+        if utterance.origin is Origin.VOICE and Switch.SPEAK in s.switches:
+            readings.tell(s, phrase("switched", agent=agents.display_name(s)))
+    elif not from_text_box and (command := as_command(rest)):
+        _obey(s, command, utterance.id)
+    else:
+        _join_line(s, utterance, from_text_box=from_text_box)
 
 
 def retry(s: Step, intent: Retry) -> None:
@@ -61,39 +84,32 @@ def retry(s: Step, intent: Retry) -> None:
     s.do(Retried(turn.id))
     playback.drop(s, lambda item: item.turn == turn.id)
     if turn.origin is Origin.WAKE:
-        s.jobs = s.jobs.noting(*s.past.wake_notes[turn.id])
+        s.desk.jobs = s.desk.jobs.noting(*s.past.wake_notes[turn.id])
     else:
         _join_line(s, replace(_begin(s), words=turn.words, origin=turn.origin))
 
 
 def _begin(s: Step) -> Utterance:
-    return Utterance(s.new_id(), answers=s.approvals.answerable(s.now), ended=s.now)
+    return Utterance(
+        s.new_id(), answers=s.approvals.answerable(s.now), query=queries.open_query(s), ended=s.now
+    )
 
 
 def _join_line(s: Step, utterance: Utterance, *, from_text_box: bool = False) -> None:
     s.do(Queued(utterance.id, utterance.words, utterance.origin, from_text_box))
-    s.inbox = s.inbox.put(utterance)
+    s.desk.inbox = s.desk.inbox.put(utterance)
     if utterance.withdrawn:
         stopping.withdraw(s, utterance)
         return
     playback.barge_in(s)
-    if s.live_turn and utterance.origin is Origin.VOICE and not utterance.held:
-        s.notices = s.notices.add(
+    if s.desk is s.front and s.desk.live_turn and utterance.origin is Origin.VOICE and not utterance.held:
+        s.desk.notices = s.desk.notices.add(
             Notice(f"queued {utterance.id}", phrase("queued"), utterance.id, s.now + QUEUED_HOLD)
         )
 
 
-def _meant_for_saywell(s: Step, utterance: Utterance) -> bool:
-    command = as_command(utterance.words)
-    if command is None:
-        return not utterance.withdrawn and permission.answered_by(s, utterance)
-    if not utterance.withdrawn:
-        s.do(Commanded(command))
-        _obey(s, command, utterance.id)
-    return True
-
-
 def _obey(s: Step, command: Command, place: int) -> None:
+    s.do(Commanded(command))
     match command:
         case Command.STOP:
             stopping.escape(s, before=place)
@@ -115,4 +131,4 @@ def _obey(s: Step, command: Command, place: int) -> None:
 def _talked_over(s: Step) -> int | None:
     """Said over a turn's speech, a command is about that turn, even when a later one has ended."""
     current = s.queues.current
-    return current.turn if current and current.on_card else None
+    return current.turn if current and current.on_card and current.agent == s.desk.agent else None

@@ -1,5 +1,6 @@
 import pytest
 
+from saywell.agent.port import ToolCall
 from saywell.app.core import effects, events
 from saywell.ui.intents import Decide, Verdict
 
@@ -13,7 +14,7 @@ def asked(chat):
 
 
 def answers(chat):
-    return [answer.approved for answer in chat.done(effects.AnswerApproval)]
+    return [answer.verdict is not Verdict.DENIED for answer in chat.done(effects.AnswerApproval)]
 
 
 def test_the_request_names_the_tool_and_its_target(asked):
@@ -95,9 +96,27 @@ def test_what_cannot_be_read_out_whole_needs_a_click(chat, command):
     assert answers(chat) == [True]
 
 
-def test_always_allows_the_tool_for_good(asked):
+def test_always_reaches_whoever_owns_the_tool(asked):
     asked.do(Decide(Verdict.ALWAYS))
-    assert (answers(asked), asked.done(effects.AllowTool)) == ([True], [effects.AllowTool("delete_file")])
+    assert asked.done(effects.AnswerApproval)[0].verdict is Verdict.ALWAYS
+
+
+def test_a_request_that_the_agent_takes_back_leaves_the_screen(asked):
+    asked.do(events.ApprovalWithdrawn(asked.turn, asked.status.approval.call.id))
+    assert asked.status.approval is None
+
+
+def test_what_an_agent_asks_between_turns_is_asked_of_the_user(chat):
+    chat.do(events.ApprovalNeeded(events.BETWEEN_TURNS, ToolCall("1", "backup", "{}")))
+    assert chat.listen()[0] == "The agent wants to use backup."
+    chat.user_says("Approve")
+    assert answers(chat) == [True]
+
+
+def test_a_change_to_a_file_needs_a_click(chat):
+    chat.user_says("Edit it")
+    chat.do(events.ApprovalNeeded(chat.turn, ToolCall("1", "edit", '{"path": "notes"}', "-old\n+new")))
+    assert not chat.status.approval.by_voice
 
 
 def test_a_second_click_does_not_answer_the_next_request(asked):

@@ -37,6 +37,7 @@ class Watched(Chat):
 
     def open(self):
         self.captures = []
+        self.once_held = set()
         self.asked_to_hear = set()
         self.good, self.silenced = set(), set()
         self.open_approvals = set()
@@ -49,7 +50,9 @@ class Watched(Chat):
         assert not any(isinstance(action, sound_or_send) for action in self.actions[before:])
 
     def do(self, event):
-        state, copy = self.state, replace(self.state)
+        state = self.state
+        copy = replace(state, desks={agent: replace(desk) for agent, desk in state.desks.items()})
+        addressed, event = event, event.event if isinstance(event, events.At) else event
         held = {waiting.turn for waiting in self.status.waiting if waiting.held}
         if isinstance(event, events.WorkEnded) and event.failure is None:
             self.good.add(event.work)
@@ -58,8 +61,8 @@ class Watched(Chat):
         if isinstance(event, intents.Stop):
             self.silenced |= set(self.past.turns)
             self.quiet_until = self.now + 10
-        self.once_held = getattr(self, "once_held", set()) | held
-        outcome = super().do(event)
+        self.once_held |= held
+        outcome = super().do(addressed)
         assert state == copy, "a step changed the state that it was given"
         for effect in outcome:
             self.check(effect, event)
@@ -79,7 +82,9 @@ class Watched(Chat):
             case effects.AnswerApproval():
                 self.open_approvals.remove(effect.call)
                 said_so = isinstance(event, events.Transcribed) and event.text == "approve"
-                assert not effect.approved or said_so or isinstance(event, intents.Decide)
+                assert (
+                    effect.verdict is intents.Verdict.DENIED or said_so or isinstance(event, intents.Decide)
+                )
             case effects.Play():
                 assert not self.captures, "began to play while the user talked"
                 assert not self.status.key_down
@@ -229,9 +234,7 @@ class Conversing(RuleBasedStateMachine):
 
     @invariant()
     def no_item_is_queued_twice(self):
-        queues = self.chat.state.queues
-        items = [*queues.items, *([queues.playing.item] if queues.playing else [])]
-        cards = [item.turn for item in items if item.on_card]
+        cards = [item.turn for item in self.chat.state.queues.all if item.on_card]
         assert len(cards) == len(set(cards))
 
     @invariant()

@@ -1,0 +1,69 @@
+"""`ask`: another program's question, whose answer is for that program alone."""
+
+from saywell.app.core import events
+from saywell.app.core.effects import AnswerQuery
+from saywell.app.core.inbox import Utterance
+from saywell.app.core.queues import Item, Kind
+from saywell.app.core.rules import playback
+from saywell.app.core.state import Query, Step
+from saywell.app.journal import entries as e
+from saywell.audio.speakable.language import guess_language
+from saywell.audio.speakable.sentences import pronounce
+from saywell.ui.intents import Switch
+from saywell.ui.view import Alert, Delivery, Origin, Source
+
+
+def queried(s: Step, event: events.Queried) -> None:
+    query = Query(event.ticket, s.new_id(), s.active, event.text)
+    s.queries = (*s.queries, query)
+    s.do(e.Began(query.turn, Origin.ASK), e.Replied(query.turn, query.text))
+    if len(s.queries) == 1:
+        _put(s)
+
+
+def _put(s: Step) -> None:
+    """One at a time, so that it is plain which question an answer is for."""
+    query = s.queries[0]
+    with s.at(query.agent):
+        language = guess_language(query.text, s.desk.options.language)
+        s.do(e.Spoke(query.turn, query.text, pronounce(query.text, language), Source.VERBATIM, "foreground"))
+        s.do(Alert(query.text))
+        if Switch.SPEAK in s.switches:
+            s.queues = s.queues.add(
+                Item(Kind.QUERY, query.text, query.agent, language, query.turn, on_card=True)
+            )
+        else:
+            s.do(e.Played(query.turn, Delivery.NOT_PLAYED))
+
+
+def open_query(s: Step) -> int | None:
+    """The question that an utterance beginning now would answer: one that the user can know of."""
+    if not s.queries:
+        return None
+    unheard = any(item.kind is Kind.QUERY and item.heard is None for item in s.queues.all)
+    return None if unheard else s.queries[0].turn
+
+
+def answered_by(s: Step, utterance: Utterance) -> bool:
+    if not s.queries or utterance.query != s.queries[0].turn:
+        return False
+    end(s, s.queries[0].ticket, utterance.words)
+    return True
+
+
+def dismiss_all(s: Step) -> None:
+    for query in reversed(s.queries):
+        end(s, query.ticket, None)
+
+
+def end(s: Step, ticket: int, answer: str | None) -> None:
+    query = next((query for query in s.queries if query.ticket == ticket), None)
+    if query is None:
+        return
+    was_first = query is s.queries[0]
+    s.queries = tuple(other for other in s.queries if other is not query)
+    playback.drop(s, lambda item: item.kind is Kind.QUERY and item.turn == query.turn)
+    with s.at(query.agent):
+        s.do(e.Answered(query.turn, answer), AnswerQuery(ticket, answer))
+    if was_first and s.queries:
+        _put(s)

@@ -1,0 +1,140 @@
+import pytest
+
+from saywell.agent import port
+from saywell.app.core import effects, events
+from saywell.app.core.addressing import addressee
+from saywell.ui.intents import Part, Read, SwitchAgent, Verdict
+from saywell.ui.view import Delivery, Outcome
+from tests.rig.chat import Chat
+
+NAMES = {"frita": ("frita",), "claude": ("claude", "claude code"), "local": ("local",), "goose": ()}
+
+
+@pytest.fixture
+def chat():
+    return Chat("frita")
+
+
+def words_of(chat, agent):
+    return [turn.words for turn in chat.pasts[agent].turns.values()]
+
+
+@pytest.mark.parametrize(
+    ("words", "found"),
+    [
+        ("Frita, what's on today?", ("frita", "what's on today?")),
+        ("Hey Frida what's on today?", ("frita", "what's on today?")),
+        ("Frita.", ("frita", "")),
+        ("Claude Code, run the tests", ("claude", "run the tests")),
+        ("Local variables are slow", None),
+        ("Claude can write tests", None),
+        ("Ask Frita, would you?", None),
+        ("claude.md is missing", None),
+        ("Goose, hello", None),
+    ],
+)
+def test_only_an_utterance_that_begins_by_addressing_an_agent_names_it(words, found):
+    assert addressee(words, NAMES) == found
+
+
+def test_an_agents_name_switches_to_it_with_its_own_conversation_and_voice(chat):
+    chat.user_says("My secret is swordfish")
+    chat.agent_answers("Noted. And more.")
+    chat.voice_goes_on()
+    chat.user_says("Frita, what's on today?")
+    assert (chat.requests[-1].text, chat.requests[-1].history) == ("Frita, what's on today?", ())
+    assert chat.requests[-1].context == ()
+    chat.other_answers("frita", "Nothing.")
+    assert (chat.listen(), chat.voice) == (["Nothing."], "frita")
+    chat.user_says("And tomorrow?")
+    assert words_of(chat, "frita") == ["Frita, what's on today?", "And tomorrow?"]
+    assert words_of(chat, "main") == ["My secret is swordfish"]
+
+
+def test_the_name_alone_only_switches(chat):
+    chat.user_says("Frita.")
+    assert (chat.listen(), chat.sent, chat.state.active) == (["Frita is listening."], [], "frita")
+
+
+def test_switching_silences_the_old_agent(chat):
+    chat.user_says("Count")
+    chat.agent_answers("One. Two.")
+    chat.voice_goes_on()
+    chat.do(SwitchAgent("frita"))
+    assert (chat.listen(), chat.turns[0].card.delivery) == ([], Delivery.CUT_SHORT)
+
+
+def test_a_late_reply_lands_in_its_own_conversation_and_is_announced_by_name(chat):
+    chat.user_says("Build it")
+    chat.user_says("Frita, what's on today?")
+    chat.agent_answers("It built.")
+    assert chat.listen() == []
+    chat.other_answers("frita", "Nothing.")
+    assert chat.listen() == ["Nothing.", "Main has answered."]
+    assert (chat.turns[0].response, chat.turns[0].card.delivery) == ("It built.", Delivery.NOT_PLAYED)
+    chat.do(SwitchAgent("main"))
+    chat.do(Read(Part.SPEECH))
+    assert chat.listen() == ["It built."]
+
+
+def test_the_other_agents_approval_is_asked_by_name_and_its_answer_goes_back_to_it(chat):
+    chat.user_says("Clean up")
+    chat.do(SwitchAgent("frita"))
+    chat.agent_asks_to_call("delete")
+    assert chat.listen()[0] == "Main wants to use delete."
+    chat.user_says("Approve")
+    assert [entry.verdict for entry in chat.entries("decision")] == [Verdict.APPROVED]
+
+
+def test_stop_is_for_the_agent_in_front(chat):
+    chat.user_says("Build it")
+    chat.user_says("Frita, stop")
+    assert (chat.turns[0].outcome, chat.done(effects.CancelWork)) == (Outcome.RUNNING, [])
+
+
+def test_words_stay_with_the_agent_that_was_in_front_when_they_began(chat):
+    capture = chat.user_begins()
+    chat.do(SwitchAgent("frita"))
+    chat.user_ends(capture, "My secret is swordfish")
+    assert (words_of(chat, "main"), words_of(chat, "frita")) == (["My secret is swordfish"], [])
+
+
+def test_what_follows_a_name_goes_to_the_same_agent_even_before_the_name_is_transcribed(chat):
+    first, second = chat.user_begins(), chat.user_begins()
+    chat.user_ends(first, "Frita, note this")
+    chat.user_ends(second, "Buy milk")
+    chat.other_answers("frita", "Go on.")
+    assert words_of(chat, "frita") == ["Frita, note this", "Buy milk"]
+
+
+def test_a_notification_outlasts_a_switch_and_the_old_agents_news_is_named(chat):
+    capture = chat.user_begins()
+    chat.do(events.Notified("Tea is ready."))
+    for event in (port.Text("The backup is done."), port.Finished()):
+        chat.at("main", events.Unprompted(event))
+    chat.do(SwitchAgent("frita"))
+    chat.user_ends(capture, "")
+    assert chat.listen() == ["Tea is ready.", "Main has news."]
+
+
+def test_structured_speech_and_question_count_as_their_tags_do(chat):
+    chat.user_says("Build it")
+    for event in (port.Text("- built"), port.Marked("spoken", "It built."), port.Marked("question", "Push?")):
+        chat.do(events.FromAgent(chat.turn, event))
+    chat.agent_finishes()
+    assert (chat.listen(), chat.turns[0].response) == (["It built.", "Push?"], "- built\n\nPush?")
+
+
+def test_a_call_that_is_filled_in_later_is_one_call_and_voids_no_speech(chat):
+    chat.user_says("Edit it")
+    call = chat.agent_calls("edit")
+    chat.agent_writes("Edited. <spoken>Done.</spoken>")
+    chat.do(events.FromAgent(chat.turn, port.ToolCall(call.id, "edit", "{}", "+new")))
+    chat.agent_finishes()
+    assert ([use.call.diff for use in chat.turns[0].tools], chat.listen()) == (["+new"], ["Done."])
+
+
+def test_a_message_between_turns_that_breaks_off_is_shown_and_not_spoken(chat):
+    for event in (port.Text("The backup is"), port.Aborted("The agent exited.")):
+        chat.do(events.Unprompted(event))
+    assert (chat.turns[0].outcome, chat.listen()) == (Outcome.FAILED, [])
