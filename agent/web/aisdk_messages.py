@@ -1,0 +1,59 @@
+"""The AI SDK's UI messages: those that open a reply, and the parts of the one that answers."""
+
+import uuid
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from saywell.agent.model.chat import AssistantMessage, Message, SystemMessage, UserMessage
+from saywell.agent.port import ToolCall, ToolResult
+from saywell.agent.tools.spec import parse_arguments
+from saywell.agent.web.activity import Pieces
+from saywell.agent.web.dialogue import Json, Opening
+
+STEP_START = {"type": "step-start"}
+
+
+@dataclass(slots=True)
+class Part:
+    """Servers refuse fields that they do not know, so `fields` holds only what they sent themselves."""
+
+    fields: Json
+    text: Pieces | None = None
+    shown: ToolCall | None = None
+
+    def encode(self) -> Json:
+        return self.fields if self.text is None else self.fields | {"text": str(self.text), "state": "done"}
+
+
+def opening_messages(opening: Opening) -> list[Json]:
+    """The aside is a user message of its own: AI SDK 7 fails on a system message, and others drop one."""
+    turn = [opening.aside] * bool(opening.aside) + [opening.words]
+    return _encode({**opening.history, **{str(uuid.uuid4()): UserMessage(text) for text in turn}})
+
+
+def result_fields(result: ToolResult) -> Json:
+    if result.ok:
+        return {"state": "output-available", "output": result.output}
+    return {"state": "output-error", "errorText": result.output}
+
+
+def _encode(messages: Mapping[str, Message]) -> list[Json]:
+    encoded: list[Json] = []
+    for id, message in messages.items():
+        match message:
+            case SystemMessage(text) | UserMessage(text):
+                encoded.append({"id": id, "role": "user", "parts": [{"type": "text", "text": text}]})
+            case AssistantMessage(text, calls):
+                if encoded[-1]["role"] != "assistant":
+                    encoded.append({"id": id, "role": "assistant", "parts": []})
+                parts = list(map(_recalled_call, calls)) or [{"type": "text", "text": text}]
+                encoded[-1]["parts"] += [STEP_START, *parts]
+            case ToolResult():
+                encoded[-1]["parts"][-1] |= result_fields(message)
+    return encoded
+
+
+def _recalled_call(call: ToolCall) -> Json:
+    """As a dynamic tool, which a server does not check against the tools that it has now."""
+    arguments = parse_arguments(call.arguments)
+    return {"type": "dynamic-tool", "toolName": call.name, "toolCallId": call.id, "input": arguments}

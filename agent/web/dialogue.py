@@ -1,0 +1,63 @@
+"""What the two protocols have in common: a reply is one or more runs, each a request and its stream."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from pydantic import BaseModel, ConfigDict
+from pydantic.alias_generators import to_camel
+
+from saywell.agent.model.chat import Message
+from saywell.agent.port import ToolCall, ToolResult
+from saywell.agent.tools.spec import ToolSpec
+
+Json = dict[str, Any]
+
+
+class Wire(BaseModel):
+    model_config = ConfigDict(alias_generator=to_camel)
+
+
+@dataclass(frozen=True, slots=True)
+class Opening:
+    """What the first run of a reply is sent."""
+
+    thread: str
+    history: Mapping[str, Message]  # by id, oldest first
+    aside: str
+    words: str
+    tools: Sequence[ToolSpec]
+
+
+@dataclass(frozen=True, slots=True)
+class Approval:
+    """The agent asks before it does something."""
+
+    call: ToolCall
+    answer: Callable[[bool], None]
+
+
+@dataclass(frozen=True, slots=True)
+class ClientCall:
+    """The agent has left a call for us to run."""
+
+    call: ToolCall
+    answer: Callable[[ToolResult], None]
+
+
+class Dialogue(Protocol):
+    """One reply in one protocol, with no I/O. It tells its Activity what the user should see.
+
+    Any method raises AgentError for a bad end, and ValueError for an event that makes no sense.
+    """
+
+    finished: bool  # the run has had the protocol's positive word
+    blocked: bool  # the thread may take no new words until this reply has had its next run
+
+    def begin(self) -> Json:
+        """The request that starts the next run."""
+
+    def take(self, event: Json) -> None: ...
+
+    def end(self) -> Sequence[Approval | ClientCall] | None:
+        """After a finished run: what to answer before the next one, or None when the reply is complete."""

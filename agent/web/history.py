@@ -1,0 +1,41 @@
+"""The earlier turns that go with a request."""
+
+import uuid
+from dataclasses import replace
+
+from saywell.agent.model.chat import AssistantMessage, Message
+from saywell.agent.model.fitting import Draft
+from saywell.agent.model.layout import Layout
+from saywell.agent.port import Request, ToolCall, ToolResult
+from saywell.agent.tools.spec import ToolError, is_valid_name, parse_arguments
+
+# Neither protocol tells its model's context. This leaves room in one of 32,000 tokens.
+HISTORY_TOKENS = 20_000
+_CALL_ID_CHARS = 9  # Mistral takes nine letters and digits
+
+
+def recall(request: Request, thread: str) -> dict[str, Message]:
+    """Ids are the same from turn to turn, for servers that store messages and for their prefix caches."""
+    draft = Draft(replace(request, text="", preview=None), Layout(), opening=(), tools=())
+    *messages, _words = draft.fit(HISTORY_TOKENS).messages
+    recalled: dict[str, Message] = {}
+    call_id = ""
+    for place, message in enumerate(messages):
+        id = uuid.uuid5(uuid.NAMESPACE_OID, ascii((thread, place, message)))
+        match message:
+            case AssistantMessage(calls=(call,)):
+                call_id = id.hex[:_CALL_ID_CHARS]  # not its own, which the server may give out again
+                message = replace(message, calls=(_well_formed(call, call_id),))
+            case ToolResult():
+                message = replace(message, id=call_id)
+        recalled[str(id)] = message
+    return recalled
+
+
+def _well_formed(call: ToolCall, id: str) -> ToolCall:
+    """Models refuse a prompt that repeats a malformed call, which would fail every later turn too."""
+    try:
+        arguments = call.arguments if parse_arguments(call.arguments) else "{}"
+    except ToolError:
+        arguments = "{}"
+    return ToolCall(id, call.name if is_valid_name(call.name) else "unknown", arguments)

@@ -1,0 +1,70 @@
+"""HTTP to an agent's address: one run at a time, never repeated, and what its refusals mean."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Callable
+from http import HTTPStatus
+from urllib.parse import urlsplit
+
+from saywell.agent.model.endpoint import Endpoint, NotAStream
+from saywell.agent.model.failures import Failures
+from saywell.agent.port import Accepted, AgentError
+from saywell.agent.web.dialogue import Json
+
+AFTER_FINISH_SECONDS = 2.0  # an error or a data part may still follow; a few servers never end the stream
+
+_NOT_THERE = (HTTPStatus.NOT_FOUND, HTTPStatus.METHOD_NOT_ALLOWED)
+
+
+class Server:
+    def __init__(self, url: str, protocol: str, key: str | None, key_hint: str) -> None:
+        if key and not (key.isascii() and key.isprintable()):
+            raise AgentError(f"The API key in {key_hint} holds stray characters. Copy it again.")
+        try:
+            self._path = urlsplit(url.strip()).path or "/"  # to these servers, a last slash matters
+        except ValueError:
+            self._path = "/"  # Endpoint says what is wrong
+        self._endpoint = Endpoint(url, {"authorization": f"Bearer {key}"} if key else {})
+        self._protocol = protocol
+        self._failures = Failures(self._endpoint.shown, "", key_hint, key)
+        self.quote = self._failures.quote
+        self.advice = f"Try again, or look at its log and check that its protocol is {protocol}."
+
+    async def reach(self) -> None:
+        """Any answer will do: neither protocol has a request that does nothing."""
+        await self._endpoint.look_up(self._path)
+
+    async def close(self) -> None:
+        await self._endpoint.close()
+
+    async def run(self, body: Json, finished: Callable[[], bool]) -> AsyncGenerator[Accepted | str, None]:
+        """Accepted, and then the data of each event. Closing it hangs up, which cancels the run."""
+        try:
+            async with self._endpoint.stream(self._path, body) as events:
+                yield Accepted()
+                while True:
+                    try:
+                        async with asyncio.timeout(AFTER_FINISH_SECONDS if finished() else None):
+                            event = await anext(events, None)
+                    except TimeoutError:
+                        return
+                    if event is None or event.data.strip() == "[DONE]":
+                        return
+                    if event.event == "error":
+                        raise self._failures.in_stream(event.data)
+                    if event.event != "ping" and event.data.strip():
+                        yield event.data
+        except NotAStream as answer:
+            raise self._refusal(answer) from None
+
+    def _refusal(self, answer: NotAStream) -> AgentError:
+        """Failures knows the rest. These differ, since there is no model to name and no /v1 to add."""
+        agent, protocol = f"The agent at {self._endpoint.shown}", self._protocol
+        if answer.status in _NOT_THERE:
+            problem = f"answered HTTP {answer.status}. Use the whole address of its {protocol} route"
+        elif answer.status == HTTPStatus.OK:
+            problem = f"answered with a page or JSON, not a stream. Use the address of its {protocol} route"
+        elif answer.status == HTTPStatus.UNPROCESSABLE_ENTITY:
+            problem = f"could not read the request (HTTP 422). Check that its protocol is {protocol}"
+        else:
+            return self._failures.answered(answer, ())
+        return AgentError(f"{agent} {problem}.")
