@@ -1,0 +1,128 @@
+"""One tool call, put together from the updates that each tell a part of it."""
+
+import json
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from acp.schema import (
+    ContentToolCallContent,
+    FileEditToolCallContent,
+    PermissionOption,
+    TextContentBlock,
+    ToolCallProgress,
+    ToolCallStart,
+    ToolCallUpdate,
+)
+
+from saywell.agent.acp.diffs import diff
+from saywell.agent.acp.text import Keys, storable
+from saywell.agent.port import ToolCall, ToolResult, Verdict
+
+MAX_OUTPUT_CHARS = 100_000  # a long file or page; more would swamp the journal and the window
+MAX_NAME_CHARS = 64  # what models allow for a tool's name
+
+DENIED = "You denied this call, so it was not run."
+NO_SINGLE_APPROVAL = "The agent offered no way to allow this call just once, so it was not run."
+
+_TOOL_NAME = re.compile(rf"[A-Za-z][\w-]{{,{MAX_NAME_CHARS - 1}}}")
+_OPTION_KINDS = {
+    Verdict.APPROVED: ("allow_once",),
+    Verdict.ALWAYS: ("allow_always", "allow_once"),
+    Verdict.DENIED: ("reject_once", "reject_always"),
+}
+
+Update = ToolCallStart | ToolCallProgress | ToolCallUpdate
+
+
+class Call:
+    def __init__(self, call_id: str, first: Update) -> None:
+        self.id = storable(call_id)
+        self.status = "pending"
+        # A title is anything from a tool's name to a whole command, and the name comes first if at all.
+        self._name = first.title if _TOOL_NAME.fullmatch(first.title or "") else None
+        self._kind = "other"
+        self._input: dict[str, Any] = {}
+        self._hints: dict[str, Any] = {}  # all that some agents tell of the arguments
+        self._asked: dict[str, Any] = {}
+        self._diff = ""
+        self._output = ""
+
+    @property
+    def open(self) -> bool:
+        return self.status in ("pending", "in_progress")
+
+    def update(self, update: Update) -> None:
+        self.status = update.status or self.status
+        self._name = update.name or _claude_tool(update) or self._name
+        self._kind = update.kind or self._kind
+        self._input = _fields(update.raw_input) or self._input
+        if self.open or not self._hints:  # the title of a finished call describes its outcome
+            self._hints |= _hints(update)
+        self._diff = _diff(update) or self._diff
+        self._output = _text(update) or _written(update.raw_output) or self._output
+
+    def ask(self, request: ToolCallUpdate) -> None:
+        """A permission request may tell less than is known already, or more. All of it is kept."""
+        self.update(request.model_copy(update={"status": "pending", "raw_input": None}))
+        self._asked = _fields(request.raw_input)
+        told = json.dumps([self._name, self._input, self._asked])
+        for name, hint in (_hints(request) | {"details": _text(request)}).items():
+            if any(
+                json.dumps(part)[1:-1] not in told for part in (hint if isinstance(hint, list) else [hint])
+            ):
+                self._asked.setdefault(name, hint)
+
+    def refuse(self, reason: str) -> None:
+        self.status, self._output = "failed", reason
+
+    def option(self, verdict: Verdict, options: Sequence[PermissionOption]) -> PermissionOption | None:
+        if verdict is Verdict.ALWAYS and self._kind == "switch_mode":
+            verdict = Verdict.APPROVED  # there, "always" picks a mode in which no tool asks any more
+        return next((o for kind in _OPTION_KINDS[verdict] for o in options if o.kind == kind), None)
+
+    def event(self) -> ToolCall:
+        name = self._name or ("tool" if self._kind == "other" else self._kind.replace("_", " "))
+        hints = {key: hint for key, hint in self._hints.items() if hint != name}
+        arguments = json.dumps((self._input or hints) | self._asked, ensure_ascii=False)
+        return ToolCall(self.id, storable(name[:MAX_NAME_CHARS]), storable(arguments), self._diff)
+
+    def result(self, keys: Keys) -> ToolResult:
+        output = keys.hidden(self._output)
+        if len(output) > MAX_OUTPUT_CHARS:
+            output = f"{output[:MAX_OUTPUT_CHARS]}\n[Cut off: the result had {len(output):,} characters.]"
+        return ToolResult(self.id, self.status == "completed", storable(output))
+
+
+def _claude_tool(update: Update) -> str | None:
+    match update.field_meta:
+        case {"claudeCode": {"toolName": str(name)}}:
+            return name
+    return None
+
+
+def _fields(raw_input: object) -> dict[str, Any]:
+    if isinstance(raw_input, dict):
+        return dict(raw_input)
+    return {"input": raw_input} if raw_input else {}
+
+
+def _hints(update: Update) -> dict[str, Any]:
+    hints = {"title": update.title, "paths": [location.path for location in update.locations or ()]}
+    return {name: hint for name, hint in hints.items() if hint}
+
+
+def _diff(update: Update) -> str:
+    edits = (part for part in update.content or () if isinstance(part, FileEditToolCallContent))
+    return storable("".join(diff(edit.path, edit.old_text, edit.new_text) for edit in edits))
+
+
+def _text(update: Update) -> str:
+    blocks = (part.content for part in update.content or () if isinstance(part, ContentToolCallContent))
+    return "\n".join(block.text for block in blocks if isinstance(block, TextContentBlock))
+
+
+def _written(raw_output: object) -> str:
+    if not raw_output:
+        return ""
+    return raw_output if isinstance(raw_output, str) else json.dumps(raw_output, ensure_ascii=False)

@@ -1,0 +1,122 @@
+"""Saywell's side of the protocol: whose each update and permission request is.
+
+The SDK runs each incoming message in a task of its own, in the order of arrival. That order holds here
+only because nothing awaits before it has decided whose a message is.
+"""
+
+import asyncio
+from collections.abc import Callable
+from typing import Any
+
+from acp.schema import (
+    AllowedOutcome,
+    DeniedOutcome,
+    PermissionOption,
+    RequestPermissionResponse,
+    ToolCallProgress,
+    ToolCallUpdate,
+)
+
+from saywell.agent.acp import ambient
+from saywell.agent.acp.ambient import Ambient
+from saywell.agent.acp.output import Output, Update
+from saywell.agent.acp.text import Keys
+from saywell.agent.port import Aborted, AgentEvent, Approve
+
+HUSH_SECONDS = 0.25  # of quiet, after which no more of a stopped turn or a replayed history is expected
+
+
+class Client:
+    """It offers the agent no files and no terminal: an agent uses its own tools, under its own rules."""
+
+    def __init__(self, unprompted: Callable[[AgentEvent], None], approve: Approve, keys: Keys) -> None:
+        self.session_id: str | None = None  # None until it is open, so a replayed history is no one's
+        self.heard_at = 0.0  # by the loop's clock
+        self._unprompted, self._approve, self._keys = unprompted, approve, keys
+        self._loop = asyncio.get_running_loop()
+        self._turn: Output | None = None
+        self._ambient: Ambient | None = None
+        self._discarding = False
+        self._hushed_until = 0.0
+        self._past_calls: set[str] = set()
+
+    async def make_way(self) -> None:
+        """Wait, briefly, until whatever comes next can only belong to a new turn."""
+        if self._ambient:
+            await self._ambient.make_way()
+        deadline = self._loop.time() + ambient.SEND_WAIT_SECONDS
+        while (left := min(self._hushed_until, deadline) - self._loop.time()) > 0:  # noqa: ASYNC110 - it moves
+            await asyncio.sleep(left)
+
+    def begin_turn(self, output: Output) -> None:
+        self._turn, self._hushed_until, self.heard_at = output, 0.0, self._loop.time()
+
+    def stop_turn(self) -> None:
+        if self._turn:
+            self._discarding = True
+            self._turn.withdraw_questions()
+
+    def end_turn(self) -> None:
+        if self._turn:
+            self._turn.withdraw_questions()
+            self._past_calls.update(self._turn.calls)
+        if self._discarding:
+            self.hush()
+        self._turn, self._discarding = None, False
+
+    def hush(self) -> None:
+        """Discard what follows at once: agents answer a cancel or a load before they have quite finished."""
+        self._hushed_until = self._loop.time() + HUSH_SECONDS
+
+    def abort(self, reason: str) -> None:
+        self.session_id = None
+        if self._ambient:
+            self._ambient.end(Aborted(reason))
+
+    async def session_update(self, session_id: str, update: object, **_: Any) -> None:
+        self.heard_at = self._loop.time()
+        if session_id != self.session_id or not isinstance(update, Update):
+            return
+        if output := self._owner(update):
+            output.add(update)
+            self._heard(output)
+
+    async def request_permission(
+        self, session_id: str, tool_call: ToolCallUpdate, options: list[PermissionOption], **_: Any
+    ) -> RequestPermissionResponse:
+        """A subagent asks under a session id of its own, and the user is asked all the same."""
+        option = None
+        if self.session_id and (output := self._owner(tool_call)):
+            try:
+                option = await output.ask(tool_call, options)
+            finally:
+                self.heard_at = self._loop.time()
+                self._heard(output)
+        if option is None:
+            return RequestPermissionResponse(outcome=DeniedOutcome(outcome="cancelled"))
+        return RequestPermissionResponse(
+            outcome=AllowedOutcome(outcome="selected", option_id=option.option_id)
+        )
+
+    def _owner(self, update: Update | ToolCallUpdate) -> Output | None:
+        if self._ambient and self._ambient.over:
+            self._past_calls.update(self._ambient.output.calls)
+            self._ambient = None
+        if self._ambient and self._ambient.output.owns(update):
+            return self._ambient.output
+        if self._discarding:
+            return None
+        if self._loop.time() < self._hushed_until:
+            self.hush()
+            return None
+        past = isinstance(update, ToolCallProgress) and update.tool_call_id in self._past_calls
+        if past and not (self._turn and self._turn.owns(update)):
+            return None
+        if self._turn:
+            return self._turn
+        self._ambient = self._ambient or Ambient(self._unprompted, self._approve, self._keys)
+        return self._ambient.output
+
+    def _heard(self, output: Output) -> None:
+        if self._ambient and output is self._ambient.output:
+            self._ambient.heard()

@@ -1,0 +1,89 @@
+"""What an ACP agent's failures mean, in words for a person."""
+
+import re
+from pathlib import Path
+
+from acp import RequestError
+from acp.schema import InitializeResponse
+
+from saywell.agent.acp.presets import PRESETS
+from saywell.agent.acp.text import Keys
+from saywell.agent.port import AgentError
+
+QUOTED_LINES = 3  # of a failed program's last words
+
+_AUTH_REQUIRED = RequestError.auth_required().code
+# Agents pass on their model's 401 as an internal error.
+_BAD_KEY = re.compile(
+    r"(invalid|incorrect|missing)[ _](x-)?api[ _-]key|api[ _]key.{0,12}(invalid|not valid|missing)"
+    r"|\b401\b|unauthori[sz]ed|authentication[ _](required|failed|error)",
+    re.IGNORECASE,
+)
+_STOP_REASONS = {
+    "max_tokens": "reached its token limit before the reply was complete. Ask it to go on, or for less.",
+    "max_turn_requests": "reached its limit of steps for one turn. Ask it to go on.",
+    "refusal": "refused to go on with this request. Put it another way.",
+    "cancelled": "cancelled the reply by itself. Try again.",
+    # These three are not the protocol's own.
+    "unknown": "ended the reply without saying that it was complete. Try again.",
+    "empty": "ended its turn without a reply. Try again.",
+    "call not run": "broke off in a tool call that never ran. Try again.",
+}
+
+
+class LoginNeeded(AgentError):
+    pass
+
+
+class Failures:
+    """Of the command, only the program is ever named, since an argument may be a key."""
+
+    def __init__(self, program: str, keys: Keys) -> None:
+        self._keys = keys
+        preset = next((preset for preset in PRESETS if preset.command[0] == Path(program).stem), None)
+        self._preset = preset
+        self.name = preset.label if preset else f'"{Path(program).name}"'
+        self._login = f'Run "{preset.login}" in a terminal' if preset else "Log in to it in a terminal"
+
+    def introduce(self, hello: InitializeResponse) -> None:
+        """An agent that no preset knows is called what it calls itself, and says how to log in."""
+        if self._preset:
+            return
+        if hello.agent_info:
+            self.name = self._keys.quote(hello.agent_info.title or hello.agent_info.name) or self.name
+        if ways := "; ".join(method.description or method.name for method in hello.auth_methods or ()):
+            self._login += f" ({self._keys.quote(ways)})"
+
+    def not_an_agent(self, fault: str, last_words: str) -> AgentError:
+        return AgentError(
+            f"{self.name} did not start as an ACP agent: it {fault}.{self._it_said(last_words)} "
+            'Check its command, which may need an argument such as "acp" or "--acp".'
+        )
+
+    def no_conversation(self, fault: str, last_words: str) -> AgentError:
+        return AgentError(
+            f"{self.name} {fault} while it was starting.{self._it_said(last_words)} "
+            "Check that it works in a terminal."
+        )
+
+    def broke_off(self, fault: str) -> AgentError:
+        return AgentError(f"{self.name} {fault} before the reply was complete. Try again to restart it.")
+
+    def stopped(self, reason: str) -> AgentError:
+        return AgentError(f"{self.name} {_STOP_REASONS[reason]}")
+
+    def answered(self, error: RequestError) -> AgentError:
+        words = str(error).removeprefix("Internal error").lstrip(": ")
+        match error.data:
+            case {"details": str(details)} | {"message": str(details)} | str(details) if details not in words:
+                words = f"{words}: {details}" if words else details
+        if error.code == _AUTH_REQUIRED or _BAD_KEY.search(words):
+            # Never quoted: servers repeat the key here, whole or in part.
+            return LoginNeeded(f"{self.name} needs you to log in. {self._login}, then try again.")
+        return AgentError(f"{self.name} failed: {self._keys.quote(words) or 'it gave no reason'}. Try again.")
+
+    def _it_said(self, last_words: str) -> str:
+        # The frames of a traceback, and a usage text's options, are indented; the reason is not.
+        lines = [line for line in self._keys.hidden(last_words).splitlines() if line[:1].strip()]
+        words = self._keys.quote("\n".join(lines[-QUOTED_LINES:]) or last_words)
+        return f" It said: {words}." if words else ""

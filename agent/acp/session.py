@@ -1,0 +1,205 @@
+"""One run of an agent's program, with one conversation open in it."""
+
+import asyncio
+import logging
+from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
+from contextlib import suppress
+from importlib.metadata import version
+from pathlib import Path
+from typing import cast
+
+import acp
+from acp.schema import AgentCapabilities, Annotations, Implementation, PromptResponse, TextContentBlock
+from pydantic import ValidationError
+
+from saywell.agent.acp import ambient
+from saywell.agent.acp.calls import Call
+from saywell.agent.acp.client import Client
+from saywell.agent.acp.failures import Failures, LoginNeeded
+from saywell.agent.acp.output import Output
+from saywell.agent.acp.program import Program
+from saywell.agent.acp.text import Keys
+from saywell.agent.instructions import aside
+from saywell.agent.port import Accepted, AgentError, AgentEvent, Approve, Finished, Request, ToolCall, Verdict
+
+HELLO_SECONDS = 60.0  # npx may have to fetch the agent first
+OPEN_SECONDS = 120.0  # it starts its own MCP servers, and may read a long history
+STALL_SECONDS = 600.0  # without a word; a model may think, or an agent retry, for minutes
+CANCEL_SECONDS = 2.0  # to acknowledge a Stop; after that the program is ended, which also stops its work
+
+# The SDK logs each update that it does not know, with the words in it.
+logging.getLogger("acp").setLevel(logging.CRITICAL + 1)
+
+
+class Session:
+    id: str
+
+    def __init__(self, program: Program, client: Client, failures: Failures, keys: Keys) -> None:
+        self._program, self._client, self._failures, self._keys = program, client, failures, keys
+        self._agent = acp.connect_to_agent(cast("acp.Client", client), program, use_unstable_protocol=True)
+        self._closing = asyncio.create_task(self._close_when_ended())
+
+    @classmethod
+    async def start(
+        cls,
+        command: Sequence[str],
+        folder: Path,
+        env: Mapping[str, str],
+        unprompted: Callable[[AgentEvent], None],
+        approve: Approve,
+    ) -> "Session":
+        program, keys = await Program.start(command, folder, env), Keys(env)
+        return cls(program, Client(unprompted, approve, keys), Failures(command[0], keys), keys)
+
+    @property
+    def name(self) -> str:
+        return self._failures.name
+
+    @property
+    def alive(self) -> bool:
+        return not self._program.fault
+
+    async def open(self, folder: Path, bookmark: str | None) -> None:
+        """Resume the bookmark's conversation if that can be done, and otherwise begin a new one."""
+        abilities = await self._hello()
+        try:
+            async with asyncio.timeout(OPEN_SECONDS):
+                if bookmark and await self._resume(abilities, str(folder), bookmark):
+                    self.id = bookmark
+                    self._client.hush()
+                else:
+                    self.id = (await self._agent.new_session(cwd=str(folder), mcp_servers=[])).session_id
+        except acp.RequestError as error:
+            raise self._failures.answered(error) from None
+        except (TimeoutError, ConnectionError, ValidationError) as error:
+            fault = self._fault(error, OPEN_SECONDS)
+            raise self._failures.no_conversation(fault, self._program.last_words) from None
+        self._client.session_id = self.id
+
+    async def make_way(self) -> None:
+        await self._client.make_way()
+
+    async def reply(self, request: Request, approve: Approve) -> AsyncGenerator[AgentEvent, None]:
+        events = asyncio.Queue[AgentEvent | None]()
+
+        async def ask(call: ToolCall) -> Verdict:
+            await events.join()  # the call is on screen before its question is
+            return await approve(call)
+
+        output = Output(events.put_nowait, ask, self._keys)
+        prompt = asyncio.create_task(self._prompt(request, output, events.put_nowait))
+        prompt.add_done_callback(lambda _: events.put_nowait(None))
+        try:
+            while event := await self._next(events, output):
+                yield event
+                events.task_done()
+            await self._judge(prompt, output)
+            yield Finished()
+        finally:
+            await self._stop(prompt)
+
+    async def close(self) -> None:
+        self._program.end("was closed")
+        await asyncio.shield(self._closing)
+
+    async def _close_when_ended(self) -> None:
+        try:
+            await self._program.drained.wait()
+        finally:
+            self._client.abort(f"{self.name} {self._program.fault} before its message was complete.")
+            await self._agent.close()
+
+    async def _hello(self) -> AgentCapabilities:
+        us = Implementation(name="saywell", title="Saywell", version=version("saywell"))
+        try:
+            async with asyncio.timeout(HELLO_SECONDS):
+                hello = await self._agent.initialize(acp.PROTOCOL_VERSION, client_info=us)
+        except (TimeoutError, ConnectionError, ValidationError, acp.RequestError) as error:
+            fault = self._fault(error, HELLO_SECONDS)
+            raise self._failures.not_an_agent(fault, self._program.last_words) from None
+        self._failures.introduce(hello)
+        if hello.protocol_version != acp.PROTOCOL_VERSION:
+            raise AgentError(
+                f"{self.name} speaks version {hello.protocol_version} of the Agent Client Protocol, and "
+                f"Saywell speaks version {acp.PROTOCOL_VERSION}. Update the older of the two."
+            )
+        return hello.agent_capabilities or AgentCapabilities()
+
+    async def _resume(self, abilities: AgentCapabilities, folder: str, bookmark: str) -> bool:
+        try:
+            if abilities.session_capabilities and abilities.session_capabilities.resume:
+                await self._agent.resume_session(session_id=bookmark, cwd=folder, mcp_servers=[])
+            elif abilities.load_session:  # the slower way, which replays the history
+                await self._agent.load_session(session_id=bookmark, cwd=folder, mcp_servers=[])
+            else:
+                return False
+        except acp.RequestError as error:
+            if isinstance(self._failures.answered(error), LoginNeeded):
+                raise  # the conversation is still there
+            return False
+        return True
+
+    async def _prompt(
+        self, request: Request, output: Output, emit: Callable[[AgentEvent], None]
+    ) -> PromptResponse:
+        blocks = [TextContentBlock(type="text", text=request.text)]
+        if told := aside(request, remembers=True):
+            # Some agents join the blocks with nothing between. Some keep one for the assistant off their screen.
+            hidden = Annotations(audience=["assistant"])
+            blocks.append(TextContentBlock(type="text", text=f"\n\n{told}", annotations=hidden))
+        self._client.begin_turn(output)
+        emit(Accepted())  # the protocol has no receipt, and an open session takes every prompt
+        try:
+            return await self._agent.prompt(session_id=self.id, prompt=[*blocks])
+        finally:
+            self._client.end_turn()  # here, so that the very next update is between turns
+
+    async def _next(self, events: asyncio.Queue[AgentEvent | None], output: Output) -> AgentEvent | None:
+        loop = asyncio.get_running_loop()
+        while True:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(STALL_SECONDS / 10):
+                    return await events.get()
+            patience = ambient.TOOL_STALL_SECONDS if output.busy else STALL_SECONDS
+            if not output.asking and loop.time() - self._client.heard_at > patience:
+                self._program.end(f"stalled, and sent nothing for {patience / 60:g} minutes,")
+
+    async def _judge(self, prompt: asyncio.Task[PromptResponse], output: Output) -> None:
+        """Raise unless the reply has ended well."""
+        reason: str
+        try:
+            reason = prompt.result().stop_reason
+        except ConnectionError:
+            raise self._failures.broke_off(self._program.fault) from None
+        except ValidationError:
+            reason = "unknown"
+        except acp.RequestError as error:
+            failure = self._failures.answered(error)
+            if isinstance(failure, LoginNeeded):
+                await self.close()  # it reads its credentials as it starts
+            raise failure from None
+        # Agents also say end_turn when their model gave nothing, or was cut off in a tool's arguments.
+        if reason != "end_turn":
+            raise self._failures.stopped(reason)
+        if output.last is None:
+            raise self._failures.stopped("empty")
+        if isinstance(output.last, Call) and output.last.status == "pending":
+            raise self._failures.stopped("call not run")
+
+    async def _stop(self, prompt: asyncio.Task[PromptResponse]) -> None:
+        prompt.add_done_callback(lambda done: done.cancelled() or done.exception())
+        if prompt.done():
+            return
+        self._client.stop_turn()
+        try:
+            with suppress(ConnectionError):
+                await self._agent.cancel(session_id=self.id)
+            await asyncio.wait([prompt], timeout=CANCEL_SECONDS)
+        finally:
+            if not prompt.done():
+                self._program.end("ignored a Stop")
+
+    def _fault(self, error: Exception, seconds: float) -> str:
+        if isinstance(error, TimeoutError):
+            return f"gave no answer in {seconds:g} seconds"
+        return self._program.fault if isinstance(error, ConnectionError) else "answered in another protocol"

@@ -1,0 +1,36 @@
+"""OpenCode over the Agent Client Protocol."""
+
+from contextlib import nullcontext
+
+from saywell.agent.acp.agent import AcpAgent
+from tests.contracts.peer import Can, Peer
+from tests.rig.opencode import OpenCode
+from tests.rig.scripted_model import calls, last_user_text
+
+
+class OpenCodePeer(Peer):
+    name = "opencode"
+    # It retries a cut or empty stream for as long as it takes, and reports a token limit as end_turn.
+    can = Can.REASONING | Can.APPROVALS | Can.ALWAYS | Can.BOOKMARK | Can.HANG_UP | Can.TELL_ERROR
+    can |= Can.LONG_TEXT | Can.BROKEN_TEXT
+
+    def running(self):
+        self.opencode = OpenCode(self.folder, self.model)
+        return nullcontext()
+
+    def agent(self, bookmark, report):
+        return nullcontext(AcpAgent(self.opencode.command, self.opencode.folder, bookmark, report))
+
+    def carries(self, body, words):
+        content = last_user_text(body)
+        return words == (content if isinstance(content, str) else content[0]["text"])
+
+    def free_call(self):
+        (self.opencode.folder / "count").write_text("1234")
+        return calls("read", filePath="count"), "1234"
+
+    def guarded_call(self, token):
+        return calls("bash", command=f"touch {token}", description="Make a file")
+
+    def has_run(self, token):
+        return (self.opencode.folder / token).exists()
