@@ -44,6 +44,9 @@ class Voice(Protocol):
         `language` is an ISO 639-1 code. The event loop is not blocked, and the call can be cancelled.
         """
 
+    async def close(self) -> None:
+        """Let go of any connection or download. It never fails, started or not."""
+
 
 class Stream(Protocol):
     @property

@@ -28,6 +28,7 @@ class EdgeVoice:
     def __init__(self, name: str | None) -> None:
         self._name = name or DEFAULT_VOICE
         self._started = False
+        self.destination = DESTINATION
 
     async def start(self) -> None:
         """Contacts no one: the service hears from Saywell only when there is something to say."""
@@ -54,6 +55,9 @@ class EdgeVoice:
             while request.cancel():
                 await asyncio.wait([request], timeout=CANCEL_SECONDS)
         return await asyncio.to_thread(_decode, *request.result())
+
+    async def close(self) -> None:
+        """Nothing is held: each sentence has a connection of its own."""
 
 
 async def _request(text: str, name: str) -> tuple[bytes, float]:

@@ -57,6 +57,10 @@ class FallbackVoice:
                 return clip
         return await self._local.synthesize(text, language)
 
+    async def close(self) -> None:
+        await self._online.close()
+        await self._local.close()
+
     def _fall_back(self, error: SaywellError) -> None:
         self._failed_at = self._clock()
         self._tell(f"{error} The local voice is speaking instead.")

@@ -6,6 +6,7 @@ import re
 import threading
 import time
 import tomllib
+from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import resources
 from pathlib import Path
@@ -60,12 +61,19 @@ class _Loading:
 
 
 class PiperVoice:
-    def __init__(self, name: str | None, progress: hub.OnProgress) -> None:
-        """A voice that the user has named speaks every language. Without one, each has its own."""
+    def __init__(
+        self, name: str | None, progress: hub.OnProgress, report: Callable[[str], None] = lambda message: None
+    ) -> None:
+        """A voice that the user has named speaks every language. Without one, each has its own.
+
+        `report` gets a message for the window while a language's voice cannot be had, and "" after that.
+        """
         self._name = name or DEFAULT_VOICE
         self._by_language = {} if name else CATALOGUE
         self._progress = progress
+        self._report = report
         self._models: dict[str, _Loading] = {}
+        self._troubles: dict[str, str] = {}
 
     async def start(self) -> None:
         await self._main_model()
@@ -79,6 +87,10 @@ class PiperVoice:
             return await _say(model, text)
         # A thick accent, but by English rules the German "21,5" would be heard as 215.
         return await _say(await self._main_model(), text, _ESPEAK_NAMES.get(language, language))
+
+    async def close(self) -> None:
+        tasks = [loading.task for loading in self._models.values() if loading.task.cancel()]
+        await asyncio.gather(*tasks, return_exceptions=True)
 
     async def _main_model(self) -> "PiperModel":
         # Shielded, so that a Stop does not end the download that the next sentence needs too.
@@ -104,12 +116,18 @@ class PiperVoice:
             self._progress(download)
 
         try:
-            return await asyncio.to_thread(_load_model, name, progress)
+            model = await asyncio.to_thread(_load_model, name, progress)
         except SaywellError as error:
             log.warning("The voice %s is unavailable: %s", name, error)
+            if name != self._name:  # the main voice's failure reaches whoever asked for it
+                self._troubles[name] = f"The voice {name} is unavailable, so {self._name} stands in. {error}"
+                self._report(" ".join(self._troubles.values()))
             raise
         finally:
             unwanted.set()
+        if self._troubles.pop(name, None):
+            self._report(" ".join(self._troubles.values()))
+        return model
 
 
 def _load_model(name: str, progress: hub.OnProgress) -> "PiperModel":

@@ -84,6 +84,31 @@ async def test_a_voice_that_cannot_be_had_is_asked_for_once_and_again_much_later
     assert await voice.synthesize("Bonjour.", "fr") == (CATALOGUE["fr"], None)
 
 
+async def test_the_window_says_that_a_voice_cannot_be_had_until_it_can(shelf, monkeypatch):
+    window = []
+    voice = PiperVoice(None, unwatched, window.append)
+    await voice.synthesize("Bonjour.", "fr")
+    await voice.synthesize("Guten Tag.", "de")
+    assert window == [
+        f"The voice {CATALOGUE['fr']} is unavailable, so {DEFAULT_VOICE} stands in. The hub refused."
+    ]
+    shelf.voices.add(CATALOGUE["fr"])
+    monkeypatch.setattr(piper, "RETRY_SECONDS", 0)
+    await voice.synthesize("Bonjour.", "fr")
+    assert window[1:] == [""]
+
+
+async def test_closing_the_voice_ends_a_download(shelf):
+    shelf.open.clear()
+    begun = threading.Event()
+    voice = PiperVoice("en_GB-cori-high", lambda download: begun.set())
+    starting = asyncio.create_task(voice.start())
+    await asyncio.to_thread(begun.wait)
+    await voice.close()
+    with pytest.raises(asyncio.CancelledError):
+        await starting
+
+
 async def test_the_main_voice_speaks_while_a_slow_download_goes_on(shelf, monkeypatch):
     voice = PiperVoice(None, unwatched)
     shelf.open.clear()
