@@ -1,0 +1,1 @@
+"""A Letta agent, reached through its App Server."""

@@ -1,0 +1,128 @@
+"""The Agent port over Letta's App Server. Letta keeps the history, the memory and the tools."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Callable
+from contextlib import aclosing, suppress
+
+from saywell.agent.letta import directory
+from saywell.agent.letta.connection import Connection
+from saywell.agent.letta.conversation import Conversation
+from saywell.agent.letta.server import Server
+from saywell.agent.letta.wire import Scope
+from saywell.agent.port import AgentError, AgentEvent, Approve, Bookmark, Request, ToolCall, Verdict
+
+# Background results reach only a client that is connected, so a lost connection is not left to the next turn.
+FIRST_RECONNECT_SECONDS = 1.0  # about as long as a server takes to restart
+LAST_RECONNECT_SECONDS = 30.0  # cheap enough to keep up for ever
+
+_AFRESH = (
+    "Letta could not resume the earlier conversation, so a new one has begun. The agent keeps its memory."
+)
+
+
+class LettaAgent:
+    """`agent` is a name in any letter case, or an id; with None, the server must have exactly one."""
+
+    def __init__(
+        self,
+        url: str,
+        agent: str | None,
+        bookmark: str | None,
+        report: Callable[[str], None],
+        api_key: str | None = None,
+    ) -> None:
+        self._url, self._api_key = url, api_key
+        self._agent = agent.strip() if agent else None
+        self._bookmark, self._report = bookmark, report
+        self._unprompted: Callable[[AgentEvent], None] = lambda event: None
+        self._approve: Approve = _deny
+        self._conversation: Conversation | None = None
+        self._opening: asyncio.Task[Conversation] | None = None
+        self._keeper: asyncio.Task[None] | None = None
+
+    async def list_agents(self) -> list[str]:
+        """Values for `agent`. It needs no `start`, and leaves nothing open."""
+        async with aclosing(await Connection.open(Server(self._url, self._api_key))) as connection:
+            return directory.labels(await directory.agents_on(connection))
+
+    async def start(self, unprompted: Callable[[AgentEvent], None], approve: Approve) -> None:
+        self._unprompted, self._approve = unprompted, approve
+        await self._connected()
+
+    async def reply(self, request: Request, approve: Approve) -> AsyncGenerator[AgentEvent, None]:
+        conversation = await self._connected()
+        async with aclosing(conversation.reply(request, approve)) as events:
+            async for event in events:
+                yield event
+
+    async def close(self) -> None:
+        tasks = [task for task in (self._keeper, self._opening) if task]
+        conversation, self._conversation, self._keeper = self._conversation, None, None
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        if conversation:
+            await conversation.close()
+
+    async def _connected(self) -> Conversation:
+        if self._conversation and not self._conversation.lost.is_set():
+            return self._conversation
+        if not self._opening or self._opening.done():
+            self._opening = asyncio.create_task(self._open())
+            self._opening.add_done_callback(lambda done: done.cancelled() or done.exception())
+        opening = self._opening
+        await asyncio.wait([opening])  # which a Stop leaves running, for whoever else waits for it
+        if opening.cancelled():
+            raise AgentError("The connection to Letta was closed while it was being made. Try again.")
+        return opening.result()
+
+    async def _open(self) -> Conversation:
+        if self._conversation:
+            await self._conversation.close()
+        connection = await Connection.open(Server(self._url, self._api_key))
+        try:
+            agent_id = await directory.choose(connection, self._agent)
+            resumed = await self._resumable(connection, agent_id)
+            token = resumed or await _create_conversation(connection, agent_id)
+            scope = Scope(agent_id=agent_id, conversation_id=token)
+            conversation = Conversation(connection, scope, self._unprompted, self._approve)
+            await conversation.join(new=not resumed)
+        except BaseException:
+            await connection.aclose()
+            raise
+        if not resumed:
+            if self._bookmark:
+                self._report(_AFRESH)
+            self._unprompted(Bookmark(token))
+        # The id holds on to this agent when it is renamed, or when a second one appears.
+        self._agent, self._bookmark, self._conversation = agent_id, token, conversation
+        self._keeper = self._keeper or asyncio.create_task(self._stay_connected(conversation))
+        return conversation
+
+    async def _resumable(self, connection: Connection, agent_id: str) -> str | None:
+        if not self._bookmark:
+            return None
+        found = (await connection.ask("conversation_retrieve", conversation_id=self._bookmark)).conversation
+        return found.id if found and found.agent_id == agent_id else None
+
+    async def _stay_connected(self, conversation: Conversation) -> None:
+        while True:
+            await conversation.lost.wait()
+            await conversation.close()  # also tells Letta to stop a turn that would not stop otherwise
+            pause = FIRST_RECONNECT_SECONDS
+            while conversation.lost.is_set():
+                await asyncio.sleep(pause)
+                pause = min(2 * pause, LAST_RECONNECT_SECONDS)
+                with suppress(AgentError):  # the next reply says what is wrong
+                    conversation = await self._connected()
+
+
+async def _create_conversation(connection: Connection, agent_id: str) -> str:
+    answer = await connection.ask("conversation_create", body={"agent_id": agent_id})
+    if not answer.conversation:
+        raise connection.server.refused("begin a conversation", answer.error)
+    return answer.conversation.id
+
+
+async def _deny(call: ToolCall) -> Verdict:
+    return Verdict.DENIED

@@ -1,0 +1,49 @@
+"""Letta's permission requests, each put to the user for as long as it stands."""
+
+import asyncio
+from collections.abc import Container
+from contextlib import suppress
+from typing import Any
+
+from saywell.agent.letta.connection import Connection
+from saywell.agent.letta.turn import Turn
+from saywell.agent.letta.wire import ControlRequest, Permission
+from saywell.agent.port import AgentError, Approve, ToolCall, Verdict
+
+DENIED = "The user declined this call, so it was not run. Do not try it again unless they ask."
+
+
+class Approvals:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._standing: dict[str, tuple[Turn, asyncio.Task[None]]] = {}
+
+    def ask(self, frame: ControlRequest, turn: Turn) -> None:
+        if frame.request_id not in self._standing:  # Letta repeats it whenever a client catches up
+            asking = self._answer(frame, turn.asks(frame.request), turn.approve)
+            self._standing[frame.request_id] = turn, asyncio.create_task(asking)
+
+    def keep_only(self, request_ids: Container[str]) -> None:
+        """Any other has been answered, perhaps in another of Letta's clients."""
+        for request_id in [found for found in self._standing if found not in request_ids]:
+            self._standing.pop(request_id)[1].cancel()
+
+    def withdraw(self, turn: Turn) -> None:
+        self.keep_only({found for found, (asker, _) in self._standing.items() if asker is not turn})
+
+    async def _answer(self, frame: ControlRequest, call: ToolCall, approve: Approve) -> None:
+        decision = _decision(await approve(call), frame.request)
+        payload = {"kind": "approval_response", "request_id": frame.request_id, "decision": decision}
+        with suppress(AgentError):  # the turn hears of a lost connection by itself
+            await self._connection.ask("input", runtime=frame.runtime.model_dump(), payload=payload)
+
+
+def _decision(verdict: Verdict, permission: Permission) -> dict[str, Any]:
+    match verdict:
+        case Verdict.APPROVED:
+            return {"behavior": "allow"}
+        case Verdict.ALWAYS:  # Letta saves the one rule that it suggests for this call
+            rules = [suggestion.id for suggestion in permission.permission_suggestions[:1]]
+            return {"behavior": "allow", "selected_permission_suggestion_ids": rules}
+        case _:
+            return {"behavior": "deny", "message": DENIED}

@@ -1,0 +1,140 @@
+"""One websocket to an App Server: commands with their answers, and a reader that is always reading."""
+
+import asyncio
+import itertools
+import json
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, Self
+
+import aiohttp
+from pydantic import ValidationError
+
+from saywell.agent.letta.server import Server
+from saywell.agent.letta.wire import FRAME, Answer, Frame
+from saywell.agent.port import AgentError
+from saywell.agent.tools.address import is_loopback
+
+CONNECT_SECONDS = 10.0  # a server that takes longer is not there
+ANSWER_SECONDS = 60.0  # a command may wait for the server to load its tools, or for Letta's cloud
+HEARTBEAT_SECONDS = 30.0  # finds a connection that died in silence, as it does while a laptop sleeps
+CLOSE_SECONDS = 0.5  # a live server returns a goodbye at once
+MAX_FRAME_BYTES = 32_000_000  # a list of agents carries their whole memory
+
+log = logging.getLogger(__name__)
+
+
+class Connection:
+    def __init__(
+        self, server: Server, http: aiohttp.ClientSession, socket: aiohttp.ClientWebSocketResponse
+    ) -> None:
+        self.server = server
+        self.on_frame: Callable[[Frame], None] = lambda frame: None
+        self.on_lost: Callable[[str], None] = lambda reason: None
+        self.lost: str | None = None  # why, for a person
+        self._http, self._socket = http, socket
+        self._numbers = itertools.count(1)
+        self._waiting: dict[str, asyncio.Future[Answer | None]] = {}
+        self._reader = asyncio.create_task(self._read())
+
+    @classmethod
+    async def open(cls, server: Server) -> Self:
+        http = aiohttp.ClientSession(
+            trust_env=not is_loopback(server.url.host or ""), middlewares=[_refuse_redirects]
+        )
+        try:
+            async with asyncio.timeout(CONNECT_SECONDS):
+                socket = await http.ws_connect(
+                    server.url,
+                    headers=server.headers,
+                    heartbeat=HEARTBEAT_SECONDS,
+                    max_msg_size=MAX_FRAME_BYTES,
+                    timeout=aiohttp.ClientWSTimeout(ws_close=CLOSE_SECONDS),
+                )
+        except BaseException as error:
+            await http.close()
+            if isinstance(error, aiohttp.ClientError | OSError | ValueError):
+                raise server.unreachable(error) from None
+            raise
+        return cls(server, http, socket)
+
+    async def ask(self, command: str, **fields: Any) -> Answer:
+        """Send a command once. With no answer its outcome is unknown, so the connection is given up."""
+        request_id = f"saywell-{next(self._numbers)}"
+        waiting = self._waiting[request_id] = asyncio.Future[Answer | None]()
+        try:
+            async with asyncio.timeout(ANSWER_SECONDS):
+                if not self.lost:
+                    await self._socket.send_json({"type": command, "request_id": request_id, **fields})
+                    if answer := await waiting:
+                        return answer
+        except TimeoutError:
+            self.give_up(f"The {self.server.shown} does not answer. Try again, or restart it.")
+        except (aiohttp.ClientError, OSError):
+            self.give_up(self._cut())
+        finally:
+            del self._waiting[request_id]
+        raise AgentError(self.lost)
+
+    def give_up(self, reason: str) -> None:
+        if self.lost:
+            return
+        self.lost = reason
+        for waiting in self._waiting.values():
+            if not waiting.done():
+                waiting.set_result(None)
+        self.on_lost(reason)
+
+    async def aclose(self) -> None:
+        self.give_up("The connection to Letta was closed before the reply ended. Try again.")
+        self._reader.cancel()
+        try:
+            await asyncio.wait([self._reader])
+            with suppress(TimeoutError):  # a server that reads nothing would block even the goodbye
+                await asyncio.wait_for(self._socket.close(), CLOSE_SECONDS)
+        finally:
+            await self._http.close()
+
+    def _cut(self) -> str:
+        return f"The connection to the {self.server.shown} was cut. Check that it is running, and try again."
+
+    async def _read(self) -> None:
+        try:
+            async for message in self._socket:
+                if self.lost:
+                    return
+                if message.type is aiohttp.WSMsgType.TEXT:
+                    self._receive(message.data)
+                elif getattr(message.data, "code", None) == aiohttp.WSCloseCode.MESSAGE_TOO_BIG:
+                    self.give_up(f"Letta sent over {MAX_FRAME_BYTES:,} bytes in one piece. Ask it for less.")
+        finally:
+            self.give_up(self._cut())
+
+    def _receive(self, data: str) -> None:
+        try:
+            fields = json.loads(data)  # pydantic's parser would refuse half of a surrogate pair
+            waiting = self._waiting.get(fields.get("request_id"))
+        except (ValueError, RecursionError, AttributeError, TypeError):
+            log.debug("Ignored %d characters that are no frame", len(data))
+            return
+        try:
+            parsed = Answer.model_validate(fields) if waiting else FRAME.validate_python(fields)
+        except ValidationError:
+            log.debug("Ignored an unknown frame of %d characters", len(data))
+            return
+        if not isinstance(parsed, Answer):
+            self.on_frame(parsed)
+        elif waiting and not waiting.done():
+            waiting.set_result(parsed)
+
+
+async def _refuse_redirects(
+    request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
+) -> aiohttp.ClientResponse:
+    """The user's words go only to the address that they gave."""
+    response = await send(request)
+    if "location" in response.headers:
+        response.close()
+        raise aiohttp.WSServerHandshakeError(request.request_info, (), status=response.status)
+    return response

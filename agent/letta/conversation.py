@@ -1,0 +1,136 @@
+"""One Letta conversation on one connection: sending a message, awaiting its answer, and stopping it."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Callable, Coroutine
+from contextlib import suppress
+from time import monotonic
+
+from saywell.agent.letta.approvals import Approvals
+from saywell.agent.letta.connection import Connection
+from saywell.agent.letta.message import Message
+from saywell.agent.letta.router import Router
+from saywell.agent.letta.wire import Answer, Frame, Scope
+from saywell.agent.port import Aborted, AgentError, AgentEvent, Approve, Finished, Request
+
+STALL_SECONDS = 300.0  # without one frame; a local model may load, or a hosted one think, for minutes
+TOOL_STALL_SECONDS = 3600.0  # a build or a subagent may work in silence for far longer
+STOP_SECONDS = 2.5  # within the three that the port allows; after it, hanging up stops the turn
+STOP_POLL_SECONDS = 0.02  # a message may pass from the queue to a run while it is being stopped
+
+_UNSTOPPED = "Letta did not confirm a Stop, so the connection was dropped. Try again."
+
+
+class Conversation:
+    def __init__(
+        self, connection: Connection, scope: Scope, unprompted: Callable[[AgentEvent], None], approve: Approve
+    ) -> None:
+        self.lost = asyncio.Event()
+        self._connection, self._scope = connection, scope
+        self._router = Router(connection.server, Approvals(connection), unprompted, approve, self._stop_soon)
+        self._heard = monotonic()
+        self._errands: set[asyncio.Task[None]] = set()
+        connection.on_frame, connection.on_lost = self._receive, self._lose
+
+    async def join(self, *, new: bool) -> None:
+        await self._start_runtime()
+        # Letta lets a new conversation run any command unasked, and a misheard word must not. The mode is
+        # only ever tightened, and only this once: what the user sets afterwards stands.
+        if new and self._router.permission_mode not in ("standard", "strict"):
+            await self._start_runtime(mode="standard")
+
+    async def reply(self, request: Request, approve: Approve) -> AsyncGenerator[AgentEvent, None]:
+        if self._errands:  # or this message could join a turn that is being stopped
+            await asyncio.wait(self._errands)
+        message = Message(approve)
+        self._router.expect(message)
+        self._heard = monotonic()
+        self._spawn(self._send(message, request))  # apart, since a Stop too needs Letta's acknowledgement
+        try:
+            while not isinstance(event := await self._next(message), Finished | Aborted):
+                yield event
+                message.events.task_done()
+        finally:
+            self._router.let_go(message, Aborted("Stopped."))
+            await asyncio.shield(self._stop_soon(message))
+        if isinstance(event, Aborted):
+            raise AgentError(event.reason)
+        yield event
+
+    async def close(self) -> None:
+        await self._connection.aclose()
+        if self._errands:
+            await asyncio.wait(self._errands)
+
+    def _receive(self, frame: Frame) -> None:
+        if frame.runtime == self._scope:
+            self._heard = monotonic()
+            self._router.receive(frame)
+
+    def _lose(self, reason: str) -> None:
+        self.lost.set()
+        self._router.lose(reason)
+
+    async def _command(self, command: str, **fields: object) -> Answer:
+        return await self._connection.ask(command, runtime=self._scope.model_dump(), **fields)
+
+    async def _start_runtime(self, **fields: str) -> None:
+        answer = await self._connection.ask(
+            "runtime_start",
+            **self._scope.model_dump(),
+            **fields,
+            client_info={"name": "saywell", "title": "Saywell"},
+            preserve_skill_sources=True,
+            wait_for_replay=True,  # so that its mode, queue and running turn are known by the answer
+        )
+        if not answer.success:
+            raise self._connection.server.refused("open the conversation", answer.error)
+
+    async def _send(self, message: Message, request: Request) -> None:
+        try:
+            answer = await self._command("input", payload=message.payload(request))
+            if not answer.accepted:
+                raise self._connection.server.refused("take the message", answer.error)
+        except AgentError as error:
+            self._router.end(message, Aborted(str(error)))
+        else:
+            message.accept()
+            message.begun |= answer.disposition == "started"
+
+    async def _next(self, message: Message) -> AgentEvent:
+        while message.events.empty():
+            status = self._router.loop and self._router.loop.status
+            if status == "WAITING_ON_APPROVAL":
+                self._heard = monotonic()
+            patience = TOOL_STALL_SECONDS if status == "EXECUTING_CLIENT_SIDE_TOOL" else STALL_SECONDS
+            if (left := self._heard + patience - monotonic()) <= 0:
+                return Aborted(f"The reply stalled: Letta sent nothing for {patience:g} seconds. Try again.")
+            with suppress(TimeoutError):
+                async with asyncio.timeout(min(left, STALL_SECONDS)):
+                    return await message.events.get()
+        return message.events.get_nowait()
+
+    def _spawn(self, work: Coroutine[None, None, None]) -> asyncio.Task[None]:
+        task = asyncio.create_task(work)
+        self._errands.add(task)
+        task.add_done_callback(self._errands.discard)
+        return task
+
+    def _stop_soon(self, message: Message) -> asyncio.Task[None]:
+        return self._spawn(self._stop(message))
+
+    async def _stop(self, message: Message) -> None:
+        """End Letta's work on this message, if it has any left, and on no other."""
+        aborted = False
+        try:
+            async with asyncio.timeout(STOP_SECONDS):
+                while not message.ended:
+                    if message.begun and not aborted:
+                        runs = self._router.loop.active_run_ids if self._router.loop else []
+                        aborted = (
+                            await self._command("abort_message", run_id=next(iter(runs), None))
+                        ).aborted
+                    elif message.queue_item:
+                        await self._command("remove_queue_item", item_id=message.queue_item)
+                    await asyncio.sleep(STOP_POLL_SECONDS)
+        except (TimeoutError, AgentError):
+            self._connection.give_up(_UNSTOPPED)

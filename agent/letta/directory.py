@@ -1,0 +1,58 @@
+"""The agents on an App Server, and which of them the user means."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from saywell.agent.letta.connection import Connection
+from saywell.agent.letta.wire import Named, storable
+from saywell.agent.port import AgentError
+
+PAGE_SIZE = 50  # each agent comes with its whole memory
+MAX_AGENTS = 2_000  # more are a fleet, whose members go by their ids
+
+
+async def agents_on(connection: Connection) -> list[Named]:
+    found: dict[str, Named] = {}
+    while len(found) < MAX_AGENTS:
+        query = {"limit": PAGE_SIZE, **({"after": next(reversed(found))} if found else {})}
+        page = await connection.ask("agent_list", query=query)
+        if not page.success:
+            raise connection.server.refused("list its agents", page.error)
+        new = {agent.id: agent for agent in page.agents if agent.id not in found}
+        found |= new
+        if not new or len(page.agents) < PAGE_SIZE:
+            break
+    return list(found.values())
+
+
+def labels(agents: Sequence[Named]) -> list[str]:
+    """What picks each agent: its name, or its id where the name is shared."""
+    counts = Counter(map(_folded_name, agents))
+    unique = (agent.name if agent.name and counts[_folded_name(agent)] == 1 else agent.id for agent in agents)
+    return sorted(map(storable, unique), key=str.casefold)
+
+
+async def choose(connection: Connection, wanted: str | None) -> str:
+    """The id of the agent with this name or id, or with None, of the only one."""
+    if (
+        wanted
+        and wanted.startswith("agent-")
+        and (await connection.ask("agent_retrieve", agent_id=wanted)).success
+    ):
+        return wanted
+    server, agents = connection.server, await agents_on(connection)
+    if not agents:
+        raise AgentError(f"The {server.shown} has no agents. Create one with `letta`, then try again.")
+    matches = [agent for agent in agents if not wanted or _folded_name(agent) == wanted.casefold()]
+    if len(matches) == 1:
+        return matches[0].id
+    if not wanted:
+        problem = "has several agents"
+    else:
+        problem = f'has {"several agents" if matches else "no agent"} named "{server.quote(wanted)}"'
+    choices = server.quote(", ".join(labels(matches or agents)))
+    raise AgentError(f"The {server.shown} {problem}. Name one of these in Saywell's settings: {choices}.")
+
+
+def _folded_name(agent: Named) -> str:
+    return (agent.name or "").strip().casefold()

@@ -1,0 +1,59 @@
+"""A message of Saywell's to Letta, from its sending to the end of the turn that takes it up."""
+
+import asyncio
+import secrets
+from typing import Any
+
+from saywell.agent.instructions import aside
+from saywell.agent.letta.turn import Turn
+from saywell.agent.port import Aborted, Accepted, AgentEvent, Approve, Finished, Request, ToolCall, Verdict
+
+_PREFIX = "saywell-"  # by which an earlier connection's messages are known too
+
+
+def is_ours(client_message_id: str) -> bool:
+    return client_message_id.startswith(_PREFIX)
+
+
+class Message:
+    def __init__(self, approve: Approve, left_over_id: str | None = None) -> None:
+        self.id = left_over_id or _PREFIX + secrets.token_hex(12)
+        self.awaited = not left_over_id  # whether anyone still wants its answer
+        self.queue_item: str | None = None  # while it waits in Letta's queue
+        self.begun = False  # a turn has taken it up
+        self.ended = False  # Letta has no more work on it
+        self.events: asyncio.Queue[AgentEvent] = asyncio.Queue()
+        self.turn = Turn(self._deliver, self._ask)
+        self._approve = approve
+        self._accepted = False
+
+    def payload(self, request: Request) -> dict[str, Any]:
+        parts = [request.text]
+        if told := aside(request, remembers=True):
+            # Letta's own way to say that the user did not write something. Its clients hide such a part.
+            told = told.replace("system-reminder>", "system reminder>")
+            parts.insert(0, f"<system-reminder>\n{told}\n</system-reminder>")
+        content = [{"type": "text", "text": part} for part in parts]
+        return {
+            "kind": "create_message",
+            "messages": [{"role": "user", "content": content, "client_message_id": self.id}],
+            "exclude_interactive_tools": True,  # they wait for a form that only Letta's own clients show
+        }
+
+    def accept(self) -> None:
+        if not self._accepted:
+            self._accepted = True
+            self.events.put_nowait(Accepted())
+
+    def settle(self, outcome: Finished | Aborted) -> None:
+        if self.awaited:
+            self.awaited = False
+            self.events.put_nowait(outcome)
+
+    def _deliver(self, event: AgentEvent) -> None:
+        self.accept()  # its sender may not have woken to Letta's acknowledgement yet
+        self.events.put_nowait(event)
+
+    async def _ask(self, call: ToolCall) -> Verdict:
+        await self.events.join()  # the call is on screen before the question about it
+        return await self._approve(call)

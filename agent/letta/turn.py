@@ -1,0 +1,127 @@
+"""One of Letta's turns, whoever began it: its deltas become the port's events."""
+
+import codecs
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from saywell.agent.letta.wire import CallPiece, Delta, Diff, Permission, Return, storable, text_of
+from saywell.agent.port import AgentEvent, Approve, Reasoning, Text, ToolCall, ToolResult
+
+MAX_RESULT_CHARS = 100_000  # a long file or page; more would swamp the journal and the window
+MAX_TURN_CHARS = 8_000_000  # far beyond any answer: a model that gets here is in a loop
+
+_PROGRESS = "synthetic-tool-return-stream-"  # a running command's output so far, dressed as its result
+_DIFF_SIGNS = {"add": "+", "remove": "-"}
+
+DRAFT_LOST = "Letta's model failed in the middle of its reply. Try again."
+TOO_LONG = f"Letta's reply went past {MAX_TURN_CHARS:,} characters. Ask it for less."
+
+
+@dataclass(slots=True)
+class _Call:
+    name: str = ""
+    arguments: list[str] = field(default_factory=list)
+
+
+class Turn:
+    def __init__(self, deliver: Callable[[AgentEvent], None], approve: Approve) -> None:
+        self.approve = approve
+        self.shown = False  # whether any event has come of it
+        self.answered = False  # whether it has written or done anything
+        self.spoiled: str | None = None  # why it cannot end well, whatever Letta says in the end
+        self.error: str | None = None  # the latest, in the model server's words
+        self._deliver = deliver
+        self._drafting = False  # whether the request to the model that is under way has given text
+        self._size = 0
+        self._calls: dict[str, _Call] = {}  # still being written
+        self._open: dict[str, ToolCall] = {}  # announced, with no result yet
+        # A surrogate pair may be split between two pieces.
+        self._decoders = {k: codecs.getincrementaldecoder("utf-16-le")("replace") for k in (Text, Reasoning)}
+
+    def take(self, delta: Delta) -> None:
+        if self.spoiled:
+            return
+        match delta.event_type or delta.message_type:
+            case "assistant_message":
+                self._write(Text, text_of(delta.content))
+            case "reasoning_message":
+                self._write(Reasoning, delta.reasoning or "")
+            case "approval_request_message" | "tool_call_message":
+                pieces = delta.tool_calls or delta.tool_call or []
+                for piece in pieces if isinstance(pieces, list) else [pieces]:
+                    self._add(piece)
+            case "stop_reason" | "client_tool_start":
+                self._announce_calls()
+            case "tool_return_message" if not (delta.id or "").startswith(_PROGRESS):
+                self._announce_calls()
+                self._drafting = False
+                for returned in delta.tool_returns or [delta]:
+                    self._close(returned)
+            case "error_message":
+                self.error = delta.message
+            case "retry" if self._drafting:
+                # Letta asks its model again and streams on. The abandoned draft would be spoken as well.
+                self.spoiled = DRAFT_LOST
+            case "retry":
+                self.error = None
+                self._calls.clear()
+
+    def asks(self, permission: Permission) -> ToolCall:
+        """The call as it would run, which the user must see in place of what the model wrote."""
+        self._announce_calls()
+        arguments = json.dumps(permission.input, ensure_ascii=False, separators=(",", ":"))
+        diff = "".join(map(_unified, permission.diffs))
+        return self._announce(permission.tool_call_id, permission.tool_name, arguments, diff)
+
+    def emit(self, event: AgentEvent) -> None:
+        self.shown = True
+        self._deliver(event)
+
+    def _fits(self, piece: str) -> bool:
+        self._size += len(piece)
+        if self._size > MAX_TURN_CHARS:
+            self.spoiled = TOO_LONG
+        return not self.spoiled
+
+    def _write(self, kind: type[Text | Reasoning], piece: str) -> None:
+        text = self._decoders[kind].decode(piece.encode("utf-16-le", "surrogatepass"))
+        if text and self._fits(text):
+            if kind is Text and not text.isspace():
+                self.answered = self._drafting = True
+            self.emit(kind(text))
+
+    def _add(self, piece: CallPiece) -> None:
+        call_id = piece.tool_call_id or next(reversed(self._calls), None)
+        if call_id and self._fits(piece.arguments or ""):
+            call = self._calls.setdefault(call_id, _Call())
+            call.name = piece.name or call.name
+            call.arguments.append(piece.arguments or "")
+
+    def _announce_calls(self) -> None:
+        calls, self._calls = self._calls, {}
+        for call_id, call in calls.items():
+            self._announce(call_id, call.name, "".join(call.arguments))
+
+    def _announce(self, call_id: str, name: str, arguments: str, diff: str = "") -> ToolCall:
+        call = ToolCall(*map(storable, (call_id, name, arguments, diff)))
+        if self._open.get(call_id) != call:
+            self._open[call_id] = call
+            self.answered = True
+            self.emit(call)
+        return call
+
+    def _close(self, returned: Return) -> None:
+        if call := self._open.pop(returned.tool_call_id or "", None):
+            output = text_of(returned.tool_return)
+            if len(output) > MAX_RESULT_CHARS:
+                output = f"{output[:MAX_RESULT_CHARS]}\n[Cut off: the result had {len(output):,} characters.]"
+            self.emit(ToolResult(call.id, returned.status == "success", storable(output)))
+
+
+def _unified(diff: Diff) -> str:
+    lines = [f"--- {diff.file_name}", f"+++ {diff.file_name}"] if diff.hunks else []
+    for hunk in diff.hunks:
+        lines.append(f"@@ -{hunk.old_start},{hunk.old_lines} +{hunk.new_start},{hunk.new_lines} @@")
+        lines += (_DIFF_SIGNS.get(line.type, " ") + line.content for line in hunk.lines)
+    return "".join(f"{line}\n" for line in lines)

@@ -1,0 +1,162 @@
+"""The App Server's frames, as far as Saywell reads them. Fields that are not named here are ignored."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, Field, TypeAdapter
+
+
+class Scope(BaseModel, frozen=True):
+    agent_id: str | None = None
+    conversation_id: str
+
+
+class Named(BaseModel):
+    id: str
+    name: str | None = None
+    agent_id: str | None = None
+
+
+class Answer(BaseModel):
+    """To any command."""
+
+    success: bool = False
+    accepted: bool = False
+    aborted: bool = False
+    disposition: str | None = None
+    error: str | None = None
+    agents: list[Named] = []
+    conversation: Named | None = None
+
+
+class Part(BaseModel):
+    text: str = ""
+
+
+class CallPiece(BaseModel):
+    tool_call_id: str | None = None
+    name: str | None = None
+    arguments: str | None = None
+
+
+class Return(BaseModel):
+    tool_call_id: str | None = None
+    status: str | None = None
+    tool_return: str | list[Part] | None = None
+
+
+class Delta(Return):
+    message_type: str
+    id: str | None = None
+    run_id: str | None = None
+    content: str | list[Part] | None = None
+    reasoning: str | None = None
+    tool_call: CallPiece | None = None
+    tool_calls: list[CallPiece] | CallPiece | None = None
+    tool_returns: list[Return] | None = None
+    event_type: str | None = None
+    message: str | None = None
+    client_message_ids: list[str] = []
+
+
+class DiffLine(BaseModel):
+    type: str
+    content: str
+
+
+class Hunk(BaseModel):
+    old_start: int = Field(alias="oldStart")
+    old_lines: int = Field(alias="oldLines")
+    new_start: int = Field(alias="newStart")
+    new_lines: int = Field(alias="newLines")
+    lines: list[DiffLine]
+
+
+class Diff(BaseModel):
+    file_name: str = Field(alias="fileName")
+    hunks: list[Hunk] = []
+
+
+class Permission(BaseModel):
+    subtype: Literal["can_use_tool"]
+    tool_call_id: str
+    tool_name: str
+    input: dict[str, Any]
+    permission_suggestions: list[Named] = []
+    diffs: list[Diff] = []
+
+
+class Loop(BaseModel):
+    status: str
+    active_run_ids: list[str] = []
+    client_message_ids_by_run_id: dict[str, list[str]] = {}
+
+
+class Pending(BaseModel):
+    request_id: str
+
+
+class Device(BaseModel):
+    current_permission_mode: str
+    pending_control_requests: list[Pending] = []
+
+
+class Queued(BaseModel):
+    id: str
+    client_message_id: str | None = None
+
+
+class Removal(BaseModel):
+    client_message_id: str
+    disposition: str
+
+
+class _Scoped(BaseModel):
+    runtime: Scope
+
+
+class StreamDelta(_Scoped):
+    type: Literal["stream_delta"]
+    delta: Delta
+    subagent_id: str | None = None
+
+
+class ControlRequest(_Scoped):
+    type: Literal["control_request"]
+    request_id: str
+    request: Permission
+
+
+class TurnFinished(_Scoped):
+    type: Literal["turn_finished"]
+    stop_reason: str
+    run_id: str | None = None
+    error: str | None = None
+
+
+class LoopUpdate(_Scoped):
+    type: Literal["update_loop_status"]
+    loop_status: Loop
+
+
+class DeviceUpdate(_Scoped):
+    type: Literal["update_device_status"]
+    device_status: Device
+
+
+class QueueUpdate(_Scoped):
+    type: Literal["update_queue"]
+    queue: list[Queued]
+    removed: list[Removal] = []
+
+
+Frame = StreamDelta | ControlRequest | TurnFinished | LoopUpdate | DeviceUpdate | QueueUpdate
+FRAME: TypeAdapter[Frame] = TypeAdapter(Annotated[Frame, Field(discriminator="type")])
+
+
+def text_of(content: str | list[Part] | None) -> str:
+    return content if isinstance(content, str) else "".join(part.text for part in content or ())
+
+
+def storable(text: str) -> str:
+    """JSON lets half of a surrogate pair stand alone."""
+    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")

@@ -1,0 +1,54 @@
+"""Letta's real App Server, with its local backend and its own tools."""
+
+import secrets
+from contextlib import asynccontextmanager, contextmanager
+
+from saywell.agent.letta.agent import LettaAgent
+from saywell.agent.port import Request, Verdict
+from tests.contracts.peer import Can, Peer
+from tests.rig.letta_server import LettaServer
+from tests.rig.scripted_model import calls, last_user_text
+
+
+class Letta(Peer):
+    name = "letta"
+    # It repeats a request whose stream is empty for half a minute before it gives up.
+    can = ~(Can.APP_TOOLS | Can.HISTORY | Can.ONE_TRY | Can.TELL_EMPTY | Can.HANG_UP | Can.LONG_TEXT)
+
+    @contextmanager
+    def running(self):
+        with LettaServer(self.model, self.folder) as self.server:
+            self.server.create_agent("Frita")
+            yield
+
+    @asynccontextmanager
+    async def agent(self, bookmark, report):
+        yield LettaAgent(self.server.url, None, bookmark, report)
+
+    def carries(self, body, words):
+        content = last_user_text(body)
+        return content == words or content[-1] == {"type": "text", "text": words}
+
+    def free_call(self):
+        (note := self.server.work / "note.txt").write_text("plum pudding")
+        return calls("Read", file_path=str(note)), "plum pudding"
+
+    def guarded_call(self, token):
+        return calls("Bash", command=f"touch {token}", description="Make a file")
+
+    def has_run(self, token):
+        return (self.server.work / token).exists()
+
+    async def speak_unprompted(self, agent, words):
+        """A command in the background ends after its turn has, and Letta wakes the agent to say so."""
+        gate = self.server.work / secrets.token_hex(4)
+        command = f"until [ -e {gate} ]; do sleep 0.05; done"
+        self.model.play(calls("Bash", command=command, description="Build", run_in_background=True), "Begun.")
+        async for _ in agent.reply(Request("Build it"), approved):
+            pass
+        self.model.play(words)
+        gate.touch()
+
+
+async def approved(call):
+    return Verdict.APPROVED
