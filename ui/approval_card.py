@@ -7,6 +7,7 @@ from PySide6.QtGui import QTextOption
 from PySide6.QtWidgets import QFrame
 
 from saywell.ui import wording
+from saywell.ui.diff import Diff
 from saywell.ui.intents import Decide, Intent, Verdict
 from saywell.ui.view import Approval
 from saywell.ui.widgets.boxes import column, row, stack
@@ -17,6 +18,7 @@ from saywell.ui.widgets.text import Label, Line, LongText
 ARMING_MS = 500  # the second half of a double click must not approve the request that comes next
 NAME_CHARACTERS = 60  # in the title; the box below has the tool's whole name
 LINES = 8
+DIFF_LINES = 11  # a file's head and one hunk with its context
 
 
 class ApprovalCard(QFrame):
@@ -28,13 +30,9 @@ class ApprovalCard(QFrame):
         self.setAccessibleName("Approval")
         self._title = Line(look="strong", name="approvalTitle")
         self._more = Label(look="caption", name="approvalMore", tone="warning")
-        self._call = LongText("approvalCall", "What would run", "code", LINES)
-        option = self._call.document().defaultTextOption()
-        option.setTextDirection(Qt.LayoutDirection.LeftToRight)
-        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-        self._call.document().setDefaultTextOption(option)
-        self._call.verticalScrollBar().rangeChanged.connect(self._point_out_more)
-        self._call.verticalScrollBar().valueChanged.connect(self._point_out_more)
+        # Two boxes, so that neither long arguments nor a long diff can push the other out of sight.
+        self._call = self._build_box("approvalCall", "What would run", LINES)
+        self._diff = self._build_box("approvalDiff", "What would change", DIFF_LINES)
         self._hint = Line(look="small", name="approvalHint")
         deny = Button("deny", "Deny", lambda: self._decide(Verdict.DENIED), look="outline")
         self._granting = (
@@ -50,7 +48,8 @@ class ApprovalCard(QFrame):
         self._foot = row(self._hint, row(None, deny, *self._granting, gap=6))
         self._foot.setStretch(0, 1)
         head = row(Glyph("shield", "warning", size=18), self._title)
-        self.setLayout(column(head, self._call, self._more, self._foot, gap=9, margins=(14, 12, 14, 12)))
+        boxes = column(self._call, self._diff, gap=6)
+        self.setLayout(column(head, boxes, self._more, self._foot, gap=9, margins=(14, 12, 14, 12)))
         self._arming = QTimer(self, singleShot=True, interval=ARMING_MS)
         self._arming.timeout.connect(self._arm)
         self._more.hide()
@@ -64,6 +63,7 @@ class ApprovalCard(QFrame):
         for button in self._granting:
             button.setEnabled(False)  # which also takes the keyboard away from it
         self._call.show_text("")
+        self._diff.show_text("")
         if approval is None:
             return
         call = approval.call
@@ -75,7 +75,11 @@ class ApprovalCard(QFrame):
         self._call.show_text(
             f"{tool}\n{wording.revealed(wording.arguments(call.arguments))}".removesuffix("\n")
         )
+        self._diff.setVisible(bool(call.diff))
+        self._diff.show_text([Diff(wording.revealed(call.diff.removesuffix("\n")))])
         self._call.verticalScrollBar().setValue(0)
+        self._diff.verticalScrollBar().setValue(0)
+        self._point_out_more()
         self._hint.setText(
             "Say “approve” or “deny”" if approval.by_voice else "Too long to read out, so it needs a click"
         )
@@ -84,8 +88,18 @@ class ApprovalCard(QFrame):
     def set_narrow(self, narrow: bool) -> None:
         stack(self._foot, narrow)
 
+    def _build_box(self, name: str, label: str, lines: int) -> LongText:
+        box = LongText(name, label, "code", lines)
+        option = box.document().defaultTextOption()
+        option.setTextDirection(Qt.LayoutDirection.LeftToRight)
+        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        box.document().setDefaultTextOption(option)
+        box.verticalScrollBar().rangeChanged.connect(self._point_out_more)
+        box.verticalScrollBar().valueChanged.connect(self._point_out_more)
+        return box
+
     def _arm(self) -> None:
-        if not self._call.complete:
+        if not (self._call.complete and self._diff.complete):
             self._arming.start()
             return
         for button in self._granting:
@@ -97,10 +111,10 @@ class ApprovalCard(QFrame):
 
     def _point_out_more(self) -> None:
         """Blank lines could otherwise hide the end of a command below the edge of the box."""
-        bar = self._call.verticalScrollBar()
+        bars = [box.verticalScrollBar() for box in (self._call, self._diff) if not box.isHidden()]
         self._more.setText(
             "There is more below. Scroll to see all of it."
-            if bar.value() < bar.maximum()
+            if any(bar.value() < bar.maximum() for bar in bars)
             else "That is all of it."
         )
-        self._more.setVisible(bar.maximum() > 0)
+        self._more.setVisible(any(bar.maximum() > 0 for bar in bars))

@@ -104,6 +104,10 @@ class JobsPanel(QFrame):
         self._title.relabel(f"Jobs · {len(active)} open" if active else "Jobs")
         self.setVisible(bool(self._jobs))
 
+    def clear(self) -> None:
+        self._jobs, self._ended_shown = {}, BATCH
+        self.show_jobs(())
+
     def set_narrow(self, narrow: bool) -> None:
         """Narrow, it lies under the conversation and starts folded."""
         if narrow != self._narrow:

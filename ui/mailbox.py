@@ -2,7 +2,7 @@
 
 import threading
 
-from saywell.ui.view import Draft, Job, Problem, Progress, Turn, Update
+from saywell.ui.view import Clear, Draft, Job, Problem, Progress, Turn, Update
 
 
 class Mailbox:
@@ -14,6 +14,11 @@ class Mailbox:
         """Returns whether the box was empty, in which case its reader needs waking."""
         with self._lock:
             was_empty = not self._updates
+            if isinstance(update, Clear):
+                # The next conversation may use the same ids, and must not inherit their places.
+                self._updates = {
+                    key: kept for key, kept in self._updates.items() if not isinstance(kept, Turn | Job)
+                }
             self._updates[_identity(update)] = update
         return was_empty
 

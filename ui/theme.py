@@ -137,6 +137,7 @@ class Theme(QObject):
             sheet.substitute(
                 asdict(chosen),
                 small=f"{points * SMALL_SCALE:.1f}pt",
+                normal=f"{points:.1f}pt",
                 large=f"{points * 1.08:.1f}pt",
                 title=f"{points * 1.75:.1f}pt",
                 code_family=_code_family(),

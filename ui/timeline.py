@@ -74,6 +74,11 @@ class Timeline(QScrollArea):
             room = len(self._fitting(range(self._run.start, len(self._turns))))
             self._build(range(self._run.start, max(self._run.start + room, known)))
 
+    def clear(self) -> None:
+        self._turns, self._places = [], {}
+        self._build(range(0))
+        self.follow()
+
     def follow(self) -> None:
         """Go to the end, and stay there as it grows."""
         self._following, self._anchor = True, None

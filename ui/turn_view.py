@@ -5,11 +5,11 @@ from collections.abc import Callable
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
-from saywell.ui import wording
+from saywell.ui import turn_folds, wording
 from saywell.ui.intents import Intent, Part, Read, Retry
 from saywell.ui.markdown.pane import ResponsePane
 from saywell.ui.speech_card import SpeechCard
-from saywell.ui.view import Origin, Outcome, ToolUse, Turn
+from saywell.ui.view import Origin, Outcome, Turn
 from saywell.ui.widgets.boxes import TOP, column, frame, hanging, restyle, row, stack
 from saywell.ui.widgets.buttons import Button, CopyButton
 from saywell.ui.widgets.icons import Glyph
@@ -19,10 +19,8 @@ CARD_WIDTH = 290
 CARD_GAP = 28
 GUTTER = 28  # the origin's icon stands in it
 WORDS_CHARACTERS = 600  # longer words would push the response out of sight, so the rest is folded
-TOOL_NAME_CHARACTERS = 32
-TOOL_TEXT_CHARACTERS = 20_000  # of each call's arguments and of its output, which may be megabytes
 
-_GLYPHS = {Origin.VOICE: "microphone", Origin.TYPED: "keyboard"}
+_GLYPHS = {Origin.VOICE: "microphone", Origin.TYPED: "keyboard", Origin.ASK: "question"}
 
 
 class WithdrawnView(QFrame):
@@ -45,6 +43,22 @@ class WithdrawnView(QFrame):
         restore.setVisible(not turn.origin.ambient)
 
 
+class _Answer(QFrame):
+    """What the user told another program, under its question."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._mark = Line(look="caption", name="answerMark")
+        self._words, self._all_words = Text("answer", "Your answer", "strong"), Fold("allAnswer")
+        self.setLayout(column(self._mark, self._words, self._all_words, gap=2))
+
+    def show_words(self, words: str) -> None:
+        self._mark.setText("You answered" if words else "Not answered")
+        self._words.show_text(wording.clipped(words, WORDS_CHARACTERS))
+        self._words.setVisible(bool(words))
+        self._all_words.offer("All your words" * (len(words) > WORDS_CHARACTERS), lambda: words)
+
+
 class TurnView(QFrame):
     def __init__(self, turn: Turn, emit: Callable[[Intent], None], watched: Callable[[], bool]) -> None:
         super().__init__()
@@ -52,17 +66,16 @@ class TurnView(QFrame):
         self.setObjectName(f"turn-{turn.id}")
         self.setAccessibleName(wording.ORIGINS[turn.origin])
         self.setProperty("look", "ambient" if turn.origin.ambient else "")
-        self._all_words, self._reasoning, self._tools = (
-            Fold("allWords"),
-            Fold("reasoning"),
-            Fold("tools", "code"),
-        )
+        self._all_words, self._reasoning = Fold("allWords"), Fold("reasoning")
+        self._plan, self._tools = Fold("plan"), Fold("tools", "code")
+        self._answer = _Answer() if turn.origin is Origin.ASK else None
         self.response = ResponsePane(watched)
         self._card = SpeechCard(lambda: emit(Read(Part.SPEECH, turn.id)))
         self._beside = frame(column(self._card, None, gap=0))
         main = column(
-            column(self._all_words, self._reasoning, self._tools, gap=0),
+            column(self._all_words, self._reasoning, self._plan, self._tools, gap=0),
             self.response,
+            *([self._answer] if self._answer else []),
             self._build_outcome(),
             self._build_actions(),
         )
@@ -77,15 +90,16 @@ class TurnView(QFrame):
     def show_turn(self, turn: Turn) -> None:
         self._turn = turn
         running = turn.outcome is Outcome.RUNNING
-        if turn.origin.ambient:
+        if self._answer:
+            self._answer.show_words(turn.words)
+        elif turn.origin.ambient:
             self._all_words.offer("What it is about" if turn.words else "", lambda: turn.words)
         else:
             self._words.show_text(wording.clipped(turn.words, WORDS_CHARACTERS))
             self._all_words.offer("All your words" * (len(turn.words) > WORDS_CHARACTERS), lambda: turn.words)
         self._reasoning.offer("Reasoning" if turn.reasoning else "", lambda: turn.reasoning)
-        self._tools.offer(
-            _tools_title(turn), lambda: "\n\n".join(_tool_text(use, running) for use in turn.tools)
-        )
+        self._plan.offer(turn_folds.plan_title(turn.plan), lambda: turn_folds.plan_text(turn))
+        self._tools.offer(turn_folds.tools_title(turn), lambda: turn_folds.tools_text(turn))
         self.response.setVisible(bool(turn.response))
         self.response.show_text(turn.response, streaming=running)
         self._show_outcome(turn)
@@ -113,7 +127,7 @@ class TurnView(QFrame):
         time = Label(wording.moment(self._turn.time), "small", "time")
         if origin.ambient:
             kind = Line(wording.ORIGINS[origin], "caption", "origin", "ambient")
-            return frame(row(Glyph("bell", "ambient"), kind, time, gap=GUTTER - 16))
+            return frame(row(Glyph(_GLYPHS.get(origin, "bell"), "ambient"), kind, time, gap=GUTTER - 16))
         self._words = Text("words", wording.ORIGINS[origin], "words")
         glyph = Glyph(_GLYPHS[origin], "accent", top=2)
         glyph.setToolTip(wording.ORIGINS[origin])
@@ -157,26 +171,3 @@ class TurnView(QFrame):
         self._copy = CopyButton("copyResponse", "Copy the response", lambda: self._turn.response)
         self._actions = frame(row(self._read_full, self._repeat, self._copy, None, gap=2))
         return self._actions
-
-
-def _tools_title(turn: Turn) -> str:
-    if not turn.tools:
-        return ""
-    if turn.outcome is Outcome.RUNNING and turn.tools[-1].result is None:
-        return f"Calling {wording.preview(turn.tools[-1].call.name, TOOL_NAME_CHARACTERS)}…"
-    failures = sum(1 for use in turn.tools if use.result and not use.result.ok)
-    return wording.counted(len(turn.tools), "tool call") + (f", {failures} failed" if failures else "")
-
-
-def _tool_text(use: ToolUse, running: bool) -> str:
-    lines = [use.call.name, wording.arguments(_bounded(use.call.arguments))]
-    if use.result:
-        lines.append(f"→ {'' if use.result.ok else 'failed: '}{_bounded(use.result.output)}")
-    elif not running:
-        lines.append("→ no result before the turn ended")
-    return "\n".join(filter(None, lines))
-
-
-def _bounded(text: str) -> str:
-    over = len(text) - TOOL_TEXT_CHARACTERS
-    return text if over <= 0 else f"{text[:TOOL_TEXT_CHARACTERS]}… ({over:,} more characters)"

@@ -13,9 +13,10 @@ from saywell.ui.header import Header
 from saywell.ui.hotkeys.chord import Chord
 from saywell.ui.intents import Escape, Intent
 from saywell.ui.jobs_panel import JobsPanel
+from saywell.ui.query_bar import QueryBar
 from saywell.ui.status_line import StatusLine
 from saywell.ui.timeline import WIDEST, Timeline
-from saywell.ui.view import Draft, Job, Level, Problem, Progress, Raise, Setup, Status, Turn, Update
+from saywell.ui.view import Clear, Draft, Job, Level, Problem, Progress, Raise, Setup, Status, Turn, Update
 from saywell.ui.waiting_bar import WaitingBar
 from saywell.ui.widgets.boxes import column, frame, row, stack
 from saywell.ui.widgets.focus import tab_stops
@@ -36,11 +37,13 @@ class Window(QMainWindow):
         super().__init__()
         self._header, self._banners, self._timeline = Header(emit), Banners(), Timeline(emit)
         self._jobs, self._approval, self._waiting = JobsPanel(emit), ApprovalCard(emit), WaitingBar(emit)
-        self._composer, self._status = Composer(emit), StatusLine(emit)
+        self._query, self._composer, self._status = QueryBar(), Composer(emit), StatusLine(emit)
         self._top = column(self._banners)
         self._middle = row(self._timeline, self._jobs, gap=0)
         self._middle.setStretch(0, 1)
-        self._dock = column(self._approval, self._waiting, column(self._composer, self._status, gap=4))
+        self._dock = column(
+            self._approval, self._waiting, self._query, column(self._composer, self._status, gap=4)
+        )
         rule = frame(row(), "rule")
         rule.setFixedHeight(1)
         whole = column(self._header, rule, self._top, self._middle, self._dock, gap=0)
@@ -67,10 +70,7 @@ class Window(QMainWindow):
         self._composer.box.setFocus()
 
     def draw(self, *updates: Update) -> None:
-        if turns := [update for update in updates if isinstance(update, Turn)]:
-            self._timeline.show_turns(turns)
-        if jobs := [update for update in updates if isinstance(update, Job)]:
-            self._jobs.show_jobs(jobs)
+        self._show_conversation(updates)
         for update in updates:
             match update:
                 case Status():
@@ -130,10 +130,21 @@ class Window(QMainWindow):
         self._top.setContentsMargins(left, 0, left, 0)
         self._dock.setContentsMargins(left, 6, right, 6)
 
+    def _show_conversation(self, updates: tuple[Update, ...]) -> None:
+        if clears := [place for place, update in enumerate(updates) if isinstance(update, Clear)]:
+            updates = updates[clears[-1] :]
+            self._timeline.clear()
+            self._jobs.clear()
+        if turns := [update for update in updates if isinstance(update, Turn)]:
+            self._timeline.show_turns(turns)
+        if jobs := [update for update in updates if isinstance(update, Job)]:
+            self._jobs.show_jobs(jobs)
+
     def _show_status(self, status: Status) -> None:
         self._header.show_status(status)
         self._approval.show_approval(status.approval)
         self._waiting.show_status(status)
+        self._query.show_query(status.query)
         self._status.show_status(status)
         self._composer.talk.show_down(status.key_down)
         # The title is all that a task bar shows of a minimised window.

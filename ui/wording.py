@@ -15,7 +15,7 @@ ACTIVITIES = {
     Activity.HEARING: "Hearing you",
     Activity.TRANSCRIBING: "Transcribing",
     Activity.WORKING: "Working",
-    Activity.ASKING: "Needs approval",
+    Activity.ASKING: "Needs your answer",
     Activity.SPEAKING: "Speaking",
 }
 ORIGINS = {
@@ -24,7 +24,9 @@ ORIGINS = {
     Origin.WAKE: "From background work",
     Origin.AGENT: "From the agent, between turns",
     Origin.NOTIFY: "Notification",
+    Origin.ASK: "Another program asks",
 }
+BOXES = {False: "☐", True: "☑"}  # by whether the step is done
 SOURCES = {
     Source.AUTHORED: "Written by the agent to be spoken",
     Source.VERBATIM: "The response, word for word",

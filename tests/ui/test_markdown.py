@@ -20,6 +20,7 @@ BLOCKS = [
     "1. one\n\n1. two\n\n",
     "1. step\n   ```sh\n   ls\n   ```\n",
     "-\n",
+    "- [x] done\n- [ ] open\n",
     "> quoted\n> > twice\n\n",
     "```python\nx = 1\n\ny = 2\n```\n",
     "```\n```\n",
@@ -240,3 +241,9 @@ def test_only_code_on_screen_has_buttons(user, qtbot):
     user.is_shown(answer("```\nx\n```\n" * 400))
     qtbot.waitUntil(lambda: bool(user.all("copyCode")))
     assert len(user.all("copyCode")) < 20
+
+
+def test_task_lists_have_boxes_and_other_brackets_stay(user):
+    user.is_shown(answer("- [x] done\n- [ ] open\n- `[x]` code\n\n1. [x] first\n\n[x] prose"))
+    lines = [" ".join(line.split()) for line in user.reads("response").splitlines()]
+    assert lines == ["☑ done", "☐ open", "• [x] code", "1. ☑ first", "[x] prose"]

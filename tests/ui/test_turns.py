@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QTextEdit, QWidget
 
-from saywell.agent.port import ToolCall, ToolResult
+from saywell.agent.port import Plan, ToolCall, ToolResult
 from saywell.ui import timeline
 from saywell.ui.intents import Part, Read, Retry, Send
 from saywell.ui.turn_view import TurnView
@@ -38,10 +38,11 @@ def history(count):
 
 
 def everything(text):
-    call = ToolCall("c", text, text)
+    call = ToolCall("c", text, text, text)
     tools, card = (ToolUse(call, ToolResult("c", False, text)),), replace(CARD, text=text)
     return (
-        Setup(text, text, text),
+        Setup(text, text, text, "a", (("a", text), ("b", text))),
+        Turn(4, Origin.ASK, text, 0, Outcome.ENDED_WELL, text),
         Turn(1, Origin.VOICE, text, 0, Outcome.WITHDRAWN),
         Turn(2, Origin.WAKE, text, 0, Outcome.RUNNING, text, tools=(ToolUse(call),)),
         Turn(
@@ -53,6 +54,7 @@ def everything(text):
             f"{text}\n```\nx\n```",
             reasoning=text,
             tools=tools,
+            plan=Plan(((text, "pending"),)),
             question=text,
             failure=text,
             can_retry=True,
@@ -65,6 +67,7 @@ def everything(text):
         Status(
             turn_running=True,
             can_stop=True,
+            query=text,
             waiting=(Waiting(8, text, True), Waiting(9, text, False)),
             approval=Approval(1, call, text, True),
         ),
@@ -242,6 +245,7 @@ def test_markup_from_anywhere_stays_text(user):
     user.window.grab()  # a line learns that it is cut short, and so needs a tooltip, when it is painted
     assert {label.textFormat() for label in user.window.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
     documents = [text for text in user.window.findChildren(QTextEdit) if text.toPlainText()]
+    documents.remove(user.find("queryHint"))
     assert all(markup in text.toPlainText() for text in documents)
     tips = [widget.toolTip() for widget in user.window.findChildren(QWidget) if "nowhere" in widget.toolTip()]
     assert tips

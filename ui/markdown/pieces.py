@@ -19,7 +19,7 @@ _CODE = ("fence", "code_block")
 
 def _parser() -> MarkdownIt:
     # HTML stays text. So do link definitions, which could only change pieces that are already drawn.
-    return MarkdownIt("js-default", {"html": False}).disable("reference")
+    return MarkdownIt("js-default", {"html": False, "tasklists": True}).disable("reference")
 
 
 _whole = _parser()

@@ -18,6 +18,7 @@ from saywell.ui.markdown.inline import LINE_BREAK, toned, write_inline
 from saywell.ui.markdown.pieces import Piece
 from saywell.ui.markdown.table import Rows, fits, insert_table, take_rows
 from saywell.ui.theme import code_font, paragraph
+from saywell.ui.wording import BOXES
 
 # In pixels.
 INDENT = 26  # also the tab stop, which lines an item's words up behind its marker
@@ -113,7 +114,7 @@ class Writer:
                     self._place_marker()
                     self._containers.append(token)
                 case "list_item_open":
-                    self._marker = "" if self._continuing else self._next_marker()
+                    self._marker = "" if self._continuing else self._next_marker(token)
                 case "list_item_close":
                     self._place_marker()
                 case "blockquote_open":
@@ -143,10 +144,13 @@ class Writer:
     def _left(self) -> int:
         return min(len(self._containers) * INDENT, DEEPEST_INDENT)
 
-    def _next_marker(self) -> str:
+    def _next_marker(self, item: Token) -> str:
+        """With the tab that leads to the item's words."""
+        box = f"{BOXES[item.meta['checked']]} " if "checked" in item.meta else ""
         if self._containers[-1].tag == "ol":
-            return f"{next(self._containers[-1].meta['numbers'])}."
-        return "  •" if len(self._containers) == 1 else "  –"
+            return f"{next(self._containers[-1].meta['numbers'])}.\t{box}"
+        bullet = "  •" if len(self._containers) == 1 else "  –"
+        return f"{box or bullet}\t"
 
     def _place_marker(self) -> None:
         """For an item that does not begin with words."""
@@ -165,7 +169,7 @@ class Writer:
         else:
             self._cursor.insertBlock(block, QTextCharFormat())
         if self._marker:
-            self._cursor.insertText(f"{self._marker}\t", toned("muted"))
+            self._cursor.insertText(self._marker, toned("muted"))
         in_list = any(container.tag != "blockquote" for container in self._containers)
         self._end = replace(self._end, vacant=False, padding=0, in_list=in_list)
         self._marker, self._continuing = "", False

@@ -1,14 +1,25 @@
 """Widgets for untrusted text. None of them reads markup, and none does unbounded work at once."""
 
+import itertools
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
-from PySide6.QtCore import QSize, Qt, QTimer, QUrl
-from PySide6.QtGui import QImage, QKeyEvent, QPainter, QPaintEvent, QTextCursor, QTextOption
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer, QUrl
+from PySide6.QtGui import (
+    QColor,
+    QImage,
+    QKeyEvent,
+    QPainter,
+    QPaintEvent,
+    QTextCharFormat,
+    QTextCursor,
+    QTextOption,
+)
 from PySide6.QtWidgets import QFrame, QLabel, QPlainTextEdit, QSizePolicy, QTextBrowser
 
-from saywell.ui.theme import paragraph
+from saywell.ui.diff import Joined, Passages, join
+from saywell.ui.theme import colors, paragraph
 from saywell.ui.widgets.boxes import column
 from saywell.ui.widgets.buttons import Button
 from saywell.ui.wording import clipped, preview, tooltip
@@ -117,7 +128,9 @@ class LongText(QPlainTextEdit):
 
     def __init__(self, name: str, label: str, look: str, lines: int = 12) -> None:
         super().__init__()
-        self._text, self._filled, self._lines = "", 0, lines
+        self._joined, self._filled, self._lines = Joined(), 0, lines
+        self._tone = ""  # of the line that is being filled
+        self._colors = colors()
         self.setObjectName(name)
         self.setAccessibleName(label)
         self.setProperty("look", look)
@@ -131,14 +144,21 @@ class LongText(QPlainTextEdit):
 
     @property
     def complete(self) -> bool:
-        return self._filled == len(self._text)
+        return self._filled == len(self._joined.text)
 
-    def show_text(self, text: str) -> None:
-        if not text.startswith(self._text):
-            self.clear()
-            self._filled = 0
-        self._text = text
-        self._fill()
+    def show_text(self, text: str | Passages) -> None:
+        earlier, self._joined = self._joined, Joined(text) if isinstance(text, str) else join(text)
+        if self._joined.extends(earlier):
+            self._fill()
+        else:
+            self._refill()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange and self._colors != colors():
+            self._colors = colors()
+            if self._joined.edges:
+                self._refill()
+        super().changeEvent(event)
 
     def sizeHint(self) -> QSize:
         return QSize(0, self._height(min(self._lines, int(self.document().size().height()))))
@@ -152,18 +172,36 @@ class LongText(QPlainTextEdit):
             lines * (self.fontMetrics().lineSpacing() + 1) + edges + 2 * int(self.document().documentMargin())
         )
 
+    def _refill(self) -> None:
+        reading = self.verticalScrollBar().value()
+        self.clear()
+        self._filled = 0
+        self._fill()
+        self.verticalScrollBar().setValue(reading)
+
     def _fill(self) -> None:
-        added = self._text[self._filled : self._filled + SLICE_CHARACTERS]
-        self._filled += len(added)
         cursor = QTextCursor(self.document())
         cursor.movePosition(QTextCursor.MoveOperation.End)
-        parts, used = [], cursor.positionInBlock()
-        for part in _LINE_PARTS.findall(added):
-            parts.append(f"\n{part}" if used >= LONGEST_LINE and part != "\n" else part)
-            used = 0 if part.endswith("\n") else len(part) + (used if used < LONGEST_LINE else 0)
-        cursor.insertText("".join(parts))
+        parts = self._take_slice(cursor.positionInBlock())
+        cursor.beginEditBlock()
+        for tone, run in itertools.groupby(parts, key=lambda part: part[0]):
+            style = QTextCharFormat()
+            if tone:
+                style.setForeground(QColor(getattr(colors(), tone)))
+            cursor.insertText("".join(text for _, text in run), style)
+        cursor.endEditBlock()
         if not self.complete:
             self._filler.start()
+
+    def _take_slice(self, used: int) -> Iterator[tuple[str, str]]:
+        """Each line's tone and text, with long lines broken. The last line has `used` characters so far."""
+        text = self._joined.text
+        for part in _LINE_PARTS.findall(text, self._filled, self._filled + SLICE_CHARACTERS):
+            if self._filled == 0 or text[self._filled - 1] == "\n":
+                self._tone = self._joined.tone_of_line(self._filled)
+            self._filled += len(part)
+            yield self._tone, f"\n{part}" if used >= LONGEST_LINE and part != "\n" else part
+            used = 0 if part.endswith("\n") else len(part) + (used if used < LONGEST_LINE else 0)
 
 
 class Fold(QFrame):
@@ -172,7 +210,7 @@ class Fold(QFrame):
     def __init__(self, name: str, look: str = "aside") -> None:
         super().__init__()
         self._name, self._look = name, look
-        self._text: Callable[[], str] = str
+        self._text: Callable[[], str | Passages] = str
         self._body: LongText | None = None
         self._button = Button(name, "", icon="right", look="fold")
         self._button.setCheckable(True)
@@ -183,7 +221,7 @@ class Fold(QFrame):
         self.setLayout(self._column)
         self.hide()
 
-    def offer(self, title: str, text: Callable[[], str]) -> None:
+    def offer(self, title: str, text: Callable[[], str | Passages]) -> None:
         """With no title, there is nothing to offer."""
         self._text = text
         if title != self._button.accessibleName():
