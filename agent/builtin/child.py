@@ -19,6 +19,7 @@ COMMAND = (sys.executable, "-P", "-m", "saywell.agent.builtin.child")  # -P: imp
 
 ERRORS_ONLY = 1  # llama.cpp's higher levels can quote a prompt
 PROMPT_CACHE_MIB = 512  # keeps the conversation's prompt across a narration; the default is 8 GiB
+BATCH_TOKENS = 256  # a Stop is noticed between batches, and two cores read this many in two seconds
 HTTP_THREADS = 4  # a turn, a narration, a job and a spare
 
 
@@ -68,6 +69,7 @@ def _load(path: str, key: str, context_tokens: int, threads: int) -> Any:
     params.endpoint_slots = False
     params.verbosity = ERRORS_ONLY
     params.n_ctx = context_tokens
+    params.n_batch = params.n_ubatch = BATCH_TOKENS
     params.cache_ram_mib = PROMPT_CACHE_MIB
     params.n_threads_http = HTTP_THREADS
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = threads

@@ -1,6 +1,7 @@
 import errno
 import random
 import shutil
+import socket
 import subprocess
 import sys
 import threading
@@ -159,6 +160,14 @@ def test_the_environments_proxy_carries_every_request(remote, monkeypatch):
 def test_a_wrong_name_is_explained(remote, repo, filename, message):
     with pytest.raises(SaywellError, match=message):
         hub.fetch(repo, filename, unheard)
+
+
+def test_no_network_is_explained(remote, monkeypatch):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{deaf.getsockname()[1]}")
+        with pytest.raises(SaywellError, match="Check the network or proxy"):
+            fetch()
 
 
 def test_offline_mode_is_obeyed(remote, monkeypatch):
