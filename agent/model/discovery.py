@@ -1,40 +1,40 @@
-"""What an OpenAI-compatible server tells of its models. Each kind of server has its own way."""
+"""What a server tells of a model's limits. Each kind of server has its own way, in either dialect."""
 
+import re
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
 
-from saywell.agent.model.endpoint import Endpoint
+from saywell.agent.model.endpoint import Endpoint, NotAStream
+from saywell.agent.model.listing import Entry, entries, look_up_entries
 
 OLLAMA_DEFAULT_TOKENS = 4096  # the least that Ollama gives a model, whatever the model could hold
+OLLAMA_LOAD_SECONDS = 300.0  # its own limit for loading a model
 
 # In order of trust: the context in use, before the one that the model was trained for.
 _CONTEXT_FIELDS = (
-    "loaded_context_length",  # LM Studio
+    "loaded_context_length",  # LM Studio before 0.4
     "n_ctx",  # llama.cpp
     "max_model_len",  # vLLM, SGLang
-    "context_length",  # OpenRouter, Together, Ollama's running models
+    "context_length",  # OpenRouter, Together, the loaded models of Ollama and LM Studio
     "context_window",  # Groq
+    "max_input_tokens",  # Anthropic
 )
 
 
 @dataclass(frozen=True, slots=True)
 class Discovery:
     context_tokens: int | None = None
-    settled: bool = True  # false while the model is not loaded, since loading decides its context
+    settled: bool = True  # false while loading the model may yet decide its context
+    output_tokens: int | None = None
 
 
-async def model_names(endpoint: Endpoint) -> list[str]:
-    """From the given address alone, so that a missing /v1 is not taken for a wrong name."""
-    entries = _entries(await endpoint.look_up(f"{endpoint.path}/models"))
-    return [entry["id"] for entry in entries if isinstance(entry.get("id"), str)]
-
-
-async def discover(endpoint: Endpoint, model: str) -> Discovery:
-    entries = _entries(await endpoint.look_up(f"{endpoint.path}/models"))
+async def discover(endpoint: Endpoint, model: str, *, load: bool = False) -> Discovery:
+    """With `load`, a server that can tell the size only of a loaded model is asked to load it."""
+    listed = await look_up_entries(endpoint)
     # A server of one model answers to any name.
-    entry = _named(entries, model) or (entries[0] if len(entries) == 1 else {})
-    if tokens := _context(entry) or _context(entry.get("meta")):
-        return Discovery(tokens)
+    entry = _named(listed, model) or (listed[0] if len(listed) == 1 else {})
+    if tokens := _size(entry) or _size(entry.get("meta")):
+        return Discovery(tokens, output_tokens=_size(entry, ("max_tokens",)))
     root = endpoint.path.removesuffix("/v1")
     match entry.get("owned_by"):
         case "openai" | "system" | "openai-internal":
@@ -44,42 +44,51 @@ async def discover(endpoint: Endpoint, model: str) -> Discovery:
         case "organization_owner":
             return await _lm_studio(endpoint, root, model)
         case _:  # Ollama names each model's publisher here
-            return await _ollama(endpoint, root, model)
+            return await _ollama(endpoint, root, model, load=load)
 
 
 async def _llama_cpp(endpoint: Endpoint, root: str, model: str) -> Discovery:
     match await endpoint.look_up(f"{root}/props", model=model):
         case {"default_generation_settings": settings}:
-            return Discovery(_context(settings))
+            return Discovery(_size(settings))
         case _:
             return Discovery(settled=False)
 
 
 async def _lm_studio(endpoint: Endpoint, root: str, model: str) -> Discovery:
-    tokens = _context(_named(_entries(await endpoint.look_up(f"{root}/api/v0/models")), model))
+    if known := entries(await endpoint.look_up(f"{root}/api/v1/models"), "models"):
+        loaded = [instance for entry in known for instance in entries(entry, "loaded_instances")]
+        tokens = _size((_named(loaded, model) or {}).get("config"))
+    else:
+        tokens = _size(_named(entries(await endpoint.look_up(f"{root}/api/v0/models")), model))
     return Discovery(tokens, settled=tokens is not None)
 
 
-async def _ollama(endpoint: Endpoint, root: str, model: str) -> Discovery:
-    """Ollama cuts a long prompt without a word, so until it tells the size the least is assumed."""
+async def _ollama(endpoint: Endpoint, root: str, model: str, *, load: bool) -> Discovery:
+    """Ollama cuts a long prompt without a word, so until it tells the size the least is assumed.
+
+    It is never settled: another program may have loaded the model with a context that we will not get.
+    """
     match await endpoint.look_up(f"{root}/api/ps"):
         case {"models": list(running)} if not model.endswith("cloud"):  # those never run locally
-            tokens = _context(_named(_entries(running), model))
-            return Discovery(tokens or OLLAMA_DEFAULT_TOKENS, settled=tokens is not None)
+            if not load:
+                return Discovery(
+                    _size(_named(entries(running), model)) or OLLAMA_DEFAULT_TOKENS, settled=False
+                )
+            with suppress(NotAStream):
+                await endpoint.fetch(f"{root}/api/generate", OLLAMA_LOAD_SECONDS, body={"model": model})
+            return await _ollama(endpoint, root, model, load=False)
         case _:
             return Discovery()
 
 
-def _entries(listing: object) -> list[dict[str, Any]]:
-    entries = listing.get("data") if isinstance(listing, dict) else listing
-    return [entry for entry in entries if isinstance(entry, dict)] if isinstance(entries, list) else []
+def _named(listed: list[Entry], model: str) -> Entry | None:
+    """Ollama ignores case and adds a tag, and Anthropic lists an alias under its dated name."""
+    name = re.compile(rf"{re.escape(model)}(:latest|-\d{{8}})?", re.IGNORECASE)
+    matches = [entry for entry in listed if name.fullmatch(str(entry.get("id", entry.get("name"))))]
+    return min(matches, key=lambda entry: entry.get("id") != model, default=None)
 
 
-def _named(entries: list[dict[str, Any]], model: str) -> dict[str, Any] | None:
-    names = (model, f"{model}:latest")
-    return next((entry for entry in entries if entry.get("id", entry.get("name")) in names), None)
-
-
-def _context(entry: object) -> int | None:
-    sizes = map(entry.get, _CONTEXT_FIELDS) if isinstance(entry, dict) else ()
+def _size(entry: object, fields: tuple[str, ...] = _CONTEXT_FIELDS) -> int | None:
+    sizes = map(entry.get, fields) if isinstance(entry, dict) else ()
     return next((size for size in sizes if type(size) is int and size > 0), None)

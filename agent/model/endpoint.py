@@ -35,7 +35,7 @@ class Unreachable(AgentError):
 
 
 class NotAStream(Exception):
-    """The server answered, but with no stream. The dialect knows what that means."""
+    """The server answered, but with an error or a page. Failures knows what that means."""
 
     def __init__(self, response: httpx.Response, body: str) -> None:
         super().__init__(response.status_code)
@@ -71,14 +71,33 @@ class Endpoint:
 
     async def look_up(self, path: str, **query: str) -> object:
         """The JSON at a path, or None. Raises only Unreachable."""
-        url = self._base.copy_with(path=path).copy_merge_params(query)
         try:
-            async with asyncio.timeout(LOOKUP_SECONDS), self._client.stream("GET", url) as response:
-                body = await _body(response)
-            return loads(body) if response.is_success else None
-        except httpx.ConnectError as error:
+            return await self.fetch(path, LOOKUP_SECONDS, query)
+        except Unreachable:
+            raise
+        except (AgentError, NotAStream):
+            return None
+
+    async def fetch(
+        self, path: str, seconds: float, query: Mapping[str, str] | None = None, body: object = None
+    ) -> object:
+        """The JSON at a path, or None when it holds something else. With a body, the request is a POST."""
+        url = self._base.copy_with(path=path).copy_merge_params(query or {})
+        request = self._client.stream("GET" if body is None else "POST", url, json=body)
+        try:
+            async with asyncio.timeout(seconds), request as response:
+                if not response.is_success:
+                    raise NotAStream(response, await _error_body(response))
+                content = bytearray()
+                await _read(response, content)
+            return loads(content)
+        except (httpx.ReadTimeout, TimeoutError):
+            raise AgentError(
+                f"The model server at {self.shown} did not answer within {seconds:g} seconds. Try again."
+            ) from None
+        except httpx.HTTPError as error:
             raise self._failure(error) from None
-        except (httpx.HTTPError, TimeoutError, ValueError, RecursionError):
+        except (ValueError, RecursionError):
             return None
 
     @asynccontextmanager
@@ -93,7 +112,7 @@ class Endpoint:
             async with self._client.stream("POST", url, content=content, headers=headers) as response:
                 kind = response.headers.get("content-type", "").lower()
                 if response.status_code != httpx.codes.OK or "html" in kind or "json" in kind:
-                    raise NotAStream(response, await _body(response))
+                    raise NotAStream(response, await _error_body(response))
                 async with aclosing(_events(response)) as events:
                     yield events
                     # llama.cpp promises to keep the connection, and drops it just after each stream.
@@ -134,15 +153,19 @@ def _parse(base_url: str) -> httpx.URL:
     )
 
 
-async def _body(response: httpx.Response) -> str:
+async def _read(response: httpx.Response, into: bytearray) -> None:
+    async for chunk in response.aiter_bytes():
+        into += chunk
+        if len(into) > MAX_BODY_BYTES:
+            break
+
+
+async def _error_body(response: httpx.Response) -> str:
     """As much as comes promptly: the status already tells the main thing."""
     body = bytearray()
     with suppress(httpx.HTTPError, TimeoutError):
         async with asyncio.timeout(LOOKUP_SECONDS):
-            async for chunk in response.aiter_bytes():
-                body += chunk
-                if len(body) > MAX_BODY_BYTES:
-                    break
+            await _read(response, body)
     return body.decode("utf-8", "replace")
 
 

@@ -13,15 +13,17 @@ from saywell.agent.port import AgentError
 MAX_QUOTE_CHARS = 300  # a sentence or two of the server's own
 MAX_LISTED_MODELS = 10  # a router has hundreds, so the nearest names are listed
 MIN_SECRET_CHARS = 4  # a shorter key is a placeholder, and hiding it would garble every word
+OVERLOADED = 529  # Anthropic's own status
 _SEARCHED_CHARS = 4_000  # an error says what it is at its start; the rest may echo the request
 
 _OVERFLOW = re.compile(
-    r"context[ _](length|size|window)|maximum (context|prompt|model) length|(prompt|input) is too long"
+    r"context[ _](length|size|window|limit)|maximum (context|prompt|model) length|(prompt|input) is too long"
     r"|input token count|too many (input )?tokens|reduce the length|`inputs` tokens",
     re.IGNORECASE,
 )
 _CONTEXT_SIZE = re.compile(
-    r'(?:"n_ctx": ?|context (?:length|size|window) (?:is |of |\()(?:only )?|tokens > )(\d{3,9})\b'
+    r'(?:"n_ctx": ?|context (?:length|size|window) (?:is |of |\()(?:only )?'
+    r"|tokens > |context limit: \d+ \+ \d+ > )(\d{3,9})\b"
 )
 _BAD_KEY = re.compile(r"(invalid|incorrect|valid)[ _]api[ _]key|api[ _]key.{0,12}(invalid|not valid)", re.I)
 _BAD_MODEL = re.compile(
@@ -65,6 +67,14 @@ class Failures:
     def answered(self, answer: NotAStream, models: Sequence[str]) -> AgentError:
         return AgentError(self._explain(answer, models))
 
+    def unlisted(self, answer: NotAStream) -> AgentError:
+        if not may_be_wrong_model(answer):
+            return self.answered(answer, ())
+        return AgentError(
+            f"The server at {self.address} has no list of models (HTTP {answer.status}). "
+            "Check the address, which usually ends in /v1, or type the model's name."
+        )
+
     def _explain(self, answer: NotAStream, models: Sequence[str]) -> str:
         server, status = f"The model server at {self.address}", answer.status
         reason = self._reason(answer.body)
@@ -80,6 +90,8 @@ class Failures:
             return f"{server} hit a rate limit or quota (HTTP 429){reason}. {wait}, then try again."
         if may_be_wrong_model(answer):
             return f"{server} {self._not_found(answer, models)}"
+        if status == OVERLOADED:
+            return f"{server} is overloaded (HTTP {status}). Wait a little, then try again."
         if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
             return f"{server} failed (HTTP {status}){reason}. Try again, or look at its log."
         if location := answer.headers.get("location"):

@@ -6,6 +6,7 @@
         assert model.requests[0]["messages"][-1]["content"] == "Hi"
 
 The script is a list with one reply for each request, or a function from a request's body to its reply.
+The same script serves Anthropic's dialect, at /v1/messages.
 A reply is a string, a step, or a list of them. It ends well unless one of its steps ends it otherwise.
 """
 
@@ -16,6 +17,8 @@ import socket
 import threading
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from tests.rig import anthropic_dialect
 
 POLL_SECONDS = 0.01
 _call_numbers = itertools.count(1)
@@ -78,7 +81,7 @@ def token_limit():
 
 def error(message="The model crashed", **fields):
     """An error inside the 200 stream, which then ends."""
-    return [raw(f"data: {json.dumps({'error': {'message': message, **fields}})}\n\n"), end()]
+    return [lambda out: out.error({"message": message, **fields}), end()]
 
 
 def end(done=False):
@@ -123,7 +126,7 @@ def tool_results(body):
 class ScriptedModel:
     """`key` is required of every request. With `models`, names or /models entries, others are a 404.
 
-    `pages` maps further GET paths to their JSON, or to a step.
+    `pages` maps further paths to their JSON, or to a step.
     """
 
     def __init__(self, script=(), *, key=None, models=None, pages=None, port=0):
@@ -200,12 +203,18 @@ class _Handler(BaseHTTPRequestHandler):
         self.model.sockets.discard(self.connection)
 
     def do_GET(self):
+        self.anthropic = None
         pages = {"/v1/models": {"object": "list", "data": self.model.models}, **self.model.pages}
         page = pages.get(self.path.partition("?")[0], status(404, "Not found"))
         self.play(self.wrong_key() or (page if callable(page) else status(200, page)))
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["content-length"])))
+        route = self.path.partition("?")[0]
+        self.anthropic = anthropic_dialect.Stream(body, self.write) if route == "/v1/messages" else None
+        if route in self.model.pages:
+            self.do_GET()
+            return
         if (side := self.model.side_reply(body)) is not None:
             self.play(side)
             return
@@ -221,7 +230,10 @@ class _Handler(BaseHTTPRequestHandler):
         return None
 
     def wrong_target(self, body):
-        if self.path.partition("?")[0] != "/v1/chat/completions":
+        if self.anthropic:
+            if broken := anthropic_dialect.broken_rule(body, self.headers):
+                return status(400, broken)
+        elif self.path.partition("?")[0] != "/v1/chat/completions":
             return status(404, "404 page not found", "text/plain")
         if self.model.strict and body["model"] not in [entry["id"] for entry in self.model.models]:
             return status(404, f"The model `{body['model']}` does not exist")
@@ -265,7 +277,16 @@ class _Handler(BaseHTTPRequestHandler):
             self.end_headers()
         self.wfile.write(b"%x\r\n%s\r\n" % (len(data), data))
 
+    def error(self, fields):
+        if self.anthropic:
+            self.anthropic.send("error", error={"type": "api_error", **fields})
+        else:
+            self.write(f"data: {json.dumps({'error': fields})}\n\n".encode())
+
     def chunk(self, fields, finish_reason=None):
+        if self.anthropic:
+            self.anthropic.chunk(fields, finish_reason)
+            return
         choice = {"index": 0, "delta": fields, "finish_reason": finish_reason}
         line = json.dumps({"object": "chat.completion.chunk", "choices": [choice]}, ensure_ascii=False)
         self.write(f"data: {line}\n\n".encode("utf-8", "backslashreplace"))
@@ -275,7 +296,9 @@ class _Handler(BaseHTTPRequestHandler):
         self.chunk({}, reason)
 
     def end(self, done):
-        if done:
+        if done and self.anthropic:
+            self.anthropic.send("message_stop")
+        elif done:
             self.write(b"data: [DONE]\n\n")
         self.write(b"")
         self.ended = True

@@ -37,13 +37,18 @@ class Talk:
 
 
 @pytest.fixture
-async def talk_to():
+def dialect():
+    return OpenAIChat
+
+
+@pytest.fixture
+async def talk_to(dialect):
     """A model agent on a scripted model. `server` and `agent` hold their options; the rest are the chat's."""
     async with AsyncExitStack() as stack:
 
         def talk_to(script=(), *, server=None, agent=None, url="{url}", name=None, **options):
             model = stack.enter_context(ScriptedModel(script, **server or {}))
-            chat = OpenAIChat(url.format(url=model.url, port=model.port), name or model.name, **options)
+            chat = dialect(url.format(url=model.url, port=model.port), name or model.name, **options)
             stack.push_async_callback(chat.close)
             return Talk(model, chat, ModelAgent(chat, **agent or {}))
 

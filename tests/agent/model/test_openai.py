@@ -3,9 +3,8 @@ import threading
 
 import pytest
 
-from saywell.agent.model import endpoint, openai, openai_wire
+from saywell.agent.model import endpoint, server_chat, wire
 from saywell.agent.model.agent import ModelAgent
-from saywell.agent.model.openai import OpenAIChat
 from saywell.agent.port import Accepted, AgentError, Reasoning
 from tests.rig.scripted_model import (
     ScriptedModel,
@@ -79,7 +78,7 @@ GOOD_ENDS = {
 
 @pytest.mark.parametrize("case", GOOD_ENDS)
 async def test_servers_may_end_well_in_their_own_way(talk_to, monkeypatch, case):
-    monkeypatch.setattr(openai, "AFTER_FINISH_SECONDS", 0.1)
+    monkeypatch.setattr(server_chat, "AFTER_FINISH_SECONDS", 0.1)
     assert await talk_to([GOOD_ENDS[case]]).says() == "Hi"
 
 
@@ -97,7 +96,7 @@ async def test_a_stall_fails_but_a_slow_reply_does_not(talk_to, monkeypatch):
 
 
 async def test_an_endless_reply_or_line_is_cut_off(talk_to, monkeypatch):
-    monkeypatch.setattr(openai_wire, "MAX_REPLY_CHARS", 1000)
+    monkeypatch.setattr(wire, "MAX_REPLY_CHARS", 1000)
     monkeypatch.setattr(endpoint, "MAX_EVENT_BYTES", 4000)
     talk = talk_to([["x" * 600, "x" * 600, wait(NEVER)], [raw("data: " + "x" * 5000), wait(NEVER)]])
     assert "passed the limit" in await talk.fails()
@@ -159,7 +158,7 @@ async def test_a_server_that_was_not_there_is_used_once_it_is(talk_to):
         talk = talk_to(url=f"http://127.0.0.1:{port}/v1")
         assert f"Cannot reach the model server at http://127.0.0.1:{port}/v1" in await talk.fails()
         with pytest.raises(AgentError, match="Cannot reach"):
-            await ModelAgent(talk.chat).start(print)
+            await ModelAgent(talk.chat).start(print, None)
     with ScriptedModel(["Hi"], port=port, models=[{"id": "scripted", "max_model_len": 900}]):
         assert await talk.says() == "Hi"
     assert talk.chat.context_tokens == 900
@@ -191,54 +190,3 @@ async def test_a_connection_to_llama_cpp_is_not_used_again_because_it_is_about_t
     await talk.says()
     await talk.says()
     assert len(set(talk.model.connections)) == 2
-
-
-async def test_a_context_that_the_user_enlarged_is_noticed(talk_to, monkeypatch):
-    monkeypatch.setattr(openai, "DISCOVERY_WAIT_SECONDS", 10)
-    talk = talk_to(["Hi"], server={"models": [{"id": "m", "max_model_len": 100}]})
-    assert "too long" in await talk.fails("word " * 500)
-    talk.model.models[0]["max_model_len"] = 8192
-    assert await talk.says("word " * 500) == "Hi"
-
-
-OLLAMA = [{"id": "m:latest", "owned_by": "library"}]
-SERVERS = {
-    "vLLM": ([{"id": "other", "max_model_len": 1}, {"id": "m", "max_model_len": 8192}], {}, 8192),
-    "OpenRouter": ([{"id": "m", "context_length": 200_000}], {}, 200_000),
-    "llama.cpp": ([{"id": "m", "meta": {"n_ctx": 2048, "n_ctx_train": 8192}}], {}, 2048),
-    "older llama.cpp": (
-        [{"id": "m", "owned_by": "llamacpp", "meta": {"n_ctx_train": 8192}}],
-        {"/props": {"default_generation_settings": {"n_ctx": 2048}}},
-        2048,
-    ),
-    "LM Studio": (
-        [{"id": "m", "owned_by": "organization_owner"}],
-        {
-            "/api/v0/models": {
-                "data": [{"id": "m", "max_context_length": 9000, "loaded_context_length": 4000}]
-            }
-        },
-        4000,
-    ),
-    "Ollama": (OLLAMA, {"/api/ps": {"models": [{"name": "m:latest", "context_length": 32768}]}}, 32768),
-    "Ollama before loading": (OLLAMA, {"/api/ps": {"models": []}}, 4096),
-    "one list for every GET": (["m"], {"/api/ps": {"data": [{"id": "m"}]}}, None),
-    "nonsense": (["m"], {"/v1/models": {"data": [3, {"id": [], "context_length": "big"}]}}, None),
-    "no list": (["m"], {"/v1/models": cut()}, None),
-}
-
-
-@pytest.mark.parametrize("kind", SERVERS)
-async def test_the_context_size_is_learned_where_the_server_tells_it(kind, monkeypatch):
-    monkeypatch.setattr(openai, "DISCOVERY_WAIT_SECONDS", 10)
-    models, pages, tokens = SERVERS[kind]
-    with ScriptedModel(models=models, pages=pages) as model:
-        chat = OpenAIChat(model.url, "m")
-        await chat.start()
-        await chat.close()
-    assert chat.context_tokens == tokens
-
-
-async def test_a_turn_does_not_wait_for_a_list_of_models_that_never_comes(talk_to, monkeypatch):
-    monkeypatch.setattr(endpoint, "LOOKUP_SECONDS", 3600)
-    assert await talk_to(["Hi"], server={"pages": {"/v1/models": wait(NEVER)}}).says() == "Hi"

@@ -1,0 +1,62 @@
+"""A server's list of its models. Both dialects keep it at /models, and some servers give it in pages."""
+
+from typing import Any
+from urllib.parse import parse_qsl
+
+from saywell.agent.model.endpoint import LOOKUP_SECONDS, Endpoint, NotAStream, Unreachable
+from saywell.agent.model.wire import storable
+from saywell.agent.port import AgentError
+
+LIST_SECONDS = 15.0  # for each page of a list that the user is waiting for
+MAX_PAGES = 50  # a thousand models at Anthropic's twenty a page
+
+Entry = dict[str, Any]
+
+
+async def list_entries(endpoint: Endpoint, seconds: float | None = None) -> list[Entry]:
+    """Raises NotAStream for a bad status, and AgentError for all else."""
+    found: list[Entry] = []
+    query: dict[str, str] | None = {}
+    for _ in range(MAX_PAGES):
+        page = await endpoint.fetch(f"{endpoint.path}/models", seconds or LIST_SECONDS, query)
+        if not isinstance(page, list) and not (isinstance(page, dict) and "data" in page):
+            raise AgentError(
+                f"The server at {endpoint.shown} gave no list of models. "
+                "Check the address, which usually ends in /v1, or type the model's name."
+            )
+        found += entries(page)
+        asked, query = query, _next_query(page)
+        if not query or query == asked:
+            return found
+    raise AgentError(
+        f"The list of models at {endpoint.shown} has over {MAX_PAGES} pages. Type the model's name."
+    )
+
+
+async def look_up_entries(endpoint: Endpoint) -> list[Entry]:
+    """For a list that we can do without. Raises only Unreachable."""
+    try:
+        return await list_entries(endpoint, LOOKUP_SECONDS)
+    except Unreachable:
+        raise
+    except (AgentError, NotAStream):
+        return []
+
+
+def entries(listing: object, key: str = "data") -> list[Entry]:
+    found = listing.get(key) if isinstance(listing, dict) else listing
+    return [entry for entry in found if isinstance(entry, dict)] if isinstance(found, list) else []
+
+
+def names(found: list[Entry]) -> list[str]:
+    return list(dict.fromkeys(storable(entry["id"]) for entry in found if isinstance(entry.get("id"), str)))
+
+
+def _next_query(page: object) -> dict[str, str] | None:
+    match page:
+        case {"has_more": True, "last_id": str(last)}:  # Anthropic
+            return {"after_id": storable(last)}
+        case {"links": {"next": str(link)}}:  # OpenRouter; only its query, so that the key goes nowhere else
+            return dict(parse_qsl(storable(link).partition("?")[2]))
+        case _:
+            return None

@@ -1,0 +1,159 @@
+"""A Chat with a model server, in any dialect: its key, its models, its context and its streams."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Mapping, Sequence
+from http import HTTPStatus
+from typing import Any
+
+from httpx_sse import ServerSentEvent
+
+from saywell.agent.model.chat import ContextOverflow, Message
+from saywell.agent.model.discovery import Discovery, discover
+from saywell.agent.model.endpoint import Endpoint, NotAStream, Unreachable
+from saywell.agent.model.failures import Failures, is_overflow, may_be_wrong_model, named_context_tokens
+from saywell.agent.model.listing import list_entries, look_up_entries, names
+from saywell.agent.model.tokens import message_tokens, spec_tokens
+from saywell.agent.model.wire import Completion
+from saywell.agent.port import Accepted, AgentError, Reasoning, Text
+from saywell.agent.tools.spec import ToolSpec
+
+DISCOVERY_WAIT_SECONDS = 0.25  # once: a local server answers well within it, and the rest go on unwaited
+AFTER_FINISH_SECONDS = 2.0  # an error may still follow the stop reason; some servers never end the stream
+
+_TOO_LONG = "The text is too long for the model's context. Use a model with a larger one."
+
+
+class ServerChat:
+    """Makes no connection and raises nothing until it is started or used. A dialect adds `complete`."""
+
+    def __init__(
+        self,
+        base_url: str,
+        model: str,
+        api_key: str | None,
+        context_tokens: int | None,
+        extra_body: Mapping[str, Any] | None,
+        key_hint: str,
+    ) -> None:
+        self._base_url = base_url
+        self._model = model
+        self._key = (api_key or "").strip() or None
+        self._key_hint = key_hint
+        self._extra_body = dict(extra_body or {})
+        self._configured_tokens = context_tokens
+        self._refused_tokens: int | None = None
+        self._discovery = Discovery(settled=False)
+        self._discovering: asyncio.Task[Unreachable | None] | None = None
+        self._opened: Endpoint | None = None
+        self._started = False
+
+    @property
+    def context_tokens(self) -> int | None:
+        sizes = (self._configured_tokens or self._discovery.context_tokens, self._refused_tokens)
+        return min(filter(None, sizes), default=None)
+
+    async def start(self) -> None:
+        if self._started:
+            return
+        task = self._rediscover()
+        self._started, self._refused_tokens = True, None
+        await asyncio.wait([task], timeout=DISCOVERY_WAIT_SECONDS)
+        if task.done() and not task.cancelled() and (unreachable := task.result()):
+            raise unreachable
+
+    async def close(self) -> None:
+        self._started = False
+        if task := self._discovering:
+            task.cancel()
+            await asyncio.wait([task])
+        endpoint, self._opened, self._discovering = self._opened, None, None
+        if endpoint:
+            await endpoint.close()
+
+    async def list_models(self) -> list[str]:
+        """The names in the server's own order, or AgentError. Needs no model and no `start`."""
+        try:
+            return names(await list_entries(self._endpoint))
+        except NotAStream as answer:
+            raise self._failures.unlisted(answer) from None
+
+    def _headers(self) -> dict[str, str]:
+        return {"authorization": f"Bearer {self._key}"} if self._key else {}
+
+    @property
+    def _endpoint(self) -> Endpoint:
+        if self._opened is None:
+            if self._key and not (self._key.isascii() and self._key.isprintable()):
+                raise AgentError(f"The API key in {self._key_hint} holds stray characters. Copy it again.")
+            self._opened = Endpoint(self._base_url, self._headers())
+        return self._opened
+
+    @property
+    def _failures(self) -> Failures:
+        return Failures(self._endpoint.shown, self._model, self._key_hint, self._key)
+
+    async def _measure(self, messages: Sequence[Message], tools: Sequence[ToolSpec]) -> int:
+        """The prompt's size. It is checked here because some servers would cut it without a word."""
+        tokens = message_tokens(messages) + spec_tokens(tools)
+        if tokens > (self.context_tokens or tokens) and not (
+            self._configured_tokens or self._discovery.settled
+        ):
+            self._discovery = await discover(self._endpoint, self._model, load=True)
+        if tokens > (self.context_tokens or tokens):
+            self._started = False  # ask again next time: the user may now give the server a larger context
+            raise ContextOverflow(_TOO_LONG)
+        return tokens
+
+    async def _stream(
+        self, route: str, body: Mapping[str, Any], completion: Completion
+    ) -> AsyncGenerator[Accepted | Text | Reasoning, None]:
+        """One request. Afterwards `completion` knows how it ended."""
+        endpoint, body = self._endpoint, {**body, "model": self._model, "stream": True}
+        try:
+            async with endpoint.stream(endpoint.path + route, body) as events:
+                yield Accepted()
+                while not completion.over and (event := await _next(events, completion)):
+                    for piece in completion.take(event.event, event.data):
+                        yield piece
+        except NotAStream as answer:
+            raise await self._explain(answer) from None
+        except ContextOverflow as overflow:
+            raise self._overflow(str(overflow)) from None
+        except Unreachable:
+            self._started = False  # it may come back with another model
+            raise
+        if self._started and not self._discovery.settled:
+            self._rediscover()
+
+    async def _explain(self, answer: NotAStream) -> AgentError:
+        if answer.status >= HTTPStatus.BAD_REQUEST and is_overflow(answer.status, answer.body):
+            return self._overflow(answer.body)
+        models = names(await look_up_entries(self._endpoint)) if may_be_wrong_model(answer) else []
+        return self._failures.answered(answer, models)
+
+    def _overflow(self, body: str) -> ContextOverflow:
+        self._refused_tokens = named_context_tokens(body) or self._refused_tokens
+        return ContextOverflow(_TOO_LONG)
+
+    def _rediscover(self) -> asyncio.Task[Unreachable | None]:
+        if self._discovering is None or self._discovering.done():
+            self._discovering = asyncio.create_task(self._discover(self._endpoint))
+        return self._discovering
+
+    async def _discover(self, endpoint: Endpoint) -> Unreachable | None:
+        try:
+            self._discovery = await discover(endpoint, self._model)
+        except Unreachable as error:
+            self._started = False
+            return error
+        return None
+
+
+async def _next(
+    events: AsyncGenerator[ServerSentEvent, None], completion: Completion
+) -> ServerSentEvent | None:
+    try:
+        async with asyncio.timeout(AFTER_FINISH_SECONDS if completion.reason else None):
+            return await anext(events, None)
+    except TimeoutError:
+        return None

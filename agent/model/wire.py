@@ -1,0 +1,111 @@
+"""What the dialects' wire formats have in common. No I/O."""
+
+import codecs
+import json
+from collections.abc import Mapping
+from typing import Any, ClassVar, TypeVar
+
+from pydantic import BaseModel
+
+from saywell.agent.model.chat import MAX_REPLY_CHARS, ContextOverflow, ReplyTooLong
+from saywell.agent.model.failures import Failures, is_overflow
+from saywell.agent.port import AgentError, Reasoning, Text, ToolCall
+from saywell.agent.tools.spec import ToolError, ToolSpec, is_valid_name, parse_arguments
+
+NO_OUTPUT = "(No output.)"
+TOKEN_LIMIT = "The model hit its token limit before it finished. Ask for less, or raise the limit."
+PART_CHARS = 100  # what a call or block counts for at least, so that endless empty ones are bounded too
+
+_Shape = TypeVar("_Shape", bound=BaseModel)
+
+
+class Garbled(AgentError):
+    def __init__(self) -> None:
+        super().__init__("The model server's stream was cut or garbled before the reply ended. Try again.")
+
+
+class Pieces:
+    """A text in pieces. JSON lets a surrogate pair be split, or half of one stand alone."""
+
+    def __init__(self) -> None:
+        self._decoder = codecs.getincrementaldecoder("utf-16-le")("replace")
+        self._pieces: list[str] = []
+
+    def add(self, piece: str) -> str:
+        self._pieces.append(self._decoder.decode(piece.encode("utf-16-le", "surrogatepass")))
+        return self._pieces[-1]
+
+    def __str__(self) -> str:
+        return "".join(self._pieces)
+
+
+class Completion:
+    """Takes a stream's events one by one, and knows whether they add up to a good end."""
+
+    GOOD_ENDS: ClassVar[frozenset[str]]
+    BAD_ENDS: ClassVar[Mapping[str, str]]  # each with its message
+    CALLING: ClassVar[str]  # the good end that promises a tool call
+
+    def __init__(self, failures: Failures) -> None:
+        self._failures = failures
+        self._events = 0
+        self._chars = 0
+        self.reason: str | None = None  # why the model stopped, once it has
+        self.over = False  # the stream's last event has come
+
+    def take(self, kind: str, data: str) -> list[Text | Reasoning]:
+        raise NotImplementedError
+
+    def _parse(self, shape: type[_Shape], data: str) -> _Shape:
+        try:
+            parsed = shape.model_validate(json.loads(data))  # pydantic's own parser refuses half a pair
+        except (ValueError, RecursionError):
+            raise Garbled from None
+        self._events += 1
+        return parsed
+
+    def _count(self, chars: int) -> None:
+        self._chars += chars
+        if self._chars > MAX_REPLY_CHARS:
+            raise ReplyTooLong
+
+    def _stop(self, reason: str | None) -> None:
+        if reason and (self.reason is None or self.reason in self.GOOD_ENDS):  # a bad end is never taken back
+            self.reason = reason
+
+    def _error(self, body: str) -> AgentError:
+        if not self._chars and is_overflow(200, body):
+            return ContextOverflow(body)
+        return self._failures.in_stream(body)
+
+    def _check_end(self, *, called: bool) -> None:
+        if not self._events:
+            raise AgentError("The model server sent an empty stream. Try again, or look at its log.")
+        if self.reason is None:
+            raise AgentError("The model server's stream was cut before the reply ended. Try again.")
+        if self.reason not in self.GOOD_ENDS:
+            other = f'The model stopped early, for the reason "{self._failures.quote(self.reason)}".'
+            raise AgentError(self.BAD_ENDS.get(self.reason, f"{other} Try again."))
+        if self.reason == self.CALLING and not called:
+            raise AgentError("The model stopped to call a tool, but named none. Try again.")
+
+    def _refused(self, explanation: str) -> AgentError:
+        words = self._failures.quote(explanation)
+        return AgentError(f"The model refused{': ' if words else ''}{words}. Put the request another way.")
+
+
+def object_schema(tool: ToolSpec) -> dict[str, Any]:
+    return {"type": "object", "properties": {}, **tool.parameters}  # servers insist on both
+
+
+def repeatable(call: ToolCall) -> ToolCall:
+    """Servers refuse a prompt that repeats a malformed call, which would fail every later turn too."""
+    try:
+        arguments = call.arguments if parse_arguments(call.arguments) else "{}"
+    except ToolError:
+        arguments = "{}"
+    return ToolCall(call.id, call.name if is_valid_name(call.name) else "unknown", arguments)
+
+
+def storable(text: str) -> str:
+    return text.encode("utf-8", "replace").decode()

@@ -1,0 +1,14 @@
+"""The same model and tools, behind Anthropic's messages."""
+
+from saywell.agent.model.anthropic import AnthropicChat
+from tests.contracts.peers.openai import OpenAI
+
+
+class Anthropic(OpenAI):
+    name = "anthropic"
+
+    def chat(self):
+        return AnthropicChat(self.model.url, self.model.name)
+
+    def carries(self, body, words):
+        return body["messages"][-1]["content"][-1]["text"] == words
