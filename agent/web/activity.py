@@ -6,14 +6,13 @@ from typing import Literal
 
 from saywell.agent.model.calls import MAX_RESULT_CHARS
 from saywell.agent.model.chat import MAX_REPLY_CHARS, ReplyTooLong
-from saywell.agent.model.openai_wire import _Pieces
+from saywell.agent.model.wire import storable
 from saywell.agent.port import AgentEvent, Marked, Reasoning, Text, ToolCall, ToolResult
 
 # The names of an AG-UI CUSTOM event, and of an AI SDK part after its "data-". The value is {"text": "…"}.
 MARKS: dict[str, Literal["spoken", "question"]] = {"saywell-spoken": "spoken", "saywell-question": "question"}
 MAX_NAME_CHARS = 100  # a tool's name is spoken
 
-Pieces = _Pieces
 _WITHDRAWN = "The agent withdrew what it had just written, so that is not its answer."
 
 
@@ -97,7 +96,3 @@ class Activity:
         if self._chars > MAX_REPLY_CHARS:
             raise ReplyTooLong
         self._events.append(event)
-
-
-def storable(text: str) -> str:
-    return Pieces().add(text)

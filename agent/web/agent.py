@@ -1,7 +1,6 @@
 """An agent behind a URL: runs and our answers to them take turns until the reply is complete."""
 
 import json
-import uuid
 from abc import ABC, abstractmethod
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
@@ -22,7 +21,7 @@ from saywell.agent.port import (
 )
 from saywell.agent.tools.toolbox import Toolbox
 from saywell.agent.web.activity import Activity
-from saywell.agent.web.dialogue import Approval, ClientCall, Dialogue, Opening
+from saywell.agent.web.dialogue import Approval, ClientCall, Dialogue, Opening, new_id
 from saywell.agent.web.history import recall
 from saywell.agent.web.server import Server
 
@@ -68,7 +67,7 @@ class WebAgent(ABC):
 
     async def reply(self, request: Request, approve: Approve) -> AsyncGenerator[AgentEvent, None]:
         calls = Calls(request, approve, self._toolbox, await self._toolbox.specs() if self._toolbox else ())
-        thread = self._thread or str(uuid.uuid4())
+        thread = self._thread or new_id()
         history = {} if self._remembers and self._thread else recall(request, thread)
         # Any server may store what it is sent, so each is told that the aside is not to be remembered.
         opening = Opening(thread, history, aside(request, remembers=True), request.text, calls.specs)

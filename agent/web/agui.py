@@ -10,13 +10,14 @@ from typing import Any
 import jsonpatch
 from jsonpointer import JsonPointerException
 
+from saywell.agent.model.wire import object_schema
 from saywell.agent.port import AgentError
 from saywell.agent.web.activity import Activity
 from saywell.agent.web.agent import WebAgent
 from saywell.agent.web.agui_interrupts import Interrupt
-from saywell.agent.web.agui_messages import Call, new_id, opening_messages
+from saywell.agent.web.agui_messages import Call, encode
 from saywell.agent.web.agui_transcript import Transcript
-from saywell.agent.web.dialogue import Approval, ClientCall, Dialogue, Json, Opening, Wire
+from saywell.agent.web.dialogue import Approval, ClientCall, Dialogue, Json, Opening, Wire, new_id
 
 # Declared because a server tells a client of an earlier version that a cancelled run has succeeded.
 PROTOCOL_VERSION = "1.0"
@@ -61,7 +62,7 @@ class _Dialogue:
         self._activity = activity
         self._quote = quote
         self._state = state
-        self._transcript = Transcript(opening_messages(opening), activity)
+        self._transcript = Transcript([encode(*item) for item in opening.messages().items()], activity)
         self._outcome = _Outcome()
         self._decisions: list[tuple[Interrupt, bool]] = []
         self._old_interrupt = False
@@ -73,7 +74,7 @@ class _Dialogue:
             interrupt.check_expiry()
         self.finished = self._old_interrupt = False
         tools = [
-            {"name": tool.name, "description": tool.description, "parameters": dict(tool.parameters)}
+            {"name": tool.name, "description": tool.description, "parameters": object_schema(tool)}
             for tool in opening.tools
         ]
         body = {

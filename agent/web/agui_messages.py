@@ -1,12 +1,11 @@
 """AG-UI's messages: those that open a reply, and those that its runs add, kept to be sent back."""
 
-import uuid
 from dataclasses import dataclass, field
 
 from saywell.agent.model.chat import AssistantMessage, Message, SystemMessage, UserMessage
+from saywell.agent.model.wire import Pieces
 from saywell.agent.port import ToolCall, ToolResult
-from saywell.agent.web.activity import Pieces
-from saywell.agent.web.dialogue import Json, Opening
+from saywell.agent.web.dialogue import Json
 
 
 @dataclass(slots=True)
@@ -44,16 +43,6 @@ class Entry:
         if self.calls:
             message["toolCalls"] = [call.encode() for call in self.calls]
         return message | self.extra
-
-
-def new_id() -> str:
-    return str(uuid.uuid4())
-
-
-def opening_messages(opening: Opening) -> list[Json]:
-    """The aside is a user message of its own, since servers drop system messages or ignore `context`."""
-    turn = {new_id(): UserMessage(text) for text in [opening.aside] * bool(opening.aside) + [opening.words]}
-    return [encode(id, message) for id, message in {**opening.history, **turn}.items()]
 
 
 def encode(id: str, message: Message) -> Json:

@@ -5,10 +5,11 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from saywell.agent.model.wire import Pieces
 from saywell.agent.port import ToolCall, ToolResult
-from saywell.agent.web.activity import Activity, Pieces, storable
-from saywell.agent.web.agui_messages import Call, Entry, encode, new_id
-from saywell.agent.web.dialogue import Json, Wire
+from saywell.agent.web.activity import Activity
+from saywell.agent.web.agui_messages import Call, Entry, encode
+from saywell.agent.web.dialogue import Json, Wire, new_id
 
 
 class _Event(Wire):
@@ -237,7 +238,7 @@ class Transcript:
                 self._result(call, message.id, message.content, message.error)
 
     def _restated(self, message: _Message, said: set[str]) -> None:
-        text = storable(_readable(message.content))
+        text = Pieces().add(_readable(message.content))  # as it would have streamed
         if text.strip() and text.strip() not in said:
             entry = self._entry(message.id, "assistant", message.subagent_run_id)
             streamed = str(entry.content)

@@ -1,17 +1,17 @@
 """The UI message stream of the AI SDK, versions 5 to 7: what `useChat` talks to."""
 
 import json
-import uuid
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
 from saywell.agent.model.calls import DENIED
+from saywell.agent.model.wire import Pieces, object_schema
 from saywell.agent.port import AgentError, ToolCall, ToolResult
-from saywell.agent.web.activity import Activity, Pieces
+from saywell.agent.web.activity import Activity
 from saywell.agent.web.agent import WebAgent
-from saywell.agent.web.aisdk_messages import STEP_START, Part, opening_messages, result_fields
-from saywell.agent.web.dialogue import Approval, ClientCall, Dialogue, Json, Opening, Wire
+from saywell.agent.web.aisdk_messages import STEP_START, Part, encode, result_fields
+from saywell.agent.web.dialogue import Approval, ClientCall, Dialogue, Json, Opening, Wire, new_id
 
 # By default a server stops after each step of tool calls, and its client sends the results back.
 # Few, because a server that answers through a tool ends every run that way.
@@ -65,8 +65,8 @@ class _Dialogue:
         self._opening = opening
         self._activity = activity
         self._quote = quote
-        self._messages = opening_messages(opening)
-        self._id = str(uuid.uuid4())  # every run adds to this one message
+        self._messages = encode(opening.messages())
+        self._id = new_id()  # every run adds to this one message
         self._parts: list[Part] = []
         self._step = 0  # where in the parts the current step begins
         self._texts: dict[tuple[str, str], Part] = {}
@@ -84,7 +84,7 @@ class _Dialogue:
             self._start_step(marked=False)
         # The protocol cannot offer tools. This is where assistant-ui puts them, and its servers look.
         tools = self._opening.tools
-        offer = {t.name: {"description": t.description, "parameters": dict(t.parameters)} for t in tools}
+        offer = {t.name: {"description": t.description, "parameters": object_schema(t)} for t in tools}
         return body | {"tools": offer} if offer else body
 
     def take(self, event: Json) -> None:

@@ -1,14 +1,13 @@
 """The AI SDK's UI messages: those that open a reply, and the parts of the one that answers."""
 
-import uuid
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from saywell.agent.model.chat import AssistantMessage, Message, SystemMessage, UserMessage
+from saywell.agent.model.wire import Pieces
 from saywell.agent.port import ToolCall, ToolResult
 from saywell.agent.tools.spec import parse_arguments
-from saywell.agent.web.activity import Pieces
-from saywell.agent.web.dialogue import Json, Opening
+from saywell.agent.web.dialogue import Json
 
 STEP_START = {"type": "step-start"}
 
@@ -25,19 +24,13 @@ class Part:
         return self.fields if self.text is None else self.fields | {"text": str(self.text), "state": "done"}
 
 
-def opening_messages(opening: Opening) -> list[Json]:
-    """The aside is a user message of its own: AI SDK 7 fails on a system message, and others drop one."""
-    turn = [opening.aside] * bool(opening.aside) + [opening.words]
-    return _encode({**opening.history, **{str(uuid.uuid4()): UserMessage(text) for text in turn}})
-
-
 def result_fields(result: ToolResult) -> Json:
     if result.ok:
         return {"state": "output-available", "output": result.output}
     return {"state": "output-error", "errorText": result.output}
 
 
-def _encode(messages: Mapping[str, Message]) -> list[Json]:
+def encode(messages: Mapping[str, Message]) -> list[Json]:
     encoded: list[Json] = []
     for id, message in messages.items():
         match message:

@@ -1,5 +1,6 @@
 """What the two protocols have in common: a reply is one or more runs, each a request and its stream."""
 
+import uuid
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -7,11 +8,15 @@ from typing import Any, Protocol
 from pydantic import BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
 
-from saywell.agent.model.chat import Message
+from saywell.agent.model.chat import Message, UserMessage
 from saywell.agent.port import ToolCall, ToolResult
 from saywell.agent.tools.spec import ToolSpec
 
 Json = dict[str, Any]
+
+
+def new_id() -> str:
+    return str(uuid.uuid4())
 
 
 class Wire(BaseModel):
@@ -27,6 +32,14 @@ class Opening:
     aside: str
     words: str
     tools: Sequence[ToolSpec]
+
+    def messages(self) -> dict[str, Message]:
+        """The aside is a user message of its own, the one form that every server passes to its model.
+
+        AI SDK 7 fails on a system message, LangGraph drops one, and pydantic-ai ignores AG-UI's `context`.
+        """
+        turn = [self.aside, self.words] if self.aside else [self.words]
+        return {**self.history, **{new_id(): UserMessage(text) for text in turn}}
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,8 +6,8 @@ from dataclasses import replace
 from saywell.agent.model.chat import AssistantMessage, Message
 from saywell.agent.model.fitting import Draft
 from saywell.agent.model.layout import Layout
-from saywell.agent.port import Request, ToolCall, ToolResult
-from saywell.agent.tools.spec import ToolError, is_valid_name, parse_arguments
+from saywell.agent.model.wire import repeatable
+from saywell.agent.port import Request, ToolResult
 
 # Neither protocol tells its model's context. This leaves room in one of 32,000 tokens.
 HISTORY_TOKENS = 20_000
@@ -25,17 +25,8 @@ def recall(request: Request, thread: str) -> dict[str, Message]:
         match message:
             case AssistantMessage(calls=(call,)):
                 call_id = id.hex[:_CALL_ID_CHARS]  # not its own, which the server may give out again
-                message = replace(message, calls=(_well_formed(call, call_id),))
+                message = replace(message, calls=(replace(repeatable(call), id=call_id),))
             case ToolResult():
                 message = replace(message, id=call_id)
         recalled[str(id)] = message
     return recalled
-
-
-def _well_formed(call: ToolCall, id: str) -> ToolCall:
-    """Models refuse a prompt that repeats a malformed call, which would fail every later turn too."""
-    try:
-        arguments = call.arguments if parse_arguments(call.arguments) else "{}"
-    except ToolError:
-        arguments = "{}"
-    return ToolCall(id, call.name if is_valid_name(call.name) else "unknown", arguments)

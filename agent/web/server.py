@@ -6,7 +6,7 @@ from http import HTTPStatus
 from urllib.parse import urlsplit
 
 from saywell.agent.model.endpoint import Endpoint, NotAStream
-from saywell.agent.model.failures import Failures
+from saywell.agent.model.failures import Failures, may_be_wrong_model
 from saywell.agent.port import Accepted, AgentError
 from saywell.agent.web.dialogue import Json
 
@@ -65,6 +65,8 @@ class Server:
             problem = f"answered with a page or JSON, not a stream. Use the address of its {protocol} route"
         elif answer.status == HTTPStatus.UNPROCESSABLE_ENTITY:
             problem = f"could not read the request (HTTP 422). Check that its protocol is {protocol}"
+        elif may_be_wrong_model(answer):
+            problem = f"could not use its model (HTTP {answer.status}). Look at its log"
         else:
             return self._failures.answered(answer, ())
         return AgentError(f"{agent} {problem}.")

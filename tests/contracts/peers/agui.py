@@ -1,0 +1,36 @@
+"""A real pydantic-ai app, over AG-UI."""
+
+from contextlib import contextmanager, nullcontext
+
+from saywell.agent.web.agui import AgUiAgent
+from tests.contracts.peer import Can, Peer
+from tests.rig.pydantic_ai_app import serving
+from tests.rig.scripted_model import calls
+
+
+class PydanticAi(Peer):
+    # Neither protocol has an "always", and pydantic-ai cannot encode a lone surrogate.
+    can = ~(Can.UNPROMPTED | Can.BOOKMARK | Can.ALWAYS | Can.BROKEN_TEXT)
+
+    @contextmanager
+    def running(self):
+        with serving(self.model, self.folder) as (self.address, self.log):
+            yield
+
+    def agent(self, bookmark, report):
+        return nullcontext(self.adapter(f"{self.address}/{self.name}", bookmark))
+
+    def free_call(self):
+        return calls("add", a=1200, b=34), "1234"
+
+    def guarded_call(self, token):
+        return calls("erase", name=token)
+
+    def has_run(self, token):
+        return token in self.log.read_text()
+
+
+class AgUi(PydanticAi):
+    name = "agui"
+    adapter = AgUiAgent
+    can = PydanticAi.can & ~Can.TELL_LIMIT  # pydantic-ai reports such a run as a success

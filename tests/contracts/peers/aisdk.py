@@ -1,0 +1,9 @@
+"""A real pydantic-ai app, over the AI SDK's UI message stream."""
+
+from saywell.agent.web.aisdk import AiSdkAgent
+from tests.contracts.peers.agui import PydanticAi
+
+
+class AiSdk(PydanticAi):
+    name = "aisdk"
+    adapter = AiSdkAgent
