@@ -66,6 +66,7 @@ class Turn:
     words: str  # the user's; for a wake turn, the notes that it is about
     time: float  # seconds since the epoch
     outcome: Outcome = Outcome.RUNNING
+    raw: str = ""  # the transcript before it was mended, when that differs from `words`
     response: str = (
         ""  # Markdown, untrusted; it only grows while the turn runs, and may be replaced at its end
     )
@@ -141,6 +142,7 @@ class Status:
     waiting: tuple[Waiting, ...] = ()
     approval: Approval | None = None
     ambient_waiting: int = 0
+    wake_word: str = ""  # what a hands-free utterance must begin with just now, if anything
     query: str = ""  # another program's question, which the next utterance answers
 
 
@@ -163,6 +165,13 @@ class Clear:
 @dataclass(frozen=True, slots=True)
 class Level:
     value: float  # the microphone's loudness, 0 to 1
+
+
+@dataclass(frozen=True, slots=True)
+class LiveWords:
+    """A rough transcript of what the user is saying; empty once there is none to show."""
+
+    text: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -198,4 +207,4 @@ class Raise:
     """Come to the front."""
 
 
-Update = Clear | Turn | Job | Status | Setup | Level | Draft | Problem | Progress | Alert | Raise
+Update = Clear | Turn | Job | Status | Setup | Level | LiveWords | Draft | Problem | Progress | Alert | Raise
