@@ -7,7 +7,7 @@ from contextlib import aclosing
 from pathlib import Path
 
 from saywell.agent.acp.session import Session
-from saywell.agent.port import AgentEvent, Approve, Bookmark, Request, ToolCall, Verdict
+from saywell.agent.port import AgentError, AgentEvent, Approve, Bookmark, Request, ToolCall, Verdict
 
 _OUR_KEY = "SAYWELL_API_KEY"  # for the user's model server, and no business of an agent's
 
@@ -42,6 +42,7 @@ class AcpAgent:
         await session.make_way()
         if not session.alive:  # nothing has been sent yet
             session = await self._connected()
+            await session.make_way()
         if session.id != self._bookmark:  # only now, since agents do not keep a conversation with no turn
             self._bookmark = session.id
             yield Bookmark(session.id)
@@ -62,7 +63,11 @@ class AcpAgent:
                 return self._session
             self._opening = asyncio.create_task(self._open())
             self._opening.add_done_callback(lambda done: done.cancelled() or done.exception())
-        return await asyncio.shield(self._opening)
+        opening = self._opening
+        await asyncio.wait([opening])
+        if opening.cancelled():
+            raise AgentError("The agent was closed while it was starting. Try again.")
+        return opening.result()
 
     async def _open(self) -> Session:
         if self._session:

@@ -24,35 +24,41 @@ class Ambient:
         self.output = Output(emit, approve, keys)
         self.over = False
         self._emit = emit
-        self._timer: asyncio.TimerHandle | None = None
-        self._ended = asyncio.Event()
+        self._quiet = asyncio.Event()
+        self._loop = asyncio.get_running_loop()
+        self._timer = self._loop.call_later(QUIET_SECONDS, self._fell_quiet)
 
     def heard(self) -> None:
         """Count the quiet from now."""
-        if self._timer:
+        if not self.over:
+            self._quiet.clear()
             self._timer.cancel()
-        if not self.over and not self.output.asking:
-            stall, quiet = (TOOL_STALL_SECONDS, Aborted(_STALLED)), (QUIET_SECONDS, Finished())
-            seconds, ending = stall if self.output.busy else quiet
-            self._timer = asyncio.get_running_loop().call_later(seconds, self._time_is_up, ending)
+            self._timer = self._loop.call_later(QUIET_SECONDS, self._fell_quiet)
 
     async def make_way(self) -> None:
-        """Wait for its end. It may go on beside the turn, if what is left of it can be told apart."""
+        """Wait for a quiet. It may go on beside the turn, if what is left of it can be told apart."""
         try:
-            await asyncio.wait_for(self._ended.wait(), SEND_WAIT_SECONDS)
+            await asyncio.wait_for(self._quiet.wait(), SEND_WAIT_SECONDS)
         except TimeoutError:
             last = self.output.last
-            if isinstance(last, AgentMessageChunk) and not last.message_id and not self.output.busy:
+            if isinstance(last, AgentMessageChunk) and not last.message_id:
                 self.end(Aborted(_TALKED_OVER))
 
     def end(self, ending: Finished | Aborted) -> None:
         if not self.over:
             self.over = True
-            self.heard()
+            self._quiet.set()
+            self._timer.cancel()
             self.output.withdraw_questions()
-            self._ended.set()
             self._emit(ending)
 
-    def _time_is_up(self, ending: Finished | Aborted) -> None:
+    def _fell_quiet(self) -> None:
+        self._quiet.set()
+        if self.output.busy:
+            self._timer = self._loop.call_later(TOOL_STALL_SECONDS, self._stalled)
+        else:
+            self.end(Finished())
+
+    def _stalled(self) -> None:
         if not self.output.asking:
-            self.end(ending)
+            self.end(Aborted(_STALLED))

@@ -40,6 +40,10 @@ class Client:
         self._hushed_until = 0.0
         self._past_calls: set[str] = set()
 
+    @property
+    def hushed(self) -> bool:
+        return self._loop.time() < self._hushed_until
+
     async def make_way(self) -> None:
         """Wait, briefly, until whatever comes next can only belong to a new turn."""
         if self._ambient:
@@ -49,7 +53,7 @@ class Client:
             await asyncio.sleep(left)
 
     def begin_turn(self, output: Output) -> None:
-        self._turn, self._hushed_until, self.heard_at = output, 0.0, self._loop.time()
+        self._turn, self.heard_at = output, self._loop.time()
 
     def stop_turn(self) -> None:
         if self._turn:
@@ -106,7 +110,7 @@ class Client:
             return self._ambient.output
         if self._discarding:
             return None
-        if self._loop.time() < self._hushed_until:
+        if self.hushed:
             self.hush()
             return None
         past = isinstance(update, ToolCallProgress) and update.tool_call_id in self._past_calls

@@ -40,17 +40,17 @@ class Failures:
 
     def __init__(self, program: str, keys: Keys) -> None:
         self._keys = keys
-        preset = next((preset for preset in PRESETS if preset.command[0] == Path(program).stem), None)
-        self._preset = preset
-        self.name = preset.label if preset else f'"{Path(program).name}"'
-        self._login = f'Run "{preset.login}" in a terminal' if preset else "Log in to it in a terminal"
+        self.name = f'"{Path(program).name}"'
+        self._login = "Do so in a terminal"
+        self._known = self._recognise(Path(program).stem)
 
     def introduce(self, hello: InitializeResponse) -> None:
         """An agent that no preset knows is called what it calls itself, and says how to log in."""
-        if self._preset:
+        info = hello.agent_info
+        if self._known or (info and self._recognise(info.name)):  # started through npx, say
             return
-        if hello.agent_info:
-            self.name = self._keys.quote(hello.agent_info.title or hello.agent_info.name) or self.name
+        if info:
+            self.name = self._keys.quote(info.title or info.name) or self.name
         if ways := "; ".join(method.description or method.name for method in hello.auth_methods or ()):
             self._login += f" ({self._keys.quote(ways)})"
 
@@ -67,7 +67,7 @@ class Failures:
         )
 
     def broke_off(self, fault: str) -> AgentError:
-        return AgentError(f"{self.name} {fault} before the reply was complete. Try again to restart it.")
+        return AgentError(f"The reply broke off: {self.name} {fault}. Try again to restart it.")
 
     def stopped(self, reason: str) -> AgentError:
         return AgentError(f"{self.name} {_STOP_REASONS[reason]}")
@@ -81,6 +81,14 @@ class Failures:
             # Never quoted: servers repeat the key here, whole or in part.
             return LoginNeeded(f"{self.name} needs you to log in. {self._login}, then try again.")
         return AgentError(f"{self.name} failed: {self._keys.quote(words) or 'it gave no reason'}. Try again.")
+
+    def _recognise(self, name: str) -> bool:
+        name = name.rpartition("/")[2].lower()  # without an npm scope
+        for preset in PRESETS:
+            if name == preset.command[0]:
+                self.name, self._login = preset.label, f'Run "{preset.login}" in a terminal'
+                return True
+        return False
 
     def _it_said(self, last_words: str) -> str:
         # The frames of a traceback, and a usage text's options, are indented; the reason is not.

@@ -119,7 +119,11 @@ class Program(asyncio.SubprocessProtocol):
             message = json.loads(line.decode("utf-8", "replace"))
         except (ValueError, RecursionError):
             message = None
-        if isinstance(message, dict) and "jsonrpc" in message:
+        if (
+            isinstance(message, dict)
+            and "jsonrpc" in message
+            and isinstance(message.get("error") or {}, dict)
+        ):
             self._junk_lines = 0
             self._messages.put_nowait(message)
         elif b'"jsonrpc"' in line:  # a piece of the reply may be lost, so the rest cannot be trusted
@@ -167,6 +171,6 @@ def _located(command: Sequence[str], folder: Path, env: Mapping[str, str]) -> li
     program = shutil.which(os.path.expanduser(command[0]), path=env.get("PATH"))  # noqa: PTH111 - keeps "./"
     if program is None:
         raise AgentError(
-            f'The program "{command[0]}" was not found, or is not executable. Install it, or give its full path.'
+            f'The program "{command[0]}" was not found or cannot be run. Install it, or give its full path.'
         )
     return [str(Path(program).absolute()), *command[1:]]

@@ -25,6 +25,7 @@ from saywell.agent.port import Accepted, AgentError, AgentEvent, Approve, Finish
 HELLO_SECONDS = 60.0  # npx may have to fetch the agent first
 OPEN_SECONDS = 120.0  # it starts its own MCP servers, and may read a long history
 STALL_SECONDS = 600.0  # without a word; a model may think, or an agent retry, for minutes
+STALL_CHECK_SECONDS = 1.0  # how often a silence is measured against that
 CANCEL_SECONDS = 2.0  # to acknowledge a Stop; after that the program is ended, which also stops its work
 
 # The SDK logs each update that it does not know, with the words in it.
@@ -36,7 +37,7 @@ class Session:
 
     def __init__(self, program: Program, client: Client, failures: Failures, keys: Keys) -> None:
         self._program, self._client, self._failures, self._keys = program, client, failures, keys
-        self._agent = acp.connect_to_agent(cast("acp.Client", client), program, use_unstable_protocol=True)
+        self._agent = acp.connect_to_agent(cast("acp.Client", client), program)
         self._closing = asyncio.create_task(self._close_when_ended())
 
     @classmethod
@@ -78,6 +79,8 @@ class Session:
 
     async def make_way(self) -> None:
         await self._client.make_way()
+        if self._client.hushed:  # what it is still writing would pass for the next answer
+            self._program.end("would not stop writing")
 
     async def reply(self, request: Request, approve: Approve) -> AsyncGenerator[AgentEvent, None]:
         events = asyncio.Queue[AgentEvent | None]()
@@ -106,7 +109,7 @@ class Session:
         try:
             await self._program.drained.wait()
         finally:
-            self._client.abort(f"{self.name} {self._program.fault} before its message was complete.")
+            self._client.abort(f"The message broke off: {self.name} {self._program.fault}.")
             await self._agent.close()
 
     async def _hello(self) -> AgentCapabilities:
@@ -144,7 +147,7 @@ class Session:
     ) -> PromptResponse:
         blocks = [TextContentBlock(type="text", text=request.text)]
         if told := aside(request, remembers=True):
-            # Some agents join the blocks with nothing between. Some keep one for the assistant off their screen.
+            # Some agents join the blocks with nothing between, and some hide the assistant's from view.
             hidden = Annotations(audience=["assistant"])
             blocks.append(TextContentBlock(type="text", text=f"\n\n{told}", annotations=hidden))
         self._client.begin_turn(output)
@@ -158,11 +161,11 @@ class Session:
         loop = asyncio.get_running_loop()
         while True:
             with suppress(TimeoutError):
-                async with asyncio.timeout(STALL_SECONDS / 10):
+                async with asyncio.timeout(STALL_CHECK_SECONDS):
                     return await events.get()
             patience = ambient.TOOL_STALL_SECONDS if output.busy else STALL_SECONDS
             if not output.asking and loop.time() - self._client.heard_at > patience:
-                self._program.end(f"stalled, and sent nothing for {patience / 60:g} minutes,")
+                self._program.end(f"stalled, with no word for {patience / 60:g} minutes")
 
     async def _judge(self, prompt: asyncio.Task[PromptResponse], output: Output) -> None:
         """Raise unless the reply has ended well."""

@@ -1,9 +1,10 @@
 """OpenCode over the Agent Client Protocol."""
 
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
 
 from saywell.agent.acp.agent import AcpAgent
 from tests.contracts.peer import Can, Peer
+from tests.rig.acp_relay import lent
 from tests.rig.opencode import OpenCode
 from tests.rig.scripted_model import calls, last_user_text
 
@@ -14,12 +15,14 @@ class OpenCodePeer(Peer):
     can = Can.REASONING | Can.APPROVALS | Can.ALWAYS | Can.BOOKMARK | Can.HANG_UP | Can.TELL_ERROR
     can |= Can.LONG_TEXT | Can.BROKEN_TEXT
 
+    @contextmanager
     def running(self):
         self.opencode = OpenCode(self.folder, self.model)
-        return nullcontext()
+        with lent(self.opencode.command, self.folder) as self.command:
+            yield
 
     def agent(self, bookmark, report):
-        return nullcontext(AcpAgent(self.opencode.command, self.opencode.folder, bookmark, report))
+        return nullcontext(AcpAgent(self.command, self.opencode.folder, bookmark, report))
 
     def carries(self, body, words):
         content = last_user_text(body)
@@ -30,7 +33,11 @@ class OpenCodePeer(Peer):
         return calls("read", filePath="count"), "1234"
 
     def guarded_call(self, token):
-        return calls("bash", command=f"touch {token}", description="Make a file")
+        # "Always" covers a program with any arguments for as long as OpenCode runs, so each has its own.
+        script = self.opencode.folder / token
+        script.write_text(f"#!/bin/sh\ntouch {token}.ran\n")
+        script.chmod(0o755)
+        return calls("bash", command=f"./{token}", description="Leave a mark")
 
     def has_run(self, token):
-        return (self.opencode.folder / token).exists()
+        return (self.opencode.folder / f"{token}.ran").exists()

@@ -1,0 +1,140 @@
+import asyncio
+import json
+import subprocess
+
+import pytest
+
+from saywell.agent.acp.diffs import diff
+from saywell.agent.port import ToolCall, ToolResult, Verdict
+from tests.rig import needs
+from tests.rig.acp_agent import KINDS, amends, asks, completes, ends, listens, says, starts, waits
+from tests.rig.acp_user import until
+
+DONE = [says("Done."), ends()]
+EDIT = {"type": "diff", "path": "/a.txt", "oldText": "x\n", "newText": "y\n"}
+
+
+@pytest.mark.parametrize(
+    ("fields", "name"),
+    [
+        ({"title": "Run `make`", "name": "shell"}, "shell"),
+        ({"title": "Run `make`", "_meta": {"claudeCode": {"toolName": "Bash"}}}, "Bash"),
+        ({"title": "bash", "kind": "execute"}, "bash"),
+        ({"title": "Run `make` in /srv", "kind": "execute"}, "execute"),
+        ({"title": "main.py", "kind": "read"}, "read"),
+        ({"title": "Do something clever"}, "tool"),
+    ],
+)
+async def test_a_call_has_a_name_that_can_be_spoken(meet, fields, name):
+    user = await meet([starts(**fields), amends(title="make"), completes(), *DONE])
+    await user.says()
+    assert {call.name for call in user.of(ToolCall)} == {name}
+
+
+async def test_a_call_is_sent_again_only_when_more_is_known(meet):
+    late = amends(rawInput={"command": "make"}, status="in_progress")
+    user = await meet([starts(title="bash"), late, late, completes(output="x" * 200_000), completes(), *DONE])
+    await user.says()
+    first, second, result = user.of(ToolCall, ToolResult)
+    assert (first, second) == (ToolCall("c", "bash", "{}"), ToolCall("c", "bash", '{"command": "make"}'))
+    assert result.output == "x" * 100_000 + "\n[Cut off: the result had 200,000 characters.]"
+
+
+async def test_calls_that_share_an_id_stay_two_calls(meet):
+    user = await meet([starts(), completes(output="one"), starts(), completes(output="two"), *DONE])
+    await user.says()
+    assert user.of(ToolResult) == [ToolResult("c", True, "one"), ToolResult("c/2", True, "two")]
+
+
+async def test_half_a_character_anywhere_in_a_call_is_storable(meet):
+    edit = EDIT | {"newText": "\ud800"}
+    user = await meet([starts(rawInput={"a": "\ud800"}, content=[edit]), completes(output="\ud800"), *DONE])
+    await user.says()
+    [call, result] = user.of(ToolCall, ToolResult)
+    assert all("\ufffd" in text for text in (call.arguments, call.diff, result.output))
+
+
+@pytest.mark.parametrize(
+    ("before", "request_fields", "arguments"),
+    [
+        (
+            [starts(title="bash", rawInput={"command": "make", "cwd": "/"})],
+            {},
+            {"command": "make", "cwd": "/"},
+        ),
+        (
+            [starts(title="bash", rawInput={"cwd": "/"})],
+            {"title": "make", "rawInput": {"command": "make"}},
+            {"cwd": "/", "command": "make"},
+        ),
+        ([], {"title": "rm a", "locations": [{"path": "/a"}]}, {"title": "rm a", "paths": ["/a"]}),
+        (
+            [starts(title="fetch", rawInput={"url": "a"})],
+            {"content": [{"type": "content", "content": {"type": "text", "text": "Needs the network"}}]},
+            {"url": "a", "details": "Needs the network"},
+        ),
+    ],
+    ids=["told before", "told in two parts", "told only in its title", "with a reason"],
+)
+async def test_an_approval_holds_all_that_is_known(meet, before, request_fields, arguments):
+    user = await meet([*before, asks(**request_fields), listens(), completes(), *DONE])
+    await user.says()
+    assert json.loads(user.asked[0].arguments) == arguments
+    assert user.asked == user.of(ToolCall)[-1:]
+
+
+async def test_an_approval_shows_the_diff(meet):
+    user = await meet([starts(content=[EDIT]), asks(), listens(), completes(), *DONE])
+    await user.says()
+    assert user.asked[0].diff == "--- /a.txt\n+++ /a.txt\n@@ -1 +1 @@\n-x\n+y\n"
+
+
+@pytest.mark.parametrize(
+    ("verdict", "kinds", "tool_kind", "chosen"),
+    [
+        (Verdict.APPROVED, KINDS, "execute", "allow_once"),
+        (Verdict.ALWAYS, KINDS, "execute", "allow_always"),
+        (Verdict.DENIED, KINDS, "execute", "reject_once"),
+        (Verdict.ALWAYS, ("reject_once", "allow_once"), "execute", "allow_once"),
+        (Verdict.ALWAYS, KINDS, "switch_mode", "allow_once"),
+        (Verdict.APPROVED, ("allow_always", "reject_always"), "execute", None),
+        (Verdict.DENIED, ("allow_once", "reject_always"), "execute", "reject_always"),
+        (Verdict.DENIED, ("allow_once", "allow_always"), "execute", None),
+    ],
+)
+async def test_the_option_never_allows_more_than_the_user_did(meet, verdict, kinds, tool_kind, chosen):
+    user = await meet([asks(kinds=kinds, kind=tool_kind), listens(), ends()])
+    user.verdict = verdict
+    await user.says()
+    [answer] = user.peer.noted("result")
+    selected = {"outcome": "selected", "optionId": str(kinds.index(chosen))} if chosen else None
+    assert answer["outcome"] == (selected or {"outcome": "cancelled"})
+    refused = not (chosen or "").startswith("allow")
+    assert [result.ok for result in user.of(ToolResult)] == [False] * refused
+
+
+async def test_a_question_is_withdrawn_when_its_call_ends_without_it(meet, tmp_path):
+    user = await meet([asks(), waits(tmp_path / "asked"), amends(status="failed"), listens(), *DONE])
+    user.verdict = None
+    reply = asyncio.create_task(user.says())
+    await until(lambda: user.asked)
+    (tmp_path / "asked").touch()
+    assert await reply == "Done."
+    assert user.answer.cancelled()
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("a\nb", "a\nc"),
+        ("a\x0cb\r\n", "a\x0cc\r\n"),
+        ("", "a\n"),
+        ("".join(f"{n}\n" for n in range(5000)), "".join(f"{n if n % 2 else -n}\n" for n in range(5000))),
+    ],
+    ids=["no last newline", "other line breaks", "empty", "too changed to compare"],
+)
+def test_a_diff_is_one_that_patch_applies(tmp_path, old, new):
+    (tmp_path / "f").write_bytes(old.encode())
+    command = [needs.program("patch", "patch"), "--binary", "--quiet", "f"]
+    subprocess.run(command, input=diff("f", old, new).encode(), cwd=tmp_path, check=True)
+    assert (tmp_path / "f").read_bytes().decode() == new
