@@ -1,16 +1,21 @@
 """What every voice promises."""
 
 import asyncio
+from contextlib import AsyncExitStack
 
 import numpy as np
 import pytest
 import pytest_asyncio
 
 from saywell.agent.errors import SaywellError
+from saywell.audio.remote.realtime import RealtimeVoice
+from saywell.audio.remote.speech import RemoteVoice
 from saywell.audio.voices.edge import EdgeVoice
 from saywell.audio.voices.fallback import FallbackVoice
 from saywell.audio.voices.piper import PiperVoice
 from tests.rig.edge_server import edge_server
+from tests.rig.realtime_server import realtime_server
+from tests.rig.speech_server import speech_server
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -21,16 +26,27 @@ def piper():
 
 
 @pytest_asyncio.fixture(
-    loop_scope="module", params=["piper", "edge", "fallback, online", "fallback, refused"]
+    loop_scope="module",
+    params=["piper", "edge", "fallback, online", "fallback, refused", "speech server", "realtime"],
 )
 async def voice(request, piper, monkeypatch):
-    async with edge_server(monkeypatch) as server:
-        if request.param == "fallback, refused":
-            server.behaviour = "refuse"
-        fallback = FallbackVoice(EdgeVoice(None), piper, lambda message: None)
-        voice = {"piper": piper, "edge": EdgeVoice(None)}.get(request.param, fallback)
+    async with AsyncExitStack() as stack:
+        match request.param:
+            case "piper":
+                voice = piper
+            case "speech server":
+                voice = RemoteVoice(stack.enter_context(speech_server()).url, "kokoro", "af_heart")
+            case "realtime":
+                server = await stack.enter_async_context(realtime_server())
+                voice = RealtimeVoice(server.url, "gpt-realtime", "marin")
+            case name:
+                server = await stack.enter_async_context(edge_server(monkeypatch))
+                server.behaviour = "refuse" if name == "fallback, refused" else "speak"
+                online = EdgeVoice(None)
+                voice = online if name == "edge" else FallbackVoice(online, piper, lambda message: None)
         await voice.start()
         yield voice
+        await voice.close()
 
 
 async def test_a_sentence_becomes_mono_sound_at_a_sane_level(voice):

@@ -1,0 +1,1 @@
+"""Transcribers and voices that run on a server which the user names."""

@@ -1,0 +1,77 @@
+"""What every transcriber promises."""
+
+import re
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+from saywell.audio.hearing.files import read_audio
+from saywell.audio.ports import HEARING_RATE
+from saywell.audio.remote.transcriber import RemoteTranscriber
+from saywell.audio.whisper.store import locate
+from saywell.audio.whisper.transcriber import WhisperTranscriber
+from tests.rig import needs
+from tests.rig.whisper_cpp import whisper_cpp_server
+
+
+def recording(number):
+    name = f"sense_and_sensibility_01_austen_64kb-{number:04}.wav"
+    return read_audio(
+        needs.file(f"/usr/share/pocketsphinx/test/data/librivox/{name}", "pocketsphinx-testdata")
+    )
+
+
+def words(text):
+    return " ".join(re.findall(r"\w+", text.lower()))
+
+
+@pytest.fixture(scope="module")
+def local():
+    return WhisperTranscriber(locate("base", lambda download: None))
+
+
+@pytest.fixture
+def window_seconds():
+    return 6
+
+
+@pytest.fixture(params=["local", "whisper.cpp"])
+def transcriber(request, window_seconds, monkeypatch):
+    if request.param == "local":
+        yield request.getfixturevalue("local")
+        return
+    monkeypatch.setattr("saywell.audio.remote.transcriber.DEADLINE_SECONDS", 200)  # for a busy machine
+    with (
+        whisper_cpp_server(window_seconds=window_seconds) as url,
+        closing(RemoteTranscriber(f"{url}/v1", "whisper-1", language="en")) as remote,
+    ):
+        yield remote
+
+
+def test_a_sentence_is_heard_in_a_worker_and_its_sound_is_left_as_it_was(transcriber):
+    samples = recording(880)
+    samples.flags.writeable = False
+    with ThreadPoolExecutor(1) as worker:
+        heard = words(worker.submit(transcriber.transcribe, samples).result())
+    assert heard.startswith("he was not")
+    assert heard.endswith("young man")
+
+
+@pytest.mark.parametrize("window_seconds", [30])
+def test_half_a_minute_arrives_whole_as_one_plain_line(transcriber):
+    samples = np.concatenate([recording(number) for number in (870, 880, 890, 920, 930)])
+    text = transcriber.transcribe(np.pad(samples, (0, 30 * HEARING_RATE - len(samples))))
+    assert text == " ".join(text.split())
+    assert not set(text) & set("[]<>")
+    assert re.search("john.* consider .* young man .* selfish .* respectable .* himself$", words(text))
+
+
+def test_words_that_take_under_a_second_are_heard(transcriber):
+    assert words(transcriber.transcribe(recording(880)[: round(0.98 * HEARING_RATE)])) == "he was not"
+
+
+@pytest.mark.parametrize("seconds", [0, 2])
+def test_no_sound_is_no_words(transcriber, seconds):
+    assert transcriber.transcribe(np.zeros(seconds * HEARING_RATE, np.float32)) == ""
