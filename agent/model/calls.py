@@ -54,7 +54,7 @@ class Calls:
         arguments = parse_arguments(call.arguments)  # first, so that no one approves what cannot run
         if not self._toolbox.allowed(call.name):
             verdict = await self._approve(call)
-            if verdict is Verdict.DENIED:
+            if verdict not in (Verdict.APPROVED, Verdict.ALWAYS):
                 raise ToolError(DENIED)
             if verdict is Verdict.ALWAYS:
                 self._toolbox.allow(call.name)

@@ -21,8 +21,6 @@ from saywell.agent.model.wire import (
 from saywell.agent.port import Reasoning, Text, ToolCall, ToolResult
 from saywell.agent.tools.spec import ToolError, ToolSpec, parse_arguments
 
-_Pieces = Pieces
-
 
 def encode_tool(tool: ToolSpec) -> dict[str, Any]:
     function = {"name": tool.name, "description": tool.description, "parameters": object_schema(tool)}

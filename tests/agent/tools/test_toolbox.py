@@ -14,7 +14,7 @@ import pytest
 from saywell.agent.model.agent import ModelAgent
 from saywell.agent.model.calls import DENIED, MAX_RESULT_CHARS
 from saywell.agent.model.openai import OpenAIChat
-from saywell.agent.port import Finished, Request, ToolResult
+from saywell.agent.port import Finished, Request, ToolResult, Verdict
 from saywell.agent.tools import connection, session
 from saywell.agent.tools import toolbox as toolbox_module
 from saywell.agent.tools.config import McpServer
@@ -70,7 +70,8 @@ async def test_a_servers_tools_are_offered_under_its_name_and_their_results_beco
 
 
 async def test_a_tool_asks_unless_it_is_allowed_and_the_model_hears_of_a_denial(tmp_path):
-    asked, answers, log = [], [False, True], tmp_path / "log"
+    asked, answers, log = [], [Verdict.DENIED, Verdict.ALWAYS], tmp_path / "log"
+    remembered = []
 
     async def approve(call):
         asked.append(call.arguments)
@@ -84,6 +85,7 @@ async def test_a_tool_asks_unless_it_is_allowed_and_the_model_hears_of_a_denial(
         calls("rig__flood", characters=10_000_000),
     ]
     async with running(lambda name: name != "rig__search", rig=stdio("--log", log)) as (toolbox, _):
+        toolbox.allow = remembered.append
         with ScriptedModel([first, "Done."]) as model:
             agent = ModelAgent(OpenAIChat(model.url, model.name), toolbox)
             events = [event async for event in agent.reply(Request("Go"), approve)]
@@ -94,6 +96,7 @@ async def test_a_tool_asks_unless_it_is_allowed_and_the_model_hears_of_a_denial(
     assert "rig__search" in tool_names(model.requests[0])
     assert asked == ['{"query": "secrets"}', '{"query": "news"}']
     assert log.read_text() == "search news\n"
+    assert remembered == ["rig__search"]
     assert [result.ok for result in results] == [True, False, False, True, True]
     assert tool_results(model.requests[1])[:2] == ["2", f"Error: {DENIED}"]
     assert results[-1].output[MAX_RESULT_CHARS:] == "\n[Cut off: the result had 10,000,000 characters.]"
