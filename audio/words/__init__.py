@@ -1,0 +1,1 @@
+"""What is made of a transcript's words: the vocabulary and the wake word."""
