@@ -67,7 +67,7 @@ class Call:
         self.update(request.model_copy(update={"status": "pending", "raw_input": None}))
         self._asked = _fields(request.raw_input)
         told = json.dumps([self._name, self._input, self._asked])
-        for name, hint in (_hints(request) | {"details": _text(request)}).items():
+        for name, hint in (self._hints | {"details": _text(request)}).items():
             if any(
                 json.dumps(part)[1:-1] not in told for part in (hint if isinstance(hint, list) else [hint])
             ):
@@ -84,7 +84,7 @@ class Call:
     def event(self) -> ToolCall:
         name = self._name or ("tool" if self._kind == "other" else self._kind.replace("_", " "))
         hints = {key: hint for key, hint in self._hints.items() if hint != name}
-        arguments = json.dumps((self._input or hints) | self._asked, ensure_ascii=False)
+        arguments = json.dumps(self._input | self._asked or hints, ensure_ascii=False)
         return ToolCall(self.id, storable(name[:MAX_NAME_CHARS]), storable(arguments), self._diff)
 
     def result(self, keys: Keys) -> ToolResult:

@@ -67,6 +67,8 @@ async def test_half_a_character_anywhere_in_a_call_is_storable(meet):
             {"title": "make", "rawInput": {"command": "make"}},
             {"cwd": "/", "command": "make"},
         ),
+        ([starts(title="Shell")], {"title": "make", "rawInput": {"command": "make"}}, {"command": "make"}),
+        ([starts(title="rm a")], {"rawInput": {"force": True}}, {"force": True, "title": "rm a"}),
         ([], {"title": "rm a", "locations": [{"path": "/a"}]}, {"title": "rm a", "paths": ["/a"]}),
         (
             [starts(title="fetch", rawInput={"url": "a"})],
@@ -74,7 +76,14 @@ async def test_half_a_character_anywhere_in_a_call_is_storable(meet):
             {"url": "a", "details": "Needs the network"},
         ),
     ],
-    ids=["told before", "told in two parts", "told only in its title", "with a reason"],
+    ids=[
+        "told before",
+        "told in two parts",
+        "told late",
+        "told partly in its title",
+        "told only in its title",
+        "with a reason",
+    ],
 )
 async def test_an_approval_holds_all_that_is_known(meet, before, request_fields, arguments):
     user = await meet([*before, asks(**request_fields), listens(), completes(), *DONE])
