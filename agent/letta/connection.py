@@ -3,16 +3,14 @@
 import asyncio
 import itertools
 import json
-import logging
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Self
 
 import aiohttp
-from pydantic import ValidationError
 
 from saywell.agent.letta.server import Server
-from saywell.agent.letta.wire import FRAME, Answer, Frame
+from saywell.agent.letta.wire import Answer, Frame, read_frame
 from saywell.agent.port import AgentError
 from saywell.agent.tools.address import is_loopback
 
@@ -21,8 +19,6 @@ ANSWER_SECONDS = 60.0  # a command may wait for the server to load its tools, or
 HEARTBEAT_SECONDS = 30.0  # finds a connection that died in silence, as it does while a laptop sleeps
 CLOSE_SECONDS = 0.5  # a live server returns a goodbye at once
 MAX_FRAME_BYTES = 32_000_000  # a list of agents carries their whole memory
-
-log = logging.getLogger(__name__)
 
 
 class Connection:
@@ -115,18 +111,19 @@ class Connection:
         try:
             fields = json.loads(data)  # pydantic's parser would refuse half of a surrogate pair
             waiting = self._waiting.get(fields.get("request_id"))
+            parsed = Answer.model_validate(fields) if waiting else read_frame(fields)
         except (ValueError, RecursionError, AttributeError, TypeError):
-            log.debug("Ignored %d characters that are no frame", len(data))
+            # It may have been a piece of the reply, which must not pass for whole without it.
+            self.give_up(
+                f"The {self.server.shown} sent something that Saywell cannot read. "
+                "Try again, and check that the address is that of `letta server --listen`."
+            )
             return
-        try:
-            parsed = Answer.model_validate(fields) if waiting else FRAME.validate_python(fields)
-        except ValidationError:
-            log.debug("Ignored an unknown frame of %d characters", len(data))
-            return
-        if not isinstance(parsed, Answer):
+        if isinstance(parsed, Answer):
+            if waiting and not waiting.done():
+                waiting.set_result(parsed)
+        elif parsed:
             self.on_frame(parsed)
-        elif waiting and not waiting.done():
-            waiting.set_result(parsed)
 
 
 async def _refuse_redirects(

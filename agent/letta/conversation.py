@@ -120,17 +120,19 @@ class Conversation:
 
     async def _stop(self, message: Message) -> None:
         """End Letta's work on this message, if it has any left, and on no other."""
-        aborted = False
         try:
             async with asyncio.timeout(STOP_SECONDS):
                 while not message.ended:
-                    if message.begun and not aborted:
-                        runs = self._router.loop.active_run_ids if self._router.loop else []
-                        aborted = (
-                            await self._command("abort_message", run_id=next(iter(runs), None))
-                        ).aborted
-                    elif message.queue_item:
+                    if message.queue_item:
                         await self._command("remove_queue_item", item_id=message.queue_item)
+                    elif message.begun and await self._abort(message):
+                        return  # the turn itself ends only with the model's next token, however late that is
                     await asyncio.sleep(STOP_POLL_SECONDS)
         except (TimeoutError, AgentError):
             self._connection.give_up(_UNSTOPPED)
+
+    async def _abort(self, message: Message) -> bool:
+        run = self._router.active_run()  # none until the model's first token
+        if run and message.id not in self._router.senders(run):
+            return False
+        return (await self._command("abort_message", run_id=run)).aborted

@@ -46,6 +46,12 @@ class Router:
         self._over: deque[str] = deque(maxlen=REMEMBERED_ENDS)
         self._held: list[wire.StreamDelta | wire.ControlRequest] = []
 
+    def active_run(self) -> str | None:
+        return next(iter(self.loop.active_run_ids), None) if self.loop else None
+
+    def senders(self, run: str | None) -> list[str]:
+        return self.loop.client_message_ids_by_run_id.get(run, []) if self.loop and run else []
+
     def expect(self, message: Message) -> None:
         self._messages[message.id] = message
 
@@ -89,7 +95,7 @@ class Router:
         if self.loop is None:
             return False
         run = frame.delta.run_id if isinstance(frame, wire.StreamDelta) else None
-        return run in (None, self._run) or run in self._over or bool(self._senders(run))
+        return run in (None, self._run) or run in self._over or bool(self.senders(run))
 
     def _release_held(self) -> None:
         held, self._held = self._held, []
@@ -102,17 +108,21 @@ class Router:
     def _follow_loop(self, loop: wire.Loop) -> None:
         if self.loop is None:
             self._joined_late = loop.active_run_ids
+            self._run = next(iter(loop.active_run_ids), None)  # whose approvals were replayed before this
         self.loop = loop
         self._release_held()
         for run in loop.active_run_ids:
             if run not in self._over:
+                for sender in self.senders(run):
+                    self._notice(sender)
                 self._enter(run)
 
     def _follow_queue(self, update: wire.QueueUpdate) -> None:
         for message in self._messages.values():
             message.queue_item = None
         for item in update.queue:
-            if waiting := self._message(item.client_message_id or ""):
+            self._notice(item.client_message_id)
+            if waiting := self._messages.get(item.client_message_id):
                 waiting.queue_item = item.id
         for removal in update.removed:
             if removed := self._messages.get(removal.client_message_id):
@@ -121,25 +131,21 @@ class Router:
                 else:
                     removed.begun = True
 
-    def _message(self, message_id: str) -> Message | None:
+    def _notice(self, message_id: str) -> None:
         if is_ours(message_id) and message_id not in self._messages and message_id not in self._over:
             self.expect(Message(self._approve, message_id))
             self._left_over(self._messages[message_id])
-        return self._messages.get(message_id)
-
-    def _senders(self, run: str | None) -> list[str]:
-        return self.loop.client_message_ids_by_run_id.get(run, []) if self.loop and run else []
 
     def _enter(self, run: str) -> None:
         self._run = run
-        for message in filter(None, map(self._message, self._senders(run))):
+        for message in filter(None, map(self._messages.get, self.senders(run))):
             message.begun = True
             # Between two runs, Letta lets a queued message join the turn that is under way.
             self._end_background(Aborted(_TAKEN_OVER))
 
     def _turn(self) -> Turn | None:
         """Of the run under way; None when that is for a message which nobody awaits any more."""
-        if ours := list(filter(is_ours, self._senders(self._run))):
+        if ours := list(filter(is_ours, self.senders(self._run))):
             return next((m.turn for m in self._messages.values() if m.awaited and m.id in ours), None)
         self._background = self._background or Turn(self._unprompted, self._approve)
         return self._background
@@ -166,7 +172,7 @@ class Router:
             return
         run, self._run = frame.run_id or self._run, None
         for message in list(self._messages.values()):
-            if message.id in self._senders(run) or (message.begun and frame.stop_reason not in _GOOD_ENDS):
+            if message.id in self.senders(run) or (message.begun and frame.stop_reason not in _GOOD_ENDS):
                 outcome = self._outcome(message.turn, frame)
                 empty = outcome == Finished() and not message.turn.answered
                 self.end(message, Aborted(_EMPTY) if empty else outcome)

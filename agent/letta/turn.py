@@ -15,7 +15,6 @@ _PROGRESS = "synthetic-tool-return-stream-"  # a running command's output so far
 _DIFF_SIGNS = {"add": "+", "remove": "-"}
 
 DRAFT_LOST = "Letta's model failed in the middle of its reply. Try again."
-TOO_LONG = f"Letta's reply went past {MAX_TURN_CHARS:,} characters. Ask it for less."
 
 
 @dataclass(slots=True)
@@ -81,7 +80,7 @@ class Turn:
     def _fits(self, piece: str) -> bool:
         self._size += len(piece)
         if self._size > MAX_TURN_CHARS:
-            self.spoiled = TOO_LONG
+            self.spoiled = f"Letta's reply went past {MAX_TURN_CHARS:,} characters. Ask it for less."
         return not self.spoiled
 
     def _write(self, kind: type[Text | Reasoning], piece: str) -> None:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field, TypeAdapter
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 
 class Scope(BaseModel, frozen=True):
@@ -102,7 +102,7 @@ class Device(BaseModel):
 
 class Queued(BaseModel):
     id: str
-    client_message_id: str | None = None
+    client_message_id: str = ""
 
 
 class Removal(BaseModel):
@@ -150,7 +150,20 @@ class QueueUpdate(_Scoped):
 
 
 Frame = StreamDelta | ControlRequest | TurnFinished | LoopUpdate | DeviceUpdate | QueueUpdate
-FRAME: TypeAdapter[Frame] = TypeAdapter(Annotated[Frame, Field(discriminator="type")])
+_FRAME: TypeAdapter[Frame] = TypeAdapter(Annotated[Frame, Field(discriminator="type")])
+
+
+def read_frame(fields: dict[str, Any]) -> Frame | None:
+    """None for one that Saywell does not know. Raises for a garbled one that a turn cannot do without."""
+    try:
+        return _FRAME.validate_python(fields)
+    except ValidationError:
+        match fields:
+            case {"type": "turn_finished" | "control_request"} | {
+                "delta": {"message_type": "assistant_message"}
+            }:
+                raise
+        return None
 
 
 def text_of(content: str | list[Part] | None) -> str:

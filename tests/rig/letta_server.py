@@ -31,6 +31,13 @@ class LettaServer:
         self.url = "ws://127.0.0.1:0"  # started again, it keeps the port that it got
 
     def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+
+    def start(self):
         self.work.mkdir(exist_ok=True)
         command = [_program(), "server", "--backend", "local", "--listen", self.url]
         if self.key:
@@ -50,9 +57,8 @@ class LettaServer:
         announced = next((line for line in self._process.stdout if line.startswith("Listening on")), None)
         assert announced, (self.folder / "log").read_text()
         self.url = announced.split()[-1]
-        return self
 
-    def __exit__(self, *_):
+    def kill(self):
         with suppress(ProcessLookupError):
             os.killpg(self._process.pid, signal.SIGKILL)
         self._process.wait()
@@ -97,20 +103,37 @@ class LettaServer:
 
 class Client:
     def __init__(self, socket):
-        self.socket = socket
+        self._socket = socket
+        self._runtime = self._mode = None
 
     async def ask(self, kind, **fields):
         request_id = f"other-{next(_numbers)}"
-        await self.socket.send_json({"type": kind, "request_id": request_id, **fields})
-        answer = await self.next(request_id=request_id)
+        await self._socket.send_json({"type": kind, "request_id": request_id, **fields})
+        answer = await self._next(request_id=request_id)
         assert not answer.get("error"), answer["error"]
         return answer
 
-    async def next(self, **wanted):
-        while not wanted.items() <= (frame := await self.socket.receive_json()).items():
-            pass
-        return frame
+    async def join(self, agent_id, conversation_id, **fields):
+        """Gives the conversation's permission mode."""
+        self._runtime = {"agent_id": agent_id, "conversation_id": conversation_id}
+        await self.ask("runtime_start", **self._runtime, **fields, wait_for_replay=True)
+        return self._mode
 
-    async def say(self, runtime, words):
+    async def say(self, words):
         message = {"role": "user", "content": words, "client_message_id": f"other-{next(_numbers)}"}
-        await self.ask("input", runtime=runtime, payload={"kind": "create_message", "messages": [message]})
+        await self._input(kind="create_message", messages=[message])
+
+    async def allow(self):
+        asked = await self._next(type="control_request")
+        await self._input(
+            kind="approval_response", request_id=asked["request_id"], decision={"behavior": "allow"}
+        )
+
+    async def _input(self, **payload):
+        await self.ask("input", runtime=self._runtime, payload=payload)
+
+    async def _next(self, **wanted):
+        while not wanted.items() <= (frame := await self._socket.receive_json()).items():
+            if frame["type"] == "update_device_status":
+                self._mode = frame["device_status"]["current_permission_mode"]
+        return frame

@@ -12,8 +12,9 @@ from tests.rig.scripted_model import calls, last_user_text
 
 class Letta(Peer):
     name = "letta"
-    # It repeats a request whose stream is empty for half a minute before it gives up.
-    can = ~(Can.APP_TOOLS | Can.HISTORY | Can.ONE_TRY | Can.TELL_EMPTY | Can.HANG_UP | Can.LONG_TEXT)
+    # It repeats a request whose stream is empty, with growing pauses, and after a Stop it hangs up on
+    # the model only at the next token.
+    can = ~(Can.APP_TOOLS | Can.HISTORY | Can.ONE_TRY | Can.TELL_EMPTY | Can.HANG_UP)
 
     @contextmanager
     def running(self):
@@ -24,6 +25,9 @@ class Letta(Peer):
     @asynccontextmanager
     async def agent(self, bookmark, report):
         yield LettaAgent(self.server.url, None, bookmark, report)
+
+    def side_reply(self, body):
+        return None if body.get("tools") else "A summary."  # when it compacts a long history
 
     def carries(self, body, words):
         content = last_user_text(body)

@@ -1,0 +1,125 @@
+"""What is particular to Letta, against its real App Server. The contract suite has the rest."""
+
+import threading
+
+import pytest
+
+from saywell.agent.port import Accepted, AgentError, Finished, Text, ToolResult, Verdict
+from tests.rig.letta_server import LettaServer
+from tests.rig.letta_user import User, stop, until
+from tests.rig.scripted_model import ScriptedModel, calls, cut, error, finish, token_limit, wait
+
+pytestmark = pytest.mark.timeout(90)
+
+KEY = "a-token-that-only-this-test-knows"
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with ScriptedModel() as model, LettaServer(model, tmp_path_factory.mktemp("letta"), KEY) as server:
+        server.ids = {name: server.create_agent(name) for name in ("Frita", "Otto")}
+        yield server
+
+
+@pytest.fixture
+async def user(server):
+    async with User(server.url, "FRITA", key=KEY) as connected:
+        yield connected
+
+
+@pytest.fixture
+async def other(server, user):
+    """Another of Letta's clients, in the same conversation."""
+    async with server.client() as client:
+        await client.join(server.ids["Frita"], user.bookmark)
+        yield client
+
+
+async def test_with_two_agents_the_user_is_told_to_name_one(server):
+    user = User(server.url, key=KEY)
+    assert await user.agent.list_agents() == ["Frita", "Otto"]
+    with pytest.raises(AgentError, match=r"several agents.*Frita, Otto"):
+        await user.says()
+
+
+@pytest.mark.parametrize(("key", "problem"), [(None, "needs a token"), ("wrong", "rejected the token")])
+async def test_the_server_wants_its_token(server, key, problem):
+    with pytest.raises(AgentError, match=problem):
+        await User(server.url, "Frita", key=key).says()
+
+
+async def test_another_agents_conversation_is_not_resumed(server, user):
+    async with User(server.url, server.ids["Otto"], user.bookmark, KEY) as switched:
+        assert switched.bookmark != user.bookmark
+        assert len(switched.reports) == 1
+
+
+@pytest.mark.parametrize("chosen", ["strict", "unrestricted"])
+async def test_a_new_conversation_asks_first_and_the_users_later_choice_stands(server, user, other, chosen):
+    assert await other.join(server.ids["Frita"], user.bookmark) == "standard"
+    await other.join(server.ids["Frita"], user.bookmark, mode=chosen)
+    async with User(server.url, "Frita", user.bookmark, KEY):
+        assert await other.join(server.ids["Frita"], user.bookmark) == chosen
+
+
+async def test_each_bad_end_of_the_model_is_named(server, user):
+    for failure, message in [
+        (["Half", token_limit()], "token limit"),
+        (["Half", error("Out of memory")], "failed during the reply: Out of memory. Try again"),
+        (finish(), "empty reply"),
+        (["<spoken>It is safe.</spoken>", cut()], "failed in the middle"),
+    ]:
+        server.model.play(failure, "A second attempt, which would follow the first one's speech.")
+        with pytest.raises(AgentError, match=message):
+            await user.says()
+        assert len(server.model.requests) == 1
+
+
+async def test_another_clients_turn_is_neither_our_answer_nor_ours_to_stop(server, user, other):
+    go_on = threading.Event()
+    server.model.play(["For ", wait(go_on), "them."], "For us.")
+    await other.say("Their question")
+    await until(lambda: user.between)
+    withdrawn = user.says("A withdrawn question")
+    await until(lambda: user.of(Accepted))
+    await stop(withdrawn)
+    reply = user.says("Our question")
+    await until(lambda: user.of(Accepted))
+    go_on.set()
+    assert await reply == "For us."
+    assert user.between == [Text("For "), Text("them."), Finished()]
+    assert "A withdrawn question" not in str(server.model.requests)
+
+
+async def test_an_approval_shows_its_diff_and_leaves_the_screen_when_answered_elsewhere(server, user, other):
+    server.model.play(calls("Write", file_path=str(server.work / "list.txt"), content="plums\n"), "Written.")
+    reply = user.says()
+    await until(lambda: user.asked)
+    assert user.asked[0].diff == "--- list.txt\n+++ list.txt\n@@ -1,0 +1,1 @@\n+plums\n"
+    await other.allow()
+    assert await reply == "Written."
+    assert user.withdrawn == user.asked
+
+
+async def test_a_commands_output_so_far_is_not_its_result(server, user):
+    user.verdict.set_result(Verdict.APPROVED)
+    server.model.play(
+        calls("Bash", command="echo begun; sleep 0.3; exit 3", description="Fail"), "It failed."
+    )
+    await user.says()
+    assert [result.ok for result in user.of(ToolResult)] == [False]
+
+
+async def test_a_server_that_crashes_in_mid_turn_resumes_the_conversation_but_not_that_turn(server, user):
+    server.model.play("Noted.", ["Half", wait(threading.Event())])
+    await user.says("The word is plum")
+    reply = user.says()
+    await until(lambda: user.of(Text))
+    server.kill()
+    with pytest.raises(AgentError, match="was cut"):
+        await reply
+    server.model.play(then="Plum.")  # Letta sends the cut message to its model again, unless stopped in time
+    server.start()
+    assert await user.says("Which word?") == "Plum."
+    assert "The word is plum" in str(server.model.requests[-1])
+    assert (user.between, user.reports) == ([], [])
