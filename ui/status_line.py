@@ -13,7 +13,7 @@ from saywell.ui.widgets.boxes import restyle, row
 from saywell.ui.widgets.buttons import Button
 from saywell.ui.widgets.icons import Glyph
 from saywell.ui.widgets.text import Label, Line
-from saywell.ui.wording import ACTIVITIES
+from saywell.ui.wording import activity
 
 BARS = 10
 BAR_PITCH = 5
@@ -68,7 +68,7 @@ class StatusLine(QFrame):
     def show_status(self, status: Status) -> None:
         tone = _TONES.get(status.activity, "accent")
         self._dot.change("dot", tone)
-        self._activity.setText(ACTIVITIES[status.activity])
+        self._activity.setText(activity(status))
         restyle(self._activity, tone=tone)
         opened = status.microphone_open
         closed = "Muted" if Switch.MUTE in status.switches else "Microphone closed"

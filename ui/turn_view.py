@@ -43,14 +43,25 @@ class WithdrawnView(QFrame):
         restore.setVisible(not turn.origin.ambient)
 
 
+class _Raw(Text):
+    """The transcript as it was before it was mended."""
+
+    def __init__(self) -> None:
+        super().__init__("raw", "What was heard", "small")
+
+    def show_raw(self, turn: Turn) -> None:
+        self.show_text(f"Heard as: {wording.clipped(turn.raw, WORDS_CHARACTERS)}" if turn.raw else "")
+        self.setVisible(bool(turn.raw))
+
+
 class _Answer(QFrame):
     """What the user told another program, under its question."""
 
-    def __init__(self) -> None:
+    def __init__(self, raw: _Raw) -> None:
         super().__init__()
         self._mark = Line(look="caption", name="answerMark")
         self._words, self._all_words = Text("answer", "Your answer", "strong"), Fold("allAnswer")
-        self.setLayout(column(self._mark, self._words, self._all_words, gap=2))
+        self.setLayout(column(self._mark, self._words, raw, self._all_words, gap=2))
 
     def show_words(self, words: str) -> None:
         self._mark.setText("You answered" if words else "Not answered")
@@ -68,7 +79,8 @@ class TurnView(QFrame):
         self.setProperty("look", "ambient" if turn.origin.ambient else "")
         self._all_words, self._reasoning = Fold("allWords"), Fold("reasoning")
         self._plan, self._tools = Fold("plan"), Fold("tools", "code")
-        self._answer = _Answer() if turn.origin is Origin.ASK else None
+        self._raw = _Raw()
+        self._answer = _Answer(self._raw) if turn.origin is Origin.ASK else None
         self.response = ResponsePane(watched)
         self._card = SpeechCard(lambda: emit(Read(Part.SPEECH, turn.id)))
         self._beside = frame(column(self._card, None, gap=0))
@@ -92,10 +104,12 @@ class TurnView(QFrame):
         running = turn.outcome is Outcome.RUNNING
         if self._answer:
             self._answer.show_words(turn.words)
+            self._raw.show_raw(turn)
         elif turn.origin.ambient:
             self._all_words.offer("What it is about" if turn.words else "", lambda: turn.words)
         else:
             self._words.show_text(wording.clipped(turn.words, WORDS_CHARACTERS))
+            self._raw.show_raw(turn)
             self._all_words.offer("All your words" * (len(turn.words) > WORDS_CHARACTERS), lambda: turn.words)
         self._reasoning.offer("Reasoning" if turn.reasoning else "", lambda: turn.reasoning)
         self._plan.offer(turn_folds.plan_title(turn.plan), lambda: turn_folds.plan_text(turn))
@@ -132,7 +146,8 @@ class TurnView(QFrame):
         glyph = Glyph(_GLYPHS[origin], "accent", top=2)
         glyph.setToolTip(wording.ORIGINS[origin])
         time.setContentsMargins(0, 2, 0, 0)
-        return frame(hanging(glyph, self._words, time, gap=GUTTER - 16))
+        words = frame(column(self._words, self._raw, gap=2))
+        return frame(hanging(glyph, words, time, gap=GUTTER - 16))
 
     def _build_outcome(self) -> QFrame:
         self._mark = Line(look="caption", name="outcome")

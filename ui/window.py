@@ -13,10 +13,24 @@ from saywell.ui.header import Header
 from saywell.ui.hotkeys.chord import Chord
 from saywell.ui.intents import Escape, Intent
 from saywell.ui.jobs_panel import JobsPanel
+from saywell.ui.live_words import LiveWordsView
 from saywell.ui.query_bar import QueryBar
 from saywell.ui.status_line import StatusLine
 from saywell.ui.timeline import WIDEST, Timeline
-from saywell.ui.view import Clear, Draft, Job, Level, Problem, Progress, Raise, Setup, Status, Turn, Update
+from saywell.ui.view import (
+    Clear,
+    Draft,
+    Job,
+    Level,
+    LiveWords,
+    Problem,
+    Progress,
+    Raise,
+    Setup,
+    Status,
+    Turn,
+    Update,
+)
 from saywell.ui.waiting_bar import WaitingBar
 from saywell.ui.widgets.boxes import column, frame, row, stack
 from saywell.ui.widgets.focus import tab_stops
@@ -38,11 +52,15 @@ class Window(QMainWindow):
         self._header, self._banners, self._timeline = Header(emit), Banners(), Timeline(emit)
         self._jobs, self._approval, self._waiting = JobsPanel(emit), ApprovalCard(emit), WaitingBar(emit)
         self._query, self._composer, self._status = QueryBar(), Composer(emit), StatusLine(emit)
+        self._live = LiveWordsView()
         self._top = column(self._banners)
         self._middle = row(self._timeline, self._jobs, gap=0)
         self._middle.setStretch(0, 1)
         self._dock = column(
-            self._approval, self._waiting, self._query, column(self._composer, self._status, gap=4)
+            self._approval,
+            self._waiting,
+            self._query,
+            column(self._live, self._composer, self._status, gap=4),
         )
         rule = frame(row(), "rule")
         rule.setFixedHeight(1)
@@ -79,6 +97,8 @@ class Window(QMainWindow):
                     self._header.show_setup(update)
                 case Level():
                     self._status.meter.show_level(update.value)
+                case LiveWords():
+                    self._live.show_words(update.text)
                 case Draft():
                     self._composer.add(update.text, spoken=True)
                 case Problem():

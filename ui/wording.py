@@ -7,7 +7,7 @@ import re
 import unicodedata
 from datetime import date, datetime
 
-from saywell.ui.view import Activity, Delivery, JobStatus, Origin, Source
+from saywell.ui.view import Activity, Delivery, JobStatus, Origin, Source, Status
 
 ACTIVITIES = {
     Activity.IDLE: "Ready",
@@ -56,6 +56,12 @@ _BLANK = re.compile(
     r"[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0\ufffc\U000e0100-\U000e01ef]"
 )
 _UNSENDABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
+
+
+def activity(status: Status) -> str:
+    if status.activity is Activity.LISTENING and status.wake_word:
+        return f"Listening for “{status.wake_word}”"
+    return ACTIVITIES[status.activity]
 
 
 def counted(number: int, noun: str) -> str:

@@ -15,7 +15,7 @@ CODE = replace(FRITA, agent="OpenCode", name="code")
 
 
 def said(number, words, origin=Origin.TYPED):
-    return Turn(number, origin, words, 0, Outcome.ENDED_WELL, "Yes.")
+    return Turn(number, origin, words, 0, Outcome.ENDED_WELL, response="Yes.")
 
 
 def job(task):

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 from saywell.ui.intents import Send
 from saywell.ui.view import Activity, Origin, Outcome, Status, Turn
 
-ASKED = Turn(1, Origin.ASK, "", 0, Outcome.ENDED_WELL, "Which branch?")
+ASKED = Turn(1, Origin.ASK, "", 0, Outcome.ENDED_WELL, response="Which branch?")
 
 
 def top(widget):

@@ -42,7 +42,7 @@ GIANTS = {
 
 
 def answer(text, outcome=Outcome.ENDED_WELL):
-    return Turn(1, Origin.TYPED, "Hi", 0, outcome, text)
+    return Turn(1, Origin.TYPED, "Hi", 0, outcome, response=text)
 
 
 def split(text):

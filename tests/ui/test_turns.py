@@ -30,7 +30,9 @@ from saywell.ui.widgets.focus import tab_stops
 from saywell.ui.window import NARROWEST
 
 CARD = Card("Paris.", Source.AUTHORED, Delivery.HEARD)
-ANSWERED = Turn(3, Origin.VOICE, "Capital of France?", 0, Outcome.ENDED_WELL, "It is **Paris**.", card=CARD)
+ANSWERED = Turn(
+    3, Origin.VOICE, "Capital of France?", 0, Outcome.ENDED_WELL, response="It is **Paris**.", card=CARD
+)
 
 
 def history(count):
@@ -42,16 +44,16 @@ def everything(text):
     tools, card = (ToolUse(call, ToolResult("c", False, text)),), replace(CARD, text=text)
     return (
         Setup(text, text, text, "a", (("a", text), ("b", text))),
-        Turn(4, Origin.ASK, text, 0, Outcome.ENDED_WELL, text),
+        Turn(4, Origin.ASK, text, 0, Outcome.ENDED_WELL, response=text),
         Turn(1, Origin.VOICE, text, 0, Outcome.WITHDRAWN),
-        Turn(2, Origin.WAKE, text, 0, Outcome.RUNNING, text, tools=(ToolUse(call),)),
+        Turn(2, Origin.WAKE, text, 0, Outcome.RUNNING, response=text, tools=(ToolUse(call),)),
         Turn(
             3,
             Origin.VOICE,
             text,
             0,
             Outcome.FAILED,
-            f"{text}\n```\nx\n```",
+            response=f"{text}\n```\nx\n```",
             reasoning=text,
             tools=tools,
             plan=Plan(((text, "pending"),)),
@@ -126,7 +128,7 @@ def test_each_reading_names_its_own_turn(user):
 
 @pytest.mark.parametrize("outcome", [Outcome.ENDED_WELL, Outcome.FAILED, Outcome.STOPPED])
 def test_a_typed_turn_can_be_read_however_it_ended(user, outcome):
-    user.is_shown(Turn(1, Origin.TYPED, "Hi", 0, outcome, "Hello"))
+    user.is_shown(Turn(1, Origin.TYPED, "Hi", 0, outcome, response="Hello"))
     user.clicks("readFull")
     assert (user.intents, user.all("card")) == ([Read(Part.RESPONSE, 1)], [])
 
