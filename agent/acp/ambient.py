@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from acp.schema import AgentMessageChunk
 
+from saywell.agent.acp.keys import Keys
 from saywell.agent.acp.output import Output
-from saywell.agent.acp.text import Keys
 from saywell.agent.port import Aborted, AgentEvent, Approve, Finished
 
 QUIET_SECONDS = 1.5  # longer than the gaps in a model's stream, and short enough to wait for

@@ -15,11 +15,11 @@ from acp.schema import (
     ToolCallUpdate,
 )
 
-from saywell.agent.acp.diffs import diff
-from saywell.agent.acp.text import Keys, storable
+from saywell.agent.acp.keys import Keys
+from saywell.agent.diffs import diff
 from saywell.agent.port import ToolCall, ToolResult, Verdict
+from saywell.agent.text import storable, tool_output
 
-MAX_OUTPUT_CHARS = 100_000  # a long file or page; more would swamp the journal and the window
 MAX_NAME_CHARS = 64  # what models allow for a tool's name
 
 DENIED = "You denied this call, so it was not run."
@@ -88,10 +88,7 @@ class Call:
         return ToolCall(self.id, storable(name[:MAX_NAME_CHARS]), storable(arguments), self._diff)
 
     def result(self, keys: Keys) -> ToolResult:
-        output = keys.hidden(self._output)
-        if len(output) > MAX_OUTPUT_CHARS:
-            output = f"{output[:MAX_OUTPUT_CHARS]}\n[Cut off: the result had {len(output):,} characters.]"
-        return ToolResult(self.id, self.status == "completed", storable(output))
+        return ToolResult(self.id, self.status == "completed", tool_output(keys.hidden(self._output)))
 
 
 def _claude_tool(update: Update) -> str | None:

@@ -19,8 +19,8 @@ from acp.schema import (
 
 from saywell.agent.acp import ambient
 from saywell.agent.acp.ambient import Ambient
+from saywell.agent.acp.keys import Keys
 from saywell.agent.acp.output import Output, Update
-from saywell.agent.acp.text import Keys
 from saywell.agent.port import Aborted, AgentEvent, Approve
 
 HUSH_SECONDS = 0.25  # of quiet, after which no more of a stopped turn or a replayed history is expected

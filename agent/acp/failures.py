@@ -6,8 +6,8 @@ from pathlib import Path
 from acp import RequestError
 from acp.schema import InitializeResponse
 
+from saywell.agent.acp.keys import Keys
 from saywell.agent.acp.presets import PRESETS
-from saywell.agent.acp.text import Keys
 from saywell.agent.port import AgentError
 
 QUOTED_LINES = 3  # of a failed program's last words

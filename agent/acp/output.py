@@ -1,7 +1,6 @@
 """What an agent sends for one reply, or in one go between turns, as the port's events."""
 
 import asyncio
-import codecs
 from collections import Counter
 from collections.abc import Callable, Sequence
 
@@ -21,8 +20,9 @@ from acp.schema import (
 
 from saywell.agent.acp import calls
 from saywell.agent.acp.calls import Call
-from saywell.agent.acp.text import Keys, storable
+from saywell.agent.acp.keys import Keys
 from saywell.agent.port import AgentEvent, Approve, Plan, Reasoning, Text, ToolCall, Verdict
+from saywell.agent.text import Mender, storable
 
 DETAILS_SECONDS = 0.1  # OpenCode may send a call's full arguments just after it has asked about it
 
@@ -144,8 +144,7 @@ class _Prose:
     """Messages that come in pieces, with a blank line between one message and the next."""
 
     def __init__(self) -> None:
-        # JSON lets a surrogate pair be split between two pieces.
-        self._decoder = codecs.getincrementaldecoder("utf-16-le")("replace")
+        self._mender = Mender()
         self._message_id: str | None = None
         self._begun = self._ended = False
 
@@ -156,7 +155,7 @@ class _Prose:
         if self._begun and (self._ended or message_id != self._message_id):
             piece = f"\n\n{piece}"
         self._message_id, self._begun, self._ended = message_id, True, False
-        return self._decoder.decode(piece.encode("utf-16-le", "surrogatepass"))
+        return self._mender.mend(piece)
 
 
 def _as_text(chunk: Chunk) -> str:

@@ -16,9 +16,9 @@ from saywell.agent.acp import ambient
 from saywell.agent.acp.calls import Call
 from saywell.agent.acp.client import Client
 from saywell.agent.acp.failures import Failures, LoginNeeded
+from saywell.agent.acp.keys import Keys
 from saywell.agent.acp.output import Output
 from saywell.agent.acp.program import Program
-from saywell.agent.acp.text import Keys
 from saywell.agent.instructions import aside
 from saywell.agent.port import Accepted, AgentError, AgentEvent, Approve, Finished, Request, ToolCall, Verdict
 

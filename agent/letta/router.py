@@ -12,7 +12,7 @@ from saywell.agent.letta import wire
 from saywell.agent.letta.approvals import Approvals
 from saywell.agent.letta.message import Message, is_ours
 from saywell.agent.letta.server import Server
-from saywell.agent.letta.turn import DRAFT_LOST, Turn
+from saywell.agent.letta.turn import Turn
 from saywell.agent.port import Aborted, AgentEvent, Approve, Finished
 
 REMEMBERED_ENDS = 64  # of runs and messages; a straggler belongs to the very latest
@@ -160,9 +160,7 @@ class Router:
         if run in self._joined_late or not (turn := self._turn()):
             return
         turn.take(delta)
-        if turn is self._background and turn.spoiled == DRAFT_LOST:
-            self._end_background(Aborted(DRAFT_LOST))  # the next attempt is a message of its own
-        elif turn.spoiled:
+        if turn.spoiled:
             for message in self._messages.values():
                 if message.turn is turn:
                     self.let_go(message, Aborted(turn.spoiled))

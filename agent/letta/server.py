@@ -7,9 +7,7 @@ import aiohttp
 from yarl import URL
 
 from saywell.agent.port import AgentError
-
-MAX_QUOTE_CHARS = 300  # a sentence or two of the server's own
-MIN_SECRET_CHARS = 4  # a shorter key is a placeholder, and hiding it would garble every word
+from saywell.agent.text import quoted
 
 _SCHEMES = {"ws": "ws", "wss": "wss", "http": "ws", "https": "wss"}
 _STOP_REASONS = {
@@ -30,11 +28,7 @@ class Server:
         self.shown = f"Letta server at {self.url.with_query(None)}"  # a proxy's key may be in the query
 
     def quote(self, text: str | None) -> str:
-        """The server's words: short, on one line, and without the key."""
-        if text and len(self._key) >= MIN_SECRET_CHARS:
-            text = text.replace(self._key, "[key]")
-        words = "".join(filter(str.isprintable, " ".join((text or "").split()))).rstrip(".")
-        return words if len(words) <= MAX_QUOTE_CHARS else f"{words[:MAX_QUOTE_CHARS]}…"
+        return quoted(text or "", self._key)
 
     def refused(self, what: str, error: str | None) -> AgentError:
         reason = self.quote(error) or "it gave no reason"

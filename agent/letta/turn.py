@@ -1,20 +1,18 @@
 """One of Letta's turns, whoever began it: its deltas become the port's events."""
 
-import codecs
 import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from saywell.agent.letta.wire import CallPiece, Delta, Diff, Permission, Return, storable, text_of
-from saywell.agent.port import AgentEvent, Approve, Reasoning, Text, ToolCall, ToolResult
+from saywell.agent.diffs import hunk_head, unified
+from saywell.agent.letta.wire import CallPiece, Delta, Diff, Permission, Return, text_of
+from saywell.agent.port import AgentEvent, Approve, Reasoning, Retracted, Text, ToolCall, ToolResult
+from saywell.agent.text import Mender, storable, tool_output
 
-MAX_RESULT_CHARS = 100_000  # a long file or page; more would swamp the journal and the window
 MAX_TURN_CHARS = 8_000_000  # far beyond any answer: a model that gets here is in a loop
 
 _PROGRESS = "synthetic-tool-return-stream-"  # a running command's output so far, dressed as its result
 _DIFF_SIGNS = {"add": "+", "remove": "-"}
-
-DRAFT_LOST = "Letta's model failed in the middle of its reply. Try again."
 
 
 @dataclass(slots=True)
@@ -32,11 +30,11 @@ class Turn:
         self.error: str | None = None  # the latest, in the model server's words
         self._deliver = deliver
         self._drafting = False  # whether the request to the model that is under way has given text
+        self._called = False
         self._size = 0
         self._calls: dict[str, _Call] = {}  # still being written
         self._open: dict[str, ToolCall] = {}  # announced, with no result yet
-        # A surrogate pair may be split between two pieces.
-        self._decoders = {k: codecs.getincrementaldecoder("utf-16-le")("replace") for k in (Text, Reasoning)}
+        self._menders = {Text: Mender(), Reasoning: Mender()}
 
     def take(self, delta: Delta) -> None:
         if self.spoiled:
@@ -59,10 +57,8 @@ class Turn:
                     self._close(returned)
             case "error_message":
                 self.error = delta.message
-            case "retry" if self._drafting:
-                # Letta asks its model again and streams on. The abandoned draft would be spoken as well.
-                self.spoiled = DRAFT_LOST
             case "retry":
+                self._retract()
                 self.error = None
                 self._calls.clear()
 
@@ -84,11 +80,17 @@ class Turn:
         return not self.spoiled
 
     def _write(self, kind: type[Text | Reasoning], piece: str) -> None:
-        text = self._decoders[kind].decode(piece.encode("utf-16-le", "surrogatepass"))
+        text = self._menders[kind].mend(piece)
         if text and self._fits(text):
             if kind is Text and not text.isspace():
                 self.answered = self._drafting = True
             self.emit(kind(text))
+
+    def _retract(self) -> None:
+        """Letta asks its model again and streams on, so what the failed request wrote is no answer."""
+        if self._drafting:
+            self.answered, self._drafting = self._called, False
+            self.emit(Retracted())
 
     def _add(self, piece: CallPiece) -> None:
         call_id = piece.tool_call_id or next(reversed(self._calls), None)
@@ -106,21 +108,19 @@ class Turn:
         call = ToolCall(*map(storable, (call_id, name, arguments, diff)))
         if self._open.get(call_id) != call:
             self._open[call_id] = call
-            self.answered = True
+            self.answered = self._called = True
             self.emit(call)
         return call
 
     def _close(self, returned: Return) -> None:
         if call := self._open.pop(returned.tool_call_id or "", None):
             output = text_of(returned.tool_return)
-            if len(output) > MAX_RESULT_CHARS:
-                output = f"{output[:MAX_RESULT_CHARS]}\n[Cut off: the result had {len(output):,} characters.]"
-            self.emit(ToolResult(call.id, returned.status == "success", storable(output)))
+            self.emit(ToolResult(call.id, returned.status == "success", tool_output(output)))
 
 
 def _unified(diff: Diff) -> str:
-    lines = [f"--- {diff.file_name}", f"+++ {diff.file_name}"] if diff.hunks else []
+    lines = []
     for hunk in diff.hunks:
-        lines.append(f"@@ -{hunk.old_start},{hunk.old_lines} +{hunk.new_start},{hunk.new_lines} @@")
-        lines += (_DIFF_SIGNS.get(line.type, " ") + line.content for line in hunk.lines)
-    return "".join(f"{line}\n" for line in lines)
+        lines.append(hunk_head(hunk.old_start, hunk.old_lines, hunk.new_start, hunk.new_lines))
+        lines += (f"{_DIFF_SIGNS.get(line.type, ' ')}{line.content}\n" for line in hunk.lines)
+    return unified(diff.file_name, lines)

@@ -168,8 +168,3 @@ def read_frame(fields: dict[str, Any]) -> Frame | None:
 
 def text_of(content: str | list[Part] | None) -> str:
     return content if isinstance(content, str) else "".join(part.text for part in content or ())
-
-
-def storable(text: str) -> str:
-    """JSON lets half of a surrogate pair stand alone."""
-    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")

@@ -9,8 +9,9 @@ from pydantic import BaseModel, ConfigDict
 
 from saywell.agent.model.anthropic_prompt import Block
 from saywell.agent.model.failures import Failures
-from saywell.agent.model.wire import PART_CHARS, TOKEN_LIMIT, Completion, Garbled, Pieces, storable
+from saywell.agent.model.wire import PART_CHARS, TOKEN_LIMIT, Completion, Garbled
 from saywell.agent.port import Reasoning, Text, ToolCall
+from saywell.agent.text import Pieces, storable
 from saywell.agent.tools.spec import ToolError, parse_arguments
 
 PAUSED = "pause_turn"

@@ -9,11 +9,11 @@ from typing import Any
 
 from saywell.agent.errors import SaywellError
 from saywell.agent.port import Approve, AppTool, Request, ToolCall, ToolResult, Verdict
+from saywell.agent.text import tool_output
 from saywell.agent.tools.config import TOOL_SECONDS
 from saywell.agent.tools.spec import ToolError, ToolSpec, parse_arguments
 from saywell.agent.tools.toolbox import Toolbox
 
-MAX_RESULT_CHARS = 100_000  # a long file or page; more would swamp the journal, the window and the model
 DENIED = "The user declined this call, so it was not run. Do not try it again unless they ask."
 
 log = logging.getLogger(__name__)
@@ -41,9 +41,7 @@ class Calls:
             ok, output = True, await self._output(call)
         except ToolError as error:
             ok, output = False, str(error)
-        if len(output) > MAX_RESULT_CHARS:
-            output = f"{output[:MAX_RESULT_CHARS]}\n[Cut off: the result had {len(output):,} characters.]"
-        return ToolResult(call.id, ok, output.encode("utf-8", "replace").decode())
+        return ToolResult(call.id, ok, tool_output(output))
 
     async def _output(self, call: ToolCall) -> str:
         if call.name in self._own:

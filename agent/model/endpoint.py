@@ -1,15 +1,17 @@
-"""HTTP to a model server, in any dialect: one request, never repeated, and its stream of events."""
+"""HTTP to a model server or an agent: one request, never repeated, and its stream of events."""
 
 import asyncio
 import logging
 from collections.abc import AsyncGenerator, AsyncIterator, Mapping
 from contextlib import aclosing, asynccontextmanager, suppress
+from dataclasses import dataclass
 from json import dumps, loads
 from typing import Any
 
 import httpx
 from httpx_sse import EventSource, ServerSentEvent
 
+from saywell.agent.errors import SaywellError
 from saywell.agent.model.chat import MAX_REPLY_CHARS, ReplyTooLong
 from saywell.agent.port import AgentError
 from saywell.agent.tools.address import is_loopback
@@ -30,6 +32,25 @@ logging.getLogger("httpx").setLevel(logging.WARNING)
 logging.getLogger("httpcore").setLevel(logging.WARNING)
 
 
+@dataclass(frozen=True, slots=True)
+class Party:
+    """Who is at the other end, as messages put it."""
+
+    name: str
+    example: str  # of an address
+    right_address: str  # what to use when an address leads to a web page
+
+
+MODEL_SERVER = Party(
+    "model server", "http://localhost:11434/v1", "its API address, which usually ends in /v1"
+)
+
+UNUSABLE_ENVIRONMENT = (
+    "The environment names a proxy or a certificate file that Saywell cannot use. "
+    "Check HTTPS_PROXY, ALL_PROXY and SSL_CERT_FILE; the proxy must be an HTTP one."
+)
+
+
 class Unreachable(AgentError):
     """No connection was made, so nothing was sent."""
 
@@ -45,8 +66,9 @@ class NotAStream(Exception):
 
 
 class Endpoint:
-    def __init__(self, base_url: str, headers: Mapping[str, str]) -> None:
-        self._base = _parse(base_url)
+    def __init__(self, base_url: str, headers: Mapping[str, str], party: Party = MODEL_SERVER) -> None:
+        self._party = party
+        self._base = http_url(base_url, party.name, party.example)
         # For messages: an address may hold a password or a key.
         self.shown = str(self._base.copy_with(userinfo=b"", query=None, fragment=None)).rstrip("/")
         self.path = self._base.path.rstrip("/")
@@ -61,10 +83,7 @@ class Endpoint:
                 transport=httpx.AsyncHTTPTransport(limits=limits) if local else None,
             )
         except (ImportError, OSError, ValueError, httpx.InvalidURL):
-            raise AgentError(
-                "The environment names a proxy or a certificate file that Saywell cannot use. "
-                "Check HTTPS_PROXY, ALL_PROXY and SSL_CERT_FILE; the proxy must be an HTTP one."
-            ) from None
+            raise AgentError(UNUSABLE_ENVIRONMENT) from None
 
     async def close(self) -> None:
         await self._client.aclose()
@@ -93,7 +112,8 @@ class Endpoint:
             return loads(content)
         except (httpx.ReadTimeout, TimeoutError):
             raise AgentError(
-                f"The model server at {self.shown} did not answer within {seconds:g} seconds. Try again."
+                f"The {self._party.name} at {self.shown} did not answer within {seconds:g} seconds. "
+                "Try again."
             ) from None
         except httpx.HTTPError as error:
             raise self._failure(error) from None
@@ -122,7 +142,7 @@ class Endpoint:
             raise self._failure(error) from None
 
     def _failure(self, error: httpx.HTTPError) -> AgentError:
-        server = f"the model server at {self.shown}"
+        server = f"the {self._party.name} at {self.shown}"
         match error:
             case httpx.ProxyError():
                 return Unreachable(f"The proxy would not connect to {server}. Check HTTPS_PROXY.")
@@ -143,14 +163,18 @@ class Endpoint:
                 return AgentError(f"The connection to {server} was cut before the reply ended. Try again.")
 
 
-def _parse(base_url: str) -> httpx.URL:
+def http_url(written: str, whose: str, example: str, error: type[SaywellError] = AgentError) -> httpx.URL:
     with suppress(httpx.InvalidURL, ValueError):
-        url = httpx.URL(base_url.strip())
+        url = httpx.URL(written.strip())
         if url.scheme in ("http", "https") and url.host and "%" not in url.host and (url.port or 0) < 2**16:
             return url
-    raise AgentError(
-        "The model server's address is not a valid URL. Write it like http://localhost:11434/v1."
-    )
+    raise error(f"The {whose}'s address is not a valid URL. Write it like {example}.")
+
+
+def check_key(key: str | None, key_hint: str, error: type[SaywellError] = AgentError) -> None:
+    """HTTP would refuse the header, in an error that repeats it."""
+    if key and not (key.isascii() and key.isprintable()):
+        raise error(f"The API key in {key_hint} holds stray characters. Copy it again.")
 
 
 async def _read(response: httpx.Response, into: bytearray) -> None:

@@ -7,14 +7,12 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from http import HTTPStatus
 
-from saywell.agent.model.endpoint import NotAStream
+from saywell.agent.model.endpoint import MODEL_SERVER, NotAStream, Party
 from saywell.agent.port import AgentError
+from saywell.agent.text import SEARCHED_CHARS, quoted
 
-MAX_QUOTE_CHARS = 300  # a sentence or two of the server's own
 MAX_LISTED_MODELS = 10  # a router has hundreds, so the nearest names are listed
-MIN_SECRET_CHARS = 4  # a shorter key is a placeholder, and hiding it would garble every word
 OVERLOADED = 529  # Anthropic's own status
-_SEARCHED_CHARS = 4_000  # an error says what it is at its start; the rest may echo the request
 
 _OVERFLOW = re.compile(
     r"context[ _](length|size|window|limit)|maximum (context|prompt|model) length|(prompt|input) is too long"
@@ -34,16 +32,16 @@ _BAD_MODEL = re.compile(
 def is_overflow(status: int, body: str) -> bool:
     if status == HTTPStatus.TOO_MANY_REQUESTS:  # "too many tokens" a minute is not about the context
         return False
-    return status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE or bool(_OVERFLOW.search(body[:_SEARCHED_CHARS]))
+    return status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE or bool(_OVERFLOW.search(body[:SEARCHED_CHARS]))
 
 
 def named_context_tokens(body: str) -> int | None:
-    match = _CONTEXT_SIZE.search(body[:_SEARCHED_CHARS])
+    match = _CONTEXT_SIZE.search(body[:SEARCHED_CHARS])
     return int(match[1]) if match else None
 
 
 def may_be_wrong_model(answer: NotAStream) -> bool:
-    return answer.status == HTTPStatus.NOT_FOUND or bool(_BAD_MODEL.search(answer.body[:_SEARCHED_CHARS]))
+    return answer.status == HTTPStatus.NOT_FOUND or bool(_BAD_MODEL.search(answer.body[:SEARCHED_CHARS]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,17 +50,13 @@ class Failures:
     model: str
     key_hint: str
     key: str | None = field(repr=False)
+    party: Party = MODEL_SERVER
 
     def quote(self, text: str) -> str:
-        """The server's words: short, on one line, and without the key."""
-        if self.key and len(self.key) >= MIN_SECRET_CHARS:
-            text = text.replace(self.key, "[key]")
-        words = " ".join(text[:_SEARCHED_CHARS].split())
-        words = "".join(filter(str.isprintable, words)).rstrip(".")
-        return words if len(words) <= MAX_QUOTE_CHARS else f"{words[:MAX_QUOTE_CHARS]}…"
+        return quoted(text, self.key)
 
     def in_stream(self, body: str) -> AgentError:
-        return AgentError(f"The model server failed during the reply{self._reason(body)}. Try again.")
+        return AgentError(f"The {self.party.name} failed during the reply{self._reason(body)}. Try again.")
 
     def answered(self, answer: NotAStream, models: Sequence[str]) -> AgentError:
         return AgentError(self._explain(answer, models))
@@ -76,9 +70,9 @@ class Failures:
         )
 
     def _explain(self, answer: NotAStream, models: Sequence[str]) -> str:
-        server, status = f"The model server at {self.address}", answer.status
+        server, status = f"The {self.party.name} at {self.address}", answer.status
         reason = self._reason(answer.body)
-        if status == HTTPStatus.UNAUTHORIZED or _BAD_KEY.search(answer.body[:_SEARCHED_CHARS]):
+        if status == HTTPStatus.UNAUTHORIZED or _BAD_KEY.search(answer.body[:SEARCHED_CHARS]):
             # Never quoted: servers repeat the key here, whole or in part.
             problem = "rejected the API key" if self.key else "needs an API key"
             return f"{server} {problem}. Put a valid one in {self.key_hint}."
@@ -98,7 +92,7 @@ class Failures:
             target = self.quote(location.partition("?")[0])
             return f"{server} redirects to {target}. If you trust that address, use it instead."
         if "html" in answer.headers.get("content-type", ""):
-            return f"{server} answered with a web page. Use its API address, which usually ends in /v1."
+            return f"{server} answered with a web page. Use {self.party.right_address}."
         if status != HTTPStatus.OK:
             return f"{server} refused the request (HTTP {status}){reason}. Check the agent's settings."
         if reason:

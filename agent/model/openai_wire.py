@@ -8,17 +8,9 @@ from pydantic import BaseModel
 
 from saywell.agent.model.chat import AssistantMessage, Message, SystemMessage, UserMessage
 from saywell.agent.model.failures import Failures
-from saywell.agent.model.wire import (
-    NO_OUTPUT,
-    PART_CHARS,
-    TOKEN_LIMIT,
-    Completion,
-    Pieces,
-    object_schema,
-    repeatable,
-    storable,
-)
+from saywell.agent.model.wire import NO_OUTPUT, PART_CHARS, TOKEN_LIMIT, Completion, object_schema, repeatable
 from saywell.agent.port import Reasoning, Text, ToolCall, ToolResult
+from saywell.agent.text import Pieces, storable
 from saywell.agent.tools.spec import ToolError, ToolSpec, parse_arguments
 
 

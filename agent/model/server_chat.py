@@ -9,7 +9,7 @@ from httpx_sse import ServerSentEvent
 
 from saywell.agent.model.chat import ContextOverflow, Message
 from saywell.agent.model.discovery import Discovery, discover
-from saywell.agent.model.endpoint import Endpoint, NotAStream, Unreachable
+from saywell.agent.model.endpoint import Endpoint, NotAStream, Unreachable, check_key
 from saywell.agent.model.failures import Failures, is_overflow, may_be_wrong_model, named_context_tokens
 from saywell.agent.model.listing import list_entries, look_up_entries, names
 from saywell.agent.model.tokens import message_tokens, spec_tokens
@@ -83,8 +83,7 @@ class ServerChat:
     @property
     def _endpoint(self) -> Endpoint:
         if self._opened is None:
-            if self._key and not (self._key.isascii() and self._key.isprintable()):
-                raise AgentError(f"The API key in {self._key_hint} holds stray characters. Copy it again.")
+            check_key(self._key, self._key_hint)
             self._opened = Endpoint(self._base_url, self._headers())
         return self._opened
 

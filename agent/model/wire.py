@@ -1,6 +1,5 @@
 """What the dialects' wire formats have in common. No I/O."""
 
-import codecs
 import json
 from collections.abc import Mapping
 from typing import Any, ClassVar, TypeVar
@@ -22,21 +21,6 @@ _Shape = TypeVar("_Shape", bound=BaseModel)
 class Garbled(AgentError):
     def __init__(self) -> None:
         super().__init__("The model server's stream was cut or garbled before the reply ended. Try again.")
-
-
-class Pieces:
-    """A text in pieces. JSON lets a surrogate pair be split, or half of one stand alone."""
-
-    def __init__(self) -> None:
-        self._decoder = codecs.getincrementaldecoder("utf-16-le")("replace")
-        self._pieces: list[str] = []
-
-    def add(self, piece: str) -> str:
-        self._pieces.append(self._decoder.decode(piece.encode("utf-16-le", "surrogatepass")))
-        return self._pieces[-1]
-
-    def __str__(self) -> str:
-        return "".join(self._pieces)
 
 
 class Completion:
@@ -105,7 +89,3 @@ def repeatable(call: ToolCall) -> ToolCall:
     except ToolError:
         arguments = "{}"
     return ToolCall(call.id, call.name if is_valid_name(call.name) else "unknown", arguments)
-
-
-def storable(text: str) -> str:
-    return text.encode("utf-8", "replace").decode()

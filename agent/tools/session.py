@@ -15,13 +15,13 @@ from mcp.shared.exceptions import ConnectionClosedError, MCPError
 from mcp_types import Implementation
 
 from saywell.agent.errors import SaywellError
+from saywell.agent.text import quoted
 from saywell.agent.tools.config import McpServer
 from saywell.agent.tools.program import Program
 from saywell.agent.tools.remote import Remote
 from saywell.agent.tools.spec import ToolSpec
 
 START_SECONDS = 60.0  # npx and uvx download the server on its first start
-MAX_QUOTE_CHARS = 300  # a line or two of why it would not start
 MIN_SECRET_CHARS = 8  # shorter settings, such as "true", are not keys
 
 # The SDK logs what servers say, and its HTTP client their addresses, which may hold keys.
@@ -129,7 +129,7 @@ class Session:
         lines = [line.strip() for line in re.sub(r"\x1b\[[0-9;]*m", "", text).splitlines() if line.strip()]
         # Node ends with its version and npm with a log's path, so the last line is not always the reason.
         telling = [line for line in lines if re.search(r"\w*(Error|Exception)\b|^error\b", line)] or lines
-        return "".join(filter(str.isprintable, "".join(telling[-1:])))[:MAX_QUOTE_CHARS].rstrip(".")
+        return quoted("".join(telling[-1:]))
 
 
 async def _list_tools(client: Client) -> list[ToolSpec]:

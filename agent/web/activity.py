@@ -4,16 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Literal
 
-from saywell.agent.model.calls import MAX_RESULT_CHARS
 from saywell.agent.model.chat import MAX_REPLY_CHARS, ReplyTooLong
-from saywell.agent.model.wire import storable
-from saywell.agent.port import AgentEvent, Marked, Reasoning, Text, ToolCall, ToolResult
+from saywell.agent.port import AgentEvent, Marked, Reasoning, Retracted, Text, ToolCall, ToolResult
+from saywell.agent.text import storable, tool_output
 
 # The names of an AG-UI CUSTOM event, and of an AI SDK part after its "data-". The value is {"text": "…"}.
 MARKS: dict[str, Literal["spoken", "question"]] = {"saywell-spoken": "spoken", "saywell-question": "question"}
 MAX_NAME_CHARS = 100  # a tool's name is spoken
-
-_WITHDRAWN = "The agent withdrew what it had just written, so that is not its answer."
 
 
 class Activity:
@@ -72,9 +69,7 @@ class Activity:
     def result(self, call: ToolCall, ok: bool, output: str) -> None:
         """The first result stands: a server repeats what we told it, and may call a denial a success."""
         if call.id not in self._results:
-            if len(output) > MAX_RESULT_CHARS:
-                output = f"{output[:MAX_RESULT_CHARS]}\n[Cut off: the result had {len(output):,} characters.]"
-            self.settle(ToolResult(call.id, ok, storable(output)))
+            self.settle(ToolResult(call.id, ok, tool_output(output)))
 
     def settle(self, result: ToolResult) -> None:
         self._results[result.id] = result
@@ -85,11 +80,10 @@ class Activity:
             self.settle(replace(result, ok=False))
 
     def withdraw(self) -> None:
-        """Text cannot be taken off the screen, but a call ends its message and voids its speech."""
         self._questions.clear()
         if not self.empty:
-            self.result(self.call("", "revise", "{}"), True, _WITHDRAWN)
-            self.empty = True
+            self._events.append(Retracted())
+            self.empty, self._message = True, None
 
     def _add(self, event: AgentEvent, chars: int) -> None:
         self._chars += chars

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 
 from saywell.agent.model.chat import AssistantMessage, Message, SystemMessage, UserMessage
-from saywell.agent.model.wire import Pieces
 from saywell.agent.port import ToolCall, ToolResult
+from saywell.agent.text import Pieces
 from saywell.agent.web.dialogue import Json
 
 

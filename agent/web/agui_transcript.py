@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from saywell.agent.model.wire import Pieces
 from saywell.agent.port import ToolCall, ToolResult
+from saywell.agent.text import Pieces
 from saywell.agent.web.activity import Activity
 from saywell.agent.web.agui_messages import Call, Entry, encode
 from saywell.agent.web.dialogue import Json, Wire, new_id

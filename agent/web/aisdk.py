@@ -6,8 +6,9 @@ from functools import partial
 from typing import Any
 
 from saywell.agent.model.calls import DENIED
-from saywell.agent.model.wire import Pieces, object_schema
+from saywell.agent.model.wire import object_schema
 from saywell.agent.port import AgentError, ToolCall, ToolResult
+from saywell.agent.text import Pieces
 from saywell.agent.web.activity import Activity
 from saywell.agent.web.agent import WebAgent
 from saywell.agent.web.aisdk_messages import STEP_START, Part, encode, result_fields

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from saywell.agent.model.chat import AssistantMessage, Message, SystemMessage, UserMessage
-from saywell.agent.model.wire import Pieces
 from saywell.agent.port import ToolCall, ToolResult
+from saywell.agent.text import Pieces
 from saywell.agent.tools.spec import parse_arguments
 from saywell.agent.web.dialogue import Json
 

@@ -5,7 +5,7 @@ from collections.abc import AsyncGenerator, Callable
 from http import HTTPStatus
 from urllib.parse import urlsplit
 
-from saywell.agent.model.endpoint import Endpoint, NotAStream
+from saywell.agent.model.endpoint import Endpoint, NotAStream, Party, check_key
 from saywell.agent.model.failures import Failures, may_be_wrong_model
 from saywell.agent.port import Accepted, AgentError
 from saywell.agent.web.dialogue import Json
@@ -17,15 +17,15 @@ _NOT_THERE = (HTTPStatus.NOT_FOUND, HTTPStatus.METHOD_NOT_ALLOWED)
 
 class Server:
     def __init__(self, url: str, protocol: str, key: str | None, key_hint: str) -> None:
-        if key and not (key.isascii() and key.isprintable()):
-            raise AgentError(f"The API key in {key_hint} holds stray characters. Copy it again.")
+        check_key(key, key_hint)
+        party = Party("agent", "http://localhost:8000/agent", f"the address of its {protocol} route")
         try:
             self._path = urlsplit(url.strip()).path or "/"  # to these servers, a last slash matters
         except ValueError:
             self._path = "/"  # Endpoint says what is wrong
-        self._endpoint = Endpoint(url, {"authorization": f"Bearer {key}"} if key else {})
+        self._endpoint = Endpoint(url, {"authorization": f"Bearer {key}"} if key else {}, party)
         self._protocol = protocol
-        self._failures = Failures(self._endpoint.shown, "", key_hint, key)
+        self._failures = Failures(self._endpoint.shown, "", key_hint, key, party)
         self.quote = self._failures.quote
         self.advice = f"Try again, or look at its log and check that its protocol is {protocol}."
 

@@ -9,8 +9,8 @@ from typing import TypeVar
 
 import httpx
 
-from saywell.agent.model.endpoint import REMOTE_IDLE_SECONDS
-from saywell.agent.model.failures import Failures
+from saywell.agent.model.endpoint import REMOTE_IDLE_SECONDS, UNUSABLE_ENVIRONMENT, check_key, http_url
+from saywell.agent.text import quoted
 from saywell.agent.tools.address import is_loopback
 from saywell.audio.ports import AudioError
 
@@ -33,18 +33,7 @@ class Server:
 
     @property
     def url(self) -> httpx.URL:
-        with suppress(httpx.InvalidURL, ValueError):
-            url = httpx.URL(self.base_url.strip())
-            if (
-                url.scheme in ("http", "https")
-                and url.host
-                and "%" not in url.host
-                and (url.port or 0) < 2**16
-            ):
-                return url
-        raise AudioError(
-            f"The {self.kind}'s address is not a valid URL. Write it like http://localhost:8000/v1."
-        )
+        return http_url(self.base_url, self.kind, "http://localhost:8000/v1", AudioError)
 
     @property
     def is_local(self) -> bool:
@@ -58,8 +47,8 @@ class Server:
 
     def check(self) -> None:
         """Raises when the address or the key cannot be right."""
-        if self.url and not (self._key.isascii() and self._key.isprintable()):
-            raise AudioError(f"The API key in {self.key_hint} holds stray characters. Copy it again.")
+        if self.url:
+            check_key(self._key, self.key_hint, AudioError)
 
     def route(self, path: str) -> httpx.URL:
         """People paste the whole address as often as its base."""
@@ -83,10 +72,7 @@ class Server:
                 trust_env=not self.is_local,
             )
         except (ImportError, OSError, ValueError, httpx.InvalidURL):
-            raise AudioError(
-                "The environment names a proxy or a certificate file that Saywell cannot use. "
-                "Check HTTPS_PROXY, ALL_PROXY and SSL_CERT_FILE; the proxy must be an HTTP one."
-            ) from None
+            raise AudioError(UNUSABLE_ENVIRONMENT) from None
 
     def error(self, what_it_did: str) -> AudioError:
         """Names only the host and port: the rest of an address may hold a password or a key."""
@@ -134,7 +120,7 @@ class Server:
 
     def reason(self, message: str) -> str:
         """The server's own words as the end of a sentence, without the key."""
-        words = Failures(address="", model="", key_hint=self.key_hint, key=self._key).quote(message)
+        words = quoted(message, self._key)
         return f": {words}" if words else ""
 
     @property

@@ -7,21 +7,13 @@ import signal
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
-from pathlib import Path
 
 import aiohttp
-import pytest
 
 from saywell.agent.children import watched
+from tests.rig import needs
 
 _numbers = itertools.count(1)
-
-
-def _program():
-    peers = Path(os.environ.get("SAYWELL_PEERS") or Path.home() / ".cache/saywell-peers")
-    if not (program := peers / "letta/bin/letta").exists():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs Letta: run .ci/peers/letta.sh")
-    return program
 
 
 class LettaServer:
@@ -39,7 +31,7 @@ class LettaServer:
 
     def start(self):
         self.work.mkdir(exist_ok=True)
-        command = [_program(), "server", "--backend", "local", "--listen", self.url]
+        command = [needs.peer("letta", "bin/letta"), "server", "--backend", "local", "--listen", self.url]
         if self.key:
             (self.folder / "token").write_text(self.key)
             command += ["--ws-auth", "capability-token", "--ws-token-file", self.folder / "token"]

@@ -1,5 +1,6 @@
 """A test that lacks its tool skips on a newcomer's machine, and fails in CI."""
 
+import importlib.util
 import os
 import shutil
 from pathlib import Path
@@ -8,10 +9,7 @@ import pytest
 
 
 def missing(what, package):
-    message = f"needs {what}: sudo apt install {package}"
-    if os.environ.get("CI"):
-        pytest.fail(message)
-    pytest.skip(message)
+    _lacks(what, f"sudo apt install {package}")
 
 
 def program(name, package):
@@ -20,3 +18,21 @@ def program(name, package):
 
 def file(path, package):
     return Path(path) if Path(path).exists() else missing(path, package)
+
+
+def extra(name):
+    if importlib.util.find_spec(name) is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(
+            f"needs the optional extra: uv sync --extra {name}"
+        )
+
+
+def peer(name, path):
+    """A program that .ci/peers/NAME.sh installs."""
+    peers = Path(os.environ.get("SAYWELL_PEERS") or Path.home() / ".cache/saywell-peers")
+    found = peers / name / path
+    return found if found.exists() else _lacks(found.name, f"run .ci/peers/{name}.sh")
+
+
+def _lacks(what, remedy):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}: {remedy}")

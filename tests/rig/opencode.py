@@ -10,19 +10,15 @@ The command sets its own environment, so Saywell's needs no change. `bash`, `edi
 import json
 import os
 import shlex
-from pathlib import Path
 
-import pytest
+from tests.rig import needs
 
 _OFF = ("AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD", "CLAUDE_CODE", "EXTERNAL_SKILLS")
 _OFF += ("PROJECT_CONFIG", "AUTOCOMPACT", "SHARE")
 
 
 def program():
-    peers = Path(os.environ.get("SAYWELL_PEERS") or Path.home() / ".cache/saywell-peers")
-    if not (path := peers / "opencode/opencode").exists():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs OpenCode: run .ci/peers/opencode.sh")
-    return path
+    return needs.peer("opencode", "opencode")
 
 
 class OpenCode:

@@ -1,24 +1,21 @@
 """The real whisper.cpp server, on a model that is converted from OpenAI's checkpoint."""
 
 import json
-import os
 import socket
 import struct
 import subprocess
 import tempfile
 import time
 from contextlib import contextmanager
-from pathlib import Path
 
 import pytest
 from faster_whisper.feature_extractor import FeatureExtractor
 from safetensors.numpy import load_file
 
 from saywell.agent import hub
+from tests.rig import needs
 
 REPO = "openai/whisper-tiny"
-PEERS = Path(os.environ.get("SAYWELL_PEERS") or Path.home() / ".cache/saywell-peers")
-PROGRAMS = PEERS / "whisper/bin"
 FRAMES_PER_SECOND = 50  # of the encoder
 
 _MAGIC = 0x67676D6C  # "ggml"
@@ -51,9 +48,7 @@ _NAMES = {
 @contextmanager
 def whisper_cpp_server(*flags, window_seconds=6):
     """Yields its address. The packaged build uses no AVX, so a short window saves seconds."""
-    program = PROGRAMS / "whisper-server"
-    if not program.exists():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs whisper.cpp: run .ci/peers/whisper.sh")
+    program = needs.peer("whisper", "bin/whisper-server")
     model = hub.convert_once("ggml/whisper-tiny-q8_0.bin", _convert, lambda download: None, REPO)
     with socket.create_server(("127.0.0.1", 0)) as spare:
         port = spare.getsockname()[1]
@@ -93,7 +88,9 @@ def _convert(sources, draft, meter):
             file.write(_tensor(name, weights))
     # Three times as quick to run.
     subprocess.run(
-        [PROGRAMS / "whisper-quantize", unquantized, draft, "q8_0"], check=True, capture_output=True
+        [needs.peer("whisper", "bin/whisper-quantize"), unquantized, draft, "q8_0"],
+        check=True,
+        capture_output=True,
     )
 
 

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from saywell.agent.acp.diffs import diff
+from saywell.agent.diffs import diff
 from saywell.agent.port import ToolCall, ToolResult, Verdict
 from tests.rig import needs
 from tests.rig.acp_agent import KINDS, amends, asks, completes, ends, listens, says, starts, waits

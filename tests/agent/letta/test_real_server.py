@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from saywell.agent.port import Accepted, AgentError, Finished, Text, ToolResult, Verdict
+from saywell.agent.port import Accepted, AgentError, Finished, Retracted, Text, ToolResult, Verdict
 from tests.rig.letta_server import LettaServer
 from tests.rig.letta_user import User, stop, until
 from tests.rig.scripted_model import ScriptedModel, calls, cut, error, finish, token_limit, wait
@@ -67,12 +67,19 @@ async def test_each_bad_end_of_the_model_is_named(server, user):
         (["Half", token_limit()], "token limit"),
         (["Half", error("Out of memory")], "failed during the reply: Out of memory. Try again"),
         (finish(), "empty reply"),
-        (["<spoken>It is safe.</spoken>", cut()], "failed in the middle"),
     ]:
         server.model.play(failure, "A second attempt, which would follow the first one's speech.")
         with pytest.raises(AgentError, match=message):
             await user.says()
         assert len(server.model.requests) == 1
+
+
+async def test_a_draft_that_is_cut_is_retracted_and_the_second_attempt_answers(server, user):
+    server.model.play(["<spoken>It is safe.</spoken>", cut()], "It is not.")
+    await user.says()
+    retraction = user.events.index(Retracted())
+    assert "".join(e.text for e in user.events[retraction:] if isinstance(e, Text)) == "It is not."
+    assert user.events[-1] == Finished()
 
 
 async def test_another_clients_turn_is_neither_our_answer_nor_ours_to_stop(server, user, other):

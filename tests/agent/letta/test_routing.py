@@ -2,8 +2,18 @@
 
 import pytest
 
-from saywell.agent.letta.turn import MAX_RESULT_CHARS
-from saywell.agent.port import Aborted, Accepted, AgentError, Finished, Text, ToolCall, ToolResult, Verdict
+from saywell.agent.port import (
+    Aborted,
+    Accepted,
+    AgentError,
+    Finished,
+    Retracted,
+    Text,
+    ToolCall,
+    ToolResult,
+    Verdict,
+)
+from saywell.agent.text import MAX_RESULT_CHARS
 from tests.rig.letta_stand_in import SCOPE, asks, delta, finished, loop, says
 from tests.rig.letta_user import User, stop, until
 
@@ -97,11 +107,20 @@ async def test_a_retry_before_any_text_does_no_harm(letta, user):
     assert await reply == "Noon."
 
 
-async def test_a_background_draft_that_letta_abandons_is_a_message_of_its_own(letta, user):
+async def test_a_background_draft_that_letta_abandons_is_retracted(letta, user):
     await letta.send(loop("r1"), says("r1", "It passed"), delta("r1", "retry"))
     await letta.send(loop("r2"), says("r2", "It failed."), finished("r2"))
     await until(lambda: Finished() in user.between)
-    assert [type(event) for event in user.between] == [Text, Aborted, Text, Finished]
+    assert [type(event) for event in user.between] == [Text, Retracted, Text, Finished]
+
+
+async def test_a_retracted_draft_is_no_answer(letta, user):
+    reply = user.says()
+    ours = await letta.message()
+    await letta.send(loop("r1", ours), says("r1", "Noon."), delta("r1", "retry"))
+    await letta.send(loop("r2", ours), finished("r2"))
+    with pytest.raises(AgentError, match="empty reply"):
+        await reply
 
 
 async def test_the_second_half_of_a_message_is_never_passed_on(letta):

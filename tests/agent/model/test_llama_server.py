@@ -1,11 +1,9 @@
 """Both dialects against llama.cpp's own server, with the built-in model's file."""
 
-import os
 import socket
 import subprocess
 import time
 from contextlib import aclosing, suppress
-from pathlib import Path
 
 import httpx
 import pytest
@@ -15,6 +13,7 @@ from saywell.agent.model.agent import ModelAgent
 from saywell.agent.model.anthropic import AnthropicChat
 from saywell.agent.model.openai import OpenAIChat
 from saywell.agent.port import AgentError, Exchange, Finished, Request, Text
+from tests.rig import needs
 
 KEY = "llama-test-key"
 CONTEXT_TOKENS = 1024
@@ -22,9 +21,7 @@ CONTEXT_TOKENS = 1024
 
 @pytest.fixture(scope="module")
 def address(tmp_path_factory):
-    peers = Path(os.environ.get("SAYWELL_PEERS") or Path.home() / ".cache/saywell-peers")
-    if not (program := peers / "llama/bin/llama-server").exists():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs llama.cpp: run .ci/peers/llama.sh")
+    program = needs.peer("llama", "bin/llama-server")
     model = resolve(AUTO).locate(lambda download: None)
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]

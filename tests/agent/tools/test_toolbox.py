@@ -12,9 +12,10 @@ from pathlib import Path
 import pytest
 
 from saywell.agent.model.agent import ModelAgent
-from saywell.agent.model.calls import DENIED, MAX_RESULT_CHARS
+from saywell.agent.model.calls import DENIED
 from saywell.agent.model.openai import OpenAIChat
 from saywell.agent.port import Finished, Request, ToolResult, Verdict
+from saywell.agent.text import MAX_RESULT_CHARS
 from saywell.agent.tools import connection, session
 from saywell.agent.tools import toolbox as toolbox_module
 from saywell.agent.tools.config import McpServer

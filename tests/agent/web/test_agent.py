@@ -8,8 +8,8 @@ import pytest
 
 from saywell.agent.model import endpoint
 from saywell.agent.model.agent import MAX_TOOL_CALLS
-from saywell.agent.model.calls import MAX_RESULT_CHARS
 from saywell.agent.port import AgentError, Exchange, Finished, ToolCall, ToolResult
+from saywell.agent.text import MAX_RESULT_CHARS
 from saywell.agent.web import activity, server
 from saywell.agent.web.agui import AgUiAgent
 from saywell.agent.web.aisdk import AiSdkAgent
@@ -155,8 +155,15 @@ async def test_an_agent_that_is_down_says_so_and_is_used_once_it_is_up(adapter):
 
 @pytest.mark.parametrize("url", ["", "localhost:8000", "http://[bad", "file:///agent"])
 async def test_a_bad_address_is_refused(adapter, url):
-    with pytest.raises(AgentError, match="not a valid URL"):
+    with pytest.raises(AgentError, match=r"The agent's address is not a valid URL.*:8000/agent"):
         await adapter(url, None).start(None, None)
+
+
+async def test_a_failure_names_the_agent_and_no_model_server(connect):
+    with pytest.raises(AgentError, match=r"^The agent at \S+ failed \(HTTP 500\)"):
+        await connect([status(500, "Broken")]).says()
+    with pytest.raises(AgentError, match=r"^The connection to the agent at \S+ was cut"):
+        await connect([says("Half"), cut()]).says()
 
 
 async def test_the_key_is_sent_and_never_shown(connect, caplog):

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 from ag_ui.core import RunAgentInput
 
-from saywell.agent.port import AgentError, Marked, Reasoning, Text, ToolCall, ToolResult, Verdict
+from saywell.agent.port import AgentError, Marked, Reasoning, Retracted, Text, ToolCall, ToolResult, Verdict
 from saywell.agent.web.agui import AgUiAgent
 from tests.rig.web_agent import DELEGATE, event, stream
 
@@ -114,7 +114,7 @@ async def test_a_snapshot_completes_a_message_or_withdraws_it(connect):
     user = connect(stream(says("It is"), final, FINISHED), stream(says("It is 5."), final, FINISHED))
     assert await user.says() == "It is 4."
     await user.says()
-    assert [type(item) for item in user.events[1:-1]] == [Text, ToolCall, ToolResult, Text]
+    assert [type(item) for item in user.events[1:-1]] == [Text, Retracted, Text]
 
 
 async def test_a_servers_own_call_with_no_result_is_not_ours_once_it_has_gone_on(connect):

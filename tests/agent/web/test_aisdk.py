@@ -2,7 +2,7 @@
 
 import pytest
 
-from saywell.agent.port import AgentError, Marked, Text, ToolCall, ToolResult, Verdict
+from saywell.agent.port import AgentError, Marked, Retracted, Text, ToolCall, ToolResult, Verdict
 from saywell.agent.web.aisdk import MAX_BARE_CONTINUATIONS, AiSdkAgent
 from tests.rig.web_agent import DELEGATE, event, stream
 
@@ -97,14 +97,13 @@ async def test_an_approval_that_the_server_settles_is_not_asked(connect):
     assert (user.asked, user.of(ToolResult)[0].ok) == ([], False)
 
 
-async def test_a_step_that_is_reset_runs_none_of_its_calls_and_ends_its_message(connect):
+async def test_a_step_that_is_reset_runs_none_of_its_calls_and_retracts_its_text(connect):
     user = connect(
         stream(STEP, calls("delegate"), says("Five."), event("reset-step"), says("Four."), finish())
     )
     await user.says(tools=(DELEGATE,))
     assert "Started" not in str(user.events)
-    draft, withdrawal, answer = user.of(Text, ToolCall)[1:]
-    assert (draft, withdrawal.name, answer) == (Text("Five."), "revise", Text("Four."))
+    assert user.of(Text, ToolCall, Retracted)[1:] == [Text("Five."), Retracted(), Text("Four.")]
 
 
 async def test_data_parts_may_be_rewritten_and_may_follow_the_finish(connect):

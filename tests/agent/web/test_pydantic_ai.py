@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack
 import pytest
 
 from saywell.agent.marks import Marks
-from saywell.agent.port import AgentError, Exchange, Marked, Text, ToolCall, ToolResult, Verdict
+from saywell.agent.port import AgentError, Exchange, Marked, Retracted, Text, ToolCall, ToolResult, Verdict
 from saywell.agent.tools.config import McpServer
 from saywell.agent.tools.toolbox import Toolbox
 from saywell.agent.web.agui import AgUiAgent
@@ -103,9 +103,9 @@ async def test_a_draft_that_the_app_rejects_is_never_the_speech(connect):
     user = connect("I guess 5. <spoken>Five.</spoken>", "It is 4.", under="/strict")
     await user.says(voice=True)
     marks = Marks()
-    for event in user.of(Text, ToolCall):
-        marks = marks.feed(event.text) if isinstance(event, Text) else marks.tool_called()
-    assert (marks.end().spoken, marks.end().final_message) == (None, "It is 4.")
+    for event in user.of(Text, Retracted):
+        marks = marks.feed(event.text) if isinstance(event, Text) else marks.retracted()
+    assert (marks.end().spoken, marks.end().response, user.of(ToolCall)) == (None, "It is 4.", [])
 
 
 async def test_a_history_with_failed_malformed_and_repeated_calls_is_accepted(connect):

@@ -1,9 +1,9 @@
-"""A file's old and new text as a unified diff."""
+"""Changes to a file as a unified diff."""
 
 import re
 from collections.abc import Iterable
 from difflib import unified_diff
-from itertools import pairwise
+from itertools import islice, pairwise
 
 # difflib's time grows with the lines times the places that differ. Past either limit, which is about
 # a second's work, the file is shown as replaced whole.
@@ -14,17 +14,26 @@ MAX_LINES_TIMES_CHANGES = 2_000_000
 def diff(path: str, old_text: str | None, new_text: str) -> str:
     """`old_text` is None for a new file."""
     old, new = _lines(old_text or ""), _lines(new_text)
-    path = path.replace("\n", "\\n")
-    source = "/dev/null" if old_text is None else path
     lines: Iterable[str]
     if _quick_to_compare(old, new):
-        lines = unified_diff(old, new, source, path)
+        lines = islice(unified_diff(old, new), 2, None)  # without its own names for the files
     else:
-        head = [f"--- {source}\n", f"+++ {path}\n", f"@@ -1,{len(old)} +1,{len(new)} @@\n"]
-        lines = [*head, *(f"-{line}" for line in old), *(f"+{line}" for line in new)]
-    return "".join(
+        head = hunk_head(1, len(old), 1, len(new))
+        lines = [head, *(f"-{line}" for line in old), *(f"+{line}" for line in new)]
+    return unified(path, lines, created=old_text is None)
+
+
+def hunk_head(old_start: int, old_lines: int, new_start: int, new_lines: int) -> str:
+    return f"@@ -{old_start},{old_lines} +{new_start},{new_lines} @@\n"
+
+
+def unified(path: str, lines: Iterable[str], *, created: bool = False) -> str:
+    """The lines of a file's hunks under its name, or nothing when there are none."""
+    path = path.replace("\n", "\\n")
+    hunks = "".join(
         line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines
     )
+    return hunks and f"--- {'/dev/null' if created else path}\n+++ {path}\n{hunks}"
 
 
 def _lines(text: str) -> list[str]:

@@ -1,0 +1,53 @@
+"""Text from an agent, a tool or a server, made fit to store and to show."""
+
+import codecs
+
+MAX_RESULT_CHARS = 100_000  # a long file or page; more would swamp the journal, the window and the model
+MAX_QUOTE_CHARS = 300  # a sentence or two of the other side's own
+MIN_SECRET_CHARS = 4  # a shorter key is a placeholder, and hiding it would garble every word
+SEARCHED_CHARS = 4_000  # an error says what it is at its start; the rest may echo the request
+
+
+def storable(text: str) -> str:
+    """JSON can carry half of a surrogate pair, which UTF-8 cannot."""
+    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+
+
+class Mender:
+    """Makes a stream storable piece by piece, since a surrogate pair may be split between two."""
+
+    def __init__(self) -> None:
+        self._decoder = codecs.getincrementaldecoder("utf-16-le")("replace")
+
+    def mend(self, piece: str) -> str:
+        return self._decoder.decode(piece.encode("utf-16-le", "surrogatepass"))
+
+
+class Pieces:
+    """A storable text that comes in pieces."""
+
+    def __init__(self) -> None:
+        self._mender = Mender()
+        self._pieces: list[str] = []
+
+    def add(self, piece: str) -> str:
+        self._pieces.append(self._mender.mend(piece))
+        return self._pieces[-1]
+
+    def __str__(self) -> str:
+        return "".join(self._pieces)
+
+
+def tool_output(output: str) -> str:
+    """Bounded and storable."""
+    if len(output) > MAX_RESULT_CHARS:
+        output = f"{output[:MAX_RESULT_CHARS]}\n[Cut off: the result had {len(output):,} characters.]"
+    return storable(output)
+
+
+def quoted(text: str, key: str | None = None) -> str:
+    """The other side's words for an error message: short, on one line, and without the key."""
+    if key and len(key) >= MIN_SECRET_CHARS:
+        text = text.replace(key, "[key]")
+    words = "".join(filter(str.isprintable, " ".join(text[:SEARCHED_CHARS].split()))).rstrip(".")
+    return words if len(words) <= MAX_QUOTE_CHARS else f"{words[:MAX_QUOTE_CHARS]}…"
