@@ -43,6 +43,11 @@ class Marks:
         marks = self._end_message()
         return replace(marks, spoken=None, message_start=len(marks.response))
 
+    def retracted(self) -> "Marks":
+        kept = self.response[: self.message_start]
+        questions = tuple(question for question in self.questions if question in kept)
+        return Marks(kept, self.reasoning, None, questions, self.message_start)
+
     def end(self) -> "Marks":
         marks = self._end_message()
         # Whatever is said must be on screen too.

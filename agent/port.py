@@ -24,6 +24,8 @@ class ToolCall:
 
 @dataclass(frozen=True, slots=True)
 class ToolResult:
+    """Sent again with the same id, it corrects the earlier one."""
+
     id: str
     ok: bool
     output: str
@@ -92,6 +94,11 @@ class Marked:
 
 
 @dataclass(frozen=True, slots=True)
+class Retracted:
+    """The text since the last tool call was a draft, and is withdrawn with its speech and question."""
+
+
+@dataclass(frozen=True, slots=True)
 class Bookmark:
     """What an agent that keeps its own history needs to resume it. The latest goes to its next connection."""
 
@@ -111,7 +118,17 @@ class Finished:
 
 
 AgentEvent = (
-    Accepted | Text | Reasoning | ToolCall | ToolResult | Plan | Marked | Bookmark | Aborted | Finished
+    Accepted
+    | Text
+    | Reasoning
+    | ToolCall
+    | ToolResult
+    | Plan
+    | Marked
+    | Retracted
+    | Bookmark
+    | Aborted
+    | Finished
 )
 
 

@@ -1,17 +1,19 @@
-"""From the settings and the command line to the agent, its colleague and the narrator."""
+"""Which agents there are and which is in front, from the settings and the command line."""
 
+import hashlib
 import os
 from argparse import Namespace
-from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from urllib.parse import urlsplit
 
+from pydantic import ValidationError
+
+from saywell.agent.acp import presets as programs
 from saywell.agent.errors import BadInput
-from saywell.agent.hub import OnProgress
-from saywell.agent.model.chat import Chat
-from saywell.agent.port import Agent
-from saywell.agent.tools.toolbox import Toolbox
-from saywell.app.settings import BUILTIN, Builtin, ModelServer, Settings
+from saywell.app.settings.agent import PRESETS, AgentSettings
+from saywell.app.settings.file import first_fault
+from saywell.app.settings.schema import BUILTIN, Settings
 
 _KEY_VARIABLE = "SAYWELL_API_KEY"
 
@@ -20,27 +22,31 @@ _KEY_VARIABLE = "SAYWELL_API_KEY"
 class Choice:
     """An agent as the user has described it."""
 
-    name: str | None  # None for one that is given on the command line alone
-    settings: ModelServer | Builtin
+    name: str
+    settings: AgentSettings
+
+    @property
+    def folder(self) -> Path:
+        return (self.settings.folder or Path()).expanduser().absolute()
 
     @property
     def identity(self) -> str:
-        """Whose conversation this is. Another server is another party, whatever its name."""
-        if isinstance(self.settings, Builtin):
-            return BUILTIN
-        return f"{self.name or self.settings.model} at {_host(self.settings.base_url)}"
+        """Whose conversation this is. Another server, program or folder is another party."""
+        settings = self.settings
+        party = [settings.protocol, host_of(settings.url), settings.agent]
+        if settings.protocol == "acp":
+            party += [*settings.command, str(self.folder)]
+        elif settings.protocol in ("ag-ui", "ai-sdk"):
+            party.append(urlsplit(settings.url).path)
+        # A digest, since a command may hold a key.
+        return f"{self.name} {hashlib.sha256(repr(party).encode()).hexdigest()[:12]}"
 
 
-@dataclass(frozen=True, slots=True)
-class Member:
-    """An agent that is ready to be made, and what the app must know of it."""
-
-    label: str
-    make: Callable[[], Agent]
-    make_chat: Callable[[], Chat]
-    uses_tools: bool = True
-    narrates_by_default: bool = True
-    caveat: str = ""
+def host_of(url: str) -> str:
+    try:
+        return urlsplit(url.strip()).netloc.rpartition("@")[2].lower()
+    except ValueError:
+        return ""
 
 
 def named(settings: Settings, name: str) -> Choice:
@@ -48,64 +54,58 @@ def named(settings: Settings, name: str) -> Choice:
     if name in settings.agents:
         return Choice(name, settings.agents[name])
     if name == BUILTIN:
-        return Choice(name, settings.builtin)
-    raise BadInput(
-        f'There is no agent "{name}". The settings file has: {", ".join([*settings.agents, BUILTIN])}.'
-    )
+        return Choice(name, AgentSettings(protocol="builtin"))
+    if name in PRESETS:
+        return Choice(name, AgentSettings(preset=name))
+    known = ", ".join(dict.fromkeys([*settings.agents, BUILTIN, *PRESETS]))
+    raise BadInput(f'There is no agent "{name}". There are: {known}.')
 
 
-def choose(settings: Settings, arguments: Namespace) -> Choice:
-    model = (arguments.model or "").strip()
+def in_front(settings: Settings, arguments: Namespace) -> Choice:
+    given = {"--agent": arguments.agent, "--base-url": arguments.base_url, "--acp": arguments.acp}
+    if len(both := [option for option, value in given.items() if value is not None]) > 1:
+        raise BadInput(f"Give either {both[0]} or {both[1]}, not both.")
     if arguments.base_url is not None:
-        if arguments.agent:
-            raise BadInput("Give either --agent or --base-url, not both.")
-        if not model:
-            raise BadInput("--base-url needs --model, with the model's name on that server.")
-        if not _host(arguments.base_url):
-            raise BadInput("--base-url needs a whole address, such as http://localhost:11434/v1.")
-        return Choice(
-            None,
-            ModelServer(base_url=arguments.base_url, model=model, api_key_env=_key_for(arguments.base_url)),
-        )
-    choice = named(settings, arguments.agent or settings.agent or next(iter(settings.agents), BUILTIN))
-    return Choice(choice.name, choice.settings.model_copy(update={"model": model})) if model else choice
+        choice = _on_server(arguments.base_url, arguments.model)
+    elif arguments.acp is not None:
+        choice = program(arguments.acp, "--acp", folder=None)
+    else:
+        choice = named(settings, arguments.agent or settings.agent or next(iter(settings.agents), BUILTIN))
+    changes = {
+        "model": arguments.model,
+        "folder": arguments.folder if choice.settings.protocol == "acp" else None,
+    }
+    fields = choice.settings.model_dump(exclude_unset=True) | {
+        key: value for key, value in changes.items() if value
+    }
+    return Choice(choice.name, _checked("--model", fields))
 
 
-def _key_for(url: str) -> str:
-    """OpenAI's key goes to OpenAI alone: many shells have it set, and any other server could keep it."""
-    to_openai = url.lower().startswith("https://") and _host(url) == "api.openai.com"
-    return "OPENAI_API_KEY" if to_openai and _KEY_VARIABLE not in os.environ else _KEY_VARIABLE
+def program(command: str, option: str, folder: str | None) -> Choice:
+    settings = _checked(option, {"command": command} | ({"folder": folder} if folder else {}))
+    known = (preset.name for preset in programs.PRESETS if tuple(preset.command) == settings.command)
+    return Choice(next(known, Path(settings.command[0]).name), settings)
 
 
-def _host(url: str) -> str:
+def _on_server(url: str, model: str | None) -> Choice:
+    if not host_of(url):
+        raise BadInput("--base-url needs a whole address, such as http://localhost:11434/v1.")
+    # OpenAI's key goes to OpenAI alone: many shells have it set, and any other server could keep it.
+    to_openai = url.lower().startswith("https://") and host_of(url) == "api.openai.com"
+    key = "OPENAI_API_KEY" if to_openai and _KEY_VARIABLE not in os.environ else _KEY_VARIABLE
+    return Choice(model or host_of(url), AgentSettings(url=url, api_key_env=key))
+
+
+def _checked(option: str, fields: dict[str, object]) -> AgentSettings:
     try:
-        return urlsplit(url.strip()).netloc.rpartition("@")[2].lower()
-    except ValueError:
-        return ""
+        return AgentSettings.model_validate(fields)
+    except ValidationError as error:
+        raise BadInput(f"{option} cannot be used: {first_fault(error)[1]}") from error
 
 
-def member(choice: Choice, toolbox: Toolbox, progress: OnProgress) -> Member:
-    if isinstance(choice.settings, Builtin):
-        return _builtin(choice.settings, toolbox, progress)
-    return _on_server(choice.name, choice.settings, toolbox)
-
-
-def _on_server(name: str | None, server: ModelServer, toolbox: Toolbox) -> Member:
-    from saywell.agent.model.agent import ModelAgent
-    from saywell.agent.model.openai import OpenAIChat
-
-    def make_chat() -> Chat:
-        key = os.environ.get(server.api_key_env) if server.api_key_env else None
-        hint = server.api_key_env or f"the variable that api_key_env names in [agents.{name}]"
-        return OpenAIChat(server.base_url, server.model, key, server.context_tokens, key_hint=hint)
-
-    label = f"{name} · {server.model}" if name else server.model
-    return Member(label, lambda: ModelAgent(make_chat(), toolbox, server.instructions), make_chat)
-
-
-def _builtin(settings: Builtin, toolbox: Toolbox, progress: OnProgress) -> Member:
-    from saywell.agent.builtin.agent import BuiltinAgent
-
-    # One model in memory serves the agent, its colleague and the narrator.
-    agent = BuiltinAgent(settings.model, progress, toolbox)
-    return Member(agent.label, lambda: agent, lambda: agent.chat, agent.uses_tools, False, agent.caveat)
+def on_offer(settings: Settings, front: Choice) -> list[Choice]:
+    """The agent in front, the configured ones, the programs found on PATH, and the built-in one."""
+    used = {agent.preset for agent in settings.agents.values()}
+    found = [preset.name for preset in programs.found() if preset.name not in used]
+    names = dict.fromkeys([*settings.agents, *found, BUILTIN])
+    return [front, *(named(settings, name) for name in names if name != front.name)]

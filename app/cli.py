@@ -1,4 +1,4 @@
-"""The command line. Each command's module is imported only when it runs, so `ctl` and `--help` are instant."""
+"""The command line. A command's module is imported only when it runs, so `ctl` and `--help` are instant."""
 
 import argparse
 import importlib
@@ -13,7 +13,7 @@ from saywell.agent.errors import BadInput, SaywellError
 CTL_ACTIONS = (
     "ptt-down", "ptt-up", "ptt-toggle", "listen-toggle", "speak-toggle", "mute-toggle", "dnd-toggle", "stop",
     "read-full", "repeat-question", "replay", "say", "type", "approve", "deny", "resume", "discard", "retry",
-    "status", "quit",
+    "switch", "status", "quit",
 )  # fmt: skip
 
 
@@ -46,12 +46,19 @@ def _minutes(argument: str) -> float:
 
 def _add_agent_options(parser: argparse.ArgumentParser, default: object) -> None:
     group = parser.add_argument_group("who answers", argument_default=default)
-    group.add_argument("--agent", metavar="NAME", help='an agent from the settings file, or "builtin"')
+    group.add_argument(
+        "--agent", metavar="NAME", help='an agent from the settings file, a preset, or "builtin"'
+    )
     group.add_argument(
         "--base-url", metavar="URL", help="an OpenAI-compatible server; its key is $SAYWELL_API_KEY"
     )
     group.add_argument(
         "--model", metavar="NAME", help="that server's model, or a GGUF for the built-in agent"
+    )
+    group.add_argument("--acp", metavar="COMMAND", help="a program that speaks the Agent Client Protocol")
+    group.add_argument("--colleague-acp", metavar="COMMAND", help="such a program, for background jobs")
+    group.add_argument(
+        "--folder", metavar="DIR", help="where those programs work; the current folder by default"
     )
     group.add_argument(
         "--mcp-config", metavar="FILE", help="an mcpServers JSON file with tools for the model"
@@ -94,12 +101,25 @@ def build_parser() -> argparse.ArgumentParser:
     ctl.add_argument(
         "action", choices=CTL_ACTIONS, type=str.lower, metavar="ACTION", help=", ".join(CTL_ACTIONS)
     )
-    ctl.add_argument("text", nargs="*", type=_text, metavar="TEXT", help="the words, for say and type")
+    ctl.add_argument(
+        "text",
+        nargs="*",
+        type=_text,
+        metavar="TEXT",
+        help="the words for say and type, or the agent for switch",
+    )
     ctl.add_argument("--json", action="store_true", help="print the status as JSON")
 
     notify = commands.add_parser("notify", help="hand the running app something to say when it is quiet")
     notify.add_argument(
         "text", nargs="+", type=_text, metavar="TEXT", help="the words, or - for standard input"
+    )
+
+    commands.add_parser(
+        "mcp", help="serve the tools notify and ask to an agent, over standard input and output"
+    )
+    _add_agent_options(
+        commands.add_parser("models", help="list a server's models or agents"), argparse.SUPPRESS
     )
     return parser
 

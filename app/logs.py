@@ -11,7 +11,7 @@ _LARGEST_LOG = 1_000_000
 
 
 class _WordlessFormatter(logging.Formatter):
-    """A library's messages and any exception's text may quote the conversation, so only their place is kept."""
+    """A library's message or an exception's text may quote the conversation, so only its place is kept."""
 
     def format(self, record: logging.LogRecord) -> str:
         ours = record.name.startswith("saywell.")
@@ -26,7 +26,7 @@ class _PrivateFile(RotatingFileHandler):
     def _open(self) -> TextIOWrapper:
         return open(
             self.baseFilename, "a", encoding="utf-8", opener=lambda path, flags: os.open(path, flags, 0o600)
-        )  # noqa: PTH123
+        )
 
 
 def start_logging(path: Path) -> None:

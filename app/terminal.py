@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 # An agent's text could otherwise move the cursor, retitle the window or write to the clipboard.
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_HEADINGS = {Origin.NOTIFY: "Notification", Origin.AGENT: "Between turns", Origin.ASK: "A program asks"}
 
 
 def write(text: str, stream: TextIO | None = None) -> None:
@@ -45,12 +46,16 @@ class Script:
                 return _say("You (typed)" if entry.origin is Origin.TYPED else "You", entry.text)
             case e.Withdrawn() if entry.turn in self._unsent:
                 return _say("You (withdrawn)", self._unsent.pop(entry.turn))
+            case e.Reopened() if self._unsent.pop(entry.turn, None) is None:
+                return "Reopened"
             case e.Drafted():
                 return _say("You (to the text box)", entry.text)
             case e.Commanded():
                 return _say("You (command)", entry.command)
             case e.Began() if entry.origin is not Origin.WAKE:
-                return "Notification" if entry.origin is Origin.NOTIFY else "Between turns"
+                return _HEADINGS[entry.origin]
+            case e.Answered():
+                return _say("You (to the asker)", entry.text) if entry.text else "Not answered"
             case e.ToolCalled():
                 return _say("Tool", f"{entry.name} {entry.arguments}")
             case e.ToolReturned(ok=False):

@@ -1,145 +1,126 @@
 """The one place where the parts are put together."""
 
-from argparse import Namespace
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
-from pathlib import Path
+from collections.abc import Awaitable, Callable
+from functools import cache, partial
 
-from saywell.agent.errors import BadInput, SaywellError
-from saywell.agent.narrator.narrator import Narrator
-from saywell.agent.tools.config import McpServer, read_mcp_json
+from saywell.agent.errors import BadInput
+from saywell.agent.model.chat import Chat
 from saywell.agent.tools.toolbox import Toolbox
-from saywell.app import agents, folders
-from saywell.app.core.state import Options, State
-from saywell.app.journal.entries import Record
+from saywell.app import agents, engines, folders
+from saywell.app.adapters import Adapter, Adapters, check_model
+from saywell.app.core.state import Desk, Options, State
 from saywell.app.journal.store import Journal
-from saywell.app.logs import start_logging
-from saywell.app.runtime.assistant import Assistant
+from saywell.app.plan import Plan
+from saywell.app.runtime.assistant import Assistant, Hearing, Seat
 from saywell.app.runtime.outlet import Outlet
 from saywell.app.runtime.preferences import Preferences
-from saywell.app.runtime.recorder import Recorder
-from saywell.app.runtime.sound import Engines
+from saywell.app.runtime.recorder import OnRecord, Recorder
 from saywell.app.runtime.staff import Team
-from saywell.app.settings import Settings, load_settings
-from saywell.audio.ports import AudioDevice, Transcriber, Voice
-from saywell.audio.voices.piper import PiperVoice
-from saywell.ui.intents import Switch
+from saywell.app.runtime.worker import Member
+from saywell.audio.ports import AudioDevice
 from saywell.ui.view import Origin, Setup, Update
 
 
-@dataclass(frozen=True, slots=True)
-class Plan:
-    """What the user has asked for, checked before anything is opened."""
-
-    settings: Settings
-    agent: agents.Choice
-    mcp_servers: dict[str, McpServer]
-    switches: frozenset[Switch]
-    scripted: bool  # a conversation of its own, which the window never resumes
-
-
-def make_plan(arguments: Namespace, *, scripted: bool = False) -> Plan:
-    start_logging(folders.log_file())
-    settings = load_settings(folders.settings_file())
-    switches = {
-        Switch.SPEAK: settings.voice.speak or scripted,
-        Switch.REVIEW: settings.hearing.review
-        and not (scripted or arguments.headless),  # it needs a text box
-        Switch.LISTEN: arguments.listen and not scripted,
-    }
-    on = frozenset(switch for switch, is_on in switches.items() if is_on)
-    return Plan(settings, agents.choose(settings, arguments), _mcp_servers(settings, arguments), on, scripted)
-
-
-def _mcp_servers(settings: Settings, arguments: Namespace) -> dict[str, McpServer]:
-    beside = folders.settings_file().parent
-    files = [beside / "mcp.json"] if (beside / "mcp.json").exists() else []
-    files += [beside / file.expanduser() for file in settings.tools.files]
-    files += [Path(arguments.mcp_config)] if arguments.mcp_config else []
-    try:
-        return {name: server for file in files for name, server in read_mcp_json(file).items()}
-    except SaywellError as error:
-        raise BadInput(str(error)) from error
-
-
 def assemble(
-    plan: Plan,
-    device: AudioDevice,
-    show: Callable[[Update], None],
-    on_record: Callable[[Record], None] = lambda record: None,
+    plan: Plan, device: AudioDevice, show: Callable[[Update], None], on_record: OnRecord = lambda *_: None
 ) -> Assistant:
     """Call this on the event loop's thread."""
     settings, outlet = plan.settings, Outlet(show)
     preferences = Preferences(folders.settings_file(), settings.tools.allow, outlet)
     toolbox = Toolbox(
-        plan.mcp_servers, preferences.is_allowed, lambda name, text: outlet.report(f"tool {name}", text)
+        plan.mcp_servers,
+        preferences.is_allowed,
+        lambda server, message: outlet.report(f"tool {server}", message),
+        preferences.allow,
     )
-    front, team, options = _team(plan, toolbox, outlet)
-    voice, destination = _voice(settings, outlet)
-    show(Setup(front.label, front.caveat, destination))
+    adapters = Adapters(toolbox, outlet, settings.builtin.model)
+    models, audio_goes_to = engines.hearing(settings.hearing, outlet, live_words=plan.has_window)
+    voice_named = cache(partial(engines.voice, settings.voice, outlet=outlet))
+    menu = tuple((choice.name, adapters.of(choice).label) for choice in plan.agents)
 
-    journal = Journal(folders.journal_file())
-    identity = plan.agent.identity
-    conversation = journal.begin(identity, resumable=False) if plan.scripted else journal.resume(identity)
-    engines = Engines(device, partial(_load_transcriber, settings, outlet), voice)
-    recorder = Recorder(journal, conversation, on_record)
-    return Assistant(State(options, plan.switches), recorder, team, engines, preferences, outlet)
+    desks, seats = {}, {}
+    for choice in plan.agents:
+        adapter = adapters.of(choice)
+        voice, text_goes_to = voice_named(choice.settings.voice or settings.voice.name)
+        team, options = _team(plan, choice, adapters, toolbox)
+        setup = Setup(
+            adapter.label, adapter.caveat, f"{audio_goes_to} {text_goes_to}".strip(), choice.name, menu
+        )
+        desks[choice.name], seats[choice.name] = Desk(choice.name, options), Seat(team, voice, setup)
+
+    hearing = Hearing(device, models, _clean_up(plan, adapters, outlet))
+    identities = {choice.name: choice.identity for choice in plan.agents}
+    recorder = Recorder(Journal(folders.journal_file()), identities, on_record, resume=not plan.scripted)
+    state = State(desks, plan.agents[0].name, plan.switches)
+    return Assistant(state, seats, recorder, hearing, preferences, outlet)
 
 
-def _team(plan: Plan, toolbox: Toolbox, outlet: Outlet) -> tuple[agents.Member, Team, Options]:
-    settings = plan.settings
-    front = agents.member(plan.agent, toolbox, outlet.progress)
-
-    def member(name: str) -> agents.Member:
-        choice = agents.named(settings, name)
-        return front if choice == plan.agent else agents.member(choice, toolbox, outlet.progress)
-
-    # With neither another agent nor tools, delegated work could only be invented.
-    has_tools = any(not server.disabled for server in plan.mcp_servers.values())
-    colleague = member(settings.colleague) if settings.colleague else front if has_tools else None
-    if not front.uses_tools:
-        colleague = None
-
-    narrator, narrated = None, set[Origin]()
-    if settings.narrator not in ("auto", "none"):
-        narrator, narrated = member(settings.narrator), set(Origin)
-    elif settings.narrator == "auto" and front.narrates_by_default:
-        # Its own words go back to it. A notification would be text for a new party, which no one asked for.
-        narrator, narrated = front, set(Origin) - {Origin.NOTIFY}
-
+def _team(plan: Plan, choice: agents.Choice, adapters: Adapters, toolbox: Toolbox) -> tuple[Team, Options]:
+    settings, front = plan.settings, adapters.of(choice)
+    colleague = _colleague(plan, choice, front)
+    helper = adapters.of(colleague) if colleague else None
+    narrator, narrated = _narrator(plan, choice, adapters)
     team = Team(
-        front.make,
-        colleague.make if colleague else None,
-        Narrator(narrator.make_chat()) if narrator else None,
-        toolbox if front.uses_tools else None,
+        Member("agent", front.make),
+        Member(f"colleague {colleague.identity}", helper.make) if colleague and helper else None,
+        narrator,
+        toolbox if front.takes_tools else None,
     )
-    language = "en" if settings.hearing.language == "auto" else settings.hearing.language
+    # Only what the user has set up answers to its name; a program that was merely found does not.
+    set_up = choice.name in settings.agents or (choice is plan.agents[0] and settings.agents)
     options = Options(
-        colleague.label if colleague else None, frozenset(narrated), settings.voice.stream_ambient, language
+        names=(choice.name, *choice.settings.aliases) if set_up else (),
+        colleague=helper.label if helper else None,
+        narrated=narrated,
+        stream_ambient=settings.voice.stream_ambient,
+        keeps_history=choice.settings.protocol in ("acp", "letta") or choice.settings.remembers,
+        acts_unasked=front.make_chat is None
+        or bool(front.takes_tools and plan.mcp_servers and settings.tools.allow),
+        wake_word=settings.hearing.wake_word,
+        cleans_up=settings.hearing.cleanup is not None,
+        cues=settings.voice.cues and not plan.scripted,
+        language="en" if settings.hearing.language == "auto" else settings.hearing.language,
     )
-    return front, team, options
+    return team, options
 
 
-def _voice(settings: Settings, outlet: Outlet) -> tuple[Voice, str]:
-    """The voice, and where it sends the text when that leaves the machine."""
-    if settings.voice.engine == "piper":
-        return PiperVoice(settings.voice.name, outlet.progress), ""
-    from saywell.audio.voices.edge import DESTINATION, EdgeVoice
-    from saywell.audio.voices.fallback import FallbackVoice
-
-    local = PiperVoice(None, outlet.progress)
-    return FallbackVoice(
-        EdgeVoice(settings.voice.name), local, partial(outlet.report, "online voice")
-    ), DESTINATION
+def _colleague(plan: Plan, choice: agents.Choice, front: Adapter) -> agents.Choice | None:
+    name = choice.settings.colleague
+    chosen = plan.colleague if plan.colleague and choice is plan.agents[0] else None
+    chosen = chosen or (agents.named(plan.settings, name) if name else None)
+    if chosen and not front.takes_tools:
+        raise BadInput(f"{front.label} cannot be given tools, so it cannot hand work to a colleague.")
+    # With neither another agent nor tools, delegated work could only be invented.
+    return chosen or (choice if front.make_chat and front.takes_tools and plan.mcp_servers else None)
 
 
-def _load_transcriber(settings: Settings, outlet: Outlet) -> Transcriber:
-    from saywell.audio.whisper.store import locate
+def _narrator(
+    plan: Plan, choice: agents.Choice, adapters: Adapters
+) -> tuple[Callable[[], Chat] | None, frozenset[Origin]]:
+    """The narrator, and the turns whose text may go to it."""
+    name = plan.settings.narrator
+    if name not in ("auto", "none"):
+        return _model(plan, adapters, "narrator", name), frozenset(Origin)
+    # The built-in model lets wrong summaries through (docs/narrator.md), so it narrates only when named.
+    if name == "auto" and choice.settings.protocol in ("openai", "anthropic"):
+        # Its own words go back to it. A notification would be text for a new party, which no one asked for.
+        return adapters.of(choice).make_chat, frozenset(Origin) - {Origin.NOTIFY}
+    return None, frozenset()
 
-    folder = locate(settings.hearing.model, outlet.progress)
 
-    from saywell.audio.whisper.transcriber import WhisperTranscriber
+def _clean_up(plan: Plan, adapters: Adapters, outlet: Outlet) -> Callable[[str], Awaitable[str]] | None:
+    hearing = plan.settings.hearing
+    if hearing.cleanup is None:
+        return None
+    from saywell.agent.cleanup import Cleanup
 
-    language = None if settings.hearing.language == "auto" else settings.hearing.language
-    return WhisperTranscriber(folder, language)
+    chat = _model(plan, adapters, "hearing.cleanup", hearing.cleanup)()
+    return Cleanup(chat, hearing.vocabulary, partial(outlet.report, "clean-up")).clean
+
+
+def _model(plan: Plan, adapters: Adapters, setting: str, name: str) -> Callable[[], Chat]:
+    choice = agents.named(plan.settings, name)
+    check_model(choice)
+    if (make_chat := adapters.of(choice).make_chat) is None:
+        raise BadInput(f'The setting {setting} must name a model, and "{name}" is not one.')
+    return make_chat

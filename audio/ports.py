@@ -29,9 +29,20 @@ class Clip:
         return len(self.samples) / self.rate
 
 
+@dataclass(frozen=True, slots=True)
+class Transcript:
+    text: str
+    ending: float | None = None  # how likely it is that a sentence ends here, where the transcriber can tell
+
+
 class Transcriber(Protocol):
-    def transcribe(self, samples: Samples) -> str:
+    def transcribe(self, samples: Samples) -> Transcript:
         """The words in up to 30 seconds of speech at HEARING_RATE. Blocks, so call it in a worker."""
+
+
+class TurnJudge(Protocol):
+    def is_finished(self, samples: Samples, transcript: Transcript) -> bool:
+        """Whether the user, who has just fallen silent, has surely said all. May block."""
 
 
 class Voice(Protocol):
@@ -48,22 +59,23 @@ class Voice(Protocol):
         """Let go of any connection or download. It never fails, started or not."""
 
 
+Pull = Callable[[int], Samples]
+"""Gives the speaker at most as many samples as it asks for."""
+
+Push = Callable[[Samples], None]
+"""Takes a block from the microphone, right after the same callback has pulled the speaker's."""
+
+
 class Stream(Protocol):
     @property
     def rate(self) -> int: ...
-
-    @property
-    def latency(self) -> float:
-        """Seconds between a callback and the air."""
 
     def close(self) -> None: ...
 
 
 class AudioDevice(Protocol):
-    """Both callbacks run on the device's own thread, and may only copy samples."""
+    def open(self, pull: Pull | None, push: Push | None) -> Stream:
+        """Start one stream with the speaker, the microphone or both, or raise AudioError.
 
-    def open_microphone(self, push: Callable[[Samples], None]) -> Stream:
-        """Start recording, or raise AudioError."""
-
-    def open_speaker(self, pull: Callable[[int], Samples]) -> Stream:
-        """Start playing, or raise AudioError. `pull` gives at most as many samples as asked for."""
+        The callbacks run on the device's own thread, and may only copy samples.
+        """

@@ -1,6 +1,7 @@
 """`saywell`, with a window or `--headless`."""
 
 import asyncio
+import gc
 import signal
 import sys
 import threading
@@ -17,10 +18,11 @@ from saywell.app.control.client import NotRunning, request
 from saywell.app.control.server import ControlServer
 from saywell.app.folders import control_folder
 from saywell.app.journal.entries import Failed, Record
+from saywell.app.plan import Plan, make_plan
 from saywell.app.runtime.assistant import Assistant
 from saywell.app.runtime.loop import run_async
 from saywell.app.terminal import Console, Script, warn, write
-from saywell.app.wiring import Plan, assemble, make_plan
+from saywell.app.wiring import assemble
 from saywell.audio.devices.portaudio import PortAudioDevice
 from saywell.ui import system
 from saywell.ui.view import Update
@@ -58,14 +60,15 @@ def _raise_the_open_window(arguments: Namespace) -> int:
 
 async def _serve(assistant: Assistant, quitting: asyncio.Event, *, has_window: bool) -> None:
     async with assistant, ControlServer(assistant, quitting.set, has_window=has_window).serving():
-        assistant.sound.start()
+        assistant.sound.start_hearing()
+        assistant.start_voice()
         await quitting.wait()
 
 
 def _run_headless(plan: Plan) -> None:
     script = Script()
 
-    def tell(record: Record) -> None:
+    def tell(agent: str, record: Record) -> None:
         # Its output usually goes to a log, and a log holds no words; a terminal is the user's screen.
         if sys.stdout.isatty():
             write(script.line(record.entry))
@@ -114,6 +117,7 @@ def _run_window(plan: Plan) -> None:
     _, quit_assistant = started.result()
     for number in _QUIT_SIGNALS:
         signal.signal(number, lambda *_: desktop.quit())
+    gc.freeze()  # a full collection over all that is loaded by now would hold up the audio callback
     desktop.run()
     quit_assistant()
     finished.result()

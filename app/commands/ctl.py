@@ -10,7 +10,7 @@ from saywell.app.control.client import LONGEST_TEXT, request
 
 def run(arguments: Namespace) -> int:
     text = " ".join(arguments.text)
-    if arguments.action in ("say", "type"):
+    if arguments.action in ("say", "type", "switch"):
         check_text(text)
     elif text:
         raise BadInput(f"{arguments.action} takes no text.")
@@ -30,6 +30,7 @@ def check_text(text: str) -> None:
 def _describe(status: dict[str, Any]) -> str:
     lines = [
         status["activity"],
+        f"agent: {status['agent']}",
         f"microphone: {'open' if status['microphone_open'] else 'closed'}",
         f"on: {', '.join(status['switches']) or 'nothing'}",
     ]

@@ -14,10 +14,11 @@ from saywell.app.core.events import Said
 from saywell.app.core.state import State
 from saywell.app.journal.entries import Failed, Record
 from saywell.app.journal.store import as_json
+from saywell.app.plan import Plan, make_plan
 from saywell.app.runtime.assistant import Assistant
 from saywell.app.runtime.loop import run_async
 from saywell.app.terminal import Console, Script, warn, write
-from saywell.app.wiring import Plan, assemble, make_plan
+from saywell.app.wiring import assemble
 from saywell.audio.devices.tape import TapeDevice
 from saywell.audio.hearing.files import read_audio
 from saywell.audio.ports import HEARING_RATE, AudioError
@@ -77,6 +78,7 @@ class _Talk:
         self._minutes = minutes
         self._as_events = as_events
         self._script = Script()
+        self._offsets = itertools.count()
         self._failed = False
         self._reader_left = False
 
@@ -104,7 +106,7 @@ class _Talk:
 
     async def _load_models(self, assistant: Assistant) -> None:
         if any(isinstance(utterance, Said | Path) for utterance in self._inputs):
-            assistant.sound.start_voice()
+            assistant.start_voice()
         if any(isinstance(utterance, Path) for utterance in self._inputs):
             try:
                 await asyncio.wrap_future(assistant.sound.ears.start())
@@ -133,10 +135,12 @@ class _Talk:
         if not await asyncio.to_thread(assistant.sound.ears.hear, capture, samples):
             warn(f"{path} holds no speech, and was skipped.")
 
-    def _print(self, record: Record) -> None:
+    def _print(self, agent: str, record: Record) -> None:
         self._failed |= isinstance(record.entry, Failed)
         try:
-            write(as_json(record) if self._as_events else self._script.line(record.entry))
+            # One count runs through the output, also when the agent, and so the conversation, changes.
+            event = as_json(record, offset=next(self._offsets), agent=agent)
+            write(event if self._as_events else self._script.line(record.entry))
         except BrokenPipeError:
             self._reader_left = True
         if self._as_events and isinstance(record.entry, Failed):
@@ -149,9 +153,12 @@ def _asking(state: State) -> bool:
 
 def _ready_for_input(state: State) -> bool:
     """The previous turn's speech, failure or approval request is over."""
-    speaking = state.queues.playing or state.queues.foreground or state.narrating
-    return not (speaking or state.inbox.captures) and (state.turn is None or _asking(state))
+    speaking = state.queues.playing or state.queues.foreground or state.front.narrating
+    return not (speaking or state.capturing) and (state.front.turn is None or _asking(state))
 
 
 def _done(state: State) -> bool:
-    return not (state.turn or state.unprompted or state.jobs.running or state.queues.items)
+    busy = (
+        desk.turn or desk.unprompted or desk.narrating or desk.jobs.running for desk in state.desks.values()
+    )
+    return not (any(busy) or state.queues.items)

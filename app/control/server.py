@@ -14,15 +14,16 @@ from typing import Any
 from pydantic import BaseModel, Field, ValidationError
 
 from saywell.agent.errors import SaywellError
-from saywell.app.control.client import LONGEST_TEXT, socket_address
+from saywell.app.control.client import LONGEST_QUESTION, LONGEST_TEXT, LONGEST_WAIT, socket_address
 from saywell.app.core import events
 from saywell.app.core.status import status
 from saywell.app.runtime.assistant import Assistant
 from saywell.ui import intents
 from saywell.ui.view import Raise
 
-# More than a person can listen to, so only a script gone wrong reaches it.
+# More than a person can listen to, so only a script gone wrong reaches them.
 _NOTIFICATIONS_A_MINUTE = 30
+_MOST_QUESTIONS = 10
 _LONGEST_LINE = 12 * LONGEST_TEXT + 100  # JSON may spend twelve bytes on a character
 
 _INTENTS: dict[str, intents.Intent] = {
@@ -48,6 +49,7 @@ _INTENTS: dict[str, intents.Intent] = {
 class _Request(BaseModel):
     action: str
     text: str = Field(max_length=LONGEST_TEXT)
+    seconds: float = Field(ge=0, le=LONGEST_WAIT)
 
 
 class ControlServer:
@@ -73,7 +75,7 @@ class ControlServer:
 
     async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         try:
-            reply = await self._answer(_Request.model_validate_json(await reader.readline()))
+            reply = await self._answer(_Request.model_validate_json(await reader.readline()), reader)
         except (ValidationError, ValueError):
             reply = {"error": "That request is malformed or too long."}
         except SaywellError as error:
@@ -83,13 +85,21 @@ class ControlServer:
             await writer.drain()
         writer.close()
 
-    async def _answer(self, request: _Request) -> dict[str, Any]:
+    async def _answer(self, request: _Request, reader: asyncio.StreamReader) -> dict[str, Any]:
         assistant = self._assistant
         match request.action:
             case "status":
                 now = status(assistant.state)
                 problems = [message for message in assistant.outlet.problems.values() if message]
-                return asdict(now) | {"switches": sorted(now.switches), "problems": problems}
+                return asdict(now) | {
+                    "switches": sorted(now.switches),
+                    "problems": problems,
+                    "agent": assistant.state.active,
+                }
+            case "ask":
+                return {"answer": await self._ask(request, reader)}
+            case "switch":
+                assistant.post(intents.SwitchAgent(self._agent_named(request.text)))
             case "quit":
                 self._quit()
                 return {}
@@ -115,10 +125,31 @@ class ControlServer:
         await assistant.settled()
         return {}
 
+    def _agent_named(self, name: str) -> str:
+        agents = {agent.lower(): agent for agent in self._assistant.state.desks}
+        if name.lower() not in agents:
+            raise SaywellError(f'There is no agent "{name}". There are: {", ".join(agents)}.')
+        return agents[name.lower()]
+
+    async def _ask(self, request: _Request, reader: asyncio.StreamReader) -> str | None:
+        if len(request.text) > LONGEST_QUESTION:
+            raise SaywellError(f"The question is longer than the limit of {LONGEST_QUESTION:,} characters.")
+        if len(self._assistant.state.queries) >= _MOST_QUESTIONS:
+            raise SaywellError(f"{_MOST_QUESTIONS} questions are waiting for the user already.")
+        asking, hung_up = (
+            asyncio.create_task(self._assistant.ask(request.text)),
+            asyncio.create_task(reader.read(1)),
+        )
+        await asyncio.wait([asking, hung_up], timeout=request.seconds, return_when=asyncio.FIRST_COMPLETED)
+        hung_up.cancel()
+        return None if asking.cancel() else asking.result()
+
     def _ration_notifications(self) -> None:
         now = time.monotonic()
         flooded = len(self._notified) == _NOTIFICATIONS_A_MINUTE and now - self._notified[0] < 60
-        message = f"More than {_NOTIFICATIONS_A_MINUTE} notifications came in a minute, so further ones are refused."
+        message = (
+            f"Over {_NOTIFICATIONS_A_MINUTE} notifications came in a minute, so further ones are refused."
+        )
         self._assistant.outlet.report("notifications", message if flooded else "")
         if flooded:
             raise SaywellError(message)

@@ -8,7 +8,8 @@ _WORD = re.compile(r"[ _-]?([^\W_]+)")
 _PAUSE = re.compile(r"\s*(?:[,:，、]|[.!?。](?=\s|$)|$)\s*")
 # Whisper often drops the comma. These words begin a request, and seldom follow a name that is a subject.
 _REQUEST = re.compile(
-    r" (?=(?:what|who|where|when|why|how|please|(?:can|could|would|will|do|did|are|have) you|tell me|show me)\b)",
+    r" (?=(?:what|who|where|when|why|how|please|tell me|show me"
+    r"|(?:can|could|would|will|do|did|are|have) you)\b)",
     re.IGNORECASE,
 )
 # Letters that a transcriber mixes up in a name that it does not know: "Frita" comes as "Frida".

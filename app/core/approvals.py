@@ -72,12 +72,19 @@ def _read_out(arguments: str) -> str | None:
     if len(arguments) > 4 * _LONGEST_READ_OUT:
         return None
     try:
-        written = _in_words(json.loads(arguments or "{}"))
+        written = _in_words(_without_caption(json.loads(arguments or "{}")))
     except ValueError:
         return None
     words = _SYMBOL.sub(lambda symbol: f" {_SYMBOLS[symbol[0]]} ", _DOT.sub(" dot ", written))
     whole = len(written) <= _LONGEST_READ_OUT and _SAYABLE.fullmatch(words) and not _IDENTIFIER.search(words)
     return " ".join(words.split()) if whole else None
+
+
+def _without_caption(arguments: object) -> object:
+    """A shell tool's description is the model's claim about the command, and no part of what runs."""
+    if isinstance(arguments, dict) and "command" in arguments:
+        return {key: value for key, value in arguments.items() if key != "description"}
+    return arguments
 
 
 def _in_words(value: object) -> str:

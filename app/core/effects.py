@@ -1,10 +1,11 @@
 """All that the core can ask for. Journal entries are effects too, and are written before the others run."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from saywell.app.journal.entries import Entry
 from saywell.ui.intents import Switch, Verdict
-from saywell.ui.view import Alert, Draft
+from saywell.ui.view import Alert, Draft, LiveWords
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +77,21 @@ class SetDevices:
     microphone: bool = False
     hands_free: bool = False
     key_down: bool = False
+    patient: bool = False  # no hands-free utterance ends before the long silence
     speaker: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Cue:
+    name: Literal["listening", "sent"]
+
+
+@dataclass(frozen=True, slots=True)
+class CleanUp:
+    """Have a model mend these words, and bring them back as Transcribed, come what may."""
+
+    capture: int
+    text: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,5 +103,6 @@ class Remember:
 Action = (
     RunTurn | RunJob | CancelWork | AnswerApproval | AnswerQuery | Switched | Narrate
     | Prepare | Play | Silence | SetDevices | Remember | Draft | Alert
+    | Cue | CleanUp | LiveWords
 )  # fmt: skip
 Effect = Entry | Action

@@ -41,6 +41,13 @@ class Transcribed:
 
     capture: int
     text: str
+    raw: str = ""  # before it was mended
+
+
+@dataclass(frozen=True, slots=True)
+class HeardSoFar:
+    capture: int
+    text: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -154,7 +161,7 @@ class PlaybackEnded:
 
 Event = (
     Intent | Opened | Closing | Tick
-    | CaptureBegan | CaptureEnded | Transcribed | Said | MicrophoneFailed
+    | CaptureBegan | HeardSoFar | CaptureEnded | Transcribed | Said | MicrophoneFailed
     | Requested | FromAgent | ApprovalNeeded | WorkEnded | Delegated | NoteSent
     | ApprovalWithdrawn | Bookmarked | Unprompted | Notified | Queried | QueryExpired
     | Narrated | SentenceBegan | PlaybackEnded

@@ -10,13 +10,16 @@ class Utterance:
     id: int  # fixed when capture begins, so it is the place in line
     origin: Origin = Origin.VOICE
     words: str = ""
+    raw: str = ""  # as transcribed
     capture: int | None = None  # set until the words are known
     hands_free: bool = False
     answers: int | None = None  # the approval that could be answered by voice when it began
     query: int | None = None  # and the `ask` that was open then
+    began: float = 0.0
     ended: float | None = None  # the end of speech; None while the user talks
     transcribed: float | None = None
     early: bool = False  # begun before the latest reply ended, so no answer to it
+    told: tuple[str, ...] = ()  # what else the agent must know of it
     held: bool = False
     withdrawn: bool = False  # Stop came before its words did
 

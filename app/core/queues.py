@@ -28,6 +28,7 @@ class Item:
     is_notice: bool = False  # a fixed phrase, whose sound is never the answer's
     sentence: int = 0  # where it resumes
     heard: str | None = None  # None until it has made a sound
+    unheard: str = ""  # the rest of the sentence that it was paused in
     talked_over: bool = False  # paused by the user, whose words will decide its fate
     failures: int = 0
 
@@ -49,7 +50,8 @@ class Playing:
             return self.item
         share = min(1.0, (now - self.began) / self.seconds) if self.seconds else 1.0
         words = self.sentence.split()
-        return replace(self.item, heard=self._heard(" ".join(words[: int(share * len(words))])))
+        cut = int(share * len(words))
+        return replace(self.item, heard=self._heard(" ".join(words[:cut])), unheard=" ".join(words[cut:]))
 
     def _heard(self, more: str) -> str:
         return f"{self.item.heard or ''} {more}".strip()[-_HEARD_CHARACTERS:]

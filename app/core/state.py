@@ -8,14 +8,17 @@ from typing import Literal
 
 from saywell.agent.marks import Marks
 from saywell.app.core.approvals import Approvals
-from saywell.app.core.effects import Effect, SetDevices
-from saywell.app.core.inbox import Inbox
+from saywell.app.core.effects import Cue, Effect, SetDevices
+from saywell.app.core.inbox import Inbox, Utterance
 from saywell.app.core.jobs import Jobs
 from saywell.app.core.notices import Notices
-from saywell.app.core.queues import Queues
+from saywell.app.core.queues import Kind, Queues
 from saywell.app.journal.conversation import Conversation
 from saywell.ui.intents import Switch
 from saywell.ui.view import Origin
+
+# Seconds after an answer, or the wake word alone, in which an utterance needs no wake word.
+FOLLOW_UP = 8.0
 
 Stage = Literal[
     "transcript", "admission", "request", "first_notice", "reply_end", "speech_request", "first_sound"
@@ -30,7 +33,12 @@ class Options:
     colleague: str | None = None  # its name, when there is one
     narrated: frozenset[Origin] = frozenset()  # the turns whose text may go to the narrator
     stream_ambient: bool = False
+    keeps_history: bool = False
+    acts_unasked: bool = False
     language: str = "en"
+    wake_word: str = ""
+    cleans_up: bool = False
+    cues: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +85,8 @@ class Desk:
     jobs: Jobs = field(default_factory=Jobs)
     timings: tuple[Timing, ...] = ()
     cut_off: str | None = None  # how much was heard of an answer, until the agent has been told
+    reopenable: Utterance | None = None  # the latest utterance, while it is hands-free and not taken back
+    answer_began: float | None = None  # when its answer began to sound
 
     @property
     def live_turn(self) -> Running | None:
@@ -95,6 +105,7 @@ class State:
     approvals: Approvals = field(default_factory=Approvals)
     queries: tuple[Query, ...] = ()
     hushed_until: float = -math.inf
+    attentive_until: float = -math.inf
     key_down: bool = False
     key_used: bool = False  # since the conversation was last quiet
     awake_until: float = -math.inf
@@ -109,6 +120,12 @@ class State:
     @property
     def capturing(self) -> bool:
         return any(desk.inbox.captures for desk in self.desks.values())
+
+    @property
+    def open_query(self) -> Query | None:
+        """The question that an utterance beginning now would answer: one that the user has begun to hear."""
+        unheard = any(item.kind is Kind.QUERY and item.heard is None for item in self.queues.all)
+        return self.queries[0] if self.queries and not unheard else None
 
     @property
     def user_talking(self) -> bool:
@@ -149,6 +166,10 @@ class Step(State):
 
     def do(self, *effects: Effect) -> None:
         self.effects.extend((self.desk.agent, effect) for effect in effects)
+
+    def cue(self, cue: Cue) -> None:
+        if self.desk.options.cues and Switch.SPEAK in self.switches:
+            self.do(cue)
 
     def new_id(self) -> int:
         self.last_id += 1

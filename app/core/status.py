@@ -1,5 +1,7 @@
 """The status on screen, derived from the state and never kept beside it."""
 
+import math
+
 from saywell.app.core.state import State
 from saywell.ui.view import Activity, Status, Waiting
 
@@ -17,7 +19,8 @@ def status(state: State) -> Status:
         can_stop=bool(state.front.live_turn or state.front.inbox.places or audible or state.queries),
         waiting=waiting,
         approval=ask.view if ask else None,
-        query=state.queries[0].text if state.queries else "",
+        wake_word=state.front.options.wake_word if state.attentive_until == -math.inf else "",
+        query=state.open_query.text if state.open_query else "",
         ambient_waiting=len({item.turn or item.text for item in state.queues.ambient}),
     )
 

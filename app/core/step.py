@@ -47,27 +47,32 @@ def step(
 
 def deadline(state: State, now: float) -> float:
     """When the core next needs a Tick; infinity for never."""
-    times = (state.front.notices.deadline, state.hushed_until, state.approvals.window_end, state.awake_until)
+    times = [state.front.notices.deadline, state.approvals.window_end]
+    times += [state.hushed_until, state.attentive_until, state.awake_until]
     return min((time for time in times if time > now), default=math.inf)
 
 
 def _whose(state: State, event: ev.Event | ev.At) -> str:
     """Words stay with the agent that was in front when they began, even if the user has switched since."""
-    if isinstance(event, ev.CaptureEnded | ev.Transcribed):
+    if isinstance(event, ev.HeardSoFar | ev.CaptureEnded | ev.Transcribed):
         holders = (agent for agent, desk in state.desks.items() if desk.inbox.captured(event.capture))
         return next(holders, state.active)
     return event.agent if isinstance(event, ev.At) else state.active
 
 
 def _settle(s: Step) -> None:
-    for s.desk in s.desks.values():
+    for agent in s.desks:
+        s.desk = s.desks[agent]
         turns.admit(s)
         colleague.hand_over(s)
     s.desk = s.front
+    if s.now >= s.attentive_until and not s.capturing:
+        s.attentive_until = -math.inf
     permission.announce(s)
     playback.advance(s)
     switches.set_devices(s)
-    for s.desk in s.desks.values():
+    for agent in s.desks:
+        s.desk = s.desks[agent]
         turns.record_timings(s)
 
 
@@ -89,6 +94,8 @@ def _take(s: Step, event: ev.Event) -> None:
 
         case ev.CaptureBegan():
             utterances.capture_began(s, event)
+        case ev.HeardSoFar():
+            utterances.heard_so_far(s, event)
         case ev.CaptureEnded():
             utterances.capture_ended(s, event)
         case ev.Transcribed():

@@ -73,7 +73,13 @@ class Conversation:
                     return Turn(entry.turn, unsent.origin, unsent.text, time, Outcome.WITHDRAWN)
             case e.Heard():
                 self.waiting.pop(entry.turn, None)
-                return Turn(entry.turn, entry.origin, entry.text, time)
+                return Turn(entry.turn, entry.origin, entry.text, time, raw=entry.raw)
+            case e.Reopened():
+                self.withdrawn.add(entry.turn)
+                if not self.waiting.pop(entry.turn, None):
+                    turn = self.turns[entry.turn]
+                    outcome = turn.outcome if turn.tools else Outcome.WITHDRAWN  # what ran stays in view
+                    return replace(turn, can_retry=False, outcome=outcome)
             case e.Began():
                 if entry.origin is Origin.WAKE:
                     self.wake_notes[entry.turn] = entry.notes

@@ -46,6 +46,15 @@ class Heard:
     turn: int
     text: str
     origin: Origin
+    raw: str = ""  # the transcript before it was mended, when that differs
+
+
+@dataclass(frozen=True, slots=True)
+class Reopened:
+    """The user had only paused. This turn's words begin the next that is queued."""
+
+    kind: ClassVar = "reopened"
+    turn: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -239,7 +248,7 @@ class Bookmarked:
 Entry = (
     Queued | Withdrawn | Drafted | Commanded | Heard | Began | Wrote | Thought | ToolCalled | ToolReturned
     | Asked | Decided | Replied | Failed | Stopped | Retried | Spoke | Played | Noticed | Timed
-    | ColleagueJoined | JobReported | Noted | Planned | Answered | Bookmarked
+    | ColleagueJoined | JobReported | Noted | Planned | Answered | Bookmarked | Reopened
 )  # fmt: skip
 
 ENTRY_TYPES: dict[str, type[Entry]] = {entry_type.kind: entry_type for entry_type in get_args(Entry)}

@@ -61,12 +61,12 @@ class Journal:
             query = "INSERT INTO conversations (agent, resumable) VALUES (?, ?) RETURNING id"
             return int(self._db.execute(query, (agent, resumable)).fetchone()[0])
 
-    def resume(self, agent: str) -> int:
+    def resumable(self, agent: str) -> int | None:
         """The agent's own latest conversation: what was said to one is never sent to another."""
         with self._errors():
             query = "SELECT max(id) FROM conversations WHERE agent = ? AND resumable"
             (latest,) = self._db.execute(query, (agent,)).fetchone()
-        return int(latest or self.begin(agent, resumable=True))
+        return int(latest) if latest else None
 
     def latest(self) -> int | None:
         """The conversation that was last written to."""
@@ -93,7 +93,7 @@ class Journal:
             yield
         except (sqlite3.OperationalError, OSError) as error:
             raise SaywellError(
-                f"The journal {self._path} cannot be used: {error}. Check the disk's free space and permissions."
+                f"The journal {self._path} cannot be used: {error}. Check the free space and permissions."
             ) from error
         except (sqlite3.Error, ValidationError, json.JSONDecodeError, KeyError) as error:
             raise SaywellError(
@@ -106,9 +106,9 @@ def _reader(kind: str) -> TypeAdapter[Entry]:
     return TypeAdapter(ENTRY_TYPES[kind])
 
 
-def as_json(record: Record) -> str:
+def as_json(record: Record, **more: object) -> str:
     head = {"offset": record.offset, "kind": record.entry.kind, "time": round(record.time, 3)}
     fields = asdict(record.entry)
     if "turn" in fields and fields["turn"] is None:
         del fields["turn"]
-    return json.dumps(head | fields)
+    return json.dumps(head | fields | more)

@@ -6,7 +6,7 @@ from typing import Any
 
 from saywell.agent.errors import SaywellError
 from saywell.app.runtime.outlet import Outlet
-from saywell.app.settings import change_setting
+from saywell.app.settings.file import change_setting
 from saywell.ui.intents import Switch
 
 # Listening is left out on purpose: the microphone never opens at a start that did not ask for it.

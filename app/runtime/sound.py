@@ -1,50 +1,42 @@
 """Carries out the core's effects on the microphone and the speaker, and tells it what they do."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Awaitable
 
-from saywell.agent.errors import SaywellError
 from saywell.app.core import effects, events
+from saywell.app.runtime.outlet import Outlet
 from saywell.app.runtime.tasks import Tasks, explain
 from saywell.app.runtime.worker import Post
-from saywell.audio.hearing.ears import Ears
-from saywell.audio.hearing.microphone import Mode
+from saywell.audio.devices.link import Link
+from saywell.audio.hearing.ears import Ears, Models
+from saywell.audio.hearing.microphone import Microphone
+from saywell.audio.hearing.segmenter import Mode
+from saywell.audio.playback.cues import CUES
+from saywell.audio.playback.player import Player
 from saywell.audio.playback.speaker import Speaker
 from saywell.audio.playback.synthesis import Phrase
-from saywell.audio.ports import AudioDevice, Transcriber, Voice
+from saywell.audio.ports import AudioDevice, Voice
 from saywell.ui.intents import TalkKey
-from saywell.ui.view import Level, Update
-
-
-@dataclass(frozen=True, slots=True)
-class Engines:
-    device: AudioDevice
-    load_transcriber: Callable[[], Transcriber]
-    voice: Voice
+from saywell.ui.view import Level
 
 
 class Sound:
-    def __init__(
-        self, engines: Engines, post: Post, show: Callable[[Update], None], report: Callable[[str, str], None]
-    ) -> None:
-        self._voice = engines.voice
+    def __init__(self, device: AudioDevice, models: Models, post: Post, outlet: Outlet) -> None:
         self._post = post
-        self._show = show
-        self._report = report
+        self._report = outlet.report
         self._tasks = Tasks()
-        self._speaker = Speaker(engines.voice, engines.device)
+        self._player = Player()
+        self.ears = Ears(models, self)
+        microphone = Microphone(self.ears.segmenter, lambda level: outlet.show(Level(level)))
+        self._link = Link(device, self._player, microphone, self._microphone_trouble)
+        self._speaker = Speaker(self._player, self._link.speaker_open)
         self._speaking: asyncio.Task[None] | None = None
-        self._devices = effects.SetDevices()
-        self.ears = Ears(engines.load_transcriber, engines.device, self, self._speaker.audible)
 
-    def start(self) -> None:
+    def start_hearing(self) -> None:
         self._tasks.spawn(self._start("transcriber", asyncio.wrap_future(self.ears.start())))
-        self.start_voice()
 
-    def start_voice(self) -> None:
-        self._tasks.spawn(self._start("speaker", self._voice.start()))
+    def start_voice(self, voice: Voice) -> None:
+        self._tasks.spawn(self._start("speaker", voice.start()))
 
     async def _start(self, topic: str, starting: Awaitable[object]) -> None:
         try:
@@ -53,26 +45,24 @@ class Sound:
             self._report(topic, explain(error))
 
     def set_devices(self, devices: effects.SetDevices) -> None:
-        self.ears.set(Mode(devices.microphone, devices.hands_free, devices.key_down))
-        if devices.speaker != self._devices.speaker:
-            self._tasks.spawn(self._wake_speaker() if devices.speaker else self._speaker.rest())
-        self._devices = devices
+        hearing = Mode(devices.hands_free, devices.key_down, devices.patient) if devices.microphone else None
+        self._link.set(speaker=devices.speaker, hearing=hearing)
 
-    async def _wake_speaker(self) -> None:
-        with suppress(SaywellError):  # it is reported if something is to be played
-            await self._speaker.open()
+    def cue(self, cue: effects.Cue) -> None:
+        self._link.call(lambda: self._player.cue(CUES[cue.name]))  # after the device has opened
 
-    def prepare(self, effect: effects.Prepare) -> None:
-        self._tasks.spawn(self._speaker.prepare(effect.text, effect.language))
+    def prepare(self, effect: effects.Prepare, voice: Voice) -> None:
+        self._tasks.spawn(self._speaker.prepare(voice, effect.text, effect.language))
 
-    def play(self, effect: effects.Play) -> None:
-        self._speaking = self._tasks.spawn(self._speak(effect, after=self._speaking))
+    def play(self, effect: effects.Play, voice: Voice) -> None:
+        self._speaking = self._tasks.spawn(self._speak(effect, voice, after=self._speaking))
 
     def silence(self) -> None:
         if self._speaking:
             self._speaking.cancel()
+        self._player.clear()
 
-    async def _speak(self, play: effects.Play, after: asyncio.Task[None] | None) -> None:
+    async def _speak(self, play: effects.Play, voice: Voice, after: asyncio.Task[None] | None) -> None:
         def began(phrase: Phrase, seconds: float) -> None:
             self._post(events.SentenceBegan(play.ticket, phrase.sentence, phrase.text, seconds))
             self._report("speaker", "")
@@ -80,7 +70,7 @@ class Sound:
         if after and not after.done():
             await asyncio.wait([after])  # it clears the player as it ends
         try:
-            await self._speaker.speak(play.text, play.language, play.first_sentence, began)
+            await self._speaker.speak(voice, play.text, play.language, play.first_sentence, began)
         except Exception as error:
             self._report("speaker", explain(error))
             self._post(events.PlaybackEnded(play.ticket, failed=True))
@@ -89,28 +79,35 @@ class Sound:
 
     async def close(self) -> None:
         await self._tasks.close()
-        await asyncio.gather(self._speaker.close(), asyncio.to_thread(self.ears.close))
+        self._speaker.close()
+        await asyncio.to_thread(self._link.close)
 
-    # What the ears tell, from their own threads.
+    # What hearing tells, from its own threads.
+
+    def hinted(self, on: bool) -> None:
+        self._player.ducked = on
 
     def began(self, capture: int, hands_free: bool) -> None:
         self._post(events.CaptureBegan(capture, hands_free))
+
+    def heard_so_far(self, capture: int, words: str) -> None:
+        self._post(events.HeardSoFar(capture, words))
 
     def ended(self, capture: int, silence: float, overran: bool) -> None:
         self._post(events.CaptureEnded(capture, silence))
         if overran:
             self._post(TalkKey(down=False))
 
-    def transcribed(self, capture: int, words: str) -> None:
-        self._post(events.Transcribed(capture, words))
+    def transcribed(self, capture: int, words: str, raw: str) -> None:
+        self._post(events.Transcribed(capture, words, raw))
 
-    def level(self, value: float) -> None:
-        self._show(Level(value))
-
-    def microphone_trouble(self, message: str) -> None:
-        self._report("microphone", message)
-        if message:
-            self._post(events.MicrophoneFailed())
+    def piece_done(self) -> None:
+        self._link.call(self.ears.segmenter.review)
 
     def transcriber_trouble(self, message: str) -> None:
         self._report("transcriber", message)
+
+    def _microphone_trouble(self, message: str) -> None:
+        self._report("microphone", message)
+        if message:
+            self._post(events.MicrophoneFailed())

@@ -4,21 +4,21 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from saywell.agent.narrator.narrator import Narrator
-from saywell.agent.port import Agent, AppTool
+from saywell.agent.model.chat import Chat
+from saywell.agent.port import AppTool
 from saywell.agent.tools.toolbox import Toolbox
 from saywell.app.core import briefing, effects, events
 from saywell.app.core.phrases import phrase
 from saywell.app.journal.conversation import Conversation
 from saywell.app.runtime.tasks import Tasks, explain
-from saywell.app.runtime.worker import Post, Worker
+from saywell.app.runtime.worker import Member, Post, Worker
 
 
 @dataclass(frozen=True, slots=True)
 class Team:
-    agent: Callable[[], Agent]
-    colleague: Callable[[], Agent] | None = None
-    narrator: Narrator | None = None
+    agent: Member
+    colleague: Member | None = None
+    narrator: Callable[[], Chat] | None = None
     toolbox: Toolbox | None = None
 
 
@@ -31,8 +31,9 @@ class Staff:
         self._post = post
         self._report = report
         self._tasks = Tasks()
-        self._front = Worker(team.agent, post, self._tasks)
-        self._colleague = Worker(team.colleague, post, self._tasks) if team.colleague else None
+        self._narrator: Chat | None = None
+        self._front = Worker(team.agent, past, post, self._tasks)
+        self._colleague = Worker(team.colleague, past, post, self._tasks) if team.colleague else None
         self._workers = [worker for worker in (self._front, self._colleague) if worker]
 
     def start(self) -> None:
@@ -75,25 +76,23 @@ class Staff:
 
     def answer(self, answer: effects.AnswerApproval) -> None:
         for worker in self._workers:
-            worker.answer(answer.work, answer.call, answer.approved)
+            worker.answer(answer.work, answer.call, answer.verdict)
 
     def narrate(self, effect: effects.Narrate) -> None:
         self._tasks.spawn(self._narrate(effect))
 
     async def _narrate(self, effect: effects.Narrate) -> None:
+        from saywell.agent.narrator.narrator import Narrator
+
         assert self._team.narrator, "the core asks for no narration without one"
         try:
-            self._post(
-                events.Narrated(
-                    effect.turn, await self._team.narrator.narrate(effect.response, effect.question)
-                )
-            )
+            self._narrator = self._narrator or self._team.narrator()
+            text = await Narrator(self._narrator).narrate(effect.response, effect.question)
+            self._post(events.Narrated(effect.turn, text))
         except Exception as error:
             self._post(events.Narrated(effect.turn, None, explain(error)))
 
     async def close(self) -> None:
         await self._tasks.close()
-        closing = [worker.close() for worker in self._workers]
-        if self._team.toolbox:
-            closing.append(self._team.toolbox.close())
-        await asyncio.gather(*closing)
+        parts = (*self._workers, self._narrator, self._team.toolbox)
+        await asyncio.gather(*(part.close() for part in parts if part), return_exceptions=True)

@@ -3,11 +3,24 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import aclosing, suppress
+from dataclasses import dataclass
 from functools import partial
 
 from saywell.agent.errors import SaywellError
-from saywell.agent.port import Agent, AgentEvent, Finished, Reasoning, Request, Text, ToolCall
+from saywell.agent.port import (
+    Agent,
+    AgentEvent,
+    Bookmark,
+    Finished,
+    Reasoning,
+    Request,
+    Text,
+    ToolCall,
+    Verdict,
+)
 from saywell.app.core import events
+from saywell.app.core.events import BETWEEN_TURNS
+from saywell.app.journal.conversation import Conversation
 from saywell.app.runtime.tasks import Tasks, explain
 
 # An agent that has not let go of cancelled work by then is replaced by a new connection.
@@ -20,17 +33,27 @@ _NO_END = "The agent's reply stopped before it was complete. Retry to ask again.
 Post = Callable[[events.Event], None]
 
 
+@dataclass(frozen=True, slots=True)
+class Member:
+    keeper: str  # under which its bookmark is journalled
+    make: Callable[[str | None], Agent]  # from that bookmark
+
+
 class Worker:
-    def __init__(self, make_agent: Callable[[], Agent], post: Post, tasks: Tasks) -> None:
-        self._make_agent = make_agent
+    def __init__(self, member: Member, past: Conversation, post: Post, tasks: Tasks) -> None:
+        self._member = member
+        self._bookmark = past.bookmarks.get(member.keeper)
         self._post = post
         self._tasks = tasks
         self._connection: tuple[Agent, asyncio.Task[None]] | None = None
+        self._connecting = asyncio.Lock()
         self._running: dict[int, asyncio.Task[None]] = {}
-        self._approvals: dict[tuple[int, str], asyncio.Future[bool]] = {}
+        self._approvals: dict[tuple[int, str], asyncio.Future[Verdict]] = {}
+        self._unprompted = _Batch(lambda event: post(events.Unprompted(event)))
 
     async def start(self) -> None:
-        await asyncio.shield(self._connect()[1])
+        _, starting = await self._connect()
+        await asyncio.shield(starting)
 
     def run(self, work: int, request: Request) -> None:
         self._running[work] = self._tasks.spawn(self._reply(work, request))
@@ -40,9 +63,9 @@ class Worker:
             task.cancel()
             self._tasks.spawn(self._await_acknowledgement(work, task))
 
-    def answer(self, work: int, call: str, approved: bool) -> None:
+    def answer(self, work: int, call: str, verdict: Verdict) -> None:
         if (waiting := self._approvals.get((work, call))) and not waiting.done():
-            waiting.set_result(approved)
+            waiting.set_result(verdict)
 
     async def close(self) -> None:
         connection, self._connection = self._connection, None
@@ -50,26 +73,28 @@ class Worker:
             connection[1].cancel()
             await connection[0].close()
 
-    def _connect(self) -> tuple[Agent, asyncio.Task[None]]:
-        if self._connection is None:
-            agent = self._make_agent()
-            starting = asyncio.create_task(agent.start(lambda event: self._post(events.Unprompted(event))))
-            starting.add_done_callback(
-                lambda done: done.cancelled() or done.exception()
-            )  # the reply says it again
-            self._connection = agent, starting
-        return self._connection
+    async def _connect(self) -> tuple[Agent, asyncio.Task[None]]:
+        async with self._connecting:
+            if self._connection is None:
+                agent = await asyncio.to_thread(self._member.make, self._bookmark)  # an SDK is slow to import
+                unprompted = partial(self._take, self._unprompted)
+                starting = asyncio.create_task(agent.start(unprompted, partial(self._approve, BETWEEN_TURNS)))
+                starting.add_done_callback(
+                    lambda done: done.cancelled() or done.exception()
+                )  # replies say it
+                self._connection = agent, starting
+            return self._connection
 
     async def _reply(self, work: int, request: Request) -> None:
         batch = _Batch(lambda event: self._post(events.FromAgent(work, event)))
         failure: str | None = _NO_END
         try:
-            agent, _ = self._connect()
+            agent, _ = await self._connect()
             self._post(events.Requested(work))
             async with aclosing(agent.reply(request, partial(self._approve, work))) as reply:
                 async for event in reply:
                     failure = None if isinstance(event, Finished) else _NO_END
-                    batch.add(event)
+                    self._take(batch, event)
         except Exception as error:
             failure = explain(error)
         finally:
@@ -77,13 +102,23 @@ class Worker:
         if self._running.pop(work, None):
             self._post(events.WorkEnded(work, failure))
 
-    async def _approve(self, work: int, call: ToolCall) -> bool:
-        answer = self._approvals[work, call.id] = asyncio.Future[bool]()
+    def _take(self, batch: "_Batch", event: AgentEvent) -> None:
+        if isinstance(event, Bookmark):
+            self._bookmark = event.token
+            self._post(events.Bookmarked(self._member.keeper, event.token))
+        else:
+            batch.add(event)
+
+    async def _approve(self, work: int, call: ToolCall) -> Verdict:
+        answer = self._approvals[work, call.id] = asyncio.Future[Verdict]()
         self._post(events.ApprovalNeeded(work, call))
         try:
             return await answer
+        except asyncio.CancelledError:
+            self._post(events.ApprovalWithdrawn(work, call.id))
+            raise
         finally:
-            del self._approvals[work, call.id]
+            self._approvals.pop((work, call.id), None)
 
     async def _await_acknowledgement(self, work: int, task: asyncio.Task[None]) -> None:
         await asyncio.wait([task], timeout=_CANCEL_PATIENCE)

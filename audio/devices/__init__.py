@@ -1,1 +1,1 @@
-"""Adapters of the AudioDevice port."""
+"""The adapters of the AudioDevice port, and the thread that owns one."""

@@ -1,16 +1,13 @@
 """The system's default microphone and speaker."""
 
-import sys
 import threading
-from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
-from saywell.audio.ports import AudioError, Samples, Stream
+from saywell.audio.ports import AudioError, Pull, Push, Stream
 
 # Short enough not to be felt in an answer's delay, and long enough to outlast a busy moment of Python.
-_SPEAKER_LATENCY = 0.06
-_MICROPHONE_LATENCY = 0.04
+_LATENCY = 0.06
 _BLOCK_SECONDS = 0.02
 # Closing a stream blocks for good when the sound server has frozen.
 _CLOSE_PATIENCE = 1.0
@@ -19,67 +16,78 @@ _MISSING_LIBRARY = (
     "Sound needs the PortAudio library, which is not installed. Install it and start Saywell again: "
     "sudo apt install libportaudio2 (Fedora: sudo dnf install portaudio; Arch: sudo pacman -S portaudio)"
 )
-_NO_DEVICE = {
-    "input": "No microphone could be opened ({}). Connect one, or choose one in the system's sound settings. "
-    "Typing still works.",
-    "output": "No speaker could be opened ({}). Connect one, or choose one in the system's sound settings. "
-    "Answers are still shown.",
-}
+_NO_MICROPHONE = (
+    "No microphone could be opened ({}). Connect one, or choose one in the system's sound settings. "
+    "Typing still works."
+)
+_NO_SPEAKER = (
+    "No speaker could be opened ({}). Connect one, or choose one in the system's sound settings. "
+    "Answers are still shown."
+)
 
 
 class PortAudioDevice:
+    """For one thread, and one stream at a time."""
+
     def __init__(self) -> None:
-        self._lock = threading.Lock()  # PortAudio's own calls are not thread-safe
-        self._streams: list[_PortAudioStream] = []
+        self._stream: _PortAudioStream | None = None
+        self._failed = False
 
-    def open_microphone(self, push: Callable[[Samples], None]) -> Stream:
-        def callback(block: Samples, *_: object) -> None:
-            push(block.mean(axis=1))
+    def open(self, pull: Pull | None, push: Push | None) -> Stream:
+        sounddevice = _sounddevice()
+        kinds = [kind for kind, wanted in (("input", push), ("output", pull)) if wanted]
+        try:
+            if self._failed and (self._stream is None or self._stream.closed):
+                # PortAudio lists the devices only as it starts, so it misses one plugged in since.
+                sounddevice._terminate()
+                sounddevice._initialize()
+            self._failed = False
+            self._stream = _PortAudioStream(_start(sounddevice, kinds, pull, push))
+        except (sounddevice.PortAudioError, ValueError) as error:
+            self._failed = True
+            present = all(sounddevice.default.device[kind] >= 0 for kind in kinds)
+            cause = error.args[0] if present else "the system has none"
+            raise AudioError((_NO_MICROPHONE if push else _NO_SPEAKER).format(cause)) from error
+        return self._stream
 
-        return self._open("input", callback, _MICROPHONE_LATENCY)
 
-    def open_speaker(self, pull: Callable[[int], Samples]) -> Stream:
-        def callback(block: Samples, frames: int, *_: object) -> None:
+def _start(sounddevice: ModuleType, kinds: list[str], pull: Pull | None, push: Push | None) -> Any:
+    def callback(*arguments: Any) -> None:
+        *blocks, frames, _time, _status = arguments  # the microphone's block, the speaker's, or both
+        if pull:
             samples = pull(frames)
-            block[: len(samples)] = samples[:, None]
-            block[len(samples) :] = 0
+            blocks[-1][: len(samples)] = samples[:, None]
+            blocks[-1][len(samples) :] = 0
+        if push:
+            push(blocks[0].mean(axis=1))
 
-        return self._open("output", callback, _SPEAKER_LATENCY)
-
-    def _open(self, kind: str, callback: Callable[..., None], latency: float) -> Stream:
-        with self._lock:
-            scanned = "sounddevice" in sys.modules
-            sounddevice = _sounddevice()
-            self._streams = [stream for stream in self._streams if not stream.closed]
-            try:
-                if scanned and not self._streams and not _has_default(sounddevice, kind):
-                    # PortAudio lists the devices only as it starts, so it misses one plugged in since.
-                    sounddevice._terminate()
-                    sounddevice._initialize()
-                device = sounddevice.query_devices(kind=kind)
-                rate = int(device["default_samplerate"])
-                stream = (sounddevice.InputStream if kind == "input" else sounddevice.OutputStream)(
-                    samplerate=rate,
-                    channels=min(2, device[f"max_{kind}_channels"]),  # some offer only stereo
-                    dtype="float32",
-                    blocksize=int(rate * _BLOCK_SECONDS),
-                    latency=latency,
-                    callback=callback,
-                )
-                stream.start()
-            except (sounddevice.PortAudioError, ValueError) as error:
-                cause = error.args[0] if _has_default(sounddevice, kind) else "the system has none"
-                raise AudioError(_NO_DEVICE[kind].format(cause)) from error
-            self._streams.append(_PortAudioStream(stream, self._lock))
-            return self._streams[-1]
+    devices = [sounddevice.query_devices(kind=kind) for kind in kinds]
+    # Some offer only stereo, and only their own rate.
+    channels = [min(2, device[f"max_{kind}_channels"]) for kind, device in zip(kinds, devices, strict=True)]
+    rate = int(devices[0]["default_samplerate"])
+    make = (
+        sounddevice.Stream if pull and push else sounddevice.InputStream if push else sounddevice.OutputStream
+    )
+    stream = make(
+        samplerate=rate,
+        channels=channels if pull and push else channels[0],
+        dtype="float32",
+        blocksize=int(rate * _BLOCK_SECONDS),
+        latency=_LATENCY,
+        callback=callback,
+    )
+    try:
+        stream.start()
+    except sounddevice.PortAudioError:
+        stream.close()
+        raise
+    return stream
 
 
 class _PortAudioStream:
-    def __init__(self, stream: Any, lock: threading.Lock) -> None:
+    def __init__(self, stream: Any) -> None:
         self._stream = stream
-        self._lock = lock
         self.rate = int(stream.samplerate)
-        self.latency = float(stream.latency)
 
     @property
     def closed(self) -> bool:
@@ -87,13 +95,8 @@ class _PortAudioStream:
 
     def close(self) -> None:
         closing = threading.Thread(target=self._stream.close, name="close stream", daemon=True)
-        with self._lock:
-            closing.start()
-            closing.join(_CLOSE_PATIENCE)
-
-
-def _has_default(sounddevice: ModuleType, kind: str) -> bool:
-    return bool(sounddevice.default.device[kind] >= 0)
+        closing.start()
+        closing.join(_CLOSE_PATIENCE)
 
 
 def _sounddevice() -> ModuleType:

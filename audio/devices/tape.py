@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from saywell.audio.ports import AudioError, Samples, Stream
+from saywell.audio.ports import AudioError, Pull, Push, Samples, Stream
 
 _RATE = 22_050  # Piper's own, so the usual voice needs no resampling
 _BLOCK_SECONDS = 0.02
@@ -28,10 +28,9 @@ class TapeDevice:
             self._wav = wave.Wave_write(self._file)
             self._wav.setparams((1, 2, _RATE, 0, "NONE", ""))
 
-    def open_microphone(self, push: Callable[[Samples], None]) -> Stream:
-        raise AudioError("This conversation has no microphone.")
-
-    def open_speaker(self, pull: Callable[[int], Samples]) -> Stream:
+    def open(self, pull: Pull | None, push: Push | None) -> Stream:
+        if push or not pull:
+            raise AudioError("This conversation has no microphone.")
         return _Reel(pull, self._write, self._real_time)
 
     def _write(self, samples: Samples) -> None:
@@ -46,20 +45,15 @@ class TapeDevice:
 
 class _Reel:
     rate = _RATE
-    latency = 0.0
 
-    def __init__(
-        self, pull: Callable[[int], Samples], write: Callable[[Samples], None], real_time: bool
-    ) -> None:
+    def __init__(self, pull: Pull, write: Callable[[Samples], None], real_time: bool) -> None:
         self._closed = threading.Event()
         self._thread = threading.Thread(
             target=self._turn, args=(pull, write, real_time), name="tape", daemon=True
         )
         self._thread.start()
 
-    def _turn(
-        self, pull: Callable[[int], Samples], write: Callable[[Samples], None], real_time: bool
-    ) -> None:
+    def _turn(self, pull: Pull, write: Callable[[Samples], None], real_time: bool) -> None:
         frames = int(_RATE * _BLOCK_SECONDS) if real_time else _RATE
         while not self._closed.is_set():
             write(samples := pull(frames))

@@ -5,94 +5,113 @@ import logging
 import re
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
 from typing import Protocol
 
 from saywell.agent.errors import SaywellError
 from saywell.audio.hearing.files import hear_samples
-from saywell.audio.hearing.microphone import Microphone, Mode
-from saywell.audio.hearing.segmenter import Began, Ended, Segmenter
-from saywell.audio.ports import AudioDevice, AudioError, Samples, Transcriber
+from saywell.audio.hearing.live import LiveTranscript
+from saywell.audio.hearing.recording import Piece
+from saywell.audio.hearing.segmenter import Began, Ended, Grew, Happening, Hint, Segmenter
+from saywell.audio.ports import AudioError, Samples, Transcriber, TurnJudge
+from saywell.audio.words.vocabulary import Vocabulary
 
 log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Models:
+    """How to load what hearing needs. Each call blocks."""
+
+    transcriber: Callable[[], Transcriber]
+    judge: Callable[[], TurnJudge]
+    vocabulary: Vocabulary
+    live_transcriber: Callable[[], Transcriber] | None = None
 
 
 class Listener(Protocol):
     """Called from the hearing threads. An empty message says that the trouble is over."""
 
+    def hinted(self, on: bool) -> None: ...
+
     def began(self, capture: int, hands_free: bool) -> None: ...
+
+    def heard_so_far(self, capture: int, words: str) -> None: ...
 
     def ended(self, capture: int, silence: float, overran: bool) -> None: ...
 
-    def transcribed(self, capture: int, words: str) -> None: ...
+    def transcribed(self, capture: int, words: str, raw: str) -> None: ...
 
-    def level(self, value: float) -> None: ...
-
-    def microphone_trouble(self, message: str) -> None: ...
+    def piece_done(self) -> None: ...
 
     def transcriber_trouble(self, message: str) -> None: ...
 
 
 class Ears:
-    def __init__(
-        self,
-        load_transcriber: Callable[[], Transcriber],
-        device: AudioDevice,
-        listener: Listener,
-        voice_audible: Callable[[], bool],
-    ) -> None:
-        self._load_transcriber = load_transcriber
+    def __init__(self, models: Models, listener: Listener) -> None:
+        self._models = models
         self._listener = listener
-        self._transcriber: Transcriber | None = None
+        self._loaded: tuple[Transcriber, TurnJudge] | None = None
+        self._live = LiveTranscript(models.live_transcriber, self._show) if models.live_transcriber else None
         # One worker, so words come in capture order, and what is said while the model loads just waits.
         self._worker = ThreadPoolExecutor(1, "transcriber")
         self._captures = itertools.count(1)
         self._capture = 0
-        self._microphone = Microphone(
-            device,
-            Segmenter(self._transcribe, self._on_segment),
-            voice_audible=voice_audible,
-            level=listener.level,
-            trouble=listener.microphone_trouble,
-        )
+        self.segmenter = Segmenter(self._transcribe, self._happened)
 
-    def start(self) -> Future[Transcriber]:
-        return self._worker.submit(self._loaded)
+    def start(self) -> Future[object]:
+        return self._worker.submit(self._load)
 
-    def set(self, mode: Mode) -> None:
-        self._microphone.set(mode)
-
-    def begin(self) -> int:
-        """Take a place in line for a recording that `hear` will bring."""
+    def begin(self, *, hands_free: bool = False) -> int:
         capture = next(self._captures)
-        self._listener.began(capture, hands_free=False)
+        self._listener.began(capture, hands_free)
         return capture
 
     def hear(self, capture: int, samples: Samples) -> str:
-        """Take a whole recording as one utterance. Blocks, and returns its words."""
+        """Take a whole recording as the utterance of this capture. Blocks, and returns its words."""
         pieces = hear_samples(samples, self._transcribe)
         self._listener.ended(capture, silence=0.0, overran=False)
         return self._worker.submit(self._deliver, capture, pieces).result()
 
-    def close(self) -> None:
-        """Blocks until the microphone is shut. The words of what was being said still follow."""
-        self._microphone.close()
+    def _happened(self, what: Happening) -> None:
+        match what:
+            case Hint():
+                self._listener.hinted(what.on)
+            case Began():
+                self._capture = self.begin(hands_free=what.hands_free)
+            case Grew() if self._live and self._loaded:
+                self._live.update(self._capture, what.recording)
+            case Ended():
+                self._listener.ended(self._capture, what.silence, what.overran)
+                self._worker.submit(self._deliver, self._capture, what.pieces)
 
-    def _on_segment(self, event: Began | Ended) -> None:
-        if isinstance(event, Began):
-            self._capture = next(self._captures)
-            self._listener.began(self._capture, event.hands_free)
-        else:
-            self._listener.ended(self._capture, event.silence, event.overran)
-            self._worker.submit(self._deliver, self._capture, event.pieces)
+    def _load(self) -> tuple[Transcriber, TurnJudge]:
+        if self._loaded is None:
+            self._loaded = self._models.transcriber(), self._models.judge()
+            if self._live:
+                self._live.start()
+        return self._loaded
 
-    def _loaded(self) -> Transcriber:
-        self._transcriber = self._transcriber or self._load_transcriber()
-        return self._transcriber
+    def _transcribe(self, samples: Samples) -> Future[Piece]:
+        piece = self._worker.submit(self._piece, samples)
+        piece.add_done_callback(lambda _: self._listener.piece_done())
+        return piece
 
-    def _transcribe(self, samples: Samples) -> Future[str]:
-        return self._worker.submit(lambda: self._loaded().transcribe(samples))
+    def _piece(self, samples: Samples) -> Piece:
+        transcriber, judge = self._load()
+        transcript = transcriber.transcribe(samples)
+        if not self._is_words(transcript.text):
+            return Piece("", finished=False)
+        return Piece(transcript.text, judge.is_finished(samples, transcript))
 
-    def _deliver(self, capture: int, pieces: list[Future[str]]) -> str:
+    def _is_words(self, text: str) -> bool:
+        return bool(re.search(r"\w", text)) and not self._models.vocabulary.is_echo(text)
+
+    def _show(self, capture: int, text: str) -> None:
+        if self._is_words(text):
+            self._listener.heard_so_far(capture, self._models.vocabulary.mend(text))
+
+    def _deliver(self, capture: int, pieces: list[Future[Piece]]) -> str:
         """Every capture gets its answer, with the words of each piece that could be transcribed."""
         errors = [error for piece in pieces if (error := piece.exception())]
         if errors and not isinstance(errors[0], SaywellError):
@@ -100,7 +119,7 @@ class Ears:
             errors[0] = AudioError("What you said could not be transcribed. Please say it again.")
         if pieces:
             self._listener.transcriber_trouble(str(errors[0]) if errors else "")
-        texts = [piece.result() for piece in pieces if not piece.exception()]
-        words = " ".join(text for text in texts if re.search(r"\w", text))
-        self._listener.transcribed(capture, words)
+        raw = " ".join(filter(None, (piece.result().text for piece in pieces if not piece.exception())))
+        words = self._models.vocabulary.mend(raw)
+        self._listener.transcribed(capture, words, raw)
         return words

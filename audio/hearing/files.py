@@ -9,7 +9,7 @@ import av
 import numpy as np
 
 from saywell.audio.hearing.detector import FRAME, SpeechDetector
-from saywell.audio.hearing.recording import Recording, Transcribe
+from saywell.audio.hearing.recording import Piece, Recording, Transcribe
 from saywell.audio.hearing.segmenter import LONGEST_UTTERANCE
 from saywell.audio.ports import HEARING_RATE, AudioError, Samples
 
@@ -53,7 +53,7 @@ def _decode(container: av.container.InputContainer, path: Path) -> Iterator[Samp
             yield block.to_ndarray().reshape(block.samples, -1).mean(axis=1, dtype=np.float32)
 
 
-def hear_samples(samples: Samples, transcribe: Transcribe) -> list[Future[str]]:
+def hear_samples(samples: Samples, transcribe: Transcribe) -> list[Future[Piece]]:
     detector, recording = SpeechDetector(), Recording(transcribe, eager=False)
     for frame in np.pad(samples, (0, -len(samples) % FRAME)).reshape(-1, FRAME):
         recording.add(frame, detector.is_speech(frame))

@@ -2,13 +2,21 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future
+from dataclasses import dataclass
 
 import numpy as np
 
 from saywell.audio.hearing.detector import FRAME_SECONDS
 from saywell.audio.ports import Samples
 
-Transcribe = Callable[[Samples], Future[str]]
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    text: str
+    finished: bool  # the judge's word on whether the user has said all
+
+
+Transcribe = Callable[[Samples], Future[Piece]]
 
 
 def frames_in(seconds: float) -> int:
@@ -19,7 +27,7 @@ def frames_in(seconds: float) -> int:
 PRE_ROLL = frames_in(0.5)
 _POST_ROLL = frames_in(0.3)
 # A silence this long may be the end, so transcribing starts on the chance that it is.
-_HINT_OF_END = frames_in(0.16)
+_HINT_OF_END = frames_in(0.096)
 # Less speech than this is a click or a breath; a quick "No" is twice as long.
 _LEAST_SPEECH = frames_in(0.09)
 # Long speech goes in pieces, cut at a pause if one comes before Whisper's 30 seconds are full.
@@ -36,11 +44,11 @@ class Recording:
         self._eager = eager
         self._frames: list[Samples] = []
         self._is_speech: list[bool] = []
-        self._pieces: list[Future[str]] = []
-        self._guess: Future[str] | None = None
+        self._pieces: list[Future[Piece]] = []
+        self._guess: Future[Piece] | None = None
         self._silent = 0
         self._length = 0
-        self._speech = 0
+        self.speech_frames = 0
 
     @property
     def seconds(self) -> float:
@@ -52,14 +60,28 @@ class Recording:
         return self._silent * FRAME_SECONDS
 
     @property
-    def words_so_far(self) -> str | None:
-        """The latest piece's words, when they are known and nothing has been said since."""
-        guess = self._guess or (self._pieces[-1] if self._pieces and not any(self._is_speech) else None)
-        return guess.result() if guess and guess.done() and not guess.exception() else None
+    def seems_finished(self) -> bool:
+        return bool(self._last_words and self._last_words.finished)
+
+    @property
+    def holds_no_words(self) -> bool:
+        return bool(not self._pieces and self._last_words and not self._last_words.text)
+
+    @property
+    def _last_words(self) -> Piece | None:
+        """The latest piece, once it is transcribed and as long as nothing has been said since."""
+        return _known(
+            self._guess or (self._pieces[-1] if self._pieces and not any(self._is_speech) else None)
+        )
+
+    def so_far(self) -> tuple[str, Samples]:
+        """The words of the piece before, and the sound since."""
+        before = _known(self._pieces[-1]) if self._pieces else None
+        return before.text if before else "", np.concatenate(self._frames or [np.zeros(1, np.float32)])
 
     def add(self, frame: Samples, is_speech: bool) -> None:
         self._length += 1
-        self._speech += is_speech
+        self.speech_frames += is_speech
         self._silent = 0 if is_speech else self._silent + 1
         self._frames.append(frame)
         self._is_speech.append(is_speech)
@@ -77,7 +99,7 @@ class Recording:
             loudness = [float(np.abs(frame).mean()) for frame in self._frames[_PIECE:]]
             self._cut(_PIECE + int(np.argmin(loudness)))
 
-    def finish(self) -> list[Future[str]]:
+    def finish(self) -> list[Future[Piece]]:
         """The words of each piece, in order; none when nothing was said."""
         self._cut(len(self._frames))
         return self._pieces
@@ -93,9 +115,13 @@ class Recording:
         self._guess = None
         del self._frames[:end], self._is_speech[:end]
 
-    def _submit(self, end: int) -> Future[str] | None:
+    def _submit(self, end: int) -> Future[Piece] | None:
         speech = np.flatnonzero(self._is_speech[:end])
-        if not len(speech) or self._speech < _LEAST_SPEECH:
+        if not len(speech) or self.speech_frames < _LEAST_SPEECH:
             return None
         first, last = max(0, speech[0] - PRE_ROLL), min(end, speech[-1] + 1 + _POST_ROLL)
         return self._transcribe(np.concatenate(self._frames[first:last]))
+
+
+def _known(piece: Future[Piece] | None) -> Piece | None:
+    return piece.result() if piece and piece.done() and not piece.exception() else None

@@ -6,20 +6,37 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 
 from saywell.audio.hearing.detector import FRAME_SECONDS
-from saywell.audio.hearing.recording import PRE_ROLL, Recording, Transcribe, frames_in
+from saywell.audio.hearing.recording import PRE_ROLL, Piece, Recording, Transcribe, frames_in
 from saywell.audio.ports import Samples
 
 # Longer than anyone dictates: past it, the key's release has been lost.
 LONGEST_UTTERANCE = 30 * 60.0
 
-# Hands-free, this much unbroken speech begins an utterance.
-_ONSET = frames_in(0.09)
-# The silence that ends a hands-free utterance whose words make a sentence, and any other.
-_END_OF_SENTENCE = 0.6
-_END_OF_WAITING = 1.3
+# Hands-free, this much unbroken speech begins an utterance; the first frame of it ducks the voice.
+_ONSET = frames_in(0.096)
+_DUCK_HOLD = frames_in(0.25)
+# The silence that ends a hands-free utterance that is judged finished, and any other.
+_END_WHEN_FINISHED = 0.25
+_END_OF_WAITING = 1.2
 # After the key goes up, sound is still on its way from the device; and people let go on the last syllable.
 _RELEASE_TAIL = frames_in(0.1)
 _LONGEST_RELEASE_TAIL = frames_in(0.6)
+# Live words are asked for after each this much new speech.
+_LIVE_STEP = frames_in(0.4)
+
+
+@dataclass(frozen=True, slots=True)
+class Mode:
+    listening: bool = False
+    key_down: bool = False
+    patient: bool = False  # a send cannot be taken back, so every hands-free one waits for the long silence
+
+
+@dataclass(frozen=True, slots=True)
+class Hint:
+    """Speech may be beginning over the voice, or that has passed."""
+
+    on: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,49 +45,66 @@ class Began:
 
 
 @dataclass(frozen=True, slots=True)
+class Grew:
+    recording: Recording
+
+
+@dataclass(frozen=True, slots=True)
 class Ended:
-    pieces: list[Future[str]]
+    pieces: list[Future[Piece]]
     silence: float  # seconds since the user stopped talking, or let go of the key
     overran: bool = False
 
 
+Happening = Hint | Began | Grew | Ended
+
+
 class Segmenter:
-    def __init__(self, transcribe: Transcribe, tell: Callable[[Began | Ended], None]) -> None:
+    def __init__(self, transcribe: Transcribe, tell: Callable[[Happening], None]) -> None:
         self._transcribe = transcribe
         self._tell = tell
+        self._mode = Mode()
         self._recent: deque[tuple[Samples, bool]] = deque(maxlen=PRE_ROLL + _ONSET)
         self._recording: Recording | None = None
+        self._speech_run = 0
+        self._hint = 0
         self._held = False
         self._since_release: int | None = None
 
-    def press(self) -> None:
-        if self._since_release is not None:
-            self.finish()
-        self._held = True
-        if self._recording is None:
-            self._begin(hands_free=False)
+    def set(self, mode: Mode) -> None:
+        before, self._mode = self._mode, mode
+        if mode.key_down and not before.key_down:
+            if self._since_release is not None:
+                self.finish()
+            self._held = True
+            if self._recording is None:
+                self._begin(hands_free=False)
+        elif self._held and not mode.key_down:
+            self._held, self._since_release = False, 0
+        elif not (mode.listening or self._held or self._since_release is not None):
+            self.finish()  # what was being said hands-free is still sent
 
-    def release(self) -> None:
-        if self._held:
-            self._held = False
-            self._since_release = 0
-
-    def stop_listening(self) -> None:
-        """What was being said hands-free is still sent."""
-        if not self._held and self._since_release is None:
-            self.finish()
-
-    def add(self, frame: Samples, is_speech: bool, *, listening: bool, voice_audible: bool) -> None:
+    def add(self, frame: Samples, is_speech: bool, *, over_voice: bool = False) -> None:
+        self._speech_run = self._speech_run + 1 if is_speech else 0
+        self._set_hint(
+            _DUCK_HOLD if is_speech and over_voice and self._mode.listening else max(0, self._hint - 1)
+        )
         if recording := self._recording:
             recording.add(frame, is_speech)
-            self._end_if_over(recording)
-        elif voice_audible:
-            self._recent.clear()  # with no echo cancelling, this is the assistant's own voice
+            if is_speech and recording.speech_frames % _LIVE_STEP == 0:
+                self._tell(Grew(recording))
+            if self._since_release is not None:
+                self._since_release += 1
+            self.review()
         else:
             self._recent.append((frame, is_speech))
-            onset = list(self._recent)[-_ONSET:]
-            if listening and sum(speech for _, speech in onset) == _ONSET:
+            if self._mode.listening and self._speech_run >= _ONSET:
                 self._begin(hands_free=True)
+
+    def _set_hint(self, frames: int) -> None:
+        if bool(frames) != bool(self._hint):
+            self._tell(Hint(on=bool(frames)))
+        self._hint = frames
 
     def _begin(self, *, hands_free: bool) -> None:
         self._recording = Recording(self._transcribe)
@@ -78,17 +112,20 @@ class Segmenter:
         while self._recent:
             self._recording.add(*self._recent.popleft())
 
-    def _end_if_over(self, recording: Recording) -> None:
+    def review(self) -> None:
+        """End the utterance if it is over. Call this also when a transcription has come in."""
+        recording = self._recording
+        if recording is None:
+            return
         if recording.seconds >= LONGEST_UTTERANCE:
             self.finish(overran=True)
         elif self._since_release is not None:
-            self._since_release += 1
             quiet = recording.silence > 0 and self._since_release >= _RELEASE_TAIL
             if quiet or self._since_release >= _LONGEST_RELEASE_TAIL:
                 self.finish()
-        elif not self._held and recording.silence >= _END_OF_SENTENCE:
-            words = recording.words_so_far
-            if recording.silence >= _END_OF_WAITING or (words is not None and _is_sentence(words)):
+        elif not self._held:
+            quick = recording.holds_no_words or (recording.seems_finished and not self._mode.patient)
+            if recording.silence >= (_END_WHEN_FINISHED if quick else _END_OF_WAITING):
                 self.finish()
 
     def finish(self, *, overran: bool = False) -> None:
@@ -99,7 +136,4 @@ class Segmenter:
         self._recording = self._since_release = None
         self._held = False
         self._recent.clear()
-
-
-def _is_sentence(words: str) -> bool:
-    return not words or (words.endswith(tuple(".?!。？！")) and not words.endswith("..."))
+        self._set_hint(0)

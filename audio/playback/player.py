@@ -1,4 +1,4 @@
-"""The one player: clips run into each other without a gap, and can be dropped at once."""
+"""The one player: clips run into each other without a gap, and can be ducked or dropped at once."""
 
 import math
 import threading
@@ -7,27 +7,49 @@ from collections import deque
 from collections.abc import Callable
 
 import numpy as np
+import soxr
 
-from saywell.audio.ports import Samples
+from saywell.audio.ports import Clip, Samples
 
 # Speech that stops dead clicks. This is about 10 ms, too short to be heard as a fade.
 _FADE_SAMPLES = 400
+# Ducked, the voice is still there, and its echo is too faint to hide the user's words.
+_DUCKED_GAIN = 0.1
 _NOTHING: Samples = np.zeros(0, np.float32)
 
-Cue = Callable[[], object]
+Mark = Callable[[], object]
 """Called on the device's thread as the player reaches it, so it must return at once."""
 
 
 class Player:
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._queue: deque[Samples | Cue] = deque()
-        self.last_sound = -math.inf  # on the monotonic clock, like the next
-        self.last_pull = -math.inf
+        self._queue: deque[Samples | Mark] = deque()
+        self._cue = _NOTHING
+        self._rate = 48_000
+        self._gain = 1.0
+        self.ducked = False
+        # For the echo canceller. A cue is left out, or it would be at work on the user's first word.
+        self.last_speech = _NOTHING
+        self.last_pull = -math.inf  # on the monotonic clock
 
-    def add(self, *parts: Samples | Cue) -> None:
+    def set_rate(self, rate: int) -> None:
         with self._lock:
-            self._queue.extend(parts)
+            before, self._rate = self._rate, rate
+            if before != rate:
+                parts = (
+                    _resample(Clip(p, before), rate) if isinstance(p, np.ndarray) else p for p in self._queue
+                )
+                self._queue, self._cue = deque(parts), _NOTHING
+
+    def add(self, clip: Clip, began: Mark, ended: Mark) -> None:
+        samples = _resample(clip, rate := self._rate)
+        with self._lock:
+            self._queue.extend((began, _resample(Clip(samples, rate), self._rate), ended))
+
+    def cue(self, clip: Clip) -> None:
+        """A short sound over whatever plays, which no Stop or barge-in touches."""
+        self._cue = _resample(clip, self._rate)
 
     def clear(self) -> None:
         with self._lock:
@@ -38,19 +60,31 @@ class Player:
                 self._queue.append(tail * np.linspace(1, 0, len(tail), dtype=np.float32))
 
     def pull(self, frames: int) -> Samples:
-        parts = []
-        with self._lock:
-            while self._queue and frames:
-                head = self._queue.popleft()
-                if not isinstance(head, np.ndarray):
-                    head()
-                    continue
-                parts.append(head[:frames])
-                if len(head) > frames:
-                    self._queue.appendleft(head[frames:])
-                frames -= len(parts[-1])
         self.last_pull = time.monotonic()
-        if not parts:
-            return _NOTHING
-        self.last_sound = self.last_pull
+        with self._lock:
+            speech = self._take(frames)
+            cue, self._cue = self._cue[:frames], self._cue[frames:]
+        before, self._gain = self._gain, _DUCKED_GAIN if self.ducked else 1.0
+        block = np.zeros(max(len(speech), len(cue)), np.float32)
+        self.last_speech = speech * np.linspace(before, self._gain, len(speech), dtype=np.float32)
+        block[: len(speech)] = self.last_speech
+        block[: len(cue)] += cue
+        return block
+
+    def _take(self, frames: int) -> Samples:
+        parts = [_NOTHING]
+        while self._queue and frames:
+            head = self._queue.popleft()
+            if not isinstance(head, np.ndarray):
+                head()
+                continue
+            parts.append(head[:frames])
+            if len(head) > frames:
+                self._queue.appendleft(head[frames:])
+            frames -= len(parts[-1])
         return np.concatenate(parts)
+
+
+def _resample(clip: Clip, rate: int) -> Samples:
+    samples: Samples = clip.samples if clip.rate == rate else soxr.resample(clip.samples, clip.rate, rate)
+    return samples

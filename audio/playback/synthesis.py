@@ -34,15 +34,14 @@ def phrases(text: str, language: str) -> Iterator[Phrase]:
 
 
 class Synthesis:
-    def __init__(self, voice: Voice) -> None:
-        self._voice = voice
-        self._clips: OrderedDict[tuple[str, str], asyncio.Task[Clip]] = OrderedDict()
+    def __init__(self) -> None:
+        self._clips: OrderedDict[tuple[Voice, str, str], asyncio.Task[Clip]] = OrderedDict()
 
-    async def clip(self, text: str, language: str) -> Clip:
-        key = (text, language)
+    async def clip(self, voice: Voice, text: str, language: str) -> Clip:
+        key = (voice, text, language)
         task = self._clips.get(key)
         if task is None or (task.done() and task.exception()):
-            task = self._clips[key] = asyncio.create_task(self._voice.synthesize(text, language))
+            task = self._clips[key] = asyncio.create_task(voice.synthesize(text, language))
             task.add_done_callback(lambda done: done.cancelled() or done.exception())  # it may go unawaited
         self._clips.move_to_end(key)
         while len(self._clips) > _KEPT_CLIPS:

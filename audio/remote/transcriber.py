@@ -11,7 +11,7 @@ import httpx
 import numpy as np
 from pydantic import BaseModel, ValidationError
 
-from saywell.audio.ports import HEARING_RATE, Samples
+from saywell.audio.ports import HEARING_RATE, Samples, Transcript
 from saywell.audio.remote.server import DROPPED, KEY_HINT, Server
 
 DEADLINE_SECONDS = 30.0  # lets a server load a large model; failing sooner would lose the utterance
@@ -57,9 +57,9 @@ class RemoteTranscriber:
         self._client = self._server.client(httpx.Client, DEADLINE_SECONDS)
         self.destination = self._server.destination("The sound of what you say")
 
-    def transcribe(self, samples: Samples) -> str:
+    def transcribe(self, samples: Samples) -> Transcript:
         if not samples.any():  # Whisper would invent words
-            return ""
+            return Transcript("")
         wav = _as_wav(samples)
         answer = self._ask(wav)
         if answer.from_whisper_cpp and self._adapt_to_whisper_cpp(answer):
@@ -71,7 +71,7 @@ class RemoteTranscriber:
         except ValidationError:  # whisper.cpp gives its errors status 200
             raise self._server.refused(answer.status, answer.body) from None
         # whisper.cpp ends each segment with a newline, in the middle of a word too.
-        return _words(text, joiner="" if answer.from_whisper_cpp else " ")
+        return Transcript(_words(text, joiner="" if answer.from_whisper_cpp else " "))
 
     def close(self) -> None:
         self._client.close()

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from saywell.audio.hearing.files import read_audio
+from saywell.audio.pipecat.whisper import PipecatTranscriber
 from saywell.audio.ports import HEARING_RATE
 from saywell.audio.remote.transcriber import RemoteTranscriber
 from saywell.audio.whisper.store import locate
@@ -32,15 +33,21 @@ def local():
     return WhisperTranscriber(locate("base", lambda download: None))
 
 
+@pytest.fixture(scope="module")
+def pipecat():
+    needs.extra("pipecat")
+    return PipecatTranscriber(locate("base", lambda download: None), "en")
+
+
 @pytest.fixture
 def window_seconds():
     return 6
 
 
-@pytest.fixture(params=["local", "whisper.cpp"])
+@pytest.fixture(params=["local", "pipecat", "whisper.cpp"])
 def transcriber(request, window_seconds, monkeypatch):
-    if request.param == "local":
-        yield request.getfixturevalue("local")
+    if request.param != "whisper.cpp":
+        yield request.getfixturevalue(request.param)
         return
     monkeypatch.setattr("saywell.audio.remote.transcriber.DEADLINE_SECONDS", 200)  # for a busy machine
     with (
@@ -54,7 +61,7 @@ def test_a_sentence_is_heard_in_a_worker_and_its_sound_is_left_as_it_was(transcr
     samples = recording(880)
     samples.flags.writeable = False
     with ThreadPoolExecutor(1) as worker:
-        heard = words(worker.submit(transcriber.transcribe, samples).result())
+        heard = words(worker.submit(transcriber.transcribe, samples).result().text)
     assert heard.startswith("he was not")
     assert heard.endswith("young man")
 
@@ -62,16 +69,16 @@ def test_a_sentence_is_heard_in_a_worker_and_its_sound_is_left_as_it_was(transcr
 @pytest.mark.parametrize("window_seconds", [30])
 def test_half_a_minute_arrives_whole_as_one_plain_line(transcriber):
     samples = np.concatenate([recording(number) for number in (870, 880, 890, 920, 930)])
-    text = transcriber.transcribe(np.pad(samples, (0, 30 * HEARING_RATE - len(samples))))
+    text = transcriber.transcribe(np.pad(samples, (0, 30 * HEARING_RATE - len(samples)))).text
     assert text == " ".join(text.split())
     assert not set(text) & set("[]<>")
     assert re.search("john.* consider .* young man .* selfish .* respectable .* himself$", words(text))
 
 
 def test_words_that_take_under_a_second_are_heard(transcriber):
-    assert words(transcriber.transcribe(recording(880)[: round(0.98 * HEARING_RATE)])) == "he was not"
+    assert words(transcriber.transcribe(recording(880)[: round(0.98 * HEARING_RATE)]).text) == "he was not"
 
 
 @pytest.mark.parametrize("seconds", [0, 2])
 def test_no_sound_is_no_words(transcriber, seconds):
-    assert transcriber.transcribe(np.zeros(seconds * HEARING_RATE, np.float32)) == ""
+    assert transcriber.transcribe(np.zeros(seconds * HEARING_RATE, np.float32)).text == ""

@@ -39,6 +39,8 @@ def from_colleague(s: Step, task: Task, event: port.AgentEvent) -> None:
     match event:
         case port.Text():
             marks = marks.feed(event.text)
+        case port.Retracted():
+            marks = marks.retracted()
         case port.Plan():
             for step in (step for step, status in event.steps if status == "in_progress"):
                 s.do(JobReported(task.id, JobStatus.WORKING, step[:_LONGEST_PHASE]))

@@ -8,7 +8,7 @@ from saywell.app.core import events
 from saywell.app.core.approvals import ANSWER_WINDOW
 from saywell.app.core.effects import Play, Silence
 from saywell.app.core.queues import Item, Kind
-from saywell.app.core.state import Step
+from saywell.app.core.state import FOLLOW_UP, Step
 from saywell.app.journal.entries import Noticed, Played
 from saywell.ui.intents import Switch
 from saywell.ui.view import Delivery
@@ -112,6 +112,13 @@ def sentence_began(s: Step, event: events.SentenceBegan) -> None:
         s.mark(playing.item.turn, "first_notice")
     elif playing.item.kind is Kind.ANSWER:
         s.mark(playing.item.turn, "first_sound")
+    if (
+        not playing.sentence
+        and s.desk.reopenable
+        and s.desk.reopenable.id == playing.item.turn
+        and playing.item.on_card
+    ):
+        s.desk.answer_began = s.desk.answer_began or s.now
     s.queues = replace(s.queues, playing=playing.at_sentence(event.index, event.text, event.seconds, s.now))
 
 
@@ -125,6 +132,8 @@ def playback_ended(s: Step, event: events.PlaybackEnded) -> None:
         _deliver(s, item, Delivery.HEARD)
         if item.kind is Kind.APPROVAL:
             s.approvals = replace(s.approvals, window_end=s.now + ANSWER_WINDOW)
+        if item.kind not in (Kind.NOTICE, Kind.AMBIENT):
+            s.attentive_until = max(s.now + FOLLOW_UP, s.approvals.window_end)
     elif item.failures + 1 < _ATTEMPTS and item.kind is not Kind.NOTICE:
         s.queues = s.queues.add_first(replace(item, failures=item.failures + 1))
     else:

@@ -36,14 +36,6 @@ def _put(s: Step) -> None:
             s.do(e.Played(query.turn, Delivery.NOT_PLAYED))
 
 
-def open_query(s: Step) -> int | None:
-    """The question that an utterance beginning now would answer: one that the user can know of."""
-    if not s.queries:
-        return None
-    unheard = any(item.kind is Kind.QUERY and item.heard is None for item in s.queues.all)
-    return None if unheard else s.queries[0].turn
-
-
 def answered_by(s: Step, utterance: Utterance) -> bool:
     if not s.queries or utterance.query != s.queries[0].turn:
         return False

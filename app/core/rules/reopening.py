@@ -1,9 +1,12 @@
 """Closing and reopening: all is shown, and nothing is played, sent or done twice."""
 
+from dataclasses import replace
+
 from saywell.app.core import events
 from saywell.app.core.commands import as_command
 from saywell.app.core.inbox import Inbox, Utterance
 from saywell.app.core.phrases import phrase
+from saywell.app.core.rules import hands_free
 from saywell.app.core.state import Step
 from saywell.app.journal import entries as e
 from saywell.ui.view import Delivery, Draft, JobStatus, Origin, Outcome
@@ -26,13 +29,17 @@ def closing(s: Step) -> None:
     for agent in s.desks:
         with s.at(agent):
             _end_what_was_open(s)
+            for place in s.desk.inbox.captures:
+                if place.words and place.capture:  # its clean-up will never end
+                    keep_last_words(s, events.Transcribed(place.capture, place.words))
 
 
 def keep_last_words(s: Step, event: events.Event) -> None:
     if isinstance(event, events.Transcribed) and (place := s.desk.inbox.captured(event.capture)):
         s.desk.inbox = s.desk.inbox.without(place)
-        if event.text and not as_command(event.text):
-            s.do(e.Queued(place.id, event.text, place.origin))
+        words = place.words or hands_free.addressed_words(s, replace(place, words=event.text))
+        if words and not as_command(words):
+            s.do(e.Queued(place.id, words, place.origin))
 
 
 def _end_what_was_open(s: Step) -> None:

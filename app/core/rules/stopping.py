@@ -20,6 +20,7 @@ def stop(s: Step, *, before: int | None = None) -> None:
     for utterance in s.desk.inbox.places:
         if before is None or utterance.id < before:
             withdraw(s, utterance)
+    s.desk.reopenable = None
     _end_current(s)
     playback.drop(s, lambda item: item.kind is not Kind.AMBIENT)
     turns.stop(s)
@@ -69,6 +70,7 @@ def withdraw(s: Step, utterance: Utterance) -> None:
         return
     s.desk.inbox = s.desk.inbox.without(utterance)
     s.desk.notices = s.desk.notices.drop(f"queued {utterance.id}")
+    s.desk.reopenable = None
     s.do(Withdrawn(utterance.id))
 
 

@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from saywell.app.core.effects import Remember, SetDevices
+from saywell.app.core.effects import Cue, Remember, SetDevices
 from saywell.app.core.queues import Kind
 from saywell.app.core.rules import playback
 from saywell.app.core.state import Step
@@ -15,7 +15,9 @@ _STAY_OPEN = 30.0
 
 def talk_key(s: Step, intent: TalkKey) -> None:
     down = not s.key_down if intent.down is None else intent.down
-    s.key_down = down and Switch.MUTE not in s.switches
+    was_down, s.key_down = s.key_down, down and Switch.MUTE not in s.switches
+    if s.key_down and not was_down:
+        s.cue(Cue("listening"))
     s.key_used |= s.key_down
 
 
@@ -28,6 +30,7 @@ def flip(s: Step, switch: Switch) -> None:
             s.key_down = s.key_used = False
         case Switch.LISTEN if on:
             s.switches -= {Switch.MUTE}
+            s.cue(Cue("listening"))
         case Switch.LISTEN:
             s.key_used = s.key_down
         case Switch.SPEAK if not on:
@@ -48,9 +51,10 @@ def set_devices(s: Step) -> None:
     awake = s.now < s.awake_until
     s.key_used &= awake
     hands_free = Switch.LISTEN in s.switches and Switch.MUTE not in s.switches
-    speaks = Switch.SPEAK in s.switches and (hands_free or s.key_used)
-    speaker = awake and (speaks or s.devices.speaker or s.queues.playing is not None)
-    devices = SetDevices(hands_free or s.key_used, hands_free, s.key_down, speaker)
+    speaker = awake and (s.devices.speaker or s.queues.playing is not None)  # the microphone brings it too
+    # Reopening a turn undoes nothing that such an agent has remembered or done.
+    patient = s.front.options.keeps_history or s.front.options.acts_unasked
+    devices = SetDevices(hands_free or s.key_used, hands_free, s.key_down, patient, speaker)
     if devices != s.devices:
         s.devices = devices
         s.effects.insert(0, (s.active, devices))  # the speaker must be open before anything is played

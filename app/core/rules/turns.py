@@ -13,7 +13,7 @@ from saywell.app.core.phrases import phrase, tool_name
 from saywell.app.core.queues import Kind
 from saywell.app.core.rules import cards, permission, playback
 from saywell.app.core.speech import choose_speech
-from saywell.app.core.state import Running, Stage, Step, Timing
+from saywell.app.core.state import FOLLOW_UP, Running, Stage, Step, Timing
 from saywell.app.journal import entries as e
 from saywell.audio.speakable.language import guess_language
 from saywell.ui.intents import Switch
@@ -39,12 +39,13 @@ def _start_user_turn(s: Step, utterance: Utterance) -> None:
     speech_end = s.now if utterance.ended is None else utterance.ended
     s.desk.timings = (*s.desk.timings, Timing(utterance.id, speech_end, tuple(stages)))
 
-    context = [phrase("said_early")] if utterance.early else []
+    context = [phrase("said_early")] * utterance.early + list(utterance.told)
     if utterance.origin is Origin.VOICE and s.desk.cut_off is not None:
         heard = json.dumps(s.desk.cut_off, ensure_ascii=False)
         context.append(phrase("cut_short", heard=heard) if s.desk.cut_off else phrase("cut_at_start"))
         s.desk.cut_off = None
-    s.do(e.Heard(utterance.id, utterance.words, utterance.origin), RunTurn(utterance.id, tuple(context)))
+    raw = utterance.raw if utterance.raw != utterance.words else ""
+    s.do(e.Heard(utterance.id, utterance.words, utterance.origin, raw), RunTurn(utterance.id, tuple(context)))
 
 
 def _start_wake_turn(s: Step) -> None:
@@ -83,6 +84,8 @@ def _follow(s: Step, turn: Running, event: port.AgentEvent) -> Running:
             return replace(turn, marks=turn.marks.with_speech(event.text))
         case port.Marked("question"):
             return replace(turn, marks=turn.marks.with_question(event.text))
+        case port.Retracted():
+            return _with_marks(s, turn, turn.marks.retracted())
         case port.Plan():
             s.do(e.Planned(turn.id, event))
         case port.ToolCall():
@@ -122,6 +125,8 @@ def ended(s: Step, turn: Running, failure: str | None) -> None:
         failure = phrase("empty_reply")
     if failure is None:
         s.desk.inbox = s.desk.inbox.after_reply()
+        if turn.origin is Origin.VOICE and Switch.SPEAK not in s.switches:
+            s.attentive_until = s.now + FOLLOW_UP
         _pass_gate(s, turn, reply)
         return
     s.desk.inbox = s.desk.inbox.holding(True)

@@ -1,17 +1,19 @@
-"""What a new utterance is: a spoken command, the answer to an approval or an `ask`, or else a new turn."""
+"""What an utterance is: a command, the answer to an approval or `ask`, the rest of a turn, or a turn."""
 
+import math
 from dataclasses import replace
 
 from saywell.app.core import events
 from saywell.app.core.commands import Command, as_command, is_murmur
+from saywell.app.core.effects import CleanUp, Cue
 from saywell.app.core.inbox import Utterance
 from saywell.app.core.notices import QUEUED_HOLD, Notice
 from saywell.app.core.phrases import phrase
-from saywell.app.core.rules import agents, permission, playback, queries, readings, stopping
+from saywell.app.core.rules import agents, hands_free, permission, playback, queries, readings, stopping
 from saywell.app.core.state import Step
 from saywell.app.journal.entries import Commanded, Drafted, Queued, Retried
 from saywell.ui.intents import Part, Read, Retry, Send, Switch
-from saywell.ui.view import Draft, Origin
+from saywell.ui.view import Draft, LiveWords, Origin
 
 
 def capture_began(s: Step, event: events.CaptureBegan) -> None:
@@ -25,14 +27,30 @@ def capture_ended(s: Step, event: events.CaptureEnded) -> None:
         s.desk.inbox = s.desk.inbox.put(replace(place, ended=s.now - event.silence))
 
 
+def heard_so_far(s: Step, event: events.HeardSoFar) -> None:
+    if place := s.desk.inbox.captured(event.capture):
+        s.do(LiveWords(hands_free.addressed_words(s, replace(place, words=event.text)) or ""))
+
+
 def transcribed(s: Step, event: events.Transcribed) -> None:
     place = s.desk.inbox.captured(event.capture)
     if place is None:
         return
     s.desk.inbox = s.desk.inbox.without(place)
-    if event.text and not (is_murmur(event.text) and s.queues.current):
-        utterance = replace(place, capture=None, words=event.text, transcribed=s.now)
-        _take(s, utterance, review=Switch.REVIEW in s.switches)
+    s.do(LiveWords(""))
+    utterance = replace(place, capture=None, words=event.text, transcribed=s.now)
+    if place.words:  # it has been through all of the below, and is back from its clean-up
+        _join_line(s, utterance)
+        return
+    utterance = replace(utterance, raw=event.raw or event.text)
+    if not event.text or (is_murmur(event.text) and s.queues.current) or hands_free.is_echo(s, utterance):
+        return
+    words = hands_free.addressed_words(s, utterance)
+    if words:
+        raw = utterance.raw if utterance.raw != event.text else words
+        _take(s, replace(utterance, words=words, raw=raw), capture=event.capture)
+    elif words is not None:
+        hands_free.wake(s)
 
 
 def said(s: Step, event: events.Said) -> None:
@@ -49,7 +67,7 @@ def sent(s: Step, intent: Send) -> None:
     _take(s, replace(_begin(s), words=intent.text, origin=origin), from_text_box=True)
 
 
-def _take(s: Step, utterance: Utterance, *, review: bool = False, from_text_box: bool = False) -> None:
+def _take(s: Step, utterance: Utterance, *, capture: int | None = None, from_text_box: bool = False) -> None:
     """Try the utterance as each thing that it may be, in order."""
     command = None if from_text_box else as_command(utterance.words)
     if utterance.withdrawn:
@@ -59,20 +77,23 @@ def _take(s: Step, utterance: Utterance, *, review: bool = False, from_text_box:
         _obey(s, command, utterance.id)
     elif permission.answered_by(s, utterance):
         pass
-    elif review:
+    elif capture is not None and Switch.REVIEW in s.switches:
         playback.barge_in(s)
         s.do(Drafted(utterance.words), Draft(utterance.words))
     elif not queries.answered_by(s, utterance):
-        _address(s, utterance, from_text_box=from_text_box)
+        _address(s, utterance, capture, from_text_box=from_text_box)
 
 
-def _address(s: Step, utterance: Utterance, *, from_text_box: bool) -> None:
+def _address(s: Step, utterance: Utterance, capture: int | None, *, from_text_box: bool) -> None:
     rest = agents.follow_address(s, utterance)
     if not rest.strip():
         if utterance.origin is Origin.VOICE and Switch.SPEAK in s.switches:
             readings.tell(s, phrase("switched", agent=agents.display_name(s)))
     elif not from_text_box and (command := as_command(rest)):
         _obey(s, command, utterance.id)
+    elif capture is not None and s.desk.options.cleans_up:
+        s.desk.inbox = s.desk.inbox.put(replace(utterance, capture=capture))
+        s.do(CleanUp(capture, utterance.words))
     else:
         _join_line(s, utterance, from_text_box=from_text_box)
 
@@ -91,17 +112,27 @@ def retry(s: Step, intent: Retry) -> None:
 
 def _begin(s: Step) -> Utterance:
     return Utterance(
-        s.new_id(), answers=s.approvals.answerable(s.now), query=queries.open_query(s), ended=s.now
+        s.new_id(),
+        answers=s.approvals.answerable(s.now),
+        query=s.open_query.turn if s.open_query else None,
+        began=s.now,
+        ended=s.now,
     )
 
 
 def _join_line(s: Step, utterance: Utterance, *, from_text_box: bool = False) -> None:
+    if not utterance.withdrawn:
+        utterance = hands_free.with_its_beginning(s, utterance)
     s.do(Queued(utterance.id, utterance.words, utterance.origin, from_text_box))
     s.desk.inbox = s.desk.inbox.put(utterance)
     if utterance.withdrawn:
         stopping.withdraw(s, utterance)
         return
+    s.desk.reopenable, s.desk.answer_began = utterance if utterance.hands_free else None, None
+    s.attentive_until = -math.inf
     playback.barge_in(s)
+    if utterance.transcribed is not None and not utterance.hands_free:
+        s.cue(Cue("sent"))
     if s.desk is s.front and s.desk.live_turn and utterance.origin is Origin.VOICE and not utterance.held:
         s.desk.notices = s.desk.notices.add(
             Notice(f"queued {utterance.id}", phrase("queued"), utterance.id, s.now + QUEUED_HOLD)
@@ -110,6 +141,7 @@ def _join_line(s: Step, utterance: Utterance, *, from_text_box: bool = False) ->
 
 def _obey(s: Step, command: Command, place: int) -> None:
     s.do(Commanded(command))
+    s.desk.reopenable = None
     match command:
         case Command.STOP:
             stopping.escape(s, before=place)

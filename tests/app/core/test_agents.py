@@ -138,3 +138,12 @@ def test_a_message_between_turns_that_breaks_off_is_shown_and_not_spoken(chat):
     for event in (port.Text("The backup is"), port.Aborted("The agent exited.")):
         chat.do(events.Unprompted(event))
     assert (chat.turns[0].outcome, chat.listen()) == (Outcome.FAILED, [])
+
+
+def test_a_draft_that_the_agent_withdraws_is_neither_shown_nor_spoken(chat):
+    chat.user_says("Is it up?")
+    chat.agent_writes("It is up. <question>Anything else?</question><spoken>Up.</spoken>")
+    chat.do(events.FromAgent(chat.turn, port.Retracted()))
+    assert chat.turns[0].response == ""
+    chat.agent_answers("It is down.")
+    assert (chat.turns[0].response, chat.listen()) == ("It is down.", ["It is down."])

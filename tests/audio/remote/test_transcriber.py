@@ -33,12 +33,12 @@ def transcriber(server):
 
 def hear(*arguments, **options):
     with closing(RemoteTranscriber(*arguments, **options)) as transcriber:
-        return transcriber.transcribe(SOUND)
+        return transcriber.transcribe(SOUND).text
 
 
 def test_utterances_share_one_connection_and_carry_the_model_and_key(server, transcriber):
     assert server.connections == 0
-    assert [transcriber.transcribe(SOUND) for _ in range(3)] == ["Hello."] * 3
+    assert [transcriber.transcribe(SOUND).text for _ in range(3)] == ["Hello."] * 3
     assert server.connections == 1
     request = server.requests[0]
     assert request.authorization == f"Bearer {KEY}"
@@ -85,7 +85,7 @@ def test_only_words_come_back(server, written, headers, heard):
 
 def test_whisper_cpp_is_found_on_its_own_path_once_and_told_not_to_assume_english(server, transcriber):
     server.answers = [Answer(b"", 404, WHISPER_CPP), *[Answer({"text": " Tag.\n"}, 200, WHISPER_CPP)] * 2]
-    assert transcriber.transcribe(SOUND) == transcriber.transcribe(SOUND) == "Tag."
+    assert transcriber.transcribe(SOUND).text == transcriber.transcribe(SOUND).text == "Tag."
     asked = [(request.path, request.fields.get("language")) for request in server.requests]
     assert asked == [("/v1/audio/transcriptions", None), ("/inference", "auto"), ("/inference", "auto")]
 
@@ -97,13 +97,13 @@ def test_the_real_whisper_cpp_can_be_started_on_openais_path():
         whisper_cpp_server("--inference-path", "/v1/audio/transcriptions") as url,
         closing(RemoteTranscriber(f"{url}/v1", "whisper-1", language="en")) as transcriber,
     ):
-        assert transcriber.transcribe(samples).endswith("young man.")
+        assert transcriber.transcribe(samples).text.endswith("young man.")
 
 
 def test_a_connection_that_the_server_has_let_go_does_not_lose_the_utterance(server, transcriber):
     transcriber.transcribe(SOUND)
     server.answers = [Answer(delivery="drop")]
-    assert transcriber.transcribe(SOUND) == "Hello."
+    assert transcriber.transcribe(SOUND).text == "Hello."
 
 
 @pytest.mark.parametrize(
@@ -131,7 +131,7 @@ def test_a_failure_is_explained_without_the_key_and_the_next_utterance_is_heard(
     with pytest.raises(AudioError, match=message) as failure:
         transcriber.transcribe(SOUND)
     assert "very-secret" not in "".join(traceback.format_exception(failure.value)) + caplog.text
-    assert transcriber.transcribe(SOUND) == "Hello."
+    assert transcriber.transcribe(SOUND).text == "Hello."
 
 
 @pytest.mark.parametrize("delivery", ["hang", "drip"])

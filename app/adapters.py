@@ -1,0 +1,132 @@
+"""From an agent's settings to its adapter. Each is imported only when it is first used."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import TYPE_CHECKING, assert_never
+
+from saywell.agent.acp.presets import PRESETS as PROGRAMS
+from saywell.agent.errors import BadInput
+from saywell.agent.model.chat import Chat
+from saywell.agent.port import Agent
+from saywell.agent.tools.toolbox import Toolbox
+from saywell.app.agents import Choice
+from saywell.app.runtime.outlet import Outlet
+
+if TYPE_CHECKING:
+    from saywell.agent.builtin.agent import BuiltinAgent
+    from saywell.agent.letta.agent import LettaAgent
+    from saywell.agent.model.anthropic import AnthropicChat
+    from saywell.agent.model.openai import OpenAIChat
+
+
+@dataclass(frozen=True, slots=True)
+class Adapter:
+    """An agent that is ready to be made, and what the app must know of it."""
+
+    label: str
+    make: Callable[[str | None], Agent]  # from its bookmark
+    make_chat: Callable[[], Chat] | None = None  # for a model, which can also narrate
+    takes_tools: bool = False  # Saywell's own and the user's MCP tools
+    caveat: str = ""
+
+
+class Adapters:
+    def __init__(self, toolbox: Toolbox, outlet: Outlet, builtin_model: str) -> None:
+        self._toolbox = toolbox
+        self._outlet = outlet
+        self._builtin_model = builtin_model
+        self._builtin = cache(self._make_builtin)  # one model in memory, whoever uses it
+
+    def of(self, choice: Choice) -> Adapter:
+        settings, toolbox = choice.settings, self._toolbox
+        report = partial(self._outlet.report, f"conversation {choice.name}")
+        match settings.protocol:
+            case "openai" | "anthropic":
+                label = choice.name if choice.name == settings.model else f"{choice.name} · {settings.model}"
+                return Adapter(
+                    label, partial(_model_agent, choice, toolbox), partial(chat, choice), takes_tools=True
+                )
+            case "acp":
+                label = next((preset.label for preset in PROGRAMS if preset.name == choice.name), choice.name)
+                return Adapter(f"{label} · {choice.folder.name}", partial(_acp_agent, choice, report))
+            case "letta":
+                return Adapter(choice.name, partial(letta_agent, choice, report))
+            case "ag-ui" | "ai-sdk":
+                return Adapter(
+                    choice.name,
+                    partial(_web_agent, choice, toolbox if settings.tools else None),
+                    takes_tools=True,
+                )
+            case "builtin":
+                agent = self._builtin(settings.model or self._builtin_model)
+                return Adapter(
+                    agent.label, lambda _: agent, lambda: agent.chat, agent.uses_tools, agent.caveat
+                )
+            case _:
+                assert_never(settings.protocol)
+
+    def _make_builtin(self, model: str) -> "BuiltinAgent":
+        from saywell.agent.builtin.agent import BuiltinAgent
+
+        return BuiltinAgent(model, self._outlet.progress, self._toolbox)
+
+
+def key_of(variable: str | None) -> str | None:
+    return os.environ.get(variable) if variable else None
+
+
+def _key_hint(choice: Choice) -> str:
+    return choice.settings.api_key_env or f"the variable that api_key_env names in [agents.{choice.name}]"
+
+
+def check_model(choice: Choice) -> None:
+    if choice.settings.protocol in ("openai", "anthropic") and not choice.settings.model:
+        raise BadInput(
+            f"No model is chosen for {choice.name}. Name one with --model, or in the settings file. "
+            "`saywell models`, with the same options, lists the server's."
+        )
+
+
+def chat(choice: Choice) -> "OpenAIChat | AnthropicChat":
+    from saywell.agent.model.anthropic import AnthropicChat
+    from saywell.agent.model.openai import OpenAIChat
+
+    settings = choice.settings
+    dialect = AnthropicChat if settings.protocol == "anthropic" else OpenAIChat
+    key = key_of(settings.api_key_env)
+    return dialect(
+        settings.url, settings.model, key, settings.context_tokens, settings.extra_body, _key_hint(choice)
+    )
+
+
+def _model_agent(choice: Choice, toolbox: Toolbox, bookmark: str | None) -> Agent:
+    from saywell.agent.model.agent import ModelAgent
+
+    check_model(choice)
+    return ModelAgent(chat(choice), toolbox, choice.settings.instructions)
+
+
+def _acp_agent(choice: Choice, report: Callable[[str], None], bookmark: str | None) -> Agent:
+    from saywell.agent.acp.agent import AcpAgent
+
+    return AcpAgent(choice.settings.command, choice.folder, bookmark, report)
+
+
+def letta_agent(choice: Choice, report: Callable[[str], None], bookmark: str | None) -> "LettaAgent":
+    from saywell.agent.letta.agent import LettaAgent
+
+    settings = choice.settings
+    return LettaAgent(settings.url, settings.agent, bookmark, report, key_of(settings.api_key_env))
+
+
+def _web_agent(choice: Choice, toolbox: Toolbox | None, bookmark: str | None) -> Agent:
+    from saywell.agent.web.agui import AgUiAgent
+    from saywell.agent.web.aisdk import AiSdkAgent
+
+    settings = choice.settings
+    adapter = AgUiAgent if settings.protocol == "ag-ui" else AiSdkAgent
+    return adapter(
+        settings.url, bookmark, toolbox, key_of(settings.api_key_env), _key_hint(choice), settings.remembers
+    )

@@ -1,0 +1,86 @@
+"""From the settings to the transcriber and the voices. Each adapter is imported only when it is used."""
+
+from functools import partial
+
+from saywell.agent.errors import BadInput, SaywellError
+from saywell.app.adapters import key_of
+from saywell.app.runtime.outlet import Outlet
+from saywell.app.settings import schema
+from saywell.audio.hearing.ears import Models
+from saywell.audio.hearing.judge import WordsJudge
+from saywell.audio.ports import Transcriber, TurnJudge, Voice
+from saywell.audio.voices.piper import PiperVoice
+from saywell.audio.words.vocabulary import Vocabulary
+
+
+def hearing(settings: schema.Hearing, outlet: Outlet, *, live_words: bool) -> tuple[Models, str]:
+    """What hearing needs, and where it sends the audio when that leaves the machine."""
+    language = None if settings.language == "auto" else settings.language
+    vocabulary = Vocabulary(settings.vocabulary)
+    judge = _smart_turn if settings.judge == "smart-turn" else WordsJudge
+    if settings.url is None:
+        load = partial(_whisper, settings, language, vocabulary.prompt, outlet)
+        live = partial(load, rough=True) if live_words and settings.live_words else None
+        return Models(load, judge, vocabulary, live), ""
+    from saywell.audio.remote.transcriber import RemoteTranscriber
+
+    key, hint = _key(settings.api_key_env, "hearing")
+    try:
+        remote = RemoteTranscriber(settings.url, settings.model or "whisper-1", key, language, key_hint=hint)
+    except SaywellError as error:
+        raise BadInput(str(error)) from error
+    return Models(lambda: remote, judge, vocabulary), remote.destination
+
+
+def _whisper(
+    settings: schema.Hearing, language: str | None, prompt: str, outlet: Outlet, rough: bool = False
+) -> Transcriber:
+    from saywell.audio.whisper.store import locate
+
+    folder = locate(settings.model or "base", outlet.progress)
+    if settings.engine == "pipecat" and not rough:
+        from saywell.audio.pipecat.whisper import PipecatTranscriber
+
+        return PipecatTranscriber(folder, language, prompt)
+    from saywell.audio.whisper.transcriber import WhisperTranscriber
+
+    return WhisperTranscriber(folder, language, prompt, rough=rough)
+
+
+def _smart_turn() -> TurnJudge:
+    from saywell.audio.pipecat.smart_turn import SmartTurnJudge
+
+    return SmartTurnJudge()
+
+
+def voice(settings: schema.Voice, name: str | None, outlet: Outlet) -> tuple[Voice, str]:
+    """The voice, and where it sends the text when that leaves the machine."""
+    piper = partial(PiperVoice, progress=outlet.progress, report=partial(outlet.report, "language"))
+    if settings.engine == "piper":
+        return piper(name), ""
+    from saywell.audio.voices.fallback import FallbackVoice
+
+    online, destination = _online_voice(settings, name)
+    return FallbackVoice(online, piper(None), partial(outlet.report, "online voice")), destination
+
+
+def _online_voice(settings: schema.Voice, name: str | None) -> tuple[Voice, str]:
+    if settings.url is None:
+        from saywell.audio.voices.edge import DESTINATION, EdgeVoice
+
+        return EdgeVoice(name), DESTINATION
+    from saywell.audio.remote.realtime import RealtimeVoice
+    from saywell.audio.remote.speech import RemoteVoice
+
+    key, hint = _key(settings.api_key_env, "voice")
+    adapter, model = (
+        (RealtimeVoice, "gpt-realtime-2.1-mini") if settings.engine == "realtime" else (RemoteVoice, "tts-1")
+    )
+    remote: RealtimeVoice | RemoteVoice = adapter(
+        settings.url, settings.model or model, name or "alloy", key, key_hint=hint
+    )
+    return remote, remote.destination
+
+
+def _key(variable: str | None, section: str) -> tuple[str | None, str]:
+    return key_of(variable), variable or f"the variable that api_key_env names in [{section}]"

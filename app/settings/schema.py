@@ -1,0 +1,90 @@
+"""Every setting and its default."""
+
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, model_validator
+
+from saywell.app.settings.agent import PRESETS, AgentSettings
+from saywell.app.settings.section import AnyCase, Name, Section, Text, Variable
+from saywell.ui.hotkeys.chord import parse_chord
+
+BUILTIN = "builtin"
+
+
+def _language_code(value: str) -> str:
+    return value.replace("_", "-").partition("-")[0]
+
+
+def _valid_chord(value: str) -> str:
+    parse_chord(value)
+    return value
+
+
+class Hearing(Section):
+    model: Text | None = None
+    language: Annotated[Name, AfterValidator(_language_code)] = "auto"
+    hotkey: Annotated[str, AfterValidator(_valid_chord)] = "ctrl+alt+space"
+    review: bool = False
+    live_words: bool = True
+    vocabulary: tuple[Text, ...] = ()
+    cleanup: Name | None = None
+    wake_word: str = ""
+    judge: Annotated[Literal["words", "smart-turn"], AnyCase] = "words"
+    engine: Annotated[Literal["whisper", "pipecat"], AnyCase] = "whisper"
+    url: Text | None = None
+    api_key_env: Variable | None = None
+
+
+class Voice(Section):
+    engine: Annotated[Literal["piper", "edge", "server", "realtime"], AnyCase] = "piper"
+    name: Text | None = None
+    speak: bool = True
+    cues: bool = True
+    stream_ambient: bool = False
+    url: Text | None = None
+    model: Text | None = None
+    api_key_env: Variable | None = None
+
+    @model_validator(mode="after")
+    def _fits_its_engine(self) -> Self:
+        if (self.engine in ("server", "realtime")) != bool(self.url):
+            raise ValueError('"url" goes with the engines "server" and "realtime", and they need it')
+        return self
+
+
+class Window(Section):
+    theme: Annotated[Literal["system", "light", "dark"], AnyCase] = "system"
+
+
+class Builtin(Section):
+    model: Text = "auto"
+
+
+class Tools(Section):
+    files: tuple[Path, ...] = ()
+    allow: tuple[str, ...] = ()
+
+
+class Settings(Section):
+    agent: Name | None = None
+    narrator: Name = "auto"
+    hearing: Hearing = Hearing()
+    voice: Voice = Voice()
+    window: Window = Window()
+    builtin: Builtin = Builtin()
+    tools: Tools = Tools()
+    agents: dict[Name, AgentSettings] = {}  # noqa: RUF012 (pydantic copies it)
+
+    @model_validator(mode="after")
+    def _names_exist(self) -> Self:
+        roles = {f"agents.{name}.colleague": agent.colleague for name, agent in self.agents.items()}
+        roles |= {
+            "agent": self.agent,
+            "narrator": None if self.narrator in ("auto", "none") else self.narrator,
+        }
+        roles["hearing.cleanup"] = self.hearing.cleanup
+        for role, name in roles.items():
+            if name not in (None, BUILTIN, *self.agents, *PRESETS):
+                raise ValueError(f'{role} is "{name}", but there is no [agents.{name}] section')
+        return self

@@ -1,0 +1,50 @@
+"""What every section of the settings has in common."""
+
+import difflib
+from typing import Annotated
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+
+def _lower(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+AnyCase = BeforeValidator(_lower)
+Text = Annotated[str, Field(min_length=1)]
+Name = Annotated[Text, AnyCase]
+Variable = Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
+
+_OTHER_SPELLINGS = {"base_url": "url"}
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, str_strip_whitespace=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, table: object) -> object:
+        """A mistyped key is refused, since ignoring it would quietly leave the default in force."""
+        if not isinstance(table, dict):
+            return table
+        known: dict[str, object] = {}
+        for written, value in table.items():
+            key = written.lower().replace("-", "_")
+            key = _OTHER_SPELLINGS.get(key, key)
+            if key in known:
+                raise ValueError(f'"{key}" is set twice')
+            if key == "api_key":
+                raise ValueError(
+                    "keys are not kept in this file; name an environment variable in api_key_env"
+                )
+            if key not in cls.model_fields:
+                close = difflib.get_close_matches(key, cls.model_fields, n=1)
+                hint = f'did you mean "{close[0]}"?' if close else f"there are {', '.join(cls.model_fields)}"
+                raise ValueError(f'there is no setting "{written}"; {hint}')
+            known[key] = value
+        return cls.with_defaults(known)
+
+    @classmethod
+    def with_defaults(cls, table: dict[str, object]) -> dict[str, object]:
+        """For defaults that depend on what else is written."""
+        return table

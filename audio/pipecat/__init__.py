@@ -1,0 +1,1 @@
+"""Adapters for parts of Pipecat, which the optional extra `pipecat` installs."""
