@@ -25,9 +25,9 @@ DEATH_SECONDS = 0.2  # a dying server's connection closes just before its proces
 SMALL_MODEL_SAMPLING = {
     "temperature": 0,  # chance only adds mistakes at this size
     "dry_multiplier": 0.8,  # llama.cpp's suggested penalty for repeating a run of tokens, which ends loops
-    "dry_allowed_length": 8,  # a name or a phrase may recur, a sentence not
+    "dry_allowed_length": 32,  # any lower and it garbles a sentence that the model rightly quotes
     "dry_penalty_last_n": 256,
-    "dry_sequence_breakers": ["<|im_end|>"],  # by default a line's end resets it, and lists loop freely
+    "dry_sequence_breakers": ["<|im_end|>", *"0123456789"],  # so that it never changes a quoted number
     "max_tokens": 1024,  # half a minute on two cores
 }
 

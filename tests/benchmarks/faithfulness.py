@@ -97,9 +97,8 @@ async def narrated(chat, case):
 
 async def authored(agent, case):
     """A voice turn in which the case is what the agent has found, and must now tell the user."""
-    findings = f"Your work is over. Report these findings as your answer:\n\n{case.response}"
-    words = f"I asked you: “{case.ask}” What came of it?"
-    events = agent.reply(Request(words, voice=True, context=(findings,)), approve=None)
+    findings = f"The user asked: {case.ask}\n\nThe outcome of your work:\n\n{case.response}"
+    events = agent.reply(Request("What was the outcome?", voice=True, context=(findings,)), approve=None)
     written = ""
     try:
         async for event in events:

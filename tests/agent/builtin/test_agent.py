@@ -79,6 +79,11 @@ async def test_a_short_conversation(agent):
     assert "<spoken>" not in typed
 
 
+async def test_the_guard_against_loops_leaves_a_quoted_number_alone(agent):
+    number = "3141592653589793238462643383279502884197"
+    assert number in await ask(agent, f"My code is {number}. What is my code?")
+
+
 async def test_the_grammar_holds_any_text_exactly(agent):
     words = 'Say "né" \\ [你] | 5 < 6.'
     events = [e async for e in agent.chat.complete([UserMessage("Go.")], (), {"grammar": grammar([words])})]
