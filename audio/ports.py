@@ -1,5 +1,6 @@
 """The ports of hearing and speaking."""
 
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
@@ -36,8 +37,11 @@ class Transcript:
 
 
 class Transcriber(Protocol):
-    def transcribe(self, samples: Samples) -> Transcript:
-        """The words in up to 30 seconds of speech at HEARING_RATE. Blocks, so call it in a worker."""
+    def transcribe(self, samples: Samples, stale: threading.Event | None = None) -> Transcript:
+        """The words in up to 30 seconds of speech at HEARING_RATE. Blocks, so call it in a worker.
+
+        Once `stale` is set, no one wants them any more, and it may give up with none.
+        """
 
 
 class TurnJudge(Protocol):
@@ -63,7 +67,7 @@ Pull = Callable[[int], Samples]
 """Gives the speaker at most as many samples as it asks for."""
 
 Push = Callable[[Samples], None]
-"""Takes a block from the microphone, right after the same callback has pulled the speaker's."""
+"""Takes a block from the microphone."""
 
 
 class Stream(Protocol):
@@ -74,8 +78,8 @@ class Stream(Protocol):
 
 
 class AudioDevice(Protocol):
-    def open(self, pull: Pull | None, push: Push | None) -> Stream:
-        """Start one stream with the speaker, the microphone or both, or raise AudioError.
+    """Each method starts a stream or raises AudioError. Callbacks run on the device's own threads."""
 
-        The callbacks run on the device's own thread, and may only copy samples.
-        """
+    def open_speaker(self, pull: Pull) -> Stream: ...
+
+    def open_microphone(self, push: Push) -> Stream: ...

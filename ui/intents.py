@@ -92,5 +92,17 @@ class SwitchAgent:
 
 
 Intent = (
-    SwitchAgent | Send | TalkKey | Flip | Stop | Escape | StopAndSend | Read | Discard | Resume | Retry | Decide | CancelJob
+    SwitchAgent
+    | Send
+    | TalkKey
+    | Flip
+    | Stop
+    | Escape
+    | StopAndSend
+    | Read
+    | Discard
+    | Resume
+    | Retry
+    | Decide
+    | CancelJob
 )

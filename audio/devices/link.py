@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import suppress
 from functools import partial
 
 from saywell.audio.hearing.microphone import Microphone
@@ -17,17 +18,10 @@ from saywell.audio.ports import AudioDevice, AudioError, Samples, Stream
 log = logging.getLogger(__name__)
 
 # A stream whose callback has not run in this long has died: that is all a lost sound server shows.
-DEAD_STREAM = 2.0
-
-_NO_SPEAKER_BESIDE_MICROPHONE = (
-    "No speaker could be opened together with the microphone. Connect one, or choose one in the system's "
-    "sound settings. Answers are still shown."
-)
+_DEAD_STREAM = 2.0
 
 
 class Link:
-    """Microphone and speaker share one stream, so that the echo canceller has both on one clock."""
-
     def __init__(
         self, device: AudioDevice, player: Player, microphone: Microphone, trouble: Callable[[str], None]
     ) -> None:
@@ -37,10 +31,9 @@ class Link:
         self._microphone = microphone
         self._trouble = trouble
         self._work: queue.SimpleQueue[Callable[[], object] | None] = queue.SimpleQueue()
-        self._stream: Stream | None = None
-        self._wanted = self._opened = (False, False)  # speaker, microphone
-        self._speaker_error: AudioError | None = None
-        self._last_callback = -math.inf
+        self._output: Stream | None = None
+        self._input: Stream | None = None
+        self._last_push = -math.inf
         self._thread = threading.Thread(target=self._run, name="sound", daemon=True)
         self._thread.start()
 
@@ -66,75 +59,84 @@ class Link:
     def _run(self) -> None:
         while True:
             try:
-                work = self._work.get(timeout=DEAD_STREAM / 2 if self._stream else None)
+                work = self._work.get(timeout=_DEAD_STREAM / 2 if self._output or self._input else None)
             except queue.Empty:
                 work = self._revive
             if work is None:
                 return
             try:
                 work()
+                self._revive()
             except Exception:
                 log.exception("The sound thread failed")
 
     def _set(self, speaker: bool, hearing: Mode | None) -> None:
         if hearing:
             self._microphone.set(hearing)  # before the device opens, since the place in line is fixed now
-        wanted = (speaker or hearing is not None, hearing is not None)
-        if wanted != self._wanted:
-            self._wanted = wanted
-            self._reopen()
+            if not self._input:
+                self._open_input()
+        else:
+            self._microphone.stop()
+            self._close_input()
+        if speaker or self._input:
+            with suppress(AudioError):  # it is reported if something is to be played
+                self._open_output()
+        else:
+            self._close_output()
 
     def _open_speaker(self, opened: Future[None]) -> None:
-        if not opened.set_running_or_notify_cancel():
-            return
-        if not self._opened[0]:
-            self._wanted = (True, self._wanted[1])
-            self._reopen()
-        if self._speaker_error:
-            opened.set_exception(self._speaker_error)
+        if opened.set_running_or_notify_cancel():
+            try:
+                self._open_output()
+            except AudioError as error:
+                opened.set_exception(error)
+            else:
+                opened.set_result(None)
+
+    def _open_output(self) -> None:
+        if not self._output:
+            self._output = self._device.open_speaker(self._pull)
+            self._player.start(self._output.rate)
+
+    def _open_input(self) -> None:
+        try:
+            self._input = self._device.open_microphone(self._push)
+        except AudioError as error:
+            self._microphone.stop()
+            self._trouble(str(error))
         else:
-            opened.set_result(None)
+            self._last_push = time.monotonic()
+            self._microphone.start(self._input.rate)
+            self._trouble("")
 
-    def _revive(self) -> None:
-        if time.monotonic() - self._last_callback > DEAD_STREAM:
-            log.warning("The sound stream has died, and is opened again")
-            self._reopen()
-
-    def _reopen(self) -> None:
-        stream, self._stream, self._opened = self._stream, None, (False, False)
+    def _close_output(self) -> None:
+        stream, self._output = self._output, None
         if stream:
             stream.close()
-        speaker, microphone = self._wanted
-        self._speaker_error = None
-        if microphone:
-            # Which of the two is at fault shows only by trying each alone.
-            duplex_error = self._open(speaker=True, microphone=True)
-            error = duplex_error and self._open(speaker=False, microphone=True)
-            self._trouble(str(error or ""))
-            if not error:
-                self._speaker_error = duplex_error and AudioError(_NO_SPEAKER_BESIDE_MICROPHONE)
-                return
-        self._microphone.stop()
-        if speaker:
-            self._speaker_error = self._open(speaker=True, microphone=False)
 
-    def _open(self, *, speaker: bool, microphone: bool) -> AudioError | None:
-        try:
-            self._stream = self._device.open(
-                self._pull if speaker else None, self._push if microphone else None
-            )
-        except AudioError as error:
-            return error
-        self._opened, self._last_callback = (speaker, microphone), time.monotonic()
-        self._player.set_rate(self._stream.rate)
-        if microphone:
-            self._microphone.start(self._stream.rate)
-        return None
+    def _close_input(self) -> None:
+        stream, self._input = self._input, None
+        if stream:
+            stream.close()
+
+    def _revive(self) -> None:
+        long_ago = time.monotonic() - _DEAD_STREAM
+        if self._input and self._last_push < long_ago:
+            log.warning("The microphone's stream has died, and is opened again")
+            self._close_input()
+            self._open_input()
+        if self._output and self._player.last_pull < long_ago:
+            log.warning("The speaker's stream has died, and is opened again")
+            self._close_output()
+            with suppress(AudioError):
+                self._open_output()
 
     def _pull(self, frames: int) -> Samples:
-        self._last_callback = time.monotonic()
-        return self._player.pull(frames)
+        block, speech = self._player.pull(frames)
+        if self._input:
+            self.call(partial(self._microphone.playing, speech))
+        return block
 
     def _push(self, heard: Samples) -> None:
-        self._last_callback = time.monotonic()
-        self.call(partial(self._microphone.hear, heard, self._player.last_speech))
+        self._last_push = time.monotonic()
+        self.call(partial(self._microphone.hear, heard))

@@ -1,13 +1,17 @@
 """The system's default microphone and speaker."""
 
+import ctypes
 import threading
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
 from types import ModuleType
 from typing import Any
 
-from saywell.audio.ports import AudioError, Pull, Push, Stream
+from saywell.audio.ports import AudioError, Pull, Push, Samples, Stream
 
 # Short enough not to be felt in an answer's delay, and long enough to outlast a busy moment of Python.
-_LATENCY = 0.06
+_LATENCY = {"output": 0.06, "input": 0.04}
 _BLOCK_SECONDS = 0.02
 # Closing a stream blocks for good when the sound server has frozen.
 _CLOSE_PATIENCE = 1.0
@@ -27,53 +31,48 @@ _NO_SPEAKER = (
 
 
 class PortAudioDevice:
-    """For one thread, and one stream at a time."""
+    """For one thread. The two streams are apart because a duplex one can spin a whole core under ALSA."""
 
     def __init__(self) -> None:
-        self._stream: _PortAudioStream | None = None
+        self._streams: dict[str, _PortAudioStream] = {}
         self._failed = False
 
-    def open(self, pull: Pull | None, push: Push | None) -> Stream:
+    def open_speaker(self, pull: Pull) -> Stream:
+        def callback(block: Samples, frames: int, *_: object) -> None:
+            samples = pull(frames)
+            block[: len(samples)] = samples[:, None]
+            block[len(samples) :] = 0
+
+        return self._open("output", callback, _NO_SPEAKER)
+
+    def open_microphone(self, push: Push) -> Stream:
+        return self._open("input", lambda block, *_: push(block.mean(axis=1)), _NO_MICROPHONE)
+
+    def _open(self, kind: str, callback: Callable[..., None], failure: str) -> Stream:
         sounddevice = _sounddevice()
-        kinds = [kind for kind, wanted in (("input", push), ("output", pull)) if wanted]
         try:
-            if self._failed and (self._stream is None or self._stream.closed):
+            if self._failed and all(stream.closed for stream in self._streams.values()):
                 # PortAudio lists the devices only as it starts, so it misses one plugged in since.
                 sounddevice._terminate()
                 sounddevice._initialize()
-            self._failed = False
-            self._stream = _PortAudioStream(_start(sounddevice, kinds, pull, push))
+            self._streams[kind] = _PortAudioStream(_start(sounddevice, kind, callback))
         except (sounddevice.PortAudioError, ValueError) as error:
             self._failed = True
-            present = all(sounddevice.default.device[kind] >= 0 for kind in kinds)
-            cause = error.args[0] if present else "the system has none"
-            raise AudioError((_NO_MICROPHONE if push else _NO_SPEAKER).format(cause)) from error
-        return self._stream
+            cause = error.args[0] if sounddevice.default.device[kind] >= 0 else "the system has none"
+            raise AudioError(failure.format(cause)) from error
+        self._failed = False
+        return self._streams[kind]
 
 
-def _start(sounddevice: ModuleType, kinds: list[str], pull: Pull | None, push: Push | None) -> Any:
-    def callback(*arguments: Any) -> None:
-        *blocks, frames, _time, _status = arguments  # the microphone's block, the speaker's, or both
-        if pull:
-            samples = pull(frames)
-            blocks[-1][: len(samples)] = samples[:, None]
-            blocks[-1][len(samples) :] = 0
-        if push:
-            push(blocks[0].mean(axis=1))
-
-    devices = [sounddevice.query_devices(kind=kind) for kind in kinds]
-    # Some offer only stereo, and only their own rate.
-    channels = [min(2, device[f"max_{kind}_channels"]) for kind, device in zip(kinds, devices, strict=True)]
-    rate = int(devices[0]["default_samplerate"])
-    make = (
-        sounddevice.Stream if pull and push else sounddevice.InputStream if push else sounddevice.OutputStream
-    )
-    stream = make(
+def _start(sounddevice: ModuleType, kind: str, callback: Callable[..., None]) -> Any:
+    device = sounddevice.query_devices(kind=kind)
+    rate = int(device["default_samplerate"])  # some offer only their own rate, and only stereo
+    stream = (sounddevice.InputStream if kind == "input" else sounddevice.OutputStream)(
         samplerate=rate,
-        channels=channels if pull and push else channels[0],
+        channels=min(2, device[f"max_{kind}_channels"]),
         dtype="float32",
         blocksize=int(rate * _BLOCK_SECONDS),
-        latency=_LATENCY,
+        latency=_LATENCY[kind],
         callback=callback,
     )
     try:
@@ -106,5 +105,15 @@ def _sounddevice() -> ModuleType:
         raise AudioError(_MISSING_LIBRARY) from error
     except Exception as error:  # PortAudioError, which cannot be named when the import has failed
         raise AudioError(f"The sound system did not start ({error}). Typing still works.") from error
+    _silence_alsa()
     module: ModuleType = sounddevice
     return module
+
+
+@cache
+def _silence_alsa() -> object:
+    """ALSA prints each hiccup to standard error. The cache keeps the handler alive."""
+    handler = ctypes.CFUNCTYPE(None)(lambda: None)
+    with suppress(OSError):  # there is no ALSA
+        ctypes.CDLL("libasound.so.2").snd_lib_error_set_handler(handler)
+    return handler

@@ -28,10 +28,11 @@ class TapeDevice:
             self._wav = wave.Wave_write(self._file)
             self._wav.setparams((1, 2, _RATE, 0, "NONE", ""))
 
-    def open(self, pull: Pull | None, push: Push | None) -> Stream:
-        if push or not pull:
-            raise AudioError("This conversation has no microphone.")
+    def open_speaker(self, pull: Pull) -> Stream:
         return _Reel(pull, self._write, self._real_time)
+
+    def open_microphone(self, push: Push) -> Stream:
+        raise AudioError("This conversation has no microphone.")
 
     def _write(self, samples: Samples) -> None:
         if self._wav:

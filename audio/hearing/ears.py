@@ -3,6 +3,7 @@
 import itertools
 import logging
 import re
+import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
@@ -92,15 +93,15 @@ class Ears:
                 self._live.start()
         return self._loaded
 
-    def _transcribe(self, samples: Samples) -> Future[Piece]:
-        piece = self._worker.submit(self._piece, samples)
+    def _transcribe(self, samples: Samples, stale: threading.Event) -> Future[Piece]:
+        piece = self._worker.submit(self._piece, samples, stale)
         piece.add_done_callback(lambda _: self._listener.piece_done())
         return piece
 
-    def _piece(self, samples: Samples) -> Piece:
+    def _piece(self, samples: Samples, stale: threading.Event) -> Piece:
         transcriber, judge = self._load()
-        transcript = transcriber.transcribe(samples)
-        if not self._is_words(transcript.text):
+        transcript = transcriber.transcribe(samples, stale)
+        if stale.is_set() or not self._is_words(transcript.text):
             return Piece("", finished=False)
         return Piece(transcript.text, judge.is_finished(samples, transcript))
 

@@ -1,15 +1,26 @@
 """Takes the assistant's own voice out of what the microphone hears."""
 
+from collections import deque
+
 import numpy as np
+import soxr
 from pywebrtc_audio import EchoCanceller
 
-from saywell.audio.ports import HEARING_RATE, Samples
+from saywell.audio.ports import HEARING_RATE, Clip, Samples
 
-BLOCK = HEARING_RATE // 100  # the canceller works in steps of 10 ms
-
+_BLOCK = HEARING_RATE // 100  # the canceller works in steps of 10 ms
 # The longest that a speaker's sound takes to reach the microphone and die away, Bluetooth included.
 _ECHO_BLOCKS = 70
 _AUDIBLE = 1e-6  # mean square: 60 dB below full scale
+# What was played must reach the canceller before its echo does. A backlog that has not been needed for
+# this many blocks only delays it, and comes of the speaker's head start or of two clocks drifting apart.
+_BACKLOG_BLOCKS = 50
+_SPARE_BACKLOG = 3 * _BLOCK
+
+
+def resampler(rate: int) -> soxr.ResampleStream:
+    # The better qualities hold sound back for tens of milliseconds, and no model hears the difference.
+    return soxr.ResampleStream(rate, HEARING_RATE, 1, quality="LQ")
 
 
 class EchoFilter:
@@ -17,16 +28,43 @@ class EchoFilter:
 
     def __init__(self) -> None:
         self._canceller = EchoCanceller(HEARING_RATE)
+        self._resamplers: dict[int, soxr.ResampleStream] = {}
+        self._played: Samples = np.zeros(0, np.float32)
+        self._heard: Samples = np.zeros(0, np.float32)
+        self._backlogs: deque[int] = deque(maxlen=_BACKLOG_BLOCKS)
         self._since_sound = _ECHO_BLOCKS
 
     @property
     def voice_audible(self) -> bool:
         return self._since_sound < _ECHO_BLOCKS
 
-    def clean(self, heard: Samples, played: Samples) -> Samples:
-        """Takes one BLOCK of each."""
-        level = float(np.dot(played, played)) / BLOCK
-        self._since_sound = 0 if level > _AUDIBLE else self._since_sound + 1
-        if not self.voice_audible:
-            return heard
-        return self._canceller.process(heard, played)
+    def playing(self, speech: Clip) -> None:
+        """Take every block that goes to the speaker, silent ones too, so that the two stay in step."""
+        if speech.rate not in self._resamplers:
+            self._resamplers = {speech.rate: resampler(speech.rate)}
+        self._played = np.concatenate(
+            [self._played, self._resamplers[speech.rate].resample_chunk(speech.samples)]
+        )
+
+    def clean(self, heard: Samples) -> Samples:
+        samples = np.concatenate([self._heard, heard])
+        whole = len(samples) - len(samples) % _BLOCK
+        samples, self._heard = samples[:whole], samples[whole:]
+        for block in samples.reshape(-1, _BLOCK):
+            played = self._next_played()
+            self._since_sound = 0 if np.dot(played, played) > _AUDIBLE * _BLOCK else self._since_sound + 1
+            if self.voice_audible:
+                block[:] = self._canceller.process(block, played)
+        return samples
+
+    def _next_played(self) -> Samples:
+        played = np.zeros(_BLOCK, np.float32)
+        if len(self._played) >= _BLOCK:
+            played, self._played = self._played[:_BLOCK], self._played[_BLOCK:]
+        self._backlogs.append(len(self._played))
+        spare = min(self._backlogs) - _SPARE_BACKLOG
+        if spare > _BLOCK and not self.voice_audible and not self._played[:spare].any():
+            self._played = self._played[spare:]
+            self._backlogs.clear()
+            self._backlogs.append(len(self._played))
+        return played

@@ -1,15 +1,14 @@
 """From the device's blocks to frames: resampled, rid of echo, and told from other sound."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 import numpy as np
-import soxr
 
 from saywell.audio.hearing.detector import FRAME, SpeechDetector
-from saywell.audio.hearing.echo import BLOCK, EchoFilter
+from saywell.audio.hearing.echo import EchoFilter, resampler
 from saywell.audio.hearing.segmenter import Mode, Segmenter
-from saywell.audio.ports import HEARING_RATE, Samples
+from saywell.audio.ports import Clip, Samples
 
 # The meter spans this many decibels below full scale, which puts ordinary speech in its upper half.
 _METER_RANGE = 60.0
@@ -37,9 +36,13 @@ class Microphone:
             self._stream = None
             self._level(0.0)
 
-    def hear(self, heard: Samples, played: Samples) -> None:
+    def playing(self, speech: Clip) -> None:
+        if self._stream:
+            self._stream.echo.playing(speech)
+
+    def hear(self, heard: Samples) -> None:
         if stream := self._stream:
-            for frame in stream.frames(heard, np.pad(played, (0, len(heard)))[: len(heard)]):
+            for frame in stream.frames(heard):
                 self._segmenter.add(
                     frame, stream.detector.is_speech(frame), over_voice=stream.echo.voice_audible
                 )
@@ -53,19 +56,11 @@ class _Frames:
     def __init__(self, rate: int) -> None:
         self.echo = EchoFilter()
         self.detector = SpeechDetector()
-        # The better qualities hold sound back for tens of milliseconds, and no detector hears the difference.
-        self._resampler = soxr.ResampleStream(rate, HEARING_RATE, 2, quality="LQ")
-        self._unfiltered: Samples = np.zeros((0, 2), np.float32)
+        self._resampler = resampler(rate)
         self._unframed: Samples = np.zeros(0, np.float32)
 
-    def frames(self, heard: Samples, played: Samples) -> Iterator[Samples]:
-        both = np.concatenate(
-            [self._unfiltered, self._resampler.resample_chunk(np.stack([heard, played], axis=1))]
-        )
-        whole = len(both) - len(both) % BLOCK
-        self._unfiltered = both[whole:]
-        for block in both[:whole].reshape(-1, BLOCK, 2):
-            self._unframed = np.concatenate([self._unframed, self.echo.clean(*block.T.copy())])
-            if len(self._unframed) >= FRAME:
-                frame, self._unframed = self._unframed[:FRAME], self._unframed[FRAME:]
-                yield frame
+    def frames(self, heard: Samples) -> Samples:
+        samples = np.concatenate([self._unframed, self.echo.clean(self._resampler.resample_chunk(heard))])
+        whole = len(samples) - len(samples) % FRAME
+        self._unframed = samples[whole:]
+        return samples[:whole].reshape(-1, FRAME)

@@ -1,5 +1,6 @@
 """One utterance's sound, sent to the transcriber as it comes so that little is left to do at its end."""
 
+import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
@@ -16,7 +17,8 @@ class Piece:
     finished: bool  # the judge's word on whether the user has said all
 
 
-Transcribe = Callable[[Samples], Future[Piece]]
+Transcribe = Callable[[Samples, threading.Event], Future[Piece]]
+"""The event is set when the user has gone on talking, and the words are not wanted after all."""
 
 
 def frames_in(seconds: float) -> int:
@@ -46,6 +48,7 @@ class Recording:
         self._is_speech: list[bool] = []
         self._pieces: list[Future[Piece]] = []
         self._guess: Future[Piece] | None = None
+        self._stale = threading.Event()
         self._silent = 0
         self._length = 0
         self.speech_frames = 0
@@ -107,6 +110,7 @@ class Recording:
     def _drop_guess(self) -> None:
         if self._guess:
             self._guess.cancel()
+            self._stale.set()
         self._guess = None
 
     def _cut(self, end: int) -> None:
@@ -120,7 +124,8 @@ class Recording:
         if not len(speech) or self.speech_frames < _LEAST_SPEECH:
             return None
         first, last = max(0, speech[0] - PRE_ROLL), min(end, speech[-1] + 1 + _POST_ROLL)
-        return self._transcribe(np.concatenate(self._frames[first:last]))
+        self._stale = threading.Event()
+        return self._transcribe(np.concatenate(self._frames[first:last]), self._stale)
 
 
 def _known(piece: Future[Piece] | None) -> Piece | None:

@@ -1,6 +1,7 @@
 """Pipecat's Smart Turn as the turn judge. It goes by the sound alone."""
 
 import asyncio
+from typing import Any
 
 from saywell.audio.pipecat.library import as_pcm, importing_pipecat
 from saywell.audio.ports import HEARING_RATE, Samples, Transcript
@@ -13,7 +14,7 @@ class SmartTurnJudge:
             from pipecat.audio.turn.smart_turn.local_smart_turn_v3 import LocalSmartTurnAnalyzerV3
 
         self._complete = EndOfTurnState.COMPLETE
-        self._analyzer = LocalSmartTurnAnalyzerV3()
+        self._analyzer: Any = LocalSmartTurnAnalyzerV3()
         self._analyzer.set_sample_rate(HEARING_RATE)
 
     def is_finished(self, samples: Samples, transcript: Transcript) -> bool:

@@ -1,6 +1,7 @@
 """Pipecat's Whisper service as the transcriber."""
 
 import asyncio
+import threading
 from pathlib import Path
 
 from saywell.audio.pipecat.library import as_pcm, importing_pipecat
@@ -18,7 +19,7 @@ class PipecatTranscriber:
         except (RuntimeError, ValueError) as error:
             raise AudioError(f"The Whisper model in {folder} cannot be loaded: {error}") from error
 
-    def transcribe(self, samples: Samples) -> Transcript:
+    def transcribe(self, samples: Samples, stale: threading.Event | None = None) -> Transcript:
         return Transcript(asyncio.run(self._text(samples)))
 
     async def _text(self, samples: Samples) -> str:

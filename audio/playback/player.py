@@ -29,11 +29,11 @@ class Player:
         self._rate = 48_000
         self._gain = 1.0
         self.ducked = False
-        # For the echo canceller. A cue is left out, or it would be at work on the user's first word.
-        self.last_speech = _NOTHING
         self.last_pull = -math.inf  # on the monotonic clock
 
-    def set_rate(self, rate: int) -> None:
+    def start(self, rate: int) -> None:
+        """A stream has opened. What is left from the last one plays on."""
+        self.last_pull = time.monotonic()
         with self._lock:
             before, self._rate = self._rate, rate
             if before != rate:
@@ -59,17 +59,22 @@ class Player:
                 tail = head[:_FADE_SAMPLES]
                 self._queue.append(tail * np.linspace(1, 0, len(tail), dtype=np.float32))
 
-    def pull(self, frames: int) -> Samples:
+    def pull(self, frames: int) -> tuple[Samples, Clip]:
+        """Up to this many samples for the speaker, and exactly this many of the speech in them.
+
+        The second is for the echo canceller. A cue would set that to work on the user's first word.
+        """
         self.last_pull = time.monotonic()
         with self._lock:
-            speech = self._take(frames)
+            taken = self._take(frames)
             cue, self._cue = self._cue[:frames], self._cue[frames:]
         before, self._gain = self._gain, _DUCKED_GAIN if self.ducked else 1.0
-        block = np.zeros(max(len(speech), len(cue)), np.float32)
-        self.last_speech = speech * np.linspace(before, self._gain, len(speech), dtype=np.float32)
-        block[: len(speech)] = self.last_speech
+        speech = np.zeros(frames, np.float32)
+        if len(taken):
+            speech[: len(taken)] = taken * np.linspace(before, self._gain, len(taken))
+        block = speech[: max(len(taken), len(cue))].copy()
         block[: len(cue)] += cue
-        return block
+        return block, Clip(speech, self._rate)
 
     def _take(self, frames: int) -> Samples:
         parts = [_NOTHING]

@@ -2,6 +2,7 @@
 
 import io
 import re
+import threading
 import time
 import wave
 from contextlib import closing
@@ -57,7 +58,7 @@ class RemoteTranscriber:
         self._client = self._server.client(httpx.Client, DEADLINE_SECONDS)
         self.destination = self._server.destination("The sound of what you say")
 
-    def transcribe(self, samples: Samples) -> Transcript:
+    def transcribe(self, samples: Samples, stale: threading.Event | None = None) -> Transcript:
         if not samples.any():  # Whisper would invent words
             return Transcript("")
         wav = _as_wav(samples)

@@ -6,7 +6,9 @@ import math
 import os
 import re
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -29,9 +31,13 @@ _FULL_WINDOW = 30
 # Faster than anyone talks, so a decoder that reaches it has looped.
 _TOKENS_PER_SECOND = 8
 _SPARE_TOKENS = 10
-# Whisper's own signs of a bad decode.
+# Below this mean log-probability a beam often finds better words than the greedy decode, and above it seldom.
+_SURE_OF_WORDS = -0.3
+_BEAM = 3
+# Whisper's own signs of a loop, and of no speech.
 _LOOP_COMPRESSION = 2.4
 _LEAST_LOG_PROBABILITY = -1.0
+_NO_SPEECH = 0.6
 _REPEAT = re.compile(r"\b(\w+)(?:\W+\1\b){2}|\b(\w+(?:\W+\w+){1,15}?)\W+\2\b", re.IGNORECASE)
 # A word or two sounds like many languages, so only this much, this clearly, changes the language.
 _SECONDS_TO_SWITCH = 2.0
@@ -62,48 +68,62 @@ class WhisperTranscriber:
         self._suppressed = list(get_suppressed_tokens(tokenizer, [-1]))
         self._ends = [tokens[0] for tokens in map(tokenizer.encode, _SENTENCE_ENDS) if len(tokens) == 1]
         self._decode(
-            np.zeros(HEARING_RATE // 10, np.float32), _SHORTEST_WINDOW
+            np.zeros(HEARING_RATE // 10, np.float32), _SHORTEST_WINDOW, threading.Event()
         )  # the first run is the slow one
 
-    def transcribe(self, samples: Samples) -> Transcript:
+    def transcribe(self, samples: Samples, stale: threading.Event | None = None) -> Transcript:
         if not samples.any():  # Whisper would invent words
             return Transcript("")
-        window = min(_FULL_WINDOW, max(_SHORTEST_WINDOW, math.ceil(len(samples) / HEARING_RATE + _PADDING)))
-        if transcript := self._decode(samples, window):
-            return transcript
-        return Transcript("" if self._rough else self._decode_carefully(samples), ending=0.0)
+        stale = stale or threading.Event()
+        shortest = max(_SHORTEST_WINDOW, math.ceil(len(samples) / HEARING_RATE + _PADDING))
+        for window in (shortest,) if self._rough else (shortest, 2 * shortest):
+            if transcript := self._decode(samples, min(window, _FULL_WINDOW), stale):
+                return transcript
+        return Transcript(
+            "" if self._rough or stale.is_set() else self._decode_carefully(samples), ending=0.0
+        )
 
-    def _decode(self, samples: Samples, window: int) -> Transcript | None:
-        """Greedy, in a short window. None when the result shows that this cannot be trusted."""
+    def _decode(self, samples: Samples, window: int, stale: threading.Event) -> Transcript | None:
+        """In a short window. None when that has made it loop, or the words have gone stale."""
+        if stale.is_set():
+            return None
         seconds = len(samples) / HEARING_RATE
         features = self._model.feature_extractor(samples)[:, :-1]
         padding = window * self._model.frames_per_second - features.shape[1]
         encoded = self._model.encode(np.pad(features, ((0, 0), (0, padding))))
+        if stale.is_set():
+            return None
         if self._detects and seconds >= _SECONDS_TO_SWITCH:
             token, certainty = self._model.model.detect_language(encoded)[0][0]
             if certainty >= _CERTAINTY_TO_SWITCH:
                 self._language = token.strip("<|>")
         tokenizer = self._tokenizer()
         prompt = self._model.get_prompt(tokenizer, [], without_timestamps=True, hotwords=self._prompt)
-        most_tokens = int(seconds * _TOKENS_PER_SECOND) + _SPARE_TOKENS
+        most_tokens = min(self._model.max_length // 2, int(seconds * _TOKENS_PER_SECOND) + _SPARE_TOKENS)
         # CTranslate2 decodes up to half of max_length, and no further than max_length with the prompt.
         max_length = min(self._model.max_length, max(2 * most_tokens, most_tokens + len(prompt)))
-        (result,) = self._model.model.generate(
+        generate = partial(
+            self._model.model.generate,
             encoded,
             [prompt],
-            beam_size=1,
             max_length=max_length,
             suppress_tokens=self._suppressed,
             return_scores=True,
-            return_logits_vocab=True,
         )
-        tokens, logits = result.sequences_ids[0], result.logits[0]
+        (result,) = generate(beam_size=1, return_logits_vocab=True, return_no_speech_prob=True)
+        ending = self._ending(result.sequences_ids[0], result.logits[0])
+        if result.scores[0] < _LEAST_LOG_PROBABILITY and result.no_speech_prob > _NO_SPEECH:
+            return Transcript("")
+        if result.scores[0] < _SURE_OF_WORDS and not (self._rough or stale.is_set()):
+            (result,) = generate(beam_size=_BEAM)
+        tokens = result.sequences_ids[0]
         text: str = tokenizer.decode(tokens).strip()
-        ran_on = len(logits) == len(tokens) or len(tokens) > most_tokens  # no step chose to end the text
-        looped = ran_on or _REPEAT.search(text) or get_compression_ratio(text) > _LOOP_COMPRESSION
-        if looped or result.scores[0] < _LEAST_LOG_PROBABILITY:
-            return None
-        return Transcript(text, self._ending(tokens, logits))
+        looped = (
+            len(tokens) >= most_tokens
+            or _REPEAT.search(text)
+            or get_compression_ratio(text) > _LOOP_COMPRESSION
+        )
+        return None if looped else Transcript(text, ending)
 
     def _ending(self, tokens: list[int], logits: list[Any]) -> float:
         """How sure the model was, after the last word, that a sentence ended."""
@@ -116,7 +136,13 @@ class WhisperTranscriber:
 
     def _decode_carefully(self, samples: Samples) -> str:
         """Stock faster-whisper: the full window, a beam, and its own fallbacks."""
-        segments, _ = self._model.transcribe(samples, language=self._language, hotwords=self._prompt or None)
+        segments, _ = self._model.transcribe(
+            samples,
+            language=self._language,
+            hotwords=self._prompt or None,
+            without_timestamps=True,
+            temperature=(0, 0.4),
+        )
         # When all its fallbacks loop, it hands back a loop.
         return "".join(s.text for s in segments if s.compression_ratio <= _LOOP_COMPRESSION).strip()
 

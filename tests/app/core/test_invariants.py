@@ -9,7 +9,7 @@ import itertools
 import re
 from dataclasses import replace
 
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
@@ -73,7 +73,7 @@ class Watched(Chat):
             case entries.Heard() if effect.turn not in self.once_held:
                 assert effect.turn > self.last_in_line, "out of capture order"
                 self.last_in_line = effect.turn
-            case entries.Stopped():
+            case entries.Stopped() | entries.Reopened():
                 self.silenced.add(effect.turn)
             case entries.Played(delivery=Delivery.CUT_SHORT | Delivery.NOT_PLAYED):
                 self.check_loss(self.past.turns[effect.turn], event)
@@ -105,7 +105,7 @@ class Watched(Chat):
         words = event.text if isinstance(event, events.Transcribed) else None
         if Switch.SPEAK not in self.status.switches or words in ("stop", "scratch that", "repeat that"):
             return
-        if turn.id not in self.asked_to_hear:
+        if turn.id not in self.asked_to_hear | self.past.withdrawn:
             assert not turn.origin.ambient, "an ambient item did not survive"
             assert turn.card.delivery is Delivery.CUT_SHORT, "a newer utterance cancelled an unheard answer"
 
@@ -246,7 +246,8 @@ class Conversing(RuleBasedStateMachine):
         self.let_everything_finish()
         assert not chat.status.waiting, "a place in line never resolved"
         assert not chat.open_approvals, "an approval was never answered"
-        assert set(self.uttered) <= {turn.words for turn in chat.turns}, "the user's words were lost"
+        kept = re.findall(r"utterance \d+", " ".join(turn.words for turn in chat.turns))
+        assert set(self.uttered) <= set(kept), "the user's words were lost"
         for turn in chat.turns:
             assert turn.outcome is not Outcome.RUNNING
             assert not turn.card or turn.card.delivery not in (Delivery.WAITING, Delivery.PLAYING)
@@ -280,4 +281,7 @@ class Conversing(RuleBasedStateMachine):
 
 
 TestInvariants = Conversing.TestCase
-TestInvariants.settings = settings(derandomize=True, max_examples=200, stateful_step_count=60, deadline=None)
+# Shrinking takes minutes; add Phase.shrink to hunt a failure down.
+TestInvariants.settings = settings(
+    derandomize=True, max_examples=200, stateful_step_count=60, deadline=None, phases=[Phase.generate]
+)

@@ -1,0 +1,65 @@
+"""A folder of labelled recordings, and how a transcript is scored against its labels."""
+
+import json
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import soundfile
+import soxr
+
+from tests.rig.room import RATE
+
+_NUMBERS = {"8": "eight", "12": "twelve", "16": "sixteen", "20": "twenty", "oz": "ounce"}
+
+
+@dataclass(frozen=True)
+class Clip:
+    samples: np.ndarray
+    start: float
+    end: float
+    phrases: tuple[str, ...] = ()
+    rate: int = RATE
+
+    def middle_pause(self):
+        """The quietest place in the middle third of the speech, as a sample's index."""
+        third = (self.end - self.start) / 3
+        low, step = int((self.start + third) * self.rate), self.rate // 25
+        middle = self.samples[low : low + int(third * self.rate) // step * step].reshape(-1, step)
+        return low + int(np.argmin((middle**2).mean(axis=1))) * step + step // 2
+
+
+def load(path, rate=RATE):
+    samples, own_rate = soundfile.read(path, dtype="float32")
+    return np.asarray(soxr.resample(samples, own_rate, rate) * 0.5 / np.abs(samples).max(), np.float32)
+
+
+def labels(folder):
+    return [json.loads(line) for line in (folder / "labels.jsonl").read_text("utf-8-sig").splitlines()]
+
+
+def clips(folder, count=None, rate=RATE):
+    return [
+        Clip(
+            load(folder / row["file"], rate),
+            row["speech_start"],
+            row["speech_end"],
+            tuple(row["phrases"]),
+            rate,
+        )
+        for row in labels(folder)[:count]
+    ]
+
+
+def squeeze(text):
+    return "".join(_NUMBERS.get(word, word) for word in re.findall(r"[a-z]+|\d+", text.lower()))
+
+
+def phrases_heard(phrase_lists, transcripts):
+    pairs = zip(phrase_lists, transcripts, strict=True)
+    found = [squeeze(phrase) in squeeze(text) for phrases, text in pairs for phrase in phrases]
+    return round(sum(found) / len(found), 3)
+
+
+def spread(seconds):
+    return {f"p{p}": round(float(np.percentile(seconds, p)) * 1000) for p in (50, 95)} if seconds else None

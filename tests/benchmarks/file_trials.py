@@ -1,0 +1,105 @@
+"""Trials on the recordings themselves, with no room. Each takes the recordings' folder and a count."""
+
+import json
+import os
+import subprocess
+import tempfile
+import time
+from concurrent.futures import Future
+
+import numpy as np
+from faster_whisper import WhisperModel
+
+from saywell.audio.hearing.files import hear_samples, read_audio
+from saywell.audio.hearing.judge import WordsJudge
+from saywell.audio.pipecat.smart_turn import SmartTurnJudge
+from saywell.audio.pipecat.whisper import PipecatTranscriber
+from saywell.audio.ports import HEARING_RATE
+from saywell.audio.whisper.store import locate
+from saywell.audio.whisper.transcriber import WhisperTranscriber
+from saywell.audio.words.wake_word import after_wake_word
+from tests.benchmarks.clips import clips, labels, phrases_heard, spread, squeeze
+from tests.rig.app import PROGRAM, served_by
+from tests.rig.scripted_model import ScriptedModel
+
+
+def _base():
+    return locate("base", lambda download: None)
+
+
+def phrases(data, count):
+    """`saywell talk` beside faster-whisper with its own defaults."""
+    rows = labels(data / "commands")[:count]
+    files, expected = [data / "commands" / row["file"] for row in rows], [row["phrases"] for row in rows]
+    with ScriptedModel(lambda body: "Yes.") as model, tempfile.TemporaryDirectory() as home:
+        command = [PROGRAM, "talk", "--json", *served_by(model), *files]
+        output = subprocess.run(
+            command, env=os.environ | {"SAYWELL_HOME": home}, capture_output=True, check=True
+        )
+    heard = [
+        event["text"] for event in map(json.loads, output.stdout.splitlines()) if event["kind"] == "heard"
+    ]
+    whisper = WhisperModel(str(_base()), device="cpu", compute_type="int8")
+    stock = ["".join(segment.text for segment in whisper.transcribe(str(file))[0]) for file in files]
+    return {
+        "saywell": phrases_heard(expected, heard),
+        "stock": phrases_heard(expected, stock),
+        "looped": sum(
+            len(squeeze(ours)) > 1.5 * len(squeeze(its)) for ours, its in zip(heard, stock, strict=True)
+        ),
+        "false_wakes": sum(
+            after_wake_word(text, word) is not None for text in heard for word in ("computer", "jarvis")
+        ),
+    }
+
+
+def wake_word(data, count):
+    caught = []
+    transcribers = {}
+    for row in labels(data / "words")[:count]:
+        (word,) = row["phrases"]
+        transcriber = transcribers[word] = transcribers.get(word) or WhisperTranscriber(_base())
+        caught.append(
+            after_wake_word(_words(transcriber, read_audio(data / "words" / row["file"])), word) is not None
+        )
+    return {"caught": sum(caught)}
+
+
+def _words(transcriber, samples):
+    def transcribe(piece, stale):
+        done = Future()
+        done.set_result(transcriber.transcribe(piece))
+        return done
+
+    return " ".join(piece.result().text for piece in hear_samples(samples, transcribe))
+
+
+def adapters(data, count):
+    """Saywell's judge and transcriber beside Pipecat's, on whole commands and on ones cut in the middle."""
+    commands = clips(data / "commands", count, HEARING_RATE)
+    silence = np.zeros(HEARING_RATE // 8, np.float32)
+    whole = [clip.samples[: int((clip.end + 0.1) * HEARING_RATE)] for clip in commands]
+    cut = [np.concatenate([clip.samples[: clip.middle_pause()], silence]) for clip in commands]
+    ours, result = WhisperTranscriber(_base(), "en"), {}
+    for name, transcriber in (("pipecat_whisper", PipecatTranscriber(_base(), "en")), ("whisper", ours)):
+        transcripts, seconds = _timed(transcriber.transcribe, [(samples,) for samples in whole])
+        heard = phrases_heard([clip.phrases for clip in commands], [t.text for t in transcripts])
+        result[name] = {"phrases_heard": heard, "ms": spread(seconds)}
+    cases = [*zip(whole, transcripts, strict=True), *((samples, ours.transcribe(samples)) for samples in cut)]
+    for name, judge in (("words_judge", WordsJudge()), ("smart_turn", SmartTurnJudge())):
+        verdicts, seconds = _timed(judge.is_finished, cases)
+        result[name] = {
+            "whole_finished": sum(verdicts[:count]),
+            "cut_finished": sum(verdicts[count:]),
+            "ms": spread(seconds),
+        }
+    return result
+
+
+def _timed(function, cases):
+    results, seconds = [], []
+    for case in cases:
+        began = time.perf_counter()
+        results.append(function(*case))
+        seconds.append(time.perf_counter() - began)
+    return results, seconds

@@ -1,0 +1,47 @@
+"""Runs the real app, and keeps a JSON file of its window's named widgets: their text and where they are.
+
+python probe.py WIDGETS.json [the app's arguments]
+"""
+
+import json
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QWidget
+
+from saywell.app import cli
+from saywell.ui.desktop import Desktop
+
+
+def describe(widget):
+    centre = widget.mapToGlobal(widget.rect().center())
+    read = getattr(widget, "toPlainText", None) or getattr(widget, "text", str)
+    return {"text": read(), "x": centre.x(), "y": centre.y(), "enabled": widget.isEnabled()}
+
+
+def write(window, path):
+    widgets = {}
+    for widget in window.findChildren(QWidget):
+        if widget.objectName() and widget.isVisible():
+            widgets.setdefault(widget.objectName(), []).append(describe(widget))
+    draft = path.with_suffix(".new")
+    draft.write_text(json.dumps(widgets))
+    draft.replace(path)
+
+
+def main():
+    path, run = Path(sys.argv.pop(1)), Desktop.run
+
+    def run_watched(desktop):
+        timer = QTimer(interval=100)
+        timer.timeout.connect(lambda: write(desktop.window, path))
+        timer.start()
+        run(desktop)
+
+    Desktop.run = run_watched
+    cli.main()
+
+
+if __name__ == "__main__":
+    main()
