@@ -39,6 +39,7 @@ _LOOP_COMPRESSION = 2.4
 _LEAST_LOG_PROBABILITY = -1.0
 _NO_SPEECH = 0.6
 _REPEAT = re.compile(r"\b(\w+)(?:\W+\1\b){2}|\b(\w+(?:\W+\w+){1,15}?)\W+\2\b", re.IGNORECASE)
+_LOOP = re.compile(r"\b(\w.{0,200}?)(?:\W+\1\b)+", re.IGNORECASE)
 # A word or two sounds like many languages, so only this much, this clearly, changes the language.
 _SECONDS_TO_SWITCH = 2.0
 _CERTAINTY_TO_SWITCH = 0.8
@@ -143,8 +144,11 @@ class WhisperTranscriber:
             without_timestamps=True,
             temperature=(0, 0.4),
         )
-        # When all its fallbacks loop, it hands back a loop.
-        return "".join(s.text for s in segments if s.compression_ratio <= _LOOP_COMPRESSION).strip()
+        # When all its fallbacks loop, it hands back a loop, of which only the first round was said.
+        texts = (
+            _LOOP.sub(r"\1", s.text) if s.compression_ratio > _LOOP_COMPRESSION else s.text for s in segments
+        )
+        return "".join(texts).strip()
 
     def _tokenizer(self) -> Tokenizer:
         return Tokenizer(

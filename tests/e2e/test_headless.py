@@ -41,7 +41,7 @@ def test_talking_over_open_speakers_stops_the_voice_and_the_agent_learns_what_wa
 
 
 def test_a_seconds_thought_in_mid_sentence_is_one_turn_with_both_halves(saywell, room):
-    halves = [synthesized(half, RATE) for half in ("Please book a table.", "Make it for six people.")]
+    halves = [synthesized(half, RATE) for half in ("Please book a table.", "Make it for a few people.")]
     with (
         ScriptedModel(lambda body: "Booked.") as model,
         saywell.running("--headless", "--listen", *served_by(model)),

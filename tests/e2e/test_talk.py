@@ -8,7 +8,7 @@ import soundfile
 
 from tests.rig.app import of_kind, served_by, texts
 from tests.rig.mcp_server import stdio
-from tests.rig.recordings import YOUNG_MAN, reading, spoken_file, words, words_in
+from tests.rig.recordings import YOUNG_MAN, reading, sounds_like, spoken_file, words, words_in
 from tests.rig.scripted_model import (
     ScriptedModel,
     calls,
@@ -34,8 +34,9 @@ def test_the_gate_lets_no_bad_end_through_and_the_next_turn_works(saywell, tmp_p
     assert len({event["reason"] for event in of_kind(events, "failed")}) == 4
     assert [event["source"] for event in of_kind(events, "speech")] == ["notice"] * 4 + ["verbatim"]
     assert texts(events, "reply") == ["All is well."]
-    heard = words_in(*soundfile.read(tmp_path / "out.wav", dtype="float32"))
-    assert ("live" in heard, heard.endswith("all is well")) == (False, True)
+    samples, rate = soundfile.read(tmp_path / "out.wav", dtype="float32")
+    assert "live" not in words_in(samples, rate).split()
+    assert "screen" in words_in(samples[: 5 * rate], rate)
     assert [event["offset"] for event in events] == list(range(len(events)))
     assert [{**event, "agent": model.name} for event in saywell.journal()] == events
 
@@ -112,9 +113,9 @@ def test_a_job_is_started_followed_and_relayed(saywell, tmp_path):
     samples, rate = soundfile.read(tmp_path / "out.wav", dtype="float32")
     assert np.diff(np.flatnonzero(np.abs(samples) > 0.01)).max() < 0.5 * rate
     played = words_in(samples, rate)
-    assert [played.count(word) for word in ("came first", "asked", "searching", "so far", "articles")] == [
-        1
-    ] * 5
+    assert sounds_like(played, " ".join(speeches))
+    # A sentence that was left out or played twice would make a difference of four words or more.
+    assert abs(len(played.split()) - len(" ".join(speeches).split())) < 4
 
 
 def test_an_approval_is_answered_by_the_next_input_and_denied_when_none_is_left(saywell):

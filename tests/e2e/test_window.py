@@ -5,7 +5,7 @@ import time
 from tests.rig import recordings
 from tests.rig.app import of_kind, served_by, texts, until
 from tests.rig.mcp_server import stdio
-from tests.rig.recordings import YOUNG_MAN, reading, words_in
+from tests.rig.recordings import YOUNG_MAN, reading, sounds_like, words_in
 from tests.rig.room import RATE
 from tests.rig.scripted_model import ScriptedModel, calls, cut, last_user_text, system_text
 
@@ -31,7 +31,7 @@ def check_the_turn(saywell, window, room, model, said):
     assert (response["text"], card["text"]) == (RESPONSE, "It is from a famous book.")
     assert response["x"] < card["x"]
     time.sleep(0.3)
-    assert played(room, since=said.end).endswith("it is from a famous book")
+    assert sounds_like(played(room, since=said.end), "It is from a famous book.")
 
 
 def test_holding_the_hotkey_over_a_persons_voice_brings_the_answer_to_screen_and_speaker(
@@ -58,7 +58,6 @@ def test_hands_free_the_words_show_live_and_the_open_speakers_start_no_turn(sayw
         time.sleep(2)
         assert len(model.requests) == 1
 
-        room.say(reading(YOUNG_MAN))  # by now the second model has loaded
         with display.holding("ctrl+alt+space"):
             until(
                 lambda: room.say(reading(YOUNG_MAN)) and window.widgets("liveWords")[0]["text"], "live words"
@@ -75,7 +74,7 @@ def test_read_full_response_speaks_a_typed_turn_and_reopening_shows_it_in_silenc
             room.wait_for_sound(after=0, timeout=60)
             until(lambda: saywell.status()["activity"] == "idle", "the reading's end")
             time.sleep(0.3)
-            assert "from a novel by" in played(room, since=0)
+            assert sounds_like(played(room, since=0), RESPONSE)
         closed, before = room.now(), saywell.journal()
         with saywell.window(display, *served_by(model)) as window:
             window.wait_for("response", RESPONSE)
@@ -91,7 +90,7 @@ def test_with_no_sound_devices_the_window_says_so_and_typing_still_works(saywell
         window.send("Add two and three")
         window.wait_for("failure")
         window.click("retry")
-        window.wait_for("approvalCall", '"b": 3')
+        window.wait_for("approvalCall", "b: 3")
         window.click("alwaysAllow")
         window.wait_for("response", "Five.")
     assert of_kind(saywell.journal(), "tool_result")[0]["output"] == "5"

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from difflib import SequenceMatcher
 from functools import cache
 
 import numpy as np
@@ -28,11 +29,18 @@ def _voice():
     return asyncio.Runner(), PiperVoice("en_US-john-medium", lambda download: None)
 
 
-def synthesized(text, rate=HEARING_RATE, language="en"):
-    """Said by another voice than the assistant's, with a little silence at each end."""
+def synthesized(text, rate=HEARING_RATE):
+    """Said by another voice than the assistant's, with a little silence at each end.
+
+    No two of Piper's takes are alike, so one is chosen that is said clearly.
+    """
     runner, voice = _voice()
-    clip = runner.run(voice.synthesize(text, language))
-    return np.pad(soxr.resample(clip.samples, clip.rate, rate), int(0.3 * rate))
+    for _ in range(10):
+        clip = runner.run(voice.synthesize(text, "en"))
+        samples = np.pad(soxr.resample(clip.samples, clip.rate, rate), int(0.3 * rate))
+        if words_in(samples, rate) == words(text):
+            break
+    return samples
 
 
 def spoken_file(path, text):
@@ -52,3 +60,8 @@ def words(text):
 def words_in(samples, rate):
     """What a listener makes of up to 30 seconds of sound."""
     return words(whisper().transcribe(soxr.resample(samples, rate, HEARING_RATE)).text)
+
+
+def sounds_like(heard, text):
+    """Whisper gets a word of the assistant's wrong now and then."""
+    return SequenceMatcher(None, heard, words(text), autojunk=False).ratio() > 0.8

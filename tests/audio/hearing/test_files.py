@@ -1,0 +1,59 @@
+import av
+import numpy as np
+import pytest
+import soxr
+
+from saywell.audio.hearing import files
+from saywell.audio.hearing.files import read_audio
+from saywell.audio.ports import HEARING_RATE, AudioError
+from tests.rig.recordings import YOUNG_MAN, reading
+
+
+def write(path, samples, codec, rate, layout):
+    with av.open(str(path), "w") as container:
+        stream = container.add_stream(codec, rate=rate, layout=layout)
+        planes = np.tile(soxr.resample(samples, HEARING_RATE, rate), (stream.layout.nb_channels, 1))
+        frame = av.AudioFrame.from_ndarray(planes, "fltp", layout)
+        frame.rate = rate
+        container.mux([*stream.encode(frame), *stream.encode(None)])
+    return path
+
+
+@pytest.mark.parametrize(
+    ("name", "codec", "rate", "layout"),
+    [
+        ("a.wav", "pcm_s24le", 96_000, "stereo"),
+        ("a.wav", "pcm_f32le", 8_000, "mono"),
+        ("a.flac", "flac", 44_100, "5.1"),
+        ("a.mp3", "mp3", 44_100, "stereo"),
+        ("a.ogg", "libopus", 48_000, "stereo"),
+        ("a.m4a", "aac", 48_000, "mono"),
+    ],
+)
+def test_any_container_rate_and_channel_count_gives_the_same_sound(tmp_path, name, codec, rate, layout):
+    speech = read_audio(reading(YOUNG_MAN))
+    path = write(tmp_path / name, speech, codec, rate, layout).rename(tmp_path / "misnamed: take 1.WAV")
+    read = read_audio(path)
+    assert abs(len(read) - len(speech)) < 0.1 * HEARING_RATE
+    size = 2 * len(speech)
+    likeness = np.fft.irfft(np.fft.rfft(read, size) * np.fft.rfft(speech, size).conj()).max()
+    assert likeness / np.dot(speech, speech) == pytest.approx(1, abs=0.15)
+
+
+def test_a_playlist_is_not_followed(tmp_path):
+    (tmp_path / "real.wav").write_bytes(reading(YOUNG_MAN).read_bytes())
+    (tmp_path / "list.wav").write_text("ffconcat version 1.0\nfile real.wav\n")
+    with pytest.raises(AudioError, match="is not WAV"):
+        read_audio(tmp_path / "list.wav")
+
+
+def test_a_header_with_no_sound_is_named_as_such(tmp_path):
+    (tmp_path / "a.wav").write_bytes(reading(YOUNG_MAN).read_bytes()[:44])
+    with pytest.raises(AudioError, match="holds no sound"):
+        read_audio(tmp_path / "a.wav")
+
+
+def test_a_file_past_the_limit_is_refused(monkeypatch):
+    monkeypatch.setattr(files, "LONGEST_UTTERANCE", 1)
+    with pytest.raises(AudioError, match="limit for one utterance"):
+        read_audio(reading(YOUNG_MAN))

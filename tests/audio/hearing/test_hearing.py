@@ -1,0 +1,126 @@
+"""Real sound through the real detectors, echo canceller and Whisper."""
+
+import subprocess
+from concurrent.futures import Future
+
+import ctranslate2
+import numpy as np
+import pytest
+import soundfile
+import soxr
+
+from saywell.audio.hearing.files import hear_samples, read_audio
+from saywell.audio.hearing.microphone import Microphone
+from saywell.audio.hearing.recording import Piece
+from saywell.audio.hearing.segmenter import Began, Ended, Mode, Segmenter
+from saywell.audio.ports import HEARING_RATE, Clip
+from saywell.audio.whisper.store import locate
+from saywell.audio.whisper.transcriber import WhisperTranscriber
+from tests.rig import needs
+from tests.rig.recordings import AMIABLE, YOUNG_MAN, reading, synthesized, whisper, words
+
+BLOCK = 320
+
+
+def transcribe(samples, stale):
+    done = Future()
+    done.set_result(Piece(whisper().transcribe(samples).text, finished=False))
+    return done
+
+
+def heard(samples):
+    return words(" ".join(piece.result().text for piece in hear_samples(samples, transcribe)))
+
+
+def listen(sound, played=None, rate=HEARING_RATE):
+    """What hands-free listening makes of this: each happening, with its time in seconds."""
+    told, position = [], 0
+    microphone = Microphone(Segmenter(transcribe, lambda what: told.append((position / rate, what))), float)
+    microphone.set(Mode(listening=True))
+    microphone.start(rate)
+    for position in range(0, len(sound) - BLOCK, BLOCK):
+        if played is not None:
+            microphone.playing(Clip(played[position : position + BLOCK], rate))
+        microphone.hear(sound[position : position + BLOCK].astype(np.float32))
+    return [(time, what) for time, what in told if isinstance(what, Began | Ended)]
+
+
+def fan(seconds):
+    rumble = np.convolve(np.random.default_rng(0).normal(size=seconds * HEARING_RATE), np.ones(20), "same")
+    return (0.004 * rumble).astype(np.float32)
+
+
+def typing(seconds):
+    folder = needs.file("/usr/share/buckle/wav", "bucklespring-data")
+    keys = [read_audio(file)[:2400] for file in sorted(folder.glob("*.wav"))[: 8 * seconds]]
+    return np.concatenate(keys)
+
+
+@pytest.mark.parametrize("noise", [fan, typing, lambda seconds: np.zeros(seconds * HEARING_RATE, np.float32)])
+def test_a_key_held_over_noise_makes_no_words(noise):
+    assert heard(noise(10)) == ""
+
+
+def test_a_lone_no_is_heard():
+    assert heard(synthesized("No.")) == "no"
+
+
+def test_steady_noise_after_the_user_has_finished_does_not_keep_the_turn_open():
+    speech, sound = read_audio(reading(YOUNG_MAN)), fan(8)
+    sound[: len(speech)] += speech
+    (_, _), (end, ended) = listen(sound)
+    assert end < len(speech) / HEARING_RATE + 1.4
+    assert words(ended.pieces[0].result().text).endswith("young man")
+
+
+@pytest.mark.parametrize("rate", [44_100, 48_000])
+def test_a_microphone_at_its_own_rate_is_heard(rate):
+    sound = soxr.resample(np.pad(read_audio(reading(YOUNG_MAN)), (0, 2 * HEARING_RATE)), HEARING_RATE, rate)
+    (_, _), (_, ended) = listen(sound, rate=rate)
+    assert words(ended.pieces[0].result().text).endswith("young man")
+
+
+def test_an_echo_as_loud_as_the_voice_begins_no_utterance_and_would_without_the_canceller():
+    voice = np.tile(read_audio(reading(AMIABLE)), 3)
+    echo = np.roll(voice, HEARING_RATE // 6)
+    echo[: HEARING_RATE // 6] = 0
+    assert listen(echo, played=voice) == []
+    assert isinstance(listen(echo[: 2 * HEARING_RATE])[0][1], Began)
+
+
+def test_german_is_transcribed_as_german_and_a_short_word_does_not_flip_the_language(tmp_path):
+    def say(text, voice):
+        command = [
+            needs.program("espeak-ng", "espeak-ng"),
+            "-v",
+            voice,
+            "-s",
+            "140",
+            "-w",
+            tmp_path / "a.wav",
+            text,
+        ]
+        subprocess.run(command, check=True)
+        return read_audio(tmp_path / "a.wav")
+
+    transcriber = WhisperTranscriber(locate("base", lambda download: None))
+    assert transcriber.transcribe(say("Ja.", "de")).text.isascii()
+    assert "young man" in transcriber.transcribe(read_audio(reading(YOUNG_MAN))).text
+    german = transcriber.transcribe(
+        say("Guten Morgen. Ich habe eine Frage, und ich brauche deine Hilfe.", "de")
+    )
+    assert {"ich", "und"} <= set(words(german.text).split())
+
+
+def test_whisper_runs_on_the_cpu_when_cuda_is_present_but_does_not_work(monkeypatch):
+    monkeypatch.setattr(ctranslate2, "get_cuda_device_count", lambda: 1)
+    transcriber = WhisperTranscriber(locate("base", lambda download: None), "en")
+    assert "young man" in transcriber.transcribe(read_audio(reading(YOUNG_MAN))).text
+
+
+def test_a_file_that_is_louder_on_one_channel_of_six_is_heard(tmp_path):
+    speech = read_audio(reading(YOUNG_MAN))
+    channels = np.zeros((len(speech), 6), np.float32)
+    channels[:, 3] = speech
+    soundfile.write(tmp_path / "six.wav", channels, HEARING_RATE)
+    assert heard(read_audio(tmp_path / "six.wav")).endswith("young man")

@@ -1,0 +1,150 @@
+"""Frames are numbered by their samples, so that a test can see which reached the transcriber."""
+
+from concurrent.futures import Future
+
+import numpy as np
+import pytest
+
+from saywell.audio.hearing.detector import FRAME, FRAME_SECONDS
+from saywell.audio.hearing.recording import Piece, frames_in
+from saywell.audio.hearing.segmenter import LONGEST_UTTERANCE, Began, Ended, Hint, Mode, Segmenter
+
+LISTENING, KEY = Mode(listening=True), Mode(key_down=True)
+
+
+class Ear:
+    def __init__(self, mode=LISTENING, piece=Piece("Words.", finished=True)):  # noqa: B008 (it is frozen)
+        self.piece = piece
+        self.frame = 0
+        self.told, self.asked = [], []
+        self.segmenter = Segmenter(self.transcribe, lambda what: self.told.append((self.frame, what)))
+        self.segmenter.set(mode)
+
+    def transcribe(self, samples, stale):
+        future = Future()
+        future.frames, future.stale, future.at = [int(n) for n in samples[::FRAME]], stale, self.frame
+        future.set_result(self.piece)
+        self.asked.append(future)
+        return future
+
+    def feed(self, seconds, is_speech, **options):
+        first = self.frame
+        for _ in range(frames_in(seconds)):
+            self.segmenter.add(np.full(FRAME, self.frame, np.float32), is_speech, **options)
+            self.frame += 1
+        return set(range(first, self.frame))
+
+    def speech(self, seconds, **options):
+        return self.feed(seconds, True, **options)
+
+    def silence(self, seconds, **options):
+        return self.feed(seconds, False, **options)
+
+    def of(self, kind):
+        return [what for _, what in self.told if isinstance(what, kind)]
+
+    @property
+    def sent(self):
+        return [frame for ended in self.of(Ended) for piece in ended.pieces for frame in piece.frames]
+
+
+def test_a_finished_sentence_is_transcribed_at_the_first_hint_of_silence_and_sent_soon():
+    ear = Ear()
+    before = ear.silence(1)
+    words = ear.speech(2)
+    ear.silence(0.3)
+    (asked,) = ear.asked
+    assert (asked.at - max(words)) * FRAME_SECONDS < 0.1
+    assert set(ear.sent) >= words | set(sorted(before)[-frames_in(0.4) :])
+
+
+@pytest.mark.parametrize(
+    "ear",
+    [lambda: Ear(piece=Piece("Book a table for", finished=False)), lambda: Ear(Mode(True, patient=True))],
+    ids=["unfinished", "patient"],
+)
+def test_a_second_of_thought_does_not_end_the_utterance(ear):
+    ear = ear()
+    halves = ear.speech(1)
+    ear.silence(1.1)
+    halves |= ear.speech(1)
+    ear.silence(1.3)
+    assert len(ear.of(Ended)) == 1
+    assert set(ear.sent) >= halves
+    assert [asked.stale.is_set() for asked in ear.asked] == [True, False]
+
+
+def test_a_lone_quick_no_is_an_utterance_and_a_click_is_not():
+    ear = Ear()
+    ear.speech(0.06)
+    ear.silence(2)
+    assert ear.told == []
+    word = ear.speech(0.16)
+    ear.silence(0.3)
+    assert set(ear.sent) >= word
+
+
+def test_with_listening_off_only_the_key_is_heard():
+    ear = Ear(Mode())
+    ear.speech(2, over_voice=True)
+    ear.silence(2)
+    assert (ear.told, ear.asked) == ([], [])
+
+
+def test_the_first_and_last_words_arrive_whole_around_the_key():
+    ear = Ear(Mode())
+    words = ear.speech(0.3)
+    ear.segmenter.set(KEY)
+    words |= ear.speech(1)
+    ear.silence(3)
+    words |= ear.speech(1)
+    ear.segmenter.set(Mode())
+    words |= ear.speech(0.3)
+    ear.silence(0.1)
+    assert ear.of(Began) == [Began(hands_free=False)]
+    assert set(ear.sent) >= words
+
+
+def test_a_key_held_over_silence_transcribes_nothing():
+    ear = Ear(KEY)
+    ear.silence(60)
+    ear.segmenter.set(Mode())
+    ear.silence(0.2)
+    assert (ear.of(Ended)[0].pieces, ear.asked) == ([], [])
+
+
+@pytest.mark.parametrize("pause", [0.5, 0], ids=["with pauses", "without a breath"])
+def test_six_minutes_of_dictation_all_arrive_once_with_little_left_for_the_end(pause):
+    ear, words = Ear(KEY), set()
+    for _ in range(90):
+        words |= ear.speech(4)
+        ear.silence(pause)
+    released = ear.frame
+    ear.segmenter.set(Mode())
+    ear.silence(0.2)
+    assert sorted(frame for frame in ear.sent if frame in words) == sorted(words)
+    assert max(len(asked.frames) for asked in ear.asked) * FRAME_SECONDS < 30
+    assert sum(asked.at >= released for asked in ear.asked) <= 1
+
+
+def test_a_key_whose_release_never_comes_ends_by_itself_and_is_kept():
+    ear = Ear(KEY)
+    words = ear.speech(2)
+    ear.silence(LONGEST_UTTERANCE)
+    assert ear.of(Ended)[0].overran
+    assert set(ear.sent) >= words
+
+
+def test_turning_listening_off_in_mid_sentence_still_sends_it():
+    ear = Ear()
+    words = ear.speech(1)
+    ear.segmenter.set(Mode())
+    assert set(ear.sent) >= words
+
+
+def test_the_voice_ducks_at_the_first_hint_and_comes_back_if_nothing_follows():
+    ear = Ear()
+    ear.speech(FRAME_SECONDS, over_voice=True)
+    assert ear.of(Hint) == [Hint(on=True)]
+    ear.silence(0.3, over_voice=True)
+    assert (ear.of(Hint)[1:], ear.of(Began)) == ([Hint(on=False)], [])

@@ -1,0 +1,104 @@
+"""The speaker and the player, with a voice whose clips are flat lines and a device turned by hand."""
+
+import asyncio
+from concurrent.futures import Future
+
+import numpy as np
+import pytest
+
+from saywell.audio.playback.cues import CUES
+from saywell.audio.playback.player import Player
+from saywell.audio.playback.speaker import Speaker
+from saywell.audio.ports import AudioError, Clip
+
+RATE = 8000
+LEVELS = {"One.": 0.1, "Two.": 0.2, "Three.": 0.3}
+
+
+class Stage:
+    def __init__(self):
+        self.player = Player()
+        self.player.start(RATE)
+        self.speaker = Speaker(self.player, self.open)
+        self.made, self.began, self.out = [], [], []
+
+    def open(self):
+        opened = Future()
+        opened.set_result(None)
+        return opened
+
+    async def synthesize(self, text, language):
+        self.made.append(text)
+        if text == "Broken.":
+            raise AudioError("The voice failed.")
+        return Clip(np.full(RATE // 2, LEVELS.get(text, 0.9), np.float32), RATE)
+
+    def speak(self, text, first=0):
+        return asyncio.create_task(
+            self.speaker.speak(self, text, "en", first, lambda phrase, _: self.began.append(phrase.text))
+        )
+
+    async def play(self, until):
+        while not until():
+            self.out.extend(self.player.pull(400)[0])
+            await asyncio.sleep(0.001)
+
+    @property
+    def levels(self):
+        """Each run of one level in the output, with its length in seconds."""
+        edges = np.flatnonzero(np.diff(self.out)) + 1
+        return [(round(float(run[0]), 2), round(len(run) / RATE, 2)) for run in np.split(self.out, edges)]
+
+
+@pytest.fixture
+async def stage():
+    stage = Stage()
+    yield stage
+    stage.speaker.close()
+
+
+async def test_sentences_play_in_order_once_with_only_their_pause_between(stage):
+    await stage.play(until=stage.speak("One. Two. Three.").done)
+    assert stage.levels == [(0.1, 0.5), (0, 0.18), (0.2, 0.5), (0, 0.18), (0.3, 0.5), (0, 0.18)]
+
+
+async def test_what_was_made_ahead_of_the_gate_is_not_played_or_made_again(stage):
+    await stage.speaker.prepare(stage, "One. Two.", "en")
+    assert len(stage.player.pull(400)[0]) == 0
+    await stage.play(until=stage.speak("One. Two.", first=1).done)
+    assert (stage.made, stage.began) == (["One.", "Two."], ["Two."])
+
+
+async def test_a_huge_text_starts_at_once_and_a_cancel_silences_it(stage):
+    speaking = stage.speak("One. " + "More and more. " * 150_000)
+    await stage.play(until=lambda: stage.began)
+    speaking.cancel()
+    await asyncio.wait([speaking])
+    assert len(stage.made) <= 3
+    fade, _ = stage.player.pull(RATE)
+    assert (len(fade) <= 400, fade[-1]) == (True, 0)
+
+
+@pytest.mark.parametrize("text", ["...", "🎉"])
+async def test_text_with_nothing_to_pronounce_asks_the_voice_for_nothing(stage, text):
+    await stage.speak(text)
+    assert stage.made == []
+
+
+async def test_a_failed_clip_lets_those_before_it_finish(stage):
+    speaking = stage.speak("One. Broken. Three.")
+    await stage.play(until=speaking.done)
+    assert isinstance(speaking.exception(), AudioError)
+    assert stage.levels == [(0.1, 0.5), (0, 0.18)]
+
+
+def test_ducking_lowers_the_voice_and_a_cue_is_kept_from_the_echo_canceller():
+    player = Player()
+    player.start(RATE)
+    player.cue(CUES["sent"])
+    block, speech = player.pull(RATE)
+    assert (block.any(), speech.samples.any()) == (True, False)
+    player.add(Clip(np.ones(RATE, np.float32), RATE), int, int)
+    player.ducked = True
+    player.pull(100)
+    assert player.pull(100)[0].max() == pytest.approx(0.1)

@@ -1,0 +1,45 @@
+"""What every turn judge promises."""
+
+import pytest
+
+from saywell.audio.hearing.files import read_audio
+from saywell.audio.hearing.judge import WordsJudge
+from saywell.audio.pipecat.smart_turn import SmartTurnJudge
+from saywell.audio.ports import HEARING_RATE, Transcript
+from tests.rig import needs
+from tests.rig.recordings import reading
+
+
+@pytest.fixture(scope="module", params=["words", "smart-turn"])
+def judge(request):
+    if request.param == "words":
+        return WordsJudge()
+    needs.extra("pipecat")
+    return SmartTurnJudge()
+
+
+WHOLE = "John Dashwood had then leisure to consider how much there might be in his power to do for them."
+
+
+def test_a_sentence_is_finished_at_its_end_and_not_in_its_middle_whatever_came_before(judge):
+    sound = read_audio(reading(870))
+    sound.flags.writeable = False
+    cases = [
+        (sound, Transcript(WHOLE, 0.9)),
+        (sound[: int(1.05 * HEARING_RATE)], Transcript("And Mr. John", 0.1)),
+    ]
+    assert [judge.is_finished(*case) for case in cases * 2] == [True, False] * 2
+
+
+@pytest.mark.parametrize(
+    ("text", "ending", "finished"),
+    [
+        ("Make it a large.", 0.5, False),
+        ("I would like a.", 0.95, False),
+        ("I would like...", None, False),
+        ("What time is it?", None, True),
+        ("今日は晴れです。", None, True),
+    ],
+)
+def test_the_words_judge_needs_a_sentences_end_that_the_transcriber_is_sure_of(text, ending, finished):
+    assert WordsJudge().is_finished(None, Transcript(text, ending)) == finished
