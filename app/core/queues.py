@@ -27,6 +27,7 @@ class Item:
     on_card: bool = False  # the turn's card shows what becomes of it
     is_notice: bool = False  # a fixed phrase, whose sound is never the answer's
     sentence: int = 0  # where it resumes
+    heard_before: str = ""  # of the sentences before that one
     heard: str | None = None  # None until it has made a sound
     unheard: str = ""  # the rest of the sentence that it was paused in
     talked_over: bool = False  # paused by the user, whose words will decide its fate
@@ -42,7 +43,9 @@ class Playing:
     seconds: float = 0.0
 
     def at_sentence(self, index: int, text: str, seconds: float, now: float) -> "Playing":
-        item = replace(self.item, sentence=index, heard=self._heard(self.sentence))
+        heard = self._heard(self.sentence) if self.sentence else self.item.heard_before
+        before = heard if index > self.item.sentence else self.item.heard_before
+        item = replace(self.item, sentence=index, heard_before=before, heard=heard)
         return Playing(item, self.ticket, text, now, seconds)
 
     def paused(self, now: float) -> Item:

@@ -12,6 +12,10 @@ _BLOCK = HEARING_RATE // 100  # the canceller works in steps of 10 ms
 # The longest that a speaker's sound takes to reach the microphone and die away, Bluetooth included.
 _ECHO_BLOCKS = 70
 _AUDIBLE = 1e-6  # mean square: 60 dB below full scale
+# While it learns a room, the canceller leaves a faint trace of the voice, and Silero hears speech however
+# faint. What is this much weaker than what the microphone got, 15 dB, is taken for such a trace.
+_TRACE = 0.03
+_TRACE_BLOCKS = 5
 # What was played must reach the canceller before its echo does. A backlog that has not been needed for
 # this many blocks only delays it, and comes of the speaker's head start or of two clocks drifting apart.
 _BACKLOG_BLOCKS = 50
@@ -32,11 +36,17 @@ class EchoFilter:
         self._played: Samples = np.zeros(0, np.float32)
         self._heard: Samples = np.zeros(0, np.float32)
         self._backlogs: deque[int] = deque(maxlen=_BACKLOG_BLOCKS)
+        self._energies: deque[tuple[float, float]] = deque(maxlen=_TRACE_BLOCKS)  # heard, and left
         self._since_sound = _ECHO_BLOCKS
 
     @property
     def voice_audible(self) -> bool:
         return self._since_sound < _ECHO_BLOCKS
+
+    @property
+    def only_a_trace(self) -> bool:
+        heard, left = np.sum(self._energies, axis=0) if self.voice_audible else (0, 0)
+        return bool(left < _TRACE * heard)
 
     def playing(self, speech: Clip) -> None:
         """Take every block that goes to the speaker, silent ones too, so that the two stay in step."""
@@ -54,7 +64,9 @@ class EchoFilter:
             played = self._next_played()
             self._since_sound = 0 if np.dot(played, played) > _AUDIBLE * _BLOCK else self._since_sound + 1
             if self.voice_audible:
-                block[:] = self._canceller.process(block, played)
+                left = self._canceller.process(block, played)
+                self._energies.append((float(np.dot(block, block)), float(np.dot(left, left))))
+                block[:] = left
         return samples
 
     def _next_played(self) -> Samples:

@@ -43,9 +43,8 @@ class Microphone:
     def hear(self, heard: Samples) -> None:
         if stream := self._stream:
             for frame in stream.frames(heard):
-                self._segmenter.add(
-                    frame, stream.detector.is_speech(frame), over_voice=stream.echo.voice_audible
-                )
+                is_speech = stream.detector.is_speech(frame) and not stream.echo.only_a_trace
+                self._segmenter.add(frame, is_speech, over_voice=stream.echo.voice_audible)
                 decibels = 10 * math.log10(float(np.dot(frame, frame)) / FRAME + 1e-12)
                 self._level(min(1.0, max(0.0, 1 + decibels / _METER_RANGE)))
 

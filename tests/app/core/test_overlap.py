@@ -238,3 +238,14 @@ def test_with_review_on_a_transcript_waits_in_the_text_box_and_is_still_a_voice_
     assert (chat.sent, chat.done(Draft)) == ([], [Draft("Mail Ida")])
     chat.do(Send("Mail Ada", voice=True))
     assert (chat.sent, chat.requests[0].voice) == (["Mail Ada"], True)
+
+
+def test_a_sentence_that_was_begun_twice_counts_as_heard_once(chat):
+    answering(chat)
+    chat.wait(1)
+    chat.user_says("")
+    chat.voice_goes_on()
+    chat.voice_goes_on()
+    chat.wait(1)
+    chat.user_says("Faster")
+    assert chat.requests[1].context[0].endswith('"One two three four. Five six"')
