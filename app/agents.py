@@ -11,6 +11,7 @@ from pydantic import ValidationError
 
 from saywell.agent.acp import presets as programs
 from saywell.agent.errors import BadInput
+from saywell.app.folders import expanded
 from saywell.app.settings.agent import PRESETS, AgentSettings
 from saywell.app.settings.file import first_fault
 from saywell.app.settings.schema import BUILTIN, Settings
@@ -27,7 +28,7 @@ class Choice:
 
     @property
     def folder(self) -> Path:
-        return (self.settings.folder or Path()).expanduser().absolute()
+        return expanded(self.settings.folder or Path()).absolute()
 
     @property
     def identity(self) -> str:
@@ -36,7 +37,7 @@ class Choice:
         party = [settings.protocol, host_of(settings.url), settings.agent]
         if settings.protocol == "acp":
             party += [*settings.command, str(self.folder)]
-        elif settings.protocol in ("ag-ui", "ai-sdk"):
+        elif settings.protocol in ("ag-ui", "ai-sdk") and host_of(settings.url):
             party.append(urlsplit(settings.url).path)
         # A digest, since a command may hold a key.
         return f"{self.name} {hashlib.sha256(repr(party).encode()).hexdigest()[:12]}"

@@ -20,9 +20,19 @@ def control_folder() -> Path:
     return _folder("data")
 
 
+def running_lock() -> Path:
+    """Held by the running app until all of it has closed."""
+    return control_folder() / "running.lock"
+
+
+def expanded(path: str | Path) -> Path:
+    """As a shell does it: a mistyped "~projects" stays as it is, where Path.expanduser would raise."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def _folder(kind: str) -> Path:
     if home := os.environ.get("SAYWELL_HOME"):
-        folder = Path(home).expanduser().absolute()
+        folder = expanded(home).absolute()
     else:
         import platformdirs
 

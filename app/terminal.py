@@ -4,6 +4,7 @@ import re
 import sys
 import threading
 from collections.abc import Collection
+from contextlib import suppress
 from typing import TYPE_CHECKING, NoReturn, TextIO
 
 from saywell.app.journal import entries as e
@@ -25,7 +26,8 @@ def write(text: str, stream: TextIO | None = None) -> None:
 
 
 def warn(message: str) -> None:
-    write(f"saywell: {message}", sys.stderr)
+    with suppress(OSError):  # with its reader gone, there is no one left to tell
+        write(f"saywell: {message}", sys.stderr)
 
 
 class Script:

@@ -1,6 +1,7 @@
 """The one place where the parts are put together."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, partial
 
 from saywell.agent.errors import BadInput
@@ -17,6 +18,7 @@ from saywell.app.runtime.preferences import Preferences
 from saywell.app.runtime.recorder import OnRecord, Recorder
 from saywell.app.runtime.staff import Team
 from saywell.app.runtime.worker import Member
+from saywell.audio.hearing.ears import Models
 from saywell.audio.ports import AudioDevice
 from saywell.ui.view import Origin, Setup, Update
 
@@ -48,7 +50,7 @@ def assemble(
         )
         desks[choice.name], seats[choice.name] = Desk(choice.name, options), Seat(team, voice, setup)
 
-    hearing = Hearing(device, models, _clean_up(plan, adapters, outlet))
+    hearing = _hearing(plan, device, models, adapters, outlet)
     identities = {choice.name: choice.identity for choice in plan.agents}
     recorder = Recorder(Journal(folders.journal_file()), identities, on_record, resume=not plan.scripted)
     state = State(desks, plan.agents[0].name, plan.switches)
@@ -89,7 +91,10 @@ def _colleague(plan: Plan, choice: agents.Choice, front: Adapter) -> agents.Choi
     chosen = plan.colleague if plan.colleague and choice is plan.agents[0] else None
     chosen = chosen or (agents.named(plan.settings, name) if name else None)
     if chosen and not front.takes_tools:
-        raise BadInput(f"{front.label} cannot be given tools, so it cannot hand work to a colleague.")
+        raise BadInput(
+            f"{front.label} cannot be given tools, so it cannot hand work to a colleague. "
+            f'Give the agent "{choice.name}" none.'
+        )
     # With neither another agent nor tools, delegated work could only be invented.
     return chosen or (choice if front.make_chat and front.takes_tools and plan.mcp_servers else None)
 
@@ -108,14 +113,16 @@ def _narrator(
     return None, frozenset()
 
 
-def _clean_up(plan: Plan, adapters: Adapters, outlet: Outlet) -> Callable[[str], Awaitable[str]] | None:
-    hearing = plan.settings.hearing
-    if hearing.cleanup is None:
-        return None
+def _hearing(plan: Plan, device: AudioDevice, models: Models, adapters: Adapters, outlet: Outlet) -> Hearing:
+    settings = plan.settings.hearing
+    hearing = Hearing(device, models, has_wake_word=bool(settings.wake_word))
+    if settings.cleanup is None:
+        return hearing
     from saywell.agent.cleanup import Cleanup
 
-    chat = _model(plan, adapters, "hearing.cleanup", hearing.cleanup)()
-    return Cleanup(chat, hearing.vocabulary, partial(outlet.report, "clean-up")).clean
+    chat = _model(plan, adapters, "hearing.cleanup", settings.cleanup)()
+    cleanup = Cleanup(chat, settings.vocabulary, partial(outlet.report, "clean-up"))
+    return replace(hearing, clean_up=cleanup.clean, clean_up_chat=chat)
 
 
 def _model(plan: Plan, adapters: Adapters, setting: str, name: str) -> Callable[[], Chat]:

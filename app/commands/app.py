@@ -16,7 +16,7 @@ from filelock import FileLock, Timeout
 from saywell.agent.errors import SaywellError
 from saywell.app.control.client import NotRunning, request
 from saywell.app.control.server import ControlServer
-from saywell.app.folders import control_folder
+from saywell.app.folders import running_lock
 from saywell.app.journal.entries import Failed, Record
 from saywell.app.plan import Plan, make_plan
 from saywell.app.runtime.assistant import Assistant
@@ -33,7 +33,7 @@ _FIRST_INSTANCE_STARTING = 10.0
 
 
 def run(arguments: Namespace) -> int:
-    lock = FileLock(control_folder() / "running.lock", mode=0o600)
+    lock = FileLock(running_lock(), mode=0o600)
     try:
         lock.acquire(blocking=False)
     except Timeout:
@@ -71,7 +71,8 @@ def _run_headless(plan: Plan) -> None:
     def tell(agent: str, record: Record) -> None:
         # Its output usually goes to a log, and a log holds no words; a terminal is the user's screen.
         if sys.stdout.isatty():
-            write(script.line(record.entry))
+            with suppress(OSError):  # the terminal has been closed
+                write(script.line(record.entry))
         elif isinstance(record.entry, Failed):
             warn(record.entry.reason)
 

@@ -4,8 +4,12 @@ import json
 from argparse import Namespace
 from typing import Any
 
-from saywell.agent.errors import BadInput
+from saywell.agent.errors import BadInput, SaywellError
 from saywell.app.control.client import LONGEST_TEXT, request
+from saywell.app.folders import running_lock
+
+# Longer than the app waits, in all, for its agents, its devices and the last words.
+_CLOSING = 20.0
 
 
 def run(arguments: Namespace) -> int:
@@ -17,7 +21,20 @@ def run(arguments: Namespace) -> int:
     reply = request(arguments.action, text)
     if arguments.action == "status":
         print(json.dumps(reply) if arguments.json else _describe(reply))
+    elif arguments.action == "quit":
+        _wait_until_closed()
     return 0
+
+
+def _wait_until_closed() -> None:
+    """So that a start which follows at once is not told that Saywell is already running."""
+    from filelock import FileLock, Timeout
+
+    try:
+        with FileLock(running_lock(), timeout=_CLOSING, mode=0o600):
+            pass
+    except Timeout as error:
+        raise SaywellError(f"Saywell was told to quit, but still runs after {_CLOSING:g} seconds.") from error
 
 
 def check_text(text: str) -> None:

@@ -1,11 +1,12 @@
 """`saywell notify`: something for the running app to say when it is quiet."""
 
-import sys
 from argparse import Namespace
 
 from saywell.agent.errors import BadInput
 from saywell.app.commands.ctl import check_text
 from saywell.app.control.client import LONGEST_TEXT, request
+
+_STANDARD_INPUT = 0  # by number, since sys.stdin is None when it is closed
 
 
 def run(arguments: Namespace) -> int:
@@ -16,7 +17,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _standard_input() -> str:
-    with open(sys.stdin.fileno(), encoding="utf-8-sig", closefd=False) as stream:
+    with open(_STANDARD_INPUT, encoding="utf-8-sig", closefd=False) as stream:
         try:
             return stream.read(LONGEST_TEXT + 1)
         except UnicodeDecodeError as error:

@@ -4,7 +4,7 @@ import asyncio
 import itertools
 import time
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
 
@@ -80,7 +80,7 @@ class _Talk:
         self._script = Script()
         self._offsets = itertools.count()
         self._failed = False
-        self._reader_left = False
+        self._output_error: OSError | None = None
 
     async def run(self, plan: Plan, device: TapeDevice) -> int:
         # An agent that cannot start fails its first turn with the same message.
@@ -88,21 +88,27 @@ class _Talk:
         async with assistant:
             await self._load_models(assistant)
             for utterance in self._schedule():
-                await assistant.settled(_ready_for_input)
-                if self._reader_left:
-                    raise BrokenPipeError
+                await self._until(assistant, _ready_for_input)
                 await self._give(assistant, utterance)
             while True:
-                await assistant.settled(
-                    lambda state: _ready_for_input(state) and (_asking(state) or _done(state))
+                await self._until(
+                    assistant, lambda state: _ready_for_input(state) and (_asking(state) or _done(state))
                 )
                 if not _asking(assistant.state):
                     break
                 assistant.post(Decide(Verdict.DENIED))
         problems = assistant.outlet.problems
-        return (
-            1 if self._failed or any(map(problems.get, ("speaker", "transcriber", "journal", "core"))) else 0
-        )
+        troubled = any(map(problems.get, ("speaker", "transcriber", "journal", "core")))
+        return 1 if self._failed or troubled else 0
+
+    async def _until(self, assistant: Assistant, condition: Callable[[State], bool]) -> None:
+        """After a bug in a step the condition may never come, and with no output there is no point."""
+        problems = assistant.outlet.problems
+        await assistant.settled(lambda state: self._output_error or problems.get("core") or condition(state))
+        if self._output_error:
+            raise self._output_error
+        if problems.get("core"):
+            raise SaywellError("The conversation cannot go on.")
 
     async def _load_models(self, assistant: Assistant) -> None:
         if any(isinstance(utterance, Said | Path) for utterance in self._inputs):
@@ -141,8 +147,8 @@ class _Talk:
             # One count runs through the output, also when the agent, and so the conversation, changes.
             event = as_json(record, offset=next(self._offsets), agent=agent)
             write(event if self._as_events else self._script.line(record.entry))
-        except BrokenPipeError:
-            self._reader_left = True
+        except OSError as error:
+            self._output_error = error
         if self._as_events and isinstance(record.entry, Failed):
             warn(record.entry.reason)
 

@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import assert_never
 
+from saywell.agent.errors import SaywellError
+from saywell.agent.model.chat import Chat
 from saywell.app.core import effects, events
 from saywell.app.core.state import State
 from saywell.app.core.status import status
@@ -23,6 +25,7 @@ from saywell.app.runtime.staff import Staff, Team
 from saywell.app.runtime.tasks import Tasks, explain
 from saywell.audio.hearing.ears import Models
 from saywell.audio.ports import AudioDevice, Voice
+from saywell.audio.words.english import ordinary_words
 from saywell.ui.view import Alert, Clear, Draft, LiveWords, Setup, Status, Update
 
 # At a quit, what was just said may still be with the transcriber.
@@ -43,6 +46,8 @@ class Hearing:
     device: AudioDevice
     models: Models
     clean_up: Callable[[str], Awaitable[str]] | None = None
+    clean_up_chat: Chat | None = None
+    has_wake_word: bool = False
 
 
 class Assistant:
@@ -81,6 +86,7 @@ class Assistant:
         self._bring_to_front(self.state.active)
         await self._step(events.Opened(), time.monotonic())
         self._stepping = asyncio.create_task(self._run())
+        self._tasks.spawn(self._warm_up())
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -90,7 +96,8 @@ class Assistant:
         await asyncio.gather(
             self._tasks.close(), self.sound.close(), *(staff.close() for staff in self._staff.values())
         )
-        await asyncio.gather(*(seat.voice.close() for seat in self._seats.values()))
+        parts = (*(seat.voice for seat in self._seats.values()), self._hearing.clean_up_chat)
+        await asyncio.gather(*(part.close() for part in parts if part), return_exceptions=True)
         with suppress(TimeoutError):
             await asyncio.wait_for(self.settled(lambda state: not state.capturing), _LAST_WORDS)
         self._stepping.cancel()
@@ -154,6 +161,14 @@ class Assistant:
             self._tick.cancel()
         if (due := deadline(state, now)) < math.inf:
             self._tick = self._loop.call_later(due - time.monotonic(), self.post, events.Tick())
+
+    async def _warm_up(self) -> None:
+        """What the first utterance would otherwise wait for."""
+        if self._hearing.has_wake_word:
+            await asyncio.to_thread(ordinary_words)
+        if self._hearing.clean_up_chat:
+            with suppress(SaywellError):  # the first clean-up says it
+                await self._hearing.clean_up_chat.start()
 
     async def _clean_up(self, effect: effects.CleanUp) -> None:
         text = effect.text

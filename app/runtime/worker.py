@@ -6,8 +6,8 @@ from contextlib import aclosing, suppress
 from dataclasses import dataclass
 from functools import partial
 
-from saywell.agent.errors import SaywellError
 from saywell.agent.port import (
+    Aborted,
     Agent,
     AgentEvent,
     Bookmark,
@@ -29,6 +29,7 @@ _CANCEL_PATIENCE = 3.0
 _TEXT_BATCH = 0.05
 
 _NO_END = "The agent's reply stopped before it was complete. Retry to ask again."
+_REPLACED = "The message broke off: the agent did not stop when told to, and was disconnected."
 
 Post = Callable[[events.Event], None]
 
@@ -50,6 +51,7 @@ class Worker:
         self._running: dict[int, asyncio.Task[None]] = {}
         self._approvals: dict[tuple[int, str], asyncio.Future[Verdict]] = {}
         self._unprompted = _Batch(lambda event: post(events.Unprompted(event)))
+        self._in_message = False  # one between turns has begun and not ended
 
     async def start(self) -> None:
         _, starting = await self._connect()
@@ -77,7 +79,7 @@ class Worker:
         async with self._connecting:
             if self._connection is None:
                 agent = await asyncio.to_thread(self._member.make, self._bookmark)  # an SDK is slow to import
-                unprompted = partial(self._take, self._unprompted)
+                unprompted = partial(self._take_unprompted, agent)
                 starting = asyncio.create_task(agent.start(unprompted, partial(self._approve, BETWEEN_TURNS)))
                 starting.add_done_callback(
                     lambda done: done.cancelled() or done.exception()
@@ -102,6 +104,21 @@ class Worker:
         if self._running.pop(work, None):
             self._post(events.WorkEnded(work, failure))
 
+    def _take_unprompted(self, agent: Agent, event: AgentEvent) -> None:
+        if self._connection and self._connection[0] is agent:  # a replaced one has no more to say
+            if not isinstance(event, Bookmark):
+                self._in_message = not isinstance(event, Finished | Aborted)
+            self._take(self._unprompted, event)
+
+    def _end_unprompted(self) -> None:
+        """What an agent that is being replaced leaves open between turns, no other will close."""
+        if self._in_message:
+            self._in_message = False
+            self._unprompted.add(Aborted(_REPLACED))
+        for work, call in self._approvals:
+            if work == BETWEEN_TURNS:
+                self._post(events.ApprovalWithdrawn(work, call))
+
     def _take(self, batch: "_Batch", event: AgentEvent) -> None:
         if isinstance(event, Bookmark):
             self._bookmark = event.token
@@ -123,8 +140,10 @@ class Worker:
     async def _await_acknowledgement(self, work: int, task: asyncio.Task[None]) -> None:
         await asyncio.wait([task], timeout=_CANCEL_PATIENCE)
         if not task.done():
-            with suppress(TimeoutError, SaywellError):
-                await asyncio.wait_for(self.close(), _CANCEL_PATIENCE)
+            self._end_unprompted()
+            with suppress(Exception):  # however the closing goes, the next turn must be let in
+                async with asyncio.timeout(_CANCEL_PATIENCE):
+                    await self.close()
         self._post(events.WorkEnded(work, _NO_END))
 
 

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from saywell.agent.port import Bookmark, Finished, Request, Text
+from saywell.agent.port import Aborted, Bookmark, Finished, Request, Text, ToolCall
 from saywell.app.core import events
 from saywell.app.journal.conversation import Conversation
 from saywell.app.runtime import worker as worker_module
@@ -23,7 +23,7 @@ class Office:
         return self
 
     async def start(self, unprompted, approve):
-        pass
+        self.unprompted, self.approve = unprompted, approve
 
     async def close(self):
         self.closed.set()
@@ -80,3 +80,29 @@ async def test_an_agent_that_ignores_a_cancel_is_made_anew_from_its_bookmark(mon
     office.worker.run(2, Request("Hi"))
     assert (await office.until(events.WorkEnded))[-1] == events.WorkEnded(2, None)
     assert office.made == [None, "thread 7"]
+
+
+async def test_a_replaced_agent_leaves_no_message_or_approval_open_between_turns(monkeypatch):
+    monkeypatch.setattr(worker_module, "_CANCEL_PATIENCE", 0.05)
+
+    async def reply():
+        yield Bookmark("thread 7")
+        try:
+            await office.closed.wait()
+        except asyncio.CancelledError:
+            await office.closed.wait()
+
+    office = Office(reply)
+    await office.worker.start()
+    office.unprompted(Text("The build"))
+    asking = asyncio.create_task(office.approve(ToolCall("call 1", "shell", "{}")))
+    office.worker.run(1, Request("Hi"))
+    await office.until(events.Bookmarked)
+    office.worker.cancel(1)
+    seen = await office.until(events.WorkEnded)
+    assert isinstance([e.event for e in seen if isinstance(e, events.Unprompted)][-1], Aborted)
+    assert events.ApprovalWithdrawn(events.BETWEEN_TURNS, "call 1") in seen
+
+    office.unprompted(Finished())
+    assert office.posted.empty()
+    asking.cancel()

@@ -1,0 +1,86 @@
+import os
+import sys
+
+import pytest
+from filelock import FileLock
+
+from saywell.app import cli, folders
+from saywell.app.commands import ctl, talk
+from saywell.app.runtime.staff import Staff
+from saywell.app.terminal import warn
+from tests.rig.scripted_model import ScriptedModel
+
+
+@pytest.fixture
+def say_hi(tmp_path, monkeypatch):
+    monkeypatch.setenv("SAYWELL_HOME", str(tmp_path))
+    monkeypatch.setattr("saywell.app.plan.start_logging", lambda path: None)
+    with ScriptedModel(lambda request: "Hello.") as model:
+
+        def say_hi(settings=""):
+            folders.settings_file().write_text(settings)
+            return cli.run(["talk", "--type", "Hi", "--base-url", model.url, "--model", model.name])
+
+        yield say_hi
+
+
+@pytest.mark.parametrize(
+    "section", ['command = "coder"\nfolder = "~projects/site"', 'protocol = "ag-ui"\nurl = "http://[::1"']
+)
+def test_an_unused_agent_with_a_mistyped_place_does_not_stop_the_start(say_hi, capsys, section):
+    assert say_hi(f"[agents.unused]\n{section}") == 0
+    assert "Response: Hello." in capsys.readouterr().out
+
+
+def test_a_mistyped_home_folder_is_bad_input(say_hi, capsys):
+    assert say_hi('[tools]\nfiles = ["~projects/mcp.json"]') == 2
+    assert "~projects/mcp.json" in capsys.readouterr().err
+
+
+def test_talk_says_why_its_output_cannot_be_written(say_hi, capsys, monkeypatch):
+    def full(text):
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr(talk, "write", full)
+    assert say_hi() == 1
+    assert capsys.readouterr().err == "saywell: No space left on device\n"
+
+
+def test_talk_does_not_wait_for_a_turn_that_a_bug_has_lost(say_hi, capsys, monkeypatch):
+    monkeypatch.setattr(Staff, "run_turn", lambda *_: 1 / 0)
+    assert say_hi() == 1
+    assert "unexpected ZeroDivisionError" in capsys.readouterr().err
+
+
+def test_the_clean_up_model_is_started_early_and_closed(say_hi, monkeypatch):
+    calls = []
+
+    class Chat:
+        async def start(self):
+            calls.append("start")
+
+        async def close(self):
+            calls.append("close")
+
+    monkeypatch.setattr("saywell.app.wiring._model", lambda *_: Chat)
+    assert say_hi('[hearing]\ncleanup = "ollama"') == 0
+    assert calls == ["start", "close"]
+
+
+def test_a_warning_that_no_one_reads_harms_nothing(monkeypatch):
+    reader, writer = os.pipe()
+    os.close(reader)
+    stream = os.fdopen(writer, "w")
+    monkeypatch.setattr(sys, "stderr", stream)
+    warn("The microphone is gone.")
+    with pytest.raises(BrokenPipeError):  # so the warning did meet a broken pipe
+        stream.close()
+
+
+def test_quit_succeeds_only_once_the_app_has_closed(tmp_path, monkeypatch):
+    monkeypatch.setenv("SAYWELL_HOME", str(tmp_path))
+    monkeypatch.setattr(ctl, "request", lambda *_: {})
+    monkeypatch.setattr(ctl, "_CLOSING", 0.05)
+    with FileLock(folders.running_lock()):
+        assert cli.run(["ctl", "quit"]) == 1
+    assert cli.run(["ctl", "quit"]) == 0
