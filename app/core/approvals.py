@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, replace
 
 from saywell.agent.port import ToolCall
-from saywell.app.core.phrases import phrase, tool_name
+from saywell.app.core.phrases import LONGEST_TOOL_NAME, phrase, tool_name
 from saywell.ui.view import Approval
 
 # After this, a "yes" is more likely meant for something else.
@@ -59,7 +59,7 @@ class Approvals:
 
 def ask_for(number: int, agent: str, work: int, call: ToolCall, asker: str) -> Ask:
     who, tool = asker or phrase("the_agent"), tool_name(call.name)
-    target = None if call.diff else _read_out(call.arguments)
+    target = None if call.diff or len(call.name) > LONGEST_TOOL_NAME else _read_out(call.arguments)
     if target is None:
         spoken = phrase("approval_needs_click", who=who, tool=tool)
     else:

@@ -23,6 +23,10 @@ class Utterance:
     held: bool = False
     withdrawn: bool = False  # Stop came before its words did
 
+    def readdressed(self) -> "Utterance":
+        """One agent's reply or failure has no bearing on what is said to another."""
+        return replace(self, early=False, held=False)
+
 
 @dataclass(frozen=True, slots=True)
 class Inbox:

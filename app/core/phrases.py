@@ -8,7 +8,7 @@ from saywell.resources import read_text
 _PHRASES: dict[str, str] = tomllib.loads(read_text("phrases.toml"))
 
 # Longer than any real tool's name; the name comes from the agent, and is spoken.
-_LONGEST_TOOL_NAME = 80
+LONGEST_TOOL_NAME = 80
 
 
 def phrase(name: str, **fields: object) -> str:
@@ -16,4 +16,4 @@ def phrase(name: str, **fields: object) -> str:
 
 
 def tool_name(name: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", name[:_LONGEST_TOOL_NAME]))
+    return " ".join(re.findall(r"[^\W_]+", name[:LONGEST_TOOL_NAME]))

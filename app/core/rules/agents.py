@@ -1,5 +1,8 @@
 """Several agents: switching between them, and hearing of one that is not in front."""
 
+import re
+from collections.abc import Mapping
+
 from saywell.app.core.addressing import addressee
 from saywell.app.core.effects import Switched
 from saywell.app.core.inbox import Utterance
@@ -9,7 +12,7 @@ from saywell.app.core.rules import playback
 from saywell.app.core.state import Step
 from saywell.app.journal.entries import Noticed
 from saywell.ui.intents import Switch
-from saywell.ui.view import Alert, Origin
+from saywell.ui.view import Alert, Origin, Outcome, Turn
 
 
 def switch_to(s: Step, agent: str) -> None:
@@ -26,20 +29,29 @@ def switch_to(s: Step, agent: str) -> None:
             item.turn in turns and turns[item.turn].origin is not Origin.NOTIFY
         )
 
-    unheard_news = any(item.kind is Kind.AMBIENT and its_own(item) for item in s.queues.items)
+    missed = [what for item in filter(its_own, s.queues.all) if (what := _missed(item, turns))]
     playback.drop(s, its_own)
     old.notices = old.notices.turn_over()
     with s.at(agent):
         s.do(Switched())
-    if unheard_news:
-        with s.at(old.agent):
-            announce(s, "has_news")
+    with s.at(old.agent):
+        for what in dict.fromkeys(missed):
+            announce(s, what)
+
+
+def _missed(item: Item, turns: Mapping[int, Turn]) -> str | None:
+    """What to announce in place of an item that a switch has silenced."""
+    if item.kind is Kind.AMBIENT:
+        return "has_news"
+    if item.kind is Kind.ANSWER and item.heard is None and item.turn is not None:
+        return "has_failed" if turns[item.turn].outcome is Outcome.FAILED else "has_answered"
+    return None
 
 
 def follow_address(s: Step, utterance: Utterance) -> str:
     """Switch to the agent whose name begins the utterance, if any. Returns the words after the name."""
     found = addressee(utterance.words, {agent: desk.options.names for agent, desk in s.desks.items()})
-    if found is None:
+    if found is None or (not found[1].strip() and _was_offered(s, utterance.words)):
         return utterance.words
     agent, rest = found
     switch_to(s, agent)
@@ -47,9 +59,16 @@ def follow_address(s: Step, utterance: Utterance) -> str:
     for later in s.desk.inbox.captures:
         if later.id > utterance.id:
             s.desk.inbox = s.desk.inbox.without(later)
-            s.front.inbox = s.front.inbox.put(later)
+            s.front.inbox = s.front.inbox.put(later if s.desk is s.front else later.readdressed())
     s.desk = s.front
     return rest
+
+
+def _was_offered(s: Step, words: str) -> bool:
+    """After "Local or cloud?", the word "local" is an answer, even if an agent has that name."""
+    turn = s.past.latest(lambda turn: not turn.origin.ambient)
+    offered = re.findall(r"\w+", turn.question.casefold()) if turn else []
+    return set(re.findall(r"\w+", words.casefold())) <= set(offered)
 
 
 def announce(s: Step, what: str) -> None:

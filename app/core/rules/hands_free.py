@@ -19,6 +19,8 @@ _ANSWER_HEARD = 1.5
 # Fewer words than this may well be the user's own, repeating a choice that the voice has offered.
 _LEAST_ECHO_WORDS = 4
 
+_SENTENCE_END = re.compile(r"(?<!\.)[.!?。！？]$")
+
 
 def addressed_words(s: Step, utterance: Utterance) -> str | None:
     """The words that are meant for Saywell, or None when the utterance is not."""
@@ -79,9 +81,15 @@ def with_its_beginning(s: Step, utterance: Utterance) -> Utterance:
     )
 
 
+def ends_a_sentence(s: Step, utterance: Utterance) -> bool:
+    """It goes on with words that broke off, so a name at its start addresses no one."""
+    first = _unfinished(s, utterance)
+    return first is not None and not _SENTENCE_END.search(first.words)
+
+
 def _unfinished(s: Step, utterance: Utterance) -> Utterance | None:
     first, sounded = s.desk.reopenable, s.desk.answer_began
-    if not (first and first.ended is not None and utterance.hands_free):
+    if not (first and first.ended is not None and utterance.hands_free and first.id < utterance.id):
         return None
     little_heard = sounded is None or utterance.began - sounded < _ANSWER_HEARD
     return first if utterance.began - first.ended < _PAUSE and little_heard else None

@@ -43,6 +43,11 @@ def answered_by(s: Step, utterance: Utterance) -> bool:
     return True
 
 
+def too_late(s: Step, utterance: Utterance) -> bool:
+    """It was meant for an asker that no longer listens, and so is not for the agent either."""
+    return utterance.query is not None and all(query.turn != utterance.query for query in s.queries)
+
+
 def dismiss_all(s: Step) -> None:
     for query in reversed(s.queries):
         end(s, query.ticket, None)

@@ -110,6 +110,8 @@ def _with_marks(s: Step, turn: Running, marks: Marks) -> Running:
     if marks.response != before.response:
         keep = len(before.response) if marks.response.startswith(before.response) else 0
         s.do(e.Wrote(turn.id, keep, marks.response[keep:]))
+        if not keep and turn.streamed_to:  # text was taken back, and what replaces it is yet to be said
+            turn = replace(turn, streamed_to=min(turn.streamed_to, marks.message_start))
     return replace(turn, marks=marks)
 
 

@@ -77,7 +77,7 @@ def _take(s: Step, utterance: Utterance, *, capture: int | None = None, from_tex
         _obey(s, command, utterance.id)
     elif permission.answered_by(s, utterance):
         pass
-    elif capture is not None and Switch.REVIEW in s.switches:
+    elif (capture is not None and Switch.REVIEW in s.switches) or queries.too_late(s, utterance):
         playback.barge_in(s)
         s.do(Drafted(utterance.words), Draft(utterance.words))
     elif not queries.answered_by(s, utterance):
@@ -85,7 +85,10 @@ def _take(s: Step, utterance: Utterance, *, capture: int | None = None, from_tex
 
 
 def _address(s: Step, utterance: Utterance, capture: int | None, *, from_text_box: bool) -> None:
-    rest = agents.follow_address(s, utterance)
+    desk, goes_on = s.desk, hands_free.ends_a_sentence(s, utterance)
+    rest = utterance.words if goes_on else agents.follow_address(s, utterance)
+    if s.desk is not desk:
+        utterance = utterance.readdressed()
     if not rest.strip():
         if utterance.origin is Origin.VOICE and Switch.SPEAK in s.switches:
             readings.tell(s, phrase("switched", agent=agents.display_name(s)))

@@ -3,6 +3,7 @@ import pytest
 from saywell.agent import port
 from saywell.app.core import effects, events
 from saywell.app.core.addressing import addressee
+from saywell.app.core.phrases import phrase
 from saywell.ui.intents import Part, Read, SwitchAgent, Verdict
 from saywell.ui.view import Delivery, Outcome
 from tests.rig.chat import Chat
@@ -147,3 +148,38 @@ def test_a_draft_that_the_agent_withdraws_is_neither_shown_nor_spoken(chat):
     assert chat.turns[0].response == ""
     chat.agent_answers("It is down.")
     assert (chat.turns[0].response, chat.listen()) == ("It is down.", ["It is down."])
+
+
+@pytest.mark.parametrize(("failure", "told"), [(None, "has_answered"), ("It broke.", "has_failed")])
+def test_a_reply_that_ends_while_the_user_turns_to_another_agent_is_announced(chat, failure, told):
+    chat.user_says("Build it")
+    capture = chat.user_begins()
+    chat.agent_writes("It built.")
+    chat.agent_finishes(failure)
+    chat.user_ends(capture, "Frita, what's on today?")
+    chat.other_answers("frita", "Nothing.")
+    assert chat.requests[-1].context == ()
+    assert " ".join(chat.listen()) == f"Nothing. {phrase(told, agent='Main')}"
+
+
+@pytest.mark.parametrize(("first", "agent"), [("Send the report to...", "main"), ("Send it.", "frita")])
+def test_a_name_that_ends_a_broken_off_sentence_addresses_no_one(chat, first, agent):
+    chat.user_says(first, hands_free=True)
+    chat.user_says("Frita, with the figures", hands_free=True)
+    assert chat.state.active == agent
+
+
+def test_a_name_that_the_agent_offered_as_a_choice_is_an_answer(chat):
+    chat.user_says("Send the report")
+    chat.agent_answers("<question>To Ada or to Frita?</question>")
+    chat.listen()
+    chat.user_says("Frita.")
+    assert (chat.state.active, chat.sent[-1]) == ("main", "Frita.")
+
+
+def test_what_replaces_a_withdrawn_draft_is_streamed_from_its_start(chat):
+    chat.with_options(stream_ambient=True)
+    draft = port.Text("The backup is done. It took")
+    for event in (draft, port.Retracted(), port.Text("The backup has failed on disk two."), port.Finished()):
+        chat.do(events.Unprompted(event))
+    assert chat.listen()[-1] == "The backup has failed on disk two."

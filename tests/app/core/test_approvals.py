@@ -156,3 +156,11 @@ def test_an_ambient_item_does_not_take_away_the_chance_to_answer(chat):
     assert chat.listen()[-1] == "Approve or deny?"
     chat.user_says("Approve")
     assert (answers(chat), chat.listen()) == ([True], ["The build passed."])
+
+
+def test_a_command_that_stands_in_the_tools_name_and_is_cut_short_needs_a_click(chat):
+    chat.user_says("Clean up")
+    chat.agent_asks_to_call("echo " + "tidy " * 20 + "and remove everything")
+    chat.listen()
+    chat.user_says("Approve")
+    assert chat.entries("decision") == []

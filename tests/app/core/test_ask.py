@@ -58,3 +58,12 @@ def test_with_speak_off_it_is_shown_and_can_be_answered(chat):
     chat.do(events.Queried(1, "Which branch?"))
     chat.user_types("main")
     assert (chat.listen(), answers(chat)) == ([], [(1, "main")])
+
+
+def test_an_answer_that_outlasts_its_question_goes_to_the_text_box_and_not_to_the_agent(chat):
+    chat.do(events.Queried(1, "Shall I delete the branch?"))
+    chat.listen()
+    capture = chat.user_begins()
+    chat.do(events.QueryExpired(1))
+    chat.user_ends(capture, "Yes, delete it")
+    assert (chat.sent, chat.past.drafts) == ([], ["Yes, delete it"])

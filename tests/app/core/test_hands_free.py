@@ -171,3 +171,13 @@ def test_only_a_new_turn_goes_to_the_clean_up_model_and_it_keeps_its_place(chat)
     (cleaning,) = chat.done(effects.CleanUp)
     chat.do(events.Transcribed(cleaning.capture, "Book a table."))
     assert (chat.sent, chat.turns[0].raw) == (["Book a table."], "um, book a table")
+
+
+def test_clean_ups_that_return_out_of_order_never_swap_the_users_words(chat):
+    chat.with_options(cleans_up=True)
+    say(chat, "Book a table")
+    say(chat, "for six")
+    for cleaning in reversed(chat.done(effects.CleanUp)):
+        chat.do(events.Transcribed(cleaning.capture, cleaning.text))
+    chat.agent_answers("Booked.")
+    assert " ".join(chat.sent) == "Book a table for six"

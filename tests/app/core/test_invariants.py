@@ -40,7 +40,7 @@ class Watched(Chat):
         self.once_held = set()
         self.asked_to_hear = set()
         self.good, self.silenced = set(), set()
-        self.open_approvals = set()
+        self.open_approvals, self.open_queries = set(), set()
         self.narrations = []
         self.last_in_line = 0
         self.quiet_until = 0.0
@@ -79,6 +79,8 @@ class Watched(Chat):
                 self.check_loss(self.past.turns[effect.turn], event)
             case effects.Narrate():
                 self.narrations.append(effect.turn)
+            case effects.AnswerQuery():
+                self.open_queries.remove(effect.ticket)
             case effects.AnswerApproval():
                 self.open_approvals.remove(effect.call)
                 said_so = isinstance(event, events.Transcribed) and event.text == "approve"
@@ -105,7 +107,7 @@ class Watched(Chat):
         words = event.text if isinstance(event, events.Transcribed) else None
         if Switch.SPEAK not in self.status.switches or words in ("stop", "scratch that", "repeat that"):
             return
-        if turn.id not in self.asked_to_hear | self.past.withdrawn:
+        if turn.origin is not Origin.ASK and turn.id not in self.asked_to_hear | self.past.withdrawn:
             assert not turn.origin.ambient, "an ambient item did not survive"
             assert turn.card.delivery is Delivery.CUT_SHORT, "a newer utterance cancelled an unheard answer"
 
@@ -141,6 +143,24 @@ class Conversing(RuleBasedStateMachine):
     def user_says(self, command):
         self.user_begins(hands_free=False)
         self.transcription_ends(command, -1)
+
+    @rule(pause=st.sampled_from([0.5, 3]))
+    def user_pauses_and_goes_on(self, pause):
+        for seconds in (pause, 0):
+            self.user_begins(hands_free=True)
+            self.transcription_ends(None, -1)
+            self.chat.wait(seconds)
+
+    @rule()
+    def a_program_asks(self):
+        ticket = next(self.numbers)
+        self.chat.open_queries.add(ticket)
+        self.chat.do(events.Queried(ticket, "Which one?"))
+
+    @precondition(lambda self: self.chat.open_queries)
+    @rule()
+    def an_asker_gives_up(self):
+        self.chat.do(events.QueryExpired(min(self.chat.open_queries)))
 
     @rule()
     def user_types(self):
@@ -246,7 +266,11 @@ class Conversing(RuleBasedStateMachine):
         self.let_everything_finish()
         assert not chat.status.waiting, "a place in line never resolved"
         assert not chat.open_approvals, "an approval was never answered"
-        kept = re.findall(r"utterance \d+", " ".join(turn.words for turn in chat.turns))
+        drafts = [entry.text for entry in chat.entries("drafted")]
+        kept = re.findall(r"utterance \d+", " ".join([turn.words for turn in chat.turns] + drafts))
+        answers = {answer.text for answer in chat.done(effects.AnswerQuery)}
+        answers &= set(self.uttered)
+        assert not answers & set(chat.sent), "an answer to `ask` reached the agent"
         assert set(self.uttered) <= set(kept), "the user's words were lost"
         for turn in chat.turns:
             assert turn.outcome is not Outcome.RUNNING
@@ -268,6 +292,8 @@ class Conversing(RuleBasedStateMachine):
             chat.user_flips(Switch.DO_NOT_DISTURB)
         while chat.captures:
             self.transcription_ends(None, 0)
+        while chat.open_queries:
+            self.an_asker_gives_up()
         chat.do(intents.Resume())
         while chat.turn or chat.job or chat.narrations:
             if chat.turn:
