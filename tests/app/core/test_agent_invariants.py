@@ -29,8 +29,10 @@ class Switching(RuleBasedStateMachine):
         self.capture = self.chat.user_begins(hands_free), self.chat.state.active
 
     @precondition(lambda self: self.capture)
-    @rule(named=st.none() | st.sampled_from(AGENTS))
-    def user_ends(self, named):
+    @rule(named=st.none() | st.sampled_from(AGENTS), clicked=st.none() | st.sampled_from(AGENTS))
+    def user_ends(self, named, clicked=None):
+        if clicked:
+            self.chat.do(intents.SwitchAgent(clicked))
         (capture, in_front), self.capture = self.capture, None
         words = f"utterance {next(self.numbers)}"
         self.meant_for[words] = named or in_front
