@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from saywell.agent.acp import presets as programs
 from saywell.agent.errors import BadInput
-from saywell.app.folders import expanded
+from saywell.agent.paths import expanded
 from saywell.app.settings.agent import PRESETS, AgentSettings
 from saywell.app.settings.file import first_fault
 from saywell.app.settings.schema import BUILTIN, Settings

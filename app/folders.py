@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from saywell.agent.paths import expanded
+
 
 def settings_file() -> Path:
     return _folder("config") / "settings.toml"
@@ -23,11 +25,6 @@ def control_folder() -> Path:
 def running_lock() -> Path:
     """Held by the running app until all of it has closed."""
     return control_folder() / "running.lock"
-
-
-def expanded(path: str | Path) -> Path:
-    """As a shell does it: a mistyped "~projects" stays as it is, where Path.expanduser would raise."""
-    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def _folder(kind: str) -> Path:

@@ -4,6 +4,7 @@ from argparse import Namespace
 from dataclasses import dataclass
 
 from saywell.agent.errors import BadInput, SaywellError
+from saywell.agent.paths import expanded
 from saywell.agent.tools.config import McpServer, read_mcp_json
 from saywell.app import agents, folders
 from saywell.app.adapters import check_model
@@ -47,8 +48,8 @@ def make_plan(arguments: Namespace, *, scripted: bool = False) -> Plan:
 def _mcp_servers(settings: Settings, arguments: Namespace) -> dict[str, McpServer]:
     beside = folders.settings_file().parent
     files = [beside / "mcp.json"] if (beside / "mcp.json").exists() else []
-    files += [beside / folders.expanded(file) for file in settings.tools.files]
-    files += [folders.expanded(arguments.mcp_config).absolute()] if arguments.mcp_config else []
+    files += [beside / expanded(file) for file in settings.tools.files]
+    files += [expanded(arguments.mcp_config).absolute()] if arguments.mcp_config else []
     try:
         servers = {name: server for file in files for name, server in read_mcp_json(file).items()}
     except SaywellError as error:

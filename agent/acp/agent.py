@@ -7,6 +7,7 @@ from contextlib import aclosing
 from pathlib import Path
 
 from saywell.agent.acp.session import Session
+from saywell.agent.paths import expanded
 from saywell.agent.port import AgentError, AgentEvent, Approve, Bookmark, Request, ToolCall, Verdict
 
 _OUR_KEY = "SAYWELL_API_KEY"  # for the user's model server, and no business of an agent's
@@ -24,7 +25,7 @@ class AcpAgent:
         env: Mapping[str, str] = {},
     ) -> None:
         self._command = tuple(command)
-        self._folder = folder.expanduser().absolute()
+        self._folder = expanded(folder).absolute()
         self._bookmark = bookmark
         self._report = report
         self._env = {name: value for name, value in os.environ.items() if name != _OUR_KEY} | dict(env)

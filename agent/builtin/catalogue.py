@@ -10,6 +10,7 @@ import psutil
 
 from saywell.agent import hub
 from saywell.agent.errors import SaywellError
+from saywell.agent.paths import expanded
 
 AUTO = "auto"
 PREFERRED_QUANTS = ("Q4_K_M", "Q4_0", "Q8_0")  # llama.cpp's own default first
@@ -129,7 +130,7 @@ def resolve(name: str) -> Model:
     for model in catalogue():
         if name.lower() in (model.name, model.repo.lower()):
             return model
-    path = Path(name).expanduser()
+    path = expanded(name)
     on_hub = _HUB_NAME.fullmatch(name)
     if on_hub and hub.is_repo(on_hub["repo"]) and not on_hub["repo"].endswith(".gguf") and not path.exists():
         return OnHub(on_hub["repo"], on_hub["file"] or "", on_hub["quant"] or "")

@@ -9,6 +9,7 @@ from typing import Self
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from saywell.agent.errors import SaywellError
+from saywell.agent.paths import expanded
 
 TOOL_SECONDS = 120.0  # long enough for a slow search; a hung tool still frees the turn
 
@@ -59,7 +60,7 @@ class McpServer(BaseModel):
 def read_mcp_json(path: Path | str) -> dict[str, McpServer]:
     """Every server that the file lists, disabled ones too."""
     try:
-        text = Path(path).expanduser().read_text("utf-8-sig")
+        text = expanded(path).read_text("utf-8-sig")
         document = json.loads(_TRAILING_COMMA.sub(_keep_string, _COMMENT.sub(_keep_string, text)))
     except OSError as error:
         raise SaywellError(f"Cannot read {path}: {error.strerror}. Check the path.") from None

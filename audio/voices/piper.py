@@ -9,11 +9,11 @@ import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import resources
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from saywell.agent import hub
 from saywell.agent.errors import SaywellError
+from saywell.agent.paths import expanded
 from saywell.audio.ports import AudioError, Clip
 from saywell.audio.voices.clips import checked_text
 
@@ -132,7 +132,7 @@ class PiperVoice:
 
 def _load_model(name: str, progress: hub.OnProgress) -> "PiperModel":
     if name.endswith(".onnx"):
-        model = Path(name).expanduser()
+        model = expanded(name)
         config = model.with_suffix(".onnx.json")
         for path in (model, config):
             if not path.is_file():

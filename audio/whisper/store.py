@@ -6,6 +6,7 @@ from pathlib import Path
 
 from saywell.agent import hub
 from saywell.agent.errors import SaywellError
+from saywell.agent.paths import expanded
 
 _OPENAI = ["tiny", "base", "small", "medium"]
 _OPENAI += [f"{size}.en" for size in _OPENAI] + ["large-v2", "large-v3", "large-v3-turbo"]
@@ -33,7 +34,7 @@ def locate(model: str, progress: hub.OnProgress) -> Path:
     """Blocks. The folder is complete, so faster-whisper loads it without contacting anyone."""
     if repo := SIZES.get(model.strip().lower()):
         return _from_hub(repo, progress)
-    folder = Path(model).expanduser()
+    folder = expanded(model)
     if model and folder.is_dir():
         return _from_folder(folder.resolve(), progress)
     if hub.is_repo(model):

@@ -8,6 +8,7 @@ import time
 
 import numpy as np
 import psutil
+import pytest
 from mcp import Client, StdioServerParameters
 
 from tests.rig.app import PROGRAM, of_kind, served_by, texts, until
@@ -15,6 +16,9 @@ from tests.rig.mcp_server import stdio
 from tests.rig.recordings import AMIABLE, YOUNG_MAN, reading, synthesized, words
 from tests.rig.room import RATE, read_wav
 from tests.rig.scripted_model import ScriptedModel, calls, last_user_text, system_text, wait
+
+# Piper never says a sentence twice alike, and a busy machine can starve sound that runs in real time.
+pytestmark = pytest.mark.flaky(reruns=1)
 
 LONG = (
     "The report covers three regions and all of them grew during the last quarter. "

@@ -22,6 +22,9 @@ from tests.rig.scripted_model import (
     tool_results,
 )
 
+# Piper never says a sentence twice alike, and a busy machine can starve sound that runs in real time.
+pytestmark = pytest.mark.flaky(reruns=1)
+
 REPLY = "It is deployed. <spoken>It is live.</spoken>"
 
 

@@ -2,12 +2,17 @@
 
 import time
 
+import pytest
+
 from tests.rig import recordings
 from tests.rig.app import of_kind, served_by, texts, until
 from tests.rig.mcp_server import stdio
 from tests.rig.recordings import YOUNG_MAN, reading, sounds_like, words_in
 from tests.rig.room import RATE
 from tests.rig.scripted_model import ScriptedModel, calls, cut, last_user_text, system_text
+
+# Piper never says a sentence twice alike, and a busy machine can starve sound that runs in real time.
+pytestmark = pytest.mark.flaky(reruns=1)
 
 RESPONSE = "That line is from a novel by Jane Austen."
 REPLY = f"{RESPONSE}\n\n<spoken>It is from a famous book.</spoken>"

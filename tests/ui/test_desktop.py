@@ -20,6 +20,7 @@ import signal
 from saywell.ui.desktop import Desktop
 from saywell.ui.view import Raise
 
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored
 desktop = Desktop(lambda intent: print(intent, flush=True), "ctrl+alt+space", "system")
 signal.signal(signal.SIGTERM, lambda *_: desktop.quit())
 signal.signal(signal.SIGUSR1, lambda *_: desktop.post(Raise()))

@@ -1,7 +1,6 @@
 """The real model, in its real child process."""
 
 import asyncio
-import os
 import subprocess
 import sys
 import threading
@@ -124,10 +123,8 @@ async def test_the_server_is_on_loopback_behind_a_key_that_no_process_list_shows
         await server.stop()
 
 
-@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="a named pipe stands in for a slow disk")
 @pytest.mark.parametrize("moment", ["loading", "loaded"])
-def test_the_child_does_not_outlive_an_app_that_is_killed(gguf, tmp_path, moment):
-    os.mkfifo(endless := tmp_path / "endless.gguf")
+def test_the_child_does_not_outlive_an_app_that_is_killed(gguf, moment):
     script = """
 import asyncio, sys
 from saywell.agent.builtin.server import Server
@@ -137,14 +134,10 @@ async def main():
     await asyncio.Event().wait()
 asyncio.run(main())
 """
-    model = endless if moment == "loading" else gguf
-    with (
-        subprocess.Popen([sys.executable, "-c", script, model], stdout=subprocess.PIPE) as app,
-        # Opening the pipe waits until llama.cpp opens it too, and then keeps it reading.
-        endless.open("wb") if moment == "loading" else app.stdout as stream,
-    ):
+    with subprocess.Popen([sys.executable, "-c", script, gguf], stdout=subprocess.PIPE) as app:
         try:
-            assert moment == "loading" or stream.readline()
+            assert moment == "loading" or app.stdout.readline()
+            eventually(lambda: len(children(app.pid)) == 2)
             family = children(app.pid)
         finally:
             app.kill()

@@ -83,7 +83,7 @@ async def test_stop_frees_the_server_for_the_next_turn(chat):
     ("options", "words", "message"),
     [
         ({"api_key": "wrong"}, "Hello", "rejected the API key"),
-        ({"extra_body": {"max_tokens": 2}}, "What is the capital of France?", "token limit"),
+        ({"extra_body": {"max_tokens": 1, "temperature": 0}}, "Tell a long story.", "token limit"),
         ({"context_tokens": 100_000}, "word " * 2000, "too long for the model's context of 1,024 tokens"),
     ],
     ids=["wrong key", "token limit", "too long"],

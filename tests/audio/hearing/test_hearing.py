@@ -109,7 +109,7 @@ def test_german_is_transcribed_as_german_and_a_short_word_does_not_flip_the_lang
     german = transcriber.transcribe(
         say("Guten Morgen. Ich habe eine Frage, und ich brauche deine Hilfe.", "de")
     )
-    assert {"ich", "und"} <= set(words(german.text).split())
+    assert {"deine", "hilfe"} <= set(words(german.text).split())
 
 
 def test_whisper_runs_on_the_cpu_when_cuda_is_present_but_does_not_work(monkeypatch):
