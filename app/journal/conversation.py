@@ -21,6 +21,7 @@ class Conversation:
         self.jobs: dict[int, Job] = {}
         self.notes: dict[int, e.Noted] = {}
         self.wake_notes: dict[int, tuple[int, ...]] = {}
+        self.untold_notes: set[int] = set()  # those that wait for a wake turn
         self._heard_whole: set[int] = set()
         for record in records:
             self.apply(record)
@@ -44,6 +45,7 @@ class Conversation:
     def _changed_job(self, entry: e.JobReported | e.Noted) -> Job:
         if isinstance(entry, e.Noted):
             self.notes[entry.note] = entry
+            self.untold_notes.add(entry.note)
             job = self.jobs[entry.job]
             return replace(job, notes=(*job.notes, entry.text))
         if entry.status is JobStatus.QUEUED:
@@ -83,11 +85,15 @@ class Conversation:
             case e.Began():
                 if entry.origin is Origin.WAKE:
                     self.wake_notes[entry.turn] = entry.notes
+                    self.untold_notes -= set(entry.notes)
                 words = "\n\n".join(self.notes[note].text for note in entry.notes)
                 return Turn(entry.turn, entry.origin, words, time)
             case e.Wrote() | e.Thought() | e.ToolCalled() | e.ToolReturned():
                 return _with_progress(self.turns[entry.turn], entry)
-            case e.Replied() | e.Failed() | e.Stopped() | e.Retried() | e.Timed():
+            case e.Retried():
+                self.untold_notes.update(self.wake_notes.get(entry.turn, ()))
+                return replace(self.turns[entry.turn], can_retry=False)
+            case e.Replied() | e.Failed() | e.Stopped() | e.Timed():
                 return _with_ending(self.turns[entry.turn], entry)
             case e.Spoke():
                 return replace(
@@ -123,7 +129,7 @@ def _with_progress(turn: Turn, entry: e.Wrote | e.Thought | e.ToolCalled | e.Too
             return replace(turn, tools=tuple(tools))
 
 
-def _with_ending(turn: Turn, entry: e.Replied | e.Failed | e.Stopped | e.Retried | e.Timed) -> Turn:
+def _with_ending(turn: Turn, entry: e.Replied | e.Failed | e.Stopped | e.Timed) -> Turn:
     can_retry = turn.origin in (Origin.VOICE, Origin.TYPED, Origin.WAKE)
     match entry:
         case e.Replied():
@@ -132,8 +138,6 @@ def _with_ending(turn: Turn, entry: e.Replied | e.Failed | e.Stopped | e.Retried
             return replace(turn, outcome=Outcome.FAILED, failure=entry.reason, can_retry=can_retry)
         case e.Stopped():
             return replace(turn, outcome=Outcome.STOPPED, can_retry=can_retry)
-        case e.Retried():
-            return replace(turn, can_retry=False)
         case e.Timed():
             stages = (
                 (stage, ms) for stage, ms in asdict(entry).items() if stage != "turn" and ms is not None

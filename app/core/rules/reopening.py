@@ -49,7 +49,6 @@ def _end_what_was_open(s: Step) -> None:
         if turn.card and turn.card.delivery in _LEFT_AS:
             s.do(e.Played(turn.id, _LEFT_AS[turn.card.delivery]))
     s.do(*(e.JobReported(job.id, JobStatus.INTERRUPTED) for job in s.past.jobs.values() if job.status.open))
-    reported = {note for notes in s.past.wake_notes.values() for note in notes}
-    if notes := tuple(note for note in s.past.notes if note not in reported):
+    if notes := tuple(sorted(s.past.untold_notes)):
         wake_turn = s.new_id()  # one that failed, which is how a note is held with Retry
         s.do(e.Began(wake_turn, Origin.WAKE, notes), e.Failed(wake_turn, phrase("closed")))

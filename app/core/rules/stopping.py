@@ -9,6 +9,7 @@ from saywell.app.core.queues import Kind
 from saywell.app.core.rules import permission, playback, queries, readings, turns
 from saywell.app.core.state import Step
 from saywell.app.journal.entries import Drafted, Withdrawn
+from saywell.ui.intents import Switch
 from saywell.ui.view import Draft
 
 # Stop asks for quiet, and an ambient item right after it would feel like not being obeyed.
@@ -76,6 +77,8 @@ def withdraw(s: Step, utterance: Utterance) -> None:
 
 def scratch(s: Step, before: int) -> None:
     """The latest utterance goes back to the text box, whether it waits, runs or has been answered."""
+    if s.past.drafts and Switch.REVIEW in s.switches:
+        return  # it is there already
     sent = s.past.latest(lambda turn: not turn.origin.ambient and turn.id not in s.past.withdrawn)
     waiting = [u for u in s.desk.inbox.waiting if (sent.id if sent else 0) < u.id < before]
     if waiting:

@@ -249,3 +249,11 @@ def test_a_sentence_that_was_begun_twice_counts_as_heard_once(chat):
     chat.wait(1)
     chat.user_says("Faster")
     assert chat.requests[1].context[0].endswith('"One two three four. Five six"')
+
+
+def test_scratch_that_under_review_leaves_the_turn_before_alone(chat):
+    chat.user_types("Build it")
+    chat.user_flips(Switch.REVIEW)
+    chat.user_says("Mail Ida")
+    chat.user_says("Scratch that")
+    assert (chat.turns[0].outcome, chat.done(Draft)) == (Outcome.RUNNING, [Draft("Mail Ida")])

@@ -75,3 +75,16 @@ def test_words_that_were_being_transcribed_at_a_quit_come_back_held(chat):
     chat.user_ends(capture, "Remember the milk")
     chat.open()
     assert (chat.sent, chat.status.waiting[0].words) == ([], "Remember the milk")
+
+
+def test_a_note_that_was_retried_and_still_waits_is_held_again(chat, restart):
+    chat.user_says("Find it")
+    chat.agent_delegates("Search")
+    chat.agent_answers("On it.")
+    chat.colleague_finishes("Three debates.")
+    chat.agent_fails()
+    chat.user_begins()
+    chat.do(Retry())
+    restart()
+    chat.do(Retry())
+    assert (len(chat.sent), "Three debates." in chat.sent[-1]) == (3, True)
