@@ -12,6 +12,8 @@ from saywell.audio.ports import Clip, Samples
 
 # The meter spans this many decibels below full scale, which puts ordinary speech in its upper half.
 _METER_RANGE = 60.0
+# A smaller change cannot be seen, and redrawing for each would keep the window busy in a quiet room.
+_METER_STEP = 0.06
 
 
 class Microphone:
@@ -20,6 +22,7 @@ class Microphone:
     def __init__(self, segmenter: Segmenter, level: Callable[[float], None]) -> None:
         self._segmenter = segmenter
         self._level = level
+        self._shown = 0.0
         self._stream: _Frames | None = None
 
     def set(self, mode: Mode) -> None:
@@ -34,6 +37,7 @@ class Microphone:
         self._segmenter.finish()
         if self._stream:
             self._stream = None
+            self._shown = 0.0
             self._level(0.0)
 
     def playing(self, speech: Clip) -> None:
@@ -46,7 +50,10 @@ class Microphone:
                 is_speech = stream.detector.is_speech(frame) and not stream.echo.only_a_trace
                 self._segmenter.add(frame, is_speech, over_voice=stream.echo.voice_audible)
                 decibels = 10 * math.log10(float(np.dot(frame, frame)) / FRAME + 1e-12)
-                self._level(min(1.0, max(0.0, 1 + decibels / _METER_RANGE)))
+                level = min(1.0, max(0.0, 1 + decibels / _METER_RANGE))
+                if abs(level - self._shown) > _METER_STEP:
+                    self._shown = level
+                    self._level(level)
 
 
 class _Frames:

@@ -1,9 +1,11 @@
 """faster-whisper, with the encoder's window sized to the utterance."""
 
 import contextlib
+import ctypes
 import logging
 import math
 import os
+import platform
 import re
 import sys
 import threading
@@ -73,6 +75,7 @@ class WhisperTranscriber:
         self._decode(
             np.zeros(HEARING_RATE // 10, np.float32), _SHORTEST_WINDOW, threading.Event()
         )  # the first run is the slow one
+        _return_freed_memory()
 
     def transcribe(self, samples: Samples, stale: threading.Event | None = None) -> Transcript:
         if not samples.any():  # Whisper would invent words
@@ -184,3 +187,9 @@ def _yield_to_all() -> None:
     if sys.platform == "linux":  # elsewhere, this would lower the whole process
         with contextlib.suppress(OSError):
             os.nice(19)
+
+
+def _return_freed_memory() -> None:
+    """glibc keeps the buffers that loading a model has freed, unless it is asked for them."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
