@@ -14,8 +14,6 @@ Samples = NDArray[np.float32]
 """Mono sound between -1 and 1."""
 
 HEARING_RATE = 16_000  # what Whisper and both speech detectors take
-# Whisper writes a full stop after half of all broken-off sentences, but is seldom this sure of it.
-SURE_OF_ENDING = 0.8
 
 
 class AudioError(SaywellError):

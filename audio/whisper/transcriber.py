@@ -21,7 +21,7 @@ from faster_whisper import WhisperModel
 from faster_whisper.tokenizer import Tokenizer
 from faster_whisper.transcribe import get_compression_ratio, get_suppressed_tokens
 
-from saywell.audio.ports import HEARING_RATE, SURE_OF_ENDING, AudioError, Samples, Transcript
+from saywell.audio.ports import HEARING_RATE, AudioError, Samples, Transcript
 
 log = logging.getLogger(__name__)
 
@@ -33,10 +33,9 @@ _FULL_WINDOW = 30
 # Faster than anyone talks, so a decoder that reaches it has looped.
 _TOKENS_PER_SECOND = 8
 _SPARE_TOKENS = 10
-# Below this mean log-probability a beam often finds better words than the greedy decode. Its 200 ms are
-# free during the wait after an unfinished sentence, so a finished one needs graver doubt.
+# Below this mean log-probability a beam often finds better words than the greedy decode, for 200 ms more.
+# At -0.5 the median answer comes 150 ms sooner, but fewer phrases are heard than by stock faster-whisper.
 _DOUBT = -0.3
-_DOUBT_WHEN_FINISHED = -0.5
 _BEAM = 3
 # Whisper's own signs of a loop, and of no speech.
 _LOOP_COMPRESSION = 2.4
@@ -120,8 +119,7 @@ class WhisperTranscriber:
         ending = self._ending(result.sequences_ids[0], result.logits[0])
         if result.scores[0] < _LEAST_LOG_PROBABILITY and result.no_speech_prob > _NO_SPEECH:
             return Transcript("")
-        doubt = _DOUBT_WHEN_FINISHED if ending >= SURE_OF_ENDING else _DOUBT
-        if result.scores[0] < doubt and not (self._rough or stale.is_set()):
+        if result.scores[0] < _DOUBT and not (self._rough or stale.is_set()):
             (result,) = generate(beam_size=_BEAM)
         tokens = result.sequences_ids[0]
         text: str = tokenizer.decode(tokens).strip()

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import tempfile
 import time
@@ -18,7 +19,7 @@ from saywell.audio.ports import HEARING_RATE
 from saywell.audio.whisper.store import locate
 from saywell.audio.whisper.transcriber import WhisperTranscriber
 from saywell.audio.words.wake_word import after_wake_word
-from tests.benchmarks.clips import clips, labels, phrases_heard, spread, squeeze
+from tests.benchmarks.clips import clips, labels, phrases_heard, spread
 from tests.rig.app import PROGRAM, served_by
 from tests.rig.scripted_model import ScriptedModel
 
@@ -44,9 +45,7 @@ def phrases(data, count):
     return {
         "saywell": phrases_heard(expected, heard),
         "stock": phrases_heard(expected, stock),
-        "looped": sum(
-            len(squeeze(ours)) > 1.5 * len(squeeze(its)) for ours, its in zip(heard, stock, strict=True)
-        ),
+        "looped": sum(bool(re.search(r"\b(\w+ \w+ \w+)\b.*\b\1\b", text.lower())) for text in heard),
         "false_wakes": sum(
             after_wake_word(text, word) is not None for text in heard for word in ("computer", "jarvis")
         ),
