@@ -35,7 +35,8 @@ def test_talking_over_open_speakers_stops_the_voice_and_the_agent_learns_what_wa
         room.say(reading(YOUNG_MAN))
         saywell.wait_for("played", delivery="playing")
         time.sleep(2)
-        said = room.say(reading(AMIABLE))
+        interruption = read_wav(reading(AMIABLE))
+        said = room.say(interruption * 0.9 / np.abs(interruption).max())  # over the voice, not under it
         saywell.wait_for("played", delivery="heard")
         assert room.heard(said.start + 1.5).sounds()[0].start > said.end - 0.5
     assert len(model.requests) == 2
