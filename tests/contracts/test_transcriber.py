@@ -14,18 +14,12 @@ from saywell.audio.remote.transcriber import RemoteTranscriber
 from saywell.audio.whisper.store import locate
 from saywell.audio.whisper.transcriber import WhisperTranscriber
 from tests.rig import needs
+from tests.rig.recordings import reading, words
 from tests.rig.whisper_cpp import whisper_cpp_server
 
 
 def recording(number):
-    name = f"sense_and_sensibility_01_austen_64kb-{number:04}.wav"
-    return read_audio(
-        needs.file(f"/usr/share/pocketsphinx/test/data/librivox/{name}", "pocketsphinx-testdata")
-    )
-
-
-def words(text):
-    return " ".join(re.findall(r"\w+", text.lower()))
+    return read_audio(reading(number))
 
 
 @pytest.fixture(scope="module")
