@@ -99,7 +99,7 @@ def bench(assistant, warm_up_clip, *, open_speakers=False):
             env = stack.enter_context(Display()).env(env)
         output = stack.enter_context((folder / "output").open("w+"))
         process = subprocess.Popen(
-            _command(assistant, model, folder), env=env, stdout=output, stderr=output, start_new_session=True
+            _command(assistant, model, folder), env=env, stdout=output, stderr=output, process_group=0
         )
         stack.callback(process.wait)
         stack.callback(lambda: process.poll() is None and os.killpg(process.pid, signal.SIGKILL))
