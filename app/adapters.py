@@ -1,6 +1,5 @@
 """From an agent's settings to its adapter. Each is imported only when it is first used."""
 
-import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
@@ -12,6 +11,7 @@ from saywell.agent.model.chat import Chat
 from saywell.agent.port import Agent
 from saywell.agent.tools.toolbox import Toolbox
 from saywell.app.agents import Choice
+from saywell.app.keys import key_of
 from saywell.app.runtime.outlet import Outlet
 
 if TYPE_CHECKING:
@@ -73,10 +73,6 @@ class Adapters:
         return BuiltinAgent(model, self._outlet.progress, self._toolbox)
 
 
-def key_of(variable: str | None) -> str | None:
-    return os.environ.get(variable) if variable else None
-
-
 def _key_hint(choice: Choice) -> str:
     return choice.settings.api_key_env or f"the variable that api_key_env names in [agents.{choice.name}]"
 
@@ -95,7 +91,7 @@ def chat(choice: Choice) -> "OpenAIChat | AnthropicChat":
 
     settings = choice.settings
     dialect = AnthropicChat if settings.protocol == "anthropic" else OpenAIChat
-    key = key_of(settings.api_key_env)
+    key = key_of(settings)
     return dialect(
         settings.url, settings.model, key, settings.context_tokens, settings.extra_body, _key_hint(choice)
     )
@@ -118,7 +114,7 @@ def letta_agent(choice: Choice, report: Callable[[str], None], bookmark: str | N
     from saywell.agent.letta.agent import LettaAgent
 
     settings = choice.settings
-    return LettaAgent(settings.url, settings.agent, bookmark, report, key_of(settings.api_key_env))
+    return LettaAgent(settings.url, settings.agent, bookmark, report, key_of(settings))
 
 
 def _web_agent(choice: Choice, toolbox: Toolbox | None, bookmark: str | None) -> Agent:
@@ -127,6 +123,4 @@ def _web_agent(choice: Choice, toolbox: Toolbox | None, bookmark: str | None) ->
 
     settings = choice.settings
     adapter = AgUiAgent if settings.protocol == "ag-ui" else AiSdkAgent
-    return adapter(
-        settings.url, bookmark, toolbox, key_of(settings.api_key_env), _key_hint(choice), settings.remembers
-    )
+    return adapter(settings.url, bookmark, toolbox, key_of(settings), _key_hint(choice), settings.remembers)

@@ -13,7 +13,7 @@ from saywell.agent.errors import BadInput, SaywellError
 CTL_ACTIONS = (
     "ptt-down", "ptt-up", "ptt-toggle", "listen-toggle", "speak-toggle", "mute-toggle", "dnd-toggle", "stop",
     "read-full", "repeat-question", "replay", "say", "type", "approve", "deny", "resume", "discard", "retry",
-    "switch", "status", "quit",
+    "pause", "skip", "back", "new", "switch", "status", "quit",
 )  # fmt: skip
 
 
@@ -73,6 +73,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--headless", action="store_true", help="run without a window")
     parser.add_argument("--listen", action="store_true", help="start with continuous listening on")
+    parser.add_argument("--hidden", action="store_true", help="start in the tray, as at login")
     _add_agent_options(parser, None)
     commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
 
@@ -95,7 +96,12 @@ def build_parser() -> argparse.ArgumentParser:
 
     transcript = commands.add_parser("transcript", help="print a stored conversation")
     transcript.add_argument("conversation", nargs="?", type=int, help="its number; the latest by default")
-    transcript.add_argument("--json", action="store_true", help="print journal events, one a line")
+    form = transcript.add_mutually_exclusive_group()
+    form.add_argument("--json", action="store_true", help="print journal events, one a line")
+    form.add_argument("--markdown", action="store_true", help="print it as Export writes it")
+
+    conversations = commands.add_parser("conversations", help="list the stored conversations, or search them")
+    conversations.add_argument("words", nargs="*", type=_text, metavar="WORDS", help="what to search for")
 
     ctl = commands.add_parser("ctl", help="drive the running app")
     ctl.add_argument(
@@ -120,6 +126,9 @@ def build_parser() -> argparse.ArgumentParser:
     )
     _add_agent_options(
         commands.add_parser("models", help="list a server's models or agents"), argparse.SUPPRESS
+    )
+    _add_agent_options(
+        commands.add_parser("doctor", help="check the devices, models, hotkeys and agent"), argparse.SUPPRESS
     )
     return parser
 

@@ -3,7 +3,7 @@
 from functools import partial
 
 from saywell.agent.errors import BadInput, SaywellError
-from saywell.app.adapters import key_of
+from saywell.app.keys import key_of
 from saywell.app.runtime.outlet import Outlet
 from saywell.app.settings import schema
 from saywell.audio.hearing.ears import Models
@@ -24,7 +24,7 @@ def hearing(settings: schema.Hearing, outlet: Outlet, *, live_words: bool) -> tu
         return Models(load, judge, vocabulary, live), ""
     from saywell.audio.remote.transcriber import RemoteTranscriber
 
-    key, hint = _key(settings.api_key_env, "hearing")
+    key, hint = _key(settings, "hearing")
     try:
         remote = RemoteTranscriber(settings.url, settings.model or "whisper-1", key, language, key_hint=hint)
     except SaywellError as error:
@@ -72,7 +72,7 @@ def _online_voice(settings: schema.Voice, name: str | None) -> tuple[Voice, str]
     from saywell.audio.remote.realtime import RealtimeVoice
     from saywell.audio.remote.speech import RemoteVoice
 
-    key, hint = _key(settings.api_key_env, "voice")
+    key, hint = _key(settings, "voice")
     adapter, model = (
         (RealtimeVoice, "gpt-realtime-2.1-mini") if settings.engine == "realtime" else (RemoteVoice, "tts-1")
     )
@@ -82,5 +82,5 @@ def _online_voice(settings: schema.Voice, name: str | None) -> tuple[Voice, str]
     return remote, remote.destination
 
 
-def _key(variable: str | None, section: str) -> tuple[str | None, str]:
-    return key_of(variable), variable or f"the variable that api_key_env names in [{section}]"
+def _key(settings: schema.Hearing | schema.Voice, section: str) -> tuple[str | None, str]:
+    return key_of(settings), settings.api_key_env or f"the key of [{section}] in the settings"

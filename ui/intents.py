@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import Path
 
 from saywell.agent.port import Verdict as Verdict
 
@@ -15,9 +16,18 @@ class Send:
 
 @dataclass(frozen=True, slots=True)
 class TalkKey:
-    """The talk key or button went down or up; None is whichever it is not now."""
+    """The talk key or button went down or up; None is whichever it is not now. A double tap latches."""
 
     down: bool | None
+
+
+class Hotkey(StrEnum):
+    """What a key that works from any window can do."""
+
+    TALK = "talk"
+    LISTEN = "listen"
+    STOP = "stop"
+    READ_FULL = "read_full"
 
 
 class Switch(StrEnum):
@@ -91,18 +101,101 @@ class SwitchAgent:
     agent: str
 
 
-Intent = (
-    SwitchAgent
-    | Send
-    | TalkKey
-    | Flip
-    | Stop
-    | Escape
-    | StopAndSend
-    | Read
-    | Discard
-    | Resume
-    | Retry
-    | Decide
-    | CancelJob
-)
+@dataclass(frozen=True, slots=True)
+class Pause:
+    """Pause what is being spoken, or go on from the start of its sentence."""
+
+
+@dataclass(frozen=True, slots=True)
+class Skip:
+    sentences: int = 1  # below zero is back
+
+
+@dataclass(frozen=True, slots=True)
+class TryVoice:
+    """Say a sample sentence."""
+
+
+@dataclass(frozen=True, slots=True)
+class Meter:
+    """Open the microphone for its level alone, or stop doing so. Nothing is transcribed."""
+
+    on: bool
+
+
+Act = (
+    SwitchAgent | Send | TalkKey | Flip | Stop | Escape | StopAndSend | Read | Discard | Resume | Retry
+    | Decide | CancelJob | Pause | Skip | TryVoice | Meter
+)  # fmt: skip
+"""What the user does within a conversation."""
+
+
+@dataclass(frozen=True, slots=True)
+class FindConversations:
+    """Answered with Conversations, and again whenever they change."""
+
+    query: str = ""  # empty lists them all
+
+
+@dataclass(frozen=True, slots=True)
+class NewConversation:
+    """With the agent in front. Its running turn is stopped, and its jobs are interrupted."""
+
+
+@dataclass(frozen=True, slots=True)
+class OpenConversation:
+    """Go on with it, which ends its agent's work as NewConversation does. Or only show it, as Archived."""
+
+    number: int
+    turn: int | None = None  # the one to show
+
+
+@dataclass(frozen=True, slots=True)
+class ShowEarlier:
+    """Send the turns too that were left on disk."""
+
+
+@dataclass(frozen=True, slots=True)
+class RenameConversation:
+    number: int
+    title: str  # empty goes back to its first words
+
+
+@dataclass(frozen=True, slots=True)
+class ExportConversation:
+    number: int
+    path: Path
+
+
+@dataclass(frozen=True, slots=True)
+class DeleteConversation:
+    number: int
+
+
+Filing = (
+    FindConversations | NewConversation | OpenConversation | ShowEarlier | RenameConversation
+    | ExportConversation | DeleteConversation
+)  # fmt: skip
+"""What the user does with whole conversations."""
+
+
+@dataclass(frozen=True, slots=True)
+class Tune:
+    """Change these settings of the voice, and keep them. None leaves one as it is."""
+
+    speed: float | None = None
+    volume: float | None = None
+    voice: str | None = None  # one of Look.voices, for the agent in front
+
+
+@dataclass(frozen=True, slots=True)
+class SettingsChanged:
+    """The settings file has just been written."""
+
+
+@dataclass(frozen=True, slots=True)
+class Begin:
+    """The first-run guide is over: fetch and load the models."""
+
+
+Intent = Act | Filing | Tune | SettingsChanged | Begin

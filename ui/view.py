@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Literal
 
 from saywell.agent.port import Plan, ToolCall, ToolResult
-from saywell.ui.intents import Switch
+from saywell.ui.intents import Hotkey, Part, Switch
 
 
 class Origin(StrEnum):
@@ -131,6 +132,24 @@ class Approval:
     by_voice: bool  # false when the request is too long to be read out, and so needs a click
 
 
+class Discretion(StrEnum):
+    """Why listening is suspended, and automatic speech and notifications are held."""
+
+    CALL = "call"  # another program records from the microphone
+    LOCKED = "locked"
+
+
+@dataclass(frozen=True, slots=True)
+class Playback:
+    """What is being spoken, or is paused."""
+
+    turn: int | None  # None for what is on no turn of this conversation, such as a notice
+    part: Part  # which text of that turn
+    index: int  # of the sentence, from 0
+    sentence: str  # as written but without Markdown's marks; a table's row also has its headings
+    paused: bool = False
+
+
 @dataclass(frozen=True, slots=True)
 class Status:
     activity: Activity = Activity.IDLE
@@ -144,6 +163,9 @@ class Status:
     ambient_waiting: int = 0
     wake_word: str = ""  # what a hands-free utterance must begin with just now, if anything
     query: str = ""  # another program's question, which the next utterance answers
+    latched: bool = False  # a double tap keeps the key down
+    playback: Playback | None = None
+    discretion: frozenset[Discretion] = frozenset()
 
 
 @dataclass(frozen=True, slots=True)
@@ -159,7 +181,51 @@ class Setup:
 
 @dataclass(frozen=True, slots=True)
 class Clear:
-    """Another conversation's turns and jobs follow."""
+    """Another conversation's turns and jobs follow, or more of the same one's."""
+
+    has_earlier: bool = False  # older turns are still on disk, and ShowEarlier brings them
+    reveal: int | None = None  # the turn to scroll to, in place of the latest
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    """A stored conversation, as the list shows it."""
+
+    number: int
+    title: str
+    agent: str
+    time: float  # of its latest entry
+    excerpt: str = ""  # around the words that were searched for
+    turn: int | None = None  # where they are
+
+
+@dataclass(frozen=True, slots=True)
+class Conversations:
+    summaries: tuple[Summary, ...]  # latest first; one with nothing in it is left out
+    current: int | None = None
+    query: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Archived:
+    """A conversation that can only be read, since its agent is not here to go on with it."""
+
+    title: str
+    markdown: str  # untrusted
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    """The settings that the desktop itself follows. It comes again whenever one changes."""
+
+    hotkeys: tuple[tuple[Hotkey, str], ...] = ()  # each with its chord; one that is turned off is left out
+    theme: Literal["system", "light", "dark"] = "system"
+    overlay: bool = True
+    close_to_tray: bool = True
+    speed: float = 1.0
+    volume: float = 1.0
+    voice: str = ""  # of the agent in front; empty is the engine's own choice
+    voices: tuple[tuple[str, str], ...] = ()  # the name and label of each that can be chosen
 
 
 @dataclass(frozen=True, slots=True)
@@ -207,4 +273,9 @@ class Raise:
     """Come to the front."""
 
 
-Update = Clear | Turn | Job | Status | Setup | Level | LiveWords | Draft | Problem | Progress | Alert | Raise
+Update = (
+    Clear | Turn | Job | Status | Setup | Level | LiveWords | Draft | Problem | Progress | Alert | Raise
+    | Conversations | Archived | Look
+)  # fmt: skip
+
+SLOWEST, FASTEST = 0.5, 2.5  # the voice's speed; beyond these it is hard to follow

@@ -43,6 +43,10 @@ _INTENTS: dict[str, intents.Intent] = {
     "resume": intents.Resume(),
     "discard": intents.Discard(),
     "retry": intents.Retry(),
+    "pause": intents.Pause(),
+    "skip": intents.Skip(1),
+    "back": intents.Skip(-1),
+    "new": intents.NewConversation(),
 }
 
 

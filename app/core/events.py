@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from saywell.agent.port import AgentEvent, ToolCall
-from saywell.ui.intents import Intent
+from saywell.ui.intents import Act
 
 BETWEEN_TURNS = 0  # the number of no turn and no job
 
@@ -160,7 +160,7 @@ class PlaybackEnded:
 
 
 Event = (
-    Intent | Opened | Closing | Tick
+    Act | Opened | Closing | Tick
     | CaptureBegan | HeardSoFar | CaptureEnded | Transcribed | Said | MicrophoneFailed
     | Requested | FromAgent | ApprovalNeeded | WorkEnded | Delegated | NoteSent
     | ApprovalWithdrawn | Bookmarked | Unprompted | Notified | Queried | QueryExpired

@@ -13,14 +13,15 @@ from saywell.app.settings.section import AnyCase, Name, Section, Text, Variable
 Protocol = Literal["openai", "anthropic", "acp", "letta", "ag-ui", "ai-sdk", "builtin"]
 
 _FOR_ALL = {"protocol", "preset", "aliases", "voice"}
-_FOR_MODELS = {"url", "model", "api_key_env", "context_tokens", "instructions", "extra_body", "colleague"}
-_FOR_WEB = {"url", "api_key_env", "remembers", "tools", "colleague"}
+_FOR_SERVERS = {"url", "api_key_env", "keyring"}
+_FOR_MODELS = {*_FOR_SERVERS, "model", "context_tokens", "instructions", "extra_body", "colleague"}
+_FOR_WEB = {*_FOR_SERVERS, "remembers", "tools", "colleague"}
 # For each protocol: the key that it cannot do without, and all that it takes.
 _KEYS: dict[Protocol, tuple[str, set[str]]] = {
     "openai": ("url", _FOR_MODELS),
     "anthropic": ("url", _FOR_MODELS),
     "acp": ("command", {"command", "folder"}),
-    "letta": ("url", {"url", "agent", "api_key_env"}),
+    "letta": ("url", {*_FOR_SERVERS, "agent"}),
     "ag-ui": ("url", _FOR_WEB),
     "ai-sdk": ("url", _FOR_WEB),
     "builtin": ("protocol", {"model", "colleague"}),
@@ -45,6 +46,7 @@ class AgentSettings(Section):
     url: str = ""
     model: str = ""
     api_key_env: Variable | None = None
+    keyring: bool = False  # its key is in the system's keyring
     context_tokens: Annotated[int, Field(ge=512)] | None = None
     instructions: str = ""
     extra_body: dict[str, JsonValue] = {}  # noqa: RUF012 (pydantic copies it)

@@ -3,11 +3,12 @@
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from saywell.app.settings.agent import PRESETS, AgentSettings
 from saywell.app.settings.section import AnyCase, Name, Section, Text, Variable
 from saywell.ui.hotkeys.chord import parse_chord
+from saywell.ui.view import FASTEST, SLOWEST
 
 BUILTIN = "builtin"
 
@@ -17,14 +18,21 @@ def _language_code(value: str) -> str:
 
 
 def _valid_chord(value: str) -> str:
-    parse_chord(value)
+    if value:
+        parse_chord(value)
     return value
+
+
+Hotkey = Annotated[str, AfterValidator(_valid_chord)]  # empty turns it off
 
 
 class Hearing(Section):
     model: Text | None = None
     language: Annotated[Name, AfterValidator(_language_code)] = "auto"
-    hotkey: Annotated[str, AfterValidator(_valid_chord)] = "ctrl+alt+space"
+    microphone: Text | None = None
+    hotkey: Hotkey = "ctrl+alt+space"
+    listen_hotkey: Hotkey = "ctrl+alt+shift+l"
+    listen_at_start: bool = False
     review: bool = False
     live_words: bool = True
     vocabulary: tuple[Text, ...] = ()
@@ -34,17 +42,24 @@ class Hearing(Section):
     engine: Annotated[Literal["whisper", "pipecat"], AnyCase] = "whisper"
     url: Text | None = None
     api_key_env: Variable | None = None
+    keyring: bool = False
 
 
 class Voice(Section):
     engine: Annotated[Literal["piper", "edge", "server", "realtime"], AnyCase] = "piper"
     name: Text | None = None
+    speaker: Text | None = None
     speak: bool = True
+    speed: Annotated[float, Field(ge=SLOWEST, le=FASTEST)] = 1.0
+    volume: Annotated[float, Field(ge=0, le=1)] = 1.0
+    stop_hotkey: Hotkey = "ctrl+alt+shift+x"
+    read_hotkey: Hotkey = "ctrl+alt+shift+f"
     cues: bool = True
     stream_ambient: bool = False
     url: Text | None = None
     model: Text | None = None
     api_key_env: Variable | None = None
+    keyring: bool = False
 
     @model_validator(mode="after")
     def _fits_its_engine(self) -> Self:
@@ -55,6 +70,9 @@ class Voice(Section):
 
 class Window(Section):
     theme: Annotated[Literal["system", "light", "dark"], AnyCase] = "system"
+    overlay: bool = True
+    close_to_tray: bool = True
+    guided: bool = False  # the first-run guide has been seen
 
 
 class Builtin(Section):
