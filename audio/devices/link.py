@@ -9,6 +9,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
+from typing import Protocol
 
 from saywell.audio.hearing.microphone import Microphone
 from saywell.audio.hearing.segmenter import Mode
@@ -21,15 +22,27 @@ log = logging.getLogger(__name__)
 _DEAD_STREAM = 2.0
 
 
+class Listener(Protocol):
+    """Called from any thread."""
+
+    def microphone_trouble(self, message: str, *, unopened: bool) -> None:
+        """The message is empty once it is over. `unopened` says that there is no stream."""
+
+    def microphone_shared(self, shared: bool) -> None:
+        """Another program records from the microphone that Saywell uses, or would use."""
+
+    def speaker_lost(self) -> None:
+        """The device that was playing has gone."""
+
+
 class Link:
     def __init__(
-        self, device: AudioDevice, player: Player, microphone: Microphone, trouble: Callable[[str], None]
+        self, device: AudioDevice, player: Player, microphone: Microphone, listener: Listener
     ) -> None:
-        """`trouble` is told why the microphone did not open, and "" when it has."""
         self._device = device
         self._player = player
         self._microphone = microphone
-        self._trouble = trouble
+        self._listener = listener
         self._work: queue.SimpleQueue[Callable[[], object] | None] = queue.SimpleQueue()
         self._output: Stream | None = None
         self._input: Stream | None = None
@@ -43,6 +56,15 @@ class Link:
 
     def set(self, *, speaker: bool, hearing: Mode | None) -> None:
         self.call(partial(self._set, speaker, hearing))
+
+    def choose(self, microphone: str | None, speaker: str | None) -> None:
+        """Devices by their names in `choices`; None is the system's default."""
+        self._chosen = (microphone, speaker)
+        self.reopen()
+
+    def reopen(self) -> None:
+        """The machine has woken from sleep, so no stream can be trusted."""
+        self.call(self._reopen)
 
     def speaker_open(self) -> Future[None]:
         """Resolves once the speaker plays, or with the AudioError that says why it cannot."""
@@ -103,11 +125,11 @@ class Link:
             self._input = self._device.open_microphone(self._push)
         except AudioError as error:
             self._microphone.stop()
-            self._trouble(str(error))
+            self._listener.microphone_trouble(str(error), unopened=True)
         else:
             self._last_push = time.monotonic()
             self._microphone.start(self._input.rate)
-            self._trouble("")
+            self._listener.microphone_trouble("", unopened=False)
 
     def _close_output(self) -> None:
         stream, self._output = self._output, None
@@ -118,6 +140,15 @@ class Link:
         stream, self._input = self._input, None
         if stream:
             stream.close()
+
+    def _reopen(self) -> None:
+        if self._input:
+            self._close_input()
+            self._open_input()
+        if self._output:
+            self._close_output()
+            with suppress(AudioError):
+                self._open_output()
 
     def _revive(self) -> None:
         long_ago = time.monotonic() - _DEAD_STREAM
