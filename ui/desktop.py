@@ -5,19 +5,23 @@ import os
 import signal
 import socket
 from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEventLoop, QObject, QSocketNotifier, QStandardPaths, Qt, QTimer, Signal
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from saywell.agent.errors import SaywellError
 from saywell.ui.hotkeys.chord import parse_chord
 from saywell.ui.hotkeys.grab import grab
-from saywell.ui.intents import Intent, TalkKey
+from saywell.ui.intents import Hotkey, Intent, TalkKey
 from saywell.ui.mailbox import Mailbox
 from saywell.ui.notifications import Notifier
 from saywell.ui.theme import Theme, ThemeChoice
-from saywell.ui.view import Alert, Problem, Update
+from saywell.ui.view import Alert, Look, Problem, Update
 from saywell.ui.window import Window
+
+if TYPE_CHECKING:
+    from saywell.ui.settings.store import SettingsStore
 
 FRAME_MS = 33  # updates that come faster than the eye can follow are drawn together
 HOTKEY_TOPIC = "hotkey"
@@ -40,11 +44,27 @@ def _arguments(theme: ThemeChoice) -> list[str]:
     return ["saywell", "-platformtheme", "xdgdesktopportal"] if ask_portal else ["saywell"]
 
 
+def show_fatal(message: str) -> None:
+    """Say why Saywell cannot start, where there is no terminal to say it in."""
+    _app = QApplication.instance() or QApplication(["saywell"])
+    box = QMessageBox(QMessageBox.Icon.Critical, "Saywell", message)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.exec()
+
+
 class Desktop:
     """Create and run it on the main thread. `post` and `quit` are safe from any thread at any time."""
 
-    def __init__(self, emit: Callable[[Intent], None], hotkey: str, theme: ThemeChoice) -> None:
-        self._emit, self._hotkey = emit, hotkey
+    def __init__(
+        self,
+        emit: Callable[[Intent], None],
+        look: Look,
+        store: "SettingsStore",
+        *,
+        guide: bool = False,
+        hidden: bool = False,
+    ) -> None:
+        self._emit, self._hotkey, theme = emit, dict(look.hotkeys).get(Hotkey.TALK), look.theme
         running = QApplication.instance()
         self._app = running if isinstance(running, QApplication) else QApplication(_arguments(theme))
         self._app.setApplicationName("Saywell")
@@ -72,13 +92,14 @@ class Desktop:
         self._quitting = True
         self._bell.quit.emit()
 
-    def run(self) -> None:
+    def run(self, shown: Callable[[], None]) -> None:
         """Show the window, and block until it is closed or `quit` is called."""
         if self._quitting:
             return
         with self._python_signals(), self._hotkey_grabbed():
             self._draw()
             self.window.show()
+            QTimer.singleShot(0, shown)
             self._loop.exec()
             self.window.close()
 
@@ -94,8 +115,12 @@ class Desktop:
     def _hotkey_grabbed(self) -> Iterator[None]:
         with contextlib.ExitStack() as stack:
             try:
-                chord = parse_chord(self._hotkey)
-                hotkey = grab(chord, lambda down: self._emit(TalkKey(down)), self._bell.hotkey_lost.emit)
+                chord = parse_chord(self._hotkey or "")
+                hotkey = grab(
+                    {Hotkey.TALK: chord},
+                    lambda _, down: self._emit(TalkKey(down)),
+                    lambda _, message: self._bell.hotkey_lost.emit(message),
+                )
             except (ValueError, SaywellError) as trouble:
                 self._show_hotkey_trouble(str(trouble))
             else:
