@@ -13,8 +13,7 @@ from typing import Protocol
 from xml.parsers.expat import ExpatError
 
 from saywell.agent.errors import SaywellError
-
-BUNDLE_ID = "app.saywell.Saywell"  # macOS knows the app by this
+from saywell.resources import APP_ID
 
 
 class _Entry(Protocol):
@@ -80,9 +79,8 @@ class _DesktopEntry:
 
     def __init__(self) -> None:
         config = Path(os.environ.get("XDG_CONFIG_HOME", ""))
-        self._file = (
-            config if config.is_absolute() else Path.home() / ".config"
-        ) / "autostart/saywell.desktop"
+        folder = config if config.is_absolute() else Path.home() / ".config"
+        self._file = folder / "autostart" / f"{APP_ID}.desktop"  # the portal takes the id from this name
 
     def is_on(self) -> bool:
         return not self._OFF.search(self._file.read_bytes())
@@ -92,7 +90,7 @@ class _DesktopEntry:
             "[Desktop Entry]",
             "Type=Application",
             "Name=Saywell",
-            "Icon=saywell",
+            f"Icon={APP_ID}",
             f"TryExec={self._string(command[0])}",  # once Saywell is uninstalled, the entry does nothing
             f"Exec={self._string(' '.join(map(self._argument, command)))}",
         ]
@@ -116,19 +114,19 @@ class _LaunchAgent:
     """launchd reads the folder at each login, so nothing has to be loaded now."""
 
     def __init__(self) -> None:
-        self._file = Path.home() / "Library/LaunchAgents" / f"{BUNDLE_ID}.plist"
+        self._file = Path.home() / "Library/LaunchAgents" / f"{APP_ID}.plist"
 
     def is_on(self) -> bool:
         return not plistlib.loads(self._file.read_bytes()).get("Disabled")
 
     def add(self, command: Sequence[str]) -> None:
         job = {
-            "Label": BUNDLE_ID,
+            "Label": APP_ID,
             "ProgramArguments": list(command),
             "RunAtLoad": True,
             "LimitLoadToSessionType": "Aqua",
             "ProcessType": "Interactive",  # or launchd throttles it, and the sound stutters
-            "AssociatedBundleIdentifiers": [BUNDLE_ID],  # Login Items then shows its name and icon
+            "AssociatedBundleIdentifiers": [APP_ID],  # Login Items then shows its name and icon
         }
         _write(self._file, plistlib.dumps(job))
 

@@ -1,4 +1,4 @@
-"""Where Saywell keeps its files. `saywell ctl` imports this, so it stays light."""
+"""Where Saywell keeps its files."""
 
 import os
 from pathlib import Path

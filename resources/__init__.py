@@ -3,6 +3,9 @@
 from functools import cache
 from importlib.resources import files
 
+# How desktops know the app. GNOME binds no shortcut for an id without a dot.
+APP_ID = "app.saywell.Saywell"
+
 
 @cache
 def read_text(name: str) -> str:

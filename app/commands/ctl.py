@@ -1,12 +1,16 @@
 """`saywell ctl`: one action for the running app."""
 
+from __future__ import annotations
+
 import json
-from argparse import Namespace
-from typing import Any
 
 from saywell.agent.errors import BadInput, SaywellError
 from saywell.app.control.client import LONGEST_TEXT, request
-from saywell.app.folders import running_lock
+
+TYPE_CHECKING = False  # cli.py says why typing is not imported
+if TYPE_CHECKING:
+    from argparse import Namespace
+    from typing import Any
 
 # Longer than the app waits, in all, for its agents, its devices and the last words.
 _CLOSING = 20.0
@@ -30,6 +34,8 @@ def _wait_until_closed() -> None:
     """So that a start which follows at once is not told that Saywell is already running."""
     from filelock import FileLock, Timeout
 
+    from saywell.app.folders import running_lock
+
     try:
         with FileLock(running_lock(), timeout=_CLOSING, mode=0o600):
             pass
@@ -51,6 +57,13 @@ def _describe(status: dict[str, Any]) -> str:
         f"microphone: {'open' if status['microphone_open'] else 'closed'}",
         f"on: {', '.join(status['switches']) or 'nothing'}",
     ]
+    # With get, since the app that is running may be from before an upgrade.
+    if status.get("latched"):
+        lines.append("talk key: latched")
+    if (playback := status.get("playback")) and playback["paused"]:
+        lines.append("playback: paused")
+    if discretion := status.get("discretion"):
+        lines.append(f"discretion: {', '.join(discretion)}")
     if status["waiting"]:
         lines.append(f"waiting: {len(status['waiting'])}, held: {sum(u['held'] for u in status['waiting'])}")
     if approval := status["approval"]:

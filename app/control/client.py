@@ -1,20 +1,22 @@
 """One request to the running app: a line of JSON each way."""
 
+from __future__ import annotations
+
 import json
-import os
 import socket
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from typing import Any
+import sys
+from contextlib import suppress
 
 from saywell.agent.errors import SaywellError
-from saywell.app.folders import control_folder
+from saywell.app.control.address import LOOPBACK, port_file, socket_address, uses_port
+
+TYPE_CHECKING = False  # cli.py says why typing is not imported
+if TYPE_CHECKING:
+    from typing import Any
 
 LONGEST_TEXT = 256_000  # characters: as much as a colleague's note may hold
 LONGEST_QUESTION = 1000  # characters: it is read out whole
 LONGEST_WAIT = 3600  # seconds, for its answer
-_SOCKET_NAME = "control.sock"
-_LONGEST_ADDRESS = 100  # bytes; the kernel's limit is a little above
 _PATIENCE = 10.0
 
 
@@ -23,24 +25,14 @@ class NotRunning(SaywellError):
         super().__init__("Saywell is not running. Start it with `saywell` or `saywell --headless`.")
 
 
-@contextmanager
-def socket_address() -> Iterator[str]:
-    folder = control_folder()
-    if len(os.fsencode(folder / _SOCKET_NAME)) <= _LONGEST_ADDRESS:
-        yield str(folder / _SOCKET_NAME)
-        return
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        yield f"/proc/self/fd/{descriptor}/{_SOCKET_NAME}"  # a short name for a deep folder
-    finally:
-        os.close(descriptor)
-
-
 class Call:
     """One connection. Leaving its context hangs up, also on a request that another thread is waiting for."""
 
-    def __enter__(self) -> "Call":
-        self._socket = socket.socket(socket.AF_UNIX)
+    def __enter__(self) -> Call:
+        if sys.platform == "win32" or uses_port():
+            self._socket = socket.socket(socket.AF_INET)
+        else:
+            self._socket = socket.socket(socket.AF_UNIX)
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -51,8 +43,7 @@ class Call:
     def request(self, action: str, text: str = "", seconds: float = 0) -> dict[str, Any]:
         try:
             self._socket.settimeout(_PATIENCE + seconds)
-            with socket_address() as address:
-                self._socket.connect(address)
+            self._connect()
             self._socket.sendall(
                 json.dumps({"action": action, "text": text, "seconds": seconds}).encode() + b"\n"
             )
@@ -65,6 +56,22 @@ class Call:
         if "error" in reply:
             raise SaywellError(reply["error"])
         return reply
+
+    def _connect(self) -> None:
+        if not uses_port():
+            with socket_address() as address:
+                self._socket.connect(address)
+            return
+        with open(port_file(), "rb") as file:  # noqa: PTH123 (nor is pathlib)
+            published = file.read()
+        if not published:  # the app is just writing it
+            raise NotRunning
+        port, callers, apps = published.split()
+        self._socket.connect((LOOPBACK, int(port)))
+        self._socket.sendall(callers)
+        with self._socket.makefile("rb") as greeting:
+            if greeting.read(len(apps)) != apps:
+                raise NotRunning
 
 
 def request(action: str, text: str = "") -> dict[str, Any]:

@@ -30,7 +30,8 @@ async def listening(serve: Serve, limit: int) -> AsyncIterator[None]:
             yield
     elif sys.platform != "win32":
         with _private_socket() as listener:
-            with closing(await asyncio.start_unix_server(serve, sock=listener, limit=limit)):
+            server = await asyncio.start_unix_server(serve, sock=listener, limit=limit)
+            with closing(server):
                 yield
 
 
