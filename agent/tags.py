@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 _NAMES = ("spoken", "question", "think", "thinking")
 _TAGS = tuple(f"<{slash}{name}>" for name in _NAMES for slash in ("", "/"))
-_INLINE = re.compile(rf"\\[\\`<]|`+|\n|<(/?)({'|'.join(_NAMES)})>", re.IGNORECASE)
+# A run of backticks is bounded, or an endless one would be held back and read again with every chunk.
+_INLINE = re.compile(rf"\\[\\`<]|`{{1,100}}|\n|<(/?)({'|'.join(_NAMES)})>", re.IGNORECASE)
 _THINK_END = re.compile(r"</think(?:ing)?>", re.IGNORECASE)
 
 # Every repeat is bounded, so that a line's kind is known from its first _LOOKAHEAD characters.
@@ -27,11 +28,15 @@ class Tag:
 
 
 Piece = str | Tag
+_Read = tuple[int, Tag | None] | None  # the next piece's end, or None when that depends on text still to come
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class TagScanner:
-    """The same text gives the same pieces however it is cut into chunks."""
+    """The same text gives the same pieces however it is cut into chunks.
+
+    It is a value: `feed` changes only its own copy, which spares making a new one for every line.
+    """
 
     pending: str = ""  # cannot be judged until more arrives
     thinking: bool = False
@@ -43,66 +48,76 @@ class TagScanner:
     in_list: bool = False
 
     def feed(self, chunk: str, *, last: bool = False) -> tuple["TagScanner", list[Piece]]:
-        text, position, scanner = self.pending + chunk, 0, self
+        """Each run of text between two tags is one piece."""
+        text, scanner = self.pending + chunk, replace(self)
         pieces: list[Piece] = []
-        while position < len(text):
-            read = scanner._read(text, position, last)
-            if read is None:
-                break
-            scanner, end, tag = read
-            pieces.append(tag or text[position:end])
+        position = run_start = 0
+        while position < len(text) and (read := scanner._read(text, position, last)):
+            end, tag = read
+            if tag:
+                pieces += [text[run_start:position], tag]
+                run_start = end
             position = end
-        return replace(scanner, pending=text[position:]), pieces
+        scanner.pending = text[position:]
+        return scanner, list(filter(None, [*pieces, text[run_start:position]]))
 
-    def _read(self, text: str, start: int, last: bool) -> tuple["TagScanner", int, Tag | None] | None:
-        """The next piece's end, or None when that depends on text still to come."""
+    def _read(self, text: str, start: int, last: bool) -> _Read:
         if self.thinking:
             return self._read_thought(text, start, last)
         if self.line_start:
             return self._read_line_start(text, start, last)
         if self.code_line:
             end = text.find("\n", start) + 1
-            return (replace(self, line_start=True), end, None) if end else (self, len(text), None)
+            self.line_start = bool(end)
+            return end or len(text), None
         return self._read_prose(text, start, last)
 
-    def _read_thought(self, text: str, start: int, last: bool) -> tuple["TagScanner", int, Tag | None] | None:
+    def _read_thought(self, text: str, start: int, last: bool) -> _Read:
         found = _THINK_END.search(text, start)
         if found and found.start() == start:
-            return replace(self, thinking=False, line_start=True), found.end(), Tag("think", opens=False)
+            self.thinking, self.line_start = False, True
+            return found.end(), Tag("think", opens=False)
         end = found.start() if found else _settled_end(text, start, last)
-        return (self, end, None) if end > start else None
+        return (end, None) if end > start else None
 
-    def _read_line_start(self, text: str, start: int, last: bool) -> tuple["TagScanner", int, None] | None:
+    def _read_line_start(self, text: str, start: int, last: bool) -> _Read:
         line, newline, _ = text[start : start + _LOOKAHEAD].partition("\n")
         if not (newline or last or len(line) == _LOOKAHEAD) and _UNDECIDED_LINE.fullmatch(line):
             return None
-        begun = replace(self, line_start=False, code_line=True, in_paragraph=False)
+        after_paragraph = self.in_paragraph
+        self.line_start, self.code_line, self.in_paragraph = False, True, False
         if self.fence:
             end = _FENCE_END.match(line)
             if end and end[2].startswith(self.fence) and len(end[1]) <= self.fence_indent + 3:
-                return replace(begun, fence="", code_line=False), start + end.end(), None
-            return begun, start, None
-        if not line.strip():
-            return begun, start, None
-        if line.startswith(("    ", "\t")) and not (self.in_paragraph or self.in_list):
-            return begun, start, None
-        in_list = bool(_LIST_ITEM.match(line)) or (self.in_list and (self.in_paragraph or line[0] in " \t"))
+                self.fence, self.code_line = "", False
+                return start + end.end(), None
+            return start, None
+        indented_code = line.startswith(("    ", "\t")) and not (after_paragraph or self.in_list)
+        if indented_code or not line.strip():
+            return start, None
+        self.in_list = bool(_LIST_ITEM.match(line)) or (
+            self.in_list and (after_paragraph or line[0] in " \t")
+        )
         if fence := _FENCE_START.match(line):
-            return replace(begun, fence=fence[2], fence_indent=len(fence[1]), in_list=in_list), start, None
-        return replace(begun, code_line=False, in_paragraph=True, in_list=in_list), start, None
+            self.fence, self.fence_indent = fence[2], len(fence[1])
+        else:
+            self.code_line, self.in_paragraph = False, True
+        return start, None
 
-    def _read_prose(self, text: str, start: int, last: bool) -> tuple["TagScanner", int, Tag | None] | None:
+    def _read_prose(self, text: str, start: int, last: bool) -> _Read:
         found = _INLINE.search(text, start)
         if not found or found.start() > start:
             end = found.start() if found else _settled_end(text, start, last)
-            return (self, end, None) if end > start else None
+            return (end, None) if end > start else None
         if found[2]:
             tag = Tag(found[2].lower().removesuffix("ing"), opens=not found[1])
-            return replace(self, thinking=tag == Tag("think", opens=True)), found.end(), tag
+            self.thinking = tag == Tag("think", opens=True)
+            return found.end(), tag
         if found[0].startswith("`"):
             span_end = _code_span_end(text, found, last)
-            return None if span_end is None else (self, span_end, None)
-        return replace(self, line_start=found[0] == "\n"), found.end(), None
+            return None if span_end is None else (span_end, None)
+        self.line_start = found[0] == "\n"
+        return found.end(), None
 
 
 def _settled_end(text: str, start: int, last: bool) -> int:

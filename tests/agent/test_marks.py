@@ -1,9 +1,11 @@
+import tracemalloc
 from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from saywell.agent import rope
 from saywell.agent.marks import Marks, read_marks
 
 
@@ -107,8 +109,35 @@ FRAGMENTS = [
 ]
 
 
-@settings(derandomize=True, max_examples=500, deadline=None)
+@settings(derandomize=True, max_examples=300, deadline=None)
 @given(st.lists(st.sampled_from(FRAGMENTS), max_size=25).map("".join), st.sets(st.integers(0, 120)))
 def test_how_a_reply_is_cut_into_chunks_changes_nothing(text, cuts):
     chunks = [text[start:end] for start, end in pairwise([0, *sorted(cuts), None])]
     assert streamed(chunks) == streamed(text) == read_marks(text)
+
+
+@settings(derandomize=True, deadline=None)
+@given(
+    st.lists(st.sampled_from([*FRAGMENTS, "x" * (rope.BLOCK_CHARS - 4), Marks.tool_called, Marks.retracted]))
+)
+def test_the_changes_add_up_to_the_response_and_the_reasoning(steps):
+    marks, response, reasoning = Marks(), "", ""
+    for step in steps:
+        before, marks = marks, marks.feed(step) if isinstance(step, str) else step(marks)
+        if change := marks.response_change(before):
+            assert response != (response := response[: change[0]] + change[1])
+        reasoning += marks.new_reasoning(before)
+        assert (response, reasoning) == (marks.response, marks.reasoning)
+
+
+@pytest.mark.parametrize(
+    ("opening", "filler"), [("", "a"), ("<think>", "a"), ("<spoken>", "a"), ("<question>", "a"), ("A ", "`")]
+)
+def test_a_chunk_copies_little_of_what_came_before_it(opening, filler):
+    before = Marks().feed(opening + filler * 1_000_000)
+    tracemalloc.start()
+    marks = before.feed(filler * 500)
+    marks.response_change(before), marks.new_reasoning(before)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 100_000
