@@ -11,7 +11,7 @@ from saywell.agent.model.chat import Chat
 from saywell.agent.port import Agent
 from saywell.agent.tools.toolbox import Toolbox
 from saywell.app.agents import Choice
-from saywell.app.keys import key_of
+from saywell.app.keys import key_hint, key_of
 from saywell.app.runtime.outlet import Outlet
 
 if TYPE_CHECKING:
@@ -38,8 +38,16 @@ class Adapters:
         self._outlet = outlet
         self._builtin_model = builtin_model
         self._builtin = cache(self._make_builtin)  # one model in memory, whoever uses it
+        self._built: dict[tuple[str, str], Adapter] = {}
 
     def of(self, choice: Choice) -> Adapter:
+        """The same one for as long as the agent's settings are the same."""
+        described = (choice.name, choice.settings.model_dump_json())
+        if described not in self._built:
+            self._built[described] = self._build(choice)
+        return self._built[described]
+
+    def _build(self, choice: Choice) -> Adapter:
         settings, toolbox = choice.settings, self._toolbox
         report = partial(self._outlet.report, f"conversation {choice.name}")
         match settings.protocol:
@@ -74,7 +82,7 @@ class Adapters:
 
 
 def _key_hint(choice: Choice) -> str:
-    return choice.settings.api_key_env or f"the variable that api_key_env names in [agents.{choice.name}]"
+    return key_hint(choice.settings, "Agents")
 
 
 def check_model(choice: Choice) -> None:

@@ -36,6 +36,14 @@ PRESETS: dict[str, dict[str, object]] = {
 }
 
 
+def needed_by(protocol: Protocol) -> str:
+    return _KEYS[protocol][0]
+
+
+def taken_by(protocol: Protocol) -> set[str]:
+    return _KEYS[protocol][1] | _FOR_ALL
+
+
 def _words(command: object) -> object:
     return shlex.split(command) if isinstance(command, str) else command
 
@@ -71,9 +79,8 @@ class AgentSettings(Section):
 
     @model_validator(mode="after")
     def _fits_its_protocol(self) -> Self:
-        needed, taken = _KEYS[self.protocol]
-        if not getattr(self, needed):
+        if not getattr(self, needed := needed_by(self.protocol)):
             raise ValueError(f'"{needed}" is missing')
-        if extra := sorted(self.model_fields_set - taken - _FOR_ALL):
+        if extra := sorted(self.model_fields_set - taken_by(self.protocol)):
             raise ValueError(f'"{extra[0]}" does not go with the protocol "{self.protocol}"')
         return self

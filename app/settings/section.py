@@ -1,6 +1,7 @@
 """What every section of the settings has in common."""
 
 import difflib
+from collections.abc import Iterable
 from typing import Annotated
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
@@ -18,6 +19,17 @@ Variable = Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
 _OTHER_SPELLINGS = {"base_url": "url"}
 
 
+def plain_key(written: str) -> str:
+    key = written.lower().replace("-", "_")
+    return _OTHER_SPELLINGS.get(key, key)
+
+
+def as_written(keys: Iterable[str], place: tuple[str, ...]) -> str:
+    """How the file spells the last part of `place`, among the keys of its table."""
+    plain = _lower if place[:-1] == ("agents",) else plain_key  # in an agent's name, a hyphen counts
+    return next((written for written in keys if plain(written) == place[-1]), place[-1])
+
+
 class Section(BaseModel):
     model_config = ConfigDict(frozen=True, str_strip_whitespace=True)
 
@@ -29,13 +41,12 @@ class Section(BaseModel):
             return table
         known: dict[str, object] = {}
         for written, value in table.items():
-            key = written.lower().replace("-", "_")
-            key = _OTHER_SPELLINGS.get(key, key)
+            key = plain_key(written)
             if key in known:
                 raise ValueError(f'"{key}" is set twice')
             if key == "api_key":
                 raise ValueError(
-                    "keys are not kept in this file; name an environment variable in api_key_env"
+                    "keys are not kept in this file; enter it in Settings, or name a variable in api_key_env"
                 )
             if key not in cls.model_fields:
                 close = difflib.get_close_matches(key, cls.model_fields, n=1)

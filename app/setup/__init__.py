@@ -1,0 +1,1 @@
+"""Setting Saywell up: what the dialog, the first-run guide and `saywell doctor` ask of the app."""
