@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from dataclasses import dataclass
+from pathlib import Path
 
 from saywell.agent.errors import BadInput, SaywellError
 from saywell.agent.paths import expanded
@@ -24,10 +25,21 @@ class Plan:
     switches: frozenset[Switch]
     scripted: bool  # a conversation of its own, which the window never resumes
     has_window: bool
+    files: list[Path]  # that it was read from, the settings first
+    arguments: Namespace
 
 
 def make_plan(arguments: Namespace, *, scripted: bool = False) -> Plan:
     start_logging(folders.log_file())
+    return _read(arguments, scripted)
+
+
+def replan(plan: Plan) -> Plan:
+    """From the files as they are now, with the same command line."""
+    return _read(plan.arguments, plan.scripted)
+
+
+def _read(arguments: Namespace, scripted: bool) -> Plan:
     settings = load_settings(folders.settings_file())
     front = agents.in_front(settings, arguments)
     check_model(front)
@@ -38,18 +50,19 @@ def make_plan(arguments: Namespace, *, scripted: bool = False) -> Plan:
     switches = {
         Switch.SPEAK: settings.voice.speak or scripted,
         Switch.REVIEW: settings.hearing.review and has_window,  # it needs a text box
-        Switch.LISTEN: arguments.listen and not scripted,
+        Switch.LISTEN: (arguments.listen or settings.hearing.listen_at_start) and not scripted,
     }
     on = frozenset(switch for switch, is_on in switches.items() if is_on)
-    offered, servers = agents.on_offer(settings, front), _mcp_servers(settings, arguments)
-    return Plan(settings, offered, colleague, servers, on, scripted, has_window)
+    folder = folders.settings_file().parent
+    usual, named = folder / "mcp.json", [folder / expanded(file) for file in settings.tools.files]
+    named += [expanded(arguments.mcp_config).absolute()] if arguments.mcp_config else []
+    servers = _mcp_servers([usual, *named] if usual.exists() else named)
+    files = [folders.settings_file(), usual, *named]
+    offered = agents.on_offer(settings, front)
+    return Plan(settings, offered, colleague, servers, on, scripted, has_window, files, arguments)
 
 
-def _mcp_servers(settings: Settings, arguments: Namespace) -> dict[str, McpServer]:
-    beside = folders.settings_file().parent
-    files = [beside / "mcp.json"] if (beside / "mcp.json").exists() else []
-    files += [beside / expanded(file) for file in settings.tools.files]
-    files += [expanded(arguments.mcp_config).absolute()] if arguments.mcp_config else []
+def _mcp_servers(files: list[Path]) -> dict[str, McpServer]:
     try:
         servers = {name: server for file in files for name, server in read_mcp_json(file).items()}
     except SaywellError as error:

@@ -1,78 +1,173 @@
 """The one place where the parts are put together."""
 
 from collections.abc import Callable
-from dataclasses import replace
-from functools import cache, partial
+from functools import partial
+from typing import Any, TypeVar
 
 from saywell.agent.errors import BadInput
 from saywell.agent.model.chat import Chat
 from saywell.agent.tools.toolbox import Toolbox
 from saywell.app import agents, engines, folders
 from saywell.app.adapters import Adapter, Adapters, check_model
-from saywell.app.core.state import Desk, Options, State
+from saywell.app.core.state import Options
 from saywell.app.journal.store import Journal
+from saywell.app.look import look_of
 from saywell.app.plan import Plan
-from saywell.app.runtime.assistant import Assistant, Hearing, Seat
+from saywell.app.runtime.assistant import Assistant
 from saywell.app.runtime.outlet import Outlet
+from saywell.app.runtime.parts import CleanUp, Parts, Seat
 from saywell.app.runtime.preferences import Preferences
 from saywell.app.runtime.recorder import OnRecord, Recorder
 from saywell.app.runtime.staff import Team
 from saywell.app.runtime.worker import Member
-from saywell.audio.hearing.ears import Models
+from saywell.app.settings.agent import AgentSettings
+from saywell.app.settings.schema import Hearing, Voice
 from saywell.audio.ports import AudioDevice
 from saywell.ui.view import Origin, Setup, Update
 
+Part = TypeVar("Part")
 
-def assemble(
-    plan: Plan, device: AudioDevice, show: Callable[[Update], None], on_record: OnRecord = lambda *_: None
-) -> Assistant:
-    """Call this on the event loop's thread."""
-    settings, outlet = plan.settings, Outlet(show)
-    preferences = Preferences(folders.settings_file(), settings.tools.allow, outlet)
-    toolbox = Toolbox(
-        plan.mcp_servers,
-        preferences.is_allowed,
-        lambda server, message: outlet.report(f"tool {server}", message),
-        preferences.allow,
-    )
-    adapters = Adapters(toolbox, outlet, settings.builtin.model)
-    models, audio_goes_to = engines.hearing(settings.hearing, outlet, live_words=plan.has_window)
-    voice_named = cache(partial(engines.voice, settings.voice, outlet=outlet))
-    menu = tuple((choice.name, adapters.of(choice).label) for choice in plan.agents)
+# The keys of each section on which a loaded model or an open connection depends.
+_TRANSCRIBER = {
+    "model",
+    "language",
+    "live_words",
+    "vocabulary",
+    "judge",
+    "engine",
+    "url",
+    "api_key_env",
+    "keyring",
+}
+_VOICE = {"engine", "url", "model", "api_key_env", "keyring"}
+_NOT_THE_AGENT = {"voice", "aliases"}
 
-    desks, seats = {}, {}
-    for choice in plan.agents:
-        adapter = adapters.of(choice)
-        voice, text_goes_to = voice_named(choice.settings.voice or settings.voice.name)
-        team, options = _team(plan, choice, adapters, toolbox)
-        setup = Setup(
-            adapter.label, adapter.caveat, f"{audio_goes_to} {text_goes_to}".strip(), choice.name, menu
+
+class Wiring:
+    """Remembers what each part was made from, so that new settings make anew only what they touch."""
+
+    def __init__(self, show: Callable[[Update], None]) -> None:
+        self._outlet = Outlet(show)
+        self._preferences = Preferences(folders.settings_file(), self._outlet)
+        self._made: dict[object, tuple[object, Any]] = {}
+        self._wanted: set[object] = set()
+        self._keyring_changes = 0
+
+    def assemble(self, plan: Plan, device: AudioDevice, on_record: OnRecord) -> Assistant:
+        """Call this on the event loop's thread."""
+        parts = self.parts(plan)
+        self._preferences.allowed = set(plan.settings.tools.allow)
+        recorder = Recorder(Journal(folders.journal_file()), on_record, resume=not plan.scripted)
+        return Assistant(parts, plan.switches, device, recorder, self._preferences, self._outlet)
+
+    def forget_keys(self) -> None:
+        self._keyring_changes += 1
+
+    def parts(self, plan: Plan) -> Parts:
+        """It may block, on imports and on the keyring."""
+        settings, outlet = plan.settings, self._outlet
+        self._wanted.clear()
+        toolbox = self._part("toolbox", plan.mcp_servers, partial(self._toolbox, plan))
+        make_adapters = partial(Adapters, toolbox, outlet, settings.builtin.model)
+        adapters = self._part("adapters", (toolbox, settings.builtin), make_adapters)
+        make_models = partial(engines.hearing, settings.hearing, outlet, live_words=plan.has_window)
+        source = self._source(settings.hearing, include=_TRANSCRIBER)
+        models, audio_goes_to = self._part("hearing", source, make_models)
+        seats = {
+            choice.name: self._seat(plan, choice, adapters, toolbox, audio_goes_to) for choice in plan.agents
+        }
+        clean_up = self._clean_up(plan, adapters)
+        self._made = {name: made for name, made in self._made.items() if name in self._wanted}
+        return Parts(seats, toolbox, models, clean_up, settings.hearing.microphone, settings.voice.speaker)
+
+    def _part(self, name: object, source: object, make: Callable[[], Part]) -> Part:
+        self._wanted.add(name)
+        if name not in self._made or self._made[name][0] != source:
+            self._made[name] = source, make()
+        part: Part = self._made[name][1]
+        return part
+
+    def _source(self, section: Hearing | Voice | AgentSettings, **keys: Any) -> object:
+        return section.model_dump(**keys), section.keyring and self._keyring_changes
+
+    def _toolbox(self, plan: Plan) -> Toolbox:
+        def report(server: str, message: str) -> None:
+            self._outlet.report(f"tool {server}", message)
+
+        return Toolbox(plan.mcp_servers, self._preferences.is_allowed, report, self._preferences.allow)
+
+    def _seat(
+        self, plan: Plan, choice: agents.Choice, adapters: Adapters, toolbox: Toolbox, audio_goes_to: str
+    ) -> Seat:
+        settings, front = plan.settings, adapters.of(choice)
+        colleague = _colleague(plan, choice, front)
+        narrator, narrated = _narrator(plan, choice)
+        members = [
+            one and self._source(one.settings, exclude=_NOT_THE_AGENT)
+            for one in (choice, colleague, narrator)
+        ]
+        make_team = partial(_team, choice, colleague, narrator, adapters, toolbox)
+        team = self._part(("team", choice.name), (adapters, members), make_team)
+
+        name = choice.settings.voice or settings.voice.name
+        make_voice = partial(engines.voice, settings.voice, name, self._outlet)
+        voice, text_goes_to = self._part(
+            ("voice", name), self._source(settings.voice, include=_VOICE), make_voice
         )
-        desks[choice.name], seats[choice.name] = Desk(choice.name, options), Seat(team, voice, setup)
 
-    hearing = _hearing(plan, device, models, adapters, outlet)
-    identities = {choice.name: choice.identity for choice in plan.agents}
-    recorder = Recorder(Journal(folders.journal_file()), identities, on_record, resume=not plan.scripted)
-    state = State(desks, plan.agents[0].name, plan.switches)
-    return Assistant(state, seats, recorder, hearing, preferences, outlet)
+        menu = tuple((other.name, adapters.of(other).label) for other in plan.agents)
+        setup = Setup(front.label, front.caveat, f"{audio_goes_to} {text_goes_to}".strip(), choice.name, menu)
+        options = _options(plan, choice, front, adapters.of(colleague).label if colleague else None, narrated)
+        return Seat(choice.identity, options, team, voice, setup, look_of(settings, choice))
+
+    def _clean_up(self, plan: Plan, adapters: Adapters) -> CleanUp | None:
+        hearing = plan.settings.hearing
+        if hearing.cleanup is None:
+            return None
+        from saywell.agent.cleanup import Cleanup
+
+        choice = agents.named(plan.settings, hearing.cleanup)
+
+        def make() -> CleanUp:
+            chat = _model(choice, adapters, "hearing.cleanup")()
+            return CleanUp(
+                Cleanup(chat, hearing.vocabulary, partial(self._outlet.report, "clean-up")).clean, chat
+            )
+
+        return self._part("clean-up", (adapters, hearing.vocabulary, self._source(choice.settings)), make)
 
 
-def _team(plan: Plan, choice: agents.Choice, adapters: Adapters, toolbox: Toolbox) -> tuple[Team, Options]:
-    settings, front = plan.settings, adapters.of(choice)
-    colleague = _colleague(plan, choice, front)
-    helper = adapters.of(colleague) if colleague else None
-    narrator, narrated = _narrator(plan, choice, adapters)
-    team = Team(
-        Member("agent", front.make),
-        Member(f"colleague {colleague.identity}", helper.make) if colleague and helper else None,
-        narrator,
-        toolbox if front.takes_tools else None,
+def _team(
+    choice: agents.Choice,
+    colleague: agents.Choice | None,
+    narrator: agents.Choice | None,
+    adapters: Adapters,
+    toolbox: Toolbox,
+) -> Team:
+    def member(keeper: str, who: agents.Choice) -> Member:
+        return Member(keeper, adapters.of(who).make, shared=who.settings.protocol == "builtin")
+
+    if narrator is choice:  # its own turns say so, if it has no model yet
+        make_narrator = adapters.of(choice).make_chat
+    else:
+        make_narrator = _model(narrator, adapters, "narrator") if narrator else None
+    return Team(
+        member("agent", choice),
+        member(f"colleague {colleague.identity}", colleague) if colleague else None,
+        make_narrator,
+        toolbox if adapters.of(choice).takes_tools else None,
     )
+
+
+def _options(
+    plan: Plan, choice: agents.Choice, front: Adapter, colleague: str | None, narrated: frozenset[Origin]
+) -> Options:
+    settings = plan.settings
     # Only what the user has set up answers to its name; a program that was merely found does not.
     set_up = choice.name in settings.agents or (choice is plan.agents[0] and settings.agents)
-    options = Options(
+    return Options(
         names=(choice.name, *choice.settings.aliases) if set_up else (),
-        colleague=helper.label if helper else None,
+        colleague=colleague,
         narrated=narrated,
         stream_ambient=settings.voice.stream_ambient,
         keeps_history=choice.settings.protocol in ("acp", "letta") or choice.settings.remembers,
@@ -83,7 +178,6 @@ def _team(plan: Plan, choice: agents.Choice, adapters: Adapters, toolbox: Toolbo
         cues=settings.voice.cues and not plan.scripted,
         language="en" if settings.hearing.language == "auto" else settings.hearing.language,
     )
-    return team, options
 
 
 def _colleague(plan: Plan, choice: agents.Choice, front: Adapter) -> agents.Choice | None:
@@ -99,35 +193,20 @@ def _colleague(plan: Plan, choice: agents.Choice, front: Adapter) -> agents.Choi
     return chosen or (choice if front.make_chat and front.takes_tools and plan.mcp_servers else None)
 
 
-def _narrator(
-    plan: Plan, choice: agents.Choice, adapters: Adapters
-) -> tuple[Callable[[], Chat] | None, frozenset[Origin]]:
+def _narrator(plan: Plan, choice: agents.Choice) -> tuple[agents.Choice | None, frozenset[Origin]]:
     """The narrator, and the turns whose text may go to it."""
     name = plan.settings.narrator
     if name not in ("auto", "none"):
-        return _model(plan, adapters, "narrator", name), frozenset(Origin)
+        return agents.named(plan.settings, name), frozenset(Origin)
     # The built-in model lets wrong summaries through (docs/narrator.md), so it narrates only when named.
     if name == "auto" and choice.settings.protocol in ("openai", "anthropic"):
         # Its own words go back to it. A notification would be text for a new party, which no one asked for.
-        return adapters.of(choice).make_chat, frozenset(Origin) - {Origin.NOTIFY}
+        return choice, frozenset(Origin) - {Origin.NOTIFY}
     return None, frozenset()
 
 
-def _hearing(plan: Plan, device: AudioDevice, models: Models, adapters: Adapters, outlet: Outlet) -> Hearing:
-    settings = plan.settings.hearing
-    hearing = Hearing(device, models, has_wake_word=bool(settings.wake_word))
-    if settings.cleanup is None:
-        return hearing
-    from saywell.agent.cleanup import Cleanup
-
-    chat = _model(plan, adapters, "hearing.cleanup", settings.cleanup)()
-    cleanup = Cleanup(chat, settings.vocabulary, partial(outlet.report, "clean-up"))
-    return replace(hearing, clean_up=cleanup.clean, clean_up_chat=chat)
-
-
-def _model(plan: Plan, adapters: Adapters, setting: str, name: str) -> Callable[[], Chat]:
-    choice = agents.named(plan.settings, name)
+def _model(choice: agents.Choice, adapters: Adapters, setting: str) -> Callable[[], Chat]:
     check_model(choice)
     if (make_chat := adapters.of(choice).make_chat) is None:
-        raise BadInput(f'The setting {setting} must name a model, and "{name}" is not one.')
+        raise BadInput(f'The setting {setting} must name a model, and "{choice.name}" is not one.')
     return make_chat

@@ -1,7 +1,7 @@
-"""`saywell`, with a window or `--headless`."""
+"""`saywell`, with a window or `--headless`. The window comes first, and the assistant's imports after it."""
 
-import asyncio
 import gc
+import os
 import signal
 import sys
 import threading
@@ -9,63 +9,88 @@ import time
 from argparse import Namespace
 from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import closing, suppress
+from typing import TYPE_CHECKING
 
 from filelock import FileLock, Timeout
 
 from saywell.agent.errors import SaywellError
+from saywell.app import folders
 from saywell.app.control.client import NotRunning, request
-from saywell.app.control.server import ControlServer
-from saywell.app.folders import running_lock
 from saywell.app.journal.entries import Failed, Record
+from saywell.app.look import look_of
 from saywell.app.plan import Plan, make_plan
-from saywell.app.runtime.assistant import Assistant
 from saywell.app.runtime.loop import run_async
+from saywell.app.setup.store import FileStore
 from saywell.app.terminal import Console, Script, warn, write
-from saywell.app.wiring import assemble
-from saywell.audio.devices.portaudio import PortAudioDevice
 from saywell.ui import system
+from saywell.ui.intents import Intent
 from saywell.ui.view import Update
 
-_QUIT_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
-# After a double click, the first instance holds the lock a moment before it answers.
-_FIRST_INSTANCE_STARTING = 10.0
+if TYPE_CHECKING:
+    from saywell.app.service import Service
+
+_QUIT_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+# Another instance holds the lock a while before it answers as it starts, and after it has stopped as it ends.
+_OTHER_INSTANCE_BUSY = 20.0
 
 
 def run(arguments: Namespace) -> int:
-    lock = FileLock(running_lock(), mode=0o600)
+    lock = FileLock(folders.running_lock(), mode=0o600)
     try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        return _raise_the_open_window(arguments)
-    plan = make_plan(arguments)
-    with lock:
-        (_run_headless if arguments.headless else _run_window)(plan)
+        if _take_or_raise_the_other(lock, arguments):
+            plan = make_plan(arguments)
+            (_run_headless if arguments.headless else _run_window)(plan)
+    except SaywellError as error:
+        if not arguments.headless and _started_from_a_menu():
+            _show_fatal(str(error))
+        raise
+    finally:
+        lock.release()
     return 0
 
 
-def _raise_the_open_window(arguments: Namespace) -> int:
-    if any(vars(arguments).values()):
-        raise SaywellError(
-            "Saywell is already running. To start it with these options, first run `saywell ctl quit`."
-        )
-    deadline = time.monotonic() + _FIRST_INSTANCE_STARTING
+def _take_or_raise_the_other(lock: FileLock, arguments: Namespace) -> bool:
+    """Whether this is the one instance."""
+    deadline = time.monotonic() + _OTHER_INSTANCE_BUSY
     while time.monotonic() < deadline:
+        with suppress(Timeout):
+            lock.acquire(blocking=False)
+            return True
+        if any(value for option, value in vars(arguments).items() if option != "hidden"):
+            raise SaywellError(
+                "Saywell is already running. To start it with these options, first run `saywell ctl quit`."
+            )
         with suppress(NotRunning):
-            request("raise")
-            return 0
+            request("status" if arguments.hidden else "raise")
+            return False
         time.sleep(0.1)
     raise SaywellError("Saywell is running, but did not answer.")
 
 
-async def _serve(assistant: Assistant, quitting: asyncio.Event, *, has_window: bool) -> None:
-    async with assistant, ControlServer(assistant, quitting.set, has_window=has_window).serving():
-        assistant.sound.start_hearing()
-        assistant.start_voice()
-        await quitting.wait()
+def _started_from_a_menu() -> bool:
+    """Then no one reads standard error. Linux's launchers say so; elsewhere, a bundle is the sign."""
+    launched = {"GIO_LAUNCHED_DESKTOP_FILE", "DESKTOP_STARTUP_ID", "XDG_ACTIVATION_TOKEN", "JOURNAL_STREAM"}
+    in_bundle = sys.platform != "linux" and getattr(sys, "frozen", False)
+    return not (sys.stderr and sys.stderr.isatty()) and bool(in_bundle or launched & os.environ.keys())
+
+
+def _show_fatal(message: str) -> None:
+    with suppress(SaywellError):  # that there is no display may be the very trouble
+        system.check()
+        from saywell.ui.desktop import show_fatal
+
+        show_fatal(message)
+
+
+def _on_quit_signals(quit_app: Callable[[], None]) -> None:
+    for number in _QUIT_SIGNALS:
+        signal.signal(number, lambda *_: quit_app())
 
 
 def _run_headless(plan: Plan) -> None:
+    from saywell.app.service import Service
+
     script = Script()
 
     def tell(agent: str, record: Record) -> None:
@@ -77,11 +102,9 @@ def _run_headless(plan: Plan) -> None:
             warn(record.entry.reason)
 
     async def main() -> None:
-        quitting = asyncio.Event()
-        for number in _QUIT_SIGNALS:
-            asyncio.get_running_loop().add_signal_handler(number, quitting.set)
-        assistant = assemble(plan, PortAudioDevice(), Console().show, on_record=tell)
-        await _serve(assistant, quitting, has_window=False)
+        service = Service(plan, Console().show, tell)
+        _on_quit_signals(service.quit)
+        await service.run()
 
     run_async(main())
 
@@ -90,35 +113,64 @@ def _run_window(plan: Plan) -> None:
     system.check()
     from saywell.ui.desktop import Desktop
 
-    # Qt keeps the main thread, and the assistant gets its own.
-    started: Future[tuple[Assistant, Callable[[], object]]] = Future()
-    finished: Future[None] = Future()
-    desktop = Desktop(
-        lambda intent: started.result()[0].post(intent),
-        plan.settings.hearing.hotkey,
-        plan.settings.window.theme,
-    )
+    behind = _BehindTheWindow(plan)
+    look, store = look_of(plan.settings, plan.agents[0]), FileStore(folders.settings_file())
+    desktop = Desktop(behind.post, look, store, guide=behind.guide, hidden=plan.arguments.hidden)
+    _on_quit_signals(desktop.quit)
+    desktop.run(shown=lambda: behind.start(desktop.post, desktop.quit))
+    behind.close()
 
-    async def main(show: Callable[[Update], None]) -> None:
-        quitting, loop = asyncio.Event(), asyncio.get_running_loop()
-        assistant = assemble(plan, PortAudioDevice(), show)
-        started.set_result((assistant, lambda: loop.call_soon_threadsafe(quitting.set)))
-        await _serve(assistant, quitting, has_window=True)
 
-    def assistant_thread() -> None:
-        try:
-            finished.set_result(run_async(main(desktop.post)))
-        except BaseException as error:
-            if not started.done():
-                started.set_exception(error)
-            finished.set_exception(error)
-        desktop.quit()
+class _BehindTheWindow:
+    """Qt keeps the main thread, and the service gets its own. What is asked before it runs waits for it."""
 
-    threading.Thread(target=assistant_thread, name="assistant", daemon=True).start()
-    _, quit_assistant = started.result()
-    for number in _QUIT_SIGNALS:
-        signal.signal(number, lambda *_: desktop.quit())
-    gc.freeze()  # a full collection over all that is loaded by now would hold up the audio callback
-    desktop.run()
-    quit_assistant()
-    finished.result()
+    def __init__(self, plan: Plan) -> None:
+        self.guide = _is_first_run(plan)
+        self._plan = plan
+        self._service: Future[Service] = Future()
+        self._finished: Future[None] | None = None
+        self._order = threading.Lock()
+
+    def post(self, intent: Intent) -> None:
+        self._when_running(lambda service: service.post(intent))
+
+    def start(self, show: Callable[[Update], None], ended: Callable[[], None]) -> None:
+        finished = self._finished = Future()
+
+        async def serve() -> None:
+            from saywell.app.service import Service
+
+            service = Service(self._plan, show)
+            gc.freeze()  # a full collection over all that is loaded by now would hold up the audio callback
+            with self._order:
+                self._service.set_result(service)
+            await service.run(warm=not self.guide)
+
+        def work() -> None:
+            try:
+                finished.set_result(run_async(serve()))
+            except BaseException as error:
+                finished.set_exception(error)
+            ended()
+
+        threading.Thread(target=work, name="assistant", daemon=True).start()
+
+    def close(self) -> None:
+        if self._finished:
+            self._when_running(lambda service: service.quit())
+            self._finished.result()
+
+    def _when_running(self, call: "Callable[[Service], None]") -> None:
+        with self._order:
+            self._service.add_done_callback(lambda running: call(running.result()))
+
+
+def _is_first_run(plan: Plan) -> bool:
+    """Nothing has been set up, asked for or said yet."""
+    settings = plan.settings
+    if settings.window.guided or settings.agent or settings.agents or any(vars(plan.arguments).values()):
+        return False
+    from saywell.app.journal.store import Journal
+
+    with closing(Journal(folders.journal_file())) as journal:
+        return journal.latest() is None

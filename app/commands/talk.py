@@ -18,7 +18,7 @@ from saywell.app.plan import Plan, make_plan
 from saywell.app.runtime.assistant import Assistant
 from saywell.app.runtime.loop import run_async
 from saywell.app.terminal import Console, Script, warn, write
-from saywell.app.wiring import assemble
+from saywell.app.wiring import Wiring
 from saywell.audio.devices.tape import TapeDevice
 from saywell.audio.hearing.files import read_audio
 from saywell.audio.ports import HEARING_RATE, AudioError
@@ -84,7 +84,7 @@ class _Talk:
 
     async def run(self, plan: Plan, device: TapeDevice) -> int:
         # An agent that cannot start fails its first turn with the same message.
-        assistant = assemble(plan, device, Console(unsaid_topics={"agent"}).show, on_record=self._print)
+        assistant = Wiring(Console(unsaid_topics={"agent"}).show).assemble(plan, device, self._print)
         async with assistant:
             await self._load_models(assistant)
             for utterance in self._schedule():
@@ -111,6 +111,7 @@ class _Talk:
             raise SaywellError("The conversation cannot go on.")
 
     async def _load_models(self, assistant: Assistant) -> None:
+        assistant.start_agent()
         if any(isinstance(utterance, Said | Path) for utterance in self._inputs):
             assistant.start_voice()
         if any(isinstance(utterance, Path) for utterance in self._inputs):
@@ -164,7 +165,4 @@ def _ready_for_input(state: State) -> bool:
 
 
 def _done(state: State) -> bool:
-    busy = (
-        desk.turn or desk.unprompted or desk.narrating or desk.jobs.running for desk in state.desks.values()
-    )
-    return not (any(busy) or state.queues.items)
+    return not (any(desk.at_work for desk in state.desks.values()) or state.queues.items)

@@ -5,6 +5,8 @@ from contextlib import closing
 
 from saywell.agent.errors import BadInput, SaywellError
 from saywell.app.folders import journal_file
+from saywell.app.journal.conversation import Conversation
+from saywell.app.journal.listing import title
 from saywell.app.journal.store import Journal, as_json
 from saywell.app.terminal import Script, write
 
@@ -15,8 +17,14 @@ def run(arguments: Namespace) -> int:
         if number is None:
             raise SaywellError("No conversation is stored yet.")
         records = journal.read(number) if 0 < number < 2**63 else []
+        titles = {stored.number: title(stored) for stored in journal.stored()}
     if not records:
         raise BadInput(f"There is no conversation {number}.")
+    if arguments.markdown:
+        from saywell.app.journal.export import as_markdown
+
+        write(as_markdown(titles.get(number, "Conversation"), Conversation(records)).rstrip())
+        return 0
     script = Script()
     for record in records:
         write(as_json(record) if arguments.json else script.line(record.entry))

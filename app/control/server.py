@@ -2,19 +2,18 @@
 
 import asyncio
 import json
-import socket
 import time
 from collections import deque
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager, suppress
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError
 
 from saywell.agent.errors import SaywellError
-from saywell.app.control.client import LONGEST_QUESTION, LONGEST_TEXT, LONGEST_WAIT, socket_address
+from saywell.app.control.client import LONGEST_QUESTION, LONGEST_TEXT, LONGEST_WAIT
+from saywell.app.control.listener import listening
 from saywell.app.core import events
 from saywell.app.core.status import status
 from saywell.app.runtime.assistant import Assistant
@@ -57,25 +56,22 @@ class _Request(BaseModel):
 
 
 class ControlServer:
-    def __init__(self, assistant: Assistant, quit_app: Callable[[], None], *, has_window: bool) -> None:
+    def __init__(
+        self,
+        assistant: Assistant,
+        take: Callable[[intents.Intent], Awaitable[None]],
+        quit_app: Callable[[], None],
+        *,
+        has_window: bool,
+    ) -> None:
         self._assistant = assistant
+        self._take = take
         self._quit = quit_app
         self._has_window = has_window
         self._notified: deque[float] = deque(maxlen=_NOTIFICATIONS_A_MINUTE)
 
-    @asynccontextmanager
-    async def serving(self) -> AsyncIterator[None]:
-        """The caller holds the lock that makes it the only instance, so a socket that is there is stale."""
-        with socket_address() as address, socket.socket(socket.AF_UNIX) as listener:
-            Path(address).unlink(missing_ok=True)  # noqa: ASYNC240 (once, at the start)
-            listener.bind(address)
-            Path(address).chmod(0o600)  # noqa: ASYNC240 (before it listens, so no one else ever connects)
-            server = await asyncio.start_unix_server(self._serve, sock=listener, limit=_LONGEST_LINE)
-            try:
-                yield
-            finally:
-                server.close()
-                Path(address).unlink(missing_ok=True)  # noqa: ASYNC240
+    def serving(self) -> AbstractAsyncContextManager[None]:
+        return listening(self._serve, _LONGEST_LINE)
 
     async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         try:
@@ -97,6 +93,7 @@ class ControlServer:
                 problems = [message for message in assistant.outlet.problems.values() if message]
                 return asdict(now) | {
                     "switches": sorted(now.switches),
+                    "discretion": sorted(now.discretion),
                     "problems": problems,
                     "agent": assistant.state.active,
                 }
@@ -123,7 +120,7 @@ class ControlServer:
             case "approve" | "deny" if not assistant.state.approvals.current:
                 raise SaywellError("No approval is open.")
             case action if action in _INTENTS:
-                assistant.post(_INTENTS[action])
+                await self._take(_INTENTS[action])
             case action:
                 raise SaywellError(f'The running Saywell does not know the action "{action}".')
         await assistant.settled()

@@ -77,6 +77,7 @@ class SetDevices:
     microphone: bool = False
     hands_free: bool = False
     key_down: bool = False
+    latched: bool = False
     patient: bool = False  # no hands-free utterance ends before the long silence
     speaker: bool = False
 

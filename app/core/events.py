@@ -1,9 +1,12 @@
 """All that can happen to the core. The user's intents are events too."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from saywell.agent.port import AgentEvent, ToolCall
+from saywell.app.core.state import Options
 from saywell.ui.intents import Act
+from saywell.ui.view import Discretion
 
 BETWEEN_TURNS = 0  # the number of no turn and no job
 
@@ -16,6 +19,24 @@ class Opened:
 @dataclass(frozen=True, slots=True)
 class Closing:
     """After this, only the words of what was being said are still taken."""
+
+
+@dataclass(frozen=True, slots=True)
+class Vacated:
+    """The desk's conversation is about to be left. Whatever is open in it ends."""
+
+
+@dataclass(frozen=True, slots=True)
+class Seated:
+    """The desk has another conversation, whose journal has been read."""
+
+
+@dataclass(frozen=True, slots=True)
+class Configured:
+    """The agents that there are from now on. One that is left out has been vacated."""
+
+    options: Mapping[str, Options]
+    active: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,8 +79,24 @@ class Said:
 
 
 @dataclass(frozen=True, slots=True)
-class MicrophoneFailed:
-    pass
+class MicrophoneChanged:
+    works: bool
+
+
+@dataclass(frozen=True, slots=True)
+class SpeakerLost:
+    """The device that was playing has gone, as when headphones are pulled out."""
+
+
+@dataclass(frozen=True, slots=True)
+class KeyExpired:
+    """The talk key's capture has ended by itself, after too long a silence or too long in all."""
+
+
+@dataclass(frozen=True, slots=True)
+class Discreet:
+    reason: Discretion
+    on: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,6 +188,7 @@ class SentenceBegan:
     index: int
     text: str
     seconds: float
+    written: str = ""  # the sentence as it stands on screen
 
 
 @dataclass(frozen=True, slots=True)
@@ -160,8 +198,9 @@ class PlaybackEnded:
 
 
 Event = (
-    Act | Opened | Closing | Tick
-    | CaptureBegan | HeardSoFar | CaptureEnded | Transcribed | Said | MicrophoneFailed
+    Act | Opened | Closing | Vacated | Seated | Configured | Tick
+    | MicrophoneChanged | SpeakerLost | KeyExpired | Discreet
+    | CaptureBegan | HeardSoFar | CaptureEnded | Transcribed | Said
     | Requested | FromAgent | ApprovalNeeded | WorkEnded | Delegated | NoteSent
     | ApprovalWithdrawn | Bookmarked | Unprompted | Notified | Queried | QueryExpired
     | Narrated | SentenceBegan | PlaybackEnded

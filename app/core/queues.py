@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
+from saywell.ui.intents import Part
+
 # Enough for the agent to see where it was cut off.
 _HEARD_CHARACTERS = 600
 
@@ -26,11 +28,14 @@ class Item:
     turn: int | None = None
     on_card: bool = False  # the turn's card shows what becomes of it
     is_notice: bool = False  # a fixed phrase, whose sound is never the answer's
+    part: Part = Part.SPEECH  # which of its turn's texts it is
     sentence: int = 0  # where it resumes
+    written: str = ""  # that sentence as it stands on screen, once it has begun
     heard_before: str = ""  # of the sentences before that one
     heard: str | None = None  # None until it has made a sound
     unheard: str = ""  # the rest of the sentence that it was paused in
     talked_over: bool = False  # paused by the user, whose words will decide its fate
+    held: bool = False  # paused until the user says otherwise, and all else waits behind it
     failures: int = 0
 
 
@@ -42,10 +47,10 @@ class Playing:
     began: float = 0.0
     seconds: float = 0.0
 
-    def at_sentence(self, index: int, text: str, seconds: float, now: float) -> "Playing":
+    def at_sentence(self, index: int, text: str, written: str, seconds: float, now: float) -> "Playing":
         heard = self._heard(self.sentence) if self.sentence else self.item.heard_before
         before = heard if index > self.item.sentence else self.item.heard_before
-        item = replace(self.item, sentence=index, heard_before=before, heard=heard)
+        item = replace(self.item, sentence=index, written=written, heard_before=before, heard=heard)
         return Playing(item, self.ticket, text, now, seconds)
 
     def paused(self, now: float) -> Item:
@@ -97,10 +102,17 @@ class Queues:
 
     @property
     def current(self) -> Item | None:
-        """What is playing, or was until the user began to talk."""
+        """What is playing, or was until the user began to talk or paused it."""
         if self.playing:
             return self.playing.item
-        return next((item for item in self.items if item.talked_over), None)
+        return next((item for item in self.items if item.talked_over or item.held), None)
+
+    @property
+    def held(self) -> bool:
+        return any(item.held for item in self.items)
+
+    def released(self) -> "Queues":
+        return self.map(lambda item: replace(item, held=False))
 
     def add(self, item: Item) -> "Queues":
         return replace(self, items=(*self.items, item))

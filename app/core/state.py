@@ -13,9 +13,10 @@ from saywell.app.core.inbox import Inbox, Utterance
 from saywell.app.core.jobs import Jobs
 from saywell.app.core.notices import Notices
 from saywell.app.core.queues import Kind, Queues
+from saywell.app.core.talk_key import Key
 from saywell.app.journal.conversation import Conversation
 from saywell.ui.intents import Switch
-from saywell.ui.view import Origin
+from saywell.ui.view import Alert, Discretion, Origin
 
 # Seconds after an answer, or the wake word alone, in which an utterance needs no wake word.
 FOLLOW_UP = 8.0
@@ -89,6 +90,10 @@ class Desk:
     answer_began: float | None = None  # when its answer began to sound
 
     @property
+    def at_work(self) -> bool:
+        return bool(self.turn or self.unprompted or self.narrating or self.jobs.running)
+
+    @property
     def live_turn(self) -> Running | None:
         return self.turn if self.turn and not self.turn.stopped else None
 
@@ -106,9 +111,13 @@ class State:
     queries: tuple[Query, ...] = ()
     hushed_until: float = -math.inf
     attentive_until: float = -math.inf
-    key_down: bool = False
+    key: Key = field(default_factory=Key)
     key_used: bool = False  # since the conversation was last quiet
     awake_until: float = -math.inf
+    metering: bool = False
+    microphone_works: bool = True
+    discretion: frozenset[Discretion] = frozenset()
+    held_alert: str = ""  # the latest that discretion keeps off the screen
     closed: bool = False
     devices: SetDevices = field(default_factory=SetDevices)
 
@@ -116,6 +125,10 @@ class State:
     def front(self) -> Desk:
         """The desk of the agent that the user is talking to."""
         return self.desks[self.active]
+
+    @property
+    def key_down(self) -> bool:
+        return self.key.down
 
     @property
     def capturing(self) -> bool:
@@ -170,6 +183,12 @@ class Step(State):
     def cue(self, cue: Cue) -> None:
         if self.desk.options.cues and Switch.SPEAK in self.switches:
             self.do(cue)
+
+    def alert(self, text: str) -> None:
+        if self.discretion:
+            self.held_alert = text
+        else:
+            self.do(Alert(text))
 
     def new_id(self) -> int:
         self.last_id += 1

@@ -2,18 +2,19 @@
 
 import math
 
+from saywell.app.core.queues import Kind
 from saywell.app.core.state import State
-from saywell.ui.view import Activity, Status, Waiting
+from saywell.ui.view import Activity, Playback, Status, Waiting
 
 
 def status(state: State) -> Status:
     ask = state.approvals.current
     waiting = tuple(Waiting(u.id, u.words, u.held) for u in state.front.inbox.waiting)
-    audible = state.queues.playing or state.queues.foreground
+    audible = state.queues.current or state.queues.foreground
     return Status(
         activity=_activity(state),
         switches=state.switches,
-        microphone_open=state.devices.microphone,
+        microphone_open=state.devices.microphone and state.microphone_works,
         key_down=state.key_down,
         turn_running=state.front.live_turn is not None,
         can_stop=bool(state.front.live_turn or state.front.inbox.places or audible or state.queries),
@@ -22,7 +23,18 @@ def status(state: State) -> Status:
         wake_word=state.front.options.wake_word if state.attentive_until == -math.inf else "",
         query=state.open_query.text if state.open_query else "",
         ambient_waiting=len({item.turn or item.text for item in state.queues.ambient}),
+        latched=state.key.latched,
+        playback=_playback(state),
+        discretion=state.discretion,
     )
+
+
+def _playback(state: State) -> Playback | None:
+    item = state.queues.current
+    if item is None or item.kind is Kind.NOTICE:
+        return None
+    turn = item.turn if item.agent == state.active else None
+    return Playback(turn, item.part, item.sentence, item.written, item.held)
 
 
 def _activity(state: State) -> Activity:
@@ -37,4 +49,4 @@ def _activity(state: State) -> Activity:
         return Activity.ASKING
     if state.front.live_turn or state.front.narrating or state.front.inbox.next:
         return Activity.WORKING
-    return Activity.LISTENING if state.devices.hands_free else Activity.IDLE
+    return Activity.LISTENING if state.devices.hands_free and state.microphone_works else Activity.IDLE

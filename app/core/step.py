@@ -10,6 +10,7 @@ from saywell.app.core.rules import (
     agents,
     cards,
     colleague,
+    discretion,
     permission,
     playback,
     queries,
@@ -82,6 +83,12 @@ def _take(s: Step, event: ev.Event) -> None:
             reopening.opened(s)
         case ev.Closing():
             reopening.closing(s)
+        case ev.Vacated():
+            reopening.vacated(s)
+        case ev.Seated():
+            reopening.seated(s)
+        case ev.Configured():
+            agents.configured(s, event)
         case ev.Tick():
             pass
 
@@ -89,8 +96,14 @@ def _take(s: Step, event: ev.Event) -> None:
             switches.talk_key(s, event)
         case intents.Flip():
             switches.flip(s, event.switch)
-        case ev.MicrophoneFailed():
-            switches.microphone_failed(s)
+        case ev.KeyExpired():
+            switches.let_go(s)
+        case intents.Meter():
+            s.metering = event.on
+        case ev.MicrophoneChanged():
+            switches.microphone_changed(s, event)
+        case ev.Discreet():
+            discretion.changed(s, event)
 
         case ev.CaptureBegan():
             utterances.capture_began(s, event)
@@ -162,6 +175,14 @@ def _take(s: Step, event: ev.Event) -> None:
             cards.narrated(s, event)
         case intents.Read():
             readings.read(s, event)
+        case intents.TryVoice():
+            readings.try_voice(s)
+        case intents.Pause():
+            playback.toggle_hold(s)
+        case ev.SpeakerLost():
+            playback.hold(s)
+        case intents.Skip():
+            playback.skip(s, event.sentences)
         case ev.SentenceBegan():
             playback.sentence_began(s, event)
         case ev.PlaybackEnded():

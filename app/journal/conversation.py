@@ -1,6 +1,6 @@
 """A conversation as its journal tells it. Reading one has no effects."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, replace
 
 from saywell.agent.port import ToolCall, ToolResult
@@ -11,6 +11,7 @@ from saywell.ui.view import Card, Delivery, Job, JobStatus, Origin, Outcome, Too
 class Conversation:
     def __init__(self, records: Iterable[e.Record] = ()) -> None:
         self.length = 0
+        self.has_earlier = False  # older turns were left on disk
         self.last_id = 0  # turns, jobs, notes and approvals are numbered from one counter
         self.turns: dict[int, Turn] = {}
         self.waiting: dict[int, e.Queued] = {}
@@ -26,12 +27,30 @@ class Conversation:
         for record in records:
             self.apply(record)
 
+    @classmethod
+    def recent(cls, standing: Sequence[e.Record], tail: Sequence[e.Record]) -> "Conversation":
+        """From the latest records, and those of the earlier ones that still hold."""
+        conversation = cls(standing)
+        conversation.untold_notes.clear()  # their wake turns are among what was left out
+        for record in tail:
+            conversation.apply(record)
+        conversation.has_earlier = bool(tail and tail[0].offset)
+        return conversation
+
+    def add_earlier(self, whole: "Conversation") -> None:
+        """Take the turns that were left on disk from a reading of all of it, which may be a moment old."""
+        self.turns = whole.turns | self.turns
+        self.withdrawn |= whole.withdrawn
+        self.wake_notes = whole.wake_notes | self.wake_notes
+        self._heard_whole |= whole._heard_whole
+        self.has_earlier = False
+
     def latest(self, wanted: Callable[[Turn], object]) -> Turn | None:
         return next(filter(wanted, reversed(self.turns.values())), None)
 
     def apply(self, record: e.Record) -> Turn | Job | None:
         """Take in the next record, and return what it changed on screen."""
-        self.length += 1
+        self.length = record.offset + 1
         entry = record.entry
         numbers = (getattr(entry, name, None) or 0 for name in ("turn", "job", "note", "approval"))
         self.last_id = max(self.last_id, *numbers)
@@ -65,10 +84,6 @@ class Conversation:
                 self.colleague = entry.name
             case e.Bookmarked():
                 self.bookmarks[entry.keeper] = entry.token
-            case e.Answered():
-                return replace(self.turns[entry.turn], words=entry.text or "")
-            case e.Planned():
-                return replace(self.turns[entry.turn], plan=entry.plan)
             case e.Withdrawn():
                 self.withdrawn.add(entry.turn)
                 if unsent := self.waiting.pop(entry.turn, None):
@@ -78,8 +93,7 @@ class Conversation:
                 return Turn(entry.turn, entry.origin, entry.text, time, raw=entry.raw)
             case e.Reopened():
                 self.withdrawn.add(entry.turn)
-                if not self.waiting.pop(entry.turn, None):
-                    turn = self.turns[entry.turn]
+                if not self.waiting.pop(entry.turn, None) and (turn := self.turns.get(entry.turn)):
                     outcome = turn.outcome if turn.tools else Outcome.WITHDRAWN  # what ran stays in view
                     return replace(turn, can_retry=False, outcome=outcome)
             case e.Began():
@@ -88,20 +102,27 @@ class Conversation:
                     self.untold_notes -= set(entry.notes)
                 words = "\n\n".join(self.notes[note].text for note in entry.notes)
                 return Turn(entry.turn, entry.origin, words, time)
+            case _ if turn := self.turns.get(getattr(entry, "turn", 0)):  # or it was left on disk
+                return self._continued(turn, entry)
+        return None
+
+    def _continued(self, turn: Turn, entry: e.Entry) -> Turn | None:
+        match entry:
+            case e.Answered():
+                return replace(turn, words=entry.text or "")
+            case e.Planned():
+                return replace(turn, plan=entry.plan)
             case e.Wrote() | e.Thought() | e.ToolCalled() | e.ToolReturned():
-                return _with_progress(self.turns[entry.turn], entry)
+                return _with_progress(turn, entry)
             case e.Retried():
-                self.untold_notes.update(self.wake_notes.get(entry.turn, ()))
-                return replace(self.turns[entry.turn], can_retry=False)
+                self.untold_notes.update(self.wake_notes.get(turn.id, ()))
+                return replace(turn, can_retry=False)
             case e.Replied() | e.Failed() | e.Stopped() | e.Timed():
-                return _with_ending(self.turns[entry.turn], entry)
+                return _with_ending(turn, entry)
             case e.Spoke():
-                return replace(
-                    self.turns[entry.turn],
-                    card=Card(entry.text, entry.source, Delivery.WAITING, entry.remark),
-                )
+                return replace(turn, card=Card(entry.text, entry.source, Delivery.WAITING, entry.remark))
             case e.Played():
-                return self._with_delivery(self.turns[entry.turn], entry.delivery)
+                return self._with_delivery(turn, entry.delivery)
         return None
 
     def _with_delivery(self, turn: Turn, delivery: Delivery) -> Turn:

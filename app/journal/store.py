@@ -1,38 +1,47 @@
-"""The journal on disk: SQLite in WAL mode, versioned and append-only."""
+"""The journal on disk: SQLite in WAL mode, versioned and append-only but for deleting a conversation."""
 
 import json
 import sqlite3
+import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import asdict
+from contextlib import closing, contextmanager
+from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
 from saywell.agent.errors import SaywellError
+from saywell.app.journal.conversation import Conversation
 from saywell.app.journal.entries import ENTRY_TYPES, Entry, Record
+from saywell.app.journal.formats import upgrade
 
-FORMAT_VERSION = 1
+# As many turns as a model is ever offered. The rest of a long conversation is read only when it is wanted.
+_RECENT_TURNS = 400
 
-_SCHEMA = f"""
-BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS conversations (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    agent TEXT NOT NULL,
-    resumable INTEGER NOT NULL
-);
-CREATE TABLE IF NOT EXISTS entries (
-    conversation INTEGER NOT NULL REFERENCES conversations,
-    offset INTEGER NOT NULL,
-    time REAL NOT NULL,
-    kind TEXT NOT NULL,
-    fields TEXT NOT NULL,
-    UNIQUE (conversation, offset)
-);
-PRAGMA user_version = {FORMAT_VERSION};
-COMMIT;
+# What is needed of a conversation's earlier part in order to go on with it.
+_STANDING = """
+offset < :cut AND (
+    kind IN ('colleague', 'job', 'note', 'bookmark')
+    OR kind = 'queued' AND json_extract(fields, '$.turn') NOT IN (
+        SELECT json_extract(fields, '$.turn') FROM entries
+        WHERE conversation = :conversation AND kind IN ('heard', 'withdrawn', 'reopened')
+    )
+)
 """
+
+
+@dataclass(frozen=True, slots=True)
+class Stored:
+    """What the journal knows of a conversation without reading it."""
+
+    number: int
+    identity: str  # of its agent
+    resumable: bool
+    title: str  # the user's, if they have given one
+    first_text: str
+    time: float  # of its latest entry
 
 
 class Journal:
@@ -43,30 +52,75 @@ class Journal:
         with self._errors():
             path.touch(mode=0o600)
             self._db = sqlite3.connect(path, check_same_thread=False)
-            (version,) = self._db.execute("PRAGMA user_version").fetchone()
-            if version > FORMAT_VERSION:
+            try:
+                upgrade(self._db, path)
+            except BaseException:
                 self._db.close()
-                raise SaywellError(f"The journal {path} was written by a newer Saywell. Upgrade to open it.")
-            self._db.execute("PRAGMA journal_mode = WAL")
-            # A commit survives the process without waiting for the disk, which would delay every answer.
-            self._db.execute("PRAGMA synchronous = NORMAL")
-            if version < FORMAT_VERSION:
-                self._db.executescript(_SCHEMA)
+                raise
 
     def close(self) -> None:
         self._db.close()
 
     def begin(self, agent: str, *, resumable: bool) -> int:
         with self._errors(), self._db:
-            query = "INSERT INTO conversations (agent, resumable) VALUES (?, ?) RETURNING id"
-            return int(self._db.execute(query, (agent, resumable)).fetchone()[0])
+            query = "INSERT INTO conversations (agent, resumable, opened) VALUES (?, ?, ?) RETURNING id"
+            return int(self._db.execute(query, (agent, resumable, time.time())).fetchone()[0])
 
     def resumable(self, agent: str) -> int | None:
-        """The agent's own latest conversation: what was said to one is never sent to another."""
+        """The agent's own that was last opened: what was said to one is never sent to another."""
         with self._errors():
-            query = "SELECT max(id) FROM conversations WHERE agent = ? AND resumable"
-            (latest,) = self._db.execute(query, (agent,)).fetchone()
-        return int(latest) if latest else None
+            query = "SELECT id FROM conversations WHERE agent = ? AND resumable ORDER BY opened DESC, id DESC"
+            row = self._db.execute(query, (agent,)).fetchone()
+        return int(row[0]) if row else None
+
+    def mark_opened(self, conversation: int) -> None:
+        with self._errors(), self._db:
+            self._db.execute("UPDATE conversations SET opened = ? WHERE id = ?", (time.time(), conversation))
+
+    def rename(self, conversation: int, title: str) -> None:
+        with self._errors(), self._db:
+            self._db.execute("UPDATE conversations SET title = ? WHERE id = ?", (title, conversation))
+
+    def delete(self, conversation: int) -> None:
+        """Leave none of its words in the file, its free pages or its write-ahead log."""
+        with self._errors():
+            with self._db:
+                self._db.execute("DELETE FROM entries WHERE conversation = ?", (conversation,))
+                self._db.execute("DELETE FROM conversations WHERE id = ?", (conversation,))
+            try:
+                self._db.execute("VACUUM")  # secure_delete misses the copies that splitting a page has left
+            finally:
+                (busy, *_) = self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+        if busy:
+            raise SaywellError(
+                "The conversation is deleted, but another program has the journal open, "
+                "so its words stay on disk until that program and Saywell have ended."
+            )
+
+    def stored(self) -> list[Stored]:
+        """Latest first, without those that hold nothing to read."""
+        query = """
+            SELECT id, agent, resumable, title,
+                (SELECT fields FROM entries WHERE conversation = id AND kind IN ('queued', 'reply')
+                    ORDER BY offset LIMIT 1) AS first,
+                (SELECT time FROM entries WHERE conversation = id ORDER BY offset DESC LIMIT 1) AS latest
+            FROM conversations WHERE first NOT NULL ORDER BY latest DESC
+        """
+        with self._errors():
+            return [
+                Stored(number, identity, bool(resumable), title, json.loads(first)["text"], latest)
+                for number, identity, resumable, title, first, latest in self._db.execute(query)
+            ]
+
+    def texts(self, conversation: int) -> Iterator[tuple[int | None, str]]:
+        """Its utterances, responses, speeches and notes, latest first, each with its turn."""
+        query = """
+            SELECT fields FROM entries WHERE conversation = ?
+            AND kind IN ('queued', 'reply', 'speech', 'answer', 'note') ORDER BY offset DESC
+        """
+        with self._errors(), closing(self._db.execute(query, (conversation,))) as rows:
+            for fields in (json.loads(row[0]) for row in rows):
+                yield fields.get("turn"), fields["text"] or ""
 
     def latest(self) -> int | None:
         """The conversation that was last written to."""
@@ -80,11 +134,31 @@ class Journal:
             self._db.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", rows)
 
     def read(self, conversation: int) -> list[Record]:
-        query = "SELECT offset, time, kind, fields FROM entries WHERE conversation = ? ORDER BY offset"
+        return self._select("true", conversation=conversation)
+
+    def read_recent(self, conversation: int) -> Conversation:
+        query = """
+            SELECT offset FROM entries WHERE conversation = ? AND kind IN ('heard', 'began')
+            ORDER BY offset DESC LIMIT 2 OFFSET ?
+        """
+        with self._errors():
+            starts = self._db.execute(query, (conversation, _RECENT_TURNS - 1)).fetchall()
+        if len(starts) < 2:
+            return Conversation(self.read(conversation))
+        values = {"conversation": conversation, "cut": starts[0][0]}
+        return Conversation.recent(
+            self._select(_STANDING, **values), self._select("offset >= :cut", **values)
+        )
+
+    def _select(self, condition: str, **values: Any) -> list[Record]:
+        query = f"""
+            SELECT offset, time, kind, fields FROM entries
+            WHERE conversation = :conversation AND {condition} ORDER BY offset
+        """
         with self._errors():
             return [
-                Record(offset, time, _reader(kind).validate_python(json.loads(fields)))
-                for offset, time, kind, fields in self._db.execute(query, (conversation,))
+                Record(offset, at, _reader(kind).validate_python(json.loads(fields)))
+                for offset, at, kind, fields in self._db.execute(query, values)
             ]
 
     @contextmanager
@@ -95,6 +169,8 @@ class Journal:
             raise SaywellError(
                 f"The journal {self._path} cannot be used: {error}. Check the free space and permissions."
             ) from error
+        except sqlite3.IntegrityError as error:
+            raise SaywellError("This conversation has been deleted, so no more of it is stored.") from error
         except (sqlite3.Error, ValidationError, json.JSONDecodeError, KeyError) as error:
             raise SaywellError(
                 f"The journal {self._path} is damaged. Move it aside, and Saywell starts a new one."

@@ -1,53 +1,32 @@
-"""The loop around the core. The window, `--headless` and `talk` all drive this."""
+"""The core with its agents, conversations and sound. The window, `--headless` and `talk` all drive this."""
 
 import asyncio
 import itertools
-import math
-import time
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import partial
 from typing import assert_never
 
 from saywell.agent.errors import SaywellError
 from saywell.agent.model.chat import Chat
+from saywell.agent.tools.toolbox import Toolbox
 from saywell.app.core import effects, events
-from saywell.app.core.state import State
-from saywell.app.core.status import status
-from saywell.app.core.step import deadline, step
-from saywell.app.journal.entries import Entry
+from saywell.app.core.state import Desk, State
+from saywell.app.journal.conversation import Conversation
 from saywell.app.runtime.outlet import Outlet
+from saywell.app.runtime.parts import Parts, Seat
 from saywell.app.runtime.preferences import Preferences
 from saywell.app.runtime.recorder import Recorder
 from saywell.app.runtime.sound import Sound
-from saywell.app.runtime.staff import Staff, Team
-from saywell.app.runtime.tasks import Tasks, explain
-from saywell.audio.hearing.ears import Models
+from saywell.app.runtime.staff import Staff
+from saywell.app.runtime.stepper import Stepper
+from saywell.app.runtime.tasks import Tasks
 from saywell.audio.ports import AudioDevice, Voice
 from saywell.audio.words.english import ordinary_words
-from saywell.ui.view import Alert, Clear, Draft, LiveWords, Setup, Status, Update
+from saywell.ui.intents import Skip, Switch, SwitchAgent
+from saywell.ui.view import Alert, Clear, Draft, LiveWords, Update
 
 # At a quit, what was just said may still be with the transcriber.
 _LAST_WORDS = 5.0
-
-
-@dataclass(frozen=True, slots=True)
-class Seat:
-    """What stands behind one of the core's desks."""
-
-    team: Team
-    voice: Voice
-    setup: Setup
-
-
-@dataclass(frozen=True, slots=True)
-class Hearing:
-    device: AudioDevice
-    models: Models
-    clean_up: Callable[[str], Awaitable[str]] | None = None
-    clean_up_chat: Chat | None = None
-    has_wake_word: bool = False
 
 
 class Assistant:
@@ -55,38 +34,36 @@ class Assistant:
 
     def __init__(
         self,
-        state: State,
-        seats: Mapping[str, Seat],
+        parts: Parts,
+        switches: frozenset[Switch],
+        device: AudioDevice,
         recorder: Recorder,
-        hearing: Hearing,
         preferences: Preferences,
         outlet: Outlet,
     ) -> None:
-        self.state = state
+        """The first of the parts' seats is in front."""
+        desks = {agent: Desk(agent, seat.options) for agent, seat in parts.seats.items()}
+        self._core = Stepper(State(desks, next(iter(desks)), switches), recorder, outlet, self._perform)
+        self.post, self.settled = self._core.post, self._core.settled
         self.outlet = outlet
-        self.sound = Sound(hearing.device, hearing.models, self.post, outlet)
-        self._hearing = hearing
-        self._tasks = Tasks()
-        self._seats = seats
+        self.preferences = preferences
+        self.sound = Sound(device, parts.models, self.post, outlet)
+        self._parts = parts
         self._recorder = recorder
-        self._preferences = preferences
-        self._staff = {
-            agent: Staff(seat.team, recorder.pasts[agent], partial(self._post_at, agent), outlet.report)
-            for agent, seat in seats.items()
-        }
-        self._loop = asyncio.get_running_loop()
-        self._events: asyncio.Queue[tuple[events.Event | events.At, float]] = asyncio.Queue()
-        self._stepped = asyncio.Event()
-        self._tick: asyncio.TimerHandle | None = None
-        self._shown: Status | None = None
+        self._tasks = Tasks()
+        self._staff: dict[str, Staff] = {}
+        self._warm = False
         self._tickets = itertools.count(1)
         self._queries: dict[int, asyncio.Future[str | None]] = {}
 
     async def __aenter__(self) -> "Assistant":
-        self._bring_to_front(self.state.active)
-        await self._step(events.Opened(), time.monotonic())
-        self._stepping = asyncio.create_task(self._run())
-        self._tasks.spawn(self._warm_up())
+        for agent, seat in self._parts.seats.items():
+            await self._recorder.resume(agent, seat.identity)
+            self._hire(agent)
+        self._show_front()
+        self._tune_sound()
+        await self._core.step(events.Opened())
+        self._stepping = asyncio.create_task(self._core.run())
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -96,21 +73,44 @@ class Assistant:
         await asyncio.gather(
             self._tasks.close(), self.sound.close(), *(staff.close() for staff in self._staff.values())
         )
-        parts = (*(seat.voice for seat in self._seats.values()), self._hearing.clean_up_chat)
-        await asyncio.gather(*(part.close() for part in parts if part), return_exceptions=True)
+        await _close(self._parts.closable)
         with suppress(TimeoutError):
             await asyncio.wait_for(self.settled(lambda state: not state.capturing), _LAST_WORDS)
+        await self.save_the_rest()
         self._stepping.cancel()
         self._recorder.close()
 
+    @property
+    def state(self) -> State:
+        return self._core.state
+
+    @property
+    def seat(self) -> Seat:
+        return self._parts.seats[self.state.active]
+
+    @property
+    def past(self) -> Conversation:
+        return self._recorder.pasts[self.state.active]
+
+    def conversation(self) -> int | None:
+        return self._recorder.number(self.state.active)
+
+    def agent_with(self, identity: str) -> str | None:
+        return next((agent for agent, seat in self._parts.seats.items() if seat.identity == identity), None)
+
+    def start_agent(self) -> None:
+        self._staff[self.state.active].start()
+
     def start_voice(self) -> None:
-        self.sound.start_voice(self._seats[self.state.active].voice)
+        self.sound.start_voice(self.seat.voice)
 
-    def post(self, event: events.Event | events.At) -> None:
-        self._loop.call_soon_threadsafe(self._events.put_nowait, (event, time.monotonic()))
-
-    def _post_at(self, agent: str, event: events.Event) -> None:
-        self.post(events.At(agent, event))
+    def warm_up(self) -> None:
+        """Fetch and load all that the first turn would wait for. Until then, each part waits to be used."""
+        self._warm = True
+        self.start_agent()
+        self.sound.start_hearing()
+        self.start_voice()
+        self._tasks.spawn(self._warm_up_words())
 
     async def ask(self, question: str) -> str | None:
         """The user's next utterance, or None if they dismiss the question. Cancelling takes it back."""
@@ -123,70 +123,142 @@ class Assistant:
             del self._queries[ticket]
             self.post(events.QueryExpired(ticket))
 
-    async def settled(self, condition: Callable[[State], object] = lambda state: True) -> None:
-        """Wait until all that was posted has been acted on, and the condition holds."""
-        await asyncio.sleep(0)  # lets what was just posted reach the queue
-        while True:
-            await self._events.join()
-            if condition(self.state):
-                return
-            self._stepped.clear()
-            await self._stepped.wait()
+    async def save_the_rest(self) -> None:
+        """What a full disk has kept out of the journal."""
+        if self._recorder.trouble:
+            async with self._core.between_steps:
+                await self._recorder.save()
+                self.outlet.report("journal", self._recorder.trouble)
 
-    async def _run(self) -> None:
-        while True:
-            event, now = await self._events.get()
-            try:
-                await self._step(event, now)
-            except Exception as error:
-                self.outlet.report("core", explain(error))
-            self._events.task_done()
-            self._stepped.set()
+    def show_conversation(self, reveal: int | None = None) -> None:
+        past = self.past
+        updates: list[Update] = [Clear(past.has_earlier, reveal), *past.turns.values(), *past.jobs.values()]
+        for update in updates:
+            self.outlet.show(update)
 
-    async def _step(self, event: events.Event | events.At, now: float) -> None:
-        state, outcome = step(self.state, event, now, self._recorder.pasts)
-        if entries := [(agent, effect) for agent, effect in outcome if isinstance(effect, Entry)]:
-            for agent, view in await self._recorder.record(entries):
-                if agent == self.state.active:
-                    self.outlet.show(view)
-            self.outlet.report("journal", self._recorder.trouble)
-        self.state = state
-        for agent, effect in outcome:
-            if not isinstance(effect, Entry):
-                self._perform(agent, effect)
-        if (current := status(state)) != self._shown:
-            self._shown = current
-            self.outlet.show(current)
-        if self._tick:
-            self._tick.cancel()
-        if (due := deadline(state, now)) < math.inf:
-            self._tick = self._loop.call_later(due - time.monotonic(), self.post, events.Tick())
+    async def change_conversation(self, agent: str, number: int | None) -> None:
+        """Bring the agent to the front, with this conversation of its own or with a new one."""
+        await self.settled()
+        async with self._core.between_steps:
+            unused = number is None and not self._recorder.pasts[agent].length
+            if not unused and (number is None or number != self._recorder.number(agent)):
+                await self._reseat(agent, number)
+            await self._core.step(SwitchAgent(agent))
 
-    async def _warm_up(self) -> None:
-        """What the first utterance would otherwise wait for."""
-        if self._hearing.has_wake_word:
+    async def leave_conversation(self, number: int) -> None:
+        """So that it can be deleted. An agent that had it open gets a new one."""
+        async with self._core.between_steps:
+            for agent in self.state.desks:
+                if self._recorder.number(agent) == number:
+                    await self._reseat(agent, None)
+            await self._recorder.forget_unsaved(number)
+
+    async def use(self, parts: Parts, front: str | None = None) -> bool:
+        """Go on with other parts. False, with nothing changed, while that would cut into someone's work."""
+        async with self._core.between_steps:
+            before = self._parts
+            replaced = [
+                agent
+                for agent, seat in before.seats.items()
+                if agent not in parts.seats or parts.seats[agent].team is not seat.team
+            ]
+            if any(self.state.desks[agent].at_work or self.state.capturing for agent in replaced):
+                return False
+            await self._use(parts, front, replaced)
+        if parts.models is not before.models:
+            self.sound.ears.use(parts.models)
+        self._tune_sound(before)
+        self._tasks.spawn(_close(before.closable - parts.closable))
+        if self._warm:
+            self.sound.start_hearing()
+            self.start_voice()
+            self._tasks.spawn(self._warm_up_words())
+        return True
+
+    async def _use(self, parts: Parts, front: str | None, replaced: list[str]) -> None:
+        before, active = self._parts.seats, self.state.active
+        known = {agent for agent, seat in parts.seats.items() if self.agent_with(seat.identity) == agent}
+        for agent in before.keys() - known:
+            await self._core.step(events.At(agent, events.Vacated()))
+        self._parts = parts
+        for agent, seat in parts.seats.items():
+            if agent not in known:
+                await self._recorder.resume(agent, seat.identity)
+            if agent not in before or agent in replaced:
+                self._hire(agent)
+        front = front or (active if active in parts.seats else next(iter(parts.seats)))
+        await self._core.step(
+            events.Configured({agent: seat.options for agent, seat in parts.seats.items()}, front)
+        )
+        for agent in parts.seats.keys() - known:
+            await self._core.step(events.At(agent, events.Seated()))
+        for agent in before.keys() - parts.seats.keys():
+            self._recorder.drop(agent)
+            self._tasks.spawn(self._staff.pop(agent).close())
+        if front == active and active not in known:
+            self.show_conversation()
+        self.outlet.show(self.seat.setup)
+        self.outlet.show(self.seat.look)
+
+    async def _reseat(self, agent: str, number: int | None) -> None:
+        await self._core.step(events.At(agent, events.Vacated()))
+        try:
+            await self._recorder.open(agent, number)
+        finally:  # if it cannot be read, the desk goes on with the one that it had
+            self._hire(agent, same_team=True)
+            if agent == self.state.active:
+                self.show_conversation()
+            await self._core.step(events.At(agent, events.Seated()))
+
+    def _hire(self, agent: str, *, same_team: bool = False) -> None:
+        def post(event: events.Event) -> None:
+            # What a replaced agent has left to say may belong to a conversation that is over.
+            self.post(events.At(agent, event), still_counts=lambda: self._staff.get(agent) is staff)
+
+        async def take_over(old: Staff) -> None:
+            await old.close(keep_shared=same_team)
+            if self._warm and agent == self.state.active:
+                self.outlet.report("agent", "")
+                self.start_agent()
+
+        if old := self._staff.get(agent):
+            self._tasks.spawn(take_over(old))
+        team, past = self._parts.seats[agent].team, self._recorder.pasts[agent]
+        staff = self._staff[agent] = Staff(team, past, post, self.outlet.report)
+
+    def _show_front(self) -> None:
+        self.show_conversation()
+        self.outlet.show(self.seat.setup)
+        self.outlet.show(self.seat.look)
+
+    def _tune_sound(self, before: Parts | None = None) -> None:
+        parts, look = self._parts, self.seat.look
+        self.sound.tune(look.speed, look.volume)
+        if before is None or (before.microphone, before.speaker) != (parts.microphone, parts.speaker):
+            self.sound.choose_devices(parts.microphone, parts.speaker)
+        old = before.seats.get(self.state.active) if before else None
+        if old and (old.voice, old.look.speed) != (self.seat.voice, look.speed) and self.state.queues.playing:
+            self.post(Skip(0))  # the sentence starts again, as it now should sound
+
+    async def _warm_up_words(self) -> None:
+        if self.seat.options.wake_word:
             await asyncio.to_thread(ordinary_words)
-        if self._hearing.clean_up_chat:
+        if clean_up := self._parts.clean_up:
             with suppress(SaywellError):  # the first clean-up says it
-                await self._hearing.clean_up_chat.start()
+                await clean_up.chat.start()
 
     async def _clean_up(self, effect: effects.CleanUp) -> None:
         text = effect.text
         try:
-            text = await self._hearing.clean_up(text) if self._hearing.clean_up else text
+            text = await self._parts.clean_up.clean(text) if self._parts.clean_up else text
         finally:
             self.post(events.Transcribed(effect.capture, text))
 
-    def _bring_to_front(self, agent: str) -> None:
-        past = self._recorder.pasts[agent]
-        updates: list[Update] = [Clear(), self._seats[agent].setup, *past.turns.values(), *past.jobs.values()]
-        for update in updates:
-            self.outlet.show(update)
-        self.outlet.report("agent", "")
-        self._staff[agent].start()
+    def _voice(self, agent: str) -> Voice:
+        return self._parts.seats[agent].voice
 
     def _perform(self, agent: str, effect: effects.Action) -> None:
-        staff, voice = self._staff[agent], self._seats[agent].voice
+        staff = self._staff[agent]
         match effect:
             case effects.RunTurn():
                 staff.run_turn(effect)
@@ -199,21 +271,24 @@ class Assistant:
             case effects.Narrate():
                 staff.narrate(effect)
             case effects.Prepare():
-                self.sound.prepare(effect, voice)
+                self.sound.prepare(effect, self._voice(agent))
             case effects.Play():
-                self.sound.play(effect, voice)
+                self.sound.play(effect, self._voice(agent))
             case effects.Silence():
                 self.sound.silence()
             case effects.SetDevices():
                 self.sound.set_devices(effect)
             case effects.Switched():
-                self._bring_to_front(agent)
-                self.start_voice()
+                self._show_front()
+                self.outlet.report("agent", "")
+                if self._warm:
+                    self.start_agent()
+                    self.start_voice()
             case effects.AnswerQuery():
                 if (answer := self._queries.get(effect.ticket)) and not answer.done():
                     answer.set_result(effect.text)
             case effects.Remember():
-                self._preferences.remember(effect.switch, effect.on)
+                self.preferences.remember(effect.switch, effect.on)
             case effects.Cue():
                 self.sound.cue(effect)
             case effects.CleanUp():
@@ -222,3 +297,7 @@ class Assistant:
                 self.outlet.show(effect)
             case _:
                 assert_never(effect)
+
+
+async def _close(parts: Iterable[Toolbox | Voice | Chat]) -> None:
+    await asyncio.gather(*(part.close() for part in parts), return_exceptions=True)

@@ -1,38 +1,49 @@
 """The choices made in the window that outlast it, kept in the settings file."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from saywell.agent.errors import SaywellError
 from saywell.app.runtime.outlet import Outlet
 from saywell.app.settings.file import change_setting
-from saywell.ui.intents import Switch
+from saywell.ui.intents import Switch, Tune
 
 # Listening is left out on purpose: the microphone never opens at a start that did not ask for it.
 _KEPT = {Switch.SPEAK: ("voice", "speak"), Switch.REVIEW: ("hearing", "review")}
 
 
 class Preferences:
-    def __init__(self, path: Path, allowed: Iterable[str], outlet: Outlet) -> None:
+    def __init__(self, path: Path, outlet: Outlet) -> None:
         self._path = path
-        self._allowed = set(allowed)
         self._outlet = outlet
+        self.allowed: set[str] = set()
 
     def is_allowed(self, tool: str) -> bool:
-        return tool in self._allowed
+        return tool in self.allowed
 
     def allow(self, tool: str) -> None:
-        self._allowed.add(tool)
+        self.allowed.add(tool)
         self._save("tools", "allow", lambda tools: list(dict.fromkeys([*(tools or ()), tool])))
 
     def remember(self, switch: Switch, on: bool) -> None:
         if switch in _KEPT:
             self._save(*_KEPT[switch], lambda _: on)
 
-    def _save(self, section: str, key: str, change: Callable[[Any], object]) -> None:
+    def tune(self, tune: Tune, agent_with_a_voice: str | None) -> None:
+        """The voice is chosen for all agents, unless the one in front has its own."""
+        if tune.speed is not None:
+            self._save("voice", "speed", lambda _: tune.speed)
+        if tune.volume is not None:
+            self._save("voice", "volume", lambda _: tune.volume)
+        if tune.voice is not None and agent_with_a_voice:
+            self._save(("agents", agent_with_a_voice), "voice", lambda _: tune.voice or None)
+        elif tune.voice is not None:
+            self._save("voice", "name", lambda _: tune.voice or None)
+
+    def _save(self, section: str | tuple[str, ...], key: str, change: Callable[[Any], object]) -> None:
         try:
             change_setting(self._path, section, key, change)
-            self._outlet.report("settings", "")
+            self._outlet.report("saving settings", "")
         except SaywellError as error:
-            self._outlet.report("settings", str(error))
+            self._outlet.report("saving settings", str(error))

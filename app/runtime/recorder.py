@@ -2,8 +2,14 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from itertools import groupby
+from operator import itemgetter
+from typing import TypeVar
 
 from saywell.agent.errors import SaywellError
 from saywell.app.journal.conversation import Conversation
@@ -15,35 +21,83 @@ OnRecord = Callable[[str, Record], None]
 """Told of each record once it is written, with the agent whose conversation it is in."""
 
 
+Result = TypeVar("Result")
+
+
+@dataclass(slots=True, eq=False)
+class _Book:
+    """Where one agent's records go."""
+
+    identity: str
+    number: int | None  # None until there is something to store
+
+
 class Recorder:
-    def __init__(
-        self, journal: Journal, identities: Mapping[str, str], on_record: OnRecord, *, resume: bool
-    ) -> None:
+    """Its calls are awaited one at a time."""
+
+    def __init__(self, journal: Journal, on_record: OnRecord, *, resume: bool) -> None:
         self._journal = journal
-        self._identities = identities
         self._on_record = on_record
         self._resume = resume
         self._writer = ThreadPoolExecutor(1, "journal")  # its own, so a write never waits behind a download
-        self._numbers = {
-            agent: journal.resumable(identities[agent]) if resume else None for agent in identities
-        }
-        self._unsaved: dict[str, list[Record]] = {agent: [] for agent in identities}
-        self.pasts = {agent: Conversation(journal.read(n) if n else ()) for agent, n in self._numbers.items()}
+        self._books: dict[str, _Book] = {}
+        self._unsaved: list[tuple[_Book, Record]] = []
+        self.pasts: dict[str, Conversation] = {}
         self.trouble = ""
 
+    def number(self, agent: str) -> int | None:
+        return self._books[agent].number
+
+    async def resume(self, agent: str, identity: str) -> None:
+        """From now on, record in the conversation that this agent last had, or in a new one."""
+        number = await self._write(self._journal.resumable, identity) if self._resume else None
+        await self._turn_to(agent, _Book(identity, number))
+
+    async def open(self, agent: str, number: int | None) -> None:
+        """Or in another of its conversations; None is a new one."""
+        identity = self._books[agent].identity
+        with suppress(SaywellError):  # on a full disk, only which one is resumed at the next start is lost
+            await self._write(self._save)
+            if number is None:
+                number = await self._write(partial(self._journal.begin, resumable=True), identity)
+            else:
+                await self._write(self._journal.mark_opened, number)
+        await self._turn_to(agent, _Book(identity, number))
+
+    async def _turn_to(self, agent: str, book: _Book) -> None:
+        past = await self._write(self._journal.read_recent, book.number) if book.number else Conversation()
+        for record in (
+            record for other, record in self._unsaved if book.number and other.number == book.number
+        ):
+            past.apply(record)
+        self._books[agent], self.pasts[agent] = book, past
+
+    def drop(self, agent: str) -> None:
+        del self._books[agent], self.pasts[agent]
+
+    async def forget_unsaved(self, number: int) -> None:
+        def forget() -> None:
+            self._unsaved[:] = [(book, record) for book, record in self._unsaved if book.number != number]
+
+        await self._write(forget)
+
+    async def save(self) -> None:
+        """What cannot be saved now goes with the next."""
+        try:
+            await self._write(self._save)
+            self.trouble = ""
+        except SaywellError as error:
+            self.trouble = f"{error} Until then, what is said is kept only while Saywell runs."
+
     async def record(self, entries: Sequence[tuple[str, Entry]]) -> list[tuple[str, Turn | Job]]:
-        """Returns what the entries changed on screen. What cannot be saved now goes with the next."""
+        """Returns what the entries changed on screen."""
         now, lengths = time.time(), {agent: past.length for agent, past in self.pasts.items()}
         records = []
         for agent, entry in entries:
             records.append((agent, Record(lengths[agent], now, entry)))
-            self._unsaved[agent].append(records[-1][1])
+            self._unsaved.append((self._books[agent], records[-1][1]))
             lengths[agent] += 1
-        try:
-            await asyncio.get_running_loop().run_in_executor(self._writer, self._save)
-            self.trouble = ""
-        except SaywellError as error:
-            self.trouble = f"{error} Until then, what is said is kept only while Saywell runs."
+        await self.save()
         changed: dict[tuple[str, int], Turn | Job] = {}
         for agent, record in records:
             if view := self.pasts[agent].apply(record):
@@ -51,15 +105,16 @@ class Recorder:
             self._on_record(agent, record)
         return [(agent, view) for (agent, _), view in changed.items()]
 
+    async def _write(self, work: Callable[..., Result], *arguments: object) -> Result:
+        return await asyncio.get_running_loop().run_in_executor(self._writer, work, *arguments)
+
     def _save(self) -> None:
-        for agent, records in self._unsaved.items():
-            if records:
-                number = self._numbers[agent] or self._journal.begin(
-                    self._identities[agent], resumable=self._resume
-                )
-                self._numbers[agent] = number
-                self._journal.append(number, records)
-                records.clear()
+        while self._unsaved:
+            book, pairs = next(groupby(self._unsaved, key=itemgetter(0)))
+            records = [record for _, record in pairs]
+            book.number = book.number or self._journal.begin(book.identity, resumable=self._resume)
+            self._journal.append(book.number, records)
+            del self._unsaved[: len(records)]
 
     def close(self) -> None:
         self._writer.shutdown()

@@ -16,8 +16,7 @@ from saywell.audio.playback.player import Player
 from saywell.audio.playback.speaker import Speaker
 from saywell.audio.playback.synthesis import Phrase
 from saywell.audio.ports import AudioDevice, Voice
-from saywell.ui.intents import TalkKey
-from saywell.ui.view import Level
+from saywell.ui.view import Discretion, Level
 
 
 class Sound:
@@ -28,7 +27,7 @@ class Sound:
         self._player = Player()
         self.ears = Ears(models, self)
         microphone = Microphone(self.ears.segmenter, lambda level: outlet.show(Level(level)))
-        self._link = Link(device, self._player, microphone, self._microphone_trouble)
+        self._link = Link(device, self._player, microphone, self)
         self._speaker = Speaker(self._player, self._link.speaker_open)
         self._speaking: asyncio.Task[None] | None = None
 
@@ -43,10 +42,21 @@ class Sound:
             await starting
         except Exception as error:
             self._report(topic, explain(error))
+        else:
+            self._report(topic, "")
 
     def set_devices(self, devices: effects.SetDevices) -> None:
-        hearing = Mode(devices.hands_free, devices.key_down, devices.patient) if devices.microphone else None
-        self._link.set(speaker=devices.speaker, hearing=hearing)
+        hearing = Mode(devices.hands_free, devices.key_down, devices.latched, devices.patient)
+        self._link.set(speaker=devices.speaker, hearing=hearing if devices.microphone else None)
+
+    def choose_devices(self, microphone: str | None, speaker: str | None) -> None:
+        self._link.choose(microphone, speaker)
+
+    def tune(self, speed: float, volume: float) -> None:
+        self._speaker.speed, self._player.volume = speed, volume
+
+    def woke(self) -> None:
+        self._link.reopen()
 
     def cue(self, cue: effects.Cue) -> None:
         self._link.call(lambda: self._player.cue(CUES[cue.name]))  # after the device has opened
@@ -64,7 +74,9 @@ class Sound:
 
     async def _speak(self, play: effects.Play, voice: Voice, after: asyncio.Task[None] | None) -> None:
         def began(phrase: Phrase, seconds: float) -> None:
-            self._post(events.SentenceBegan(play.ticket, phrase.sentence, phrase.text, seconds))
+            self._post(
+                events.SentenceBegan(play.ticket, phrase.sentence, phrase.text, seconds, phrase.written)
+            )
             self._report("speaker", "")
 
         if after and not after.done():
@@ -96,7 +108,7 @@ class Sound:
     def ended(self, capture: int, silence: float, overran: bool) -> None:
         self._post(events.CaptureEnded(capture, silence))
         if overran:
-            self._post(TalkKey(down=False))
+            self._post(events.KeyExpired())
 
     def transcribed(self, capture: int, words: str, raw: str) -> None:
         self._post(events.Transcribed(capture, words, raw))
@@ -107,7 +119,14 @@ class Sound:
     def transcriber_trouble(self, message: str) -> None:
         self._report("transcriber", message)
 
-    def _microphone_trouble(self, message: str) -> None:
+    # What the devices tell.
+
+    def microphone_trouble(self, message: str, *, unopened: bool) -> None:
         self._report("microphone", message)
-        if message:
-            self._post(events.MicrophoneFailed())
+        self._post(events.MicrophoneChanged(works=not (message and unopened)))
+
+    def microphone_shared(self, shared: bool) -> None:
+        self._post(events.Discreet(Discretion.CALL, shared))
+
+    def speaker_lost(self) -> None:
+        self._post(events.SpeakerLost())

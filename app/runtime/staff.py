@@ -37,9 +37,12 @@ class Staff:
         self._workers = [worker for worker in (self._front, self._colleague) if worker]
 
     def start(self) -> None:
+        self._start_tools()
+        self._tasks.spawn(self._start_front())
+
+    def _start_tools(self) -> None:
         if self._team.toolbox:
             self._tasks.spawn(self._team.toolbox.start())
-        self._tasks.spawn(self._start_front())
 
     async def _start_front(self) -> None:
         try:
@@ -49,6 +52,7 @@ class Staff:
 
     def run_turn(self, run: effects.RunTurn) -> None:
         self._report("agent", "")  # from here on, the turn itself says what is wrong
+        self._start_tools()
         request = briefing.turn_request(self._past, run)
         if self._colleague and not self._past.turns[run.work].origin.ambient:
             request = replace(request, tools=(self._tool("delegate", "task", events.Delegated, run.work),))
@@ -92,7 +96,9 @@ class Staff:
         except Exception as error:
             self._post(events.Narrated(effect.turn, None, explain(error)))
 
-    async def close(self) -> None:
+    async def close(self, *, keep_shared: bool = False) -> None:
+        """The toolbox is not the staff's to close: other desks use it too."""
         await self._tasks.close()
-        parts = (*self._workers, self._narrator, self._team.toolbox)
-        await asyncio.gather(*(part.close() for part in parts if part), return_exceptions=True)
+        closings = [worker.close(keep_shared=keep_shared) for worker in self._workers]
+        closings += [self._narrator.close()] if self._narrator else []
+        await asyncio.gather(*closings, return_exceptions=True)

@@ -27,6 +27,8 @@ from saywell.app.runtime.tasks import Tasks, explain
 _CANCEL_PATIENCE = 3.0
 # Text is journalled and drawn in pieces of this age: smooth to read, and far fewer than the tokens.
 _TEXT_BATCH = 0.05
+# Each piece costs a copy of the whole response, so the pieces of a huge one come less often.
+_CHARACTERS_A_SECOND_COPIED = 4_000_000
 
 _NO_END = "The agent's reply stopped before it was complete. Retry to ask again."
 _REPLACED = "The message broke off: the agent did not stop when told to, and was disconnected."
@@ -38,6 +40,7 @@ Post = Callable[[events.Event], None]
 class Member:
     keeper: str  # under which its bookmark is journalled
     make: Callable[[str | None], Agent]  # from that bookmark
+    shared: bool = False  # `make` always gives the same one, which is slow to start again
 
 
 class Worker:
@@ -69,9 +72,9 @@ class Worker:
         if (waiting := self._approvals.get((work, call))) and not waiting.done():
             waiting.set_result(verdict)
 
-    async def close(self) -> None:
+    async def close(self, *, keep_shared: bool = False) -> None:
         connection, self._connection = self._connection, None
-        if connection:
+        if connection and not (keep_shared and self._member.shared):
             connection[1].cancel()
             await connection[0].close()
 
@@ -153,6 +156,7 @@ class _Batch:
     def __init__(self, deliver: Callable[[AgentEvent], None]) -> None:
         self._deliver = deliver
         self._pieces: list[Text | Reasoning] = []
+        self._length = 0
         self._timer: asyncio.TimerHandle | None = None
 
     def add(self, event: AgentEvent) -> None:
@@ -160,8 +164,12 @@ class _Batch:
             self.flush()
         if isinstance(event, Text | Reasoning):
             self._pieces.append(event)
-            self._timer = self._timer or asyncio.get_running_loop().call_later(_TEXT_BATCH, self.flush)
+            self._length += len(event.text)
+            age = max(_TEXT_BATCH, self._length / _CHARACTERS_A_SECOND_COPIED)
+            self._timer = self._timer or asyncio.get_running_loop().call_later(age, self.flush)
         else:
+            if isinstance(event, Finished | Aborted):
+                self._length = 0
             self._deliver(event)
 
     def flush(self) -> None:

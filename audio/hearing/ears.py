@@ -53,7 +53,7 @@ class Ears:
         self._models = models
         self._listener = listener
         self._loaded: tuple[Transcriber, TurnJudge] | None = None
-        self._live = LiveTranscript(models.live_transcriber, self._show) if models.live_transcriber else None
+        self._live: LiveTranscript | None = None
         # One worker, so words come in capture order, and what is said while the model loads just waits.
         self._worker = ThreadPoolExecutor(1, "transcriber")
         self._captures = itertools.count(1)
@@ -62,6 +62,14 @@ class Ears:
 
     def start(self) -> Future[object]:
         return self._worker.submit(self._load)
+
+    def use(self, models: Models) -> None:
+        """For what is said from now on. They load at the next `start`, or when they are needed."""
+
+        def change() -> None:
+            self._models, self._loaded, self._live = models, None, None
+
+        self._worker.submit(change)
 
     def begin(self, *, hands_free: bool = False) -> int:
         capture = next(self._captures)
@@ -80,8 +88,8 @@ class Ears:
                 self._listener.hinted(what.on)
             case Began():
                 self._capture = self.begin(hands_free=what.hands_free)
-            case Grew() if self._live and self._loaded:
-                self._live.update(self._capture, what.recording)
+            case Grew() if live := self._live:
+                live.update(self._capture, what.recording)
             case Ended():
                 self._listener.ended(self._capture, what.silence, what.overran)
                 self._worker.submit(self._deliver, self._capture, what.pieces)
@@ -89,7 +97,8 @@ class Ears:
     def _load(self) -> tuple[Transcriber, TurnJudge]:
         if self._loaded is None:
             self._loaded = self._models.transcriber(), self._models.judge()
-            if self._live:
+            if self._models.live_transcriber:
+                self._live = LiveTranscript(self._models.live_transcriber, self._show)
                 self._live.start()
         return self._loaded
 

@@ -21,6 +21,9 @@ _END_OF_WAITING = 1.2
 # After the key goes up, sound is still on its way from the device; and people let go on the last syllable.
 _RELEASE_TAIL = frames_in(0.1)
 _LONGEST_RELEASE_TAIL = frames_in(0.6)
+# A latched key is soon forgotten, and the release of a held one may never arrive.
+_LATCHED_SILENCE = 10.0
+_HELD_SILENCE = 30.0
 # Live words are asked for after each this much new speech.
 _LIVE_STEP = frames_in(0.4)
 
@@ -29,6 +32,7 @@ _LIVE_STEP = frames_in(0.4)
 class Mode:
     listening: bool = False
     key_down: bool = False
+    latched: bool = False
     patient: bool = False  # a send cannot be taken back, so every hands-free one waits for the long silence
 
 
@@ -117,7 +121,8 @@ class Segmenter:
         recording = self._recording
         if recording is None:
             return
-        if recording.seconds >= LONGEST_UTTERANCE:
+        forgotten = recording.silence >= (_LATCHED_SILENCE if self._mode.latched else _HELD_SILENCE)
+        if forgotten or recording.seconds >= LONGEST_UTTERANCE:
             self.finish(overran=True)
         elif self._since_release is not None:
             quiet = recording.silence > 0 and self._since_release >= _RELEASE_TAIL

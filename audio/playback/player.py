@@ -28,6 +28,7 @@ class Player:
         self._cue = _NOTHING
         self._rate = 48_000
         self._gain = 1.0
+        self.volume = 1.0  # 0 to 1, in steps that sound even
         self.ducked = False
         self.last_pull = -math.inf  # on the monotonic clock
 
@@ -68,12 +69,13 @@ class Player:
         with self._lock:
             taken = self._take(frames)
             cue, self._cue = self._cue[:frames], self._cue[frames:]
-        before, self._gain = self._gain, _DUCKED_GAIN if self.ducked else 1.0
+        loudness = self.volume**2
+        before, self._gain = self._gain, loudness * (_DUCKED_GAIN if self.ducked else 1.0)
         speech = np.zeros(frames, np.float32)
         if len(taken):
             speech[: len(taken)] = taken * np.linspace(before, self._gain, len(taken))
         block = speech[: max(len(taken), len(cue))].copy()
-        block[: len(cue)] += cue
+        block[: len(cue)] += cue * loudness
         return block, Clip(speech, self._rate)
 
     def _take(self, frames: int) -> Samples:

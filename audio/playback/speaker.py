@@ -30,6 +30,7 @@ class Speaker:
         self._synthesis = Synthesis()
         self._player = player
         self._open_speaker = open_speaker
+        self.speed = 1.0
 
     async def prepare(self, voice: Voice, text: str, language: str) -> None:
         with suppress(SaywellError):  # speaking it will try again, and say what is wrong
@@ -50,9 +51,13 @@ class Speaker:
                 except SaywellError:
                     await self._wait(unplayed, leaving=0)  # a retry then resumes close to the fault
                     raise
+                if self.speed != 1:
+                    clip = await asyncio.to_thread(_at_speed, clip, self.speed)
                 await asyncio.wrap_future(self._open_speaker())
                 unplayed.append(asyncio.Event())
-                with_pause = Clip(np.pad(clip.samples, (0, int(phrase.pause * clip.rate))), clip.rate)
+                with_pause = Clip(
+                    np.pad(clip.samples, (0, int(phrase.pause / self.speed * clip.rate))), clip.rate
+                )
                 self._player.add(
                     with_pause, partial(later, began, phrase, clip.seconds), partial(later, unplayed[-1].set)
                 )
@@ -74,3 +79,9 @@ class Speaker:
 
     def close(self) -> None:
         self._synthesis.close()
+
+
+def _at_speed(clip: Clip, speed: float) -> Clip:
+    from saywell.audio.playback.tempo import at_speed  # FFmpeg is large, and few change the speed
+
+    return at_speed(clip, speed)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from saywell.audio.ports import Clip, Voice
-from saywell.audio.speakable.sentences import first_clause, sentences
+from saywell.audio.speakable.sentences import first_clause, written_and_said
 
 # Holds an answer made ahead of the gate, the sentence that a pause returns to, and the usual notices.
 _KEPT_CLIPS = 24
@@ -22,15 +22,16 @@ class Phrase:
     sentence: int
     text: str
     pause: float
+    written: str  # the whole sentence, as it stands on screen
 
 
 def phrases(text: str, language: str) -> Iterator[Phrase]:
-    for index, sentence in enumerate(sentences(text, language)):
+    for index, (written, sentence) in enumerate(written_and_said(text, language)):
         # The first sound waits for the first phrase, so that one is kept short.
         clause, rest = first_clause(sentence) if index == 0 else (sentence, "")
-        yield Phrase(index, clause, _CLAUSE_PAUSE if rest else _SENTENCE_PAUSE)
+        yield Phrase(index, clause, _CLAUSE_PAUSE if rest else _SENTENCE_PAUSE, written)
         if rest:
-            yield Phrase(index, rest, _SENTENCE_PAUSE)
+            yield Phrase(index, rest, _SENTENCE_PAUSE, written)
 
 
 class Synthesis:

@@ -21,13 +21,18 @@ _DIGIT = re.compile(r"[\d¼-¾⅐-⅞⁰¹²³⁴-⁹]")
 
 def sentences(markdown: str, language: str) -> Iterator[str]:
     """Sentences to hand to a voice, each found only when it is asked for. `language` is ISO 639-1."""
+    return (said for _, said in written_and_said(markdown, language))
+
+
+def written_and_said(markdown: str, language: str) -> Iterator[tuple[str, str]]:
+    """Each of those sentences after the text that it was made from, which is without its markup."""
     for text, closes in _plain_passages(markdown, language):
         parts = [part for part in breaks.split_sentences(text, language) if part.strip()]
         for index, part in enumerate(parts, 1):
             said = _say(part.strip(), language)
             if (closes or index < len(parts)) and not _ENDED.search(said):
                 said += "。" if breaks.WIDE.match(said[-1:]) else "."
-            yield from filter(breaks.has_words, breaks.split_run_on(said))
+            yield from ((part.strip(), run) for run in breaks.split_run_on(said) if breaks.has_words(run))
 
 
 def pronounce(markdown: str, language: str) -> str:

@@ -11,7 +11,7 @@ from saywell.app.core.status import status
 from saywell.app.core.step import deadline, step
 from saywell.app.journal.conversation import Conversation
 from saywell.app.journal.entries import Entry, Record
-from saywell.audio.speakable.sentences import sentences
+from saywell.audio.speakable.sentences import written_and_said
 from saywell.ui import intents
 
 SECONDS_A_SENTENCE = 2.0
@@ -75,7 +75,7 @@ class Chat:
             case effects.Play():
                 assert self.playing is None, "two voices at once"
                 self.playing, self.voice = action, agent
-                numbered = enumerate(sentences(action.text, action.language))
+                numbered = enumerate(written_and_said(action.text, action.language))
                 self._sentences = itertools.islice(numbered, action.first_sentence, None)
             case effects.Silence():
                 self.playing = None
@@ -103,6 +103,22 @@ class Chat:
 
     def user_says(self, words, hands_free=False):
         self.user_ends(self.user_begins(hands_free), words)
+
+    def user_presses_key(self, seconds):
+        self.do(intents.TalkKey(down=True))
+        self.wait(seconds)
+        self.do(intents.TalkKey(down=False))
+
+    def user_opens(self, records=()):
+        """Another conversation, or a new one. Returns the records of the one that was left."""
+        self.do(events.Vacated())
+        left, self.records = self.records, list(records)
+        self.journals["main"] = self.records
+        self.past = self.pasts["main"] = Conversation(records)
+        self.running.pop("main", None)
+        self.job = None
+        self.do(events.Seated())
+        return left
 
     def user_types(self, text):
         self.do(intents.Send(text))
@@ -162,8 +178,9 @@ class Chat:
         """Begin the next sentence, or end the item after its last."""
         ticket = self.playing.ticket
         if sentence := next(self._sentences, None):
-            self.spoken.append(sentence[1])
-            self.do(events.SentenceBegan(ticket, *sentence, SECONDS_A_SENTENCE))
+            index, (written, said) = sentence
+            self.spoken.append(said)
+            self.do(events.SentenceBegan(ticket, index, said, SECONDS_A_SENTENCE, written))
         else:
             self.playing = None
             self.do(events.PlaybackEnded(ticket))

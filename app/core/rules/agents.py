@@ -2,17 +2,29 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 
 from saywell.app.core.addressing import addressee
 from saywell.app.core.effects import Switched
+from saywell.app.core.events import Configured
 from saywell.app.core.inbox import Utterance
 from saywell.app.core.phrases import phrase
 from saywell.app.core.queues import Item, Kind
 from saywell.app.core.rules import playback
-from saywell.app.core.state import Step
+from saywell.app.core.state import Desk, Step
 from saywell.app.journal.entries import Noticed
 from saywell.ui.intents import Switch
-from saywell.ui.view import Alert, Origin, Outcome, Turn
+from saywell.ui.view import Origin, Outcome, Turn
+
+
+def configured(s: Step, event: Configured) -> None:
+    s.desks = {**s.desks} | {
+        agent: replace(s.desks.get(agent, Desk(agent)), options=options)
+        for agent, options in event.options.items()
+    }
+    switch_to(s, event.active)
+    s.desks = {agent: s.desks[agent] for agent in event.options}
+    s.desk = s.front
 
 
 def switch_to(s: Step, agent: str) -> None:
@@ -76,7 +88,7 @@ def announce(s: Step, what: str) -> None:
     text = phrase(what, agent=display_name(s))
     item = Item(Kind.AMBIENT, text, s.active, is_notice=True)
     if Switch.DO_NOT_DISTURB not in s.switches:
-        s.do(Alert(text))
+        s.alert(text)
     if Switch.SPEAK in s.switches and not any(waiting.text == text for waiting in s.queues.ambient):
         s.do(Noticed(text))
         s.queues = s.queues.add(item)

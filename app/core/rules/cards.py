@@ -13,7 +13,7 @@ from saywell.app.journal.entries import Played, Spoke
 from saywell.audio.speakable.language import guess_language
 from saywell.audio.speakable.sentences import finished_length, pronounce
 from saywell.ui.intents import Switch
-from saywell.ui.view import Alert, Delivery, Origin, Source
+from saywell.ui.view import Delivery, Origin, Source
 
 # Minutes of listening already. Further items are shown, and marked as not played.
 _MOST_AMBIENT_WAITING = 20
@@ -107,7 +107,7 @@ def _card(s: Step, turn: Running, speech: Speech, remark: str = "") -> Item:
     if turn.origin.ambient and s.desk.agent != s.active:
         agents.announce(s, "has_news")
     elif turn.origin.ambient and Switch.DO_NOT_DISTURB not in s.switches:
-        s.do(Alert(text))
+        s.alert(text)
     return Item(_kind(turn), text, s.desk.agent, language, turn.id, on_card=True, is_notice=is_notice)
 
 

@@ -23,14 +23,11 @@ def advance(s: Step) -> None:
         pause(s, talked_over=True)
         return
     s.queues = s.queues.map(lambda item: replace(item, talked_over=False))
-    playing = s.queues.playing
-    if playing and playing.item.kind is Kind.AMBIENT and (s.queues.foreground or not _room_is_quiet(s)):
+    if s.queues.playing and _must_give_way(s, s.queues.playing.item):
         pause(s)
-    if s.queues.playing:
+    if s.queues.playing or s.queues.held:
         return
-    item = (
-        s.queues.next_foreground or _due_notice(s) or (s.queues.next_ambient if _room_is_quiet(s) else None)
-    )
+    item = _next(s)
     if item and item.text is not None:
         s.queues = s.queues.play(item)
         s.approvals = replace(s.approvals, window_end=-math.inf)
@@ -38,6 +35,20 @@ def advance(s: Step) -> None:
             if item.kind is Kind.ANSWER:
                 s.mark(item.turn, "speech_request")
             s.do(Play(s.queues.tickets, item.text, item.language, item.sentence))
+
+
+def _must_give_way(s: Step, item: Item) -> bool:
+    if s.discretion:
+        return item.kind is not Kind.READING
+    return item.kind is Kind.AMBIENT and bool(s.queues.foreground or not _room_is_quiet(s))
+
+
+def _next(s: Step) -> Item | None:
+    if s.discretion:  # a reading is the one kind that the user has asked for just now
+        return next((item for item in s.queues.items if item.kind is Kind.READING), None)
+    return (
+        s.queues.next_foreground or _due_notice(s) or (s.queues.next_ambient if _room_is_quiet(s) else None)
+    )
 
 
 def _room_is_quiet(s: Step) -> bool:
@@ -59,7 +70,7 @@ def _due_notice(s: Step) -> Item | None:
     return Item(Kind.NOTICE, notice.text, s.active, turn=notice.turn, is_notice=True)
 
 
-def pause(s: Step, *, talked_over: bool = False) -> None:
+def pause(s: Step, *, talked_over: bool = False, held: bool = False) -> None:
     """Put what is playing back at the head of its queue, to resume from the start of its sentence."""
     if not (playing := s.queues.playing):
         return
@@ -67,9 +78,40 @@ def pause(s: Step, *, talked_over: bool = False) -> None:
     s.queues = replace(s.queues, playing=None)
     item = playing.paused(s.now)
     if item.kind is not Kind.NOTICE:
-        s.queues = s.queues.add_first(replace(item, talked_over=talked_over and item.heard is not None))
+        s.queues = s.queues.add_first(
+            replace(item, talked_over=talked_over and item.heard is not None, held=held)
+        )
     if playing.sentence:
         _deliver(s, item, Delivery.WAITING)
+
+
+def hold(s: Step) -> None:
+    """Pause until the user goes on, says something new, or ends it."""
+    pause(s, held=True)
+
+
+def hold_reading(s: Step) -> None:
+    if s.queues.playing and s.queues.playing.item.kind is Kind.READING:
+        hold(s)
+
+
+def toggle_hold(s: Step) -> None:
+    if s.queues.held:
+        s.queues = s.queues.released()
+    else:
+        hold(s)
+
+
+def skip(s: Step, sentences: int) -> None:
+    """Go on from another sentence. No part of a request can be skipped, or "approve" would count unheard."""
+    item = s.queues.current
+    if item is None or item.kind is Kind.NOTICE or (item.kind is Kind.APPROVAL and sentences > 0):
+        return
+    if s.queues.playing:
+        pause(s)
+        item = s.queues.items[0]
+    moved = replace(item, sentence=max(0, item.sentence + sentences), written="", held=False)
+    s.queues = s.queues.map(lambda other: moved if other is item else other)
 
 
 def drop(s: Step, unwanted: Callable[[Item], bool]) -> None:
@@ -88,6 +130,7 @@ def barge_in(s: Step) -> None:
     current = s.queues.current
     if current and current.kind in (Kind.ANSWER, Kind.READING, Kind.NOTICE) and current.heard is not None:
         drop(s, lambda item: item is current)
+    s.queues = s.queues.released()
 
 
 def _abandon(s: Step, item: Item) -> None:
@@ -119,7 +162,9 @@ def sentence_began(s: Step, event: events.SentenceBegan) -> None:
         and playing.item.on_card
     ):
         s.desk.answer_began = s.desk.answer_began or s.now
-    s.queues = replace(s.queues, playing=playing.at_sentence(event.index, event.text, event.seconds, s.now))
+    s.queues = replace(
+        s.queues, playing=playing.at_sentence(event.index, event.text, event.written, event.seconds, s.now)
+    )
 
 
 def playback_ended(s: Step, event: events.PlaybackEnded) -> None:

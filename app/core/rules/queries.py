@@ -10,7 +10,7 @@ from saywell.app.journal import entries as e
 from saywell.audio.speakable.language import guess_language
 from saywell.audio.speakable.sentences import pronounce
 from saywell.ui.intents import Switch
-from saywell.ui.view import Alert, Delivery, Origin, Source
+from saywell.ui.view import Delivery, Origin, Source
 
 
 def queried(s: Step, event: events.Queried) -> None:
@@ -27,7 +27,7 @@ def _put(s: Step) -> None:
     with s.at(query.agent):
         language = guess_language(query.text, s.desk.options.language)
         s.do(e.Spoke(query.turn, query.text, pronounce(query.text, language), Source.VERBATIM, "foreground"))
-        s.do(Alert(query.text))
+        s.alert(query.text)
         if Switch.SPEAK in s.switches:
             s.queues = s.queues.add(
                 Item(Kind.QUERY, query.text, query.agent, language, query.turn, on_card=True)

@@ -22,7 +22,7 @@ def read(s: Step, intent: Read) -> None:
     on_card, language = part is Part.SPEECH, guess_language(text, s.desk.options.language)
     if on_card:
         playback.drop(s, lambda item: item.turn == turn.id and item.on_card)  # no item is queued twice
-    _read_now(s, Item(Kind.READING, text, s.desk.agent, language, turn.id, on_card))
+    _read_now(s, Item(Kind.READING, text, s.desk.agent, language, turn.id, on_card, part=part))
 
 
 def _text(turn: Turn, part: Part) -> str:
@@ -43,6 +43,11 @@ def _was_given(turn: Turn) -> bool:
 def tell(s: Step, text: str) -> None:
     s.do(Noticed(text))
     _read_now(s, Item(Kind.READING, text, s.desk.agent))
+
+
+def try_voice(s: Step) -> None:
+    """No part of the conversation, so the journal does not hear of it."""
+    _read_now(s, Item(Kind.READING, phrase("voice_sample"), s.desk.agent))
 
 
 def _read_now(s: Step, item: Item) -> None:

@@ -4,10 +4,11 @@ from dataclasses import replace
 
 from saywell.app.core import events
 from saywell.app.core.commands import as_command
+from saywell.app.core.effects import Silence
 from saywell.app.core.inbox import Inbox, Utterance
 from saywell.app.core.phrases import phrase
-from saywell.app.core.rules import hands_free
-from saywell.app.core.state import Step
+from saywell.app.core.rules import hands_free, permission, queries
+from saywell.app.core.state import Desk, Step
 from saywell.app.journal import entries as e
 from saywell.ui.view import Delivery, Draft, JobStatus, Origin, Outcome
 
@@ -15,13 +16,36 @@ _LEFT_AS = {Delivery.WAITING: Delivery.NOT_PLAYED, Delivery.PLAYING: Delivery.CU
 
 
 def opened(s: Step) -> None:
-    s.last_id = max(past.last_id for past in s.pasts.values())
     s.do(*map(Draft, s.past.drafts))
     for agent in s.desks:
         with s.at(agent):
-            _end_what_was_open(s)  # after a crash, closing never did
-            unsent = sorted(s.past.waiting.values(), key=lambda entry: entry.turn)
-            s.desk.inbox = Inbox(tuple(Utterance(u.turn, u.origin, u.text, held=True) for u in unsent))
+            seated(s)
+
+
+def seated(s: Step) -> None:
+    s.last_id = max(s.last_id, *(past.last_id for past in s.pasts.values()))
+    _end_what_was_open(s)  # after a crash, closing never did
+    unsent = sorted(s.past.waiting.values(), key=lambda entry: entry.turn)
+    held = [Utterance(u.turn, u.origin, u.text, held=True) for u in unsent]
+    # What is being said just now goes on in this conversation, where its old number may be taken.
+    being_said = [replace(place.readdressed(), id=s.new_id()) for place in s.desk.inbox.captures]
+    s.desk.inbox = Inbox((*held, *being_said))
+
+
+def vacated(s: Step) -> None:
+    agent = s.desk.agent
+    for query in reversed(s.queries):
+        if query.agent == agent:
+            queries.end(s, query.ticket, None)
+    for work in {ask.work for ask in s.approvals.asks}:
+        permission.deny_all(s, work)
+    if s.queues.playing and s.queues.playing.item.agent == agent:
+        s.do(Silence())
+        s.queues = replace(s.queues, playing=None)
+    s.queues = s.queues.without(lambda item: item.agent == agent)
+    _end_what_was_open(s, reason="left")
+    s.desk = Desk(agent, s.desk.options, Inbox(s.desk.inbox.captures))
+    s.desks, s.held_alert = {**s.desks, agent: s.desk}, ""
 
 
 def closing(s: Step) -> None:
@@ -42,13 +66,13 @@ def keep_last_words(s: Step, event: events.Event) -> None:
             s.do(e.Queued(place.id, words, place.origin))
 
 
-def _end_what_was_open(s: Step) -> None:
+def _end_what_was_open(s: Step, reason: str = "closed") -> None:
     for turn in s.past.turns.values():
         if turn.outcome is Outcome.RUNNING:
-            s.do(e.Failed(turn.id, phrase("closed")))
+            s.do(e.Failed(turn.id, phrase(reason)))
         if turn.card and turn.card.delivery in _LEFT_AS:
             s.do(e.Played(turn.id, _LEFT_AS[turn.card.delivery]))
     s.do(*(e.JobReported(job.id, JobStatus.INTERRUPTED) for job in s.past.jobs.values() if job.status.open))
     if notes := tuple(sorted(s.past.untold_notes)):
         wake_turn = s.new_id()  # one that failed, which is how a note is held with Retry
-        s.do(e.Began(wake_turn, Origin.WAKE, notes), e.Failed(wake_turn, phrase("closed")))
+        s.do(e.Began(wake_turn, Origin.WAKE, notes), e.Failed(wake_turn, phrase(reason)))

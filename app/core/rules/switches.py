@@ -4,21 +4,33 @@ import math
 from dataclasses import replace
 
 from saywell.app.core.effects import Cue, Remember, SetDevices
+from saywell.app.core.events import MicrophoneChanged
 from saywell.app.core.queues import Kind
 from saywell.app.core.rules import playback
 from saywell.app.core.state import Step
+from saywell.app.core.talk_key import Key
 from saywell.ui.intents import Switch, TalkKey
+from saywell.ui.view import Discretion
 
 # A device that is already open catches the next first word, and has no wake-up to swallow one.
 _STAY_OPEN = 30.0
 
 
 def talk_key(s: Step, intent: TalkKey) -> None:
-    down = not s.key_down if intent.down is None else intent.down
-    was_down, s.key_down = s.key_down, down and Switch.MUTE not in s.switches
+    if Switch.MUTE in s.switches or Discretion.LOCKED in s.discretion:
+        return
+    was_down = s.key_down
+    if intent.down is None:
+        s.key = s.key.toggled()
+    else:
+        s.key = s.key.pressed(s.now) if intent.down else s.key.released(s.now)
     if s.key_down and not was_down:
         s.cue(Cue("listening"))
     s.key_used |= s.key_down
+
+
+def let_go(s: Step) -> None:
+    s.key, s.key_used = Key(), False
 
 
 def flip(s: Step, switch: Switch) -> None:
@@ -27,7 +39,7 @@ def flip(s: Step, switch: Switch) -> None:
     s.do(Remember(switch, on))
     match switch:
         case Switch.MUTE if on:
-            s.key_down = s.key_used = False
+            let_go(s)
         case Switch.LISTEN if on:
             s.switches -= {Switch.MUTE}
             s.cue(Cue("listening"))
@@ -38,9 +50,11 @@ def flip(s: Step, switch: Switch) -> None:
             s.approvals = replace(s.approvals, announced=False)
 
 
-def microphone_failed(s: Step) -> None:
-    s.switches -= {Switch.LISTEN}
-    s.key_down = s.key_used = False
+def microphone_changed(s: Step, event: MicrophoneChanged) -> None:
+    """Listen stays on, so that hearing comes back with the microphone."""
+    s.microphone_works = event.works
+    if not event.works:
+        let_go(s)
 
 
 def set_devices(s: Step) -> None:
@@ -50,11 +64,13 @@ def set_devices(s: Step) -> None:
         s.awake_until = min(s.awake_until, s.now + _STAY_OPEN)
     awake = s.now < s.awake_until
     s.key_used &= awake
-    hands_free = Switch.LISTEN in s.switches and Switch.MUTE not in s.switches
+    shut = Switch.MUTE in s.switches or Discretion.LOCKED in s.discretion
+    hands_free = Switch.LISTEN in s.switches and not (shut or s.discretion)
+    microphone = hands_free or s.key_used or (s.metering and not shut)
     speaker = awake and (s.devices.speaker or s.queues.playing is not None)  # the microphone brings it too
     # Reopening a turn undoes nothing that such an agent has remembered or done.
     patient = s.front.options.keeps_history or s.front.options.acts_unasked
-    devices = SetDevices(hands_free or s.key_used, hands_free, s.key_down, patient, speaker)
+    devices = SetDevices(microphone, hands_free, s.key_down, s.key.latched, patient, speaker)
     if devices != s.devices:
         s.devices = devices
         s.effects.insert(0, (s.active, devices))  # the speaker must be open before anything is played

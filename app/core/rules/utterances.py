@@ -94,11 +94,17 @@ def _address(s: Step, utterance: Utterance, capture: int | None, *, from_text_bo
             readings.tell(s, phrase("switched", agent=agents.display_name(s)))
     elif not from_text_box and (command := as_command(rest)):
         _obey(s, command, utterance.id)
+    elif _asks_permission(s) and permission.answered_by(s, replace(utterance, words=rest)):
+        pass
     elif capture is not None and s.desk.options.cleans_up:
         s.desk.inbox = s.desk.inbox.put(replace(utterance, capture=capture))
         s.do(CleanUp(capture, utterance.words))
     else:
         _join_line(s, utterance, from_text_box=from_text_box)
+
+
+def _asks_permission(s: Step) -> bool:
+    return s.approvals.current is not None and s.approvals.current.agent == s.desk.agent
 
 
 def retry(s: Step, intent: Retry) -> None:

@@ -19,7 +19,7 @@ from saywell.app.journal import entries
 from saywell.app.journal.conversation import Conversation
 from saywell.ui import intents
 from saywell.ui.intents import Switch
-from saywell.ui.view import Delivery, Origin, Outcome
+from saywell.ui.view import Alert, Delivery, Discretion, Origin, Outcome
 from tests.rig.chat import Chat
 
 COMMANDS = ["stop", "scratch that", "status", "repeat that", "approve", "no", "mm-hm", ""]
@@ -27,6 +27,8 @@ REPLIES = ["Long. <spoken>Answer {}. More.</spoken>", "Answer {}. More.", "- A r
 CONTROLS = [
     *(intents.Stop(), intents.Escape(), intents.StopAndSend(), intents.Discard(), intents.Resume()),
     *(intents.Retry(), intents.TalkKey(None), intents.Read(intents.Part.RESPONSE)),
+    *(intents.Pause(), intents.Skip(1), intents.Skip(-1), events.SpeakerLost()),
+    *(events.Discreet(reason, on) for reason in Discretion for on in (True, False, False)),
     *map(intents.Decide, intents.Verdict),
     *map(intents.Flip, (Switch.SPEAK, Switch.DO_NOT_DISTURB, Switch.LISTEN, Switch.MUTE)),
 ]
@@ -90,7 +92,10 @@ class Watched(Chat):
             case effects.Play():
                 assert not self.captures, "began to play while the user talked"
                 assert not self.status.key_down
+                assert not self.status.discretion or self.is_reading, "spoke unasked during a call"
                 self.check_answer(effect.text)
+            case Alert():
+                assert not self.status.discretion
 
     def check_answer(self, text):
         if (found := re.match(r"Answer (\d+)", text)) and not self.is_reading:
@@ -288,6 +293,10 @@ class Conversing(RuleBasedStateMachine):
     def let_everything_finish(self):
         chat = self.chat
         chat.do(intents.TalkKey(down=False))
+        for reason in Discretion:
+            chat.do(events.Discreet(reason, on=False))
+        if chat.status.playback and chat.status.playback.paused:
+            chat.do(intents.Pause())
         if Switch.DO_NOT_DISTURB in chat.status.switches:
             chat.user_flips(Switch.DO_NOT_DISTURB)
         while chat.captures:

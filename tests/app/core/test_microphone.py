@@ -45,5 +45,5 @@ def test_mute_closes_it_even_to_the_key_and_what_was_said_is_still_sent(chat):
 def test_with_no_microphone_the_status_does_not_claim_to_listen(chat):
     chat.user_flips(Switch.LISTEN)
     chat.do(TalkKey(down=True))
-    chat.do(events.MicrophoneFailed())
+    chat.do(events.MicrophoneChanged(works=False))
     assert (chat.status.activity, chat.status.microphone_open) == ("idle", False)

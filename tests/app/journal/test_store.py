@@ -8,6 +8,7 @@ from saywell.agent.errors import SaywellError
 from saywell.agent.port import Plan, Verdict
 from saywell.app.journal import entries as e
 from saywell.app.journal.conversation import Conversation
+from saywell.app.journal.formats import FORMAT_VERSION
 from saywell.app.journal.store import Journal
 from saywell.app.runtime.recorder import Recorder
 from saywell.ui.view import Delivery, JobStatus, Origin, Source
@@ -61,9 +62,10 @@ def test_every_kind_of_entry_comes_back_as_it_was_written(path):
         assert journal.read(journal.latest()) == RECORDS
 
 
-def test_a_journal_of_format_1_opens_whole(path):
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_journal_of_each_released_format_opens_whole(path, version):
     with closing(sqlite3.connect(path)) as db:
-        db.executescript(Path(__file__).with_name("format_1.sql").read_text("utf-8"))
+        db.executescript(Path(__file__).with_name(f"format_{version}.sql").read_text("utf-8"))
     with closing(Journal(path)) as journal:
         records = journal.read(journal.resumable("agent"))
     assert records == RECORDS[: len(records)]
@@ -92,7 +94,8 @@ def test_a_journal_that_cannot_be_read_is_named_and_left_alone(path, fault):
 
 async def test_what_could_not_be_saved_is_still_shown_and_is_saved_later(path):
     journal = Journal(path)
-    recorder = Recorder(journal, {"main": "main"}, lambda *_: None, resume=True)
+    recorder = Recorder(journal, lambda *_: None, resume=True)
+    await recorder.resume("main", "main")
     journal._db.execute("PRAGMA query_only = true")
     ((_, turn),) = await recorder.record([("main", e.Heard(1, "Hello", Origin.TYPED))])
     assert (turn.words, "cannot be used" in recorder.trouble) == ("Hello", True)

@@ -1,0 +1,30 @@
+"""During a call and behind a locked screen, Saywell neither listens nor speaks of its own accord."""
+
+from saywell.app.core import events
+from saywell.app.core.rules import playback, stopping
+from saywell.app.core.state import Step
+from saywell.app.core.talk_key import Key
+from saywell.ui.view import Discretion
+
+
+def changed(s: Step, event: events.Discreet) -> None:
+    if not event.on:
+        s.discretion -= {event.reason}
+        held, s.held_alert = s.held_alert, ""
+        if held:
+            s.alert(held)
+        return
+    s.discretion |= {event.reason}
+    if event.reason is Discretion.LOCKED:
+        s.key = Key()  # its release would go to the lock screen
+        playback.hold_reading(s)
+    else:
+        _withdraw_overheard(s)
+    s.key_used = s.key_down
+
+
+def _withdraw_overheard(s: Step) -> None:
+    """What is being said hands-free as a call begins is for the people on it."""
+    for utterance in s.desk.inbox.captures:
+        if utterance.hands_free and utterance.ended is None and not s.key_down:
+            stopping.withdraw(s, utterance)

@@ -1,0 +1,56 @@
+from saywell.app.core import events
+from saywell.ui.intents import Meter, Switch, TalkKey
+
+
+def double_tap(chat):
+    chat.user_presses_key(0.1)
+    chat.wait(0.15)
+    chat.user_presses_key(0.1)
+
+
+def test_a_double_tap_latches_until_the_next_press(chat):
+    double_tap(chat)
+    chat.wait(60)
+    assert (chat.status.latched, chat.state.devices.key_down) == (True, True)
+    chat.do(TalkKey(down=True))
+    assert not chat.status.key_down
+
+
+def test_the_tap_that_ends_a_latch_does_not_begin_another(chat):
+    double_tap(chat)
+    double_tap(chat)
+    assert not chat.status.key_down
+
+
+def test_a_tap_and_then_a_hold_is_a_hold(chat):
+    chat.user_presses_key(0.1)
+    chat.user_presses_key(2)
+    assert not chat.status.key_down
+
+
+def test_two_taps_far_apart_do_not_latch(chat):
+    chat.user_presses_key(0.1)
+    chat.wait(1)
+    chat.user_presses_key(0.1)
+    assert not chat.status.key_down
+
+
+def test_a_latch_ends_when_its_capture_has_ended_by_itself(chat):
+    double_tap(chat)
+    chat.do(events.KeyExpired())
+    assert not (chat.status.key_down or chat.status.latched or chat.status.microphone_open)
+
+
+def test_the_meter_opens_the_microphone_without_listening_and_not_past_mute(chat):
+    chat.do(Meter(on=True))
+    devices = chat.state.devices
+    assert (devices.microphone, devices.hands_free, devices.key_down) == (True, False, False)
+    chat.user_flips(Switch.MUTE)
+    assert not chat.status.microphone_open
+
+
+def test_listening_comes_back_with_the_microphone(chat):
+    chat.user_flips(Switch.LISTEN)
+    chat.do(events.MicrophoneChanged(works=False))
+    chat.do(events.MicrophoneChanged(works=True))
+    assert chat.status.activity == "listening"

@@ -1,0 +1,115 @@
+from contextlib import closing
+
+import pytest
+from markdown_it import MarkdownIt
+
+from saywell.agent.errors import SaywellError
+from saywell.app.journal import entries as e
+from saywell.app.journal.conversation import Conversation
+from saywell.app.journal.export import as_markdown
+from saywell.app.journal.listing import summaries
+from saywell.app.journal.store import Journal
+from saywell.ui.view import Delivery, JobStatus, Origin
+
+
+@pytest.fixture
+def journal(tmp_path):
+    with closing(Journal(tmp_path / "journal.sqlite3")) as journal:
+        yield journal
+
+
+def turn(number, words, response="Yes."):
+    asked = [e.Queued(number, words, Origin.TYPED), e.Heard(number, words, Origin.TYPED)]
+    return [*asked, e.Wrote(number, 0, response), e.Replied(number, response)]
+
+
+def records(entries, start=0):
+    return [e.Record(offset, 1000.0 + offset, entry) for offset, entry in enumerate(entries, start)]
+
+
+def store(journal, *entries, agent="local 1234"):
+    number = journal.begin(agent, resumable=True)
+    journal.append(number, records(entries))
+    return number
+
+
+def test_the_list_names_each_by_its_first_words_until_it_is_renamed(journal):
+    first = store(journal, *turn(1, "Plan  the\ntrip"))
+    store(journal, e.Bookmarked("agent", "nothing was said here"))
+    assert [(found.title, found.agent) for found in summaries(journal)] == [("Plan the trip", "local")]
+    journal.rename(first, "Lisbon'); --")
+    assert [found.title for found in summaries(journal)] == ["Lisbon'); --"]
+
+
+@pytest.mark.parametrize("query", ["ÜBER", "100% sure", "sure über", "你好", "a_b"])
+def test_a_search_takes_words_literally_in_any_case_and_order(journal, query):
+    wanted = store(journal, *turn(1, "Hello"), *turn(2, "Well?", "Über 100% sure, 你好 a_b"))
+    store(journal, *turn(1, "1000 surely, text and turn, axb"))
+    ((number, excerpt, at),) = [
+        (found.number, found.excerpt, found.turn) for found in summaries(journal, query)
+    ]
+    assert (number, excerpt, at) == (wanted, "Über 100% sure, 你好 a_b", 2)
+
+
+def test_the_one_that_was_last_opened_is_resumed(journal):
+    older = store(journal, *turn(1, "Old"))
+    store(journal, *turn(1, "New"))
+    journal.mark_opened(older)
+    assert journal.resumable("local 1234") == older
+
+
+def test_deleting_leaves_none_of_its_words_on_disk_while_the_journal_is_still_open(journal, tmp_path):
+    secret, kept = (journal.begin("local 1234", resumable=True) for _ in range(2))
+    for number in range(150):  # interleaved, so that the two share pages
+        journal.append(secret, records(turn(number + 1, "xyzzy", "plugh " * number * 9), 4 * number))
+        journal.append(kept, records(turn(number + 1, "ordinary"), 4 * number))
+    journal.rename(secret, "frobozz")
+    with closing(Journal(tmp_path / "journal.sqlite3")) as other:
+        other.delete(secret)
+    on_disk = b"".join(file.read_bytes() for file in tmp_path.iterdir())
+    assert [word for word in (b"xyzzy", b"plugh", b"frobozz", b"ordinary") if word in on_disk] == [
+        b"ordinary"
+    ]
+    assert len(journal.read(kept)) == 600
+    with pytest.raises(SaywellError, match="has been deleted"):
+        journal.append(secret, records(turn(999, "late"), 999))
+
+
+def test_a_long_conversation_is_read_from_its_end_with_all_that_still_holds(journal):
+    early = [
+        *turn(1, "First"),
+        e.Queued(2, "Never sent", Origin.VOICE),
+        e.Bookmarked("agent", "token"),
+        e.JobReported(3, JobStatus.QUEUED, "Search"),
+        e.Noted(4, 3, "Halfway"),
+        e.Began(5, Origin.WAKE, (4,)),
+    ]
+    many = [entry for number in range(10, 510) for entry in turn(number, "More")]
+    late = [e.Played(1, Delivery.HEARD), e.JobReported(3, JobStatus.DONE)]
+    number = store(journal, *early, *many, *late)
+    recent, whole = journal.read_recent(number), Conversation(journal.read(number))
+    assert (recent.has_earlier, len(recent.turns)) == (True, 400)
+    for name in ("length", "last_id", "waiting", "bookmarks", "jobs", "untold_notes"):
+        assert getattr(recent, name) == getattr(whole, name), name
+    recent.add_earlier(whole)
+    assert (recent.has_earlier, list(recent.turns.items())) == (False, list(whole.turns.items()))
+
+
+def exported(*entries):
+    return MarkdownIt().render(as_markdown("A *title*", Conversation(records(entries))))
+
+
+def test_an_export_keeps_a_response_as_markdown_and_the_users_words_as_text():
+    html = exported(*turn(1, "# not *a* heading\n1. <b>no list</b>\n---", "**Bold** `<b>`"))
+    assert "<h1>A *title*</h1>" in html
+    assert "# not *a* heading<br />\n1. &lt;b&gt;no list&lt;/b&gt;<br />\n---" in html
+    assert "<strong>Bold</strong>" in html
+
+
+@pytest.mark.parametrize(
+    "response", ["```\nopen", "<script>x</script>", "![](https://a.example/b)", "\ud800"]
+)
+def test_no_response_can_swallow_the_next_turn_or_make_a_viewer_load_something(response):
+    html = exported(*turn(1, "One", response), *turn(2, "Two"))
+    assert (html.count("<h2>"), "<script" in html, "<img" in html) == (2, False, False)
+    assert html.encode()
