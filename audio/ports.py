@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -9,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from saywell.agent.errors import SaywellError
+from saywell.audio.devices.survey import Survey
 
 Samples = NDArray[np.float32]
 """Mono sound between -1 and 1."""
@@ -74,12 +76,22 @@ class Stream(Protocol):
     @property
     def rate(self) -> int: ...
 
+    @property
+    def has_ended(self) -> bool:
+        """It is known to be over. A stream may also just stop calling back."""
+
     def close(self) -> None: ...
 
 
 class AudioDevice(Protocol):
-    """Each method starts a stream or raises AudioError. Callbacks run on the device's own threads."""
+    """The last three methods raise AudioError. Callbacks run on the device's own threads."""
 
-    def open_speaker(self, pull: Pull) -> Stream: ...
+    def watching(self, changed: Callable[[], None]) -> AbstractContextManager[None]:
+        """All other use is inside this. `changed` is called when a new survey may differ from the last."""
 
-    def open_microphone(self, push: Push) -> Stream: ...
+    def survey(self) -> Survey: ...
+
+    def open_speaker(self, pull: Pull, name: str) -> Stream:
+        """`name` is one from the survey."""
+
+    def open_microphone(self, push: Push, name: str) -> Stream: ...

@@ -1,46 +1,81 @@
-"""The microphones and speakers to choose from, and a trial of each. Everything here blocks."""
+"""The microphones and speakers to choose from, and a trial of each.
 
+Everything here blocks, raises AudioError, and may be called from any thread while the link is running.
+"""
+
+import threading
 import time
-from contextlib import closing
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 
 import numpy as np
 
-from saywell.audio.devices.portaudio import PortAudioDevice, _sounddevice
+from saywell.audio.devices.failures import cannot_open
+from saywell.audio.devices.picking import MicrophonePicker, pick_speaker
+from saywell.audio.devices.survey import Device
+from saywell.audio.devices.system import SystemDevice
+from saywell.audio.ports import AudioDevice, Samples
 
+__all__ = ["Device", "microphones", "probe_microphone", "probe_speaker", "speakers"]
 
-@dataclass(frozen=True, slots=True)
-class Device:
-    name: str  # what the settings store
-    label: str
-    is_default: bool
+# Enough for a Bluetooth device to wake.
+_FIRST_BLOCK = 4.0
 
 
 def microphones() -> list[Device]:
-    return _devices("input")
+    """The monitors come last: they are rarely what is wanted."""
+    with _system() as system:
+        return sorted(system.survey().microphones, key=lambda each: each.is_monitor)
 
 
 def speakers() -> list[Device]:
-    return _devices("output")
-
-
-def _devices(kind: str) -> list[Device]:
-    sounddevice = _sounddevice()
-    return [
-        Device(found["name"], found["name"], found["index"] == sounddevice.default.device[kind])
-        for found in sounddevice.query_devices()
-        if found[f"max_{kind}_channels"]
-    ]
+    with _system() as system:
+        return list(system.survey().speakers)
 
 
 def probe_microphone(name: str | None, seconds: float) -> float:
     """The peak level, from 0 to 1, of this long a recording."""
-    peaks = [0.0]
-    with closing(PortAudioDevice().open_microphone(lambda block: peaks.append(float(np.abs(block).max())))):
-        time.sleep(seconds)
-    return max(peaks)
+    peak, running = 0.0, threading.Event()
+
+    def push(heard: Samples) -> None:
+        nonlocal peak
+        peak = max(peak, float(np.abs(heard).max(initial=0)))
+        running.set()
+
+    with _system() as system:
+        device = MicrophonePicker().pick(system.survey().microphones, name)
+        _insist("microphone", device, name)
+        with closing(system.open_microphone(push, device.name)):
+            if not running.wait(_FIRST_BLOCK):
+                raise cannot_open("microphone", "it gives no sound at all")
+            time.sleep(seconds)
+    return min(peak, 1.0)
 
 
 def probe_speaker(name: str | None) -> None:
-    """Raises AudioError unless the speaker takes sound. Nothing audible is played."""
-    PortAudioDevice().open_speaker(lambda frames: np.zeros(0, np.float32)).close()
+    """Raises unless the speaker takes sound. Nothing audible is played."""
+    pulled = threading.Event()
+
+    def pull(_: int) -> Samples:
+        pulled.set()
+        return np.zeros(0, np.float32)
+
+    with _system() as system:
+        device = pick_speaker(system.survey().speakers, name)
+        _insist("speaker", device, name)
+        with closing(system.open_speaker(pull, device.name)):
+            pulled.clear()  # the first pull only fills a buffer
+            if not pulled.wait(_FIRST_BLOCK):
+                raise cannot_open("speaker", "it takes no sound")
+
+
+def _insist(kind: str, picked: Device, name: str | None) -> None:
+    if name not in (None, picked.name):
+        raise cannot_open(kind, f"{name} is not connected")
+
+
+@contextmanager
+def _system() -> Iterator[AudioDevice]:
+    system = SystemDevice()
+    with system.watching(lambda: None):
+        yield system

@@ -1,52 +1,41 @@
 """The one thread that owns the sound device, and hands what the microphone hears to the hearing."""
 
 import logging
-import math
 import queue
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import suppress
 from functools import partial
-from typing import Protocol
 
+from saywell.audio.devices.input import Input
+from saywell.audio.devices.listener import Listener
+from saywell.audio.devices.output import Output
 from saywell.audio.hearing.microphone import Microphone
 from saywell.audio.hearing.segmenter import Mode
 from saywell.audio.playback.player import Player
-from saywell.audio.ports import AudioDevice, AudioError, Samples, Stream
+from saywell.audio.ports import AudioDevice, AudioError, Clip
 
 log = logging.getLogger(__name__)
 
-# A stream whose callback has not run in this long has died: that is all a lost sound server shows.
-_DEAD_STREAM = 2.0
-
-
-class Listener(Protocol):
-    """Called from any thread."""
-
-    def microphone_trouble(self, message: str, *, unopened: bool) -> None:
-        """The message is empty once it is over. `unopened` says that there is no stream."""
-
-    def microphone_shared(self, shared: bool) -> None:
-        """Another program records from the microphone that Saywell uses, or would use."""
-
-    def speaker_lost(self) -> None:
-        """The device that was playing has gone."""
+# How often the streams are looked after while any is wanted. With none, the thread sleeps.
+_TICK = 0.25
+# A driver can block for good, and quitting must not wait for it.
+_CLOSE_PATIENCE = 5.0
 
 
 class Link:
+    """Every method may be called from any thread, and only `close` blocks."""
+
     def __init__(
         self, device: AudioDevice, player: Player, microphone: Microphone, listener: Listener
     ) -> None:
         self._device = device
-        self._player = player
         self._microphone = microphone
-        self._listener = listener
+        self._input = Input(device, microphone, listener, self.call)
+        self._output = Output(device, player, listener, self._playing, moved=self._input.forget_echo)
+        self._next_tick = 0.0
         self._work: queue.SimpleQueue[Callable[[], object] | None] = queue.SimpleQueue()
-        self._output: Stream | None = None
-        self._input: Stream | None = None
-        self._last_push = -math.inf
         self._thread = threading.Thread(target=self._run, name="sound", daemon=True)
         self._thread.start()
 
@@ -59,8 +48,7 @@ class Link:
 
     def choose(self, microphone: str | None, speaker: str | None) -> None:
         """Devices by their names in `choices`; None is the system's default."""
-        self._chosen = (microphone, speaker)
-        self.reopen()
+        self.call(partial(self._choose, microphone, speaker))
 
     def reopen(self) -> None:
         """The machine has woken from sleep, so no stream can be trusted."""
@@ -76,98 +64,61 @@ class Link:
         """Blocks until what was being said has been handed on."""
         self.set(speaker=False, hearing=None)
         self._work.put(None)
-        self._thread.join()
+        self._thread.join(_CLOSE_PATIENCE)
 
     def _run(self) -> None:
-        while True:
-            try:
-                work = self._work.get(timeout=_DEAD_STREAM / 2 if self._output or self._input else None)
-            except queue.Empty:
-                work = self._revive
-            if work is None:
-                return
-            try:
-                work()
-                self._revive()
-            except Exception:
-                log.exception("The sound thread failed")
+        with self._device.watching(partial(self.call, partial(self._tend, changed=True))):
+            while work := self._next_work():
+                try:
+                    work()
+                except Exception:
+                    log.exception("The sound thread failed")
+
+    def _next_work(self) -> Callable[[], object] | None:
+        if not (self._input.needs_tending or self._output.is_wanted):
+            return self._work.get()
+        wait = self._next_tick - time.monotonic()
+        try:
+            return self._work.get(timeout=wait) if wait > 0 else self._tick
+        except queue.Empty:
+            return self._tick
+
+    def _tick(self) -> None:
+        try:
+            self._tend(changed=False)
+        finally:
+            self._next_tick = time.monotonic() + _TICK
+
+    def _tend(self, *, changed: bool) -> None:
+        self._output.tend(changed=changed)  # first, since lost headphones cannot wait
+        self._input.tend(changed=changed)
+        if self._input.is_open:
+            self._output.want(True)
 
     def _set(self, speaker: bool, hearing: Mode | None) -> None:
-        if hearing:
-            self._microphone.set(hearing)  # before the device opens, since the place in line is fixed now
-            if not self._input:
-                self._open_input()
-        else:
-            self._microphone.stop()
-            self._close_input()
-        if speaker or self._input:
-            with suppress(AudioError):  # it is reported if something is to be played
-                self._open_output()
-        else:
-            self._close_output()
+        self._input.want(hearing)
+        # The microphone brings the speaker with it, so that an answer finds it awake.
+        self._output.want(speaker or self._input.is_hearing)
+
+    def _choose(self, microphone: str | None, speaker: str | None) -> None:
+        if (microphone, speaker) != (self._input.chosen, self._output.chosen):
+            self._input.chosen, self._output.chosen = microphone, speaker
+            self._tend(changed=True)
+
+    def _reopen(self) -> None:
+        self._input.drop()
+        self._output.drop()
+        self._tend(changed=True)
 
     def _open_speaker(self, opened: Future[None]) -> None:
         if opened.set_running_or_notify_cancel():
             try:
-                self._open_output()
+                self._output.open()
             except AudioError as error:
                 opened.set_exception(error)
             else:
                 opened.set_result(None)
 
-    def _open_output(self) -> None:
-        if not self._output:
-            self._output = self._device.open_speaker(self._pull)
-            self._player.start(self._output.rate)
-
-    def _open_input(self) -> None:
-        try:
-            self._input = self._device.open_microphone(self._push)
-        except AudioError as error:
-            self._microphone.stop()
-            self._listener.microphone_trouble(str(error), unopened=True)
-        else:
-            self._last_push = time.monotonic()
-            self._microphone.start(self._input.rate)
-            self._listener.microphone_trouble("", unopened=False)
-
-    def _close_output(self) -> None:
-        stream, self._output = self._output, None
-        if stream:
-            stream.close()
-
-    def _close_input(self) -> None:
-        stream, self._input = self._input, None
-        if stream:
-            stream.close()
-
-    def _reopen(self) -> None:
-        if self._input:
-            self._close_input()
-            self._open_input()
-        if self._output:
-            self._close_output()
-            with suppress(AudioError):
-                self._open_output()
-
-    def _revive(self) -> None:
-        long_ago = time.monotonic() - _DEAD_STREAM
-        if self._input and self._last_push < long_ago:
-            log.warning("The microphone's stream has died, and is opened again")
-            self._close_input()
-            self._open_input()
-        if self._output and self._player.last_pull < long_ago:
-            log.warning("The speaker's stream has died, and is opened again")
-            self._close_output()
-            with suppress(AudioError):
-                self._open_output()
-
-    def _pull(self, frames: int) -> Samples:
-        block, speech = self._player.pull(frames)
-        if self._input:
+    def _playing(self, speech: Clip) -> None:
+        if self._input.is_open:
             self.call(partial(self._microphone.playing, speech))
-        return block
-
-    def _push(self, heard: Samples) -> None:
-        self._last_push = time.monotonic()
-        self.call(partial(self._microphone.hear, heard))

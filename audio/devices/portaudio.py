@@ -1,73 +1,157 @@
-"""The system's default microphone and speaker."""
+"""The microphones and speakers of macOS, Windows, and Linux with no sound server."""
 
+import atexit
 import ctypes
+import re
+import sys
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from types import ModuleType
 from typing import Any
 
+from saywell.audio.devices.failures import cannot_open
+from saywell.audio.devices.survey import SLOW_WAKING, WAKING, Device, Survey
 from saywell.audio.ports import AudioError, Pull, Push, Samples, Stream
+
+if sys.platform == "win32":
+    from saywell.audio.devices.hosts import windows as host
+elif sys.platform == "darwin":
+    from saywell.audio.devices.hosts import macos as host
+else:
+    from saywell.audio.devices.hosts import alsa as host
 
 # Short enough not to be felt in an answer's delay, and long enough to outlast a busy moment of Python.
 _LATENCY = {"output": 0.06, "input": 0.04}
 _BLOCK_SECONDS = 0.02
-# Closing a stream blocks for good when the sound server has frozen.
+# Closing a stream blocks for good when its driver has frozen.
 _CLOSE_PATIENCE = 1.0
+# Each such stream keeps a thread, so past this many no more are opened.
+_MOST_STREAMS = 6
+# How often the system is asked whether its devices have changed, or a call has begun.
+_POLL = 1.0
 
+_KINDS = {"input": "microphone", "output": "speaker"}
+_CARD_NUMBER = re.compile(r" \(hw:\d+,\d+\)$")  # it depends on the order of plugging in
+_SLOW = re.compile(r"bluetooth|airpods|buds|headset|hdmi|displayport|display audio", re.IGNORECASE)
 _MISSING_LIBRARY = (
     "Sound needs the PortAudio library, which is not installed. Install it and start Saywell again: "
     "sudo apt install libportaudio2 (Fedora: sudo dnf install portaudio; Arch: sudo pacman -S portaudio)"
 )
-_NO_MICROPHONE = (
-    "No microphone could be opened ({}). Connect one, or choose one in the system's sound settings. "
-    "Typing still works."
-)
-_NO_SPEAKER = (
-    "No speaker could be opened ({}). Connect one, or choose one in the system's sound settings. "
-    "Answers are still shown."
-)
 
 
 class PortAudioDevice:
-    """For one thread. The two streams are apart because a duplex one can spin a whole core under ALSA."""
+    """The two streams are apart because a duplex one can spin a whole core under ALSA."""
 
-    def __init__(self) -> None:
-        self._streams: dict[str, _PortAudioStream] = {}
-        self._failed = False
+    @contextmanager
+    def watching(self, changed: Callable[[], None]) -> Iterator[None]:
+        closed = threading.Event()
 
-    def open_speaker(self, pull: Pull) -> Stream:
+        def poll(before: tuple[Hashable, bool]) -> None:
+            while not closed.wait(_POLL):
+                if (now := (host.devices(), host.is_in_a_call())) != before:
+                    before = now
+                    changed()
+
+        threading.Thread(target=poll, args=[(host.devices(), False)], name="devices", daemon=True).start()
+        try:
+            yield
+        finally:
+            closed.set()
+
+    def survey(self) -> Survey:
+        return _library.survey()
+
+    def open_speaker(self, pull: Pull, name: str) -> Stream:
         def callback(block: Samples, frames: int, *_: object) -> None:
             samples = pull(frames)
             block[: len(samples)] = samples[:, None]
             block[len(samples) :] = 0
 
-        return self._open("output", callback, _NO_SPEAKER)
+        return _library.open("output", name, callback)
 
-    def open_microphone(self, push: Push) -> Stream:
-        return self._open("input", lambda block, *_: push(block.mean(axis=1)), _NO_MICROPHONE)
+    def open_microphone(self, push: Push, name: str) -> Stream:
+        return _library.open("input", name, lambda block, *_: push(block.mean(axis=1)))
 
-    def _open(self, kind: str, callback: Callable[..., None], failure: str) -> Stream:
+
+class _Library:
+    """PortAudio is one for the whole process, is not thread-safe, and lists the devices only as it starts."""
+
+    def __init__(self) -> None:
+        self.lock = threading.RLock()
+        self.streams: set[_PortAudioStream] = set()  # until each has really closed
+        self._listed: Hashable = None
+        self._in_doubt = False
+
+    def survey(self) -> Survey:
+        with self.lock:
+            sounddevice = self._up_to_date()
+            is_shared = host.is_in_a_call()
+            microphones = tuple(
+                Device(name, name, is_default, is_shared=is_shared)
+                for name, _, is_default in _devices(sounddevice, "input")
+            )
+            # Nothing tells whether a speaker sleeps, so each is taken to.
+            speakers = tuple(
+                Device(name, name, is_default, waking=SLOW_WAKING if _SLOW.search(name) else WAKING)
+                for name, _, is_default in _devices(sounddevice, "output")
+            )
+            self._in_doubt |= not (microphones and speakers)
+            return Survey(microphones, speakers)
+
+    def open(self, kind: str, name: str, callback: Callable[..., None]) -> Stream:
+        with self.lock:
+            sounddevice = _sounddevice()
+            if len(self.streams) >= _MOST_STREAMS:
+                raise cannot_open(_KINDS[kind], "its driver has stopped answering")
+            found = next((each for known, each, _ in _devices(sounddevice, kind) if known == name), None)
+            if found is None:
+                raise cannot_open(_KINDS[kind], f"{name} is not connected")
+            try:
+                stream = _PortAudioStream(_start(sounddevice, kind, found, callback))
+            except (sounddevice.PortAudioError, ValueError) as error:
+                self._in_doubt = True
+                raise cannot_open(_KINDS[kind], error.args[0]) from error
+            self.streams.add(stream)
+            return stream
+
+    def _up_to_date(self) -> ModuleType:
+        devices = host.devices()
         sounddevice = _sounddevice()
-        try:
-            if self._failed and all(stream.closed for stream in self._streams.values()):
-                # PortAudio lists the devices only as it starts, so it misses one plugged in since.
-                sounddevice._terminate()
+        has_changed = self._listed not in (None, devices)
+        if has_changed:
+            for stream in list(self.streams):
+                stream.close()  # its owner finds that it has ended, and opens another
+        self._listed, self._in_doubt = devices, self._in_doubt or has_changed
+        if self._in_doubt and not self.streams:
+            try:
+                if sounddevice._initialized:
+                    sounddevice._terminate()
                 sounddevice._initialize()
-            self._streams[kind] = _PortAudioStream(_start(sounddevice, kind, callback))
-        except (sounddevice.PortAudioError, ValueError) as error:
-            self._failed = True
-            cause = error.args[0] if sounddevice.default.device[kind] >= 0 else "the system has none"
-            raise AudioError(failure.format(cause)) from error
-        self._failed = False
-        return self._streams[kind]
+            except sounddevice.PortAudioError as error:
+                raise _did_not_start(error) from error
+            self._in_doubt = False
+        return sounddevice
 
 
-def _start(sounddevice: ModuleType, kind: str, callback: Callable[..., None]) -> Any:
-    device = sounddevice.query_devices(kind=kind)
+_library = _Library()
+
+
+def _devices(sounddevice: ModuleType, kind: str) -> Iterator[tuple[str, Any, bool]]:
+    """Windows lists each device once for every one of its sound interfaces, so only the usual one is used."""
+    with suppress(sounddevice.PortAudioError):  # it has no interface at all
+        interface = sounddevice.query_hostapis(sounddevice.default.hostapi)
+        for index in interface["devices"]:
+            found = sounddevice.query_devices(index)
+            if found[f"max_{kind}_channels"]:
+                yield _CARD_NUMBER.sub("", found["name"]), found, index == interface[f"default_{kind}_device"]
+
+
+def _start(sounddevice: ModuleType, kind: str, device: Any, callback: Callable[..., None]) -> Any:
     rate = int(device["default_samplerate"])  # some offer only their own rate, and only stereo
     stream = (sounddevice.InputStream if kind == "input" else sounddevice.OutputStream)(
+        device=device["index"],
         samplerate=rate,
         channels=min(2, device[f"max_{kind}_channels"]),
         dtype="float32",
@@ -86,28 +170,45 @@ def _start(sounddevice: ModuleType, kind: str, callback: Callable[..., None]) ->
 class _PortAudioStream:
     def __init__(self, stream: Any) -> None:
         self._stream = stream
+        self._is_closing = False
         self.rate = int(stream.samplerate)
 
     @property
-    def closed(self) -> bool:
-        return bool(self._stream.closed)
+    def has_ended(self) -> bool:
+        with _library.lock:
+            return self._is_closing or not self._stream.active
 
     def close(self) -> None:
-        closing = threading.Thread(target=self._stream.close, name="close stream", daemon=True)
-        closing.start()
-        closing.join(_CLOSE_PATIENCE)
+        with _library.lock:
+            if not self._is_closing:
+                self._is_closing = True
+                closing = threading.Thread(target=self._close, name="close stream", daemon=True)
+                closing.start()
+                closing.join(_CLOSE_PATIENCE)
+
+    def _close(self) -> None:
+        self._stream.close()
+        _library.streams.discard(self)
 
 
+@cache
 def _sounddevice() -> ModuleType:
     try:
         import sounddevice
     except OSError as error:
         raise AudioError(_MISSING_LIBRARY) from error
     except Exception as error:  # PortAudioError, which cannot be named when the import has failed
-        raise AudioError(f"The sound system did not start ({error}). Typing still works.") from error
+        raise _did_not_start(error) from error
     _silence_alsa()
+    atexit.unregister(
+        sounddevice._exit_handler
+    )  # it would wait for a frozen driver, and keep us from quitting
     module: ModuleType = sounddevice
     return module
+
+
+def _did_not_start(error: Exception) -> AudioError:
+    return AudioError(f"The sound system did not start ({error}). Typing still works.")
 
 
 @cache

@@ -3,10 +3,12 @@
 import threading
 import wave
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 import numpy as np
 
+from saywell.audio.devices.survey import Device, Survey
 from saywell.audio.ports import AudioError, Pull, Push, Samples, Stream
 
 _RATE = 22_050  # Piper's own, so the usual voice needs no resampling
@@ -28,10 +30,16 @@ class TapeDevice:
             self._wav = wave.Wave_write(self._file)
             self._wav.setparams((1, 2, _RATE, 0, "NONE", ""))
 
-    def open_speaker(self, pull: Pull) -> Stream:
+    def watching(self, changed: Callable[[], None]) -> AbstractContextManager[None]:
+        return nullcontext()
+
+    def survey(self) -> Survey:
+        return Survey(speakers=(Device("tape", "Tape", is_default=True),))
+
+    def open_speaker(self, pull: Pull, name: str) -> Stream:
         return _Reel(pull, self._write, self._real_time)
 
-    def open_microphone(self, push: Push) -> Stream:
+    def open_microphone(self, push: Push, name: str) -> Stream:
         raise AudioError("This conversation has no microphone.")
 
     def _write(self, samples: Samples) -> None:
@@ -53,6 +61,10 @@ class _Reel:
             target=self._turn, args=(pull, write, real_time), name="tape", daemon=True
         )
         self._thread.start()
+
+    @property
+    def has_ended(self) -> bool:
+        return not self._thread.is_alive()
 
     def _turn(self, pull: Pull, write: Callable[[Samples], None], real_time: bool) -> None:
         frames = int(_RATE * _BLOCK_SECONDS) if real_time else _RATE

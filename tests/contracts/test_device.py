@@ -1,4 +1,4 @@
-"""What every audio device promises. PortAudio's is the virtual room's sound server."""
+"""What every audio device promises. PortAudio reaches the virtual room's sound server through ALSA."""
 
 import threading
 import time
@@ -9,11 +9,13 @@ import pytest
 import soundfile
 
 from saywell.audio.devices.portaudio import PortAudioDevice
+from saywell.audio.devices.system import SystemDevice
 from saywell.audio.devices.tape import TapeDevice
 from saywell.audio.ports import AudioError
 from tests.rig.room import RATE, Room
 
 HERTZ = 440
+REAL = {"sound server": SystemDevice, "portaudio": PortAudioDevice}
 
 
 def tone(rate, seconds=0.5):
@@ -26,22 +28,26 @@ def pitch(samples, rate):
 
 @pytest.fixture(scope="module")
 def room():
-    with Room() as room, pytest.MonkeyPatch.context() as patch:
-        for name in ("PULSE_SERVER", "PULSE_COOKIE", "PULSE_CLIENTCONFIG", "ALSA_CONFIG_PATH"):
-            patch.setenv(name, room.env[name])
+    with Room() as room, room.for_this_process():
         yield room
 
 
-@pytest.fixture(params=["portaudio", "tape"])
+def default(devices):
+    (name,) = (device.name for device in devices if device.is_default)
+    return name
+
+
+@pytest.fixture(params=[*REAL, "tape"])
 def device(request, tmp_path):
     """The device, and a function that gives what it has played, with the rate."""
     if request.param == "tape":
-        with closing(TapeDevice(tmp_path / "out.wav", real_time=False)) as tape:
+        with closing(TapeDevice(tmp_path / "out.wav", real_time=False)) as tape, tape.watching(print):
             yield tape, lambda: tape.close() or soundfile.read(tmp_path / "out.wav")
     else:
         room = request.getfixturevalue("room")
-        since = room.now()
-        yield PortAudioDevice(), lambda: (room.heard(since).samples, RATE)
+        since, device = room.now(), REAL[request.param]()
+        with device.watching(lambda: None):
+            yield device, lambda: (room.heard(since).samples, RATE)
 
 
 def test_the_speaker_plays_what_it_pulls_at_its_rate_and_pulls_nothing_once_closed(device):
@@ -55,10 +61,12 @@ def test_the_speaker_plays_what_it_pulls_at_its_rate_and_pulls_nothing_once_clos
             drained.set()
         return block
 
-    with closing(device.open_speaker(pull)) as stream:
+    with closing(device.open_speaker(pull, default(device.survey().speakers))) as stream:
         left[0] = tone(stream.rate)
         assert drained.wait(10)
         time.sleep(0.3)
+        assert not stream.has_ended
+    assert stream.has_ended
     count = len(pulls)
     time.sleep(0.1)
     samples, rate = played()
@@ -67,13 +75,31 @@ def test_the_speaker_plays_what_it_pulls_at_its_rate_and_pulls_nothing_once_clos
     assert len(pulls) == count
 
 
-def test_the_microphone_gives_mono_at_its_rate(room):
-    blocks = []
-    with closing(PortAudioDevice().open_microphone(blocks.append)) as stream:
+@pytest.mark.parametrize("device", REAL, indirect=True)
+@pytest.mark.parametrize("microphone", ["mic", "other_mic"])
+def test_the_microphone_gives_mono_at_its_rate(room, device, microphone):
+    (device, _), blocks = device, []
+    room.plug("other_mic", default=False)
+    room.make_default(microphone)
+    name = default(device.survey().microphones) if isinstance(device, PortAudioDevice) else microphone
+    with closing(device.open_microphone(blocks.append, name)) as stream:
         room.say(tone(RATE))
-    assert pitch(np.concatenate(blocks), stream.rate) == pytest.approx(HERTZ, abs=3)
+        time.sleep(0.1)
+    room.unplug("other_mic")
+    heard = np.concatenate(blocks)
+    assert pitch(heard, stream.rate) == pytest.approx(HERTZ, abs=3)
+    assert np.percentile(heard[heard > 0.01], 95) == pytest.approx(0.3, rel=0.1)
+
+
+@pytest.mark.parametrize("device", REAL, indirect=True)
+def test_a_device_that_is_not_there_does_not_open(device):
+    device, _ = device
+    with pytest.raises(AudioError, match=r"No microphone could be opened .* Typing still works"):
+        device.open_microphone(print, "gone")
+    with pytest.raises(AudioError, match="No speaker could be opened"):
+        device.open_speaker(print, "gone")
 
 
 def test_a_device_with_no_microphone_says_so():
     with pytest.raises(AudioError, match="no microphone"):
-        TapeDevice(None, real_time=False).open_microphone(print)
+        TapeDevice(None, real_time=False).open_microphone(print, "any")

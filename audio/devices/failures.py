@@ -1,0 +1,12 @@
+"""What every adapter says when a device does not open."""
+
+from saywell.audio.ports import AudioError
+
+_STILL = {"microphone": "Typing still works.", "speaker": "Answers are still shown."}
+
+
+def cannot_open(kind: str, cause: str) -> AudioError:
+    return AudioError(
+        f"No {kind} could be opened ({cause}). Connect one, or choose another in Saywell's settings. "
+        f"{_STILL[kind]}"
+    )

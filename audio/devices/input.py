@@ -1,0 +1,149 @@
+"""The microphone's side of the link. For the link's thread."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+
+from saywell.audio.devices.listener import Listener
+from saywell.audio.devices.picking import MicrophonePicker, stand_in
+from saywell.audio.devices.silence import SilenceWatch
+from saywell.audio.devices.survey import Device
+from saywell.audio.devices.upkeep import Upkeep
+from saywell.audio.hearing.microphone import Microphone
+from saywell.audio.hearing.segmenter import Mode
+from saywell.audio.ports import AudioDevice, AudioError, Samples
+
+# Browsers open the microphone for a moment just to learn of it.
+_CALL_BEGINS = 1.0
+# A call closes its stream for a moment as it changes devices or rooms.
+_CALL_ENDS = 1.5
+
+_MUTED = "The microphone is muted. Unmute it in the system's sound settings, or with its own key."
+_ONLY_ZEROS = (
+    "The microphone gives only silence. Check its mute switch and that Saywell is allowed to use it, "
+    "or choose another in Saywell's settings."
+)
+_NO_BLOCKS = "The microphone gives no sound at all. Reconnect it, or choose another in Saywell's settings."
+
+
+class Input:
+    def __init__(
+        self,
+        system: AudioDevice,
+        microphone: Microphone,
+        listener: Listener,
+        call: Callable[[Callable[[], object]], None],
+    ) -> None:
+        self._system = system
+        self._microphone = microphone
+        self._listener = listener
+        self._call = call
+        self.chosen: str | None = None
+        self._wanted: Mode | None = None
+        self._upkeep = Upkeep("microphone")
+        self._picker = MicrophonePicker()
+        self._silence = SilenceWatch()
+        self._device: Device | None = None  # the one in use, or that would be
+        self._streams = 0
+        self._failure = ""
+        self._told = ("", False)
+        self._is_shared = False
+        self._sharing_changes_at: float | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return self._upkeep.stream is not None
+
+    @property
+    def is_hearing(self) -> bool:
+        """Also in the moment between one stream and the next."""
+        return self._wanted is not None and not self._failure
+
+    @property
+    def needs_tending(self) -> bool:
+        return self._wanted is not None or self._sharing_changes_at is not None
+
+    def want(self, mode: Mode | None) -> None:
+        self._wanted = mode
+        self._silence.key(down=bool(mode and mode.key_down))
+        if mode is None:
+            self._microphone.stop()
+            self._upkeep.close()
+        else:
+            self._microphone.set(mode)  # before the device opens, since the place in line is fixed now
+            if not self.is_open:
+                self._follow()
+        self._tell(again=bool(mode and self._failure))  # each press that fails must be let go
+
+    def tend(self, *, changed: bool = False) -> None:
+        self._upkeep.close_if_dead()
+        if changed or (self._wanted and self._upkeep.is_due):
+            self._follow()
+        self._tell()
+        self._tell_sharing()
+
+    def drop(self) -> None:
+        self._upkeep.close()
+
+    def forget_echo(self) -> None:
+        if stream := self._upkeep.stream:
+            self._microphone.start(stream.rate)
+
+    def _follow(self) -> None:
+        before, self._device = self._device, None
+        try:
+            self._device = self._picker.pick(self._system.survey().microphones, self.chosen)
+            moved = before is None or before.place != self._device.place
+            if self._wanted and (moved or not self.is_open):
+                self._open(self._device, self._wanted)
+            if self._wanted or moved:
+                self._failure = ""
+        except AudioError as error:
+            if self._wanted:
+                self._failure = str(error)
+                self._upkeep.failed()
+                self._microphone.stop()
+
+    def _open(self, device: Device, mode: Mode) -> None:
+        self._upkeep.close()
+        self._streams += 1
+        stream = self._system.open_microphone(partial(self._push, self._streams), device.name)
+        self._upkeep.opened(stream)
+        self._silence.start(device.name)
+        self._microphone.set(mode)  # a failure has stopped it
+        self._microphone.start(stream.rate)
+
+    def _push(self, number: int, heard: Samples) -> None:
+        self._upkeep.ran()
+        self._call(partial(self._hear, number, heard))
+
+    def _hear(self, number: int, heard: Samples) -> None:
+        if number == self._streams and (stream := self._upkeep.stream):
+            self._silence.hear(len(heard) / stream.rate, any_sound=bool(heard.any()))
+            self._microphone.hear(heard)
+
+    def _trouble(self) -> str:
+        """A failure outlasts the press that met it, or no one could read it."""
+        if self._failure or not (self._wanted and self._device):
+            return self._failure
+        if self._device.is_muted:
+            return _MUTED
+        if self._upkeep.never_ran:
+            return _NO_BLOCKS
+        return _ONLY_ZEROS if self._silence.is_silent else stand_in("microphone", self._device, self.chosen)
+
+    def _tell(self, *, again: bool = False) -> None:
+        message, unopened = self._trouble(), bool(self._failure)
+        if again or (message, unopened) != self._told:
+            self._told = (message, unopened)
+            self._listener.microphone_trouble(message, unopened=unopened)
+
+    def _tell_sharing(self) -> None:
+        is_shared = bool(self._device and self._device.is_shared)
+        if is_shared == self._is_shared:
+            self._sharing_changes_at = None
+        elif self._sharing_changes_at is None:
+            self._sharing_changes_at = time.monotonic() + (_CALL_BEGINS if is_shared else _CALL_ENDS)
+        elif time.monotonic() >= self._sharing_changes_at:
+            self._is_shared, self._sharing_changes_at = is_shared, None
+            self._listener.microphone_shared(is_shared)

@@ -1,0 +1,69 @@
+"""Which microphone and which speaker to use. No thread, clock or I/O."""
+
+from collections.abc import Sequence
+
+from saywell.audio.devices.survey import Device
+from saywell.audio.ports import AudioError
+
+_NO_MICROPHONE = (
+    "No microphone is connected. Connect one, or choose one in Saywell's settings. Typing still works."
+)
+_NO_SPEAKER = (
+    "No speaker is connected. Connect one, or choose one in Saywell's settings. Answers are still shown."
+)
+_STAND_IN = "The {kind} that you chose is not connected, so {label} stands in until it is back."
+
+
+class MicrophonePicker:
+    """A sound server with no microphone left makes a monitor its default, and Saywell would hear itself.
+
+    Nothing marks that apart from a monitor that the user made the default, so each default is judged as
+    it becomes one, by what else was there.
+    """
+
+    def __init__(self) -> None:
+        self._had_a_real_one = False
+        self._default: tuple[str, str, bool] | None = None
+        self._is_last_resort = False
+
+    def pick(self, microphones: Sequence[Device], chosen: str | None) -> Device:
+        default = _default(microphones)
+        has_a_real_one = any(each.is_plugged_in and not each.is_monitor for each in microphones)
+        self._had_a_real_one |= has_a_real_one
+        if default and default.place != self._default:
+            self._default = default.place
+            made_for_it = default.is_virtual and not self._had_a_real_one
+            self._is_last_resort = default.is_monitor and not (has_a_real_one or made_for_it)
+        if picked := _present(microphones, chosen) or (None if self._is_last_resort else default):
+            return picked
+        raise AudioError(_NO_MICROPHONE)
+
+
+def pick_speaker(speakers: Sequence[Device], chosen: str | None) -> Device:
+    if picked := _present(speakers, chosen) or _default(speakers):
+        return picked
+    raise AudioError(_NO_SPEAKER)
+
+
+def stand_in(kind: str, picked: Device, chosen: str | None) -> str:
+    """What to tell the user if this is not the device that they chose."""
+    return "" if chosen in (None, picked.name) else _STAND_IN.format(kind=kind, label=picked.label)
+
+
+def is_lost(speaker: Device, speakers: Sequence[Device]) -> bool:
+    """Whether this speaker has been unplugged since, so that its speech would go on in the wrong place."""
+    now = next((each for each in speakers if each.name == speaker.name), None)
+    if now and not (speaker.is_plugged_in and speaker.port in now.unplugged_ports):
+        return False
+    # A card that switches to its headphones, or a headset to its profile for calls, drops a device too.
+    return not any(
+        each.is_worn and each.is_plugged_in and each.card and each.card == speaker.card for each in speakers
+    )
+
+
+def _present(devices: Sequence[Device], name: str | None) -> Device | None:
+    return next((each for each in devices if each.name == name and each.is_plugged_in), None)
+
+
+def _default(devices: Sequence[Device]) -> Device | None:
+    return next((each for each in devices if each.is_default), None)

@@ -1,0 +1,1 @@
+"""PulseAudio, and PipeWire through the same protocol. Importing any of it needs libpulse."""

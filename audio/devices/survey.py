@@ -1,0 +1,45 @@
+"""What the sound system has to offer at one moment."""
+
+from dataclasses import dataclass
+
+# An amplifier that was switched off swallows this much as it comes on.
+WAKING = 0.15
+# A radio link has to be set up, and a television has to lock on to the signal.
+SLOW_WAKING = 0.7
+
+
+@dataclass(frozen=True, slots=True)
+class Device:
+    """A microphone or a speaker. Only a sound server knows much more than the first three."""
+
+    name: str  # what the settings store
+    label: str
+    is_default: bool
+    card: str = ""
+    port: str = ""  # one device may serve both the loudspeakers and the headphone jack
+    unplugged_ports: frozenset[str] = frozenset()
+
+    # Speakers
+    is_worn: bool = False
+    waking: float = 0.0  # the seconds of sound that it would lose if it were opened now
+
+    # Microphones
+    is_muted: bool = False
+    is_shared: bool = False  # another program records from it
+    is_monitor: bool = False  # it gives what the computer plays, not what is said
+    is_virtual: bool = False  # a monitor of something that no one hears, made to be recorded
+
+    @property
+    def is_plugged_in(self) -> bool:
+        return self.port not in self.unplugged_ports
+
+    @property
+    def place(self) -> tuple[str, str, bool]:
+        """When this changes, the sound takes another way, and the echo with it."""
+        return self.name, self.port, self.is_monitor
+
+
+@dataclass(frozen=True, slots=True)
+class Survey:
+    microphones: tuple[Device, ...] = ()
+    speakers: tuple[Device, ...] = ()

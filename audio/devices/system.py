@@ -1,0 +1,53 @@
+"""This computer's microphones and speakers: its sound server's where it has one, or else PortAudio's."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING
+
+from saywell.audio.devices.portaudio import PortAudioDevice
+from saywell.audio.devices.survey import Survey
+from saywell.audio.ports import AudioDevice, Pull, Push, Stream
+
+if TYPE_CHECKING:
+    from saywell.audio.devices.pulse.device import PulseDevice
+
+
+class SystemDevice:
+    def __init__(self) -> None:
+        self._portaudio = PortAudioDevice()
+        self._pulse: PulseDevice | None = None
+
+    @contextmanager
+    def watching(self, changed: Callable[[], None]) -> Iterator[None]:
+        self._pulse = _pulse()
+        with ExitStack() as stack:
+            if self._pulse:
+                stack.enter_context(self._pulse.watching(changed))
+            if self._in_use is self._portaudio:
+                stack.enter_context(self._portaudio.watching(changed))
+            yield
+
+    def survey(self) -> Survey:
+        return self._in_use.survey()
+
+    def open_speaker(self, pull: Pull, name: str) -> Stream:
+        return self._in_use.open_speaker(pull, name)
+
+    def open_microphone(self, push: Push, name: str) -> Stream:
+        return self._in_use.open_microphone(push, name)
+
+    @property
+    def _in_use(self) -> AudioDevice:
+        """At login, the server may come up after Saywell."""
+        return self._pulse if self._pulse and self._pulse.has_server else self._portaudio
+
+
+def _pulse() -> "PulseDevice | None":
+    if sys.platform != "linux":
+        return None
+    try:
+        from saywell.audio.devices.pulse.device import PulseDevice
+    except OSError:  # there is no libpulse
+        return None
+    return PulseDevice()
