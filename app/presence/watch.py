@@ -1,8 +1,7 @@
 """Tells the app when the screen locks or unlocks, and when the machine wakes from sleep."""
 
+import sys
 from collections.abc import Callable
-
-from saywell.app.presence.sleep import watch_clocks
 
 
 async def watch(locked: Callable[[bool], None], woke: Callable[[], None]) -> None:
@@ -10,5 +9,10 @@ async def watch(locked: Callable[[bool], None], woke: Callable[[], None]) -> Non
 
     Both are called on the running loop. Where the system cannot tell, the screen counts as unlocked.
     """
-    locked(False)
-    await watch_clocks(woke)
+    if sys.platform == "win32":
+        from saywell.app.presence.windows import follow
+    elif sys.platform == "darwin":
+        from saywell.app.presence.macos import follow
+    else:
+        from saywell.app.presence.linux import follow
+    await follow(locked, woke)

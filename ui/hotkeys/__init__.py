@@ -1,1 +1,1 @@
-"""The global hold-to-talk key."""
+"""Keys that work from any window."""

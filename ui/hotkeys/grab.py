@@ -1,23 +1,41 @@
 """Keys that work from any window, by whichever way this desktop offers."""
 
 import contextlib
+import logging
+import os
+import sys
+import threading
 from collections.abc import Callable, Mapping
-from functools import partial
+from typing import Protocol
 
-from saywell.agent.errors import SaywellError
+from saywell.ui.hotkeys import troubles
 from saywell.ui.hotkeys.chord import Chord
 from saywell.ui.hotkeys.report import Report
 from saywell.ui.intents import Hotkey
 
+GRAB_SECONDS = 0.25  # time enough for a healthy desktop, so that the keys work once `grab` returns
+CHECK_SECONDS = 40.0  # longer than the portal is given to start
+
+_log = logging.getLogger(__name__)
+
+
+class _Keys(Protocol):
+    settled: threading.Event
+    """Each key has been taken, refused, or put to the user."""
+
+    def close(self) -> None: ...
+
 
 class Grab:
-    def __init__(self, keys: contextlib.ExitStack, report: Report) -> None:
+    def __init__(self, keys: _Keys | None, report: Report) -> None:
         self._keys, self._report = keys, report
 
     def close(self) -> None:
         """Give the keys back. One that is held is reported as released, and each trouble as over."""
         self._report.close()
-        self._keys.close()
+        keys, self._keys = self._keys, None
+        if keys:
+            keys.close()
 
 
 def grab(
@@ -33,18 +51,10 @@ def grab(
     `named(hotkey, keys)` gives the keys as the desktop really bound them, where it is the one to choose.
     All three may come from any thread, even before this returns, and none comes after `close`.
     """
-    from saywell.ui.hotkeys.x11 import X11Hotkey
-
-    report, keys = Report(pressed, trouble, named), contextlib.ExitStack()
-
-    def held(hotkey: Hotkey, down: bool) -> None:
-        (report.press if down else report.release)(hotkey)
-
-    for hotkey, chord in bindings.items():
-        try:
-            keys.callback(X11Hotkey(chord, partial(held, hotkey), partial(report.trouble, hotkey)).close)
-        except SaywellError as error:
-            report.trouble(hotkey, str(error))
+    report = Report(pressed, trouble, named)
+    keys = _take(bindings, report, may_ask=True)
+    if keys:
+        keys.settled.wait(GRAB_SECONDS)
     return Grab(keys, report)
 
 
@@ -53,6 +63,50 @@ def check(bindings: Mapping[Hotkey, Chord]) -> dict[Hotkey, str]:
 
     A running Saywell holds its keys as any other program does, so they would count as taken.
     """
-    troubles: dict[Hotkey, str] = {}
-    with contextlib.closing(grab(bindings, lambda hotkey, down: None, troubles.__setitem__)):
-        return dict(troubles)
+    found: dict[Hotkey, str] = {}
+    report = Report(lambda hotkey, down: None, found.__setitem__, lambda hotkey, keys: None)
+    keys = _take(bindings, report, may_ask=False)
+    with contextlib.closing(Grab(keys, report)):
+        if keys and not keys.settled.wait(CHECK_SECONDS):
+            return dict.fromkeys(bindings, troubles.SILENT)
+        return {hotkey: found[hotkey] for hotkey in Hotkey if found.get(hotkey)}
+
+
+def _take(bindings: Mapping[Hotkey, Chord], report: Report, may_ask: bool) -> _Keys | None:
+    if not (distinct := _distinct(bindings, report)):
+        return None
+    try:
+        return _ask_the_system(distinct, report, may_ask)
+    except Exception:  # Saywell is still of use without its hotkeys
+        _log.exception("The hotkeys failed")
+        for hotkey in distinct:
+            report.trouble(hotkey, troubles.FAILED)
+        return None
+
+
+def _ask_the_system(bindings: Mapping[Hotkey, Chord], report: Report, may_ask: bool) -> _Keys:
+    if sys.platform == "win32":
+        from saywell.ui.hotkeys.windows import WindowsKeys
+
+        return WindowsKeys(bindings, report)
+    if sys.platform == "darwin":
+        from saywell.ui.hotkeys.macos import MacKeys
+
+        return MacKeys(bindings, report)
+    # XWayland would grant a grab, and then deliver keys only while an X11 window has the focus.
+    if os.environ.get("WAYLAND_DISPLAY"):
+        from saywell.ui.hotkeys.wayland import WaylandKeys
+
+        return WaylandKeys(bindings, report, may_ask)
+    from saywell.ui.hotkeys.x11 import X11Keys
+
+    return X11Keys(bindings, report)
+
+
+def _distinct(bindings: Mapping[Hotkey, Chord], report: Report) -> dict[Hotkey, Chord]:
+    """A chord that is bound twice goes to the hotkey that comes first, so talking always keeps its own."""
+    owners: dict[Chord, Hotkey] = {}
+    for hotkey in Hotkey:
+        if (chord := bindings.get(hotkey)) and (first := owners.setdefault(chord, hotkey)) is not hotkey:
+            report.trouble(hotkey, troubles.bound_twice(hotkey, chord, first))
+    return {hotkey: chord for chord, hotkey in owners.items()}

@@ -1,21 +1,23 @@
-"""Hold-to-talk on X11: a grab on the root window, read by a thread with its own connection."""
+"""Hotkeys on X11: grabs on the root window, over a connection of their own."""
 
 import contextlib
 import itertools
 import select
 import socket
-import threading
-from collections.abc import Callable
+from collections.abc import Mapping
 from typing import Any
 
 from Xlib import XK, X, error
 from Xlib.display import Display
 
-from saywell.agent.errors import SaywellError
+from saywell.ui.hotkeys import troubles
 from saywell.ui.hotkeys.chord import Chord, Modifier
+from saywell.ui.hotkeys.claims import RETRY_SECONDS, Claims, Key, mask
+from saywell.ui.hotkeys.report import Report
+from saywell.ui.hotkeys.thread import KeyThread
+from saywell.ui.intents import Hotkey
 
-HELD_CHECK_SECONDS = 0.25  # a locked screen can swallow the release; asked only while the key is down
-CLOSE_SECONDS = 1.0  # a frozen X server must not hold up quitting
+HELD_CHECK_SECONDS = 0.25  # a locked screen can swallow the release; asked only while a key is down
 
 _MASKS = {
     Modifier.CTRL: X.ControlMask,
@@ -23,111 +25,130 @@ _MASKS = {
     Modifier.SHIFT: X.ShiftMask,
     Modifier.SUPER: X.Mod4Mask,
 }
-_CHOOSE_ANOTHER = "Choose another hotkey in the settings. The talk button still works."
+_ANY_MODIFIER = sum(_MASKS.values())
+# Pedals and spare mouse buttons send these keys, which the stock layouts give other names.
+_EVDEV_CODES = {f"f{number}": 178 + number for number in range(13, 25)}
+_DISCONNECTED = (error.ConnectionClosedError, OSError)
 
 
-class X11Hotkey:
-    """Calls `held(True)` and `held(False)` once each per hold, and `lost(why)` if the grab ends early.
+class _Keyboard:
+    def __init__(self, display: Any) -> None:
+        self._display, self._root = display, display.screen().root
+        self.locks = self.read_locks()
 
-    Both are called on the hotkey's thread. Raises SaywellError when the chord cannot be had.
-    """
+    def find(self, chord: Chord) -> Key | None:
+        code = self._display.keysym_to_keycode(XK.string_to_keysym(chord.keysym))
+        code = code or _EVDEV_CODES.get(chord.key)
+        return Key(code, mask(chord, _MASKS)) if code else None
 
-    def __init__(
-        self,
-        chord: Chord,
-        held: Callable[[bool], None],
-        lost: Callable[[str], None],
-        display: str | None = None,
-    ) -> None:
-        self._chord, self._held, self._lost = chord, held, lost
-        self._keycode = 0
-        self._down = False
-        self._released_at: int | None = None
-        try:
-            self._display = Display(display)
-        except (error.DisplayError, error.ConnectionClosedError, OSError) as cause:
-            raise SaywellError(
-                f"The hotkey {chord} needs an X11 display, and none could be opened. "
-                "Bind `saywell ctl ptt-toggle` in your desktop's own keyboard shortcuts."
-            ) from cause
-        try:
-            self._grab()
-        except SaywellError:
-            self._display.close()
-            raise
-        self._closing, self._closer = socket.socketpair()
-        self._thread = threading.Thread(target=self._run, name="hotkey", daemon=True)
-        self._thread.start()
-
-    def close(self) -> None:
-        self._closer.close()
-        self._thread.join(CLOSE_SECONDS)
-
-    def _grab(self) -> None:
-        keycode = self._display.keysym_to_keycode(XK.string_to_keysym(self._chord.keysym))
-        if not keycode:
-            raise SaywellError(f"This keyboard layout has no key for {self._chord}. {_CHOOSE_ANOTHER}")
-        if keycode == self._keycode:
-            return
-        root = self._display.screen().root
-        root.ungrab_key(X.AnyKey, X.AnyModifier)
+    def take(self, key: Key) -> str:
         taken = error.CatchError(error.BadAccess)
-        modifiers = sum(_MASKS[modifier] for modifier in self._chord.modifiers)
-        # A grab matches the modifiers exactly, and X counts Caps Lock and Num Lock among them.
-        for caps, num in itertools.product((0, X.LockMask), (0, self._num_lock_mask())):
-            root.grab_key(keycode, modifiers | caps | num, False, X.GrabModeAsync, X.GrabModeAsync, taken)
+        for locks in self.locks:
+            modifiers = key.modifiers | locks
+            self._root.grab_key(key.code, modifiers, False, X.GrabModeAsync, X.GrabModeAsync, taken)
         self._display.sync()
         if taken.get_error():
-            raise SaywellError(f"Another program has taken the hotkey {self._chord}. {_CHOOSE_ANOTHER}")
-        self._keycode = keycode
+            self.give_back(key)
+            return troubles.TAKEN
+        return ""
 
-    def _num_lock_mask(self) -> int:
-        keycode = self._display.keysym_to_keycode(XK.XK_Num_Lock)
+    def give_back(self, key: Key) -> None:
+        for locks in self.locks:
+            self._root.ungrab_key(key.code, key.modifiers | locks)
+        self._display.sync()
+
+    def read_locks(self) -> set[int]:
+        """Every state of the lock keys. A grab matches modifiers exactly, and X counts these among them."""
+        codes = {self._display.keysym_to_keycode(lock) for lock in (XK.XK_Num_Lock, XK.XK_Scroll_Lock)} - {0}
         rows = enumerate(self._display.get_modifier_mapping())
-        return next((1 << bit for bit, keycodes in rows if keycode and keycode in keycodes), 0)
+        bits = {X.LockMask} | {1 << bit for bit, row in rows if codes.intersection(row)}
+        states = itertools.product(*((0, bit) for bit in bits if not bit & _ANY_MODIFIER))
+        return {sum(state) for state in states}
 
-    def _run(self) -> None:
-        try:
-            self._read_until_closed()
-        except SaywellError as trouble:
-            self._lost(str(trouble))
-        except (error.ConnectionClosedError, OSError):
-            self._lost(f"The hotkey {self._chord} lost its display. Restart Saywell to get it back.")
-        finally:
-            self._set_down(False)
-            self._closing.close()
-            with contextlib.suppress(error.ConnectionClosedError, OSError):
-                self._display.close()
+    def down(self) -> set[int]:
+        keymap = int.from_bytes(self._display.query_keymap(), "little")
+        return {code for code in range(keymap.bit_length()) if keymap >> code & 1}
 
-    def _read_until_closed(self) -> None:
+
+class X11Keys(KeyThread):
+    def __init__(self, bindings: Mapping[Hotkey, Chord], report: Report) -> None:
+        self._closing, self._closer = socket.socketpair()
+        super().__init__(bindings, report)
+
+    def _interrupt(self) -> None:
+        self._closer.close()
+
+    def _serve(self) -> None:
+        with self._closing:
+            try:
+                self._display = Display()
+            except (error.DisplayError, *_DISCONNECTED):
+                self._trouble_for_all(troubles.NO_DISPLAY)
+                return
+            try:
+                self._hold_keys()
+            except _DISCONNECTED:
+                self._trouble_for_all(troubles.LOST_DISPLAY)
+            finally:
+                with contextlib.suppress(*_DISCONNECTED):
+                    self._display.close()
+
+    def _hold_keys(self) -> None:
+        self._keyboard = _Keyboard(self._display)
+        self._claims = Claims(self._bindings, self._keyboard, self._report)
+        # A chord that was just recorded in the settings may still be down, and about to repeat.
+        for code in self._keyboard.down():
+            self._claims.ignore_until_released(code)
+        self._claims.renew()
+        self.settled.set()
         while True:
-            while self._display.pending_events():
-                self._handle(self._display.next_event())
-            timeout = HELD_CHECK_SECONDS if self._down else None
+            self._read_events()
+            retry = None if self._claims.complete else RETRY_SECONDS
+            timeout = HELD_CHECK_SECONDS if self._claims.down else retry
             ready, _, _ = select.select([self._display, self._closing], [], [], timeout)
             if self._closing in ready:
+                self._claims.give_back()  # the server may see the next grab before it sees this one hang up
                 return
-            if not ready and not self._physically_down() and not self._display.pending_events():
-                self._set_down(False)
+            if not ready:
+                self._release_lost_keys()
+                self._claims.renew()
+
+    def _read_events(self) -> None:
+        event = self._next_event()
+        while event:
+            if event.type == X.KeyRelease:
+                self._display.sync()  # if this is auto-repeat, its press has now arrived too
+            following = self._next_event()
+            if _is_auto_repeat(event, following):
+                following = None
+            else:
+                self._handle(event)
+            event = following or self._next_event()
+
+    def _next_event(self) -> Any:
+        return self._display.next_event() if self._display.pending_events() else None
 
     def _handle(self, event: Any) -> None:
-        if event.type == X.MappingNotify and event.request == X.MappingKeyboard:
+        if event.type == X.KeyPress:
+            self._claims.press(Key(event.detail, event.state & _ANY_MODIFIER))
+        elif event.type == X.KeyRelease:
+            self._claims.release(event.detail)
+        elif event.type == X.MappingNotify and event.request != X.MappingPointer:
             self._display.refresh_keyboard_mapping(event)
-            self._grab()
-        elif event.type == X.KeyPress and event.detail == self._keycode:
-            # Auto-repeat is a release and a press at the same instant, which may be read late.
-            if event.time != self._released_at or self._physically_down():
-                self._set_down(True)
-        elif event.type == X.KeyRelease and event.detail == self._keycode:
-            self._released_at = event.time
-            if not self._physically_down():
-                self._set_down(False)
+            if (locks := self._keyboard.read_locks()) != self._keyboard.locks:
+                self._claims.give_back()
+                self._keyboard.locks = locks
+            self._claims.renew()
 
-    def _physically_down(self) -> bool:
-        byte, bit = divmod(self._keycode, 8)
-        return bool(self._display.query_keymap()[byte] >> bit & 1)
+    def _release_lost_keys(self) -> None:
+        down = self._keyboard.down()
+        if not self._display.pending_events():
+            for code in set(self._claims.down) - down:
+                self._claims.release(code)
 
-    def _set_down(self, down: bool) -> None:
-        if down != self._down:
-            self._down = down
-            self._held(down)
+
+def _is_auto_repeat(event: Any, following: Any) -> bool:
+    """A release and a press of one key at the same instant."""
+    if not following or (event.type, following.type) != (X.KeyRelease, X.KeyPress):
+        return False
+    return bool((event.detail, event.time) == (following.detail, following.time))

@@ -1,0 +1,128 @@
+"""One session with the GlobalShortcuts portal, over one connection to the bus."""
+
+import contextlib
+import itertools
+from collections.abc import AsyncIterator, Callable
+from dataclasses import replace
+from typing import Any
+
+from dbus_fast import BusType, Message, Variant
+
+from saywell.resources import APP_ID
+from saywell.ui.bus import Bus, BusError, OwnerChanged, Remote, connect
+from saywell.ui.hotkeys import troubles
+
+GOODBYE_SECONDS = 0.5  # hanging up ends the session too, but perhaps after the next one wants its keys
+
+_PORTAL = Remote(
+    "org.freedesktop.portal.Desktop",
+    "/org/freedesktop/portal/desktop",
+    "org.freedesktop.portal.GlobalShortcuts",
+)
+_REGISTRY = "org.freedesktop.host.portal.Registry"
+_REQUEST = "org.freedesktop.portal.Request"
+_SESSION = "org.freedesktop.portal.Session"
+_BACK_ENDS = "org.freedesktop.impl.portal.desktop"
+_SESSION_TOKEN = "saywell"  # KDE files the keys under this where the portal knows no application id
+_SUCCESS = 0
+
+
+class Unavailable(Exception):
+    """There is no session now, though there may be later. The message is for the user."""
+
+
+class Session:
+    def __init__(self, bus: Bus, on_signal: Callable[[Message], None]) -> None:
+        self._bus, self._on_signal = bus, on_signal
+        self._portal = _PORTAL
+        self._handle = ""
+        self._tokens = (f"saywell{number}" for number in itertools.count())
+        self.refusal = troubles.NOT_GRANTED
+        """What to tell the user if the desktop says no."""
+
+    async def open(self) -> None:
+        await self._bus.start(_PORTAL.service)
+        await self._bus.subscribe_to_owners(_PORTAL.service)
+        await self._bus.subscribe_to_owners(_BACK_ENDS)
+        if not (owner := await self._bus.owner(_PORTAL.service)):
+            raise Unavailable(troubles.NO_PORTAL)
+        self._portal = replace(_PORTAL, service=owner)
+        for interface in (_PORTAL.interface, _REQUEST, _SESSION):
+            await self._bus.subscribe(sender=owner, interface=interface)
+        await self._register()
+        await self._bus.get(self._portal, "version")  # the interface is there only if a back end has it
+        try:
+            created = await self._request("CreateSession", "", session_handle_token=_SESSION_TOKEN)
+        except BusError as cause:
+            raise Unavailable(self.refusal) from cause
+        if created is None:
+            raise Unavailable(self.refusal)
+        self._handle = created["session_handle"].value
+
+    async def bind(self, shortcuts: dict[str, dict[str, str]]) -> list[Any] | None:
+        """The shortcuts as bound, or None if they were refused. The desktop may ask the user first."""
+        wanted = [(name, _variants(details)) for name, details in shortcuts.items()]
+        bound = await self._request("BindShortcuts", "oa(sa{sv})s", self._handle, wanted, "")
+        if bound is None:
+            return None
+        return bound["shortcuts"].value if "shortcuts" in bound else []
+
+    async def listen(self) -> None:
+        while True:
+            await self._next_response()
+
+    async def aclose(self) -> None:
+        if self._handle:
+            with contextlib.suppress(BusError):
+                session = Remote(self._portal.service, self._handle, _SESSION)
+                await self._bus.call(session, "Close", seconds=GOODBYE_SECONDS)
+
+    async def _register(self) -> None:
+        """Say who is asking. It must be the first call; a portal without the registry finds out by itself."""
+        try:
+            await self._bus.call(replace(self._portal, interface=_REGISTRY), "Register", "sa{sv}", APP_ID, {})
+        except BusError as error:
+            if str(error) == "org.freedesktop.portal.Error.Failed":  # it found no desktop entry
+                self.refusal = troubles.NOT_INSTALLED
+
+    async def _request(
+        self, method: str, signature: str, *body: object, **options: str
+    ) -> dict[str, Variant] | None:
+        vardict = _variants(options | {"handle_token": next(self._tokens)})
+        (request,) = await self._bus.call(self._portal, method, signature + "a{sv}", *body, vardict)
+        while (response := await self._next_response()).path != request:
+            pass
+        outcome, results = response.body
+        return results if outcome == _SUCCESS else None
+
+    async def _next_response(self) -> Message:
+        """Passes on the session's signals while it waits, and raises Unavailable if the session ends."""
+        while True:
+            signal = await self._bus.signal()
+            if isinstance(signal, OwnerChanged):
+                # The portal does not say when a back end has died with our keys, nor which one had them.
+                if signal.service == _PORTAL.service or not signal.owner:
+                    raise Unavailable(troubles.WITHDRAWN)
+            elif signal.sender != self._portal.service:
+                continue
+            elif signal.interface == _REQUEST:
+                return signal
+            elif signal.interface == _SESSION and signal.path == self._handle:
+                raise Unavailable(troubles.WITHDRAWN)
+            elif signal.interface == _PORTAL.interface and signal.body[0] == self._handle:
+                self._on_signal(signal)
+
+
+@contextlib.asynccontextmanager
+async def session(on_signal: Callable[[Message], None]) -> AsyncIterator[Session]:
+    """`on_signal` gets each Activated, Deactivated and ShortcutsChanged of this session."""
+    try:
+        async with connect(BusType.SESSION) as bus, contextlib.aclosing(Session(bus, on_signal)) as opened:
+            await opened.open()
+            yield opened
+    except BusError as cause:
+        raise Unavailable(troubles.NO_PORTAL) from cause
+
+
+def _variants(texts: dict[str, str]) -> dict[str, Variant]:
+    return {key: Variant("s", text) for key, text in texts.items()}
