@@ -86,13 +86,15 @@ class _DesktopEntry:
         return not self._OFF.search(self._file.read_bytes())
 
     def add(self, command: Sequence[str]) -> None:
+        # GLib looks for the program before it turns %% back into %.
+        words = ["env", *command] if "%" in command[0] else command
         lines = [
             "[Desktop Entry]",
             "Type=Application",
             "Name=Saywell",
             f"Icon={APP_ID}",
             f"TryExec={self._string(command[0])}",  # once Saywell is uninstalled, the entry does nothing
-            f"Exec={self._string(' '.join(map(self._argument, command)))}",
+            f"Exec={self._string(' '.join(map(self._argument, words)))}",
         ]
         _write(self._file, os.fsencode("\n".join(lines) + "\n"))
 

@@ -1,0 +1,35 @@
+"""Makes the bundle behave as `saywell` does in an ordinary Python, also for the programs that it starts."""
+
+import os
+import sys
+from collections.abc import MutableMapping
+
+USERS_ENVIRONMENT: dict[str, str] = {}
+
+
+def undo_bootloader(environment: MutableMapping[str, str]) -> None:
+    """Or agents, tool servers and the browser would load the bundle's libraries in place of their own."""
+    for name in [name for name in environment if name.startswith("_PYI_")]:
+        del environment[name]
+    if sys.platform == "linux":
+        # The loader has read the path already, so this process keeps it.
+        environment.pop("LD_LIBRARY_PATH", None)
+        if (original := environment.pop("LD_LIBRARY_PATH_ORIG", None)) is not None:
+            environment["LD_LIBRARY_PATH"] = original
+    elif sys.platform == "win32":
+        import ctypes
+
+        os.add_dll_directory(sys._MEIPASS)  # unlike the bootloader's setting, this one is not inherited
+        ctypes.windll.kernel32.SetDllDirectoryW(None)
+
+
+def run() -> None:
+    for stream in ("stdout", "stderr"):
+        if getattr(sys, stream) is None:  # Windows gives a windowed program none
+            setattr(sys, stream, open(os.devnull, "w", encoding="utf-8"))  # noqa: PTH123, SIM115
+    if sys.argv[1:4] == ["-P", "-m", "saywell.agent.builtin.child"]:  # its COMMAND takes us for Python
+        del sys.argv[1:4]
+        from saywell.agent.builtin.child import main
+    else:
+        from saywell.app.cli import main
+    main()
