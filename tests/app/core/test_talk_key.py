@@ -38,7 +38,7 @@ def test_two_taps_far_apart_do_not_latch(chat):
 def test_a_latch_ends_when_its_capture_has_ended_by_itself(chat):
     double_tap(chat)
     chat.do(events.KeyExpired())
-    assert not (chat.status.key_down or chat.status.latched or chat.status.microphone_open)
+    assert (chat.status.key_down, chat.status.latched, chat.status.microphone_open) == (False, False, False)
 
 
 def test_the_meter_opens_the_microphone_without_listening_and_not_past_mute(chat):
