@@ -7,6 +7,7 @@ from PySide6.QtGui import QTextOption
 from PySide6.QtWidgets import QFrame
 
 from saywell.ui import wording
+from saywell.ui.actions import Action, native
 from saywell.ui.diff import Diff
 from saywell.ui.intents import Decide, Intent, Verdict
 from saywell.ui.view import Approval
@@ -34,7 +35,8 @@ class ApprovalCard(QFrame):
         self._call = self._build_box("approvalCall", "What would run", LINES)
         self._diff = self._build_box("approvalDiff", "What would change", DIFF_LINES)
         self._hint = Line(look="small", name="approvalHint")
-        deny = Button("deny", "Deny", lambda: self._decide(Verdict.DENIED), look="outline")
+        self.deny = self._build_button("deny", Action.DENY, Verdict.DENIED, "outline")
+        self.approve = self._build_button("approve", Action.APPROVE, Verdict.APPROVED, "primary")
         self._granting = (
             Button(
                 "alwaysAllow",
@@ -43,9 +45,9 @@ class ApprovalCard(QFrame):
                 look="outline",
                 tip="Run this, and stop asking about this tool",
             ),
-            Button("approve", "Approve", lambda: self._decide(Verdict.APPROVED), look="primary"),
+            self.approve,
         )
-        self._foot = row(self._hint, row(None, deny, *self._granting, gap=6))
+        self._foot = row(self._hint, row(None, self.deny, *self._granting, gap=6))
         self._foot.setStretch(0, 1)
         head = row(Glyph("shield", "warning", size=18), self._title)
         boxes = column(self._call, self._diff, gap=6)
@@ -87,6 +89,9 @@ class ApprovalCard(QFrame):
 
     def set_narrow(self, narrow: bool) -> None:
         stack(self._foot, narrow)
+
+    def _build_button(self, name: str, action: Action, verdict: Verdict, look: str) -> Button:
+        return Button(name, action.label, lambda: self._decide(verdict), look=look, keys=native(action.keys))
 
     def _build_box(self, name: str, label: str, lines: int) -> LongText:
         box = LongText(name, label, "code", lines)

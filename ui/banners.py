@@ -1,5 +1,7 @@
 """Problems and downloads, above the conversation."""
 
+from collections.abc import Callable
+
 from PySide6.QtWidgets import QFrame, QProgressBar
 
 from saywell.ui.view import Problem, Progress
@@ -14,16 +16,22 @@ BAR_STEPS = 1000  # a bar counts in 32 bits, and a model's bytes may not fit
 
 
 class _Banner(QFrame):
-    def __init__(self, problem: Problem, dismiss: Button) -> None:
+    def __init__(self, topic: str, dismissed: Callable[[], None]) -> None:
         super().__init__()
-        self.setObjectName(f"problem-{problem.topic}")
+        self.setObjectName(f"problem-{topic}")
         self.setAccessibleName("Problem")
         self.setProperty("look", "warning")
-        self.message = Text("problemText", "Problem", "note")
-        words = hanging(Glyph("warning", "warning"), self.message, gap=10, margins=(0, 6, 0, 6))
+        self.message = ""
+        self._text = Text("problemText", "Problem", "note")
+        words = hanging(Glyph("warning", "warning"), self._text, gap=10, margins=(0, 6, 0, 6))
+        dismiss = Button("dismiss", "Dismiss", dismissed, icon="close", bare=True)
         box = row(words, dismiss, margins=(12, 4, 4, 4))
         box.setAlignment(dismiss, TOP)
         self.setLayout(box)
+
+    def show_message(self, message: str) -> None:
+        self.message = message
+        self._text.show_text(message)
 
 
 class _Download(QFrame):
@@ -56,18 +64,15 @@ class Banners(Shelf):
         topic = problem.topic
         if problem.message:
             if topic not in self._problems:
-                dismiss = Button(
-                    "dismiss",
-                    "Dismiss",
-                    lambda: self.show_problem(Problem(topic, "")),
-                    icon="close",
-                    bare=True,
-                )
-                self._problems[topic] = _Banner(problem, dismiss)
+                self._problems[topic] = _Banner(topic, lambda: self._dismiss(topic))
                 self.items.addWidget(self._problems[topic])
-            self._problems[topic].message.show_text(problem.message)
+            self._problems[topic].show_message(problem.message)
         elif topic in self._problems:
             discard(self._problems.pop(topic))
+        said: set[str] = set()  # one cause may trouble several topics alike, as it does the hotkeys
+        for banner in self._problems.values():
+            banner.setVisible(banner.message not in said)
+            said.add(banner.message)
         self.setVisible(bool(self._problems or self._downloads))
 
     def show_progress(self, progress: Progress) -> None:
@@ -80,3 +85,8 @@ class Banners(Shelf):
         elif label in self._downloads:
             discard(self._downloads.pop(label))
         self.setVisible(bool(self._problems or self._downloads))
+
+    def _dismiss(self, topic: str) -> None:
+        message = self._problems[topic].message
+        for alike in [each for each, banner in self._problems.items() if banner.message == message]:
+            self.show_problem(Problem(alike, ""))

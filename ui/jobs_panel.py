@@ -9,7 +9,7 @@ from saywell.ui.intents import CancelJob, Intent
 from saywell.ui.view import Job, JobStatus
 from saywell.ui.widgets.boxes import Shelf, column, discard, restyle, row
 from saywell.ui.widgets.buttons import Button
-from saywell.ui.widgets.text import Fold, Line, Text
+from saywell.ui.widgets.text import Fold, Line, Remark, Text
 
 WIDTH = 290
 NARROW_HEIGHT = 170  # under the conversation, where it must leave room for it
@@ -33,7 +33,7 @@ class _JobView(QFrame):
         self.setProperty("look", "panel")
         self._job: Job | None = None
         self._status = Line(look="caption", name="jobStatus")
-        self._detail = Text("jobDetail", "Latest status", "small")
+        self._detail = Remark("jobDetail", "Latest status")
         self._cancel = Button("cancelJob", "Cancel", lambda: emit(CancelJob(job.id)), tip="Cancel this job")
         self._notes, self._history = Fold("jobNotes"), Fold("jobHistory")
         task = Text("jobTask", "Task", "note", wording.clipped(job.task, TASK_CHARACTERS))
@@ -51,7 +51,6 @@ class _JobView(QFrame):
         self._status.setText(wording.JOB_STATUSES[status])
         restyle(self._status, tone=_TONES.get(status, ""))
         self._detail.show_text(wording.clipped(detail, TASK_CHARACTERS))
-        self._detail.setVisible(bool(detail))
         self._cancel.setVisible(status.open)
         self._notes.offer(
             wording.counted(len(job.notes), "note") if job.notes else "", lambda: "\n\n".join(job.notes)
@@ -87,14 +86,22 @@ class JobsPanel(QFrame):
         self._narrow: bool | None = None
         self.hide()
 
+    @property
+    def open_count(self) -> int:
+        return sum(job.status.open for job in self._jobs.values())
+
+    @property
+    def width_beside(self) -> int:
+        """What it takes from the conversation's width."""
+        return self.width() if self.isVisible() and not self._narrow else 0
+
     def show_jobs(self, jobs: Iterable[Job]) -> None:
         self._jobs.update((job.id, job) for job in jobs)
         active = [job.id for job in self._jobs.values() if job.status.open]
         ended = [job.id for job in self._jobs.values() if not job.status.open]
         shown = sorted(active[:MOST_OPEN] + ended[-self._ended_shown :], reverse=True)
         for gone in self._views.keys() - set(shown):
-            self._shelf.items.removeWidget(self._views[gone])
-            discard(self._views.pop(gone))
+            discard(self._views.pop(gone), self._shelf.items)
         for place, job in enumerate(shown):
             if job not in self._views:
                 self._views[job] = _JobView(self._jobs[job], self._emit)

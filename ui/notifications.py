@@ -4,15 +4,17 @@ import asyncio
 import html
 import logging
 import os
-import sys
 import threading
 
-from saywell.ui.wording import preview
+from dbus_fast import BusType, Variant
 
-BODY_CHARACTERS = 300  # a bubble shows a few lines; the window has the rest
-ANSWER_SECONDS = 5.0  # a frozen service must not keep later notifications back for long
+from saywell.resources import APP_ID
+from saywell.ui.bus import Remote, connect
 
-_SERVICE = "org.freedesktop.Notifications"
+_SERVICE = Remote(
+    "org.freedesktop.Notifications", "/org/freedesktop/Notifications", "org.freedesktop.Notifications"
+)
+_USUAL_TIME = -1  # how long it stays is the desktop's to say
 _log = logging.getLogger(__name__)
 
 
@@ -27,19 +29,19 @@ class Notifier:
 
     def notify(self, text: str) -> None:
         """Returns at once. Where there is no service, the item is still in the window."""
-        if sys.platform != "linux" or not (bus := os.environ.get("DBUS_SESSION_BUS_ADDRESS")):
+        if not os.environ.get("DBUS_SESSION_BUS_ADDRESS"):
             return
         with self._lock:
             # Many servers read the body as markup, with links and images.
-            self._next = html.escape(preview(text, BODY_CHARACTERS), quote=False)
+            self._next = html.escape(text, quote=False)
             if not self._sending:
                 self._sending = True
-                threading.Thread(target=self._send_all, args=(bus,), name="notify", daemon=True).start()
+                threading.Thread(target=self._send_all, name="notify", daemon=True).start()
 
-    def _send_all(self, bus: str) -> None:
+    def _send_all(self) -> None:
         while (body := self._take()) is not None:
             try:
-                asyncio.run(asyncio.wait_for(self._send(bus, body), ANSWER_SECONDS))
+                asyncio.run(self._send(body))
             except Exception as trouble:  # whatever the bus does, later notifications must still be tried
                 _log.warning("A desktop notification was not shown: %s", type(trouble).__name__)
 
@@ -49,25 +51,18 @@ class Notifier:
             self._sending = body is not None
         return body
 
-    async def _send(self, address: str, body: str) -> None:
-        from dbus_fast import DBusError, Message, MessageType
-        from dbus_fast.aio import MessageBus
-
-        bus = await MessageBus(address).connect()
-        try:
-            reply = await bus.call(
-                Message(
-                    destination=_SERVICE,
-                    path="/org/freedesktop/Notifications",
-                    interface=_SERVICE,
-                    member="Notify",
-                    signature="susssasa{sv}i",
-                    body=["Saywell", self._bubble, "audio-input-microphone", "Saywell", body, [], {}, -1],
-                )
-            )
-        finally:
-            bus.disconnect()
-            await bus.wait_for_disconnect()  # type: ignore[no-untyped-call]
-        if reply.message_type is MessageType.ERROR:
-            raise DBusError(str(reply.error_name), "")
-        self._bubble = reply.body[0]
+    async def _send(self, body: str) -> None:
+        hints = {"desktop-entry": Variant("s", APP_ID)}
+        arguments: tuple[object, ...] = (
+            "Saywell",
+            self._bubble,
+            APP_ID,
+            "Saywell",
+            body,
+            [],
+            hints,
+            _USUAL_TIME,
+        )
+        async with connect(BusType.SESSION) as bus:
+            await bus.start(_SERVICE.service)
+            (self._bubble,) = await bus.call(_SERVICE, "Notify", "susssasa{sv}i", *arguments)

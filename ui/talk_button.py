@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from saywell.ui.intents import Intent, TalkKey
+from saywell.ui.view import Status
 from saywell.ui.widgets.boxes import restyle
 from saywell.ui.widgets.buttons import Button
 
@@ -31,16 +32,24 @@ class TalkButton(Button):
             lambda: emit(TalkKey(None)),
             icon="microphone",
             look="primary",
-            tip="Hold it with the mouse, or with Space while it has the focus",
+            tip="Hold it with the mouse, or with Space while it has the focus. A double tap latches it.",
         )
         self._emit = emit
+        self._narrow = self._latched = False
         self.setMouseTracking(True)
 
     def set_narrow(self, narrow: bool) -> None:
-        self.relabel(self.accessibleName(), "Talk" if narrow else None)
+        self._narrow = narrow
+        self._reword()
 
-    def show_down(self, down: bool) -> None:
-        restyle(self, tone="danger" if down else "")
+    def show_status(self, status: Status) -> None:
+        self._latched = status.latched
+        restyle(self, tone="danger" if status.key_down or status.latched else "")
+        self._reword()
+
+    def _reword(self) -> None:
+        label, short = ("Tap to send", "Send") if self._latched else ("Hold to talk", "Talk")
+        self.relabel(label, short if self._narrow else None)
 
     def event(self, event: QEvent) -> bool:
         if event.type() in _LETTING_GO:

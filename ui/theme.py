@@ -10,6 +10,8 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalette, QTextBlockFormat
 from PySide6.QtWidgets import QApplication
 
+from saywell.resources import read_text
+
 ThemeChoice = Literal["system", "light", "dark"]
 
 SMALLEST_POINTS = 10.5  # responses are read at length; a larger system font is kept
@@ -34,6 +36,7 @@ class Colors:
     accent_soft: str
     on_accent: str
     selection: str
+    marker: str  # behind the sentence that is being read
     link: str
     ambient: str
     ambient_soft: str
@@ -57,6 +60,7 @@ LIGHT = Colors(
     accent_soft="#e5f2ef",
     on_accent="#ffffff",
     selection="#bfe2dc",
+    marker="#fbe9a9",
     link="#1f62b0",
     ambient="#6250ad",
     ambient_soft="#f3f1fa",
@@ -79,6 +83,7 @@ DARK = Colors(
     accent_soft="#1a2d2c",
     on_accent="#0b211e",
     selection="#28534e",
+    marker="#4d4420",
     link="#85b8f2",
     ambient="#b4a7f0",
     ambient_soft="#201f2c",
@@ -127,11 +132,16 @@ class Theme(QObject):
         self._follow(app.styleHints().colorScheme())
         app.styleHints().colorSchemeChanged.connect(self._follow)
 
+    def choose(self, choice: ThemeChoice) -> None:
+        if choice != self._choice:
+            self._choice = choice
+            self._follow(self._app.styleHints().colorScheme())
+
     def _follow(self, system: Qt.ColorScheme) -> None:
         dark = system == Qt.ColorScheme.Dark if self._choice == "system" else self._choice == "dark"
         chosen = DARK if dark else LIGHT
         points = self._app.font().pointSizeF()
-        sheet = string.Template(files("saywell.resources").joinpath("window.qss").read_text("utf-8"))
+        sheet = string.Template(read_text("window.qss"))
         self._app.setPalette(_palette(chosen))
         self._app.setStyleSheet(
             sheet.substitute(
@@ -141,6 +151,7 @@ class Theme(QObject):
                 large=f"{points * 1.08:.1f}pt",
                 title=f"{points * 1.75:.1f}pt",
                 code_family=_code_family(),
+                icons=str(files("saywell.resources") / "icons").replace("\\", "/"),
             )
         )
 

@@ -2,18 +2,18 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QPoint, QRect, Signal
 from PySide6.QtWidgets import QFrame
 
 from saywell.ui import turn_folds, wording
 from saywell.ui.intents import Intent, Part, Read, Retry
-from saywell.ui.markdown.pane import ResponsePane
+from saywell.ui.playback.bookmark import Bookmark, as_shown
 from saywell.ui.speech_card import SpeechCard
-from saywell.ui.view import Origin, Outcome, Turn
+from saywell.ui.view import Origin, Outcome, Playback, Turn
 from saywell.ui.widgets.boxes import TOP, column, frame, hanging, restyle, row, stack
 from saywell.ui.widgets.buttons import Button, CopyButton
 from saywell.ui.widgets.icons import Glyph
-from saywell.ui.widgets.text import Fold, Label, Line, Text
+from saywell.ui.widgets.text import Fold, Label, Line, Remark, Text
 
 CARD_WIDTH = 290
 CARD_GAP = 28
@@ -43,15 +43,14 @@ class WithdrawnView(QFrame):
         restore.setVisible(not turn.origin.ambient)
 
 
-class _Raw(Text):
+class _Raw(Remark):
     """The transcript as it was before it was mended."""
 
     def __init__(self) -> None:
-        super().__init__("raw", "What was heard", "small")
+        super().__init__("raw", "What was heard")
 
     def show_raw(self, turn: Turn) -> None:
         self.show_text(f"Heard as: {wording.clipped(turn.raw, WORDS_CHARACTERS)}" if turn.raw else "")
-        self.setVisible(bool(turn.raw))
 
 
 class _Answer(QFrame):
@@ -60,19 +59,27 @@ class _Answer(QFrame):
     def __init__(self, raw: _Raw) -> None:
         super().__init__()
         self._mark = Line(look="caption", name="answerMark")
-        self._words, self._all_words = Text("answer", "Your answer", "strong"), Fold("allAnswer")
+        self._words, self._all_words = Remark("answer", "Your answer", "strong"), Fold("allAnswer")
         self.setLayout(column(self._mark, self._words, raw, self._all_words, gap=2))
 
     def show_words(self, words: str) -> None:
         self._mark.setText("You answered" if words else "Not answered")
         self._words.show_text(wording.clipped(words, WORDS_CHARACTERS))
-        self._words.setVisible(bool(words))
-        self._all_words.offer("All your words" * (len(words) > WORDS_CHARACTERS), lambda: words)
+        _offer_the_rest(self._all_words, words)
+
+
+def _offer_the_rest(fold: Fold, words: str) -> None:
+    fold.offer("All your words" if len(words) > WORDS_CHARACTERS else "", lambda: words)
 
 
 class TurnView(QFrame):
+    marked = Signal()  # another sentence
+
     def __init__(self, turn: Turn, emit: Callable[[Intent], None], watched: Callable[[], bool]) -> None:
+        from saywell.ui.markdown.pane import ResponsePane  # an empty window opens without the parser
+
         super().__init__()
+        self._marked: tuple[Playback, str] | None = None  # in the card
         self._turn, self._emit = turn, emit
         self.setObjectName(f"turn-{turn.id}")
         self.setAccessibleName(wording.ORIGINS[turn.origin])
@@ -82,6 +89,7 @@ class TurnView(QFrame):
         self._raw = _Raw()
         self._answer = _Answer(self._raw) if turn.origin is Origin.ASK else None
         self.response = ResponsePane(watched)
+        self.response.marked.connect(self.marked)
         self._card = SpeechCard(lambda: emit(Read(Part.SPEECH, turn.id)))
         self._beside = frame(column(self._card, None, gap=0))
         main = column(
@@ -110,7 +118,7 @@ class TurnView(QFrame):
         else:
             self._words.show_text(wording.clipped(turn.words, WORDS_CHARACTERS))
             self._raw.show_raw(turn)
-            self._all_words.offer("All your words" * (len(turn.words) > WORDS_CHARACTERS), lambda: turn.words)
+            _offer_the_rest(self._all_words, turn.words)
         self._reasoning.offer("Reasoning" if turn.reasoning else "", lambda: turn.reasoning)
         self._plan.offer(turn_folds.plan_title(turn.plan), lambda: turn_folds.plan_text(turn))
         self._tools.offer(turn_folds.tools_title(turn), lambda: turn_folds.tools_text(turn))
@@ -126,6 +134,30 @@ class TurnView(QFrame):
             self._card.show_card(turn.card, turn)
         self.set_narrow(self._narrow)
 
+    def mark(self, playback: Playback, bookmark: Bookmark, turn_pages: bool) -> None:
+        if playback.part is not Part.SPEECH:
+            self.response.mark(playback, bookmark, turn_pages)
+        elif (card := self._turn.card) and self._marked != (playback, card.text):
+            self._marked = playback, card.text
+            bookmark.move(playback.index, playback.sentence, [card.text])
+            spot = bookmark.spot
+            self._card.text.mark(lambda shown: spot and as_shown(card.text, spot, shown))
+            self.marked.emit()
+
+    def unmark(self) -> None:
+        self._marked = None
+        self._card.text.unmark()
+        self.response.unmark()
+
+    def marked_place(self) -> QRect | None:
+        for sheet in (self._card.text, self.response.page):
+            if place := sheet.marked_place():
+                return place.translated(sheet.mapTo(self, QPoint()))
+        return None
+
+    def show_time(self) -> None:
+        self._time.setText(wording.moment(self._turn.time))
+
     def set_narrow(self, narrow: bool) -> None:
         self._narrow = narrow
         stack(self._body, narrow)
@@ -138,7 +170,7 @@ class TurnView(QFrame):
 
     def _build_head(self) -> QFrame:
         origin = self._turn.origin
-        time = Label(wording.moment(self._turn.time), "small", "time")
+        time = self._time = Label(wording.moment(self._turn.time), "small", "time")
         if origin.ambient:
             kind = Line(wording.ORIGINS[origin], "caption", "origin", "ambient")
             return frame(row(Glyph(_GLYPHS.get(origin, "bell"), "ambient"), kind, time, gap=GUTTER - 16))
@@ -151,7 +183,7 @@ class TurnView(QFrame):
 
     def _build_outcome(self) -> QFrame:
         self._mark = Line(look="caption", name="outcome")
-        self._failure = Text("failure", "What went wrong", "note")
+        self._failure = Remark("failure", "What went wrong", "note")
         self._retry = Button(
             "retry", "Retry", lambda: self._emit(Retry(self._turn.id)), icon="again", look="outline"
         )
@@ -168,7 +200,6 @@ class TurnView(QFrame):
         self._mark.setText(mark)
         restyle(self._mark, tone="danger" if failed else "")
         self._failure.show_text(turn.failure)
-        self._failure.setVisible(bool(turn.failure))
         self._retry.setVisible(turn.can_retry)
         boxed = failed or turn.outcome is Outcome.STOPPED or turn.can_retry
         restyle(self._outcome, look="danger" if failed else "sunken" if boxed else "")

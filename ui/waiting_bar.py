@@ -28,7 +28,7 @@ class WaitingBar(QFrame):
         self._resume = Button(
             "resume", "Resume", lambda: emit(Resume()), look="strong", tip="Send what is held"
         )
-        self.stop_and_send = Button(
+        self._stop_and_send = Button(
             "stopAndSend",
             "Stop and send",
             lambda: emit(StopAndSend()),
@@ -37,7 +37,7 @@ class WaitingBar(QFrame):
         )
         everything = Button("discard", "Discard", lambda: emit(Discard()), tip="Withdraw all of these")
         self._shelf = Shelf("Waiting words", gap=0, tallest=TALLEST)
-        head = row(Glyph("clock"), self._count, row(self._resume, self.stop_and_send, everything, gap=0))
+        head = row(Glyph("clock"), self._count, row(self._resume, self._stop_and_send, everything, gap=0))
         self.setLayout(column(head, self._shelf, gap=0, margins=(14, 5, 6, 5)))
         self.hide()
 
@@ -48,16 +48,19 @@ class WaitingBar(QFrame):
             ", ".join(f"{n} {word}" for n, word in ((in_line, "waiting"), (held, "held")) if n)
         )
         self._resume.setVisible(held > 0)
-        self.stop_and_send.setVisible(status.turn_running and in_line > 0)
+        self._stop_and_send.setVisible(status.turn_running and in_line > 0)
         shown = status.waiting[:MOST_ROWS]
         for gone in self._rows.keys() - set(shown):
-            self._shelf.items.removeWidget(self._rows[gone])
-            discard(self._rows.pop(gone))
+            discard(self._rows.pop(gone), self._shelf.items)
         for place, waiting in enumerate(shown):
             if waiting not in self._rows:
                 self._rows[waiting] = self._build_row(waiting)
                 self._shelf.items.insertWidget(place, self._rows[waiting])
         self.setVisible(bool(status.waiting))
+
+    def stop_and_send(self) -> None:
+        if self._stop_and_send.isVisible():
+            self._stop_and_send.click()
 
     def _build_row(self, waiting: Waiting) -> QFrame:
         words = Line(waiting.words or "…", name="waitingWords")

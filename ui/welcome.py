@@ -3,7 +3,6 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
-from saywell.ui.hotkeys.chord import Chord
 from saywell.ui.widgets.boxes import column, discard, frame, row
 from saywell.ui.widgets.icons import Glyph
 from saywell.ui.widgets.text import Label
@@ -37,12 +36,12 @@ class Welcome(QFrame):
                 margins=(16, 0, 16, 0),
             )
         )
-        self.name_hotkey(None)
+        self.name_hotkey("")
 
-    def name_hotkey(self, chord: Chord | None) -> None:
-        """None when there is no hotkey that works."""
+    def name_hotkey(self, chord: str) -> None:
+        """Empty when there is no hotkey that works."""
         if chord:
-            keys = [Label(name, "key") for name in chord.names]
+            keys = [Label(name, "key") for name in chord.split("+") if name]
             parts = [Label("Hold"), *keys, Label("and talk, in any window")]
         else:
             parts = [Label("Hold the talk button below, and speak")]

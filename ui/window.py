@@ -1,134 +1,162 @@
 """The main window: it draws updates, emits intents, and holds no rule of the conversation."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence, QResizeEvent, QShortcut
-from PySide6.QtWidgets import QMainWindow, QScrollArea, QWidget
-
-from saywell.ui.approval_card import ApprovalCard
-from saywell.ui.banners import Banners
-from saywell.ui.composer import Composer
-from saywell.ui.header import Header
-from saywell.ui.hotkeys.chord import Chord
-from saywell.ui.intents import Escape, Intent
-from saywell.ui.jobs_panel import JobsPanel
-from saywell.ui.live_words import LiveWordsView
-from saywell.ui.query_bar import QueryBar
-from saywell.ui.status_line import StatusLine
-from saywell.ui.timeline import WIDEST, Timeline
-from saywell.ui.view import (
-    Clear,
-    Draft,
-    Job,
-    Level,
-    LiveWords,
-    Problem,
-    Progress,
-    Raise,
-    Setup,
-    Status,
-    Turn,
-    Update,
+from PySide6.QtCore import QByteArray, QEvent, Qt, Signal
+from PySide6.QtGui import (
+    QCloseEvent,
+    QGuiApplication,
+    QHideEvent,
+    QKeyEvent,
+    QPaintEvent,
+    QResizeEvent,
+    QShowEvent,
 )
-from saywell.ui.waiting_bar import WaitingBar
-from saywell.ui.widgets.boxes import column, frame, row, stack
-from saywell.ui.widgets.focus import tab_stops
-from saywell.ui.widgets.icons import icon
+from PySide6.QtWidgets import QMainWindow
 
-OPENING_SIZE = (1100, 780)
+from saywell.ui import view
+from saywell.ui.actions import Action, Actions
+from saywell.ui.banners import Banners
+from saywell.ui.conversations.filing import Filing
+from saywell.ui.conversations.panel import ConversationsPanel
+from saywell.ui.dock import Dock
+from saywell.ui.header import Header
+from saywell.ui.intents import Hotkey, Intent
+from saywell.ui.mailbox import Mailbox
+from saywell.ui.remembered import Remembered
+from saywell.ui.shortcuts_sheet import ShortcutsSheet
+from saywell.ui.stage import Stage
+from saywell.ui.timeline import SIDE_BY_SIDE_WIDTH, WIDEST
+from saywell.ui.widgets.boxes import column, frame, restyle, row
+from saywell.ui.widgets.focus import reveal, tab_stops
+
+OPENING_SIZE = (1180, 780)
 NARROWEST = 440  # the least height is the layout's to say, so that an approval is never squeezed
-LABELLED_WIDTH = 820  # below it, the switches show only their icons
-JOBS_BESIDE_WIDTH = 1060  # below it, jobs at the side would push the speech cards under their responses
-ROOMY_WIDTH = 620  # below it, an approval's buttons get their own line, and the talk button its short name
+LIST_WIDTH = 250
+LIST_BESIDE_WIDTH = LIST_WIDTH + SIDE_BY_SIDE_WIDTH  # below it, the list takes the conversation's place
 EDGE = 16
 
 
 class Window(QMainWindow):
     closed = Signal()
+    first_painted = Signal()
+    sight_changed = Signal()
 
     def __init__(self, emit: Callable[[Intent], None]) -> None:
         super().__init__()
-        self._header, self._banners, self._timeline = Header(emit), Banners(), Timeline(emit)
-        self._jobs, self._approval, self._waiting = JobsPanel(emit), ApprovalCard(emit), WaitingBar(emit)
-        self._query, self._composer, self._status = QueryBar(), Composer(emit), StatusLine(emit)
-        self._live = LiveWordsView()
-        self._top = column(self._banners)
-        self._middle = row(self._timeline, self._jobs, gap=0)
-        self._middle.setStretch(0, 1)
-        self._dock = column(
-            self._approval,
-            self._waiting,
-            self._query,
-            column(self._live, self._composer, self._status, gap=4),
-        )
-        rule = frame(row(), "rule")
-        rule.setFixedHeight(1)
-        whole = column(self._header, rule, self._top, self._middle, self._dock, gap=0)
-        whole.setStretchFactor(self._middle, 1)
-        self._whole = frame(whole)
+        self._status = view.Status()
+        self._hotkeys: Mapping[Hotkey, str] = {}
+        self._undrawn = Mailbox()  # turns and jobs cost nothing while nobody can see them
+        self._geometry = QByteArray()
+        self._painted = self._list_beside = self._list_in_front = False
+        self.keyboard = Actions(self, emit)
+        self._header, self._banners = Header(emit, self.keyboard), Banners()
+        self.stage, self._dock = Stage(emit), Dock(emit, self.keyboard)
+        self._box = self._dock.composer.box
+        self._filing = Filing(emit, lambda: (self._status.turn_running, self.stage.jobs.open_count), self)
+        self._list = ConversationsPanel(emit, self._filing, self.keyboard)
+        self._top = frame(column(self._banners))
+        self._middle = column(self.stage, gap=0)
+        main = column(self._top, self._middle, self._dock, gap=0)
+        main.setStretchFactor(self._middle, 1)
+        self._body = row(self._list, main, gap=0)
+        self._body.setStretchFactor(main, 1)
+        self._whole = frame(column(self._header, self._body, gap=0))
         self.setCentralWidget(self._whole)
-
-        self._timeline.restored.connect(self._restore)
-        self._timeline.resized.connect(self._line_up)
-        self._composer.sent.connect(self._timeline.follow)
-        self._composer.nothing_to_replace_with.connect(self._stop_and_send)
-        self._composer.box.paged.connect(self._timeline.page)
-        escape = QShortcut(QKeySequence(Qt.Key.Key_Escape), self)
-        escape.setAutoRepeat(False)  # held a moment too long, it would end the answer and then Stop
-        escape.activated.connect(lambda: emit(Escape()))
-        QShortcut(QKeySequence("Ctrl+Q"), self).activated.connect(self.close)
-
         self.setObjectName("window")
-        self.setWindowTitle("Saywell")
-        self.setWindowIcon(icon("saywell"))
         self.setMinimumWidth(NARROWEST)
         self.resize(*OPENING_SIZE)
         self.resize(self.size().boundedTo(self.screen().availableSize()))
-        self._composer.box.setFocus()
+        self._connect()
+        self._arrange()
+        self.draw(view.Look(), self._status)
+        self._box.setFocus()
 
-    def draw(self, *updates: Update) -> None:
-        self._show_conversation(updates)
+    @property
+    def in_sight(self) -> bool:
+        return self.isVisible() and not self.isMinimized()
+
+    def draw(self, *updates: view.Update) -> None:
         for update in updates:
             match update:
-                case Status():
+                case view.Clear() | view.Turn() | view.Job():
+                    self._undrawn.put(update)
+                case view.Status():
                     self._show_status(update)
-                case Setup():
+                case view.Setup():
                     self._header.show_setup(update)
-                case Level():
-                    self._status.meter.show_level(update.value)
-                case LiveWords():
-                    self._live.show_words(update.text)
-                case Draft():
-                    self._composer.add(update.text, spoken=True)
-                case Problem():
+                case view.Look():
+                    self._dock.status.playback.voice_panel.show_look(update)
+                case view.Level():
+                    self._dock.status.meter.show_level(update.value)
+                case view.LiveWords():
+                    self._dock.live.show_words(update.text)
+                case view.Draft():
+                    self._dock.composer.add(update.text, spoken=True)
+                case view.Problem():
                     self._banners.show_problem(update)
-                case Progress():
+                case view.Progress():
                     self._banners.show_progress(update)
-                case Raise():
-                    self._come_forward()
+                case view.Conversations():
+                    self._list.show_conversations(update)
+                case view.Archived():
+                    self._show_archived(update)
+                case view.Raise():
+                    self.come_forward()
+        self._catch_up()
 
-    def name_hotkey(self, chord: Chord | None) -> None:
-        self._timeline.welcome.name_hotkey(chord)
-        self._composer.box.setPlaceholderText(f"Type, or hold {chord}" if chord else "Type a message")
+    def name_hotkeys(self, hotkeys: Mapping[Hotkey, str]) -> None:
+        """The keys of those that work."""
+        self._hotkeys, talk = hotkeys, hotkeys.get(Hotkey.TALK, "")
+        self.stage.timeline.welcome.name_hotkey(talk)
+        self._box.setPlaceholderText(f"Type, or hold {talk}" if talk else "Type a message")
+
+    def come_forward(self) -> None:
+        if self.isHidden():
+            self.restoreGeometry(self._geometry)  # or the window manager would place it anew
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.show()
+        self.raise_()
+        self.activateWindow()
+
+    def recall(self, remembered: Remembered) -> None:
+        self._geometry, self._list_beside = remembered.geometry, not remembered.list_hidden
+        self.restoreGeometry(self._geometry)
+        self._arrange()
+
+    def remember(self, remembered: Remembered) -> None:
+        remembered.geometry = self.saveGeometry() if self.isVisible() else self._geometry
+        remembered.list_hidden = not self._list_beside
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._painted:
+            self._painted = True
+            self.first_painted.emit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        width = self.width()
-        self._header.set_narrow(width < LABELLED_WIDTH)
-        self._approval.set_narrow(width < ROOMY_WIDTH)
-        self._composer.talk.set_narrow(width < ROOMY_WIDTH)
-        self._jobs.set_narrow(width < JOBS_BESIDE_WIDTH)
-        stack(self._middle, width < JOBS_BESIDE_WIDTH)
+        self._arrange()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._notice_sight()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._notice_sight()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.WindowStateChange:
+            self._notice_sight()
+        super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self._geometry = self.saveGeometry()
         self.closed.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Typing that nothing else wanted, as after selecting part of a response, goes to the text box."""
         typed = event.text().strip()
         if typed and typed.isprintable() and not event.modifiers() & ~Qt.KeyboardModifier.ShiftModifier:
-            self._composer.box.setFocus()
-            self._composer.box.insertPlainText(typed)
+            self._box.setFocus()
+            self._box.insertPlainText(typed)
         else:
             super().keyPressEvent(event)
 
@@ -136,58 +164,104 @@ class Window(QMainWindow):
         stops, current = list(tab_stops(self._whole)), self.focusWidget()
         if current is None or current not in stops:
             # Qt also comes here when the focused widget goes away. The next in line could be Approve.
-            self._composer.box.setFocus()
+            self._box.setFocus()
             return True
         target = stops[(stops.index(current) + (1 if forward else -1)) % len(stops)]
         target.setFocus(Qt.FocusReason.TabFocusReason if forward else Qt.FocusReason.BacktabFocusReason)
-        _reveal(target)
+        reveal(target)
         return True
 
-    def _line_up(self) -> None:
-        """The text box keeps to the conversation's column, also when jobs stand beside it."""
-        left = max(EDGE, (self._timeline.width() - WIDEST) // 2)
-        right = left + max(0, self.width() - self._timeline.width())
-        self._top.setContentsMargins(left, 0, left, 0)
-        self._dock.setContentsMargins(left, 6, right, 6)
+    def _connect(self) -> None:
+        timeline, composer = self.stage.timeline, self._dock.composer
+        timeline.restored.connect(self._restore)
+        timeline.resized.connect(self._line_up)
+        composer.sent.connect(timeline.follow)
+        composer.box.paged.connect(timeline.page)
+        self.stage.guide_changed.connect(self._arrange)
+        for signal in (composer.sent, self._filing.went, self._list.left):
+            signal.connect(self._back_to_conversation)
+        self.keyboard.bind(Action.LIST, lambda: self._show_list(self._list.isHidden()))
+        self.keyboard.bind(Action.FIND, self._find)
+        self.keyboard.bind(Action.COPY, self._copy_response)
+        self.keyboard.bind(Action.SHORTCUTS, lambda: ShortcutsSheet(self, self._hotkeys).open())
+        self.keyboard.bind(Action.CLOSE, self.close)
 
-    def _show_conversation(self, updates: tuple[Update, ...]) -> None:
-        if clears := [place for place, update in enumerate(updates) if isinstance(update, Clear)]:
-            updates = updates[clears[-1] :]
-            self._timeline.clear()
-            self._jobs.clear()
-        if turns := [update for update in updates if isinstance(update, Turn)]:
-            self._timeline.show_turns(turns)
-        if jobs := [update for update in updates if isinstance(update, Job)]:
-            self._jobs.show_jobs(jobs)
+    def _notice_sight(self) -> None:
+        self._catch_up()
+        self.sight_changed.emit()
 
-    def _show_status(self, status: Status) -> None:
-        self._header.show_status(status)
-        self._approval.show_approval(status.approval)
-        self._waiting.show_status(status)
-        self._query.show_query(status.query)
-        self._status.show_status(status)
-        self._composer.talk.show_down(status.key_down)
+    def _catch_up(self) -> None:
+        if self.in_sight:
+            self.stage.draw(self._undrawn.take(), self._status.playback)
+
+    def _show_status(self, status: view.Status) -> None:
+        self._status = status
+        for part in (self.keyboard, self._header, self._dock):
+            part.show_status(status)
         # The title is all that a task bar shows of a minimised window.
         self.setWindowTitle("Saywell – microphone open" if status.microphone_open else "Saywell")
 
+    def _show_archived(self, archived: view.Archived) -> None:
+        from saywell.ui.conversations.archive import ArchiveViewer
+
+        ArchiveViewer(self, archived).open()
+
+    @property
+    def _has_room_for_list(self) -> bool:
+        return self.width() >= LIST_BESIDE_WIDTH and self.stage.guide is None
+
+    def _arrange(self) -> None:
+        roomy = self._has_room_for_list
+        self._list_in_front &= not roomy
+        beside = roomy and self._list_beside
+        if (place := self._body if roomy else self._middle).indexOf(self._list) < 0:
+            (self._middle if roomy else self._body).removeWidget(self._list)
+            place.insertWidget(0, self._list)
+        self._list.setMinimumWidth(LIST_WIDTH if roomy else 0)
+        self._list.setMaximumWidth(LIST_WIDTH if roomy else self.maximumWidth())
+        restyle(self._list, beside=roomy)
+        self._list.setVisible(beside or self._list_in_front)
+        self._top.setVisible(not self.stage.guide_in_front)  # it shows them itself
+        self.stage.setVisible(not self._list_in_front)
+        self._header.set_width(self.width())
+        self.stage.set_width(self._room)
+        self._dock.set_width(self._room)
+        self._line_up()
+
+    @property
+    def _room(self) -> int:
+        return self.width() - LIST_WIDTH * (self._has_room_for_list and self._list_beside)
+
+    def _line_up(self) -> None:
+        """The text box keeps to the conversation's column, also when jobs stand beside it."""
+        timeline = self.stage.timeline
+        width = min(timeline.width(), self._room) if timeline.isVisible() else self._room
+        left = max(EDGE, (width - WIDEST) // 2)
+        self._top.setContentsMargins(left, 0, left, 0)
+        self._dock.setContentsMargins(left, 6, left + self.stage.jobs.width_beside, 6)
+
+    def _show_list(self, shown: bool) -> None:
+        if self._has_room_for_list:
+            self._list_beside = shown
+        else:
+            self._list_in_front = shown
+        self._arrange()
+        if self._list_in_front:
+            self._list.focus_search()
+
+    def _find(self) -> None:
+        self._show_list(True)
+        self._list.focus_search()
+
+    def _back_to_conversation(self) -> None:
+        self._box.setFocus()
+        if self._list_in_front:
+            self._show_list(False)
+
+    def _copy_response(self) -> None:
+        if response := self.stage.timeline.latest_response:
+            QGuiApplication.clipboard().setText(response)
+
     def _restore(self, words: str, spoken: bool) -> None:
-        self._composer.add(words, spoken)
-        self._composer.box.setFocus()
-
-    def _stop_and_send(self) -> None:
-        if self._waiting.stop_and_send.isVisible():
-            self._waiting.stop_and_send.click()
-
-    def _come_forward(self) -> None:
-        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
-        self.show()
-        self.raise_()
-        self.activateWindow()
-
-
-def _reveal(widget: QWidget) -> None:
-    parent = widget.parentWidget()
-    while parent:
-        if isinstance(parent, QScrollArea) and widget.visibleRegion().isEmpty():
-            parent.ensureWidgetVisible(widget)
-        parent = parent.parentWidget()
+        self._dock.composer.add(words, spoken)
+        self._box.setFocus()

@@ -5,9 +5,11 @@ import html
 import json
 import re
 import unicodedata
+from dataclasses import replace
 from datetime import date, datetime
 
-from saywell.ui.view import Activity, Delivery, JobStatus, Origin, Source, Status
+from saywell.ui.intents import Switch
+from saywell.ui.view import Activity, Delivery, Discretion, JobStatus, Origin, Source, Status
 
 ACTIVITIES = {
     Activity.IDLE: "Ready",
@@ -58,10 +60,42 @@ _BLANK = re.compile(
 _UNSENDABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 
 
+def is_paused(status: Status) -> bool:
+    resting = status.activity in (Activity.IDLE, Activity.LISTENING, Activity.SPEAKING)
+    return resting and bool(status.playback and status.playback.paused)
+
+
 def activity(status: Status) -> str:
+    if status.latched:
+        return "Latched: tap to send"
+    if is_paused(status):
+        return "Paused"
+    if status.activity is Activity.IDLE and status.discretion:
+        return "Suspended"
     if status.activity is Activity.LISTENING and status.wake_word:
         return f"Listening for “{status.wake_word}”"
     return ACTIVITIES[status.activity]
+
+
+def microphone(status: Status) -> str:
+    if status.microphone_open:
+        return "Microphone open"
+    return "Muted" if Switch.MUTE in status.switches else "Microphone closed"
+
+
+def glance(status: Status) -> str:
+    """Only the window's own words, since a panel may read markup, and is there for anyone to see."""
+    return f"{activity(replace(status, wake_word=''))} · {microphone(status)}"
+
+
+def discretion(status: Status) -> str:
+    if not status.discretion:
+        return ""
+    locked = Discretion.LOCKED in status.discretion
+    why = "the screen is locked" if locked else "another program uses the microphone"
+    if Switch.LISTEN in status.switches:
+        return f"Listening is suspended while {why}. Automatic speech is held."
+    return f"Automatic speech is held while {why}."
 
 
 def counted(number: int, noun: str) -> str:
@@ -83,8 +117,15 @@ def tooltip(text: str) -> str:
 
 
 def moment(seconds: float) -> str:
-    then = datetime.fromtimestamp(seconds)
-    return f"{then:%H:%M}" if then.date() == date.today() else f"{then.day} {then:%b, %H:%M}"
+    then, today = datetime.fromtimestamp(seconds), date.today()
+    if then.year != today.year:
+        return f"{then.day} {then:%b %Y}"
+    return f"{then:%H:%M}" if then.date() == today else f"{then.day} {then:%b, %H:%M}"
+
+
+def utf16_length(text: str) -> int:
+    """Qt's positions count in these units, where an emoji takes two."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
 def size(count: int) -> str:

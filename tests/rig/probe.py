@@ -33,11 +33,11 @@ def write(window, path):
 def main():
     path, run = Path(sys.argv.pop(1)), Desktop.run
 
-    def run_watched(desktop):
+    def run_watched(desktop, shown):
         timer = QTimer(interval=100)
         timer.timeout.connect(lambda: write(desktop.window, path))
         timer.start()
-        run(desktop)
+        run(desktop, shown)
 
     Desktop.run = run_watched
     cli.main()

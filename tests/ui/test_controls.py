@@ -5,12 +5,12 @@ from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication, QProgressBar
 
-from saywell.ui.hotkeys.chord import parse_chord
 from saywell.ui.intents import (
     CancelJob,
     Discard,
     Escape,
     Flip,
+    Hotkey,
     Resume,
     Send,
     Stop,
@@ -98,7 +98,7 @@ def test_the_header_names_the_agent_its_caveat_and_where_text_goes(user):
 
 
 def test_the_empty_window_names_the_hotkey_until_the_first_turn(user):
-    user.window.name_hotkey(parse_chord("ctrl+alt+space"))
+    user.window.name_hotkeys({Hotkey.TALK: "Ctrl+Alt+Space"})
     user.settle()
     assert "Ctrl Alt Space" in user.find("howToTalk").accessibleName()
     user.is_shown(Turn(1, Origin.TYPED, "Hello", 0))

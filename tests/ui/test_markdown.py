@@ -6,8 +6,8 @@ from PySide6.QtGui import QDesktopServices, QImage, QTextDocument
 from PySide6.QtWidgets import QApplication, QWidget
 
 from saywell.ui.markdown import pieces
-from saywell.ui.markdown.pane import PART_WEIGHT
 from saywell.ui.markdown.pieces import PIECE_CHARACTERS, Piece, Splitter, code_block
+from saywell.ui.markdown.weight import PART_WEIGHT
 from saywell.ui.markdown.writer import Writer
 from saywell.ui.view import Origin, Outcome, Turn
 

@@ -1,27 +1,26 @@
 """A response as it streams. A very long one comes in parts, so that no layout ever grows with it."""
 
+import bisect
+import functools
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QTimer, Signal
 from PySide6.QtWidgets import QFrame
 
 from saywell.ui.markdown.page import Page
-from saywell.ui.markdown.pieces import PIECE_CHARACTERS, Splitter, code_block
+from saywell.ui.markdown.pieces import PIECE_CHARACTERS, Piece, Splitter, code_block
+from saywell.ui.markdown.weight import PART_WEIGHT, weight
+from saywell.ui.playback.bookmark import Bookmark, as_shown
 from saywell.ui.theme import colors
+from saywell.ui.view import Playback
 from saywell.ui.widgets.boxes import column, frame, row
 from saywell.ui.widgets.buttons import Button
 from saywell.ui.widgets.text import Label
 
-PART_WEIGHT = 64_000  # some twenty printed pages, which Qt still lays out afresh within a few frames
-LINE_WEIGHT = 30  # a line or a table's cell costs as much as this many characters
-
-
-def weight(text: str) -> int:
-    return len(text) + LINE_WEIGHT * (text.count("\n") + text.count("|"))
-
 
 class ResponsePane(QFrame):
     turned = Signal()  # the user went to another part
+    marked = Signal()
 
     def __init__(self, watched: Callable[[], bool]) -> None:
         """`watched` says whether the user is at the end, where a new part may replace this one."""
@@ -30,6 +29,8 @@ class ResponsePane(QFrame):
         self._colors = colors()
         self._text = ""
         self._following = False
+        self._reading: tuple[Playback, Bookmark] | None = None
+        self._turn_to_mark = False
         self.page = Page(self._code)
         self._place = Label(look="small", name="part")
         self._earlier = Button("earlierPart", "Earlier part", lambda: self._turn(-1), icon="left", bare=True)
@@ -54,6 +55,16 @@ class ResponsePane(QFrame):
             self._restart()
         self._text = text
         self._step()
+
+    def mark(self, playback: Playback, bookmark: Bookmark, turn_pages: bool) -> None:
+        """Highlight the sentence that is being read, as soon as it is drawn."""
+        if (playback, bookmark) != self._reading:
+            self._reading, self._turn_to_mark = (playback, bookmark), turn_pages
+            self._step()
+
+    def unmark(self) -> None:
+        self._reading = None
+        self.page.unmark()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange and self._colors != colors():
@@ -85,7 +96,10 @@ class ResponsePane(QFrame):
             self._following = self._watched()
             if self._following and not unsplit:
                 self._open_part(len(self._starts) - 1)
+        if not unsplit:
+            self._find_mark()
         undrawn = self._draw(with_tail=not unsplit)
+        self._draw_mark()
         self._pager.setVisible(len(self._starts) > 1)
         self._place.setText(f"Part {self._part + 1} of {len(self._starts)}")
         self._earlier.setEnabled(self._part > 0)
@@ -118,7 +132,34 @@ class ResponsePane(QFrame):
             self.page.updateGeometry()
         return self._next_piece < end
 
+    @property
+    def _pieces(self) -> list[Piece]:
+        return [*self._splitter.settled, self._splitter.tail]
+
+    def _find_mark(self) -> None:
+        if not self._reading:
+            return
+        playback, bookmark = self._reading
+        bookmark.move(playback.index, playback.sentence, [piece.source for piece in self._pieces])
+        turning, self._turn_to_mark = self._turn_to_mark, False
+        if turning and bookmark.spot:
+            part = bisect.bisect_right(self._starts, bookmark.spot.text) - 1
+            if part != self._part:
+                self._following = False
+                self._open_part(part)
+
+    def _draw_mark(self) -> None:
+        if not self._reading:
+            return
+        spot, positions = self._reading[1].spot, self.page.writer.positions
+        if spot and spot.text in positions:
+            locate = functools.partial(as_shown, self._pieces[spot.text].source, spot)
+            self.page.mark(locate, positions[spot.text], positions.get(spot.text + 1))
+            self.marked.emit()
+        else:
+            self.page.unmark()
+
     def _code(self, piece: int, ordinal: int) -> str:
         while self._split():
             pass  # the block may run on into text that is not drawn yet
-        return code_block([*self._splitter.settled, self._splitter.tail], piece, ordinal)
+        return code_block(self._pieces, piece, ordinal)

@@ -13,7 +13,6 @@ from PySide6.QtGui import (
     QTextDocument,
 )
 
-from saywell.ui.markdown.highlight import highlight
 from saywell.ui.markdown.inline import LINE_BREAK, toned, write_inline
 from saywell.ui.markdown.pieces import Piece
 from saywell.ui.markdown.table import Rows, fits, insert_table, take_rows
@@ -28,7 +27,6 @@ ITEM_GAP = 3
 HEADING_GAP = 16
 CODE_HEAD = 34  # room for the language and the copy button
 CODE_PADDING = 12
-
 
 _HEADING_SCALES = {"h1": 1.35, "h2": 1.2, "h3": 1.07}
 
@@ -65,6 +63,7 @@ class Writer:
         self._containers: list[Token] = []
         self._marker = ""
         self._continuing = False
+        self.positions: dict[int, int] = {}  # where each piece begins
 
     @property
     def ornaments(self) -> tuple[Ornament, ...]:
@@ -77,6 +76,7 @@ class Writer:
 
     def clear(self) -> None:
         self._settled, self._settled_block = _End(), QTextBlockFormat()
+        self.positions = {}
         self.write([], 0, None)
 
     def write(self, settled: list[Piece], first_index: int, tail: Piece | None) -> None:
@@ -97,14 +97,14 @@ class Writer:
         self._cursor.movePosition(QTextCursor.MoveOperation.End, QTextCursor.MoveMode.KeepAnchor)
         self._cursor.removeSelectedText()
         if self._cursor.blockFormat() != self._settled_block:
-            self._cursor.setBlockFormat(
-                self._settled_block
-            )  # an empty block takes on that of what was removed
+            # An empty block takes on the format of what was removed.
+            self._cursor.setBlockFormat(self._settled_block)
         if self._end.vacant:
             self._set_top_margin(0)
 
     def _write_piece(self, piece: Piece, index: int) -> None:
         self._containers, self._marker, self._continuing = [], "", piece.continues
+        self.positions[index] = self._cursor.position()
         tokens, ordinals = iter(piece.tokens()), itertools.count()
         quotes: list[int] = []
         for token in tokens:
@@ -190,6 +190,8 @@ class Writer:
         write_inline(self._cursor, inline.children or (), style)
 
     def _write_code(self, token: Token, code: tuple[int, int]) -> None:
+        from saywell.ui.markdown.highlight import highlight  # many conversations never need Pygments
+
         self._place_marker()
         language = next(iter(token.info.split()), "")
         if self._continuing and self._end.padding:

@@ -61,7 +61,10 @@ def restyle(widget: QWidget, **properties: str | bool) -> None:
         widget.update()
 
 
-def discard(widget: QWidget) -> None:
+def discard(widget: QWidget, box: QLayout | None = None) -> None:
+    """Given its box, it leaves that at once, and does not count in the place of what is inserted next."""
+    if box is not None:
+        box.removeWidget(widget)
     widget.hide()
     widget.deleteLater()
 
@@ -76,6 +79,7 @@ class Shelf(QScrollArea):
         self.setWidget(self._content)
         self.setWidgetResizable(True)
         self.setAccessibleName(name)
+        self.verticalScrollBar().setAccessibleName(f"Scroll: {name}")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Maximum)

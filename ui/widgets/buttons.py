@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QPoint, QSize, Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QKeyEvent
-from PySide6.QtWidgets import QPushButton, QSizePolicy
+from PySide6.QtWidgets import QDialog, QMenu, QPushButton, QSizePolicy
 
 from saywell.ui.theme import colors
 from saywell.ui.widgets import icons
@@ -24,11 +24,12 @@ class Button(QPushButton):
         icon: str = "",
         look: str = "",
         tip: str = "",
+        keys: str = "",
         bare: bool = False,
     ) -> None:
-        """A bare button shows its icon alone."""
+        """A bare button shows its icon alone. `keys` are the shortcut that does the same."""
         super().__init__()
-        self._icon, self._tip = icon, tip
+        self._icon, self._tip, self._keys = icon, tip, keys
         self.setObjectName(name)
         self.setProperty("look", look)
         # A click leaves the keyboard in the text box, so a later Space or Enter presses nothing.
@@ -36,6 +37,7 @@ class Button(QPushButton):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.relabel(label, shown="" if bare else label)
+        self.setAutoDefault(False)
         self.toggled.connect(self._tint)
         if action:
             self.clicked.connect(lambda: action())
@@ -46,12 +48,14 @@ class Button(QPushButton):
         self.setAccessibleName(label)
         self.setAccessibleDescription(self._tip)
         tip = self._tip if shown == label else ": ".join(filter(None, (label, self._tip)))
+        tip = f"{tip or label} ({self._keys})" if self._keys else tip
         self.setToolTip(tooltip(tip) if tip else "")
         self._tint()
 
     def change_icon(self, icon: str) -> None:
-        self._icon = icon
-        self._tint()
+        if icon != self._icon:
+            self._icon = icon
+            self._tint()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() in (QEvent.Type.StyleChange, QEvent.Type.EnabledChange):
@@ -61,6 +65,8 @@ class Button(QPushButton):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Right):
             event.ignore()  # arrows scroll; only Tab moves the focus
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(self.window(), QDialog):
+            self.click()  # and not the dialog's default button
         else:
             super().keyPressEvent(event)
 
@@ -78,7 +84,9 @@ class Button(QPushButton):
             return "muted"
         if self.isChecked():
             return str(self.property("tone") or "accent")
-        return {"primary": "on_accent", "outline": "text", "strong": "text"}.get(look, "muted")
+        return {"primary": "on_accent", "outline": "text", "strong": "text", "entry": "text"}.get(
+            look, "muted"
+        )
 
 
 class Toggle(Button):
@@ -90,6 +98,19 @@ class Toggle(Button):
     def show_on(self, on: bool) -> None:
         self.setCheckable(True)
         self.setChecked(on)
+
+
+class MenuButton(Button):
+    """Its menu opens below it, and ends at its right edge so as to stay over the window."""
+
+    def __init__(self, name: str, menu: QMenu, *, icon: str, keys: str) -> None:
+        super().__init__(name, menu.accessibleName(), self._open, icon=icon, keys=keys, bare=True)
+        self._menu = menu
+
+    def _open(self) -> None:
+        self._menu.popup(
+            self.mapToGlobal(QPoint(self.width() - self._menu.sizeHint().width(), self.height() + 4))
+        )
 
 
 class CopyButton(Button):

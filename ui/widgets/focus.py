@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLayout, QWidget
+from PySide6.QtWidgets import QLayout, QScrollArea, QWidget
 
 
 def tab_stops(widget: QWidget) -> Iterator[QWidget]:
@@ -17,6 +17,14 @@ def tab_stops(widget: QWidget) -> Iterator[QWidget]:
     for child in laid_out + floating:
         if not child.isWindow():
             yield from tab_stops(child)
+
+
+def reveal(widget: QWidget) -> None:
+    parent = widget.parentWidget()
+    while parent:
+        if isinstance(parent, QScrollArea) and widget.visibleRegion().isEmpty():
+            parent.ensureWidgetVisible(widget)
+        parent = parent.parentWidget()
 
 
 def _widgets_in(layout: QLayout) -> Iterator[QWidget]:

@@ -3,26 +3,28 @@
 import itertools
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
-from PySide6.QtCore import QEvent, QSize, Qt, QTimer, QUrl
+from PySide6.QtCore import QEvent, QRect, QSize, Qt, QTimer, QUrl
 from PySide6.QtGui import (
     QColor,
+    QFont,
     QImage,
     QKeyEvent,
     QPainter,
     QPaintEvent,
     QTextCharFormat,
     QTextCursor,
+    QTextLayout,
     QTextOption,
 )
-from PySide6.QtWidgets import QFrame, QLabel, QPlainTextEdit, QSizePolicy, QTextBrowser
+from PySide6.QtWidgets import QFrame, QLabel, QPlainTextEdit, QSizePolicy, QTextBrowser, QTextEdit
 
 from saywell.ui.diff import Joined, Passages, join
 from saywell.ui.theme import colors, paragraph
 from saywell.ui.widgets.boxes import column
 from saywell.ui.widgets.buttons import Button
-from saywell.ui.wording import clipped, preview, tooltip
+from saywell.ui.wording import clipped, preview, tooltip, utf16_length
 
 LINE_CHARACTERS = 500  # more than one line of any screen holds
 TEXT_CHARACTERS = 6000  # laid out in a few milliseconds; longer text belongs in LongText
@@ -31,6 +33,22 @@ LONGEST_LINE = 2000  # Qt lays a line out whole, however little of it is on scre
 
 _SCROLL_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 _LINE_PARTS = re.compile(rf"[^\n]{{1,{LONGEST_LINE}}}\n?|\n")
+
+
+def wrapped(
+    text: str, font: QFont, width: int, formats: Sequence[QTextLayout.FormatRange] = ()
+) -> QTextLayout:
+    """Broken into lines, for a widget that paints only some of them."""
+    wrapping = QTextOption()
+    wrapping.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    layout = QTextLayout(text, font)
+    layout.setTextOption(wrapping)
+    layout.setFormats(formats)
+    layout.beginLayout()
+    while (line := layout.createLine()).isValid():
+        line.setLineWidth(width)
+    layout.endLayout()
+    return layout
 
 
 class Label(QLabel):
@@ -87,6 +105,34 @@ class Sheet(QTextBrowser):
         self.document().setUndoRedoEnabled(False)
         self.document().documentLayout().documentSizeChanged.connect(self.updateGeometry)
 
+    def mark(
+        self, locate: Callable[[str], tuple[int, int] | None], start: int = 0, end: int | None = None
+    ) -> None:
+        """Highlight what `locate` finds in the text between these positions."""
+        cursor, last = QTextCursor(self.document()), self.document().characterCount() - 1
+        cursor.setPosition(min(start, last))
+        cursor.setPosition(last if end is None else min(end, last), QTextCursor.MoveMode.KeepAnchor)
+        text = cursor.selectedText()
+        if (span := locate(text)) is None:
+            self.unmark()
+            return
+        cursor.setPosition(start + utf16_length(text[: span[0]]))
+        cursor.setPosition(start + utf16_length(text[: span[1]]), QTextCursor.MoveMode.KeepAnchor)
+        highlight = QTextEdit.ExtraSelection()
+        highlight.cursor = cursor
+        highlight.format.setBackground(QColor(colors().marker))
+        self.setExtraSelections([highlight])
+
+    def unmark(self) -> None:
+        self.setExtraSelections([])
+
+    def marked_place(self) -> QRect | None:
+        for highlight in self.extraSelections():
+            first = QTextCursor(self.document())
+            first.setPosition(highlight.cursor.selectionStart())
+            return self.cursorRect(first).united(self.cursorRect(highlight.cursor))
+        return None
+
     def sizeHint(self) -> QSize:
         return QSize(0, math.ceil(self.document().size().height()))
 
@@ -121,6 +167,24 @@ class Text(Sheet):
             cursor.removeSelectedText()
             cursor.setBlockFormat(paragraph())
             cursor.insertText(clipped(text, TEXT_CHARACTERS))
+
+
+class Remark(QFrame):
+    """Text that is usually absent, and until then costs nothing."""
+
+    def __init__(self, name: str, label: str, look: str = "small") -> None:
+        super().__init__()
+        self._build = lambda: Text(name, label, look)
+        self._text: Text | None = None
+        self.hide()
+
+    def show_text(self, text: str) -> None:
+        if text and self._text is None:
+            self._text = self._build()
+            self.setLayout(column(self._text))
+        if self._text:
+            self._text.show_text(text)
+        self.setVisible(bool(text))
 
 
 class LongText(QPlainTextEdit):
@@ -205,35 +269,43 @@ class LongText(QPlainTextEdit):
 
 
 class Fold(QFrame):
-    """Text that is folded away, and costs nothing until it is opened."""
+    """Text that is folded away, and costs nothing until it is offered and opened."""
 
     def __init__(self, name: str, look: str = "aside") -> None:
         super().__init__()
-        self._name, self._look = name, look
+        self._name, self._look, self._title = name, look, ""
         self._text: Callable[[], str | Passages] = str
+        self._button: Button | None = None
         self._body: LongText | None = None
-        self._button = Button(name, "", icon="right", look="fold")
-        self._button.setCheckable(True)
-        self._button.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
-        self._button.setMinimumWidth(1)  # a long title is cut off, and does not widen the window
-        self._button.toggled.connect(self._open)
-        self._column = column(self._button, gap=4)
+        self._column = column(gap=4)
         self.setLayout(self._column)
         self.hide()
 
     def offer(self, title: str, text: Callable[[], str | Passages]) -> None:
         """With no title, there is nothing to offer."""
         self._text = text
-        if title != self._button.accessibleName():
+        if title != self._title:
+            self._title = title
+            self._button = self._button or self._build_button()
             self._button.relabel(title)
-        self.setVisible(bool(title))
-        if self._body and self._button.isChecked():
+            self.setVisible(bool(title))
+        if self._body and not self._body.isHidden():
             self._body.show_text(text())
 
+    def _build_button(self) -> Button:
+        button = Button(self._name, "", icon="right", look="fold")
+        button.setCheckable(True)
+        button.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        button.setMinimumWidth(1)  # a long title is cut off, and does not widen the window
+        button.toggled.connect(self._open)
+        self._column.addWidget(button)
+        return button
+
     def _open(self, opened: bool) -> None:
-        self._button.change_icon("unfolded" if opened else "right")
+        if self._button:
+            self._button.change_icon("unfolded" if opened else "right")
         if self._body is None:
-            self._body = LongText(f"{self._name}Text", self._button.accessibleName(), self._look)
+            self._body = LongText(f"{self._name}Text", self._title, self._look)
             self._body.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
             self._column.addWidget(self._body)
         self._body.setVisible(opened)

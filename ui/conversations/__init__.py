@@ -1,0 +1,1 @@
+"""The list of stored conversations, and what can be done with one."""

@@ -1,0 +1,1 @@
+"""The controls of the voice, and the mark on the sentence that it is reading."""

@@ -1,0 +1,24 @@
+"""How the user left the window. None of it is a setting, and losing it does no harm."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSettings
+
+
+class Remembered:
+    def __init__(self, file: Path | None) -> None:
+        self._file = QSettings(str(file), QSettings.Format.IniFormat) if file else None
+        geometry = self._file and self._file.value("geometry")
+        self.geometry = geometry if isinstance(geometry, QByteArray) else QByteArray()
+        self.list_hidden = self._is_set("list_hidden")
+        self.told_of_tray = self._is_set("told_of_tray")
+
+    def save(self) -> None:
+        if self._file:
+            self._file.setValue("geometry", self.geometry)
+            self._file.setValue("list_hidden", self.list_hidden)
+            self._file.setValue("told_of_tray", self.told_of_tray)
+            self._file.sync()
+
+    def _is_set(self, key: str) -> bool:
+        return bool(self._file and self._file.value(key, False, bool))
