@@ -4,6 +4,7 @@ Everything here blocks, so callers use a worker. To abort, raise from the progre
 """
 
 import errno
+import os
 import re
 import shutil
 import time
@@ -83,7 +84,7 @@ def fetch(repo: str, filename: str, progress: OnProgress, *, into: Path | None =
     meter = Meter(f"Downloading {repo.partition('/')[2]} ({target.name})", progress)
     with _sole_writer(target, meter):
         if not target.is_file():
-            hub_client.download(repo, filename, target, meter.update)
+            _put_in_place(hub_client.download(repo, filename, target, meter.update), target)
     meter.finish()
     return target
 
@@ -119,12 +120,20 @@ def convert_once(
             drafts.mkdir(parents=True)
             try:
                 convert(work / "sources", drafts / target.name, meter)
-                (drafts / target.name).rename(target)
+                _put_in_place(drafts / target.name, target)
             finally:
                 shutil.rmtree(drafts, ignore_errors=True)
         shutil.rmtree(work, ignore_errors=True)
     meter.finish()
     return target
+
+
+def _put_in_place(draft: Path, target: Path) -> None:
+    """The contents reach the disk before the name does, or a power cut could leave the name alone."""
+    for path in filter(Path.is_file, [draft, *draft.rglob("*")]):
+        with path.open("r+b") as file:  # Windows syncs only what is open for writing
+            os.fsync(file.fileno())
+    draft.replace(target)
 
 
 @contextmanager

@@ -9,6 +9,7 @@ import hashlib
 import os
 import re
 import shutil
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -24,6 +25,8 @@ from saywell.agent.errors import SaywellError
 CONNECT_SECONDS = 10  # longer than any working network needs
 STALL_SECONDS = 20  # a download this quiet is dead; HF_HUB_DOWNLOAD_TIMEOUT overrides it
 FRUITLESS_TRIES = 3  # a cut download is resumed at once, until this many tries have added nothing
+RETRY_SECONDS = 4.0  # after such a try: Wi-Fi takes some seconds to return when the machine wakes
+PAUSE_STEPS = 40  # a quit is noticed between them
 
 Report = Callable[[int, int | None], None]
 
@@ -53,8 +56,8 @@ def list_files(repo: str) -> list[str]:
         raise _not_the_hub() from error
 
 
-def download(repo: str, filename: str, target: Path, report: Report) -> None:
-    """Puts the whole file at `target`, or leaves a partial one beside it for the next try."""
+def download(repo: str, filename: str, target: Path, report: Report) -> Path:
+    """The whole file, beside `target`. What has arrived is left there for the next try."""
     report(0, None)
     with _client(f"{filename} of {repo}") as client:
         remote = _describe(client, f"{_endpoint()}/{repo}/resolve/main/{quote(filename)}")
@@ -64,7 +67,7 @@ def download(repo: str, filename: str, target: Path, report: Report) -> None:
     if not _is_intact(partial, remote, report):
         partial.unlink()
         raise SaywellError(f"{filename} of {repo} was damaged on its way here. Try again.")
-    partial.replace(target)
+    return partial
 
 
 def _endpoint() -> str:
@@ -167,6 +170,9 @@ def _complete(client: httpx.Client, remote: _Remote, partial: Path, report: Repo
             furthest, fruitless = (size, 0) if size > furthest else (furthest, fruitless + 1)
             if fruitless == FRUITLESS_TRIES:
                 raise
+            for _ in range(PAUSE_STEPS if fruitless else 0):
+                time.sleep(RETRY_SECONDS / PAUSE_STEPS)
+                report(size, remote.size)
 
 
 def _append(client: httpx.Client, remote: _Remote, partial: Path, report: Report) -> None:
@@ -177,8 +183,8 @@ def _append(client: httpx.Client, remote: _Remote, partial: Path, report: Report
             for chunk in response.iter_bytes():
                 file.write(chunk)
                 report(file.tell(), remote.size)
-            file.flush()
-            os.fsync(file.fileno())  # or a power cut could leave the name without the contents
+    if partial.stat().st_size < (remote.size or 0):  # a proxy may end a cut response as if it were whole
+        raise httpx.ReadError("the connection was cut")
 
 
 def _is_intact(partial: Path, remote: _Remote, report: Report) -> bool:

@@ -2,8 +2,8 @@
 
 import re
 import tomllib
+from contextlib import suppress
 from dataclasses import dataclass
-from importlib.resources import files
 from pathlib import Path
 
 import psutil
@@ -11,6 +11,7 @@ import psutil
 from saywell.agent import hub
 from saywell.agent.errors import SaywellError
 from saywell.agent.paths import expanded
+from saywell.resources import read_text
 
 AUTO = "auto"
 PREFERRED_QUANTS = ("Q4_K_M", "Q4_0", "Q8_0")  # llama.cpp's own default first
@@ -82,7 +83,8 @@ class OnHub:
         filename = remembered or self._choose(hub.list_files(self.repo))
         path = OnHub(self.repo, filename).locate(progress)
         if not remembered:
-            choice.write_text(filename, "utf-8")
+            with suppress(OSError):  # the model may have filled the disk, and is no worse for that
+                choice.write_text(filename, "utf-8")
         return path
 
     def _choose(self, names: list[str]) -> str:
@@ -105,8 +107,7 @@ Model = Listed | LocalFile | OnHub
 
 
 def catalogue() -> list[Listed]:
-    text = files("saywell.resources").joinpath("models.toml").read_text("utf-8")
-    return [Listed(**entry) for entry in tomllib.loads(text)["chat"]]
+    return [Listed(**entry) for entry in tomllib.loads(read_text("models.toml"))["chat"]]
 
 
 def cores() -> int:
@@ -117,9 +118,10 @@ def cores() -> int:
 
 
 def best_for(cores: int, memory_gb: float) -> Listed:
-    return [model for model in catalogue() if cores >= model.min_cores and memory_gb >= model.min_memory_gb][
-        -1
+    fitting = [
+        model for model in catalogue() if cores >= model.min_cores and memory_gb >= model.min_memory_gb
     ]
+    return fitting[-1]
 
 
 def resolve(name: str) -> Model:

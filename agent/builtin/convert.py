@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import gguf
+import numpy as np
 
 from saywell.agent.checkpoint import WEIGHTS, Tensor, read_json, read_tensors
 from saywell.agent.hub import Meter
@@ -11,6 +12,13 @@ from saywell.agent.hub import Meter
 FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", WEIGHTS)
 
 _Q8 = gguf.GGMLQuantizationType.Q8_0
+
+
+class _CheckedTensor(np.ndarray[Any, Any]):
+    """On a full disk, NumPy's own `tofile` loses a small array without a word."""
+
+    def tofile(self, file: Any, /, *_: Any, **__: Any) -> None:
+        file.write(self.tobytes())
 
 
 def convert(source: Path, target: Path, meter: Meter) -> None:
@@ -29,9 +37,9 @@ def convert(source: Path, target: Path, meter: Meter) -> None:
         if name is None:
             raise ValueError(f"unknown tensor {published}")
         if tensor.ndim == 2:
-            writer.add_tensor(name, gguf.quantize(tensor, _Q8), raw_dtype=_Q8)
+            writer.add_tensor(name, gguf.quantize(tensor, _Q8).view(_CheckedTensor), raw_dtype=_Q8)
         else:
-            writer.add_tensor(name, tensor)
+            writer.add_tensor(name, tensor.view(_CheckedTensor))
 
     try:
         writer.write_header_to_file()

@@ -1,4 +1,5 @@
 import errno
+import os
 import random
 import shutil
 import socket
@@ -141,9 +142,12 @@ def test_the_token_opens_a_gated_model_and_goes_to_the_hub_alone(remote, monkeyp
     assert {headers["authorization"] for _, path, headers in remote.requests if "/store/" in path} == {None}
 
 
-def test_the_environments_proxy_carries_every_request(remote, monkeypatch):
+@pytest.mark.parametrize("tells_length", [True, False])
+def test_the_environments_proxy_carries_every_request_and_a_cut_resumes(remote, monkeypatch, tells_length):
     monkeypatch.setenv("HTTP_PROXY", remote.store_url)
+    remote.cuts, remote.tells_length = [300_000, 0, 300_000], tells_length
     assert fetch().read_bytes() == MODEL
+    assert remote.sent == len(MODEL)
     assert all(path.startswith("http://") for _, path, _ in remote.requests)  # as only a proxy is asked
 
 
@@ -183,6 +187,24 @@ def test_a_model_too_big_for_the_disk_is_refused_before_it_is_fetched(remote, mo
     with pytest.raises(SaywellError, match="needs 1 MB"):
         fetch()
     assert remote.sent == 0
+
+
+def test_a_model_gets_its_name_only_once_the_disk_has_taken_all_of_it(remote, monkeypatch):
+    def no_room(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    def convert(sources, draft, meter):
+        draft.mkdir()
+        (draft / "model.bin").write_bytes(MODEL)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", no_room)
+        for make in (fetch, lambda: hub.convert_once("voice", convert, unheard, "Voice")):
+            with pytest.raises(SaywellError, match="is full"):
+                make()
+    assert not (hub.repo_folder("acme/voice") / "en/model.onnx").exists()
+    assert not hub.converted_path("voice").exists()
+    assert (fetch().read_bytes(), remote.sent) == (MODEL, len(MODEL))
 
 
 def test_a_conversion_that_fills_the_disk_leaves_no_model_and_keeps_its_download(remote):

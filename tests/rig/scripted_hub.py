@@ -16,6 +16,7 @@ class ScriptedHub:
         self.sent = 0
         self.token = None
         self.honours_ranges = True
+        self.tells_length = True  # without it, as through some proxies, a cut looks like the end
         self.damages = False
         self.sign_in_page = False
         self.url = self.store_url = ""
@@ -31,6 +32,7 @@ def scripted_hub(monkeypatch, folder):
             monkeypatch.delenv(name.lower(), raising=False)
         monkeypatch.setenv("HF_ENDPOINT", hub.url)
         monkeypatch.setattr("huggingface_hub.constants.HF_TOKEN_PATH", str(folder / "no-token"))
+        monkeypatch.setattr("saywell.agent.hub_client.RETRY_SECONDS", 0)
         monkeypatch.setattr("saywell.agent.hub.models_folder", lambda: folder)
         yield hub
 
@@ -90,7 +92,8 @@ class _Handler(BaseHTTPRequestHandler):
 
     def answer(self, status, body=b"", headers=None, cut=None):
         self.send_response(status)
-        for name, value in {"content-length": str(len(body)), **(headers or {})}.items():
+        told = self.server.hub.tells_length or cut is None
+        for name, value in (({"content-length": len(body)} if told else {}) | (headers or {})).items():
             self.send_header(name, value)
         self.end_headers()
         if self.command == "GET":
