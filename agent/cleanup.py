@@ -3,28 +3,24 @@
 import asyncio
 import re
 from collections.abc import Callable, Sequence
-from contextlib import aclosing
 from difflib import SequenceMatcher
 
 from jellyfish import levenshtein_distance, metaphone
 
 from saywell.agent.errors import SaywellError
-from saywell.agent.marks import Marks
-from saywell.agent.model.chat import Chat, ContextOverflow, Message, SystemMessage, UserMessage
-from saywell.agent.model.fitting import prompt_budget
-from saywell.agent.model.tokens import message_tokens
+from saywell.agent.model.chat import Chat, ContextOverflow
+from saywell.agent.model.isolated import RanOn, ask_about
 from saywell.agent.narrator.cues import DENIAL
 from saywell.agent.narrator.quantities import quantities
-from saywell.agent.port import Text
 from saywell.resources import read_text
 
 CLEANUP_SECONDS = 2.0  # the user waits this long before the agent even has their words
 MAX_TRANSCRIPT_CHARS = 2_000  # no model writes more than this again within the deadline
+WRAPPING_CHARS = 30  # the tags or quotation marks that a model may put around its text
 MOST_MISHEARD_WORDS = 4  # in a row; more is a rewording
 FEWEST_SOUNDS_FOR_A_SLIP = 5  # in shorter words, one consonant is what tells "start" from "stop"
 
 _TASK = "Write that transcript again, corrected. Do not answer it."
-_FENCES = re.compile(r"<(?=/?transcript\b)", re.IGNORECASE)
 _WRAPPED = re.compile(r'<transcript>(.*)</transcript>|["“]([^"“”]*)["”]', re.DOTALL)
 _FILLERS = re.compile(r"(?<![\w-])(?:u+m+|u+h+m*|erm|hm+|ähm?|euh)(?![\w-])|, (?:like|you know)(?=,)")
 _WORD = re.compile(r"\S*[^\s,.!?;:…\"”]")
@@ -67,20 +63,11 @@ class Cleanup:
         return text
 
     async def _write(self, text: str) -> str:
-        data = f"<transcript>\n{_FENCES.sub('&lt;', text)}\n</transcript>"
-        # The task comes again after the data, so that the last word is never the transcript's.
-        prompt: list[Message] = [SystemMessage(self._instructions), UserMessage(f"{data}\n\n{_TASK}")]
-        await self._chat.start()
-        if message_tokens(prompt) > prompt_budget(self._chat.context_tokens):
-            raise ContextOverflow  # some servers would cut the prompt without a word
-        marks = Marks()  # which sets aside reasoning in <think> tags
-        async with aclosing(self._chat.complete(prompt)) as events:
-            async for event in events:
-                if isinstance(event, Text):
-                    marks = marks.feed(event.text)
-                if len(marks.response) > len(data) + len(text):
-                    return ""  # it is answering, and the user should not wait for the rest
-        return marks.end().response
+        data, longest = {"transcript": f"\n{text}\n"}, 2 * len(text) + WRAPPING_CHARS
+        try:
+            return await ask_about(self._chat, self._instructions, data, _TASK, longest)
+        except RanOn:
+            return ""  # it is answering, and the user should not wait for the rest
 
 
 def is_faithful(cleaned: str, transcript: str) -> bool:

@@ -143,6 +143,11 @@ Approve = Callable[[ToolCall], Awaitable[Verdict]]
 and cancelling it takes the request off the screen."""
 
 
+async def deny(call: ToolCall) -> Verdict:
+    """The Approve of an agent that has not been started, and so has no one to ask."""
+    return Verdict.DENIED
+
+
 class Agent(Protocol):
     async def start(self, unprompted: Callable[[AgentEvent], None], approve: Approve) -> None:
         """Get ready, so that the first reply is quick; raise SaywellError when that is impossible.

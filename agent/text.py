@@ -1,6 +1,7 @@
 """Text from an agent, a tool or a server, made fit to store and to show."""
 
 import codecs
+import json
 
 MAX_RESULT_CHARS = 100_000  # a long file or page; more would swamp the journal, the window and the model
 MAX_QUOTE_CHARS = 300  # a sentence or two of the other side's own
@@ -51,3 +52,24 @@ def quoted(text: str, key: str | None = None) -> str:
         text = text.replace(key, "[key]")
     words = "".join(filter(str.isprintable, " ".join(text[:SEARCHED_CHARS].split()))).rstrip(".")
     return words if len(words) <= MAX_QUOTE_CHARS else f"{words[:MAX_QUOTE_CHARS]}…"
+
+
+def error_message(body: str | bytes) -> str | None:
+    """The words in a server's error, in any of the usual shapes. None when it is not JSON."""
+    try:
+        return _message(json.loads(body))
+    except (ValueError, RecursionError):
+        return None
+
+
+def _message(error: object) -> str:
+    match error:
+        case str():
+            return error
+        case [first, *_]:
+            return _message(first)
+        case dict():
+            keys = ("error", "message", "detail", "msg", "code")
+            return next(filter(None, (_message(error.get(key)) for key in keys)), "")
+        case _:
+            return ""

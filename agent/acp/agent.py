@@ -1,14 +1,15 @@
 """The Agent port over the Agent Client Protocol: a program that keeps its own history and tools."""
 
-import asyncio
 import os
 from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
 from contextlib import aclosing
 from pathlib import Path
 
 from saywell.agent.acp.session import Session
+from saywell.agent.attempt import Attempt
+from saywell.agent.children import search_path
 from saywell.agent.paths import expanded
-from saywell.agent.port import AgentError, AgentEvent, Approve, Bookmark, Request, ToolCall, Verdict
+from saywell.agent.port import AgentEvent, Approve, Bookmark, Request, deny
 
 _OUR_KEY = "SAYWELL_API_KEY"  # for the user's model server, and no business of an agent's
 
@@ -28,11 +29,12 @@ class AcpAgent:
         self._folder = expanded(folder).absolute()
         self._bookmark = bookmark
         self._report = report
-        self._env = {name: value for name, value in os.environ.items() if name != _OUR_KEY} | dict(env)
+        inherited = {name: value for name, value in os.environ.items() if name != _OUR_KEY}
+        self._env = {**inherited, "PATH": search_path(), **env}
         self._unprompted: Callable[[AgentEvent], None] = lambda event: None
-        self._approve: Approve = _deny
+        self._approve: Approve = deny
         self._session: Session | None = None
-        self._opening: asyncio.Task[Session] | None = None
+        self._opening = Attempt(self._open, "The agent was closed while it was starting. Try again.")
 
     async def start(self, unprompted: Callable[[AgentEvent], None], approve: Approve) -> None:
         self._unprompted, self._approve = unprompted, approve
@@ -52,23 +54,14 @@ class AcpAgent:
                 yield event
 
     async def close(self) -> None:
-        if self._opening and self._opening.cancel():
-            await asyncio.wait([self._opening])
+        await self._opening.cancel()
         if self._session:
             await self._session.close()
 
     async def _connected(self) -> Session:
-        """One attempt serves all who wait, and a Stop does not undo it."""
-        if self._opening is None or self._opening.done():
-            if self._session and self._session.alive:
-                return self._session
-            self._opening = asyncio.create_task(self._open())
-            self._opening.add_done_callback(lambda done: done.cancelled() or done.exception())
-        opening = self._opening
-        await asyncio.wait([opening])
-        if opening.cancelled():
-            raise AgentError("The agent was closed while it was starting. Try again.")
-        return opening.result()
+        if self._session and self._session.alive and not self._opening.running:
+            return self._session
+        return await self._opening.result()
 
     async def _open(self) -> Session:
         if self._session:
@@ -91,7 +84,3 @@ class AcpAgent:
                 f"{session.name} could not resume this conversation, so it starts with no memory of it."
             )
         return session
-
-
-async def _deny(call: ToolCall) -> Verdict:
-    return Verdict.DENIED

@@ -5,6 +5,7 @@ only because nothing awaits before it has decided whose a message is.
 """
 
 import asyncio
+from collections import deque
 from collections.abc import Callable
 from typing import Any
 
@@ -24,6 +25,7 @@ from saywell.agent.acp.output import Output, Update
 from saywell.agent.port import Aborted, AgentEvent, Approve
 
 HUSH_SECONDS = 0.25  # of quiet, after which no more of a stopped turn or a replayed history is expected
+REMEMBERED_CALLS = 1000  # that have ended with their turn; a late update is about one of the latest
 
 
 class Client:
@@ -38,7 +40,7 @@ class Client:
         self._ambient: Ambient | None = None
         self._discarding = False
         self._hushed_until = 0.0
-        self._past_calls: set[str] = set()
+        self._past_calls = deque[str](maxlen=REMEMBERED_CALLS)
 
     @property
     def hushed(self) -> bool:
@@ -63,7 +65,7 @@ class Client:
     def end_turn(self) -> None:
         if self._turn:
             self._turn.withdraw_questions()
-            self._past_calls.update(self._turn.calls)
+            self._past_calls.extend(self._turn.calls)
         if self._discarding:
             self.hush()
         self._turn, self._discarding = None, False
@@ -104,7 +106,7 @@ class Client:
 
     def _owner(self, update: Update | ToolCallUpdate) -> Output | None:
         if self._ambient and self._ambient.over:
-            self._past_calls.update(self._ambient.output.calls)
+            self._past_calls.extend(self._ambient.output.calls)
             self._ambient = None
         if self._ambient and self._ambient.output.owns(update):
             return self._ambient.output

@@ -3,6 +3,8 @@
 import shutil
 from dataclasses import dataclass
 
+from saywell.agent.children import search_path
+
 
 @dataclass(frozen=True, slots=True)
 class Preset:
@@ -25,4 +27,4 @@ PRESETS = (
 
 def found() -> tuple[Preset, ...]:
     """Those whose program is on PATH."""
-    return tuple(preset for preset in PRESETS if shutil.which(preset.command[0]))
+    return tuple(preset for preset in PRESETS if shutil.which(preset.command[0], path=search_path()))

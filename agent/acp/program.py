@@ -7,14 +7,12 @@ import asyncio
 import json
 import os
 import shutil
-import signal
-import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self, cast
 
-from saywell.agent.children import watched
+from saywell.agent.children import FAMILY_FLAGS, Family, watched
 from saywell.agent.port import AgentError
 
 MAX_LINE_BYTES = 64 * 2**20  # an image or a whole file, several times over
@@ -31,6 +29,7 @@ class Program(asyncio.SubprocessProtocol):
     def __init__(self) -> None:
         self.fault = ""  # why the connection has ended, such as "exited with code 1"
         self._process: asyncio.SubprocessTransport
+        self._family: Family
         self._messages = asyncio.Queue[dict[str, Any] | None]()
         self._line = bytearray()
         self._junk_lines = 0
@@ -43,7 +42,7 @@ class Program(asyncio.SubprocessProtocol):
         argv = watched(_located(command, folder, env))
         try:
             _, program = await asyncio.get_running_loop().subprocess_exec(
-                cls, *argv, cwd=folder, env=env, start_new_session=True
+                cls, *argv, cwd=folder, env=env, start_new_session=True, creationflags=FAMILY_FLAGS
             )
         except (OSError, ValueError) as error:
             raise AgentError(f'"{command[0]}" could not be started: {error}. Check its settings.') from None
@@ -80,13 +79,15 @@ class Program(asyncio.SubprocessProtocol):
         try:
             await self._exit(EXIT_SECONDS)
         finally:
-            if self._exited.is_set():  # the watchdog ends whatever it has left behind
+            if self._exited.is_set():
+                self._family.leader_exited()
                 self._process.close()
             else:
                 await self._terminate()
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._process = cast("asyncio.SubprocessTransport", transport)
+        self._family = Family(self._process.get_pid())
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:
         if fd != _STDOUT:
@@ -153,11 +154,9 @@ class Program(asyncio.SubprocessProtocol):
 
     async def _terminate(self) -> None:
         try:
-            if sys.platform != "win32":
-                for ending in (signal.SIGTERM, signal.SIGKILL):
-                    with suppress(ProcessLookupError, PermissionError):
-                        os.killpg(self._process.get_pid(), ending)
-                    await self._exit(TERMINATE_SECONDS)
+            for ending in (self._family.terminate, self._family.kill):
+                ending()
+                await self._exit(TERMINATE_SECONDS)
         finally:
             self._process.close()
 

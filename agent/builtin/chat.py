@@ -9,6 +9,7 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
+from saywell.agent.attempt import Attempt
 from saywell.agent.builtin.catalogue import Listed, Model, cores
 from saywell.agent.builtin.server import Server
 from saywell.agent.hub import Download, OnProgress
@@ -57,20 +58,12 @@ class BuiltinChat:
         self._model = model
         self._sampling = SMALL_MODEL_SAMPLING if listed else {}
         self._progress = progress
-        self._starting: asyncio.Task[None] | None = None
+        self._starting = Attempt(self._launch, "The built-in model was closed while it started. Try again.")
         self._live: tuple[Server, OpenAIChat] | None = None
 
     async def start(self) -> None:
-        if self._live and self._live[0].running:
-            return
-        if self._starting is None or self._starting.done():
-            self._starting = asyncio.create_task(self._launch())
-        # Stopping one turn must not stop the download that the next one needs.
-        starting = self._starting
-        await asyncio.wait([starting])
-        if starting.cancelled():
-            raise AgentError("The built-in model was closed while it started. Try again.")
-        starting.result()
+        if not (self._live and self._live[0].running):
+            await self._starting.result()
 
     async def complete(
         self,
@@ -93,9 +86,7 @@ class BuiltinChat:
             raise
 
     async def close(self) -> None:
-        if starting := self._starting:
-            starting.cancel()
-            await asyncio.gather(starting, return_exceptions=True)
+        await self._starting.cancel()
         await self._stop()
 
     async def _launch(self) -> None:

@@ -4,20 +4,19 @@ import asyncio
 import json
 import re
 import secrets
-import subprocess
 from asyncio.subprocess import PIPE, Process
 from collections import deque
 from contextlib import suppress
 from pathlib import Path
 
 from saywell.agent.builtin.child import COMMAND
+from saywell.agent.children import NO_CONSOLE
 from saywell.agent.port import AgentError
 
 LOAD_SECONDS = 600  # tens of gigabytes from a slow disk
 EXIT_SECONDS = 5  # the guard ends its server at once, so this is for a guard that is itself stuck
 KEPT_ERROR_LINES = 50  # a failure to load is a dozen lines, and the first names the cause
 
-_NO_CONSOLE = getattr(subprocess, "CREATE_NO_WINDOW", 0)  # Windows would open one for the child
 _LOG_PREFIX = re.compile(r"^[\d.]+ E +\w+: ")
 
 
@@ -35,7 +34,7 @@ class Server:
     async def start(cls, path: Path, context_tokens: int, threads: int) -> "Server":
         try:
             process = await asyncio.create_subprocess_exec(
-                *COMMAND, stdin=PIPE, stdout=PIPE, stderr=PIPE, creationflags=_NO_CONSOLE
+                *COMMAND, stdin=PIPE, stdout=PIPE, stderr=PIPE, creationflags=NO_CONSOLE
             )
         except OSError as error:
             raise AgentError(f"Could not start the built-in model: {error.strerror}. Try again.") from error

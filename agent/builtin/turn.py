@@ -4,6 +4,7 @@ A CPU reads a prompt little faster than it writes, so each prompt must begin as 
 What belongs to this turn alone goes at the end, and the speech is asked for after the response.
 """
 
+import asyncio
 from collections.abc import AsyncGenerator, Mapping, Sequence
 from contextlib import aclosing, suppress
 from dataclasses import replace
@@ -87,8 +88,9 @@ class TurnChat:
 
     async def _speech(self, prompt: list[Message], reply: AssistantMessage, tools: Sequence[ToolSpec]) -> str:
         marks = read_marks(reply.text)
-        choices = [] if marks.spoken else quotations(marks.response)
-        if not choices or tools:  # llama.cpp takes a grammar or tools, never both
+        if marks.spoken or tools:  # llama.cpp takes a grammar or tools, never both
+            return ""
+        if not (choices := await asyncio.to_thread(quotations, marks.response)):
             return ""
         asking = [*prompt, reply, UserMessage(ASK_FOR_SPEECH)]
         with suppress(AgentError):  # the response has ended well, and speech has other sources

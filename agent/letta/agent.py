@@ -4,17 +4,20 @@ import asyncio
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing, suppress
 
+from saywell.agent.attempt import Attempt
 from saywell.agent.letta import directory
 from saywell.agent.letta.connection import Connection
 from saywell.agent.letta.conversation import Conversation
 from saywell.agent.letta.server import Server
 from saywell.agent.letta.wire import Scope
-from saywell.agent.port import AgentError, AgentEvent, Approve, Bookmark, Request, ToolCall, Verdict
+from saywell.agent.port import AgentError, AgentEvent, Approve, Bookmark, Request, deny
+from saywell.agent.sleep import SleepWatch
 
 # Background results reach only a client that is connected, so a lost connection is not left to the next turn.
 FIRST_RECONNECT_SECONDS = 1.0  # about as long as a server takes to restart
 LAST_RECONNECT_SECONDS = 30.0  # cheap enough to keep up for ever
 
+_CLOSED = "The connection to Letta was closed while it was being made. Try again."
 _AFRESH = (
     "Letta could not resume the earlier conversation, so a new one has begun. The agent keeps its memory."
 )
@@ -35,9 +38,10 @@ class LettaAgent:
         self._agent = agent.strip() if agent else None
         self._bookmark, self._report = bookmark, report
         self._unprompted: Callable[[AgentEvent], None] = lambda event: None
-        self._approve: Approve = _deny
+        self._approve: Approve = deny
         self._conversation: Conversation | None = None
-        self._opening: asyncio.Task[Conversation] | None = None
+        self._opening = Attempt(self._open, _CLOSED)
+        self._sleep = SleepWatch()
         self._keeper: asyncio.Task[None] | None = None
 
     async def list_agents(self) -> list[str]:
@@ -50,31 +54,28 @@ class LettaAgent:
         await self._connected()
 
     async def reply(self, request: Request, approve: Approve) -> AsyncGenerator[AgentEvent, None]:
+        if self._sleep.slept() and self._conversation:
+            await self._conversation.probe()  # a message sent on a dead connection could not be sent again
         conversation = await self._connected()
         async with aclosing(conversation.reply(request, approve)) as events:
             async for event in events:
                 yield event
 
     async def close(self) -> None:
-        tasks = [task for task in (self._keeper, self._opening) if task]
-        conversation, self._conversation, self._keeper = self._conversation, None, None
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        keeper, self._keeper = self._keeper, None
+        if keeper:
+            keeper.cancel()
+        await self._opening.cancel()
+        if keeper:
+            await asyncio.wait([keeper])
+        conversation, self._conversation = self._conversation, None
         if conversation:
             await conversation.close()
 
     async def _connected(self) -> Conversation:
         if self._conversation and not self._conversation.lost.is_set():
             return self._conversation
-        if not self._opening or self._opening.done():
-            self._opening = asyncio.create_task(self._open())
-            self._opening.add_done_callback(lambda done: done.cancelled() or done.exception())
-        opening = self._opening
-        await asyncio.wait([opening])  # which a Stop leaves running, for whoever else waits for it
-        if opening.cancelled():
-            raise AgentError("The connection to Letta was closed while it was being made. Try again.")
-        return opening.result()
+        return await self._opening.result()
 
     async def _open(self) -> Conversation:
         if self._conversation:
@@ -122,7 +123,3 @@ async def _create_conversation(connection: Connection, agent_id: str) -> str:
     if not answer.conversation:
         raise connection.server.refused("begin a conversation", answer.error)
     return answer.conversation.id
-
-
-async def _deny(call: ToolCall) -> Verdict:
-    return Verdict.DENIED

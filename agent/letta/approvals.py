@@ -5,12 +5,11 @@ from collections.abc import Container
 from contextlib import suppress
 from typing import Any
 
+from saywell.agent.instructions import DENIED
 from saywell.agent.letta.connection import Connection
 from saywell.agent.letta.turn import Turn
 from saywell.agent.letta.wire import ControlRequest, Permission
 from saywell.agent.port import AgentError, Approve, ToolCall, Verdict
-
-DENIED = "The user declined this call, so it was not run. Do not try it again unless they ask."
 
 
 class Approvals:

@@ -16,6 +16,7 @@ STALL_SECONDS = 300.0  # without one frame; a local model may load, or a hosted 
 TOOL_STALL_SECONDS = 3600.0  # a build or a subagent may work in silence for far longer
 STOP_SECONDS = 2.5  # within the three that the port allows; after it, hanging up stops the turn
 STOP_POLL_SECONDS = 0.02  # a message may pass from the queue to a run while it is being stopped
+PROBE_SECONDS = 3.0  # a live server answers a look-up well within this
 
 _UNSTOPPED = "Letta did not confirm a Stop, so the connection was dropped. Try again."
 
@@ -55,6 +56,16 @@ class Conversation:
         if isinstance(event, Aborted):
             raise AgentError(event.reason)
         yield event
+
+    async def probe(self) -> None:
+        """Give up a connection that no longer answers. One that does may have work on it, and is kept."""
+        try:
+            async with asyncio.timeout(PROBE_SECONDS):
+                await self._connection.ask(
+                    "conversation_retrieve", conversation_id=self._scope.conversation_id
+                )
+        except (TimeoutError, AgentError):
+            self._connection.give_up("The connection to Letta was lost while this computer slept.")
 
     async def close(self) -> None:
         await self._connection.aclose()

@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 
 from saywell.agent.diffs import hunk_head, unified
 from saywell.agent.letta.wire import CallPiece, Delta, Diff, Permission, Return, text_of
+from saywell.agent.model.chat import MAX_REPLY_CHARS
 from saywell.agent.port import AgentEvent, Approve, Reasoning, Retracted, Text, ToolCall, ToolResult
 from saywell.agent.text import Mender, storable, tool_output
-
-MAX_TURN_CHARS = 8_000_000  # far beyond any answer: a model that gets here is in a loop
 
 _PROGRESS = "synthetic-tool-return-stream-"  # a running command's output so far, dressed as its result
 _DIFF_SIGNS = {"add": "+", "remove": "-"}
@@ -75,8 +74,8 @@ class Turn:
 
     def _fits(self, piece: str) -> bool:
         self._size += len(piece)
-        if self._size > MAX_TURN_CHARS:
-            self.spoiled = f"Letta's reply went past {MAX_TURN_CHARS:,} characters. Ask it for less."
+        if self._size > MAX_REPLY_CHARS:
+            self.spoiled = f"Letta's reply went past {MAX_REPLY_CHARS:,} characters. Ask it for less."
         return not self.spoiled
 
     def _write(self, kind: type[Text | Reasoning], piece: str) -> None:

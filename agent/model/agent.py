@@ -78,7 +78,6 @@ class ModelAgent:
 
     async def _complete(self, draft: Draft) -> AsyncGenerator[ChatEvent, None]:
         """One completion, sent again smaller for as long as its size is refused."""
-        extra_body = self._layout.extra_body(draft.request)
         budget = prompt_budget(self._chat.context_tokens)
         budget = min(budget, self._proven_budget or budget)
         refused: Prompt | None = None
@@ -88,7 +87,7 @@ class ModelAgent:
             if refused and prompt.tokens >= refused.tokens:
                 raise draft.too_long(self._chat.context_tokens)
             try:
-                async with aclosing(self._chat.complete(prompt.messages, draft.tools, extra_body)) as events:
+                async with aclosing(self._chat.complete(prompt.messages, draft.tools)) as events:
                     async for event in events:
                         yield event
             except ContextOverflow:

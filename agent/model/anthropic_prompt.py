@@ -38,33 +38,33 @@ def encode_prompt(
         prompt["tools"] = [*offered[:-1], {**offered[-1], **_CACHED}]
     elif used := _used_tools(messages):
         prompt |= {"tools": used, "tool_choice": {"type": "none"}}
-    if turns and (
-        offered or len(turns) > 1
-    ):  # writing to the cache costs extra, and a lone question ends here
+    # Writing to the cache costs extra, and a lone question ends here.
+    if turns and (offered or len(turns) > 1):
         turns[-1]["content"][-1] = turns[-1]["content"][-1] | _CACHED
     if paused:
         turns.append({"role": "assistant", "content": [block for block in paused if not _is_blank(block)]})
     return prompt
 
 
-def fingerprint(messages: Sequence[Message]) -> str:
-    return reduce(_extend_fingerprint, messages, "")
+def fingerprint(messages: Sequence[Message]) -> int:
+    """Good only within this process, which is as far as a signed block goes."""
+    return reduce(_extend_fingerprint, messages, 0)
 
 
-def whole_message(blocks: Sequence[Block], calls: Sequence[ToolCall], prompt: str) -> AssistantMessage:
+def whole_message(blocks: Sequence[Block], calls: Sequence[ToolCall], prompt: int) -> AssistantMessage:
     """`prompt` is the fingerprint of the messages that it answers."""
     text = "".join(block["text"] for block in blocks if block["type"] == "text")
     return AssistantMessage(text, tuple(calls), {"blocks": tuple(blocks), "prompt": prompt})
 
 
-def _extend_fingerprint(so_far: str, message: Message) -> str:
-    return hashlib.sha256(f"{so_far}{message!r}".encode()).hexdigest()
+def _extend_fingerprint(so_far: int, message: Message) -> int:
+    return hash((so_far, message))
 
 
 def _turns(messages: Sequence[Message]) -> list[dict[str, Any]]:
     """Roles alternate, so the results of parallel calls share one message."""
     turns: list[dict[str, Any]] = []
-    before = ""
+    before = 0
     for message in messages:
         role = "assistant" if isinstance(message, AssistantMessage) else "user"
         if blocks := _blocks(message, before):
@@ -75,7 +75,7 @@ def _turns(messages: Sequence[Message]) -> list[dict[str, Any]]:
     return turns
 
 
-def _blocks(message: Message, before: str) -> list[Block]:
+def _blocks(message: Message, before: int) -> list[Block]:
     match message:
         case SystemMessage():
             return []
@@ -89,7 +89,7 @@ def _blocks(message: Message, before: str) -> list[Block]:
             return list(_assistant_blocks(message, before))
 
 
-def _assistant_blocks(message: AssistantMessage, before: str) -> Iterator[Block]:
+def _assistant_blocks(message: AssistantMessage, before: int) -> Iterator[Block]:
     """As they came and in their order, when they came from this dialect."""
     rebuilt = [{"type": "text", "text": message.text}, *({"type": "tool_use"} for _ in message.calls)]
     calls = map(repeatable, message.calls)

@@ -8,13 +8,12 @@ from dataclasses import replace
 from typing import Any
 
 from saywell.agent.errors import SaywellError
+from saywell.agent.instructions import DENIED
 from saywell.agent.port import Approve, AppTool, Request, ToolCall, ToolResult, Verdict
 from saywell.agent.text import tool_output
 from saywell.agent.tools.config import TOOL_SECONDS
 from saywell.agent.tools.spec import ToolError, ToolSpec, parse_arguments
 from saywell.agent.tools.toolbox import Toolbox
-
-DENIED = "The user declined this call, so it was not run. Do not try it again unless they ask."
 
 log = logging.getLogger(__name__)
 

@@ -36,7 +36,7 @@ class AssistantMessage:
     text: str
     calls: tuple[ToolCall, ...] = ()
     # What the dialect must hand back with the results of these calls, such as signed reasoning.
-    carried: Mapping[str, Any] = field(default_factory=dict)
+    carried: Mapping[str, Any] = field(default_factory=dict, hash=False)
 
 
 Message = SystemMessage | UserMessage | AssistantMessage | ToolResult

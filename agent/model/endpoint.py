@@ -1,7 +1,6 @@
 """HTTP to a model server or an agent: one request, never repeated, and its stream of events."""
 
 import asyncio
-import logging
 from collections.abc import AsyncGenerator, AsyncIterator, Mapping
 from contextlib import aclosing, asynccontextmanager, suppress
 from dataclasses import dataclass
@@ -11,25 +10,16 @@ from typing import Any
 import httpx
 from httpx_sse import EventSource, ServerSentEvent
 
-from saywell.agent.errors import SaywellError
+from saywell.agent.connections import Pool, http_url
 from saywell.agent.model.chat import MAX_REPLY_CHARS, ReplyTooLong
 from saywell.agent.port import AgentError
-from saywell.agent.tools.address import is_loopback
 
 CONNECT_SECONDS = 10.0  # a server that takes longer is not there
 STALL_SECONDS = 300.0  # without one byte; a local model may load, or a hosted one think, for minutes
 LOOKUP_SECONDS = 3.0  # for a list of models or the body of an error, which we can do without
-# A request on a connection that the server is just closing has an unknown outcome, and cannot be repeated.
-# So idle connections are let go before servers do it: after 5 s for local ones, a minute for load balancers.
-LOCAL_IDLE_SECONDS = 2.0
-REMOTE_IDLE_SECONDS = 50.0
 DRAIN_SECONDS = 0.05  # the end of a response follows its last event at once, or is not worth the wait
 MAX_EVENT_BYTES = 4 * MAX_REPLY_CHARS  # a whole reply in one line of UTF-8
 MAX_BODY_BYTES = 8_000_000  # for what is not a stream; a router's list of models runs to megabytes
-
-# Below this level they log each address and header, which may hold a key.
-logging.getLogger("httpx").setLevel(logging.WARNING)
-logging.getLogger("httpcore").setLevel(logging.WARNING)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,11 +33,6 @@ class Party:
 
 MODEL_SERVER = Party(
     "model server", "http://localhost:11434/v1", "its API address, which usually ends in /v1"
-)
-
-UNUSABLE_ENVIRONMENT = (
-    "The environment names a proxy or a certificate file that Saywell cannot use. "
-    "Check HTTPS_PROXY, ALL_PROXY and SSL_CERT_FILE; the proxy must be an HTTP one."
 )
 
 
@@ -72,21 +57,10 @@ class Endpoint:
         # For messages: an address may hold a password or a key.
         self.shown = str(self._base.copy_with(userinfo=b"", query=None, fragment=None)).rstrip("/")
         self.path = self._base.path.rstrip("/")
-        local = is_loopback(self._base.host)
-        limits = httpx.Limits(keepalive_expiry=LOCAL_IDLE_SECONDS if local else REMOTE_IDLE_SECONDS)
-        try:
-            self._client = httpx.AsyncClient(
-                headers=headers,
-                timeout=httpx.Timeout(STALL_SECONDS, connect=CONNECT_SECONDS),
-                limits=limits,
-                # A client with a transport of its own ignores the environment's proxies.
-                transport=httpx.AsyncHTTPTransport(limits=limits) if local else None,
-            )
-        except (ImportError, OSError, ValueError, httpx.InvalidURL):
-            raise AgentError(UNUSABLE_ENVIRONMENT) from None
+        self._pool = Pool(self._base, headers, httpx.Timeout(STALL_SECONDS, connect=CONNECT_SECONDS))
 
     async def close(self) -> None:
-        await self._client.aclose()
+        await self._pool.close()
 
     async def look_up(self, path: str, **query: str) -> object:
         """The JSON at a path, or None. Raises only Unreachable."""
@@ -102,7 +76,7 @@ class Endpoint:
     ) -> object:
         """The JSON at a path, or None when it holds something else. With a body, the request is a POST."""
         url = self._base.copy_with(path=path).copy_merge_params(query or {})
-        request = self._client.stream("GET" if body is None else "POST", url, json=body)
+        request = self._pool.request("GET" if body is None else "POST", url, json=body)
         try:
             async with asyncio.timeout(seconds), request as response:
                 if not response.is_success:
@@ -129,7 +103,7 @@ class Endpoint:
         headers = {"content-type": "application/json", "accept": "text/event-stream, application/json"}
         url = self._base.copy_with(path=path)
         try:
-            async with self._client.stream("POST", url, content=content, headers=headers) as response:
+            async with self._pool.request("POST", url, content=content, headers=headers) as response:
                 kind = response.headers.get("content-type", "").lower()
                 if response.status_code != httpx.codes.OK or "html" in kind or "json" in kind:
                     raise NotAStream(response, await _error_body(response))
@@ -161,20 +135,6 @@ class Endpoint:
                 )
             case _:
                 return AgentError(f"The connection to {server} was cut before the reply ended. Try again.")
-
-
-def http_url(written: str, whose: str, example: str, error: type[SaywellError] = AgentError) -> httpx.URL:
-    with suppress(httpx.InvalidURL, ValueError):
-        url = httpx.URL(written.strip())
-        if url.scheme in ("http", "https") and url.host and "%" not in url.host and (url.port or 0) < 2**16:
-            return url
-    raise error(f"The {whose}'s address is not a valid URL. Write it like {example}.")
-
-
-def check_key(key: str | None, key_hint: str, error: type[SaywellError] = AgentError) -> None:
-    """HTTP would refuse the header, in an error that repeats it."""
-    if key and not (key.isascii() and key.isprintable()):
-        raise error(f"The API key in {key_hint} holds stray characters. Copy it again.")
 
 
 async def _read(response: httpx.Response, into: bytearray) -> None:

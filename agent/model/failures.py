@@ -1,6 +1,5 @@
 """What a model server's errors mean, in words for a person."""
 
-import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -9,7 +8,7 @@ from http import HTTPStatus
 
 from saywell.agent.model.endpoint import MODEL_SERVER, NotAStream, Party
 from saywell.agent.port import AgentError
-from saywell.agent.text import SEARCHED_CHARS, quoted
+from saywell.agent.text import SEARCHED_CHARS, error_message, quoted
 
 MAX_LISTED_MODELS = 10  # a router has hundreds, so the nearest names are listed
 OVERLOADED = 529  # Anthropic's own status
@@ -110,21 +109,7 @@ class Failures:
         return f"answered HTTP {answer.status}{self._reason(answer.body)}. Check {check}."
 
     def _reason(self, body: str) -> str:
-        try:
-            message = _message(json.loads(body))
-        except (ValueError, RecursionError):
+        message = error_message(body)
+        if message is None:
             message = "" if body.lstrip().startswith("<") else body
         return f": {words}" if (words := self.quote(message)) else ""
-
-
-def _message(error: object) -> str:
-    match error:
-        case str():
-            return error
-        case [first, *_]:
-            return _message(first)
-        case dict():
-            keys = ("error", "message", "detail", "msg", "code")
-            return next(filter(None, (_message(error.get(key)) for key in keys)), "")
-        case _:
-            return ""

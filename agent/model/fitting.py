@@ -22,6 +22,10 @@ MAX_REPLY_ROOM_TOKENS = 16_000  # enough for long reasoning, however large the c
 DROP_SHARE = 1 / 3  # of the budget goes at once, so the server's prefix cache serves the next turns
 RECALLED_RESULTS_SHARE = 1 / 4  # of the budget for one old turn's results, lest they push out all else
 MIN_RESULT_TOKENS = 64  # a result is never cut below this, so that "failed" or "declined" is still told
+REMEMBERED_SIZES = 10_000  # of exchanges: several long conversations, in under a megabyte
+
+# Every turn brings the whole history, and most of it is left out again. By hash, to keep no words.
+_sizes: dict[int, int] = {}
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,16 +78,24 @@ class Draft:
     def _history(self, room: int, budget: int) -> list[Message]:
         if room <= 0 or not self.request.history:
             return []
-        exchanges = [self._recall(exchange, budget) for exchange in self.request.history]
-        ends = list(accumulate(map(message_tokens, exchanges), initial=0))
+        exchanges = self.request.history
+        ends = list(accumulate((self._size(exchange, budget) for exchange in exchanges), initial=0))
         excess = max(0, ends[-1] - room)
         fewest = bisect_left(ends, excess)
         if fewest == len(exchanges):
-            return self._abridged(self.request.history[-1], room)
+            return self._abridged(exchanges[-1], room)
         # Counted from the conversation's start, the cut stays in one place for several turns.
         step = budget * DROP_SHARE
         dropped = min(bisect_left(ends, math.ceil(excess / step) * step), len(exchanges) - 1)
-        return [message for exchange in exchanges[dropped:] for message in exchange]
+        return [message for exchange in exchanges[dropped:] for message in self._recall(exchange, budget)]
+
+    def _size(self, exchange: Exchange, budget: int) -> int:
+        key = hash((exchange, type(self.layout), self.request.voice, budget))
+        if key not in _sizes:
+            if len(_sizes) >= REMEMBERED_SIZES:
+                _sizes.clear()
+            _sizes[key] = message_tokens(self._recall(exchange, budget))
+        return _sizes[key]
 
     def _recall(self, exchange: Exchange, budget: int) -> list[Message]:
         messages = self.layout.recall(self.request, exchange)

@@ -1,8 +1,5 @@
 """How a Request becomes messages. A model with needs of its own gets a subclass."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from saywell.agent.instructions import aside
 from saywell.agent.model.chat import AssistantMessage, Message, SystemMessage, UserMessage
 from saywell.agent.port import Exchange, Request
@@ -19,6 +16,7 @@ class Layout:
         return [SystemMessage(text)] if text else []
 
     def recall(self, request: Request, exchange: Exchange) -> list[Message]:
+        """Of the request, only `voice` may bear on this, since the size is remembered from turn to turn."""
         messages: list[Message] = [UserMessage(exchange.user)]
         for call, result in exchange.tools:
             messages += [AssistantMessage("", (call,)), result]
@@ -27,7 +25,3 @@ class Layout:
             # A model that sees its earlier replies without the block stops writing it.
             response = f"{response}\n\n<spoken>{exchange.spoken}</spoken>".lstrip()
         return [*messages, AssistantMessage(response if response.strip() else NO_RESPONSE)]
-
-    def extra_body(self, request: Request) -> Mapping[str, Any]:
-        """Fields for the body of this turn's requests, such as a grammar."""
-        return {}

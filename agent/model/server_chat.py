@@ -7,9 +7,10 @@ from typing import Any
 
 from httpx_sse import ServerSentEvent
 
+from saywell.agent.connections import check_key
 from saywell.agent.model.chat import ContextOverflow, Message
 from saywell.agent.model.discovery import Discovery, discover
-from saywell.agent.model.endpoint import Endpoint, NotAStream, Unreachable, check_key
+from saywell.agent.model.endpoint import Endpoint, NotAStream, Unreachable
 from saywell.agent.model.failures import Failures, is_overflow, may_be_wrong_model, named_context_tokens
 from saywell.agent.model.listing import list_entries, look_up_entries, names
 from saywell.agent.model.tokens import message_tokens, spec_tokens

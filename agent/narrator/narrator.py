@@ -2,16 +2,12 @@
 
 import asyncio
 import re
-from contextlib import aclosing
 
 from saywell.agent.errors import SaywellError
-from saywell.agent.marks import Marks
-from saywell.agent.model.chat import Chat, ContextOverflow, Message, SystemMessage, UserMessage
-from saywell.agent.model.fitting import prompt_budget
-from saywell.agent.model.tokens import message_tokens
+from saywell.agent.model.chat import Chat, ContextOverflow
+from saywell.agent.model.isolated import RanOn, ask_about
 from saywell.agent.narrator.checks import objection
 from saywell.agent.narrator.claims import sentences, words
-from saywell.agent.port import Text
 from saywell.resources import read_text
 
 NARRATION_SECONDS = 20.0  # by then the user has read the response, and is better served by the notice
@@ -22,7 +18,6 @@ TOO_LARGE = "The response is too long for the narrator."
 
 _TASK = "Sum up that response in two to four spoken sentences."
 _PREAMBLE = re.compile(r"\AHere\b[^\n.]*\b(?:summary|version|sentences)\b[^\n.]*:\s*")
-_FENCES = re.compile(r"<(?=/?(?:response|question)\b)", re.IGNORECASE)
 
 
 class Refused(SaywellError):
@@ -44,38 +39,21 @@ class Narrator:
         """The checked narration, without the question. Raises SaywellError when there is none."""
         if len(response) + len(question) > MAX_SOURCE_CHARS:
             raise SaywellError(TOO_LARGE)
+        instructions = read_text("prompts/narrator.md")
+        data = {"response": f"\n{response}\n", "question": question}
         try:
             async with asyncio.timeout(self._seconds):
-                written = await self._write(_prompt(response, question))
+                written = await ask_about(self._chat, instructions, data, _TASK, MAX_WRITTEN_CHARS)
         except TimeoutError:
             raise SaywellError(f"The narrator took more than {self._seconds:g} seconds.") from None
         except ContextOverflow:
             raise SaywellError(TOO_LARGE) from None
+        except RanOn as long:
+            raise Refused("was too long", long.written) from None
         narration = _without(question, _unwrapped(written))
         if reason := await asyncio.to_thread(objection, narration, response):
             raise Refused(reason, narration)
         return " ".join(narration.split())
-
-    async def _write(self, prompt: list[Message]) -> str:
-        await self._chat.start()
-        if message_tokens(prompt) > prompt_budget(self._chat.context_tokens):
-            raise ContextOverflow  # some servers would cut the prompt without a word
-        marks = Marks()  # which sets aside reasoning in <think> tags
-        async with aclosing(self._chat.complete(prompt)) as events:
-            async for event in events:
-                if isinstance(event, Text):
-                    marks = marks.feed(event.text)
-                if len(marks.response) > MAX_WRITTEN_CHARS:
-                    raise Refused("was too long", marks.response)
-        return marks.end().response
-
-
-def _prompt(response: str, question: str) -> list[Message]:
-    data = f"<response>\n{_FENCES.sub('&lt;', response)}\n</response>"
-    if question:
-        data += f"\n<question>{_FENCES.sub('&lt;', question)}</question>"
-    # The task comes again after the data, so that the last word is never the response's.
-    return [SystemMessage(read_text("prompts/narrator.md")), UserMessage(f"{data}\n\n{_TASK}")]
 
 
 def _unwrapped(written: str) -> str:

@@ -11,7 +11,7 @@ from typing import Any
 
 from mcp.client.stdio import StdioServerParameters, stdio_client
 
-from saywell.agent.children import watched
+from saywell.agent.children import search_path, watched
 from saywell.agent.errors import SaywellError
 from saywell.agent.tools.config import McpServer
 
@@ -49,11 +49,12 @@ class Program:
         server, command, args = self._server, self._server.command or "", list(self._server.args)
         if server.cwd and not Path(server.cwd).is_dir():
             raise SaywellError(f'Its folder {server.cwd} does not exist. Check "cwd" in its settings.')
-        if Path(command).name == command and not shutil.which(command, path=server.env.get("PATH")):
+        env = {"PATH": search_path(), **server.env}
+        if Path(command).name == command and not shutil.which(command, path=env["PATH"]):
             raise SaywellError(f'The program "{command}" was not found. Install it, or give its full path.')
         # The SDK starts a new session, and on Windows a job object that does the watchdog's work.
         command, *args = watched([command, *args])
-        return StdioServerParameters(command=command, args=args, env=server.env, cwd=server.cwd or None)
+        return StdioServerParameters(command=command, args=args, env=env, cwd=server.cwd or None)
 
     def _keep_stderr(self, descriptor: int) -> None:
         with os.fdopen(descriptor, "rb", buffering=0) as pipe:

@@ -6,9 +6,9 @@ from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from typing import ClassVar
 
-from saywell.agent.instructions import aside
+from saywell.agent.instructions import DENIED, aside
 from saywell.agent.model.agent import MAX_TOOL_CALLS
-from saywell.agent.model.calls import DENIED, Calls
+from saywell.agent.model.calls import Calls
 from saywell.agent.port import (
     Accepted,
     AgentError,

@@ -17,7 +17,17 @@ from saywell.agent.web.agent import WebAgent
 from saywell.agent.web.agui_interrupts import Interrupt
 from saywell.agent.web.agui_messages import Call, encode
 from saywell.agent.web.agui_transcript import Transcript
-from saywell.agent.web.dialogue import Approval, ClientCall, Dialogue, Json, Opening, Wire, new_id
+from saywell.agent.web.dialogue import (
+    CANCELLED,
+    Approval,
+    ClientCall,
+    Dialogue,
+    Json,
+    Opening,
+    Wire,
+    failed,
+    new_id,
+)
 
 # Declared because a server tells a client of an earlier version that a cancelled run has succeeded.
 PROTOCOL_VERSION = "1.0"
@@ -101,8 +111,7 @@ class _Dialogue:
                 self.finished = True
                 self.blocked = self._old_interrupt or self._outcome.type == "interrupt"
             case "RUN_ERROR":
-                reason = self._quote(str(event.get("message") or "")) or "it gave no reason"
-                raise AgentError(f"The agent failed: {reason}. Try again, or look at its log.")
+                raise failed(self._quote(str(event.get("message") or "")))
             case "STATE_SNAPSHOT":
                 self._state.value = event.get("snapshot")
             case "STATE_DELTA":
@@ -115,7 +124,7 @@ class _Dialogue:
     def end(self) -> Sequence[Approval | ClientCall] | None:
         outcome = self._outcome
         if outcome.type == "cancelled":
-            raise AgentError("The agent's server cancelled the run. Try again, or look at its log.")
+            raise AgentError(CANCELLED)
         if outcome.type != "success" and not outcome.interrupts:
             raise AgentError(f'The agent\'s run ended as "{self._quote(outcome.type)}". Look at its log.')
         if self._old_interrupt and not outcome.interrupts:

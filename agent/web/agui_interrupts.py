@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from saywell.agent.model.calls import DENIED
+from saywell.agent.instructions import DENIED
 from saywell.agent.port import AgentError
 from saywell.agent.web.dialogue import Json, Wire
 

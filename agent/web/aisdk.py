@@ -5,14 +5,24 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from saywell.agent.model.calls import DENIED
+from saywell.agent.instructions import DENIED
 from saywell.agent.model.wire import object_schema
 from saywell.agent.port import AgentError, ToolCall, ToolResult
 from saywell.agent.text import Pieces
 from saywell.agent.web.activity import Activity
 from saywell.agent.web.agent import WebAgent
 from saywell.agent.web.aisdk_messages import STEP_START, Part, encode, result_fields
-from saywell.agent.web.dialogue import Approval, ClientCall, Dialogue, Json, Opening, Wire, new_id
+from saywell.agent.web.dialogue import (
+    CANCELLED,
+    Approval,
+    ClientCall,
+    Dialogue,
+    Json,
+    Opening,
+    Wire,
+    failed,
+    new_id,
+)
 
 # By default a server stops after each step of tool calls, and its client sends the results back.
 # Few, because a server that answers through a tool ends every run that way.
@@ -112,10 +122,9 @@ class _Dialogue:
             case "finish":
                 self._finish(event.get("finishReason"))
             case "error":  # `finish` follows it as if all were well
-                reason = self._quote(str(event.get("errorText") or "")) or "it gave no reason"
-                raise AgentError(f"The agent failed: {reason}. Try again, or look at its log.")
+                raise failed(self._quote(str(event.get("errorText") or "")))
             case "abort":
-                raise AgentError("The agent's server cancelled the run. Try again, or look at its log.")
+                raise AgentError(CANCELLED)
             case _ if kind == _REJECTED:
                 self._reset_step()
             case _ if kind.startswith("data-"):

@@ -9,10 +9,16 @@ from pydantic import BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
 
 from saywell.agent.model.chat import Message, UserMessage
-from saywell.agent.port import ToolCall, ToolResult
+from saywell.agent.port import AgentError, ToolCall, ToolResult
 from saywell.agent.tools.spec import ToolSpec
 
 Json = dict[str, Any]
+
+CANCELLED = "The agent's server cancelled the run. Try again, or look at its log."
+
+
+def failed(quotation: str) -> AgentError:
+    return AgentError(f"The agent failed: {quotation or 'it gave no reason'}. Try again, or look at its log.")
 
 
 def new_id() -> str:

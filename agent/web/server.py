@@ -5,7 +5,8 @@ from collections.abc import AsyncGenerator, Callable
 from http import HTTPStatus
 from urllib.parse import urlsplit
 
-from saywell.agent.model.endpoint import Endpoint, NotAStream, Party, check_key
+from saywell.agent.connections import check_key
+from saywell.agent.model.endpoint import Endpoint, NotAStream, Party
 from saywell.agent.model.failures import Failures, may_be_wrong_model
 from saywell.agent.port import Accepted, AgentError
 from saywell.agent.web.dialogue import Json

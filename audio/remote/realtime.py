@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import suppress
 
+from saywell.agent.sleep import SleepWatch
 from saywell.audio.ports import Clip
 from saywell.audio.remote import sound
 from saywell.audio.remote.realtime_connection import Connection, NotTaken
@@ -25,6 +26,7 @@ class RealtimeVoice:
         self._model = model
         self._voice = voice
         self._connection: Connection | None = None
+        self._sleep = SleepWatch()
         self.destination = self._server.destination("The text that is spoken")
 
     async def start(self) -> None:
@@ -33,11 +35,13 @@ class RealtimeVoice:
 
     async def synthesize(self, text: str, language: str) -> Clip:
         text = checked_text(text)
+        if self._sleep.slept():
+            await self.close()
         try:
             async with asyncio.timeout(DEADLINE_SECONDS + SECONDS_PER_CHARACTER * len(text)):
                 pcm, transcript = await self._read_out(text)
         except TimeoutError:
-            await self.close()  # the connection may be dead, as after the machine has slept
+            await self.close()  # the connection may be dead, as after a change of network
             raise self._server.error("did not answer in time. Check the network.") from None
         if not await asyncio.to_thread(says_the_same, transcript, text, language):
             raise self._server.error("said other words than it was given, so they were not played.")

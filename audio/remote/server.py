@@ -1,6 +1,5 @@
 """A speech server that the user has named: its address, its key, and its failures in words."""
 
-import json
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -9,8 +8,14 @@ from typing import TypeVar
 
 import httpx
 
-from saywell.agent.model.endpoint import REMOTE_IDLE_SECONDS, UNUSABLE_ENVIRONMENT, check_key, http_url
-from saywell.agent.text import quoted
+from saywell.agent.connections import (
+    REMOTE_IDLE_SECONDS,
+    UNUSABLE_ENVIRONMENT,
+    authorities,
+    check_key,
+    http_url,
+)
+from saywell.agent.text import error_message, quoted
 from saywell.agent.tools.address import is_loopback
 from saywell.audio.ports import AudioError
 
@@ -69,6 +74,7 @@ class Server:
                 headers=self.headers,
                 timeout=httpx.Timeout(seconds, connect=CONNECT_SECONDS),
                 limits=httpx.Limits(keepalive_expiry=REMOTE_IDLE_SECONDS),
+                verify=authorities(),
                 trust_env=not self.is_local,
             )
         except (ImportError, OSError, ValueError, httpx.InvalidURL):
@@ -100,7 +106,7 @@ class Server:
 
     def refused(self, status: int, body: bytes) -> AudioError:
         """For any answer that is not what was asked for, one with status 200 too."""
-        reason = self.reason(_message(body))
+        reason = self.reason(error_message(body) or "")
         if status == HTTPStatus.UNAUTHORIZED:
             return self.rejected_key()
         if status == HTTPStatus.FORBIDDEN:
@@ -126,15 +132,3 @@ class Server:
     @property
     def _key(self) -> str:
         return (self.api_key or "").strip()
-
-
-def _message(body: bytes) -> str:
-    with suppress(ValueError, RecursionError):
-        match json.loads(body):
-            case (
-                {"error": {"message": str(message)} | str(message)}
-                | {"detail": {"message": str(message)} | [{"msg": str(message)}, *_] | str(message)}
-                | {"message": str(message)}
-            ):
-                return message
-    return ""

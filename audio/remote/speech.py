@@ -5,6 +5,7 @@ from contextlib import aclosing
 
 import httpx
 
+from saywell.agent.sleep import SleepWatch
 from saywell.audio.ports import Clip
 from saywell.audio.remote import sound
 from saywell.audio.remote.server import DROPPED, KEY_HINT, Server
@@ -22,6 +23,7 @@ class RemoteVoice:
         # WAV costs no time to encode, and shows when it has been cut.
         self._fields = {"model": model, "voice": voice, "response_format": "wav"}
         self._client: httpx.AsyncClient | None = None
+        self._sleep = SleepWatch()
         self.destination = self._server.destination("The text that is spoken")
 
     async def start(self) -> None:
@@ -52,6 +54,8 @@ class RemoteVoice:
             await client.aclose()
 
     async def _started(self) -> httpx.AsyncClient:
+        if self._sleep.slept():
+            await self.close()
         if self._client is None:
             # Reading the certificates would hold up the event loop.
             client = await asyncio.to_thread(lambda: self._server.client(httpx.AsyncClient, None))

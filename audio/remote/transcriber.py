@@ -12,6 +12,7 @@ import httpx
 import numpy as np
 from pydantic import BaseModel, ValidationError
 
+from saywell.agent.sleep import SleepWatch
 from saywell.audio.ports import HEARING_RATE, Samples, Transcript
 from saywell.audio.remote.server import DROPPED, KEY_HINT, Server
 
@@ -56,11 +57,15 @@ class RemoteTranscriber:
         if language:
             self._fields["language"] = language
         self._client = self._server.client(httpx.Client, DEADLINE_SECONDS)
+        self._sleep = SleepWatch()
         self.destination = self._server.destination("The sound of what you say")
 
     def transcribe(self, samples: Samples, stale: threading.Event | None = None) -> Transcript:
         if not samples.any():  # Whisper would invent words
             return Transcript("")
+        if self._sleep.slept():  # waiting on a dead connection would lose the utterance
+            self._client.close()
+            self._client = self._server.client(httpx.Client, DEADLINE_SECONDS)
         wav = _as_wav(samples)
         answer = self._ask(wav)
         if answer.from_whisper_cpp and self._adapt_to_whisper_cpp(answer):
