@@ -1,12 +1,17 @@
-"""Runs each test that takes `peer` against every peer that has what it `needs`."""
+"""Runs each test that takes `peer` against every peer that has what it `needs`.
+
+A real far end is slow to start. So the tests of each `group` run together, on one worker, and share one.
+"""
 
 from contextlib import ExitStack
-from functools import cache
 
 import pytest
 
 from tests.contracts.peer import peers
 from tests.rig.scripted_model import ScriptedModel
+
+_stack = ExitStack()
+_running = {}
 
 
 def pytest_configure(config):
@@ -14,14 +19,38 @@ def pytest_configure(config):
 
 
 def pytest_generate_tests(metafunc):
-    if "peer_class" in metafunc.fixturenames:
-        metafunc.parametrize("peer_class", list(peers()), ids=lambda found: found.name)
+    if "peer_class" in metafunc.fixturenames and not _group(metafunc.definition):
+        each = [pytest.param(p, id=p.name, marks=pytest.mark.xdist_group(p.group)) for p in peers()]
+        metafunc.parametrize("peer_class", each)
 
 
 def pytest_collection_modifyitems(config, items):
     if unmet := [item for item in items if _lacks_something(item)]:
         config.hook.pytest_deselected(items=unmet)
         items[:] = [item for item in items if item not in unmet]
+    groups = {peer.group for peer in peers()}
+    if grouped := [item for item in items if _group(item) in groups]:
+        first, others = items.index(grouped[0]), [item for item in items if _group(item) not in groups]
+        items[:] = [*others[:first], *sorted(grouped, key=_group), *others[first:]]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_teardown(item, nextitem):
+    try:
+        return (yield)
+    finally:
+        if nextitem is None or _group(nextitem) != _group(item):
+            _running.clear()
+            _stack.close()
+
+
+def pytest_sessionfinish():
+    _stack.close()  # after an interruption
+
+
+def _group(item):
+    mark = item.get_closest_marker("xdist_group")
+    return mark.args[0] if mark and mark.args else None
 
 
 def _lacks_something(item):
@@ -29,24 +58,14 @@ def _lacks_something(item):
     return found and any(mark.args[0] not in found.can for mark in item.iter_markers("needs"))
 
 
-@pytest.fixture(scope="module")
-def running(tmp_path_factory):
-    """Starts each peer on first need and keeps it, since real ones are slow to start."""
-    with ExitStack() as stack:
-
-        @cache
-        def running(peer_class):
-            model = stack.enter_context(ScriptedModel())
-            peer = peer_class(model, tmp_path_factory.mktemp(peer_class.name))
-            model.side_reply = peer.side_reply
-            stack.enter_context(peer.running())
-            return peer
-
-        yield running
-
-
 @pytest.fixture
-def peer(running, peer_class):
-    peer = running(peer_class)
+def peer(peer_class, tmp_path_factory):
+    """A module that is about one peer marks itself with that group, and has a `peer_class` of its own."""
+    if peer_class.group not in _running:
+        model = _stack.enter_context(ScriptedModel())
+        model.side_reply = peer_class.side_reply
+        folder = tmp_path_factory.mktemp(peer_class.group)
+        _running[peer_class.group] = model, _stack.enter_context(peer_class.running(model, folder))
+    peer = peer_class(*_running[peer_class.group])
     peer.model.play()
     return peer

@@ -4,7 +4,6 @@ The far end is the real thing, and only its model is scripted. Run one with `-k 
 """
 
 import importlib
-from contextlib import nullcontext
 from enum import Flag, auto
 from pathlib import Path
 
@@ -33,15 +32,20 @@ class Can(Flag):
 
 class Peer:
     name: str  # in the tests' ids
+    group: str  # peers of one group share what `running` gives
     can: Can
 
-    def __init__(self, model, folder):
-        self.model = model  # a ScriptedModel that lasts as long as the peer; each test swaps its script
-        self.folder = folder  # the peer's own, for its HOME and its files
+    def __init__(self, model, server):
+        self.model = model  # a ScriptedModel that lasts as long as the server; each test swaps its script
+        self.server = server
 
-    def running(self):
-        """A context manager around all of the tests, with no event loop: start what is slow here."""
-        return nullcontext()
+    @staticmethod
+    def running(model, folder):
+        """A context manager around the group's tests, with no event loop, that gives their `server`.
+
+        `folder` is its own, for its HOME and its files.
+        """
+        raise NotImplementedError
 
     def agent(self, bookmark, report):
         """An async context manager that gives a new Agent, which the suite starts and closes.
@@ -50,7 +54,8 @@ class Peer:
         """
         raise NotImplementedError
 
-    def side_reply(self, body):
+    @staticmethod
+    def side_reply(body):
         """The reply to a request that is no part of a turn, such as for a title; otherwise None.
 
         These use up none of the script, and stay out of `model.requests`.

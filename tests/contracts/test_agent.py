@@ -25,12 +25,12 @@ from saywell.agent.port import (
 )
 from tests.contracts.peer import Can
 from tests.rig.scripted_model import calls, cut, empty, error, reasoning, status, text, token_limit, wait
+from tests.rig.waiting import until
 
 pytestmark = pytest.mark.timeout(90)
 needs = pytest.mark.needs
 
 ANSWER = "All done. <spoken>Done.</spoken>"
-PATIENCE_SECONDS = 30  # only a broken adapter uses it up
 
 
 class Talk:
@@ -121,12 +121,6 @@ def token():
 def written(events):
     pieces = (event for event in events if isinstance(event, Text | Marked))
     return "".join(f"<{p.tag}>{p.text}</{p.tag}>" if isinstance(p, Marked) else p.text for p in pieces)
-
-
-async def until(condition):
-    async with asyncio.timeout(PATIENCE_SECONDS):
-        while not condition():  # noqa: ASYNC110 - other threads and processes set no events
-            await asyncio.sleep(0.01)
 
 
 async def test_a_reply_is_accepted_then_streams_as_written_then_finishes(connect):

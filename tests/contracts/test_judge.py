@@ -9,6 +9,8 @@ from saywell.audio.ports import HEARING_RATE, Transcript
 from tests.rig import needs
 from tests.rig.recordings import reading
 
+pytestmark = pytest.mark.xdist_group("whisper")  # whose worker imports Pipecat anyway
+
 
 @pytest.fixture(scope="module", params=["words", "smart-turn"])
 def judge(request):

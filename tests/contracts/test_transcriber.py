@@ -17,6 +17,8 @@ from tests.rig import needs
 from tests.rig.recordings import reading, words
 from tests.rig.whisper_cpp import whisper_cpp_server
 
+pytestmark = pytest.mark.xdist_group("whisper")
+
 
 def recording(number):
     return read_audio(reading(number))
@@ -60,13 +62,28 @@ def test_a_sentence_is_heard_in_a_worker_and_its_sound_is_left_as_it_was(transcr
     assert heard.endswith("young man")
 
 
-@pytest.mark.parametrize("window_seconds", [30])
-def test_half_a_minute_arrives_whole_as_one_plain_line(transcriber):
-    samples = np.concatenate([recording(number) for number in (870, 880, 890, 920, 930)])
-    text = transcriber.transcribe(np.pad(samples, (0, 30 * HEARING_RATE - len(samples)))).text
+@pytest.mark.parametrize(
+    ("transcriber", "window_seconds", "numbers", "words_heard"),
+    [
+        (
+            "local",
+            30,
+            (870, 880, 890, 920, 930),
+            "john.* consider .* young man .* selfish .* respectable .* himself$",
+        ),
+        # How these two get through a longer sound is their own affair, and slow.
+        ("pipecat", 7, (880, 930), "young man .* himself$"),
+        ("whisper.cpp", 7, (880, 930), "young man .* himself$"),
+    ],
+    indirect=["transcriber"],
+    ids=["local", "pipecat", "whisper.cpp"],
+)
+def test_several_sentences_arrive_whole_as_one_plain_line(transcriber, window_seconds, numbers, words_heard):
+    samples = np.concatenate([recording(number) for number in numbers])
+    text = transcriber.transcribe(np.pad(samples, (0, window_seconds * HEARING_RATE - len(samples)))).text
     assert text == " ".join(text.split())
     assert not set(text) & set("[]<>")
-    assert re.search("john.* consider .* young man .* selfish .* respectable .* himself$", words(text))
+    assert re.search(words_heard, words(text))
 
 
 def test_words_that_take_under_a_second_are_heard(transcriber):

@@ -17,7 +17,7 @@ from tests.rig.edge_server import edge_server
 from tests.rig.realtime_server import realtime_server
 from tests.rig.speech_server import speech_server
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = [pytest.mark.asyncio(loop_scope="module"), pytest.mark.xdist_group("piper")]
 
 
 @pytest.fixture(scope="module")

@@ -8,8 +8,6 @@ import pytest
 from saywell.agent.acp.agent import AcpAgent
 from saywell.agent.port import AgentError, Bookmark, Finished, Request, Text, Verdict
 
-PATIENCE_SECONDS = 30  # only a broken adapter uses it up
-
 
 class User:
     def __init__(self, command, folder, bookmark=None, env=()):
@@ -18,6 +16,13 @@ class User:
         self.answer = None
         self.bookmark = bookmark
         self.agent = AcpAgent(command, folder, bookmark, self.reports.append, dict(env))
+
+    async def __aenter__(self):
+        await self.start()
+        return self
+
+    async def __aexit__(self, *_):
+        await self.agent.close()
 
     async def start(self):
         await self.agent.start(self.between.append, self.approve)
@@ -61,9 +66,3 @@ class User:
 
 def written(events, kind=Text):
     return "".join(event.text for event in events if isinstance(event, kind))
-
-
-async def until(condition):
-    async with asyncio.timeout(PATIENCE_SECONDS):
-        while not condition():  # noqa: ASYNC110 - other processes set no events
-            await asyncio.sleep(0.005)

@@ -48,6 +48,7 @@ class StandIn:
         self.commands = []
         self.upgrades = []
         self.socket = None
+        self.deaf_socket = None  # one on which nothing arrives any more
         self._messages = asyncio.Queue()
 
     @asynccontextmanager
@@ -80,7 +81,8 @@ class StandIn:
         socket = self.socket = web.WebSocketResponse()
         await socket.prepare(request)
         async for message in socket:
-            await self._answer(message.json())
+            if socket is not self.deaf_socket:
+                await self._answer(message.json())
         return socket
 
     async def _answer(self, command):

@@ -6,8 +6,6 @@ from contextlib import aclosing
 from saywell.agent.letta.agent import LettaAgent
 from saywell.agent.port import Bookmark, Request, Text
 
-PATIENCE_SECONDS = 30  # only a broken adapter uses it up
-
 
 class User:
     def __init__(self, url, agent=None, bookmark=None, key=None):
@@ -56,9 +54,3 @@ async def stop(reply):
     reply.cancel()
     await asyncio.wait([reply])
     assert reply.cancelled()
-
-
-async def until(condition):
-    async with asyncio.timeout(PATIENCE_SECONDS):
-        while not condition():  # noqa: ASYNC110 - other threads and processes set no events
-            await asyncio.sleep(0.005)

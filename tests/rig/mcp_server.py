@@ -1,6 +1,6 @@
 """A real MCP server, made with the official SDK.
 
-    python mcp_server.py [--http PORT] [--wait-for FILE] [--log FILE] [--key KEY] [--stubborn]
+    python mcp_server.py [--http PORT] [--wait-for FILE] [--log FILE] [--key KEY]
 
 `search` waits until the --wait-for file exists. --log gets a line as a search starts or is cancelled.
 With --http, the first line of output is the server's address; port 0 picks a free one.
@@ -9,11 +9,9 @@ With --http, the first line of output is the server's address; port 0 picks a fr
 import argparse
 import asyncio
 import os
-import signal
 import socket
 import subprocess
 import sys
-import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -72,10 +70,6 @@ def build(options):
         os._exit(1)
 
     @tool
-    async def freeze():
-        time.sleep(3600)  # noqa: ASYNC251 - the whole server is meant to hang
-
-    @tool
     def flood(characters: int):
         return "x" * characters
 
@@ -87,10 +81,6 @@ def build(options):
     def environment():
         print("a private remark", file=sys.stderr, flush=True)
         return "\n".join(f"{name}={value}" for name, value in os.environ.items())
-
-    @tool
-    def pid():
-        return os.getpid()
 
     return server
 
@@ -117,16 +107,11 @@ def main():
     parser.add_argument("--wait-for", type=Path)
     parser.add_argument("--log", type=Path)
     parser.add_argument("--key")
-    parser.add_argument("--stubborn", action="store_true", help="ignore SIGTERM and the end of input")
     options = parser.parse_args()
-    if options.stubborn:
-        signal.signal(signal.SIGTERM, signal.SIG_IGN)
     if options.http is not None:
         serve_http(build(options), options.http, options.key)
     else:
         build(options).run()
-    if options.stubborn:
-        time.sleep(60)
 
 
 if __name__ == "__main__":

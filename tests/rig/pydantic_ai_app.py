@@ -13,6 +13,12 @@ import sys
 import threading
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
+
+
+class App(NamedTuple):
+    address: str
+    log: Path
 
 
 @contextmanager
@@ -27,7 +33,7 @@ def serving(model, folder):
         try:
             address = process.stdout.readline().strip()
             assert address, "the pydantic-ai app did not start"
-            yield address, log
+            yield App(address, log)
         finally:
             process.kill()
 

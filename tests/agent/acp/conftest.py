@@ -1,6 +1,6 @@
 import pytest
 
-from saywell.agent.acp import ambient, output
+from saywell.agent.acp import ambient, output, program
 from tests.rig.acp_agent import StandIn
 from tests.rig.acp_user import User
 
@@ -23,6 +23,7 @@ def meet(user_of, tmp_path, monkeypatch):
     """The user of a stand-in agent, which is their `peer`."""
     monkeypatch.setattr(ambient, "QUIET_SECONDS", 0.05)
     monkeypatch.setattr(output, "DETAILS_SECONDS", 0)
+    monkeypatch.setattr(program, "TERMINATE_SECONDS", 0.1)
 
     async def meet(*prompts, bookmark=None, env=(), **methods):
         peer = StandIn(tmp_path, *prompts, **methods)

@@ -8,7 +8,7 @@ from saywell.agent.diffs import diff
 from saywell.agent.port import ToolCall, ToolResult, Verdict
 from tests.rig import needs
 from tests.rig.acp_agent import KINDS, amends, asks, completes, ends, listens, says, starts, waits
-from tests.rig.acp_user import until
+from tests.rig.waiting import until
 
 DONE = [says("Done."), ends()]
 EDIT = {"type": "diff", "path": "/a.txt", "oldText": "x\n", "newText": "y\n"}

@@ -23,7 +23,8 @@ from tests.rig.acp_agent import (
     update,
     waits,
 )
-from tests.rig.acp_user import until, written
+from tests.rig.acp_user import written
+from tests.rig.waiting import until
 
 WELL = [says("Better."), ends()]
 
@@ -166,6 +167,14 @@ async def test_what_follows_a_stop_is_discarded_even_after_its_acknowledgement(m
     assert (user.between, user.asked, user.of(ToolResult)) == ([], [], [])
     assert user.peer.noted("result") == [{"outcome": {"outcome": "cancelled"}}]
     assert user.peer.noted("method").count("initialize") == 1
+
+
+async def test_of_all_past_calls_the_latest_are_remembered(meet, monkeypatch):
+    monkeypatch.setattr(client, "REMEMBERED_CALLS", 2)
+    user = await meet([*map(starts, "abc"), *WELL], [completes("c"), completes("a"), *WELL])
+    await user.says()
+    await user.says()
+    assert [result.id for result in user.of(ToolResult)] == ["a"]
 
 
 async def test_an_agent_that_ignores_a_stop_is_ended_and_resumed(meet, monkeypatch):

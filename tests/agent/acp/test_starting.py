@@ -7,7 +7,7 @@ import pytest
 from saywell.agent.acp import presets, program, session
 from saywell.agent.port import AgentError, Bookmark, Text
 from tests.rig.acp_agent import SESSION, StandIn, answers, complains, ends, errs, exits, hangs, says, waits
-from tests.rig.acp_user import until
+from tests.rig.waiting import until
 
 WELL = [says("Hello."), ends()]
 NO_LOGIN = errs("Authentication required", code=-32000)
@@ -45,7 +45,8 @@ async def test_the_agent_has_the_users_environment_but_not_saywells_key(meet, mo
         ),
     ],
 )
-async def test_a_program_that_is_no_agent_says_so(user_of, tmp_path, command, message):
+async def test_a_program_that_is_no_agent_says_so(user_of, tmp_path, monkeypatch, command, message):
+    monkeypatch.setattr(program, "EXIT_SECONDS", 0.05)
     assert message in await user_of(command, tmp_path).is_told()
 
 

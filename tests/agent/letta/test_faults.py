@@ -10,7 +10,8 @@ from aiohttp import web
 from saywell.agent.letta import agent, connection, conversation, turn
 from saywell.agent.port import Aborted, Accepted, AgentError, Finished, Text, Verdict
 from tests.rig.letta_stand_in import asks, finished, loop, says
-from tests.rig.letta_user import User, stop, until
+from tests.rig.letta_user import User, stop
+from tests.rig.waiting import sleep_an_hour, until
 
 KEY = "sk-very-secret"
 MOMENT = 0.05  # stands in for each of the adapter's long waits
@@ -106,6 +107,18 @@ async def test_a_cut_between_turns_withdraws_its_approval_and_mends_itself(letta
     await until(lambda: user.between[-2:] == [Text("The build passed."), Finished()])
 
 
+async def test_after_a_sleep_a_live_connection_is_kept_and_a_dead_one_costs_no_turn(letta, user, monkeypatch):
+    sleep_an_hour(monkeypatch)
+    assert await next_turn_works(letta, user)
+    assert len(letta.upgrades) == 1
+
+    sleep_an_hour(monkeypatch)
+    monkeypatch.setattr(conversation, "PROBE_SECONDS", MOMENT)
+    letta.deaf_socket = letta.socket
+    assert await next_turn_works(letta, user)
+    assert (len(letta.upgrades), len(letta.got("input"))) == (2, 2)
+
+
 async def test_a_stall_fails_the_reply_and_stops_the_turn(letta, user, monkeypatch):
     monkeypatch.setattr(conversation, "STALL_SECONDS", MOMENT)
     with pytest.raises(AgentError, match="stalled"):
@@ -143,7 +156,7 @@ async def test_a_stop_that_is_not_confirmed_hangs_up(letta, user, monkeypatch):
     assert await next_turn_works(letta, user)
 
 
-@pytest.mark.parametrize(("module", "limit"), [(turn, "MAX_TURN_CHARS"), (connection, "MAX_FRAME_BYTES")])
+@pytest.mark.parametrize(("module", "limit"), [(turn, "MAX_REPLY_CHARS"), (connection, "MAX_FRAME_BYTES")])
 async def test_a_reply_past_a_limit_is_refused(letta, monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 1_000)
     async with User(letta.url) as user:

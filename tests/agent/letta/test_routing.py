@@ -15,7 +15,8 @@ from saywell.agent.port import (
 )
 from saywell.agent.text import MAX_RESULT_CHARS
 from tests.rig.letta_stand_in import SCOPE, asks, delta, finished, loop, says
-from tests.rig.letta_user import User, stop, until
+from tests.rig.letta_user import User, stop
+from tests.rig.waiting import until
 
 
 async def test_only_the_agents_own_assistant_messages_are_text(letta, user):

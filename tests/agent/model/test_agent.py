@@ -48,20 +48,15 @@ async def test_history_keeps_its_tools_and_has_speech_on_voice_turns_alone(talk_
     assert "tools" not in talk.model.requests[-1]
 
 
-async def test_a_layout_adds_examples_and_body_fields(talk_to):
+async def test_a_layout_adds_examples_and_the_settings_add_body_fields(talk_to):
     class WithExample(Layout):
         def opening(self, request, instructions):
             return [UserMessage("Hi"), AssistantMessage("Hello")]
 
-        def extra_body(self, request):
-            return {"grammar": "root"} if request.voice else {}
-
-    talk = talk_to(["One", "Two"], agent={"layout": WithExample()}, extra_body={"seed": 1, "stream": False})
-    await talk.says("Why?", voice=True)
+    talk = talk_to(["One"], agent={"layout": WithExample()}, extra_body={"seed": 1, "stream": False})
     await talk.says("Why?")
     assert [message["content"] for message in talk.sent] == ["Hi", "Hello", "Why?"]
-    fields = [(body.get("grammar"), body["seed"], body["stream"]) for body in talk.model.requests]
-    assert fields == [("root", 1, True), (None, 1, True)]
+    assert [(body["seed"], body["stream"]) for body in talk.model.requests] == [(1, True)]
 
 
 A, B = '{"text": "a"}', '{"text": "b"}'

@@ -55,6 +55,20 @@ def test_old_exchanges_go_in_steps_so_that_most_prompts_start_as_the_last_did():
     assert prompts[-1][-3] == UserMessage("Question 138")
 
 
+def test_a_turn_reads_no_more_of_a_long_history_than_is_new_or_is_sent():
+    recalled = []
+
+    class Counting(Layout):
+        def recall(self, request, exchange):
+            recalled.append(exchange.user)
+            return super().recall(request, exchange)
+
+    for turns in (399, 400):
+        recalled.clear()
+        messages = Draft(Request("Next", history=history(turns)), Counting(), [], []).fit(3000).messages
+    assert recalled == ["Question 399", *(message.text for message in messages[:-1:2])]
+
+
 def test_the_start_of_an_oversized_last_answer_is_kept():
     messages = fit(Request("Shorter", history=(Exchange("Explain", LONG),)), 1000).messages
     assert messages[1] == UserMessage("Explain")

@@ -15,6 +15,9 @@ from saywell.agent.model.openai import OpenAIChat
 from saywell.agent.port import AgentError, Exchange, Finished, Request, Text
 from tests.rig import needs
 
+pytestmark = pytest.mark.xdist_group("llama")
+
+INSTRUCTIONS = "Answer in one short sentence."  # the same for every turn, so that it is read once
 KEY = "llama-test-key"
 CONTEXT_TOKENS = 1024
 
@@ -61,7 +64,7 @@ async def chat(address, dialect):
 
 
 async def answer(chat, words, **fields):
-    agent = ModelAgent(chat, instructions="Answer in one short sentence.")
+    agent = ModelAgent(chat, instructions=INSTRUCTIONS)
     events = [event async for event in agent.reply(Request(words, **fields), approve=None)]
     assert events[-1] == Finished()
     return "".join(event.text for event in events if isinstance(event, Text))
@@ -74,7 +77,8 @@ async def test_a_turn_follows_from_the_history(chat):
 
 
 async def test_stop_frees_the_server_for_the_next_turn(chat):
-    async with aclosing(ModelAgent(chat).reply(Request("Tell a long story."), approve=None)) as events:
+    agent = ModelAgent(chat, instructions=INSTRUCTIONS)
+    async with aclosing(agent.reply(Request("Tell a long story."), approve=None)) as events:
         await anext(event async for event in events if isinstance(event, Text))
     assert "Paris" in await answer(chat, "What is the capital of France?")
 

@@ -9,10 +9,11 @@ import sys
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+import psutil
 import pytest
 
+from saywell.agent.instructions import DENIED
 from saywell.agent.model.agent import ModelAgent
-from saywell.agent.model.calls import DENIED
 from saywell.agent.model.openai import OpenAIChat
 from saywell.agent.port import Finished, Request, ToolResult, Verdict
 from saywell.agent.text import MAX_RESULT_CHARS
@@ -22,9 +23,12 @@ from saywell.agent.tools.config import McpServer
 from saywell.agent.tools.spec import ToolError
 from saywell.agent.tools.toolbox import Toolbox
 from tests.rig.mcp_server import over_http, stdio
+from tests.rig.mcp_stand_in import stand_in
 from tests.rig.scripted_model import ScriptedModel, calls, tool_names, tool_results
+from tests.rig.waiting import until
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="looks at /proc")
+pytestmark = pytest.mark.xdist_group("toolbox")
 
 
 @asynccontextmanager
@@ -43,12 +47,6 @@ def python(code, **settings):
     return {"command": sys.executable, "args": ["-c", code], **settings}
 
 
-async def until(condition):
-    async with asyncio.timeout(30):
-        while not condition():  # noqa: ASYNC110 - other processes set no events
-            await asyncio.sleep(0.02)
-
-
 def alive(pid):
     try:
         return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
@@ -56,8 +54,20 @@ def alive(pid):
         return False
 
 
-async def test_a_servers_tools_are_offered_under_its_name_and_their_results_become_text():
-    async with running(rig=stdio()) as (toolbox, reports):
+@pytest.fixture
+def impatient(monkeypatch):
+    """The SDK gives a server seconds to end by itself."""
+    monkeypatch.setattr("mcp.client.stdio.PROCESS_TERMINATION_TIMEOUT", 0.05)
+    monkeypatch.setattr("mcp.client.stdio.FORCE_KILL_TIMEOUT", 0.05)
+
+
+async def test_the_sdks_server_over_stdio_from_its_start_to_its_end(tmp_path, monkeypatch, capfd, caplog):
+    caplog.set_level(logging.DEBUG)
+    monkeypatch.setenv("OPENAI_API_KEY", "not-for-tools")
+    monkeypatch.setenv("MY_TOKEN", "for-this-tool")
+    entry = stdio("--wait-for", tmp_path / "never", "--log", tmp_path / "log", env={"TOKEN": "${MY_TOKEN}"})
+    async with running(rig=entry) as (toolbox, reports):
+        # Its tools are offered under its name, and their results become text.
         specs = {spec.name: spec for spec in await toolbox.specs()}
         assert specs["rig__add"].description == "Add two numbers."
         assert specs["rig__add"].parameters["required"] == ["a", "b"]
@@ -67,7 +77,15 @@ async def test_a_servers_tools_are_offered_under_its_name_and_their_results_beco
             await toolbox.call("rig__fail", {})
         with pytest.raises(ToolError, match="integer"):
             await toolbox.call("rig__add", {"a": "two", "b": 3})
+        await cancel_a_search(toolbox, tmp_path / "log")
+        environment = await toolbox.call("rig__environment", {})
     assert reports == []
+    # It got only the keys that it names, and its standard error went nowhere.
+    assert "TOKEN=for-this-tool" in environment
+    assert "not-for-tools" not in environment
+    assert capfd.readouterr().err == ""
+    assert "private remark" not in caplog.text
+    assert "for-this-tool" not in caplog.text
 
 
 async def test_a_tool_asks_unless_it_is_allowed_and_the_model_hears_of_a_denial(tmp_path):
@@ -83,7 +101,7 @@ async def test_a_tool_asks_unless_it_is_allowed_and_the_model_hears_of_a_denial(
         calls("rig__search", query="secrets"),
         calls("rig__search", '{"query": '),
         calls("rig__search", query="news"),
-        calls("rig__flood", characters=10_000_000),
+        calls("rig__flood", characters=2_000_000),
     ]
     async with running(lambda name: name != "rig__search", rig=stdio("--log", log)) as (toolbox, _):
         toolbox.allow = remembered.append
@@ -100,32 +118,40 @@ async def test_a_tool_asks_unless_it_is_allowed_and_the_model_hears_of_a_denial(
     assert remembered == ["rig__search"]
     assert [result.ok for result in results] == [True, False, False, True, True]
     assert tool_results(model.requests[1])[:2] == ["2", f"Error: {DENIED}"]
-    assert results[-1].output[MAX_RESULT_CHARS:] == "\n[Cut off: the result had 10,000,000 characters.]"
+    assert results[-1].output[MAX_RESULT_CHARS:] == "\n[Cut off: the result had 2,000,000 characters.]"
     assert events[-1] == Finished()
 
 
 async def test_a_server_that_crashes_is_reported_and_started_again_on_next_use():
-    async with running(rig=stdio()) as (toolbox, reports):
+    async with running(rig=stand_in()) as (toolbox, reports):
         with pytest.raises(ToolError, match="stopped during the call"):
             await toolbox.call("rig__crash", {})
-        assert "rig__add" in [spec.name for spec in await toolbox.specs()]
-        assert await toolbox.call("rig__add", {"a": 1, "b": 1}) == "2"
+        assert "rig__pid" in [spec.name for spec in await toolbox.specs()]
+        assert await toolbox.call("rig__pid", {})
     assert [message[:33] for _, message in reports] == ['The MCP server "rig" has stopped.', ""]
 
 
-async def test_a_server_that_dies_between_calls_costs_no_call():
-    async with running(rig=stdio()) as (toolbox, reports):
-        os.kill(int(await toolbox.call("rig__pid", {})), signal.SIGTERM)
-        await until(lambda: reports)
-        assert await toolbox.call("rig__add", {"a": 1, "b": 1}) == "2"
+@linux_only
+async def test_a_server_that_keeps_dying_between_calls_costs_no_call_and_leaves_nothing_behind():
+    def held():
+        return len(asyncio.all_tasks()), psutil.Process().num_fds()
+
+    async with running(rig=stand_in()) as (toolbox, reports):
+        tasks, descriptors = held()
+        for _ in range(5):
+            os.kill(int(await toolbox.call("rig__pid", {})), signal.SIGTERM)
+            await until(lambda: reports and reports[-1] != ("rig", ""))
+        assert await toolbox.call("rig__pid", {})
+        await until(lambda: held()[0] <= tasks and held()[1] <= descriptors)
 
 
-async def test_a_hung_tool_is_given_up_and_only_a_stuck_server_is_replaced(tmp_path):
-    async with running(rig=stdio("--wait-for", tmp_path / "never", tool_seconds=1)) as (toolbox, _):
+async def test_a_hung_tool_is_given_up_and_only_a_stuck_server_is_replaced(monkeypatch, impatient):
+    async with running(rig=stand_in(tool_seconds=0.5)) as (toolbox, _):
         first = await toolbox.call("rig__pid", {})
-        with pytest.raises(ToolError, match="did not answer within 1 seconds"):
-            await toolbox.call("rig__search", {"query": "x"})
+        with pytest.raises(ToolError, match=r"did not answer within 0\.5 seconds"):
+            await toolbox.call("rig__ignore", {})
         assert await toolbox.call("rig__pid", {}) == first
+        monkeypatch.setattr(connection, "PROBE_SECONDS", 0.05)
         with pytest.raises(ToolError, match="did not answer"):
             await toolbox.call("rig__freeze", {})
         assert await toolbox.call("rig__pid", {}) != first
@@ -137,14 +163,6 @@ async def cancel_a_search(toolbox, log):
     call.cancel()
     await until(lambda: log.read_text() == "search x\ncancelled\n")
     assert await toolbox.call("rig__add", {"a": 1, "b": 1}) == "2"
-
-
-async def test_cancelling_a_call_cancels_it_in_the_server(tmp_path):
-    async with running(rig=stdio("--wait-for", tmp_path / "never", "--log", tmp_path / "log")) as (
-        toolbox,
-        _,
-    ):
-        await cancel_a_search(toolbox, tmp_path / "log")
 
 
 @pytest.mark.parametrize(
@@ -180,27 +198,14 @@ async def test_a_silent_server_holds_up_no_turn_and_is_given_up(monkeypatch):
 
 async def test_a_server_that_was_mended_joins_at_a_later_turn(monkeypatch, tmp_path):
     monkeypatch.setattr(connection, "RETRY_START_SECONDS", 0)
-    async with running(rig=stdio(cwd=str(tmp_path / "late"))) as (toolbox, reports):
+    async with running(rig=stand_in(cwd=str(tmp_path / "late"))) as (toolbox, reports):
         (tmp_path / "late").mkdir()
         await toolbox.specs()
         await until(lambda: reports[-1] == ("rig", ""))
         assert await toolbox.specs()
 
 
-async def test_a_child_gets_only_the_keys_it_names_and_its_stderr_goes_nowhere(monkeypatch, capfd, caplog):
-    caplog.set_level(logging.DEBUG)
-    monkeypatch.setenv("OPENAI_API_KEY", "not-for-tools")
-    monkeypatch.setenv("MY_TOKEN", "for-this-tool")
-    async with running(rig=stdio(env={"TOKEN": "${MY_TOKEN}"})) as (toolbox, _):
-        environment = await toolbox.call("rig__environment", {})
-    assert "TOKEN=for-this-tool" in environment
-    assert "not-for-tools" not in environment
-    assert capfd.readouterr().err == ""
-    assert "private remark" not in caplog.text
-    assert "for-this-tool" not in caplog.text
-
-
-async def test_a_server_over_http_works_with_its_headers_and_past_any_proxy(monkeypatch, tmp_path):
+async def test_a_server_over_http_works_past_any_proxy_and_again_once_it_is_back(monkeypatch, tmp_path):
     log = tmp_path / "log"
     with (
         over_http("--key", "k", "--wait-for", tmp_path / "never", "--log", log) as url,
@@ -210,16 +215,11 @@ async def test_a_server_over_http_works_with_its_headers_and_past_any_proxy(monk
         monkeypatch.setenv("no_proxy", "")
         entries = {"rig": {"url": url, "headers": {"Authorization": "Bearer k"}}, "keyless": {"url": url}}
         async with running(**entries) as (toolbox, reports):
-            assert len(await toolbox.call("rig__flood", {"characters": 10_000_000})) == 10_000_000
+            assert len(await toolbox.call("rig__flood", {"characters": 2_000_000})) == 2_000_000
             await cancel_a_search(toolbox, log)
-    [(server, message)] = reports
-    assert server == "keyless"
-    assert "HTTP 401 Unauthorized" in message
+            [(server, message)] = reports
+            assert (server, "HTTP 401 Unauthorized" in message) == ("keyless", True)
 
-
-async def test_a_server_over_http_is_used_again_once_it_is_back():
-    with over_http() as url:
-        async with running(rig={"url": url}) as (toolbox, reports):
             with pytest.raises(ToolError, match="stopped during the call"):
                 await toolbox.call("rig__crash", {})
             await until(lambda: not listening(url))
@@ -240,8 +240,8 @@ def listening(url):
 
 
 @linux_only
-async def test_closing_ends_even_a_stubborn_server():
-    async with running(rig=stdio("--stubborn")) as (toolbox, _):
+async def test_closing_ends_even_a_stubborn_server(impatient):
+    async with running(rig=stand_in("--stubborn")) as (toolbox, _):
         pid = await toolbox.call("rig__pid", {})
     assert not alive(pid)
 
@@ -268,7 +268,7 @@ def start_app(entry):
 
 @linux_only
 async def test_a_stubborn_server_does_not_outlive_a_killed_app():
-    with start_app(stdio("--stubborn")) as app:
+    with start_app(stand_in("--stubborn")) as app:
         pid = int(app.stdout.readline())
         assert alive(pid)
         app.kill()

@@ -7,6 +7,7 @@ from saywell.audio.ports import AudioError
 from saywell.audio.remote import realtime, realtime_connection
 from saywell.audio.remote.realtime import RealtimeVoice
 from tests.rig.realtime_server import realtime_server
+from tests.rig.waiting import sleep_an_hour
 
 SENTENCE = "The deployment finished, and it is live."
 WHOLE = pytest.approx(2.1, abs=0.1)
@@ -167,3 +168,9 @@ async def test_a_key_that_is_rejected_after_connecting_is_not_repeated(server, v
     server.complaint = ("invalid_api_key", "Incorrect API key provided: sk-sec***.")
     with pytest.raises(AudioError, match=r"rejected the API key\. Put a valid one in MY_KEY\.$"):
         await seconds_of(voice)
+
+
+async def test_a_connection_from_before_a_sleep_is_not_trusted(server, voice, monkeypatch):
+    await seconds_of(voice)
+    sleep_an_hour(monkeypatch)
+    assert [await seconds_of(voice), await seconds_of(voice), len(server.handshakes)] == [WHOLE, WHOLE, 2]

@@ -6,6 +6,7 @@ from saywell.audio.ports import AudioError
 from saywell.audio.remote import sound, speech
 from saywell.audio.remote.speech import RemoteVoice
 from tests.rig.speech_server import Answer, encoded, speech_server, tone_for
+from tests.rig.waiting import sleep_an_hour
 
 SENTENCE = "The deployment finished, and it is live."
 TONE = tone_for(SENTENCE)
@@ -127,3 +128,9 @@ async def test_a_connection_that_the_server_has_let_go_is_made_again(server, voi
     await seconds_of(voice)
     server.answers = [Answer(delivery="drop")]
     assert await seconds_of(voice) == WHOLE
+
+
+async def test_a_connection_from_before_a_sleep_is_not_trusted(server, voice, monkeypatch):
+    await seconds_of(voice)
+    sleep_an_hour(monkeypatch)
+    assert [await seconds_of(voice), await seconds_of(voice), server.connections] == [WHOLE, WHOLE, 2]

@@ -12,6 +12,7 @@ from saywell.audio.remote import transcriber as module
 from saywell.audio.remote.transcriber import RemoteTranscriber
 from tests.rig import needs
 from tests.rig.speech_server import Answer, speech_server
+from tests.rig.waiting import sleep_an_hour
 from tests.rig.whisper_cpp import whisper_cpp_server
 
 KEY = "sk-very-secret-0123"
@@ -148,3 +149,10 @@ def test_a_server_that_is_not_running_is_named_by_its_host_alone():
         host = f"127.0.0.1:{unused.getsockname()[1]}"
         with pytest.raises(AudioError, match=f"^The transcription server at {host} cannot be reached"):
             hear(f"http://me:password@{host}/v1?key=secret", "whisper-1")
+
+
+def test_a_connection_from_before_a_sleep_is_not_trusted(server, transcriber, monkeypatch):
+    transcriber.transcribe(SOUND)
+    sleep_an_hour(monkeypatch)
+    assert [transcriber.transcribe(SOUND).text for _ in range(2)] == ["Hello."] * 2
+    assert server.connections == 2

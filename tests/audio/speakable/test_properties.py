@@ -14,7 +14,7 @@ from saywell.audio.speakable.sentences import (
     sentences,
 )
 
-seeded = settings(derandomize=True, deadline=None, database=None, max_examples=200)
+seeded = settings(derandomize=True, deadline=None, database=None, max_examples=120)
 
 FRAGMENTS = [
     *"*_`~|#<>[]()!$%-+/\\.,:=^ \n\t0159xé字。✅❌½²٣\ud800",

@@ -1,6 +1,6 @@
 """A real pydantic-ai app, over AG-UI."""
 
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 
 from saywell.agent.web.agui import AgUiAgent
 from tests.contracts.peer import Can, Peer
@@ -9,16 +9,13 @@ from tests.rig.scripted_model import calls
 
 
 class PydanticAi(Peer):
+    group = "pydantic-ai"
     # Neither protocol has an "always", and pydantic-ai cannot encode a lone surrogate.
     can = ~(Can.UNPROMPTED | Can.BOOKMARK | Can.ALWAYS | Can.BROKEN_TEXT)
-
-    @contextmanager
-    def running(self):
-        with serving(self.model, self.folder) as (self.address, self.log):
-            yield
+    running = staticmethod(serving)
 
     def agent(self, bookmark, report):
-        return nullcontext(self.adapter(f"{self.address}/{self.name}", bookmark))
+        return nullcontext(self.adapter(f"{self.server.address}/{self.name}", bookmark))
 
     def free_call(self):
         return calls("add", a=1200, b=34), "1234"
@@ -27,7 +24,7 @@ class PydanticAi(Peer):
         return calls("erase", name=token)
 
     def has_run(self, token):
-        return token in self.log.read_text()
+        return token in self.server.log.read_text()
 
 
 class AgUi(PydanticAi):

@@ -9,24 +9,28 @@ from tests.contracts.peer import Can, Peer
 from tests.rig.letta_server import LettaServer
 from tests.rig.scripted_model import calls, last_user_text
 
+KEY = "a-token-that-only-these-tests-know"
+
 
 class Letta(Peer):
-    name = "letta"
-    # It repeats a request whose stream is empty, with growing pauses, and after a Stop it hangs up on
-    # the model only at the next token.
-    can = ~(Can.APP_TOOLS | Can.HISTORY | Can.ONE_TRY | Can.TELL_EMPTY | Can.HANG_UP)
+    name = group = "letta"
+    # It repeats a request whose stream is cut or empty, with growing pauses (test_letta.py has a cut one),
+    # and after a Stop it hangs up on the model only at the next token.
+    can = ~(Can.APP_TOOLS | Can.HISTORY | Can.ONE_TRY | Can.TELL_CUT | Can.TELL_EMPTY | Can.HANG_UP)
 
+    @staticmethod
     @contextmanager
-    def running(self):
-        with LettaServer(self.model, self.folder) as self.server:
-            self.server.create_agent("Frita")
-            yield
+    def running(model, folder):
+        with LettaServer(model, folder, KEY) as server:
+            server.ids = {name: server.create_agent(name) for name in ("Frita", "Otto")}
+            yield server
 
     @asynccontextmanager
     async def agent(self, bookmark, report):
-        yield LettaAgent(self.server.url, None, bookmark, report)
+        yield LettaAgent(self.server.url, "Frita", bookmark, report, KEY)
 
-    def side_reply(self, body):
+    @staticmethod
+    def side_reply(body):
         return None if body.get("tools") else "A summary."  # when it compacts a long history
 
     def carries(self, body, words):

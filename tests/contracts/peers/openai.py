@@ -1,6 +1,7 @@
 """A model behind OpenAI's chat completions, with the tools of a real MCP server."""
 
 from contextlib import asynccontextmanager, contextmanager
+from types import SimpleNamespace
 
 from saywell.agent.model.agent import ModelAgent
 from saywell.agent.model.openai import OpenAIChat
@@ -13,22 +14,24 @@ from tests.rig.scripted_model import calls
 
 class OpenAI(Peer):
     name = "openai"
+    group = "mcp"
     can = ~(Can.UNPROMPTED | Can.BOOKMARK)
 
     def chat(self):
         return OpenAIChat(self.model.url, self.model.name)
 
+    @staticmethod
     @contextmanager
-    def running(self):
-        self.log = self.folder / "searches"
-        self.log.touch()
-        with over_http("--log", self.log) as self.address:
-            yield
+    def running(model, folder):
+        log = folder / "searches"
+        log.touch()
+        with over_http("--log", log) as address:
+            yield SimpleNamespace(address=address, log=log)
 
     @asynccontextmanager
     async def agent(self, bookmark, report):
         allowed = {"rig__add"}
-        servers = {"rig": McpServer.model_validate({"url": self.address})}
+        servers = {"rig": McpServer.model_validate({"url": self.server.address})}
         toolbox = Toolbox(servers, allowed.__contains__, lambda _, problem: report(problem), allowed.add)
         await toolbox.start()
         try:
@@ -43,4 +46,4 @@ class OpenAI(Peer):
         return calls("rig__search", query=token)
 
     def has_run(self, token):
-        return token in self.log.read_text()
+        return token in self.server.log.read_text()

@@ -10,34 +10,35 @@ from tests.rig.scripted_model import calls, last_user_text
 
 
 class OpenCodePeer(Peer):
-    name = "opencode"
+    name = group = "opencode"
     # It retries a cut or empty stream for as long as it takes, and reports a token limit as end_turn.
     can = Can.REASONING | Can.APPROVALS | Can.ALWAYS | Can.BOOKMARK | Can.HANG_UP | Can.TELL_ERROR
     can |= Can.LONG_TEXT | Can.BROKEN_TEXT
 
+    @staticmethod
     @contextmanager
-    def running(self):
-        self.opencode = OpenCode(self.folder, self.model)
-        with lent(self.opencode.command, self.folder) as self.command:
-            yield
+    def running(model, folder):
+        opencode = OpenCode(folder, model)
+        with lent(opencode.command, folder) as opencode.lent_command:
+            yield opencode
 
     def agent(self, bookmark, report):
-        return nullcontext(AcpAgent(self.command, self.opencode.folder, bookmark, report))
+        return nullcontext(AcpAgent(self.server.lent_command, self.server.folder, bookmark, report))
 
     def carries(self, body, words):
         content = last_user_text(body)
         return words == (content if isinstance(content, str) else content[0]["text"])
 
     def free_call(self):
-        (self.opencode.folder / "count").write_text("1234")
+        (self.server.folder / "count").write_text("1234")
         return calls("read", filePath="count"), "1234"
 
     def guarded_call(self, token):
         # "Always" covers a program with any arguments for as long as OpenCode runs, so each has its own.
-        script = self.opencode.folder / token
+        script = self.server.folder / token
         script.write_text(f"#!/bin/sh\ntouch {token}.ran\n")
         script.chmod(0o755)
         return calls("bash", command=f"./{token}", description="Leave a mark")
 
     def has_run(self, token):
-        return (self.opencode.folder / f"{token}.ran").exists()
+        return (self.server.folder / f"{token}.ran").exists()

@@ -1,4 +1,4 @@
-"""What the Agent contract leaves out, against a real pydantic-ai app in both protocols."""
+"""What test_agent.py leaves out, against a real pydantic-ai app in both protocols."""
 
 from contextlib import AsyncExitStack
 
@@ -8,39 +8,30 @@ from saywell.agent.marks import Marks
 from saywell.agent.port import AgentError, Exchange, Marked, Retracted, Text, ToolCall, ToolResult, Verdict
 from saywell.agent.tools.config import McpServer
 from saywell.agent.tools.toolbox import Toolbox
-from saywell.agent.web.agui import AgUiAgent
-from saywell.agent.web.aisdk import AiSdkAgent
-from tests.rig.mcp_server import over_http
-from tests.rig.pydantic_ai_app import serving
-from tests.rig.scripted_model import ScriptedModel, calls, reasoning, tool_results
+from tests.contracts.peers.agui import AgUi
+from tests.contracts.peers.aisdk import AiSdk
+from tests.rig.mcp_stand_in import stand_in
+from tests.rig.scripted_model import calls, reasoning, tool_results
 from tests.rig.web_agent import DELEGATE, User
 
-ADAPTERS = {"agui": AgUiAgent, "aisdk": AiSdkAgent}
+pytestmark = pytest.mark.xdist_group(AgUi.group)
 
 
-@pytest.fixture(scope="module")
-def app(tmp_path_factory):
-    with ScriptedModel() as model, serving(model, tmp_path_factory.mktemp("app")) as (address, log):
-        yield model, address, log
+@pytest.fixture(params=[AgUi, AiSdk], ids=lambda found: found.name)
+def peer_class(request):
+    return request.param
 
 
-@pytest.fixture(scope="module")
-def mcp_server():
-    with over_http() as address:
-        yield McpServer.model_validate({"url": address})
-
-
-@pytest.fixture(params=ADAPTERS)
-async def connect(request, app):
-    model, address, log = app
-    log.write_text("")
+@pytest.fixture
+async def connect(peer):
+    peer.server.log.write_text("")
     async with AsyncExitStack() as stack:
 
-        def connect(*script, route=f"/{request.param}", under="", toolbox=None):
-            model.play(*script)
-            agent = ADAPTERS[request.param](address + under + route, None, toolbox)
+        def connect(*script, route=f"/{peer.name}", under="", toolbox=None):
+            peer.model.play(*script)
+            agent = peer.adapter(peer.server.address + under + route, None, toolbox)
             stack.push_async_callback(agent.close)
-            return User(agent, model)
+            return User(agent, peer.model)
 
         yield connect
 
@@ -52,8 +43,8 @@ async def test_the_voice_instructions_reach_the_model_beside_the_apps_own(connec
     assert (own, "<spoken>" in aside, words) == ("You are the rig.", True, "Hello")
 
 
-async def test_an_mcp_tool_runs_here_once_it_is_approved(connect, mcp_server):
-    toolbox = Toolbox({"rig": mcp_server}, lambda name: False, lambda *_: None)
+async def test_an_mcp_tool_runs_here_once_it_is_approved(connect):
+    toolbox = Toolbox({"rig": McpServer.model_validate(stand_in())}, lambda name: False, lambda *_: None)
     await toolbox.start()
     try:
         user = connect(calls("rig__search", query="owls"), "Found three.", toolbox=toolbox)
@@ -65,13 +56,13 @@ async def test_an_mcp_tool_runs_here_once_it_is_approved(connect, mcp_server):
     assert tool_results(user.server.requests[1]) == ["Three recent articles discuss owls."]
 
 
-async def test_one_turn_goes_on_through_every_kind_of_call_at_once(connect, app):
+async def test_one_turn_goes_on_through_every_kind_of_call_at_once(connect, peer):
     first = [reasoning("Hm."), "On it.", calls("erase", name="a"), calls("erase", name="b")]
     first += [calls("add", a=1, b=2), calls("delegate", task="Look")]
     user = connect(first, calls("erase", name="c"), calls("delegate", task="More"), "Done.")
     user.verdicts = [Verdict.APPROVED, Verdict.DENIED, Verdict.APPROVED]
     assert await user.says(voice=True, tools=(DELEGATE,)) == "On it.Done."
-    assert app[2].read_text().split() == ["a", "c"]
+    assert peer.server.log.read_text().split() == ["a", "c"]
     assert len(user.of(ToolCall)) == len(user.of(ToolResult)) == 6
     assert [result.id for result in user.of(ToolResult) if not result.ok] == [user.asked[1].id]
     last = user.server.requests[-1]["messages"]

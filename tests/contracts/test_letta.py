@@ -1,24 +1,26 @@
-"""What is particular to Letta, against its real App Server. The contract suite has the rest."""
+"""What is particular to Letta, against its real App Server. test_agent.py has the rest."""
 
 import threading
 
 import pytest
 
 from saywell.agent.port import Accepted, AgentError, Finished, Retracted, Text, ToolResult, Verdict
-from tests.rig.letta_server import LettaServer
-from tests.rig.letta_user import User, stop, until
-from tests.rig.scripted_model import ScriptedModel, calls, cut, error, finish, token_limit, wait
+from tests.contracts.peers.letta import KEY, Letta
+from tests.rig.letta_user import User, stop
+from tests.rig.scripted_model import calls, cut, error, finish, status, token_limit, wait
+from tests.rig.waiting import until
 
-pytestmark = pytest.mark.timeout(90)
-
-KEY = "a-token-that-only-this-test-knows"
+pytestmark = [pytest.mark.timeout(90), pytest.mark.xdist_group(Letta.group)]
 
 
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with ScriptedModel() as model, LettaServer(model, tmp_path_factory.mktemp("letta"), KEY) as server:
-        server.ids = {name: server.create_agent(name) for name in ("Frita", "Otto")}
-        yield server
+@pytest.fixture
+def peer_class():
+    return Letta
+
+
+@pytest.fixture
+def server(peer):
+    return peer.server
 
 
 @pytest.fixture
@@ -80,6 +82,13 @@ async def test_a_draft_that_is_cut_is_retracted_and_the_second_attempt_answers(s
     retraction = user.events.index(Retracted())
     assert "".join(e.text for e in user.events[retraction:] if isinstance(e, Text)) == "It is not."
     assert user.events[-1] == Finished()
+
+
+async def test_a_draft_that_is_cut_never_ends_well_when_the_second_attempt_fails(server, user):
+    server.model.play(["<spoken>It is safe.</spoken>", cut()], then=status(400))
+    with pytest.raises(AgentError):
+        await user.says()
+    assert (len(server.model.requests), user.of(Finished)) == (2, [])
 
 
 async def test_another_clients_turn_is_neither_our_answer_nor_ours_to_stop(server, user, other):

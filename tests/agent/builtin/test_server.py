@@ -1,0 +1,112 @@
+"""The real model's child process, from its download to its end."""
+
+import asyncio
+import subprocess
+import sys
+import threading
+import time
+
+import httpx
+import psutil
+import pytest
+
+from saywell.agent.builtin.agent import BuiltinAgent
+from saywell.agent.builtin.catalogue import resolve
+from saywell.agent.builtin.server import Server
+from saywell.agent.errors import SaywellError
+from tests.rig.scripted_hub import scripted_hub
+
+pytestmark = pytest.mark.xdist_group("builtin")
+
+
+def unheard(_):
+    pass
+
+
+@pytest.fixture(scope="module")
+def gguf():
+    return resolve("auto").locate(unheard)
+
+
+def children(parent=None):
+    found = psutil.Process(parent).children(recursive=True)
+    return [child for child in found if is_alive(child) and "saywell.agent.builtin.child" in child.cmdline()]
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def eventually(condition):
+    while not condition():  # the suite's timeout is the limit
+        time.sleep(0.02)
+
+
+async def test_the_server_is_on_loopback_behind_a_key_that_no_process_list_shows(gguf):
+    server = await Server.start(gguf, 256, 1)
+    try:
+        listening = [
+            c.laddr.ip for child in children() for c in child.net_connections() if c.status == "LISTEN"
+        ]
+        assert listening == ["127.0.0.1"]
+        assert not any(server.key in f"{child.cmdline()}{child.environ()}" for child in children())
+        async with httpx.AsyncClient(trust_env=False) as client:
+            assert (await client.post(f"{server.address}/v1/chat/completions", json={})).status_code == 401
+    finally:
+        await server.stop()
+    assert children() == []
+
+
+@pytest.mark.parametrize("moment", ["loading", "loaded"])
+def test_the_child_does_not_outlive_an_app_that_is_killed(gguf, moment):
+    script = """
+import asyncio, sys
+from saywell.agent.builtin.server import Server
+async def main():
+    server = await Server.start(sys.argv[1], 256, 1)
+    print(server.address, flush=True)
+    await asyncio.Event().wait()
+asyncio.run(main())
+"""
+    with subprocess.Popen([sys.executable, "-c", script, gguf], stdout=subprocess.PIPE) as app:
+        try:
+            assert moment == "loading" or app.stdout.readline()
+            eventually(lambda: len(children(app.pid)) == 2)
+            family = children(app.pid)
+        finally:
+            app.kill()
+        assert len(family) == 2
+        eventually(lambda: not any(map(is_alive, family)))
+
+
+@pytest.mark.parametrize("size", [0, 3_000_000], ids=["empty", "cut short"])
+async def test_a_bad_file_is_explained(gguf, tmp_path, size):
+    with gguf.open("rb") as whole:
+        (tmp_path / "bad.gguf").write_bytes(whole.read(size))
+    with pytest.raises(SaywellError, match=r"could not load .*bad\.gguf \(.+\)\. If the file is damaged"):
+        await BuiltinAgent(str(tmp_path / "bad.gguf"), unheard).start(unheard, None)
+    assert children() == []
+
+
+async def test_closing_ends_a_download(monkeypatch, tmp_path):
+    begun, closed = threading.Event(), threading.Event()
+
+    def progress(download):
+        begun.set()
+        closed.wait()
+
+    monkeypatch.setattr("saywell.agent.hub.REPORT_SECONDS", 0)
+    with scripted_hub(monkeypatch, tmp_path) as remote:
+        remote.repos["acme/chat"] = {"chat.gguf": bytes(1_000_000)}
+        agent = BuiltinAgent("acme/chat/chat.gguf", progress)
+        starting = asyncio.create_task(agent.start(unheard, None))
+        await asyncio.to_thread(begun.wait)
+        await agent.close()
+        closed.set()
+        with pytest.raises(SaywellError, match="closed"):
+            await starting
+        await asyncio.get_running_loop().shutdown_default_executor()
+    assert list(tmp_path.rglob("*.gguf")) == []
