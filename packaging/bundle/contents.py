@@ -14,7 +14,7 @@ DATA = {
 # Imported somewhere by a library, for a feature that Saywell does not use.
 UNUSED_MODULES = [
     "pipecat", "loguru", "PIL", "setuptools", "pkg_resources", "tkinter", "curses", "readline", "pydoc_data",
-    "lib2to3", "onnxruntime.transformers", "piper.train", "PySide6.QtNetwork",
+    "lib2to3", "piper.train", "PySide6.QtNetwork",
 ]  # fmt: skip
 
 # Its name differs between distributions. Every other system library is the host's: sound, graphics and the
