@@ -71,7 +71,7 @@ def in_front(settings: Settings, arguments: Namespace) -> Choice:
     elif arguments.acp is not None:
         choice = program(arguments.acp, "--acp", folder=None)
     else:
-        choice = named(settings, arguments.agent or settings.agent or next(iter(settings.agents), BUILTIN))
+        choice = named(settings, arguments.agent or settings.first_agent)
     changes = {
         "model": arguments.model,
         "folder": arguments.folder if choice.settings.protocol == "acp" else None,

@@ -13,6 +13,8 @@ from saywell.agent.errors import SaywellError
 if TYPE_CHECKING:
     from keyring.backend import KeyringBackend
 
+    from saywell.app.settings.schema import Settings
+
 SERVICE = "Saywell"
 LONGEST_KEY = 8192  # characters; signed tokens run to a few thousand
 
@@ -39,14 +41,24 @@ class Server(Protocol):
 
 def key_of(server: Server) -> str | None:
     """It blocks while the keyring asks to be unlocked, and raises SaywellError if that cannot be read."""
-    if key := os.environ.get(server.api_key_env or ""):
+    if key := in_environment(server):
         return key
     return stored_key(server.url) if server.keyring and server.url else None
 
 
+def in_environment(server: Server) -> str | None:
+    return os.environ.get(server.api_key_env) if server.api_key_env else None
+
+
+def servers(settings: "Settings") -> dict[tuple[str, ...], Server]:
+    """Each section that may name one, by its place in the file."""
+    agents = {("agents", name): agent for name, agent in settings.agents.items()}
+    return {("hearing",): settings.hearing, ("voice",): settings.voice, **agents}
+
+
 def key_hint(server: Server, section: str) -> str:
     """Where the key belongs, for a message that says to check it."""
-    if server.api_key_env and (not server.keyring or os.environ.get(server.api_key_env)):
+    if server.api_key_env and (not server.keyring or in_environment(server)):
         return server.api_key_env
     return f"Settings, under {section}"
 
@@ -59,6 +71,12 @@ def origin_of(url: str) -> str:
             port = _PORTS[parts.scheme] if parts.port is None else parts.port
             return f"{parts.scheme}://{f'[{host}]' if ':' in host else host}:{port}"
     raise SaywellError("Give the server's whole address, such as https://example.com/v1.")
+
+
+def same_origin(url: str, other: str) -> bool:
+    with suppress(SaywellError):
+        return origin_of(url) == origin_of(other)
+    return False
 
 
 def stored_key(url: str) -> str | None:

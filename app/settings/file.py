@@ -32,7 +32,7 @@ def load_text(path: Path) -> str:
     """The text of a file that has no mistake."""
     text = _read(path)
     _checked(path, text)
-    return text.removeprefix(_BOM)
+    return text.removeprefix(_BOM).replace("\r\n", "\n")
 
 
 def first_fault(error: ValidationError) -> tuple[str, str]:

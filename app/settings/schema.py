@@ -1,5 +1,6 @@
 """Every setting and its default."""
 
+import sys
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -11,6 +12,8 @@ from saywell.ui.hotkeys.chord import parse_chord
 from saywell.ui.view import FASTEST, SLOWEST
 
 BUILTIN = "builtin"
+# On macOS, Control+Option+Space is the system's own, for changing the input source.
+_TALK_HOTKEY = "ctrl+shift+space" if sys.platform == "darwin" else "ctrl+alt+space"
 
 
 def _language_code(value: str) -> str:
@@ -30,7 +33,7 @@ class Hearing(Section):
     model: Text | None = None
     language: Annotated[Name, AfterValidator(_language_code)] = "auto"
     microphone: Text | None = None
-    hotkey: Hotkey = "ctrl+alt+space"
+    hotkey: Hotkey = _TALK_HOTKEY
     listen_hotkey: Hotkey = "ctrl+alt+shift+l"
     listen_at_start: bool = False
     review: bool = False
@@ -93,6 +96,11 @@ class Settings(Section):
     builtin: Builtin = Builtin()
     tools: Tools = Tools()
     agents: dict[Name, AgentSettings] = {}  # noqa: RUF012 (pydantic copies it)
+
+    @property
+    def first_agent(self) -> str:
+        """Who answers at the start."""
+        return self.agent or next(iter(self.agents), BUILTIN)
 
     @model_validator(mode="after")
     def _names_exist(self) -> Self:

@@ -1,13 +1,29 @@
-"""The settings dialog."""
+"""The settings dialog. It has no OK: a change is written as it is made, and the app follows the file."""
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtCore import QEvent, Qt, QUrl, Signal
+from PySide6.QtGui import QCloseEvent, QDesktopServices, QKeyEvent, QKeySequence, QShortcut, QShowEvent
+from PySide6.QtWidgets import QDialog, QScrollArea, QStackedWidget, QTabBar, QWidget
 
+from saywell.ui.banners import Banners
 from saywell.ui.intents import Intent
+from saywell.ui.settings import pages
+from saywell.ui.settings.agents_page import AgentsPage
+from saywell.ui.settings.controls import Push
+from saywell.ui.settings.editor import Editor
+from saywell.ui.settings.held_bar import HeldBar
+from saywell.ui.settings.page import EDGE, dress, rule
+from saywell.ui.settings.rows import Note
+from saywell.ui.settings.sound_rows import MicrophoneRow, VoiceRow
 from saywell.ui.settings.store import SettingsStore
-from saywell.ui.view import Update
+from saywell.ui.view import Level, Look, Problem, Progress, Update
+from saywell.ui.widgets.boxes import column, row
+from saywell.ui.widgets.focus import tab_stops
+from saywell.ui.widgets.text import Line
+
+OPENING_SIZE = (680, 700)
+SMALLEST_SIZE = (440, 420)
 
 
 class SettingsDialog(QDialog):
@@ -15,6 +31,115 @@ class SettingsDialog(QDialog):
 
     def __init__(self, store: SettingsStore, emit: Callable[[Intent], None], parent: QWidget | None) -> None:
         super().__init__(parent)
+        self.editor = editor = Editor(store, emit, self)
+        self._microphone, self._voice = MicrophoneRow(editor, emit), VoiceRow(editor, emit, may_type=True)
+        self._hotkeys = pages.hotkey_rows(editor)
+        self._banners, self._note = Banners(), Note("fileNote")
+        self._tabs, self._pages = QTabBar(), QStackedWidget()
+        for page in (
+            pages.general_page(editor),
+            pages.hearing_page(editor, self._microphone),
+            pages.voice_page(editor, self._voice),
+            pages.hotkeys_page(self._hotkeys),
+            AgentsPage(editor),
+            pages.tools_page(editor),
+        ):
+            self._tabs.addTab(page.accessibleName())
+            self._pages.addWidget(page)
+        self._lay_out()
+        for each in self._hotkeys.values():
+            each.control.recording.connect(self.recording_keys)
+        editor.changed.connect(lambda: self._pages.setEnabled(not editor.fault))
+        self._tabs.currentChanged.connect(self._pages.setCurrentIndex)
+        for keys, step in (("Ctrl+Tab", 1), ("Ctrl+PgDown", 1), ("Ctrl+Shift+Tab", -1), ("Ctrl+PgUp", -1)):
+            QShortcut(QKeySequence(keys), self).activated.connect(lambda step=step: self._turn_page(step))
+
+        self.setObjectName("settings")
+        self.setWindowTitle("Settings")
+        self.setMinimumSize(*SMALLEST_SIZE)
+        self.resize(*OPENING_SIZE)
+        self.resize(self.size().boundedTo(self.screen().availableSize()))
+        dress(self)
+        self._tabs.setFocus()
 
     def draw(self, *updates: Update) -> None:
-        pass
+        hotkeys = {f"hotkey {hotkey}": each for hotkey, each in self._hotkeys.items()}
+        for update in updates:
+            match update:
+                case Level(value):
+                    self._microphone.meter.show_level(value)
+                case Look(voices=voices):
+                    self._voice.control.offer(voices)
+                case Problem(topic, message) if topic in hotkeys:
+                    hotkeys[topic].trouble.say(message, "warning")
+                case Problem():
+                    self._banners.show_problem(update)
+                case Progress():
+                    self._banners.show_progress(update)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.editor.refresh()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.StyleChange):
+            dress(self)
+        super().changeEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Not QDialog's own, by which Enter in a field would press some button."""
+        if event.key() == Qt.Key.Key_Escape and not event.isAutoRepeat():
+            self._leave()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if event.spontaneous():
+            event.ignore()
+            self._leave()
+        else:
+            self._tabs.setFocus()
+            super().closeEvent(event)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        """In the order of the layout, which is not that in which the rows were made."""
+        stops, current = list(tab_stops(self)), self.focusWidget()
+        if current is None or current not in stops:
+            self._tabs.setFocus()
+            return True
+        target = stops[(stops.index(current) + (1 if forward else -1)) % len(stops)]
+        target.setFocus(Qt.FocusReason.TabFocusReason if forward else Qt.FocusReason.BacktabFocusReason)
+        if isinstance(page := self._pages.currentWidget(), QScrollArea) and page.isAncestorOf(target):
+            page.ensureWidgetVisible(target)
+        return True
+
+    def _lay_out(self) -> None:
+        self._tabs.setObjectName("pages")
+        self._tabs.setAccessibleName("Pages")
+        self._tabs.setDrawBase(False)
+        self._tabs.setExpanding(False)
+        self._tabs.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        footer = row(
+            Line("Changes apply at once.", "small"),
+            Push("openFile", "Open the file", self._open_file, icon="pencil", look=""),
+            Push("closeSettings", "Close", self._leave),
+        )
+        below = column(self._banners, HeldBar(self.editor), self._note, footer, margins=(EDGE, 10, EDGE, 10))
+        whole = column(row(self._tabs, margins=(10, 6, 10, 0)), rule(), self._pages, rule(), below, gap=0)
+        whole.setStretchFactor(self._pages, 1)
+        self.setLayout(whole)
+
+    def _turn_page(self, step: int) -> None:
+        self._tabs.setFocus()
+        self._tabs.setCurrentIndex((self._tabs.currentIndex() + step) % self._tabs.count())
+
+    def _open_file(self) -> None:
+        path = self.editor.store.path
+        opened = QDesktopServices.openUrl(QUrl.fromLocalFile(path))
+        self._note.say("" if opened else f"No program here opens it. The file is {path}.", "warning")
+
+    def _leave(self) -> None:
+        """If that ends an edit which is then refused or held, the dialog stays to say so."""
+        self._tabs.setFocus()
+        if self.editor.edits_under_way:
+            self.editor.after_edits(lambda: self.reject() if self.editor.all_saved else None)
+        else:
+            self.reject()

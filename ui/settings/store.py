@@ -1,6 +1,6 @@
 """What the dialog and the guide need of the app. Plain values, and no Qt here."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Protocol
@@ -8,6 +8,7 @@ from typing import Literal, Protocol
 Key = tuple[str, ...]  # a place in the file, such as ("voice", "speed") or ("agents", "coder", "folder")
 Value = str | bool | float | tuple[str, ...] | None  # None is "not set"
 Option = tuple[str, str]  # a value and its label
+KeySource = Literal["environment", "keyring", "none"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +27,7 @@ class Rename:
 
 
 Change = Value | Amend | Rename
-Changes = Mapping[Key, Change]
+Changes = Sequence[tuple[Key, Change]]  # in the order in which they were made
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +83,9 @@ class SettingsStore(Protocol):
         """The first, whose value is empty, is the system's default."""
 
     def speakers(self) -> tuple[Option, ...]: ...
+
+    def key_source(self, section: Key, held: Changes) -> KeySource:
+        """Where the key for that section's server would come from now."""
 
     def save_key(self, section: Key, held: Changes, key: str) -> None:
         """Into the keyring, for that section's server."""

@@ -1,0 +1,168 @@
+"""The guide's pages, but for the agent's."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QApplication, QWidget
+
+from saywell.ui.hotkeys.chord import Chord, parse_chord
+from saywell.ui.intents import Hotkey, Intent
+from saywell.ui.settings.editor import Editor
+from saywell.ui.settings.hotkey_rows import HotkeyRow
+from saywell.ui.settings.page import Page
+from saywell.ui.settings.pages import LoginRow
+from saywell.ui.settings.recorder import chord_of
+from saywell.ui.settings.rows import Note, prose
+from saywell.ui.settings.sound_rows import DeviceRow, MicrophoneRow, VoiceRow
+from saywell.ui.settings.wording import amount, total
+from saywell.ui.widgets.boxes import Item, column, discard, frame, row
+from saywell.ui.widgets.text import Label, Line
+
+HEARD_LEVEL = 0.4  # of the meter: above a quiet room, below quiet speech
+
+_PURPOSES = {"hearing": "To hear you", "voice": "To speak", "agent": "To answer"}
+
+
+class Step(Page):
+    def __init__(self, title: str, lead: str, *items: Item) -> None:
+        self.lead = prose(lead, "muted", "guideLead")
+        head = column(prose(title, "title", "guideTitle"), self.lead, gap=6, margins=(0, 0, 0, 8))
+        super().__init__(title, head, *items, top=28)
+
+
+class MicrophoneStep(Step):
+    def __init__(self, editor: Editor, emit: Callable[[Intent], None]) -> None:
+        self._row, self._heard = MicrophoneRow(editor, emit, always=True), Note("heard")
+        super().__init__(
+            "Welcome to Saywell",
+            "It gives your agent a voice. First, your microphone: say something, and the meter should move. "
+            "Nothing is recorded.",
+            self._row,
+        )
+        self._row.body.addWidget(self._heard)
+        self._row.control.edited.connect(lambda _: self._heard.say(""))
+
+    def show_level(self, level: float) -> None:
+        self._row.meter.show_level(level)
+        if level >= HEARD_LEVEL:
+            self._heard.say("The microphone picks up sound.", "accent")
+
+
+class VoiceStep(Step):
+    def __init__(self, editor: Editor, emit: Callable[[Intent], None]) -> None:
+        self.voice = VoiceRow(editor, emit, may_type=False)
+        super().__init__(
+            "Choose a voice",
+            "You hear the short answer, and the full response is on screen.",
+            self.voice,
+            DeviceRow(editor, ("voice", "speaker"), "Speaker", editor.store.speakers),
+        )
+
+
+class HotkeyStep(Step):
+    """The window has let go of the hotkeys, so a press arrives as an ordinary key and starts nothing."""
+
+    def __init__(self, editor: Editor) -> None:
+        self._editor = editor
+        self._row = HotkeyRow(editor, Hotkey.TALK, "To change it, choose it and press the new keys.")
+        self._tried = Note("tried")
+        self._chord: Chord | None = None
+        self._held_key: int | None = None
+        super().__init__(
+            "Try the hotkey",
+            "You hold it to talk, from any window, and let go to send. Try it now: "
+            "in this guide it records and sends nothing.",
+            self._row,
+        )
+        self._row.body.addWidget(self._tried)
+        editor.changed.connect(self._check)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if application := QApplication.instance():
+            application.installEventFilter(self)
+        self._check()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if application := QApplication.instance():
+            application.removeEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QKeyEvent):
+            return watched is self.widget() and super().eventFilter(watched, event)
+        if not (isinstance(watched, QWidget) and watched.window() is self.window()):
+            return False
+        if event.type() == QEvent.Type.KeyRelease and event.key() == self._held_key:
+            if not event.isAutoRepeat():
+                self._held_key = None
+                self._tried.say("That is all there is to it.", "accent")
+            return True
+        if not self._is_the_hotkey(event):
+            return False
+        if event.type() == QEvent.Type.KeyPress:
+            self._held_key = event.key()
+            self._tried.say("Saywell would be hearing you now. Let go to send.", "accent")
+        event.accept()
+        return True
+
+    def _is_the_hotkey(self, event: QKeyEvent) -> bool:
+        try:
+            return bool(self._chord) and not self._row.control.is_recording and chord_of(event) == self._chord
+        except ValueError:
+            return False
+
+    def _check(self) -> None:
+        written = self._editor.snapshot.values.get(self._row.key)
+        chord = parse_chord(str(written)) if written else None
+        if chord != self._chord and self.isVisible():
+            self._chord = chord
+            self._tried.say("")
+            self._row.trouble.say("")
+            if chord:
+                checked = partial(self._checked, chord)
+                self._editor.errands.aside(partial(_trouble_with, chord), checked, checked)
+
+    def _checked(self, chord: Chord, trouble: str) -> None:
+        if chord == self._chord:
+            self._row.trouble.say(trouble.replace("in the settings", "here"), "warning")
+
+
+def _trouble_with(chord: Chord) -> str:
+    from saywell.ui.hotkeys.grab import check
+
+    return check({Hotkey.TALK: chord}).get(Hotkey.TALK, "")
+
+
+class ReadyStep(Step):
+    def __init__(self, editor: Editor) -> None:
+        self._editor, self._place, self._list = editor, column(), frame(column())
+        self._cautions = Note("readyCautions")
+        self._place.addWidget(self._list)
+        super().__init__("Ready to start", "", self._place, self._cautions, LoginRow(editor))
+        editor.changed.connect(self._draw)
+
+    def _draw(self) -> None:
+        downloads = self._editor.snapshot.downloads
+        self.lead.setText(
+            f"Start downloads {total(downloads)} from Hugging Face, once. These models run on this computer."
+            if downloads
+            else "All that Saywell needs is on this computer already, so nothing is downloaded."
+        )
+        lines = [
+            row(
+                column(
+                    Line(download.label, name="readyDownload"),
+                    Label(_PURPOSES[download.purpose], "small"),
+                    gap=1,
+                ),
+                Label(amount(download), "muted"),
+            )
+            for download in downloads
+        ]
+        discard(self._list)
+        self._list = frame(column(*lines, gap=12, margins=(14, 12, 14, 12)), "panel")
+        self._place.addWidget(self._list)
+        self._list.setVisible(bool(downloads))
+        self._cautions.say(" ".join(self._editor.review.cautions), "warning")

@@ -1,0 +1,149 @@
+"""A setting on screen: its label, its input, a hint, and why a change was refused."""
+
+from collections.abc import Callable, Mapping
+from typing import Generic, Self, TypeVar
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QHideEvent, QResizeEvent
+from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
+
+from saywell.ui.settings.controls import Check, Choice, Control, Field, Paragraph
+from saywell.ui.settings.editor import Editor
+from saywell.ui.settings.store import Change, Key, Value
+from saywell.ui.widgets.boxes import TOP, column, hanging, row, stack
+from saywell.ui.widgets.icons import Glyph
+from saywell.ui.widgets.text import Label, Text
+
+LABEL_WIDTH = 150
+SIDE_BY_SIDE_WIDTH = 500  # below it, a label goes above its input
+CHECK_INDENT = 24  # a check box's hint lines up with its words
+
+_GLYPHS = {"danger": "warning", "warning": "warning", "accent": "check", "muted": "clock"}
+
+Input = TypeVar("Input", bound=QWidget, covariant=True)
+Condition = Callable[[Mapping[Key, Value]], object]
+
+
+def prose(text: str, look: str = "small", name: str = "") -> Label:
+    label = Label(text, look, name)
+    label.setWordWrap(True)
+    return label
+
+
+class Note(QFrame):
+    """What came of something, which a screen reader says too. It takes no room while it is empty."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.message = ""
+        self._glyph, self._text = Glyph("warning", top=1), Text(name, "Message", "note")
+        self.setLayout(hanging(self._glyph, self._text, gap=6))
+        self.hide()
+
+    def say(self, message: str, tone: str = "danger") -> None:
+        news, self.message = message != self.message, message
+        self._glyph.change(_GLYPHS[tone], tone)
+        self._text.show_text(message)
+        self.setVisible(bool(message))
+        if news and self.isVisible():
+            QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, message))
+
+
+class Labelled(QFrame, Generic[Input]):
+    """The layout alone, for what is not a value in the file."""
+
+    def __init__(self, name: str, label: str, control: Input, hint: str = "", *beside: QWidget) -> None:
+        super().__init__()
+        self.control, self.note, self._hint = control, Note(f"{name}Note"), prose(hint)
+        self._label = prose(label, "")
+        control.setObjectName(name)
+        inner = control.lineEdit() if isinstance(control, Choice) else control.focusProxy()
+        for each in (control, inner or control):
+            each.setAccessibleName(label)
+            each.setAccessibleDescription(hint)
+        is_check = isinstance(control, Check)
+        below = column(self.note, self._hint, gap=4, margins=(CHECK_INDENT if is_check else 0, 0, 0, 0))
+        self.body = column(row(control, *beside), below, gap=2 if is_check else 5)
+        self._box = row(gap=12)
+        if not is_check:
+            self._label.setBuddy(control)
+            self._box.addWidget(self._label, 0, TOP)
+        self._box.addLayout(self.body, 1)
+        self.setLayout(self._box)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.show_hint(hint)
+
+    def show_hint(self, hint: str) -> None:
+        self._hint.setText(hint)
+        self._hint.setVisible(bool(hint))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, super().minimumSizeHint().height())  # or it could never get narrow enough to stack
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        narrow = self.width() < SIDE_BY_SIDE_WIDTH
+        stack(self._box, narrow)
+        self._box.setSpacing(5 if narrow else 12)
+        self._label.setFixedWidth(self.width() if narrow else LABEL_WIDTH)
+        self._label.setContentsMargins(0, 0 if narrow else 6, 0, 0)
+
+
+class Row(Labelled[Input]):
+    """It shows only while the settings have its key, as an agent has only those of its protocol."""
+
+    def __init__(
+        self, editor: Editor, key: Key, label: str, control: Input, hint: str = "", *beside: QWidget
+    ) -> None:
+        super().__init__(_name(key), label, control, hint, *beside)
+        self.key, self.editor = key, editor
+        self._condition: Condition = lambda values: True
+        self._refused = False
+        self._input: Control = control  # type: ignore[assignment]  # a type cannot be bound to both
+        self._input.edited.connect(self.propose)
+        editor.changed.connect(self.draw)
+        self.hide()
+
+    def only_if(self, condition: Condition) -> Self:
+        self._condition = condition
+        return self
+
+    def move_to(self, section: Key) -> None:
+        self.key = (*section, self.key[-1])
+        self._forgive()
+
+    def propose(self, change: Change) -> None:
+        self.editor.propose([(self.key, change)], self._answered)
+
+    def draw(self) -> None:
+        snapshot = self.editor.snapshot
+        self.setVisible(self.key in snapshot.values and bool(self._condition(snapshot.values)))
+        if not self._refused:
+            self._show_value()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self._refused and not event.spontaneous() and not self.isVisibleTo(self.window()):
+            self._forgive()
+
+    def _answered(self, fault: str) -> None:
+        # What was typed stays, to be mended. Any other input goes back to what is in force.
+        typed = isinstance(self.control, Field | Paragraph) or (
+            isinstance(self.control, Choice) and self.control.isEditable()
+        )
+        self._refused = bool(fault) and typed
+        self.note.say(fault)
+
+    def _forgive(self) -> None:
+        self._answered("")
+        self._show_value()
+
+    def _show_value(self) -> None:
+        snapshot = self.editor.snapshot
+        self._input.show_value(snapshot.values.get(self.key), snapshot.options.get(self.key, ()))
+
+
+def check_row(editor: Editor, key: Key, label: str, hint: str = "") -> Row[Check]:
+    return Row(editor, key, label, Check(label), hint)
+
+
+def _name(key: Key) -> str:
+    return f"agents.{key[-1]}" if key[0] == "agents" else ".".join(key)

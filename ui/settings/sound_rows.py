@@ -1,0 +1,135 @@
+"""The rows that can be tried: the microphone with its meter, and the voice with its sample."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QRectF, Qt, QTimer
+from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from saywell.ui.intents import Intent, Meter, TryVoice
+from saywell.ui.settings.controls import Choice, Push
+from saywell.ui.settings.editor import Editor
+from saywell.ui.settings.rows import Row
+from saywell.ui.settings.store import Key, Option
+from saywell.ui.settings.wording import total
+from saywell.ui.theme import colors
+
+RELIST_MS = 3000  # a headset that is plugged in meanwhile is offered without a click
+BAR_PITCH = 7
+
+_DEFAULT_DEVICE = (("", "The system's default"),)
+
+
+class WideMeter(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.level = 0.0
+        self.setObjectName("meter")
+        self.setAccessibleName("Microphone level")
+        self.setFixedHeight(22)
+
+    def show_level(self, level: float) -> None:
+        self.level = level
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        bars = self.width() // BAR_PITCH
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            for bar in range(bars):
+                lit = bar < round(self.level * bars)
+                painter.setBrush(QColor(colors().accent if lit else colors().strong_line))
+                painter.drawRoundedRect(QRectF(bar * BAR_PITCH + 1, 4, 4, self.height() - 8), 2, 2)
+
+
+class DeviceRow(Row[Choice]):
+    def __init__(
+        self, editor: Editor, key: Key, label: str, devices: Callable[[], Sequence[Option]], *beside: QWidget
+    ) -> None:
+        super().__init__(editor, key, label, Choice(_DEFAULT_DEVICE), "", *beside)
+        self._devices, self._listing, self._trouble = devices, False, ""
+        self._relisting = QTimer(self, interval=RELIST_MS)
+        self._relisting.timeout.connect(self._list)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._relisting.start()
+        self._list()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._relisting.stop()
+        super().hideEvent(event)
+
+    def _list(self) -> None:
+        if not self._listing and not self.control.view().isVisible():
+            self._listing = True
+            self.editor.errands.aside(
+                self._devices, self._listed, lambda why: self._listed(_DEFAULT_DEVICE, why)
+            )
+
+    def _listed(self, devices: Sequence[Option], trouble: str = "") -> None:
+        self._listing = False
+        self.control.offer(devices)
+        chosen = self.editor.snapshot.values.get(self.key)
+        if chosen and not trouble and chosen not in dict(devices):
+            trouble = "It is not connected, so the system's default stands in."
+        if trouble != self._trouble:
+            self._trouble = trouble
+            self.note.say(trouble, "warning")
+
+
+class MicrophoneRow(DeviceRow):
+    """The microphone is open only while the meter is on screen: at once if `always`, else on request."""
+
+    def __init__(self, editor: Editor, emit: Callable[[Intent], None], *, always: bool = False) -> None:
+        self._try = Push("tryMicrophone", "Test", None, icon="microphone")
+        beside = () if always else (self._try,)
+        super().__init__(editor, ("hearing", "microphone"), "Microphone", editor.store.microphones, *beside)
+        self.meter = WideMeter()
+        self._emit, self._always, self._open = emit, always, False
+        self._try.clicked.connect(lambda: self._listen(not self._open))
+        self._try.relabel("Test the microphone", "Test")
+        self.body.insertWidget(1, self.meter)
+        self.meter.setVisible(always)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._listen(self._always)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self._listen(False)
+
+    def _listen(self, on: bool) -> None:
+        if on != self._open:
+            self._open = on
+            self._emit(Meter(on))
+            self._try.relabel(*(("End the test", "Done") if on else ("Test the microphone", "Test")))
+            self.meter.show_level(0)
+            self.meter.setVisible(on or self._always)
+
+
+class VoiceRow(Row[Choice]):
+    def __init__(self, editor: Editor, emit: Callable[[Intent], None], *, may_type: bool) -> None:
+        self._hear = Push("tryVoice", "Hear it", lambda: editor.after_edits(self._try), icon="play")
+        voices = Choice(placeholder="The engine's own" if may_type else None)
+        super().__init__(editor, ("voice", "name"), "Voice", voices, "", self._hear)
+        self._emit = emit
+
+    def draw(self) -> None:
+        super().draw()
+        snapshot = self.editor.snapshot
+        own = snapshot.values.get(("agents", str(snapshot.values.get(("agent",))), "voice"))
+        downloads = [download for download in snapshot.downloads if download.purpose == "voice"]
+        hints = (
+            own and f"The agent in front has its own voice, {own}, which is what you will hear.",
+            downloads and f"Hearing it downloads {total(downloads)}, once.",
+        )
+        self.show_hint(" ".join(hint for hint in hints if isinstance(hint, str)))
+
+    def _try(self) -> None:
+        if self.editor.review.missing or self.editor.review.cautions or self.editor.review.downloads:
+            self.note.say("First accept or discard the change that is not saved yet.", "warning")
+        else:
+            self.note.say("")
+            self._emit(TryVoice())

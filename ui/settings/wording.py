@@ -1,0 +1,22 @@
+"""How downloads are put to a person. No Qt here."""
+
+from collections.abc import Sequence
+
+from saywell.ui.settings.store import Download
+from saywell.ui.wording import size
+
+
+def amount(download: Download) -> str:
+    return "size not known beforehand" if download.size is None else size(download.size)
+
+
+def listed(downloads: Sequence[Download]) -> str:
+    *others, last = (f"{download.label} ({amount(download)})" for download in downloads)
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def total(downloads: Sequence[Download]) -> str:
+    known = [download.size for download in downloads if download.size is not None]
+    if len(known) == len(downloads):
+        return size(sum(known))
+    return f"over {size(sum(known))}" if known else "an unknown amount"
