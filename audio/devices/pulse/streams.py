@@ -20,7 +20,7 @@ _RATE = 48_000  # the server converts from and to whatever the device offers
 _SAMPLE = np.dtype("<f4")
 _BLOCK_BYTES = _RATE // 50 * _SAMPLE.itemsize  # 20 ms
 # Short enough not to be felt in an answer's delay, and long enough to outlast a busy moment of Python.
-_PLAYBACK_BYTES = 3 * _BLOCK_BYTES
+_PLAYBACK_BYTES = _BLOCK_BYTES * 15 // 4  # 75 ms
 
 
 class PulseStream(ABC):
@@ -118,6 +118,7 @@ class Capture(PulseStream):
     def __init__(self, device: str, push: Push) -> None:
         super().__init__(device)
         self._push = push
+        self._heard = bytearray()
 
     def _connect(self) -> int:
         pa.stream_on_read(self._stream, self._on_data, None)
@@ -126,9 +127,11 @@ class Capture(PulseStream):
         return int(pa.stream_connect_record(self._stream, self._device, byref(buffer), flags))
 
     def _transfer(self, stream: int, size: int, _: object) -> None:
-        heard, data, length = bytearray(), ctypes.c_void_p(), ctypes.c_size_t()
+        data, length = ctypes.c_void_p(), ctypes.c_size_t()
         while pa.stream_peek(stream, byref(data), byref(length)) == 0 and length.value:
-            heard += ctypes.string_at(data, length.value) if data else bytes(length.value)  # or a hole
+            self._heard += ctypes.string_at(data, length.value) if data else bytes(length.value)  # a hole
             pa.stream_drop(stream)
-        if heard:
+        # The server sends crumbs while any other program asks it for a short delay.
+        if len(self._heard) >= _BLOCK_BYTES:
+            heard, self._heard = self._heard, bytearray()
             self._push(np.frombuffer(heard, _SAMPLE))

@@ -60,8 +60,8 @@ class Watch:
                     server.connect(autospawn=False)
                     self._follow(server)
             except Exception as error:  # pulsectl's errors have no base in common, and one is private
-                if self._survey:
-                    log.warning("The sound server has gone (%s)", type(error).__name__)
+                if self._survey or not self._looked.is_set():
+                    log.info("No sound server answers (%s)", type(error).__name__)
                 self._publish(None)
             self._closed.wait(_NAP if self._has_server else _LONG_NAP)
 

@@ -1,0 +1,98 @@
+"""A link on the system's devices with a real player, and a note of all that it does. No models."""
+
+import time
+from contextlib import closing, contextmanager
+
+import numpy as np
+
+from saywell.audio.devices.link import Link
+from saywell.audio.devices.system import SystemDevice
+from saywell.audio.hearing.segmenter import Mode
+from saywell.audio.playback.player import Player
+from saywell.audio.ports import Clip
+
+LISTENING = Mode(listening=True)
+RATE = 48_000
+
+
+def tone(seconds):
+    return (0.3 * np.sin(2 * np.pi * 440 * np.arange(int(seconds * RATE)) / RATE)).astype(np.float32)
+
+
+def soon(look, patience=20):
+    deadline = time.monotonic() + patience
+    while not (found := look()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.02)
+    return found
+
+
+class Ear:
+    """Stands where the hearing would."""
+
+    def __init__(self):
+        self.mode = None
+        self.starts = self.blocks = 0
+        self.peak = 0.0
+
+    def set(self, mode):
+        self.mode = mode
+
+    def start(self, rate):
+        self.starts += 1
+
+    def stop(self):
+        self.mode = None
+
+    def playing(self, speech):
+        pass
+
+    def hear(self, heard):
+        self.blocks += 1
+        self.peak = max(self.peak, float(np.abs(heard).max()))
+
+
+class Linked:
+    def __init__(self, device):
+        self.ear, self.player = Ear(), Player()
+        self.troubles, self.sharing = [], []
+        self.trouble = self.speaker_message = ""
+        self.unopened = False
+        self.losses = 0
+        self.link = Link(device, self.player, self.ear, self)
+
+    def microphone_trouble(self, message, *, unopened):
+        self.unopened, self.trouble = unopened, message
+        self.troubles.append(message)
+
+    def microphone_shared(self, shared):
+        self.sharing.append(shared)
+
+    def speaker_trouble(self, message):
+        self.speaker_message = message
+
+    def speaker_lost(self):
+        self.losses += 1
+        self.player.clear()  # as the app pauses
+
+    def listen(self, mode=LISTENING):
+        self.link.set(speaker=False, hearing=mode)
+        self.wait_until_hearing()
+
+    def wait_until_hearing(self):
+        before = self.ear.blocks
+        soon(lambda: self.ear.blocks > before + 3 and not self.unopened)
+
+    def play(self, seconds):
+        """Returns once it has begun."""
+        began = []
+        self.link.speaker_open().result(20)
+        self.player.add(Clip(tone(seconds), RATE), lambda: began.append(True), lambda: None)
+        soon(lambda: began)
+
+
+@contextmanager
+def linked(device=SystemDevice):
+    app = Linked(device())
+    with closing(app.link):
+        yield app
