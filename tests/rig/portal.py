@@ -51,7 +51,7 @@ class BackEnd(Service):
 
     def on_CreateSession(self, call):
         self.sessions[call.body[1]] = []
-        # Version 1.16 of the portal crashes without this result.
+        # Version 1.16 of the portal logs failed assertions without this result.
         return "ua{sv}", 0, {"shortcuts": dbus.Variant("a(sa{sv})", [])}
 
     def on_BindShortcuts(self, call):
