@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from datetime import date
 
-from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QAbstractSlider, QScrollArea, QWidget
 
@@ -12,7 +12,7 @@ from saywell.ui.markdown.weight import PART_WEIGHT, weight
 from saywell.ui.turn_view import TurnView, WithdrawnView
 from saywell.ui.view import Clear, Outcome, Turn
 from saywell.ui.welcome import Welcome
-from saywell.ui.widgets.boxes import column, discard, frame, restyle, row
+from saywell.ui.widgets.boxes import column, discard, frame, keep_scroll_bar, restyle, row
 from saywell.ui.widgets.buttons import Button
 
 BATCH = 12  # turns built at once: several screens, in a blink
@@ -64,11 +64,7 @@ class Timeline(QScrollArea):
         self.setObjectName("timeline")
         self.setAccessibleName("Conversation")
         self.setWidgetResizable(True)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        # A bar that came and went would change the width, and every response would be laid out again.
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        self.verticalScrollBar().setEnabled(False)
-        self.verticalScrollBar().setAccessibleName("Scroll the conversation")
+        keep_scroll_bar(self, "Scroll the conversation")
         self.verticalScrollBar().rangeChanged.connect(self._steer)
         self.verticalScrollBar().valueChanged.connect(self._scrolled)
         self._build(self._run)
@@ -89,6 +85,13 @@ class Timeline(QScrollArea):
 
     def show_turns(self, turns: Sequence[Turn]) -> None:
         known = len(self._turns)
+        # As after opening at one of the last turns. Until the layouts have run, any place looks like the end.
+        if (
+            self._at_end
+            and not self._led
+            and self._stream.height() >= self._stream.minimumSizeHint().height()
+        ):
+            self._following, self._anchor = True, None
         for turn in turns:
             place = self._places.setdefault(turn.id, len(self._turns))
             self._turns[place : place + 1] = [turn]
@@ -215,10 +218,13 @@ class Timeline(QScrollArea):
             for view in self.findChildren(TurnView):
                 view.show_time()
 
-    def _offer_latest(self) -> None:
+    @property
+    def _at_end(self) -> bool:
         bar = self.verticalScrollBar()
-        at_end = bar.value() >= bar.maximum() - END_SLACK and self._run.stop == len(self._turns)
-        self._jump.setVisible(not (self._following or at_end))
+        return bar.value() >= bar.maximum() - END_SLACK and self._run.stop == len(self._turns)
+
+    def _offer_latest(self) -> None:
+        self._jump.setVisible(not (self._following or self._at_end))
 
     def _refresh(self, place: int) -> None:
         turn, view = self._turns[place], self._views[place]
@@ -262,7 +268,6 @@ class Timeline(QScrollArea):
 
     def _steer(self) -> None:
         bar = self.verticalScrollBar()
-        bar.setEnabled(bar.maximum() > 0)
         self._steering = True
         if self._following:
             bar.setValue(bar.maximum())
@@ -274,7 +279,7 @@ class Timeline(QScrollArea):
     def _scrolled(self, value: int) -> None:
         if self._steering or not self._views:
             return
-        if value >= self.verticalScrollBar().maximum() - END_SLACK and self._run.stop == len(self._turns):
+        if self._at_end:
             self._following, self._anchor, self._led = True, None, False
             self._offer_latest()
         else:

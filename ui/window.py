@@ -204,7 +204,9 @@ class Window(QMainWindow):
     def _show_archived(self, archived: view.Archived) -> None:
         from saywell.ui.conversations.archive import ArchiveViewer
 
-        ArchiveViewer(self, archived).open()
+        for earlier in self.findChildren(ArchiveViewer):
+            earlier.close()
+        ArchiveViewer(self, archived).show()  # not modal, so that Stop and an approval stay in reach
 
     @property
     def _has_room_for_list(self) -> bool:

@@ -67,7 +67,7 @@ def is_paused(status: Status) -> bool:
 
 def activity(status: Status) -> str:
     if status.latched:
-        return "Latched: tap to send"
+        return "Key latched"
     if is_paused(status):
         return "Paused"
     if status.activity is Activity.IDLE and status.discretion:

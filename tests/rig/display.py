@@ -16,6 +16,8 @@ import time
 from tests.rig import needs
 
 PATIENCE = 60  # seconds; a busy machine is slow to start a program
+TRAY_HEIGHT = 24
+TRAY_ICON = (12, 12)
 _OTHER_DESKTOP = ("WAYLAND_DISPLAY", "XDG_SESSION_TYPE", "XDG_CURRENT_DESKTOP")
 
 
@@ -58,16 +60,42 @@ class Display:
     def xdotool(self, *arguments, check=True):
         return self.run("xdotool", *arguments, check=check)
 
+    def windows(self, title="Saywell"):
+        """The ids of the visible windows whose titles match. An icon in the tray is not one of them."""
+        found = self.xdotool("search", "--onlyvisible", "--name", title, check=False).split()
+        return [window for window in found if self.place(window)[3] > TRAY_HEIGHT]
+
     def wait_for_window(self, title="Saywell"):
-        """The id of the visible window whose title matches."""
-        search = ("search", "--onlyvisible", "--name", title)
-        return self._until(lambda: self.xdotool(*search, check=False), f"the window {title}").split()[0]
+        return self._until(lambda: self.windows(title), f"the window {title}")[0]
+
+    def wait_until_gone(self, title="Saywell"):
+        self._until(lambda: not self.windows(title), f"the end of the window {title}")
+
+    def place(self, window):
+        """Left, top, width and height; all 0 once it has gone."""
+        told = self.xdotool("getwindowgeometry", "--shell", window, check=False)
+        fields = dict(line.split("=") for line in told.splitlines())
+        return tuple(int(fields.get(name, 0)) for name in ("X", "Y", "WIDTH", "HEIGHT"))
+
+    def start_tray(self):
+        """A real one, in the top left corner, where its first icon is at TRAY_ICON."""
+        options = f"--edge top --align left --widthtype pixel --width 60 --height {TRAY_HEIGHT}"
+        self._start([needs.program("trayer", "trayer"), *options.split()], env=self.env())
+        self._until(
+            lambda: self.xdotool("search", "--onlyvisible", "--class", "trayer", check=False), "the tray"
+        )
+
+    def color_at(self, x, y):
+        crop = ("-crop", f"1x1+{x}+{y}", "-depth", "8", "-format", "#%[hex:p{0,0}]", "info:")
+        return self.run(needs.program("import", "imagemagick"), "-silent", "-window", "root", *crop).lower()[
+            :7
+        ]
 
     def focus(self, window):
         self.xdotool("windowfocus", "--sync", window)
 
-    def click(self, x, y):
-        self.xdotool("mousemove", x, y, "click", 1)
+    def click(self, x, y, button=1):
+        self.xdotool("mousemove", x, y, "click", button)
 
     def press(self, *keys):
         self.xdotool("key", *keys)

@@ -8,16 +8,29 @@ import sys
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QListView, QTextEdit, QWidget
 
 from saywell.app import cli
 from saywell.ui.desktop import Desktop
 
 
+def text_of(widget):
+    if isinstance(widget, QListView):
+        rows = widget.model()
+        return "|".join(str(rows.index(row, 0).data()) for row in range(rows.rowCount()))
+    return (getattr(widget, "toPlainText", None) or getattr(widget, "text", str))()
+
+
 def describe(widget):
     centre = widget.mapToGlobal(widget.rect().center())
-    read = getattr(widget, "toPlainText", None) or getattr(widget, "text", str)
-    return {"text": read(), "x": centre.x(), "y": centre.y(), "enabled": widget.isEnabled()}
+    marks = widget.extraSelections() if isinstance(widget, QTextEdit) else []
+    return {
+        "text": text_of(widget),
+        "marked": "".join(mark.cursor.selectedText() for mark in marks),
+        "x": centre.x(),
+        "y": centre.y(),
+        "enabled": widget.isEnabled(),
+    }
 
 
 def write(window, path):

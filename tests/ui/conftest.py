@@ -2,13 +2,17 @@ import os
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
+from saywell.ui.desktop import Desktop
 from saywell.ui.markdown.pane import ResponsePane
 from saywell.ui.theme import Theme
+from saywell.ui.view import Look
 from saywell.ui.window import Window
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+LOOK = Look(theme="light")
 
 
 @pytest.fixture(autouse=True)
@@ -65,10 +69,24 @@ class User:
         self.settle()
 
     def types(self, text):
-        self.qtbot.keyClicks(self.window.focusWidget(), text)
+        self.qtbot.keyClicks(QApplication.focusWidget(), text)
 
     def presses(self, key, modifier=Qt.KeyboardModifier.NoModifier):
-        self.qtbot.keyClick(self.window.focusWidget(), key, modifier)
+        self.qtbot.keyClick(QApplication.focusWidget(), key, modifier)
+
+    def presses_keys(self, written):
+        self.qtbot.keySequence(QApplication.focusWidget(), QKeySequence(written))
+        self.settle()
+
+    def dialog(self):
+        (shown,) = [each for each in self.window.findChildren(QDialog) if each.isVisible()]
+        self.qtbot.waitUntil(shown.isActiveWindow)
+        return shown
+
+    def comes_back(self):
+        """From a dialog that has closed."""
+        self.window.activateWindow()
+        self.qtbot.waitUntil(self.window.isActiveWindow)
 
     def tabs_to(self, name):
         for _ in range(100):
@@ -86,3 +104,17 @@ def theme(qapp):
 @pytest.fixture
 def user(theme, qtbot):
     return User(qtbot)
+
+
+@pytest.fixture
+def desktop(theme, qtbot):
+    """Makes one that is not running yet, and has `intents`."""
+
+    def make(look=LOOK, **options):
+        intents = []
+        made = Desktop(intents.append, look, store=None, **options)
+        made.intents = intents
+        qtbot.addWidget(made.window)
+        return made
+
+    return make

@@ -20,6 +20,7 @@ from saywell.ui.intents import (
 )
 from saywell.ui.view import (
     Activity,
+    Discretion,
     Draft,
     Job,
     JobStatus,
@@ -250,3 +251,26 @@ def test_a_download_shows_its_progress_until_it_is_finished(user):
     assert user.reads("downloadAmount") == "5 MB"
     user.is_shown(Progress("Model", 0, None, finished=True))
     assert user.all("download") == []
+
+
+def test_a_latched_key_says_how_to_send(user):
+    user.is_shown(Status(Activity.HEARING, key_down=True, latched=True))
+    assert (user.reads("status"), user.reads("talk")) == ("Key latched", "Tap to send")
+
+
+@pytest.mark.parametrize(
+    ("switches", "why", "said"),
+    [
+        (
+            {Switch.LISTEN},
+            Discretion.CALL,
+            "Listening is suspended while another program uses the microphone.",
+        ),
+        (set(), Discretion.LOCKED, "Automatic speech is held while the screen is locked."),
+    ],
+)
+def test_the_window_says_why_it_holds_back(user, switches, why, said):
+    user.is_shown(Status(switches=frozenset(switches), discretion=frozenset({why})))
+    assert user.reads("discretion").startswith(said)
+    user.is_shown(Status())
+    assert user.all("discretion") == []

@@ -1,52 +1,30 @@
-import contextlib
-import signal
 import subprocess
 import sys
 import threading
 
 import pytest
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
 from saywell.ui import theme as themes
-from saywell.ui.desktop import Desktop
+from saywell.ui.actions import Action
+from saywell.ui.desktop import show_fatal
+from saywell.ui.intents import FindConversations, Hotkey
 from saywell.ui.mailbox import Mailbox
-from saywell.ui.view import Draft, Level, Origin, Problem, Turn
-from tests.rig.display import PATIENCE, Display
-
-# Prints each intent.
-PROGRAM = """
-import signal
-from saywell.ui.desktop import Desktop
-from saywell.ui.view import Raise
-
-signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored
-desktop = Desktop(lambda intent: print(intent, flush=True), "ctrl+alt+space", "system")
-signal.signal(signal.SIGTERM, lambda *_: desktop.quit())
-signal.signal(signal.SIGUSR1, lambda *_: desktop.post(Raise()))
-desktop.run()
-"""
+from saywell.ui.turn_view import TurnView
+from saywell.ui.view import Activity, Clear, Draft, Level, Look, Origin, Outcome, Problem, Setup, Status, Turn
 
 
-@pytest.fixture
-def desktop(qtbot):
-    def make(hotkey="ctrl+alt+space", theme="light"):
-        made = Desktop(lambda intent: None, hotkey, theme)
-        qtbot.addWidget(made.window)
-        return made
-
-    return make
+def run_until(made, done, shown=lambda: None):
+    looking = QTimer(interval=10)
+    looking.timeout.connect(lambda: done() and made.quit())
+    looking.start()
+    made.run(shown)
+    looking.stop()
 
 
-@contextlib.contextmanager
-def running(display):
-    command, pipe = [sys.executable, "-c", PROGRAM], subprocess.PIPE
-    with subprocess.Popen(command, env=display.env(), stdout=pipe, stderr=pipe, text=True) as program:
-        try:
-            yield program, display.wait_for_window()
-            assert (program.wait(PATIENCE), program.stderr.read()) == (0, "")
-        finally:
-            program.kill()
+def visible(made, name):
+    return [each for each in made.window.findChildren(QWidget, name) if each.isVisible()]
 
 
 def test_only_the_latest_of_each_identity_is_drawn_in_the_order_of_first_appearance():
@@ -72,35 +50,159 @@ def test_updates_and_quit_come_from_any_thread_before_and_during_the_run(desktop
     from_a_thread(made.post, Draft("before"))
     QTimer.singleShot(0, lambda: from_a_thread(made.post, Draft("during")))
     box.textChanged.connect(lambda: "during" in box.toPlainText() and from_a_thread(made.quit))
-    made.run()
+    made.run(lambda: None)
     assert box.toPlainText() == "before during"
 
 
 def test_quitting_before_the_run_never_opens_the_window(desktop):
     made = desktop()
     made.quit()
-    made.run()
+    made.run(lambda: None)
     assert made.window.windowHandle() is None
 
 
-@pytest.mark.parametrize(
-    ("hotkey", "wayland", "advice"),
-    [
-        ("f9", "", "needs X11"),
-        ("f9", "wayland-test", "saywell ctl ptt-toggle"),
-        ("ctrl+nope", "", "unknown key"),
-    ],
-)
-def test_hotkey_trouble_is_shown_in_place(desktop, monkeypatch, hotkey, wayland, advice):
-    monkeypatch.setenv("WAYLAND_DISPLAY", wayland)
-    made = desktop(hotkey)
-    QTimer.singleShot(0, made.window.close)
-    made.run()
-    assert advice in made.window.findChild(QWidget, "problemText").toPlainText()
+def test_the_app_is_told_once_that_the_window_is_painted_and_only_then_asked_for_the_list(desktop):
+    made, seen = desktop(), []
+    made.window.first_painted.connect(lambda: seen.append("painted"))
+    run_until(made, lambda: made.intents, shown=lambda: seen.append(list(made.intents)))
+    assert (seen, made.intents) == (["painted", []], [FindConversations()])
+
+
+def test_the_first_paint_waits_for_no_heavy_import():
+    program = """
+import sys
+from saywell.ui.desktop import Desktop
+from saywell.ui.view import Hotkey, Look
+
+desktop = Desktop(lambda intent: None, Look(((Hotkey.TALK, "f9"),)), None)
+heavy = {"markdown_it", "pygments", "dbus_fast", "Xlib", "saywell.ui.settings", "saywell.ui.guide"}
+desktop.run(lambda: print(heavy & {*sys.modules}) or desktop.quit())
+"""
+    assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout == "set()\n"
+
+
+def test_with_no_tray_closing_quits_and_a_hidden_start_ends_up_minimised(desktop, monkeypatch):
+    monkeypatch.setattr("saywell.ui.desktop.TRAY_LOOK_MS", 1)
+    made, at_start = desktop(hidden=True), []
+    made.window.sight_changed.connect(
+        lambda: made.window.isVisible() and QTimer.singleShot(0, made.window.close)
+    )
+    made.run(lambda: at_start.append(made.window.isVisible()))
+    assert (at_start, made.window.isMinimized()) == ([False], True)
+
+
+def test_turns_cost_no_widgets_until_the_window_is_seen(desktop):
+    made = desktop()
+    made.window.draw(Turn(1, Origin.TYPED, "Gone", 0), Clear(), Turn(1, Origin.TYPED, "Hi", 0))
+    assert made.window.findChildren(TurnView) == []
+    made.window.come_forward()
+    assert [words.toPlainText() for words in visible(made, "words")] == ["Hi"]
+
+
+def test_the_window_opens_as_it_was_left(desktop, tmp_path):
+    made = desktop(remember_in=tmp_path / "window.ini")
+    made.window.resize(1100, 500)
+    made.window.show()
+    made.window.keyboard[Action.LIST].trigger()
+    made.window.resize(640, 500)
+    run_until(made, lambda: True)
+    again = desktop(remember_in=tmp_path / "window.ini")
+    again.window.show()
+    assert again.window.size() == made.window.size()
+    again.window.resize(1100, 500)
+    assert visible(again, "conversations") == []
+
+
+def test_a_hotkey_that_cannot_be_read_is_a_problem_until_it_is_mended(desktop, qtbot):
+    made = desktop(Look(((Hotkey.TALK, "ctrl+nope"),), "light"))
+    made.window.show()
+    qtbot.waitUntil(lambda: bool(visible(made, "problem-hotkey talk")))
+    assert made.window.findChild(QWidget, "input").placeholderText() == "Type a message"
+    made.post(Look(((Hotkey.TALK, "f9"),), "light"))
+    qtbot.waitUntil(lambda: not visible(made, "problem-hotkey talk"))
+    assert made.window.findChild(QWidget, "input").placeholderText() == "Type, or hold F9"
+
+
+def test_a_desktop_with_no_hotkeys_says_so_once(user):
+    user.is_shown(*(Problem(f"hotkey {hotkey}", "There are none here.") for hotkey in Hotkey))
+    user.clicks("dismiss")
+    assert user.all("problemText") == []
+
+
+class Guest(QDialog):
+    """Stands in for the settings dialog and for the guide."""
+
+    recording_keys = Signal(bool)
+
+    def __init__(self, store, emit, parent=None):
+        super().__init__(parent, Qt.WindowType.Dialog if parent else Qt.WindowType.Widget)
+        self.setObjectName("guest")
+        self.drawn = []
+
+    def draw(self, *updates):
+        self.drawn += updates
+
+
+def test_the_settings_learn_what_still_holds_and_the_hotkeys_rest_while_they_record(
+    desktop, qtbot, monkeypatch
+):
+    grabs = []
+    monkeypatch.setattr("saywell.ui.settings.dialog.SettingsDialog", Guest)
+    monkeypatch.setattr("saywell.ui.hotkeys.grab.grab", lambda *_: grabs.append(Grab()) or grabs[-1])
+    Grab = type("Grab", (), {"open": True, "close": lambda self: setattr(self, "open", False)})
+    look, held = Look(((Hotkey.TALK, "f9"),), "light"), []
+    made = desktop(look)
+    standing = [Status(Activity.WORKING), Setup("Coder"), Problem("voice", "Offline.")]
+    for update in (*standing, Problem("microphone", "Silent."), Problem("microphone", "")):
+        made.post(update)
+
+    def use_the_dialog():
+        made.window.keyboard[Action.SETTINGS].trigger()
+        (dialog,) = visible(made, "guest")
+        held.append(dialog.drawn[:])
+        for step in (lambda: None, lambda: dialog.recording_keys.emit(True), dialog.close):
+            step()
+            held.append(grabs[-1].open)
+        return True
+
+    run_until(made, lambda: len(grabs) == 1 and use_the_dialog())
+    assert held == [[look, *standing], True, False, True]
+    assert not grabs[-1].open
+
+
+def test_the_guide_stands_in_the_conversations_place_and_makes_way_for_a_new_turn(
+    desktop, qtbot, monkeypatch
+):
+    monkeypatch.setattr("saywell.ui.guide.guide.Guide", Guest)
+    made = desktop(guide=True)
+    made.window.show()
+    made.window.draw(Turn(1, Origin.TYPED, "Stored", 0, Outcome.ENDED_WELL))
+    (guide,) = visible(made, "guest")
+    assert (visible(made, "timeline"), len(visible(made, "input"))) == ([], 1)
+    made.window.draw(Turn(2, Origin.TYPED, "New", 0))
+    qtbot.waitUntil(lambda: bool(visible(made, "turn-2")))
+    assert visible(made, "guest") == []
+    visible(made, "backToGuide")[0].click()
+    made.window.draw(Turn(2, Origin.TYPED, "New", 0, response="It goes on"))
+    assert visible(made, "guest") == [guide]
+    guide.finished.emit(0)
+    assert (len(visible(made, "timeline")), visible(made, "backToGuide")) == (1, [])
+
+
+def test_a_failed_start_is_told_in_plain_text(theme):
+    def read_and_close():
+        box = QApplication.activeModalWidget()
+        read.extend((box.text(), box.textFormat()))
+        box.close()
+
+    read = []
+    QTimer.singleShot(0, read_and_close)
+    show_fatal("<b>settings.toml")
+    assert read == ["<b>settings.toml", Qt.TextFormat.PlainText]
 
 
 def test_the_window_and_its_responses_change_with_the_system(desktop, qapp, qtbot):
-    made = desktop(theme="system")
+    made = desktop(Look())
     made.window.show()
     made.window.draw(Turn(1, Origin.TYPED, "Hi", 0, response="Hello"))
     page = made.window.findChild(QWidget, "response")
@@ -108,7 +210,10 @@ def test_the_window_and_its_responses_change_with_the_system(desktop, qapp, qtbo
         qapp.styleHints().colorSchemeChanged.emit(scheme)
         qtbot.waitUntil(lambda: page.toPlainText() == "Hello")
         assert page.document().find("Hello").charFormat().foreground().color().name() == colors.text
-        assert made.window.grab().toImage().pixelColor(2, 300).name() == colors.page
+        assert made.window.grab().toImage().pixelColor(2, 2).name() == colors.page
+    for choice, colors in (("dark", themes.DARK), ("light", themes.LIGHT)):
+        made.post(Look(theme=choice))
+        qtbot.waitUntil(lambda colors=colors: themes.colors() == colors)
 
 
 @pytest.mark.parametrize("colors", [themes.LIGHT, themes.DARK], ids=["light", "dark"])
@@ -120,27 +225,9 @@ def test_all_text_has_the_contrast_that_wcag_aa_asks_for(colors):
 
     inks = ("text", "muted", "accent", "link", "ambient", "warning", "danger")
     grounds = ("page", "surface", "sunken", "accent_soft", "ambient_soft", "warning_soft", "danger_soft")
-    for pair in [(ink, ground) for ink in inks for ground in grounds] + [("on_accent", "accent")]:
+    for pair in [(ink, ground) for ink in inks for ground in grounds] + [
+        ("on_accent", "accent"),
+        ("text", "marker"),
+    ]:
         darker, lighter = sorted(map(luminance, pair))
         assert lighter / darker >= 4.5, pair
-
-
-def test_a_real_window_takes_the_hotkey_and_typing_comes_back_when_raised_and_ends_on_a_signal():
-    with Display(window_manager=True) as display, running(display) as (program, window):
-        display.xdotool("windowactivate", "--sync", window)
-        with display.holding("ctrl+alt+space"):
-            assert program.stdout.readline() == "TalkKey(down=True)\n"
-        assert program.stdout.readline() == "TalkKey(down=False)\n"
-        display.type("Hello")
-        display.press("Return")
-        assert program.stdout.readline() == "Send(text='Hello', voice=False, replacing=False)\n"
-        display.xdotool("windowminimize", "--sync", window)
-        program.send_signal(signal.SIGUSR1)
-        assert display.wait_for_window() == window
-        program.terminate()
-
-
-def test_ctrl_c_in_the_terminal_ends_the_run_cleanly():
-    with Display() as display, running(display) as (program, _):
-        program.send_signal(signal.SIGINT)
-        assert program.wait(PATIENCE) == 0

@@ -1,20 +1,38 @@
 from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtCore import QObject, QPoint, Qt, QTimer
 from PySide6.QtGui import QTextDocumentFragment
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QTextEdit, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractScrollArea,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QLabel,
+    QLineEdit,
+    QMenu,
+    QProgressBar,
+    QSlider,
+    QTextEdit,
+    QWidget,
+)
 
 from saywell.agent.port import Plan, ToolCall, ToolResult
 from saywell.ui import timeline
-from saywell.ui.intents import Part, Read, Retry, Send
+from saywell.ui.actions import Action
+from saywell.ui.intents import Part, Read, Retry, Send, ShowEarlier
 from saywell.ui.turn_view import TurnView
 from saywell.ui.view import (
     Approval,
+    Archived,
     Card,
+    Clear,
+    Conversations,
     Delivery,
     Job,
     JobStatus,
+    Look,
     Origin,
     Outcome,
     Problem,
@@ -22,10 +40,12 @@ from saywell.ui.view import (
     Setup,
     Source,
     Status,
+    Summary,
     ToolUse,
     Turn,
     Waiting,
 )
+from saywell.ui.widgets.buttons import Button
 from saywell.ui.widgets.focus import tab_stops
 from saywell.ui.window import NARROWEST
 
@@ -65,6 +85,8 @@ def everything(text):
         ),
         Job(1, text, ((JobStatus.WORKING, text),), (text,)),
         Problem("topic", text),
+        Look(voice="a", voices=(("a", text),)),
+        Conversations((Summary(1, text, text, 0, text),), 1, text[:9]),
         Progress(text, 1, 2),
         Status(
             turn_running=True,
@@ -265,8 +287,9 @@ def test_no_text_pushes_anything_out_of_the_smallest_window(user, text):
             assert corner(button).x() + button.width() <= user.window.width(), button.objectName()
 
 
-def test_every_control_has_a_name_and_is_reached_by_tab(user, qtbot):
-    user.window.resize(1100, 1600)
+def test_every_control_is_reached_by_tab(user, qtbot):
+    user.window.resize(1400, 1600)
+    user.presses_keys("Ctrl+B")
     user.is_shown(*everything("text"))
     qtbot.waitUntil(lambda: bool(user.all("copyCode")) and user.find("approve").isEnabled())
     reached = set()
@@ -275,8 +298,68 @@ def test_every_control_has_a_name_and_is_reached_by_tab(user, qtbot):
         reached.add(user.window.focusWidget())
     buttons = [each for each in user.window.findChildren(QAbstractButton) if each.isVisible()]
     assert {button for button in buttons if button.isEnabled()} <= reached
-    assert all(widget.accessibleName() for widget in reached)
+    assert {user.find("search"), user.find("conversationList")} <= reached
     assert all(button.text() or button.toolTip() for button in buttons)
+
+
+def test_every_widget_that_can_be_read_or_worked_has_an_accessible_name(user):
+    user.is_shown(*everything("text"), Archived("Old", "Words"))
+    for action in (Action.SHORTCUTS, Action.RENAME, Action.DELETE):
+        user.window.keyboard[action].trigger()
+    for button in user.window.findChildren(Button):
+        if button.property("look") == "fold":
+            button.setChecked(True)
+    assert len(user.window.findChildren(QDialog)) == 4
+    kinds = (
+        QAbstractButton,
+        QAbstractScrollArea,
+        QComboBox,
+        QDialog,
+        QLineEdit,
+        QMenu,
+        QProgressBar,
+        QSlider,
+    )
+    nameless = [
+        (type(widget).__name__, widget.objectName())
+        for widget in user.window.findChildren(QWidget)
+        if (isinstance(widget, kinds) or widget.focusPolicy() == Qt.FocusPolicy.StrongFocus)
+        and not (widget.focusProxy() or widget.accessibleName() or widget.windowTitle())
+    ]
+    assert nameless == []
+
+
+def test_a_long_day_of_turns_and_jobs_leaves_no_more_widgets_than_its_first_hour(user, qtbot):
+    def live(numbers):
+        for number in numbers:
+            user.window.draw(
+                Turn(number, Origin.VOICE, "Hi", 0), Job(number, "Task", ((JobStatus.QUEUED, ""),))
+            )
+            user.window.draw(replace(ANSWERED, id=number), Job(number, "Task", ((JobStatus.DONE, ""),)))
+        user.settle()
+        return len(user.window.findChildren(QObject))
+
+    assert live(range(30)) == live(range(30, 60))
+
+
+def test_turns_left_on_disk_are_asked_for_and_come_in_above_with_nothing_moving(user):
+    turns = history(40)
+    user.is_shown(Clear(has_earlier=True), *turns[30:])
+    user.find("timeline").verticalScrollBar().setValue(0)
+    place = corner(user.find("turn-30"))
+    user.clicks("showEarlier")
+    assert user.intents == [ShowEarlier()]
+    user.is_shown(Clear(reveal=30), *turns[:10])  # they need not all come in one frame
+    user.is_shown(*turns[10:])
+    assert corner(user.find("turn-30")) == place
+    assert corner(user.find("turn-29")).y() < place.y()
+
+
+def test_a_conversation_opens_at_the_turn_that_was_found(user):
+    user.is_shown(Clear(reveal=500), *history(1000))
+    found = user.find("turn-500")
+    assert found.visibleRegion().boundingRect().height() == found.height()
+    assert found.property("found")
 
 
 def test_nothing_keeps_ticking_once_the_window_is_drawn(user, qtbot):

@@ -29,7 +29,9 @@ class ArchiveViewer(QDialog):
         shelf.items.setContentsMargins(26, 20, 20, 20)
         shelf.items.addWidget(pane)
         pane.turned.connect(lambda: shelf.verticalScrollBar().setValue(0))
-        why = hanging(Glyph("clock"), Text("archiveWhy", "Why it is read-only", "small", WHY))
+        why = hanging(
+            Glyph("clock"), Text("archiveWhy", "Why it is read-only", "small", WHY), margins=(0, 6, 0, 0)
+        )
         close = Button("closeArchive", "Close", self.close, look="outline")
         foot = frame(row(frame(why), close, gap=14, margins=(26, 10, 16, 10)), "bar")
         whole = column(shelf, foot, gap=0)

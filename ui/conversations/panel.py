@@ -11,7 +11,7 @@ from saywell.ui.conversations.filing import Filing
 from saywell.ui.conversations.rows import MORE_WIDTH, RowPainter, Rows
 from saywell.ui.intents import FindConversations, Intent
 from saywell.ui.view import Conversations, Summary
-from saywell.ui.widgets.boxes import column, row
+from saywell.ui.widgets.boxes import column, keep_scroll_bar, row
 from saywell.ui.widgets.buttons import Button
 from saywell.ui.widgets.icons import Glyph
 from saywell.ui.widgets.text import Label
@@ -30,14 +30,13 @@ class _List(QListView):
         self.setObjectName("conversationList")
         self.setAccessibleName("Conversations")
         self.setAccessibleDescription("Enter opens. F2 renames, Ctrl+E exports and Delete deletes.")
-        self.verticalScrollBar().setAccessibleName("Scroll the conversations")
         self.setModel(self.rows)
         self.setItemDelegate(RowPainter(self.rows))
         self.setUniformItemSizes(True)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        keep_scroll_bar(self, "Scroll the conversations")
         self._pressed: Summary | None = None
 
     @property
@@ -131,7 +130,7 @@ class ConversationsPanel(QFrame):
             widget.installEventFilter(self)
         new = keyboard.button(Action.NEW, "newConversation", icon="plus", look="entry", bare=False)
         new.setSizePolicy(self._search.sizePolicy())
-        top = column(new, self._search, gap=8, margins=(1, 0, 9, 0))
+        top = column(new, self._search, gap=8, margins=(1, 0, 11, 0))
         self.setLayout(column(top, self._nothing, self._list, margins=(9, 10, 0, 0)))
         keyboard.bind(Action.NEW, filing.begin)
         keyboard.bind(Action.RENAME, lambda: self._on_target(filing.rename))

@@ -78,6 +78,10 @@ class RowPainter(QStyledItemDelegate):
         fill = ink.line if is_open else ink.hover if hovered else None
         painter.setBrush(QColor(fill) if fill else Qt.BrushStyle.NoBrush)
         painter.drawRoundedRect(box.toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
+        if is_open:
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(ink.accent))
+            painter.drawRoundedRect(QRect(box.left(), box.top() + 11, 3, 24), 1.5, 1.5)
 
         font = _small(option.font)
         pitch = _pitch(font)

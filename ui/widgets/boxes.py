@@ -1,7 +1,15 @@
 """Rows, columns and frames, in few words."""
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
-from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import (
+    QAbstractScrollArea,
+    QBoxLayout,
+    QFrame,
+    QLayout,
+    QScrollArea,
+    QSizePolicy,
+    QWidget,
+)
 
 Margins = tuple[int, int, int, int]  # left, top, right, bottom
 Item = QWidget | QLayout | None  # None is a stretch
@@ -67,6 +75,16 @@ def discard(widget: QWidget, box: QLayout | None = None) -> None:
         box.removeWidget(widget)
     widget.hide()
     widget.deleteLater()
+
+
+def keep_scroll_bar(area: QAbstractScrollArea, name: str) -> None:
+    """A bar that came and went would change the width, so this one only turns invisible."""
+    bar = area.verticalScrollBar()
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+    bar.setAccessibleName(name)
+    bar.setEnabled(False)
+    bar.rangeChanged.connect(lambda _, most: bar.setEnabled(most > 0))
 
 
 class Shelf(QScrollArea):
