@@ -1,6 +1,7 @@
 """An `[agents.NAME]` section."""
 
 import shlex
+import sys
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -45,7 +46,13 @@ def taken_by(protocol: Protocol) -> set[str]:
 
 
 def _words(command: object) -> object:
-    return shlex.split(command) if isinstance(command, str) else command
+    if not isinstance(command, str):
+        return command
+    words = shlex.shlex(command, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if sys.platform == "win32":
+        words.escape = ""  # there, a backslash parts folders
+    return list(words)
 
 
 class AgentSettings(Section):

@@ -48,6 +48,7 @@ def _values(settings: Settings, text: str) -> Iterator[tuple[Key, Value]]:
     for section, table in settings:
         if isinstance(table, Section):
             yield from (((section, key), _plain(key, value)) for key, value in table)
+    yield ("window", "guided"), settings.window.guided or "guided" not in settings.window.model_fields_set
     if not table_at(text, ("voice",)).get("url"):
         yield ("voice", "url"), None  # in place of its stand-in
     for name, agent in settings.agents.items():

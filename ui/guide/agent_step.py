@@ -35,6 +35,7 @@ class AgentStep(Step):
         self._trial, self.note = Trial(editor), Note("agentNote")
         self._form = frame(column(self._provider, *self._rows, self._trial, gap=12, margins=(0, 4, 0, 0)))
         super().__init__(
+            "question",
             "Who answers?",
             "You can add more agents later, in Settings.",
             self._choices,
@@ -69,8 +70,8 @@ class AgentStep(Step):
             if template.kind == "server":
                 self._servers[template.label] = template
             elif template.kind == "program" and dict(template.fields)["preset"] not in snapshot.agents:
-                # Started from a menu, Saywell's own folder could be any, and each has its own conversation.
-                changes = [*creation(template), (("agents", template.name, "folder"), str(Path.home()))]
+                # Written down: each folder has its own conversation, and the next start may be elsewhere.
+                changes = [*creation(template), (("agents", template.name, "folder"), _folder())]
                 hint = "Found on this computer. It keeps its own tools, memory and permissions."
                 self._option(
                     template.name, template.label, hint, partial(self._choose, template.name, changes)
@@ -116,3 +117,8 @@ class AgentStep(Step):
         self._trial.setVisible(bool(agent))
         self._provider.setVisible(server)
         self._form.show()
+
+
+def _folder() -> str:
+    """Some desktops start their programs in the root."""
+    return str(Path.home() if Path.cwd() == Path.cwd().parent else Path.cwd())

@@ -99,7 +99,7 @@ class Guide(QWidget):
 
     def _draw_skipping(self) -> None:
         downloads = self.editor.snapshot.downloads
-        self._skipping.setText(f"Skipping downloads {listed(downloads)}." if downloads else "")
+        self._skipping.setText(f"If you skip, Saywell downloads {listed(downloads)}." if downloads else "")
         self._skipping.setVisible(bool(downloads))
         self._skip.setAccessibleDescription(self._skipping.text())
         if self.editor.fault:

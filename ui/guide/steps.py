@@ -18,24 +18,27 @@ from saywell.ui.settings.rows import Note, prose
 from saywell.ui.settings.sound_rows import DeviceRow, MicrophoneRow, VoiceRow
 from saywell.ui.settings.wording import amount, total
 from saywell.ui.widgets.boxes import Item, column, discard, frame, row
+from saywell.ui.widgets.icons import Glyph
 from saywell.ui.widgets.text import Label, Line
 
+ICON_SIZE = 30
 HEARD_LEVEL = 0.4  # of the meter: above a quiet room, below quiet speech
 
 _PURPOSES = {"hearing": "To hear you", "voice": "To speak", "agent": "To answer"}
 
 
 class Step(Page):
-    def __init__(self, title: str, lead: str, *items: Item) -> None:
+    def __init__(self, icon: str, title: str, lead: str, *items: Item) -> None:
         self.lead = prose(lead, "muted", "guideLead")
-        head = column(prose(title, "title", "guideTitle"), self.lead, gap=6, margins=(0, 0, 0, 8))
-        super().__init__(title, head, *items, top=28)
+        named = row(Glyph(icon, "accent", ICON_SIZE), prose(title, "title", "guideTitle"), gap=12)
+        super().__init__(title, column(named, self.lead, gap=10, margins=(0, 0, 0, 10)), *items, top=32)
 
 
 class MicrophoneStep(Step):
     def __init__(self, editor: Editor, emit: Callable[[Intent], None]) -> None:
         self._row, self._heard = MicrophoneRow(editor, emit, always=True), Note("heard")
         super().__init__(
+            "saywell",
             "Welcome to Saywell",
             "It gives your agent a voice. First, your microphone: say something, and the meter should move. "
             "Nothing is recorded.",
@@ -54,6 +57,7 @@ class VoiceStep(Step):
     def __init__(self, editor: Editor, emit: Callable[[Intent], None]) -> None:
         self.voice = VoiceRow(editor, emit, may_type=False)
         super().__init__(
+            "speaker",
             "Choose a voice",
             "You hear the short answer, and the full response is on screen.",
             self.voice,
@@ -71,9 +75,10 @@ class HotkeyStep(Step):
         self._chord: Chord | None = None
         self._held_key: int | None = None
         super().__init__(
+            "keyboard",
             "Try the hotkey",
             "You hold it to talk, from any window, and let go to send. Try it now: "
-            "in this guide it records and sends nothing.",
+            "here in the guide, nothing is recorded or sent.",
             self._row,
         )
         self._row.body.addWidget(self._tried)
@@ -108,8 +113,9 @@ class HotkeyStep(Step):
         return True
 
     def _is_the_hotkey(self, event: QKeyEvent) -> bool:
+        works = self._chord is not None and not self._row.trouble.message  # here it would arrive regardless
         try:
-            return bool(self._chord) and not self._row.control.is_recording and chord_of(event) == self._chord
+            return works and not self._row.control.is_recording and chord_of(event) == self._chord
         except ValueError:
             return False
 
@@ -119,14 +125,14 @@ class HotkeyStep(Step):
         if chord != self._chord and self.isVisible():
             self._chord = chord
             self._tried.say("")
-            self._row.trouble.say("")
+            self._row.show_trouble("")
             if chord:
                 checked = partial(self._checked, chord)
                 self._editor.errands.aside(partial(_trouble_with, chord), checked, checked)
 
     def _checked(self, chord: Chord, trouble: str) -> None:
         if chord == self._chord:
-            self._row.trouble.say(trouble.replace("in the settings", "here"), "warning")
+            self._row.show_trouble(trouble)
 
 
 def _trouble_with(chord: Chord) -> str:
@@ -140,13 +146,13 @@ class ReadyStep(Step):
         self._editor, self._place, self._list = editor, column(), frame(column())
         self._cautions = Note("readyCautions")
         self._place.addWidget(self._list)
-        super().__init__("Ready to start", "", self._place, self._cautions, LoginRow(editor))
+        super().__init__("check", "Ready to start", "", self._place, self._cautions, LoginRow(editor))
         editor.changed.connect(self._draw)
 
     def _draw(self) -> None:
         downloads = self._editor.snapshot.downloads
         self.lead.setText(
-            f"Start downloads {total(downloads)} from Hugging Face, once. These models run on this computer."
+            f"Saywell will now download {total(downloads)} from Hugging Face, to run on this computer."
             if downloads
             else "All that Saywell needs is on this computer already, so nothing is downloaded."
         )

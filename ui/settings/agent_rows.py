@@ -2,13 +2,10 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QFrame
-
 from saywell.ui.settings.controls import Choice, Push
 from saywell.ui.settings.editor import Editor
-from saywell.ui.settings.rows import Note, Row
+from saywell.ui.settings.rows import Labelled, Row
 from saywell.ui.settings.store import Key, Value
-from saywell.ui.widgets.boxes import TOP, column, row
 
 # What a list of models depends on, and what a test does not.
 _OF_THE_SERVER = ("protocol", "url")
@@ -56,21 +53,15 @@ class ListedRow(Row[Choice]):
             self.note.say(why)
 
 
-class Trial(QFrame):
+class Trial(Labelled[Push]):
     """The Test button. Its verdict goes when the agent is changed, since it no longer holds."""
 
     def __init__(self, editor: Editor) -> None:
-        super().__init__()
+        super().__init__("testAgent", "Does it work?", Push("", "Test", self._press))
         self._editor, self._agent = editor, ""
         self._tested: object = None
         self._running = False
-        self.button, self.note = Push("testAgent", "Test", self._press), Note("testResult")
-        self.button.setAccessibleName("Test the agent")
-        box = row(self.button, gap=12)
-        box.addLayout(column(self.note, margins=(0, 6, 0, 0)), 1)
-        box.addStretch(0)
-        box.setAlignment(self.button, TOP)
-        self.setLayout(box)
+        self.control.setAccessibleName("Test the agent")
         editor.changed.connect(self._expire)
 
     def aim_at(self, agent: str) -> None:

@@ -137,7 +137,7 @@ class AgentsPage(Page):
         row.note.say(fault)
 
     def _put_in_front(self) -> None:
-        self._trial.button.setFocus()  # since this button is about to go
+        self._trial.control.setFocus()  # since this button is about to go
         self._front.propose(self._agent)
 
 

@@ -71,7 +71,7 @@ class SettingsDialog(QDialog):
                 case Look(voices=voices):
                     self._voice.control.offer(voices)
                 case Problem(topic, message) if topic in hotkeys:
-                    hotkeys[topic].trouble.say(message, "warning")
+                    hotkeys[topic].show_trouble(message)
                 case Problem():
                     self._banners.show_problem(update)
                 case Progress():

@@ -25,3 +25,6 @@ class HotkeyRow(Row[Recorder]):
         self.body.insertWidget(1, self.trouble)
         self.control.refused.connect(self.note.say)
         self.control.recording.connect(lambda on: self.show_hint(_WHILE_RECORDING if on else hint))
+
+    def show_trouble(self, message: str) -> None:
+        self.trouble.say(message.replace("another in the settings", "another"), "warning")

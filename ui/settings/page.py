@@ -2,17 +2,21 @@
 
 import string
 from dataclasses import asdict
+from importlib.resources import files
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from saywell.resources import read_text
-from saywell.ui.theme import colors
+from saywell.ui.theme import DARK, LIGHT, SMALL_SCALE, colors
 from saywell.ui.widgets.boxes import Item, column, frame, row
 from saywell.ui.widgets.text import Label
 
 EDGE = 20
 WIDEST = 640  # beyond it a hint is hard to read, and an input far from its label
+
+_TICKS = {LIGHT: "tick-white.svg", DARK: "tick-black.svg"}  # a style sheet cannot tint an image
 
 
 class Page(QScrollArea):
@@ -41,6 +45,10 @@ def heading(text: str) -> QFrame:
 
 def dress(widget: QWidget) -> None:
     """To be called again whenever the palette changes."""
-    sheet = string.Template(read_text("settings.qss")).substitute(asdict(colors()))
+    sheet = string.Template(read_text("settings.qss")).substitute(
+        asdict(colors()),
+        small=f"{QGuiApplication.font().pointSizeF() * SMALL_SCALE:.1f}pt",
+        tick=str(files("saywell.resources") / "icons" / _TICKS[colors()]).replace("\\", "/"),
+    )
     if sheet != widget.styleSheet():
         widget.setStyleSheet(sheet)

@@ -99,7 +99,7 @@ def hearing_page(editor: Editor, microphone: MicrophoneRow) -> Page:
     def on_server(values: Mapping[Key, Value]) -> bool:
         return bool(values["hearing", "url"])
 
-    models = "A Whisper size, hub name or folder; larger is better and slower. With a server, its model."
+    models = "A Whisper size (base by default), hub name or folder. With a server, its model."
     return Page(
         "Hearing",
         microphone,
@@ -107,7 +107,7 @@ def hearing_page(editor: Editor, microphone: MicrophoneRow) -> Page:
         row(
             "vocabulary",
             "Vocabulary",
-            Lines("PyTorch"),
+            Lines("None"),
             "Names and terms that get misheard, one on each line.",
         ),
         row(

@@ -51,6 +51,7 @@ class Recorder(Push):
         super().__init__("", "", None, icon="keyboard")
         self._value, self._on = "", False
         self._pressed: str | None = None  # kept until its release, or the new hotkey would fire at once
+        self.setProperty("keys", True)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.clicked.connect(lambda: self._record(not self._on))
 

@@ -3,20 +3,22 @@
 from collections.abc import Callable, Mapping
 from typing import Generic, Self, TypeVar
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QHideEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from saywell.ui.settings.controls import Check, Choice, Control, Field, Paragraph
 from saywell.ui.settings.editor import Editor
 from saywell.ui.settings.store import Change, Key, Value
-from saywell.ui.widgets.boxes import TOP, column, hanging, row, stack
+from saywell.ui.widgets.boxes import TOP, column, row, stack
 from saywell.ui.widgets.icons import Glyph
-from saywell.ui.widgets.text import Label, Text
+from saywell.ui.widgets.text import Label
+from saywell.ui.wording import clipped
 
 LABEL_WIDTH = 150
 SIDE_BY_SIDE_WIDTH = 500  # below it, a label goes above its input
-CHECK_INDENT = 24  # a check box's hint lines up with its words
+NOTE_CHARACTERS = 600  # a message may quote whatever was typed
+CHECK_INDENT = 26  # a check box's hint lines up with its words
 
 _GLYPHS = {"danger": "warning", "warning": "warning", "accent": "check", "muted": "clock"}
 
@@ -36,14 +38,18 @@ class Note(QFrame):
     def __init__(self, name: str) -> None:
         super().__init__()
         self.message = ""
-        self._glyph, self._text = Glyph("warning", top=1), Text(name, "Message", "note")
-        self.setLayout(hanging(self._glyph, self._text, gap=6))
+        self._glyph, self._text = Glyph("warning"), prose("", "note", name)
+        self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._text.setMinimumWidth(1)  # an endless word is cut off, and does not widen the page
+        box = row(self._glyph, self._text, gap=6)
+        box.setAlignment(self._glyph, TOP)
+        self.setLayout(box)
         self.hide()
 
     def say(self, message: str, tone: str = "danger") -> None:
         news, self.message = message != self.message, message
         self._glyph.change(_GLYPHS[tone], tone)
-        self._text.show_text(message)
+        self._text.setText(clipped(message, NOTE_CHARACTERS))
         self.setVisible(bool(message))
         if news and self.isVisible():
             QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, message))
@@ -63,7 +69,10 @@ class Labelled(QFrame, Generic[Input]):
             each.setAccessibleDescription(hint)
         is_check = isinstance(control, Check)
         below = column(self.note, self._hint, gap=4, margins=(CHECK_INDENT if is_check else 0, 0, 0, 0))
-        self.body = column(row(control, *beside), below, gap=2 if is_check else 5)
+        line = row(control, *beside)
+        if control.sizePolicy().horizontalPolicy() == QSizePolicy.Policy.Fixed:
+            line.addStretch(1)
+        self.body = column(line, below, gap=2 if is_check else 5)
         self._box = row(gap=12)
         if not is_check:
             self._label.setBuddy(control)

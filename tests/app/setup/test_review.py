@@ -5,6 +5,8 @@ import pytest
 from saywell.agent import hub
 from saywell.agent.errors import BadInput
 from saywell.app.settings.file import load_settings
+from saywell.audio.voices import piper
+from saywell.audio.whisper.store import locate
 from saywell.ui.settings.store import Amend, Download, Rename, Review
 
 TWO = """
@@ -88,6 +90,13 @@ def test_a_download_is_announced_with_what_is_left_of_it(store_of):
     assert store.review(change).downloads[0].size == 969_475_000
     converted.mkdir()
     assert store.review(change) == Review()
+
+
+def test_models_that_have_really_been_fetched_are_not_announced(store_of, real_cache):
+    locate("tiny", lambda download: None)
+    for suffix in ("", ".json"):
+        hub.fetch(piper.REPO, piper.hub_path(piper.DEFAULT_VOICE) + suffix, lambda download: None)
+    assert store_of(f'hearing.model = "tiny"{TWO}').read(()).downloads == ()
 
 
 def test_the_built_in_model_is_needed_only_when_it_has_work(store_of):

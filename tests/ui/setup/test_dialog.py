@@ -216,7 +216,7 @@ def test_an_agent_is_added_with_its_key_tested_renamed_and_removed(dialog, tmp_p
         assert "address" in user.reads("held")
         user.types("agents.url", server.url)
         user.presses("testAgent")
-        assert "needs an API key" in user.reads("testResult")
+        assert "needs an API key" in user.reads("testAgentNote")
         user.types("agents.keyring", "sk-mine")
         assert (user.reads("agents.keyring"), user.path.read_text()) == ("", "")
         user.presses("list-model")
@@ -224,7 +224,7 @@ def test_an_agent_is_added_with_its_key_tested_renamed_and_removed(dialog, tmp_p
         user.widget.activateWindow()
         user.picks("agents.model", "b")
         user.presses("testAgent")
-        assert "has the model “b”" in user.reads("testResult")
+        assert "has the model “b”" in user.reads("testAgentNote")
         user.presses("useAgent")
         user.types("agentName", "Work")
         assert user.settings.agent == "work"

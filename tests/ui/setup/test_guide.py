@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from saywell.ui.guide.guide import Guide
+from saywell.ui.hotkeys import grab
 from saywell.ui.intents import Begin, Meter, SettingsChanged, TryVoice
 from saywell.ui.view import Level, Look, Progress
 from saywell.ui.widgets.focus import tab_stops
@@ -15,7 +16,8 @@ TALK = (Qt.Key.Key_Space, Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModif
 
 
 @pytest.fixture
-def guide(open_with):
+def guide(open_with, monkeypatch):
+    monkeypatch.setattr(grab, "check", lambda bindings: {})  # there is no desktop here to ask
     return partial(open_with, Guide)
 
 
@@ -56,10 +58,10 @@ def test_a_new_user_tries_each_thing_and_is_told_what_will_be_fetched(guide):
         assert user.reads("guideNote") == "Choose a model."
         user.types("agents.model", server.name)
         user.presses("testAgent")
-        assert "has the model" in user.reads("testResult")
+        assert "has the model" in user.reads("testAgentNote")
 
     goes_on(user)
-    assert "Start downloads 407 MB" in user.reads("guideLead")
+    assert "download 407 MB" in user.reads("guideLead")
     assert user.reads("readyDownload") == "Whisper base\nPiper voice en_GB-cori-high"
     assert (user.settings.agents, Begin() in user.intents) == ({}, False)
     goes_on(user)
