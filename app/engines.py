@@ -1,16 +1,23 @@
 """From the settings to the transcriber and the voices. Each adapter is imported only when it is used."""
 
+from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from saywell.agent.errors import BadInput, SaywellError
-from saywell.app.keys import key_of
+from saywell.app.keys import key_hint, key_of
 from saywell.app.runtime.outlet import Outlet
 from saywell.app.settings import schema
 from saywell.audio.hearing.ears import Models
 from saywell.audio.hearing.judge import WordsJudge
 from saywell.audio.ports import Transcriber, TurnJudge, Voice
 from saywell.audio.voices.piper import PiperVoice
+from saywell.audio.whisper.store import locate
 from saywell.audio.words.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from saywell.audio.whisper.transcriber import WhisperTranscriber
 
 
 def hearing(settings: schema.Hearing, outlet: Outlet, *, live_words: bool) -> tuple[Models, str]:
@@ -19,12 +26,14 @@ def hearing(settings: schema.Hearing, outlet: Outlet, *, live_words: bool) -> tu
     vocabulary = Vocabulary(settings.vocabulary)
     judge = _smart_turn if settings.judge == "smart-turn" else WordsJudge
     if settings.url is None:
-        load = partial(_whisper, settings, language, vocabulary.prompt, outlet)
-        live = partial(load, rough=True) if live_words and settings.live_words else None
-        return Models(load, judge, vocabulary, live), ""
+        whisper = _Whisper(settings.model or "base", language, vocabulary.prompt, outlet)
+        load = whisper.by_pipecat if settings.engine == "pipecat" else whisper.load
+        return Models(
+            load, judge, vocabulary, whisper.rough if live_words and settings.live_words else None
+        ), ""
     from saywell.audio.remote.transcriber import RemoteTranscriber
 
-    key, hint = _key(settings, "hearing")
+    key, hint = _key(settings, "Hearing")
     try:
         remote = RemoteTranscriber(settings.url, settings.model or "whisper-1", key, language, key_hint=hint)
     except SaywellError as error:
@@ -32,19 +41,39 @@ def hearing(settings: schema.Hearing, outlet: Outlet, *, live_words: bool) -> tu
     return Models(lambda: remote, judge, vocabulary), remote.destination
 
 
-def _whisper(
-    settings: schema.Hearing, language: str | None, prompt: str, outlet: Outlet, rough: bool = False
-) -> Transcriber:
-    from saywell.audio.whisper.store import locate
+@dataclass(frozen=True, slots=True)
+class _Whisper:
+    model: str
+    language: str | None
+    prompt: str
+    outlet: Outlet
 
-    folder = locate(settings.model or "base", outlet.progress)
-    if settings.engine == "pipecat" and not rough:
+    def load(self) -> Transcriber:
+        from saywell.audio.whisper.cuda import on_cuda
+
+        return on_cuda(self._folder(), self.language, self.prompt) or self._on_cpu()
+
+    def by_pipecat(self) -> Transcriber:
         from saywell.audio.pipecat.whisper import PipecatTranscriber
 
-        return PipecatTranscriber(folder, language, prompt)
-    from saywell.audio.whisper.transcriber import WhisperTranscriber
+        return PipecatTranscriber(self._folder(), self.language, self.prompt)
 
-    return WhisperTranscriber(folder, language, prompt, rough=rough)
+    def rough(self, real: Transcriber) -> Transcriber:
+        """For live words, which must never keep the real ones waiting."""
+        from saywell.audio.whisper.cuda import StockTranscriber
+        from saywell.audio.whisper.transcriber import WhisperTranscriber
+
+        if isinstance(real, StockTranscriber):
+            return real
+        return (real if isinstance(real, WhisperTranscriber) else self._on_cpu()).rough()
+
+    def _on_cpu(self) -> "WhisperTranscriber":
+        from saywell.audio.whisper.transcriber import WhisperTranscriber
+
+        return WhisperTranscriber(self._folder(), self.language, self.prompt, self.outlet.progress)
+
+    def _folder(self) -> Path:
+        return locate(self.model, self.outlet.progress)
 
 
 def _smart_turn() -> TurnJudge:
@@ -72,7 +101,7 @@ def _online_voice(settings: schema.Voice, name: str | None) -> tuple[Voice, str]
     from saywell.audio.remote.realtime import RealtimeVoice
     from saywell.audio.remote.speech import RemoteVoice
 
-    key, hint = _key(settings, "voice")
+    key, hint = _key(settings, "Voice")
     adapter, model = (
         (RealtimeVoice, "gpt-realtime-2.1-mini") if settings.engine == "realtime" else (RemoteVoice, "tts-1")
     )
@@ -82,5 +111,5 @@ def _online_voice(settings: schema.Voice, name: str | None) -> tuple[Voice, str]
     return remote, remote.destination
 
 
-def _key(settings: schema.Hearing | schema.Voice, section: str) -> tuple[str | None, str]:
-    return key_of(settings), settings.api_key_env or f"the key of [{section}] in the settings"
+def _key(settings: schema.Hearing | schema.Voice, page: str) -> tuple[str | None, str]:
+    return key_of(settings), key_hint(settings, page)

@@ -13,8 +13,10 @@ from saywell.app.presence.watch import watch
 from saywell.app.runtime.library import Library
 from saywell.app.runtime.recorder import OnRecord
 from saywell.app.runtime.tasks import Tasks, explain
+from saywell.app.settings.schema import BUILTIN
+from saywell.app.setup.downloads import for_builtin
 from saywell.app.wiring import Wiring
-from saywell.audio.devices.portaudio import PortAudioDevice
+from saywell.audio.devices.system import SystemDevice
 from saywell.ui import intents
 from saywell.ui.intents import Switch
 from saywell.ui.view import Discretion, Update
@@ -33,7 +35,7 @@ class Service:
         self._plan = plan
         self._on_record = on_record
         self._wiring = Wiring(show)
-        self._assistant = self._wiring.assemble(plan, PortAudioDevice(), self._recorded)
+        self._assistant = self._wiring.assemble(plan, SystemDevice(), self._recorded)
         self._library = Library(folders.journal_file(), self._assistant)
         self._loop = asyncio.get_running_loop()
         self._tasks = Tasks()
@@ -54,7 +56,7 @@ class Service:
         server = ControlServer(assistant, self._take, self.quit, has_window=self._plan.has_window)
         async with assistant, server.serving():
             if warm:
-                assistant.warm_up()
+                self._warm_up()
             self._tasks.spawn(watch(self._locked, assistant.sound.woke))
             self._tasks.spawn(self._follow_settings())
             self._tasks.spawn(self._take_in_order())
@@ -74,7 +76,7 @@ class Service:
     async def _take(self, intent: intents.Intent) -> None:
         match intent:
             case intents.Begin():
-                self._assistant.warm_up()
+                self._warm_up()
             case intents.SettingsChanged():
                 self._settings_written.set()
             case intents.Tune():
@@ -90,6 +92,15 @@ class Service:
                 )  # these can take seconds, and Stop must not wait
             case _:
                 self._assistant.post(intent)
+
+    def _warm_up(self) -> None:
+        settings, front = self._plan.settings, self._plan.agents[0]
+        # Someone who has skipped the guide may never want the built-in model, so only a turn fetches it.
+        skipped = settings.window.guided and not (
+            settings.agent or settings.agents or self._plan.arguments.agent
+        )
+        unwanted = skipped and front.name == BUILTIN and for_builtin(settings.builtin.model)
+        self._assistant.warm_up(agent=not unwanted)
 
     def _locked(self, locked: bool) -> None:
         self._assistant.post(events.Discreet(Discretion.LOCKED, locked))
@@ -109,8 +120,6 @@ class Service:
             stamps = _stamps(self._plan)
             # With no settings file, an editor is in the middle of saving it.
             if stamps[0] and (told or pending or stamps != seen):
-                if told and stamps == seen:
-                    self._wiring.forget_keys()  # it is in the keyring that something has changed
                 seen, pending = stamps, not await self._apply_settings()
             await self._assistant.save_the_rest()
             if self._listed != (front := self._assistant.conversation()):

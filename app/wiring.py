@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from saywell.agent.errors import BadInput
 from saywell.agent.model.chat import Chat
 from saywell.agent.tools.toolbox import Toolbox
-from saywell.app import agents, engines, folders
+from saywell.app import agents, engines, folders, keys
 from saywell.app.adapters import Adapter, Adapters, check_model
 from saywell.app.core.state import Options
 from saywell.app.journal.store import Journal
@@ -51,7 +51,6 @@ class Wiring:
         self._preferences = Preferences(folders.settings_file(), self._outlet)
         self._made: dict[object, tuple[object, Any]] = {}
         self._wanted: set[object] = set()
-        self._keyring_changes = 0
 
     def assemble(self, plan: Plan, device: AudioDevice, on_record: OnRecord) -> Assistant:
         """Call this on the event loop's thread."""
@@ -59,9 +58,6 @@ class Wiring:
         self._preferences.allowed = set(plan.settings.tools.allow)
         recorder = Recorder(Journal(folders.journal_file()), on_record, resume=not plan.scripted)
         return Assistant(parts, plan.switches, device, recorder, self._preferences, self._outlet)
-
-    def forget_keys(self) -> None:
-        self._keyring_changes += 1
 
     def parts(self, plan: Plan) -> Parts:
         """It may block, on imports and on the keyring."""
@@ -87,8 +83,8 @@ class Wiring:
         part: Part = self._made[name][1]
         return part
 
-    def _source(self, section: Hearing | Voice | AgentSettings, **keys: Any) -> object:
-        return section.model_dump(**keys), section.keyring and self._keyring_changes
+    def _source(self, section: Hearing | Voice | AgentSettings, **fields: Any) -> object:
+        return section.model_dump(**fields), section.keyring and keys.revision()
 
     def _toolbox(self, plan: Plan) -> Toolbox:
         def report(server: str, message: str) -> None:

@@ -38,11 +38,30 @@ class Transcript:
     ending: float | None = None  # how likely it is that a sentence ends here, where the transcriber can tell
 
 
+class Stale(threading.Event):
+    """Set when no one wants some work's result any more."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._callbacks: list[Callable[[], None]] = []
+
+    def when_set(self, callback: Callable[[], None]) -> None:
+        """It may be called twice."""
+        self._callbacks.append(callback)
+        if self.is_set():
+            callback()
+
+    def set(self) -> None:
+        super().set()
+        for callback in self._callbacks:
+            callback()
+
+
 class Transcriber(Protocol):
-    def transcribe(self, samples: Samples, stale: threading.Event | None = None) -> Transcript:
+    def transcribe(self, samples: Samples, stale: Stale | None = None) -> Transcript:
         """The words in up to 30 seconds of speech at HEARING_RATE. Blocks, so call it in a worker.
 
-        Once `stale` is set, no one wants them any more, and it may give up with none.
+        Once `stale` is set, it may give up with none.
         """
 
 

@@ -115,7 +115,14 @@ def _run_window(plan: Plan) -> None:
 
     behind = _BehindTheWindow(plan)
     look, store = look_of(plan.settings, plan.agents[0]), FileStore(folders.settings_file())
-    desktop = Desktop(behind.post, look, store, guide=behind.guide, hidden=plan.arguments.hidden)
+    desktop = Desktop(
+        behind.post,
+        look,
+        store,
+        guide=behind.guide,
+        hidden=plan.arguments.hidden,
+        remember_in=folders.control_folder() / "window.ini",
+    )
     _on_quit_signals(desktop.quit)
     desktop.run(shown=lambda: behind.start(desktop.post, desktop.quit))
     behind.close()
@@ -166,9 +173,13 @@ class _BehindTheWindow:
 
 
 def _is_first_run(plan: Plan) -> bool:
-    """Nothing has been set up, asked for or said yet."""
+    """Nothing has been set up, asked for or said yet, or the user wants the guide again."""
     settings = plan.settings
-    if settings.window.guided or settings.agent or settings.agents or any(vars(plan.arguments).values()):
+    if any(vars(plan.arguments).values()):
+        return False
+    if "guided" in settings.window.model_fields_set:
+        return not settings.window.guided
+    if settings.agent or settings.agents:
         return False
     from saywell.app.journal.store import Journal
 

@@ -32,13 +32,17 @@ def turn_request(past: Conversation, run: RunTurn) -> Request:
 
 def job_request(past: Conversation, run: RunJob) -> Request:
     """The colleague sees its own tasks and their results, and nothing that the user said."""
-    done = (job for job in past.jobs.values() if job.status is JobStatus.DONE)
-    return Request(past.jobs[run.work].task, history=tuple(Exchange(job.task, job.notes[-1]) for job in done))
+    done = [job for job in past.jobs.values() if job.status is JobStatus.DONE]
+    history = tuple(Exchange(job.task, job.notes[-1]) for job in done[_first_offered(len(done)) :])
+    return Request(past.jobs[run.work].task, history=history)
+
+
+def _first_offered(count: int) -> int:
+    return max(0, count // _HISTORY_STEP - 1) * _HISTORY_STEP
 
 
 def _history(past: Conversation) -> tuple[Exchange, ...]:
-    start = max(0, len(past.turns) // _HISTORY_STEP - 1) * _HISTORY_STEP
-    turns = islice(past.turns.values(), start, None)
+    turns = islice(past.turns.values(), _first_offered(len(past.turns)), None)
     return tuple(_exchange(past, turn) for turn in turns if _is_history(past, turn))
 
 

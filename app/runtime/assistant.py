@@ -104,10 +104,11 @@ class Assistant:
     def start_voice(self) -> None:
         self.sound.start_voice(self.seat.voice)
 
-    def warm_up(self) -> None:
+    def warm_up(self, *, agent: bool) -> None:
         """Fetch and load all that the first turn would wait for. Until then, each part waits to be used."""
         self._warm = True
-        self.start_agent()
+        if agent:
+            self.start_agent()
         self.sound.start_hearing()
         self.start_voice()
         self._tasks.spawn(self._warm_up_words())

@@ -125,6 +125,9 @@ class Sound:
         self._report("microphone", message)
         self._post(events.MicrophoneChanged(works=not (message and unopened)))
 
+    def speaker_trouble(self, message: str) -> None:
+        self._report("chosen speaker", message)
+
     def microphone_shared(self, shared: bool) -> None:
         self._post(events.Discreet(Discretion.CALL, shared))
 

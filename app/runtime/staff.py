@@ -90,7 +90,7 @@ class Staff:
 
         assert self._team.narrator, "the core asks for no narration without one"
         try:
-            self._narrator = self._narrator or self._team.narrator()
+            self._narrator = self._narrator or await asyncio.to_thread(self._team.narrator)  # the keyring
             text = await Narrator(self._narrator).narrate(effect.response, effect.question)
             self._post(events.Narrated(effect.turn, text))
         except Exception as error:

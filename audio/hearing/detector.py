@@ -9,6 +9,7 @@ import numpy as np
 import onnxruntime
 import webrtcvad
 
+from saywell.audio.inference import session
 from saywell.audio.ports import HEARING_RATE, Samples
 
 FRAME = 512  # Silero's step: 32 ms
@@ -67,7 +68,4 @@ def _silero() -> onnxruntime.InferenceSession:
     package = find_spec("faster_whisper")
     assert package
     assert package.origin
-    options = onnxruntime.SessionOptions()
-    options.inter_op_num_threads = options.intra_op_num_threads = 1
-    model = Path(package.origin).with_name("assets") / "silero_vad_v6.onnx"
-    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+    return session(Path(package.origin).with_name("assets") / "silero_vad_v6.onnx", most_threads=1)

@@ -3,7 +3,6 @@
 import itertools
 import logging
 import re
-import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
@@ -14,7 +13,7 @@ from saywell.audio.hearing.files import hear_samples
 from saywell.audio.hearing.live import LiveTranscript
 from saywell.audio.hearing.recording import Piece
 from saywell.audio.hearing.segmenter import Began, Ended, Grew, Happening, Hint, Segmenter
-from saywell.audio.ports import AudioError, Samples, Transcriber, TurnJudge
+from saywell.audio.ports import AudioError, Samples, Stale, Transcriber, TurnJudge
 from saywell.audio.words.vocabulary import Vocabulary
 
 log = logging.getLogger(__name__)
@@ -27,7 +26,7 @@ class Models:
     transcriber: Callable[[], Transcriber]
     judge: Callable[[], TurnJudge]
     vocabulary: Vocabulary
-    live_transcriber: Callable[[], Transcriber] | None = None
+    live_transcriber: Callable[[Transcriber], Transcriber] | None = None  # from the real one
 
 
 class Listener(Protocol):
@@ -91,6 +90,8 @@ class Ears:
             case Grew() if live := self._live:
                 live.update(self._capture, what.recording)
             case Ended():
+                if live := self._live:
+                    live.give_way()
                 self._listener.ended(self._capture, what.silence, what.overran)
                 self._worker.submit(self._deliver, self._capture, what.pieces)
 
@@ -98,16 +99,18 @@ class Ears:
         if self._loaded is None:
             self._loaded = self._models.transcriber(), self._models.judge()
             if self._models.live_transcriber:
-                self._live = LiveTranscript(self._models.live_transcriber, self._show)
-                self._live.start()
+                rough = self._models.live_transcriber(self._loaded[0])
+                self._live = LiveTranscript(rough, self._worker, self._show)
         return self._loaded
 
-    def _transcribe(self, samples: Samples, stale: threading.Event) -> Future[Piece]:
+    def _transcribe(self, samples: Samples, stale: Stale) -> Future[Piece]:
+        if live := self._live:
+            live.give_way()
         piece = self._worker.submit(self._piece, samples, stale)
         piece.add_done_callback(lambda _: self._listener.piece_done())
         return piece
 
-    def _piece(self, samples: Samples, stale: threading.Event) -> Piece:
+    def _piece(self, samples: Samples, stale: Stale) -> Piece:
         transcriber, judge = self._load()
         transcript = transcriber.transcribe(samples, stale)
         if stale.is_set() or not self._is_words(transcript.text):

@@ -20,11 +20,43 @@ _TRACE_BLOCKS = 5
 # this many blocks only delays it, and comes of the speaker's head start or of two clocks drifting apart.
 _BACKLOG_BLOCKS = 50
 _SPARE_BACKLOG = 3 * _BLOCK
+# With this much voice played and the microphone no louder than before it, by this factor, there is no echo.
+_PROOF_BLOCKS = 80
+_NO_LOUDER = 3.0
+_LEVEL_BLOCKS = 10
+_FLOOR_LEVELS = 20
 
 
 def resampler(rate: int) -> soxr.ResampleStream:
     # The better qualities hold sound back for tens of milliseconds, and no model hears the difference.
     return soxr.ResampleStream(rate, HEARING_RATE, 1, quality="LQ")
+
+
+class _Headphones:
+    """Finds out, anew each time the voice begins, whether it reaches the microphone at all."""
+
+    def __init__(self) -> None:
+        self._blocks: list[float] = []
+        self._quiet_levels: deque[float] = deque(maxlen=_FLOOR_LEVELS)
+        self._unheard_blocks = 0
+        self._heard = False
+
+    @property
+    def proven(self) -> bool:
+        return self._unheard_blocks >= _PROOF_BLOCKS
+
+    def add(self, energy: float, *, voice_audible: bool, voice_sounds: bool) -> None:
+        if not voice_audible:
+            self._unheard_blocks, self._heard = 0, False
+        elif voice_sounds and not self._heard:
+            self._unheard_blocks += 1
+        self._blocks.append(energy)
+        if len(self._blocks) == _LEVEL_BLOCKS:
+            level, self._blocks = sum(self._blocks), []
+            if not voice_audible:
+                self._quiet_levels.append(level)
+            elif not self.proven and level > _NO_LOUDER * min(self._quiet_levels, default=0):
+                self._unheard_blocks, self._heard = 0, True
 
 
 class EchoFilter:
@@ -38,6 +70,7 @@ class EchoFilter:
         self._backlogs: deque[int] = deque(maxlen=_BACKLOG_BLOCKS)
         self._energies: deque[tuple[float, float]] = deque(maxlen=_TRACE_BLOCKS)  # heard, and left
         self._since_sound = _ECHO_BLOCKS
+        self._headphones = _Headphones()
 
     @property
     def voice_audible(self) -> bool:
@@ -63,10 +96,13 @@ class EchoFilter:
         for block in samples.reshape(-1, _BLOCK):
             played = self._next_played()
             self._since_sound = 0 if np.dot(played, played) > _AUDIBLE * _BLOCK else self._since_sound + 1
+            energy = float(np.dot(block, block))
+            self._headphones.add(energy, voice_audible=self.voice_audible, voice_sounds=not self._since_sound)
             if self.voice_audible:
                 left = self._canceller.process(block, played)
-                self._energies.append((float(np.dot(block, block)), float(np.dot(left, left))))
-                block[:] = left
+                if not self._headphones.proven:
+                    block[:] = left
+                self._energies.append((energy, float(np.dot(block, block))))
         return samples
 
     def _next_played(self) -> Samples:

@@ -1,6 +1,5 @@
 """One utterance's sound, sent to the transcriber as it comes so that little is left to do at its end."""
 
-import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
@@ -8,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from saywell.audio.hearing.detector import FRAME_SECONDS
-from saywell.audio.ports import Samples
+from saywell.audio.ports import Samples, Stale
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,7 +16,7 @@ class Piece:
     finished: bool  # the judge's word on whether the user has said all
 
 
-Transcribe = Callable[[Samples, threading.Event], Future[Piece]]
+Transcribe = Callable[[Samples, Stale], Future[Piece]]
 """The event is set when the user has gone on talking, and the words are not wanted after all."""
 
 
@@ -32,10 +31,10 @@ _POST_ROLL = frames_in(0.3)
 _HINT_OF_END = frames_in(0.096)
 # Less speech than this is a click or a breath; a quick "No" is twice as long.
 _LEAST_SPEECH = frames_in(0.09)
-# Long speech goes in pieces, cut at a pause if one comes before Whisper's 30 seconds are full.
-_PIECE = frames_in(15)
-_LONGEST_PIECE = frames_in(28)
-_PIECE_PAUSE = frames_in(0.3)
+# Long speech goes in pieces, so that little is left at its end. A cut can cost a word its context, so a
+# short piece waits for a sentence's pause, and a longer one takes less: each length, and its pause.
+_CUTS = tuple((frames_in(length), frames_in(pause)) for length, pause in ((7, 0.5), (11, 0.3), (18, 0.1)))
+_LONGEST_PIECE = frames_in(27)  # Whisper takes 30 seconds
 # Whisper invents words over a long silence, so one is shortened to this.
 _LONGEST_SILENCE = frames_in(1.5)
 
@@ -48,7 +47,7 @@ class Recording:
         self._is_speech: list[bool] = []
         self._pieces: list[Future[Piece]] = []
         self._guess: Future[Piece] | None = None
-        self._stale = threading.Event()
+        self._stale = Stale()
         self._silent = 0
         self._length = 0
         self.speech_frames = 0
@@ -95,12 +94,12 @@ class Recording:
         elif self._silent == _HINT_OF_END and self._eager:
             self._guess = self._submit(len(self._frames))
 
-        if len(self._frames) >= _PIECE and self._silent >= _PIECE_PAUSE:
+        if any(len(self._frames) >= length and self._silent >= pause for length, pause in _CUTS):
             self._cut(len(self._frames))
         elif len(self._frames) >= _LONGEST_PIECE:
             self._drop_guess()
-            loudness = [float(np.abs(frame).mean()) for frame in self._frames[_PIECE:]]
-            self._cut(_PIECE + int(np.argmin(loudness)))
+            loudness = [float(np.abs(frame).mean()) for frame in self._frames[_LONGEST_PIECE // 2 :]]
+            self._cut(_LONGEST_PIECE // 2 + int(np.argmin(loudness)))
 
     def finish(self) -> list[Future[Piece]]:
         """The words of each piece, in order; none when nothing was said."""
@@ -124,7 +123,7 @@ class Recording:
         if not len(speech) or self.speech_frames < _LEAST_SPEECH:
             return None
         first, last = max(0, speech[0] - PRE_ROLL), min(end, speech[-1] + 1 + _POST_ROLL)
-        self._stale = threading.Event()
+        self._stale = Stale()
         return self._transcribe(np.concatenate(self._frames[first:last]), self._stale)
 
 

@@ -25,7 +25,7 @@ _LONGEST_RELEASE_TAIL = frames_in(0.6)
 _LATCHED_SILENCE = 10.0
 _HELD_SILENCE = 30.0
 # Live words are asked for after each this much new speech.
-_LIVE_STEP = frames_in(0.4)
+_LIVE_STEP = frames_in(0.55)
 
 
 @dataclass(frozen=True, slots=True)

@@ -147,7 +147,7 @@ def _load_model(name: str, progress: hub.OnProgress) -> "PiperModel":
 
 
 async def _say(model: "PiperModel", text: str, phonemizer: str | None = None) -> Clip:
-    from saywell.audio.voices.piper_model import Run
+    from saywell.audio.inference import Run
 
     run = Run()
     try:

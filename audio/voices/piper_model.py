@@ -1,7 +1,6 @@
 """One loaded Piper model. Everything here blocks, importing it included."""
 
 import json
-import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,7 @@ import numpy as np
 import onnxruntime
 import piper
 
+from saywell.audio.inference import Run, return_freed_memory, session
 from saywell.audio.ports import AudioError, Clip
 from saywell.audio.voices.clips import finished_clip
 
@@ -17,17 +17,6 @@ MOST_THREADS = 4  # the model is too small to gain from more
 
 # Piper takes [[...]] for raw phonemes, and makes no pause at full-width punctuation.
 _AS_TEXT = str.maketrans({"[": " ", "]": " ", "，": ", ", "、": ", ", "：": ": ", "。": ". ", "？": "? "})
-
-
-class Run:
-    """One synthesis, which another thread can end early."""
-
-    def __init__(self) -> None:
-        self.options = onnxruntime.RunOptions()
-        self.options.log_severity_level = 4  # being ended early is not an error to print
-
-    def abort(self) -> None:
-        self.options.terminate = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,14 +32,10 @@ class _AbortableSession:
 
 class PiperModel:
     def __init__(self, model: Path, config: Path) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = min(os.cpu_count() or 1, MOST_THREADS)
-        # Idle threads spin by default, on the cores that Whisper and the audio callback need.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         try:
             self._voice = piper.PiperVoice(
                 config=piper.PiperConfig.from_dict(json.loads(config.read_bytes())),
-                session=onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"]),
+                session=session(model, MOST_THREADS),
             )
         except Exception as error:  # onnxruntime's errors have no common base
             raise AudioError(
@@ -58,6 +43,7 @@ class PiperModel:
                 "Fetch both again, or choose another voice."
             ) from error
         self.say("1, 2.", Run())  # the first run is slow, and every language can read digits
+        return_freed_memory()
 
     def say(self, text: str, run: Run, phonemizer: str | None = None) -> Clip:
         """`phonemizer` names the espeak language whose rules read the text, when not the voice's own."""

@@ -2,6 +2,7 @@
 
 import hashlib
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 
 from saywell.agent import hub
@@ -75,10 +76,32 @@ def _from_folder(folder: Path, progress: hub.OnProgress) -> Path:
         _check_kind(str(folder), folder / "config.json")
         _convert(str(folder), folder, draft, meter, progress)
 
-    # A model that is trained further is converted again, and replaces its earlier conversion.
-    stamps = [(path.name, path.stat().st_mtime_ns) for path in sorted(folder.glob("*.safetensors"))]
-    name = f"whisper-folders/{_digest(folder)}/{_digest(stamps)}"
-    converted = hub.convert_once(name, make, progress, folder.name)
+    return _convert_latest("whisper-folders", folder, sorted(folder.glob("*.safetensors")), make, progress)
+
+
+def graphs_of(folder: Path, progress: hub.OnProgress) -> Path:
+    """Blocks. The graphs that run a located model on the CPU."""
+
+    def make(_sources: Path, draft: Path, _meter: hub.Meter) -> None:
+        from saywell.agent.checkpoint import converting
+        from saywell.audio.whisper.graphs import write_graphs
+
+        with converting(str(folder)):
+            write_graphs(folder / _READY_WEIGHTS, draft)
+
+    return _convert_latest("whisper-graphs", folder, [folder / _READY_WEIGHTS], make, progress)
+
+
+def _convert_latest(
+    kind: str,
+    folder: Path,
+    weights: list[Path],
+    make: Callable[[Path, Path, hub.Meter], None],
+    progress: hub.OnProgress,
+) -> Path:
+    """A model that is trained further is converted again, and replaces its earlier conversion."""
+    stamps = [(path.name, path.stat().st_mtime_ns) for path in weights]
+    converted = hub.convert_once(f"{kind}/{_digest(folder)}/{_digest(stamps)}", make, progress, folder.name)
     for other in converted.parent.iterdir():
         if other != converted and other.is_dir():
             shutil.rmtree(other, ignore_errors=True)

@@ -1,5 +1,6 @@
 """What every turn judge promises."""
 
+import numpy as np
 import pytest
 
 from saywell.audio.hearing.files import read_audio
@@ -43,4 +44,4 @@ def test_a_sentence_is_finished_at_its_end_and_not_all_along_whatever_came_befor
     ],
 )
 def test_the_words_judge_needs_a_sentences_end_that_the_transcriber_is_sure_of(text, ending, finished):
-    assert WordsJudge().is_finished(None, Transcript(text, ending)) == finished
+    assert WordsJudge().is_finished(np.zeros(100, np.float32), Transcript(text, ending)) == finished

@@ -65,7 +65,7 @@ def stream_sentences(s: Step, turn: Running) -> Running:
     streams = s.desk.options.stream_ambient and turn.origin.ambient and s.desk.agent == s.active
     if not streams or turn.streamed_to is None:
         return turn
-    fresh = turn.marks.response[turn.streamed_to :]
+    fresh = turn.marks.written.after(turn.streamed_to)
     text = fresh[: finished_length(fresh)]
     turn = replace(turn, streamed_to=turn.streamed_to + len(text))
     if is_chatter(text):
@@ -75,7 +75,7 @@ def stream_sentences(s: Step, turn: Running) -> Running:
 
 
 def _finish_streaming(s: Step, turn: Running) -> None:
-    rest = turn.marks.response[turn.streamed_to :] if turn.streamed_to is not None else ""
+    rest = turn.marks.written.after(turn.streamed_to) if turn.streamed_to is not None else ""
     rest = "" if is_chatter(rest) else rest
     # The question was said where it stood, so the card does not move it to the end.
     whole = Speech((turn.streamed + rest).strip(), Source.VERBATIM)

@@ -47,7 +47,7 @@ def from_colleague(s: Step, task: Task, event: port.AgentEvent) -> None:
         case port.ToolCall() if event.id not in task.calls:
             marks, task = marks.tool_called(), replace(task, calls=task.calls | {event.id})
             # What leads up to a tool call is planning: it is shown, and wakes no one.
-            if phase := " ".join(marks.response[task.marks.message_start :].split()):
+            if phase := " ".join(marks.written.after(task.marks.message_start).split()):
                 s.do(JobReported(task.id, JobStatus.WORKING, phase[:_LONGEST_PHASE]))
             s.do(JobReported(task.id, JobStatus.WORKING, phrase("job_tool", tool=tool_name(event.name))))
         case port.ToolResult(ok=False):

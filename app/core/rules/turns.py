@@ -99,17 +99,16 @@ def _follow(s: Step, turn: Running, event: port.AgentEvent) -> Running:
 def _with_call(s: Step, turn: Running, call: str) -> Running:
     turn = _with_marks(s, turn, turn.marks.tool_called())
     # What leads up to a tool call is chatter by its kind, so the rest of it is not streamed.
-    streamed_to = None if turn.streamed_to is None else len(turn.marks.response)
+    streamed_to = None if turn.streamed_to is None else len(turn.marks.written)
     return replace(turn, calls=turn.calls | {call}, streamed_to=streamed_to)
 
 
 def _with_marks(s: Step, turn: Running, marks: Marks) -> Running:
-    before = turn.marks
-    if thought := marks.reasoning[len(before.reasoning) :]:
+    if thought := marks.new_reasoning(turn.marks):
         s.do(e.Thought(turn.id, thought))
-    if marks.response != before.response:
-        keep = len(before.response) if marks.response.startswith(before.response) else 0
-        s.do(e.Wrote(turn.id, keep, marks.response[keep:]))
+    if change := marks.response_change(turn.marks):
+        keep, text = change
+        s.do(e.Wrote(turn.id, keep, text))
         if not keep and turn.streamed_to:  # text was taken back, and what replaces it is yet to be said
             turn = replace(turn, streamed_to=min(turn.streamed_to, marks.message_start))
     return replace(turn, marks=marks)
@@ -143,7 +142,7 @@ def _fail(s: Step, turn: Running, reason: str) -> None:
 
 
 def _pass_gate(s: Step, turn: Running, reply: Marks) -> None:
-    if thought := reply.reasoning[len(turn.marks.reasoning) :]:
+    if thought := reply.new_reasoning(turn.marks):
         s.do(e.Thought(turn.id, thought))
     s.do(e.Replied(turn.id, reply.response, reply.question))
     cards.offer_answer(s, replace(turn, marks=reply))

@@ -9,6 +9,10 @@ import pytest
 import soundfile
 import soxr
 
+from saywell.app import engines
+from saywell.app.runtime.outlet import Outlet
+from saywell.app.settings.schema import Hearing
+from saywell.audio.hearing.echo import EchoFilter
 from saywell.audio.hearing.files import hear_samples, read_audio
 from saywell.audio.hearing.microphone import Microphone
 from saywell.audio.hearing.recording import Piece
@@ -114,8 +118,9 @@ def test_german_is_transcribed_as_german_and_a_short_word_does_not_flip_the_lang
 
 def test_whisper_runs_on_the_cpu_when_cuda_is_present_but_does_not_work(monkeypatch):
     monkeypatch.setattr(ctranslate2, "get_cuda_device_count", lambda: 1)
-    transcriber = WhisperTranscriber(locate("base", lambda download: None), "en")
-    assert "young man" in transcriber.transcribe(read_audio(reading(YOUNG_MAN))).text
+    models, _ = engines.hearing(Hearing(), Outlet(print), live_words=True)
+    rough = models.live_transcriber(models.transcriber())
+    assert "young man" in rough.transcribe(read_audio(reading(YOUNG_MAN))).text
 
 
 def test_a_file_that_is_louder_on_one_channel_of_six_is_heard(tmp_path):
@@ -124,3 +129,15 @@ def test_a_file_that_is_louder_on_one_channel_of_six_is_heard(tmp_path):
     channels[:, 3] = speech
     soundfile.write(tmp_path / "six.wav", channels, HEARING_RATE)
     assert heard(read_audio(tmp_path / "six.wav")).endswith("young man")
+
+
+@pytest.mark.parametrize("leak", [0, 0.02])
+def test_on_headphones_the_users_sound_passes_untouched_and_a_faint_echo_still_does_not(leak):
+    voice = np.pad(np.tile(read_audio(reading(AMIABLE)), 2), (HEARING_RATE, 0))[: 5 * HEARING_RATE]
+    sound = fan(5) / 100 + leak * np.roll(voice, HEARING_RATE // 10)
+    sound[4 * HEARING_RATE :] += read_audio(reading(YOUNG_MAN))[:HEARING_RATE]
+    echo, cleaned = EchoFilter(), []
+    for start in range(0, len(sound), BLOCK):
+        echo.playing(Clip(voice[start : start + BLOCK], HEARING_RATE))
+        cleaned.append(echo.clean(sound[start : start + BLOCK]))
+    assert np.array_equal(np.concatenate(cleaned)[-HEARING_RATE:], sound[-HEARING_RATE:]) == (not leak)

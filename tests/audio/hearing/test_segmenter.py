@@ -148,3 +148,13 @@ def test_the_voice_ducks_at_the_first_hint_and_comes_back_if_nothing_follows():
     assert ear.of(Hint) == [Hint(on=True)]
     ear.silence(0.3, over_voice=True)
     assert (ear.of(Hint)[1:], ear.of(Began)) == ([Hint(on=False)], [])
+
+
+@pytest.mark.parametrize(("mode", "seconds"), [(Mode(key_down=True, latched=True), 10), (KEY, 30)])
+def test_a_key_that_is_forgotten_ends_by_itself_after_a_silence_and_its_words_are_kept(mode, seconds):
+    ear = Ear(mode)
+    words = ear.speech(2)
+    ear.silence(seconds - 1)
+    assert not ear.of(Ended)
+    ear.silence(1.1)
+    assert ([ended.overran for ended in ear.of(Ended)], set(ear.sent) >= words) == ([True], True)

@@ -9,6 +9,7 @@ import pytest
 from saywell.audio.playback.cues import CUES
 from saywell.audio.playback.player import Player
 from saywell.audio.playback.speaker import Speaker
+from saywell.audio.playback.tempo import at_speed
 from saywell.audio.ports import AudioError, Clip
 
 RATE = 8000
@@ -102,3 +103,19 @@ def test_ducking_lowers_the_voice_and_a_cue_is_kept_from_the_echo_canceller():
     player.ducked = True
     player.pull(100)
     assert player.pull(100)[0].max() == pytest.approx(0.1)
+
+
+@pytest.mark.parametrize("speed", [0.5, 1.3, 2.5])
+def test_another_speed_keeps_the_pitch(speed):
+    tone = Clip(np.sin(2 * np.pi * 220 * np.arange(22_050) / 22_050).astype(np.float32), 22_050)
+    changed = at_speed(tone, speed)
+    pitch = np.abs(np.fft.rfft(changed.samples)).argmax() / changed.seconds
+    assert (changed.seconds, pitch) == (pytest.approx(1 / speed, abs=0.02), pytest.approx(220, abs=3))
+
+
+def test_half_the_volume_is_twelve_decibels_down():
+    player = Player()
+    player.volume = 0.5
+    player.add(Clip(np.ones(2000, np.float32), 48_000), int, int)
+    player.pull(1000)
+    assert player.pull(1000)[0] == pytest.approx(0.25)

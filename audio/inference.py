@@ -1,0 +1,42 @@
+"""ONNX Runtime as a desktop app needs it: no core kept busy after a run, and runs that can be given up."""
+
+import ctypes
+import os
+import platform
+import sys
+from pathlib import Path
+
+import onnxruntime
+
+
+def session(model: Path | bytes, most_threads: int) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = min(_cores(), most_threads)
+    # By default its threads spin on after a run, on the cores that the next model and the sound need.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    # A pattern is kept for each length of input, and an arena for the longest that there has ever been.
+    options.enable_mem_pattern = options.enable_cpu_mem_arena = False
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+
+
+class Run:
+    """Work on a session, which another thread can end early."""
+
+    def __init__(self) -> None:
+        self.options = onnxruntime.RunOptions()
+        self.options.log_severity_level = 4  # being ended early is not an error to print
+
+    def abort(self) -> None:
+        self.options.terminate = True
+
+
+def return_freed_memory() -> None:
+    """glibc keeps the buffers that loading a model has freed, unless it is asked for them."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
+
+
+def _cores() -> int:
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
