@@ -2,8 +2,9 @@ import socket
 
 import pytest
 
+from saywell.agent import hub
 from saywell.agent.builtin.catalogue import resolve
-from saywell.audio.voices.piper import PiperVoice
+from saywell.audio.voices.piper import DEFAULT_VOICE, REPO, PiperVoice, hub_path
 from saywell.audio.whisper.store import locate
 from saywell.audio.whisper.transcriber import WhisperTranscriber
 
@@ -21,14 +22,14 @@ async def test_with_its_models_on_disk_a_start_contacts_no_one(monkeypatch):
         contacted.append(address)
         raise OSError("There is no network")
 
-    voice = PiperVoice(None, unheard)
-    locate("base", unheard), resolve("auto").locate(unheard)
-    await voice.start()
-    await voice.close()
+    locate("tiny", unheard)
+    resolve("auto").locate(unheard)
+    for suffix in ("", ".json"):
+        hub.fetch(REPO, hub_path(DEFAULT_VOICE) + suffix, unheard)
 
     monkeypatch.setattr(socket, "getaddrinfo", contact)
     monkeypatch.setattr(socket.socket, "connect", contact)
-    WhisperTranscriber(locate("base", unheard))
+    WhisperTranscriber(locate("tiny", unheard))
     assert resolve("auto").locate(unheard).is_file()
     voice = PiperVoice(None, unheard)
     await voice.start()

@@ -32,7 +32,7 @@ def local():
 @pytest.fixture(scope="module")
 def pipecat():
     needs.extra("pipecat")
-    return PipecatTranscriber(locate("base", lambda download: None), "en")
+    return PipecatTranscriber(locate("tiny", lambda download: None), "en")
 
 
 @pytest.fixture

@@ -9,12 +9,14 @@ from saywell.agent.builtin.catalogue import resolve
 from saywell.agent.builtin.quoting import grammar
 from saywell.agent.errors import SaywellError
 from saywell.agent.marks import read_marks
-from saywell.agent.model.chat import UserMessage
+from saywell.agent.model.chat import SystemMessage, UserMessage
 from saywell.agent.port import AppTool, Exchange, Finished, Request, Text
+from saywell.resources import read_text
 
 pytestmark = [pytest.mark.asyncio(loop_scope="module"), pytest.mark.xdist_group("builtin")]
 
 FRANCE = "What is the capital of France?"
+ONE_WORD = {"grammar": 'root ::= "Back"'}
 
 
 def unheard(_):
@@ -56,13 +58,14 @@ async def test_a_short_conversation(agent):
 
 
 async def test_the_guard_against_loops_leaves_a_quoted_number_alone(agent):
-    number = "3141592653589793238462643383279502884197"
+    number = "314159265358979323846264338327950288"  # a token a digit, and so longer than the guard allows
     assert number in await ask(agent, f"My code is {number}. What is my code?")
 
 
 async def test_the_grammar_holds_any_text_exactly(agent):
     words = 'Say "né" \\ [你] | 5 < 6.'
-    events = [e async for e in agent.chat.complete([UserMessage("Go.")], (), {"grammar": grammar([words])})]
+    prompt = [SystemMessage(read_text("prompts/builtin.md")), UserMessage("Go.")]  # begins as the cache does
+    events = [e async for e in agent.chat.complete(prompt, (), {"grammar": grammar([words])})]
     assert events[-1].text == f"<spoken>{words}</spoken>"
 
 
@@ -73,7 +76,8 @@ async def test_a_model_that_dies_fails_its_turn_and_is_back_for_the_next(agent):
     children()[-1].kill()
     with pytest.raises(SaywellError, match="built-in model stopped"):
         _ = [event async for event in events]
-    assert "Paris" in await ask(agent, FRANCE)
+    events = [e async for e in agent.chat.complete([SystemMessage(""), UserMessage("Go.")], (), ONE_WORD)]
+    assert events[-1].text == "Back"
 
 
 async def test_a_users_own_file_gets_no_tools_that_its_template_cannot_call():
