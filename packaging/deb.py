@@ -24,7 +24,8 @@ UNLINKED_DEPENDS = [
 # Qt tries this theme on a GTK desktop and does without it elsewhere, so GTK is no dependency.
 OPTIONAL_PLUGINS = {"libqgtk3.so"}
 LARGEST_THEME_ICON = 512
-COMPRESSION = ["-Zzstd", "-z10"]  # xz takes minutes longer
+# xz takes minutes longer. The variable is dpkg's own, and 1 suits a trial build.
+COMPRESSION = ["-Zzstd", f"-z{os.environ.get('DPKG_DEB_COMPRESSOR_LEVEL', '10')}"]
 
 
 def build(bundle: Path, icons: Path, output: Path) -> Path:
