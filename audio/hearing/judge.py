@@ -10,7 +10,7 @@ from saywell.audio.ports import Samples, Transcript
 _SURE_OF_ENDING = 0.8
 _SUREST = 0.99
 # Whisper's log-odds of an ending and the tone's must add up to this. docs/hearing.md says how it was chosen.
-_ENOUGH_EVIDENCE = 6.0
+_ENOUGH_EVIDENCE = 6.2
 _SENTENCE_END = re.compile(r"(?<!\.)[.?!。？！][\"'”)]?$")
 # No English sentence is likely to end on one of these, whatever the transcriber thinks.
 _DANGLING = re.compile(r"\b(?:a|an|the|and|or|but|because|if|my|your|um+|uh+|er)\W*$", re.IGNORECASE)

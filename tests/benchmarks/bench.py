@@ -38,6 +38,7 @@ class Bench:
         self.requests = []  # when each came, and the user's words in it
         self.long_answers = False
         self.uses_key = False
+        self.longest_pause = 0.25  # within one answer
 
     def answer_request(self, body):
         """Never twice alike, so that no cache of clips can help."""
@@ -69,9 +70,7 @@ class Bench:
         while True:
             time.sleep(0.25)
             # With the key, a threshold above the cues keeps one from running into the answer.
-            sounds = self.room.heard(after).sounds(
-                threshold=0.07 if self.uses_key else 0.01, gap=0.25 + 0.15 * self.uses_key
-            )
+            sounds = self.room.heard(after).sounds(0.07 if self.uses_key else 0.01, self.longest_pause)
             spoken = [sound for sound in sounds if sound.end - sound.start >= 2]
             now = self.room.now()
             if spoken and now - sounds[-1].end > 1.2:
@@ -92,6 +91,10 @@ def bench(assistant, warm_up_clip, *, open_speakers=False):
         room = stack.enter_context(Room(OPEN_SPEAKERS if open_speakers else None))
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         bench = Bench(room)
+        if (
+            assistant == "pipecat"
+        ):  # it has no notices, and says a sentence whole, with the voice's own pauses
+            bench.longest_pause = 0.7
         model = stack.enter_context(ScriptedModel(bench.answer_request, models=["instant"]))
         env = room.env | {"SAYWELL_HOME": str(folder)}
         os.environ["SAYWELL_HOME"] = str(folder)  # for this process's own requests to the app
@@ -110,7 +113,7 @@ def bench(assistant, warm_up_clip, *, open_speakers=False):
                 sys.exit(f"{assistant} never answered:\n{(folder / 'output').read_text()[-2000:]}")
         if assistant == "saywell-key":
             client.request("listen-toggle")
-            bench.uses_key = True
+            bench.uses_key, bench.longest_pause = True, 0.4
         room.glitches = 0
         yield bench
 

@@ -1,0 +1,74 @@
+"""How long the app and its commands take to start, each in turns with its bare counterpart."""
+
+import subprocess
+import sys
+import time
+from contextlib import closing
+from statistics import median
+
+from saywell.app import agents
+from saywell.app.journal import entries as e
+from saywell.app.journal.store import Journal
+from saywell.app.settings.file import load_settings
+from saywell.ui.view import Delivery, Origin, Source
+from tests.benchmarks.desk import soon
+from tests.rig.app import PROGRAM
+from tests.rig.scripted_model import last_user_text
+
+BARE_WINDOW = """
+from PySide6.QtWidgets import QApplication, QPlainTextEdit
+app, box = QApplication([]), QPlainTextEdit()
+box.show()
+app.exec()
+"""
+RESPONSE = "Here is **the plan**, in `three` steps.\n\n- Read the logs\n- Mend the test\n- Run it again\n"
+
+
+def start(desk, runs):
+    """To a window that has taken some keys, and on to the request that carries them."""
+
+    def typed(*command):
+        began = time.monotonic()
+        with desk.running(*command):
+            desk.screen.type("h", "i", "Return")
+            desk.screen.ping()
+            window = time.monotonic() - began
+            if not command:
+                assert last_user_text(soon(lambda: desk.model.requests, "the request").pop()) == "hi"
+            return window, time.monotonic() - began
+
+    result = {}
+    for turns in (10, 10_000):
+        _store(desk, turns)
+        times = [(typed(sys.executable, "-c", BARE_WINDOW)[0], *typed()) for _ in range(runs)]
+        medians = (round(1000 * median(column)) for column in zip(*times, strict=True))
+        result[f"{turns}_turns"] = dict(zip(("bare_ms", "window_ms", "request_ms"), medians, strict=True))
+    return result
+
+
+def _store(desk, turns):
+    def turn(number):
+        yield from (e.Queued(number, "What now?", Origin.VOICE), e.Heard(number, "What now?", Origin.VOICE))
+        yield from (e.Wrote(number, at, RESPONSE[at : at + 30]) for at in range(0, len(RESPONSE), 30))
+        yield e.Replied(number, RESPONSE)
+        yield e.Spoke(number, "Three steps.", "Three steps.", Source.AUTHORED, "foreground")
+        yield from (e.Played(number, Delivery.PLAYING), e.Timed(number), e.Played(number, Delivery.HEARD))
+
+    entries = (entry for number in range(1, turns + 1) for entry in turn(number))
+    identity = agents.named(load_settings(desk.home / "settings.toml"), "front").identity
+    with closing(Journal(desk.journal)) as journal:
+        records = [e.Record(offset, time.time(), entry) for offset, entry in enumerate(entries)]
+        journal.append(journal.begin(identity, resumable=True), records)
+
+
+def ctl(desk, runs):
+    def timed(*command):
+        began = time.monotonic()
+        subprocess.run(command, env=desk.env, check=True, stdout=subprocess.DEVNULL)
+        return time.monotonic() - began
+
+    with desk.running():
+        desk.warm_up()
+        times = [(timed(sys.executable, "-c", "pass"), timed(PROGRAM, "ctl", "status")) for _ in range(runs)]
+    bare, ours = (round(1000 * median(column), 1) for column in zip(*times, strict=True))
+    return {"bare_python_ms": bare, "ctl_status_ms": ours}
