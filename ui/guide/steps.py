@@ -22,6 +22,7 @@ from saywell.ui.widgets.icons import Glyph
 from saywell.ui.widgets.text import Label, Line
 
 ICON_SIZE = 30
+REPEAT_MS = 150  # Qt may take a repeat for a new press, and a bare Space would press Next
 HEARD_LEVEL = 0.4  # of the meter: above a quiet room, below quiet speech
 
 _PURPOSES = {"hearing": "To hear you", "voice": "To speak", "agent": "To answer"}
@@ -74,6 +75,7 @@ class HotkeyStep(Step):
         self._tried = Note("tried")
         self._chord: Chord | None = None
         self._held_key: int | None = None
+        self._latest = (0, 0)  # the key of the hotkey's last event, and its time
         super().__init__(
             "keyboard",
             "Try the hotkey",
@@ -91,26 +93,37 @@ class HotkeyStep(Step):
         self._check()
 
     def hideEvent(self, event: QHideEvent) -> None:
+        self._let_go()
         if application := QApplication.instance():
             application.removeEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.WindowDeactivate:
+            self._let_go()
         if not isinstance(event, QKeyEvent):
             return watched is self.widget() and super().eventFilter(watched, event)
         if not (isinstance(watched, QWidget) and watched.window() is self.window()):
             return False
-        if event.type() == QEvent.Type.KeyRelease and event.key() == self._held_key:
-            if not event.isAutoRepeat():
-                self._held_key = None
-                self._tried.say("That is all there is to it.", "accent")
-            return True
-        if not self._is_the_hotkey(event):
+        key, when = self._latest
+        repeats = event.key() == key and event.timestamp() - when < REPEAT_MS
+        if not (repeats or event.key() == self._held_key or self._is_the_hotkey(event)):
             return False
-        if event.type() == QEvent.Type.KeyPress:
+        self._latest = (event.key(), event.timestamp())
+        if event.type() == QEvent.Type.KeyPress and self._held_key is None:
             self._held_key = event.key()
+            # Or its repeats, once a modifier is up, would be the desktop's: Alt+Space opens a menu.
+            self.grabKeyboard()
             self._tried.say("Saywell would be hearing you now. Let go to send.", "accent")
+        elif event.type() == QEvent.Type.KeyRelease and not event.isAutoRepeat():
+            self._let_go()
         event.accept()
         return True
+
+    def _let_go(self) -> None:
+        if self._held_key is not None:
+            self._held_key = None
+            self.releaseKeyboard()
+            self._tried.say("That is all there is to it.", "accent")
 
     def _is_the_hotkey(self, event: QKeyEvent) -> bool:
         works = self._chord is not None and not self._row.trouble.message  # here it would arrive regardless

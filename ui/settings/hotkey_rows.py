@@ -12,10 +12,7 @@ _KEYS = {
     Hotkey.STOP: ("voice", "stop_hotkey"),
     Hotkey.READ_FULL: ("voice", "read_hotkey"),
 }
-_WHILE_RECORDING = (
-    "Escape keeps the old keys, and Backspace turns this hotkey off. "
-    "If nothing happens when you press them, another program has those keys."
-)
+_WHILE_RECORDING = "Escape keeps the old keys, and Backspace turns this hotkey off."
 
 
 class HotkeyRow(Row[Recorder]):

@@ -35,6 +35,7 @@ class KeyRow(Row[_Secret]):
     def propose(self, change: Change) -> None:
         self.control.setText("")  # which also empties what Undo could bring back
         if isinstance(change, str):
+            self.note.say("Storing it in the keyring…", "muted")
             save = partial(self.editor.store.save_key, self.key[:-1], key=change)
             self.editor.change_keyring(save, [(self.key, True)], self._changed)
 

@@ -101,6 +101,8 @@ class Recorder(Push):
             if pressed is not None:
                 self._value = pressed
                 self.edited.emit(pressed)
+            # So that keys which the desktop has taken arrive here, to be reported, and do not act.
+            (self.grabKeyboard if on else self.releaseKeyboard)()
             self.refused.emit("")
             self._draw()
             self.recording.emit(on)
