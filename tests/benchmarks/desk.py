@@ -50,7 +50,7 @@ def status():
 class Screen:
     def __init__(self, name):
         self._x = display.Display(name)
-        self._x.screen().root.change_attributes(event_mask=X.SubstructureNotifyMask)
+        self._x.screen().root.change_attributes(event_mask=X.SubstructureNotifyMask | X.StructureNotifyMask)
         self._x.sync()
         self._window = None
 

@@ -65,6 +65,7 @@ def kill(desk, kills):
                 request(action, "News." if action == "notify" else words)
                 time.sleep(min(left, chance.expovariate(4)))
             result["killed_speaking"] += status()["activity"] == "speaking"
+        assert "input" in widgets.read_text(), "the window could not be read"
         shown |= set(re.findall(r"(?:utterance|answer)\d+x", widgets.read_text()))
 
     with closing(Journal(desk.journal)) as journal:

@@ -59,9 +59,9 @@ def test_what_was_really_said_twice_is_not_taken_for_a_loop():
 
 
 def test_a_vocabulary_steers_the_spelling(folder):
-    steered = WhisperTranscriber(folder, "en", "clubs, spades, hearts.")
+    steered = WhisperTranscriber(folder, "en", "Clubs, Spades, Hearts.")
     cards = read_audio(reading(YOUNG_MAN).parents[1] / "cards" / "005.wav")
-    assert ["clubs" in one.transcribe(cards).text for one in (whisper(), steered)] == [False, True]
+    assert ["Spades" in one.transcribe(cards).text for one in (whisper(), steered)] == [False, True]
 
 
 def test_a_model_that_was_cut_short_is_refused_by_name(folder, tmp_path, monkeypatch):
