@@ -17,7 +17,7 @@ class Action(Enum):
     FIND = "Find in conversations", "Ctrl+F"
     LIST = "Show or hide conversations", "Ctrl+B"
     RENAME = "Rename…", "F2"
-    EXPORT = "Export to Markdown…", "Ctrl+E"
+    EXPORT = "Export to Markdown…", "Ctrl+S"
     DELETE = "Delete…", ""
 
     TALK = "Start or stop talking", "Ctrl+T"

@@ -32,7 +32,7 @@ class Header(QFrame):
     def __init__(self, emit: Callable[[Intent], None], keyboard: Actions) -> None:
         super().__init__()
         self.setObjectName("header")
-        self._status, self._narrow = Status(), False
+        self._status, self._narrow, self._guided = Status(), False, False
         self._agent = Line("Saywell", "strong", "agent")
         self._menu = AgentMenu(emit)
         self._menu_place = frame(row(self._menu, None, gap=0))
@@ -56,10 +56,20 @@ class Header(QFrame):
         self._agent.setVisible(len(setup.agents) <= 1)
         self._menu.show_setup(setup)
         self._menu_place.setVisible(len(setup.agents) > 1)
-        self._caveat.show_text(clipped(setup.caveat, NOTE_CHARACTERS))
-        self._online.show_text(clipped(setup.online_voice, ONLINE_CHARACTERS))
-        self._online_row.setVisible(bool(setup.online_voice))
-        self._notes.setVisible(bool(setup.caveat or setup.online_voice))
+        self._setup = setup
+        self._show_notes()
+
+    def set_guided(self, guided: bool) -> None:
+        """While the guide asks which agent to use, a caveat about the default one would only puzzle."""
+        self._guided = guided
+        self._show_notes()
+
+    def _show_notes(self) -> None:
+        caveat, online = "" if self._guided else self._setup.caveat, self._setup.online_voice
+        self._caveat.show_text(clipped(caveat, NOTE_CHARACTERS))
+        self._online.show_text(clipped(online, ONLINE_CHARACTERS))
+        self._online_row.setVisible(bool(online))
+        self._notes.setVisible(bool(caveat or online))
 
     def show_status(self, status: Status) -> None:
         self._status = status

@@ -1,6 +1,6 @@
 """The last lines of what the user is saying."""
 
-from PySide6.QtCore import QPointF, QSize
+from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy
 
@@ -32,7 +32,8 @@ class LiveWordsView(Label):
     def paintEvent(self, event: QPaintEvent) -> None:
         layout = wrapped(self.text(), self.font(), self.width() - 2 * self._indent)
         count, pitch = layout.lineCount(), self.fontMetrics().lineSpacing()
+        shown = range(max(0, count - LINES), count)
+        top = 0 if self.alignment() & Qt.AlignmentFlag.AlignTop else self.height() - len(shown) * pitch
         with QPainter(self) as painter:
-            for number in range(max(0, count - LINES), count):
-                top = self.height() - (count - number) * pitch
-                layout.lineAt(number).draw(painter, QPointF(self._indent, top))
+            for place, number in enumerate(shown):
+                layout.lineAt(number).draw(painter, QPointF(self._indent, top + place * pitch))

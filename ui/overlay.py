@@ -55,6 +55,7 @@ class Overlay(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_MacAlwaysShowToolWindow)
         self._sign, self._state = Label(), Label(look="strong", name="overlayState")
         self._words = LiveWordsView("overlayWords", look="note", indent=0)
+        self._words.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._words.setFixedWidth(WORDS_WIDTH)
         box = column(row(self._sign, self._state, None, gap=9), self._words, gap=6, margins=(10, 9, 16, 9))
         box.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)

@@ -28,12 +28,12 @@ class SpeechCard(QFrame):
         self.setProperty("look", "speech")
         self._glyph = Glyph("speaker")
         self._delivery = Label(look="caption", name="cardDelivery")
-        self.text = Text("cardText", "Speech")
+        self.speech = Text("cardText", "Speech")
         self._source = Line(look="small", name="cardSource")
         self._remark = Remark("cardRemark", "Why this is the speech")
         self._details = Fold("cardDetails", look="small")
         again = Button("replay", "Replay", replay, icon="again", tip="Speak this again")
-        body = column(self.text, self._source, self._remark, self._details, gap=6, margins=(0, 0, 8, 0))
+        body = column(self.speech, self._source, self._remark, self._details, gap=6, margins=(0, 0, 8, 0))
         head = row(self._glyph, self._delivery, None, again, gap=6)
         self.setLayout(column(head, body, gap=2, margins=(14, 6, 6, 10)))
 
@@ -46,7 +46,7 @@ class SpeechCard(QFrame):
         restyle(self._delivery, tone=tone)
         backdrop = "ambient" if turn.origin.ambient else "muted" if card.source is Source.NOTICE else ""
         restyle(self, tone=backdrop, playing=card.delivery is Delivery.PLAYING)
-        self.text.show_text(card.text)
+        self.speech.show_text(card.text)
         self._source.setText(SOURCES[card.source])
         self._remark.show_text(card.remark)
         self._details.offer("Details" if turn.timing else "", lambda: _timing(turn))

@@ -141,16 +141,16 @@ class TurnView(QFrame):
             self._marked = playback, card.text
             bookmark.move(playback.index, playback.sentence, [card.text])
             spot = bookmark.spot
-            self._card.text.mark(lambda shown: spot and as_shown(card.text, spot, shown))
+            self._card.speech.mark(lambda shown: spot and as_shown(card.text, spot, shown))
             self.marked.emit()
 
     def unmark(self) -> None:
         self._marked = None
-        self._card.text.unmark()
+        self._card.speech.unmark()
         self.response.unmark()
 
     def marked_place(self) -> QRect | None:
-        for sheet in (self._card.text, self.response.page):
+        for sheet in (self._card.speech, self.response.page):
             if place := sheet.marked_place():
                 return place.translated(sheet.mapTo(self, QPoint()))
         return None
@@ -214,6 +214,6 @@ class TurnView(QFrame):
             "readFull", "Read full response", read(Part.RESPONSE), icon="play", look="flush"
         )
         self._repeat = Button("repeatQuestion", "Repeat question", read(Part.QUESTION), icon="question")
-        self._copy = CopyButton("copyResponse", "Copy the response", lambda: self._turn.response)
+        self._copy = CopyButton("copyResponse", "Copy the response", self.response.source)
         self._actions = frame(row(self._read_full, self._repeat, self._copy, None, gap=2))
         return self._actions

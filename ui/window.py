@@ -225,6 +225,7 @@ class Window(QMainWindow):
         self._list.setVisible(beside or self._list_in_front)
         self._top.setVisible(not self.stage.guide_in_front)  # it shows them itself
         self.stage.setVisible(not self._list_in_front)
+        self._header.set_guided(self.stage.guide_in_front)
         self._header.set_width(self.width())
         self.stage.set_width(self._room)
         self._dock.set_width(self._room)

@@ -1,5 +1,6 @@
 """The real process, models and sound server, and a window under Xvfb."""
 
+import threading
 import time
 
 import pytest
@@ -9,7 +10,16 @@ from tests.rig.app import of_kind, served_by, texts, until
 from tests.rig.mcp_server import stdio
 from tests.rig.recordings import YOUNG_MAN, reading, sounds_like, words_in
 from tests.rig.room import RATE
-from tests.rig.scripted_model import ScriptedModel, calls, cut, last_user_text, system_text
+from tests.rig.scripted_model import (
+    ScriptedModel,
+    calls,
+    cut,
+    last_user_text,
+    system_text,
+    tool_names,
+    tool_results,
+    wait,
+)
 
 # Piper never says a sentence twice alike, and a busy machine can starve sound that runs in real time.
 pytestmark = pytest.mark.flaky(reruns=1)
@@ -100,3 +110,102 @@ def test_with_no_sound_devices_the_window_says_so_and_typing_still_works(saywell
         window.wait_for("response", "Five.")
     assert of_kind(saywell.journal(), "tool_result")[0]["output"] == "5"
     assert 'allow = ["rig__add"]' in (saywell.home / "settings.toml").read_text()
+
+
+def test_a_mornings_work_with_the_line_a_job_two_agents_and_the_list_of_conversations(
+    saywell, display, tmp_path
+):
+    def answer(body):
+        said = last_user_text(body)
+        if "note" in tool_names(body) or said.endswith("Think"):
+            return wait(threading.Event())
+        if said.endswith("Research it") and not tool_results(body):
+            return calls("delegate", task="Find debates")
+        return f"{body['model']} answers {said.split()[-1]}."
+
+    def answer_dialog(keys, title, text):
+        display.press(keys)
+        display.focus(display.wait_for_window(title))
+        display.type(text)
+        display.press("Return")
+        display.wait_until_gone(title)
+        display.focus(main)
+
+    with ScriptedModel(answer) as model:
+        agents = (
+            f'[agents.{name}]\nprotocol = "openai"\nurl = "{model.url}"\nmodel = "{name}"' for name in "ab"
+        )
+        saywell.configure("\n".join(('agent = "a"', *agents)), rig=stdio())
+        with saywell.window(display) as window:
+            main = display.wait_for_window()
+            for text in ("Think", "Forget this"):
+                window.send(text)
+            window.click("discard")
+            window.wait_for("outcome", "Withdrawn")
+            window.send("Talk about Lisbon")
+            window.click("stopAndSend")
+            window.wait_for("response", "a answers Lisbon.")
+
+            window.send("Research it")
+            window.click("jobsTitle")
+            window.click("cancelJob")
+            window.wait_for("jobStatus", "Cancelled")
+
+            window.click("agentMenu")
+            display.press("Down", "Down", "Return")
+            window.wait_for("welcome")
+            window.send("Hello")
+            window.wait_for("response", "b answers Hello.")
+            window.wait_for("conversationList", "Hello|Think")
+
+            display.press("ctrl+f")
+            display.type("lisbon")
+            until(lambda: window.wait_for("conversationList")["text"] == "Think", "the search")
+            display.press("Return")
+            window.wait_for("response", "a answers Lisbon.")
+            window.click("clearSearch")
+            window.wait_for("conversationList", "Hello")
+
+            answer_dialog("F2", "Rename", "Trip")
+            window.wait_for("conversationList", "Trip")
+            answer_dialog("ctrl+s", "Export", f"{tmp_path}/trip")
+            until((tmp_path / "trip.md").exists, "the export")
+
+            display.press("ctrl+n")
+            window.wait_for("welcome")
+            display.press("ctrl+f", "Down", "Delete")
+            window.click("agree")
+            until(lambda: window.wait_for("conversationList")["text"] == "Trip", "the deletion")
+    assert "a answers Lisbon." in (tmp_path / "trip.md").read_text()
+    assert "Forget this" not in str(model.requests)
+
+
+def test_a_reviewed_transcript_is_answered_aloud_with_the_sentence_marked_paused_and_skipped(
+    saywell, room, display
+):
+    first, second = (
+        "It is from a famous book, which many people have read at school.",
+        "Jane Austen wrote it.",
+    )
+    reply = f"{RESPONSE}\n\n<spoken>{first} {second}</spoken>"
+    saywell.configure()
+    with ScriptedModel([reply]) as model, saywell.window(display, *served_by(model)) as window:
+
+        def wait_for_mark(sentence):
+            until(lambda: window.wait_for("cardText")["marked"] == sentence, f"the mark on {sentence!r}")
+
+        window.click("review")
+        display.press("ctrl+t")
+        window.wait_for("microphone", "open")
+        room.say(reading(YOUNG_MAN))
+        display.press("ctrl+t")
+        window.wait_for("input", "young man")
+        assert model.requests == []
+        display.press("Return")
+        wait_for_mark(first)
+        display.press("ctrl+p")
+        window.wait_for("status", "Paused")
+        display.press("alt+Up")
+        until(lambda: "speed = 1.1" in (saywell.home / "settings.toml").read_text(), "the speed to be kept")
+        window.click("skip")
+        wait_for_mark(second)

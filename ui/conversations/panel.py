@@ -29,7 +29,7 @@ class _List(QListView):
         self.rows = Rows(self)
         self.setObjectName("conversationList")
         self.setAccessibleName("Conversations")
-        self.setAccessibleDescription("Enter opens. F2 renames, Ctrl+E exports and Delete deletes.")
+        self.setAccessibleDescription("Enter opens. F2 renames, Ctrl+S exports and Delete deletes.")
         self.setModel(self.rows)
         self.setItemDelegate(RowPainter(self.rows))
         self.setUniformItemSizes(True)

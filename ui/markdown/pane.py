@@ -2,6 +2,7 @@
 
 import bisect
 import functools
+import weakref
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QTimer, Signal
@@ -31,7 +32,8 @@ class ResponsePane(QFrame):
         self._following = False
         self._reading: tuple[Playback, Bookmark] | None = None
         self._turn_to_mark = False
-        self.page = Page(self._code)
+        pane = weakref.proxy(self)  # a cycle would keep each old response until the next full collection
+        self.page = Page(lambda piece, ordinal: pane._code(piece, ordinal))
         self._place = Label(look="small", name="part")
         self._earlier = Button("earlierPart", "Earlier part", lambda: self._turn(-1), icon="left", bare=True)
         self._later = Button("laterPart", "Later part", lambda: self._turn(1), icon="right", bare=True)
@@ -45,6 +47,9 @@ class ResponsePane(QFrame):
     @property
     def busy(self) -> bool:
         return self._stepper.isActive()
+
+    def source(self) -> str:
+        return self._text
 
     def show_text(self, text: str, streaming: bool) -> None:
         if not self._text:
