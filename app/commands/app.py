@@ -34,12 +34,16 @@ _QUIT_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP
 # Another instance holds the lock a while before it answers as it starts, and after it has stopped as it ends.
 _OTHER_INSTANCE_BUSY = 20.0
 
+# Each block of sound needs the interpreter several times. At Python's own 5 ms, a busy thread cuts the voice.
+_SWITCH_INTERVAL = 0.0005
+
 
 def run(arguments: Namespace) -> int:
     lock = FileLock(folders.running_lock(), mode=0o600)
     try:
         if _take_or_raise_the_other(lock, arguments):
             plan = make_plan(arguments)
+            sys.setswitchinterval(_SWITCH_INTERVAL)
             (_run_headless if arguments.headless else _run_window)(plan)
     except SaywellError as error:
         if not arguments.headless and _started_from_a_menu():
