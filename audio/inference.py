@@ -31,7 +31,7 @@ class Run:
 
 
 def return_freed_memory() -> None:
-    """glibc keeps the buffers that loading a model has freed, unless it is asked for them."""
+    """glibc keeps the buffers that a model has freed, unless it is asked for them."""
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).malloc_trim(0)
 

@@ -11,6 +11,7 @@ from saywell.audio.devices.link import Link
 from saywell.audio.hearing.ears import Ears, Models
 from saywell.audio.hearing.microphone import Microphone
 from saywell.audio.hearing.segmenter import Mode
+from saywell.audio.inference import return_freed_memory
 from saywell.audio.playback.cues import CUES
 from saywell.audio.playback.player import Player
 from saywell.audio.playback.speaker import Speaker
@@ -30,6 +31,7 @@ class Sound:
         self._link = Link(device, self._player, microphone, self)
         self._speaker = Speaker(self._player, self._link.speaker_open)
         self._speaking: asyncio.Task[None] | None = None
+        self._speaker_wanted = False
 
     def start_hearing(self) -> None:
         self._tasks.spawn(self._start("transcriber", asyncio.wrap_future(self.ears.start())))
@@ -46,6 +48,9 @@ class Sound:
             self._report(topic, "")
 
     def set_devices(self, devices: effects.SetDevices) -> None:
+        if self._speaker_wanted and not devices.speaker:  # the conversation has gone quiet
+            self._link.call(return_freed_memory)
+        self._speaker_wanted = devices.speaker
         hearing = Mode(devices.hands_free, devices.key_down, devices.latched, devices.patient)
         self._link.set(speaker=devices.speaker, hearing=hearing if devices.microphone else None)
 
@@ -65,22 +70,20 @@ class Sound:
         self._tasks.spawn(self._speaker.prepare(voice, effect.text, effect.language))
 
     def play(self, effect: effects.Play, voice: Voice) -> None:
-        self._speaking = self._tasks.spawn(self._speak(effect, voice, after=self._speaking))
+        self._speaking = self._tasks.spawn(self._speak(effect, voice))
 
     def silence(self) -> None:
         if self._speaking:
             self._speaking.cancel()
         self._player.clear()
 
-    async def _speak(self, play: effects.Play, voice: Voice, after: asyncio.Task[None] | None) -> None:
+    async def _speak(self, play: effects.Play, voice: Voice) -> None:
         def began(phrase: Phrase, seconds: float) -> None:
             self._post(
                 events.SentenceBegan(play.ticket, phrase.sentence, phrase.text, seconds, phrase.written)
             )
             self._report("speaker", "")
 
-        if after and not after.done():
-            await asyncio.wait([after])  # it clears the player as it ends
         try:
             await self._speaker.speak(voice, play.text, play.language, play.first_sentence, began)
         except Exception as error:

@@ -30,6 +30,7 @@ class Speaker:
         self._synthesis = Synthesis()
         self._player = player
         self._open_speaker = open_speaker
+        self._one_at_a_time = asyncio.Lock()
         self.speed = 1.0
 
     async def prepare(self, voice: Voice, text: str, language: str) -> None:
@@ -41,6 +42,12 @@ class Speaker:
         self, voice: Voice, text: str, language: str, first_sentence: int, began: OnPhrase
     ) -> None:
         """Return when all has been played. Cancelling it silences the speaker at once."""
+        async with self._one_at_a_time:  # a cancelled one clears the player as it ends
+            await self._speak(voice, text, language, first_sentence, began)
+
+    async def _speak(
+        self, voice: Voice, text: str, language: str, first_sentence: int, began: OnPhrase
+    ) -> None:
         later = asyncio.get_running_loop().call_soon_threadsafe
         unplayed: deque[asyncio.Event] = deque()
         remaining = (phrase for phrase in phrases(text, language) if phrase.sentence >= first_sentence)

@@ -61,7 +61,9 @@ class WhisperTranscriber:
             raise AudioError(f"The Whisper model in {folder} cannot be loaded: {error}") from error
         if self._vocabulary.token_to_id("<|endoftext|>") == _ENGLISH_ONLY_END:
             self._language_tokens = []
-        self._codes = [str(self._vocabulary.id_to_token(token)).strip("<|>") for token in self._language_tokens]
+        self._codes = [
+            str(self._vocabulary.id_to_token(token)).strip("<|>") for token in self._language_tokens
+        ]
         self._language = reading.Language(language, self._codes or ["en"])
         self._features = FeatureExtractor(self._network.bands)
         self._rough = False

@@ -1,0 +1,38 @@
+import asyncio
+import gc
+import weakref
+
+import numpy as np
+
+from saywell.app.core import effects
+from saywell.app.runtime.outlet import Outlet
+from saywell.app.runtime.sound import Sound
+from saywell.audio.devices.tape import TapeDevice
+from saywell.audio.ports import Clip
+
+
+class Hum:
+    def __init__(self):
+        self.made = []
+
+    async def synthesize(self, text, language):
+        clip = Clip(np.ones(100_000, np.float32), 22_050)
+        self.made.append(weakref.ref(clip.samples))
+        return clip
+
+
+async def test_speech_that_was_cut_short_is_not_kept_for_good():
+    loop, events, voice = asyncio.get_running_loop(), asyncio.Queue(), Hum()
+
+    def post(event):
+        loop.call_soon_threadsafe(events.put_nowait, event)
+
+    sound = Sound(TapeDevice(None, real_time=True), None, post, Outlet(print))
+    for ticket in range(40):
+        sound.play(effects.Play(ticket, f"Item {ticket}.", "en"), voice)
+        while getattr(await events.get(), "ticket", None) != ticket:
+            pass
+        sound.silence()
+    gc.collect()
+    assert [clip() for clip in voice.made[:10]] == [None] * 10
+    await sound.close()
