@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from saywell.ui.intents import Escape, Flip, Intent, Part, Pause, Read, Skip, Stop, Switch, TalkKey
 from saywell.ui.view import Status
+from saywell.ui.widgets.boxes import named
 from saywell.ui.widgets.buttons import Button
 
 
@@ -71,7 +72,8 @@ _INTENTS: dict[Action, Intent] = {
     A.REPLAY: Read(Part.SPEECH),
     A.READ_FULL: Read(Part.RESPONSE),
     A.REPEAT_QUESTION: Read(Part.QUESTION),
-} | {action: Flip(switch) for switch, action in SWITCHES.items()}
+    **{action: Flip(switch) for switch, action in SWITCHES.items()},
+}
 
 
 def native(keys: str) -> str:
@@ -134,7 +136,7 @@ class Actions(QObject):
         self.enable(status.playback is not None, A.PAUSE, A.BACK, A.SKIP)
 
     def menu(self, parent: QWidget) -> QMenu:
-        menu = QMenu(parent, accessibleName=A.MENU.label)
+        menu = named(QMenu(parent), "menu", A.MENU.label)
         menu.addActions([self[A.NEW], self[A.FIND], self[A.LIST]])
         menu.addSeparator()
         submenus = {"This conversation": (A.RENAME, A.EXPORT, A.DELETE)} | {

@@ -11,7 +11,7 @@ from saywell.ui.actions import Action, native
 from saywell.ui.diff import Diff
 from saywell.ui.intents import Decide, Intent, Verdict
 from saywell.ui.view import Approval
-from saywell.ui.widgets.boxes import column, row, stack
+from saywell.ui.widgets.boxes import column, named, row, stack
 from saywell.ui.widgets.buttons import Button
 from saywell.ui.widgets.icons import Glyph
 from saywell.ui.widgets.text import Label, Line, LongText
@@ -27,8 +27,7 @@ class ApprovalCard(QFrame):
         super().__init__()
         self._emit = emit
         self._approval: Approval | None = None
-        self.setObjectName("approval")
-        self.setAccessibleName("Approval")
+        named(self, "approval", "Approval")
         self._title = Line(look="strong", name="approvalTitle")
         self._more = Label(look="caption", name="approvalMore", tone="warning")
         # Two boxes, so that neither long arguments nor a long diff can push the other out of sight.

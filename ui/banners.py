@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QFrame, QProgressBar
 
 from saywell.ui.view import Problem, Progress
-from saywell.ui.widgets.boxes import TOP, Shelf, column, discard, hanging, row
+from saywell.ui.widgets.boxes import TOP, Shelf, column, discard, hanging, named, row
 from saywell.ui.widgets.buttons import Button
 from saywell.ui.widgets.icons import Glyph
 from saywell.ui.widgets.text import Label, Line, Text
@@ -18,8 +18,7 @@ BAR_STEPS = 1000  # a bar counts in 32 bits, and a model's bytes may not fit
 class _Banner(QFrame):
     def __init__(self, topic: str, dismissed: Callable[[], None]) -> None:
         super().__init__()
-        self.setObjectName(f"problem-{topic}")
-        self.setAccessibleName("Problem")
+        named(self, f"problem-{topic}", "Problem")
         self.setProperty("look", "warning")
         self.message = ""
         self._text = Text("problemText", "Problem", "note")

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractSlider, QFrame, QPlainTextEdit, QSizePoli
 
 from saywell.ui.intents import Intent, Send
 from saywell.ui.talk_button import TalkButton
-from saywell.ui.widgets.boxes import restyle, row
+from saywell.ui.widgets.boxes import named, restyle, row
 from saywell.ui.widgets.buttons import Button
 
 MOST_LINES = 8  # then it scrolls
@@ -25,8 +25,7 @@ class _Box(QPlainTextEdit):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setObjectName("input")
-        self.setAccessibleName("Message")
+        named(self, "input", "Message")
         self.setAccessibleDescription(
             "Enter sends. Shift+Enter starts a new line. Ctrl+Enter stops and sends."
         )

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame
 from saywell.ui import wording
 from saywell.ui.intents import CancelJob, Intent
 from saywell.ui.view import Job, JobStatus
-from saywell.ui.widgets.boxes import Shelf, column, discard, restyle, row
+from saywell.ui.widgets.boxes import Shelf, column, discard, named, restyle, row
 from saywell.ui.widgets.buttons import Button
 from saywell.ui.widgets.text import Fold, Line, Remark, Text
 
@@ -28,8 +28,7 @@ _TONES = {
 class _JobView(QFrame):
     def __init__(self, job: Job, emit: Callable[[Intent], None]) -> None:
         super().__init__()
-        self.setObjectName(f"job-{job.id}")
-        self.setAccessibleName("Job")
+        named(self, f"job-{job.id}", "Job")
         self.setProperty("look", "panel")
         self._job: Job | None = None
         self._status = Line(look="caption", name="jobStatus")
@@ -72,8 +71,7 @@ class JobsPanel(QFrame):
         self._jobs: dict[int, Job] = {}
         self._views: dict[int, _JobView] = {}
         self._ended_shown = BATCH
-        self.setObjectName("jobs")
-        self.setAccessibleName("Jobs")
+        named(self, "jobs", "Jobs")
         self._title = Button("jobsTitle", "Jobs", icon="unfolded", look="fold", tip="Show or hide the jobs")
         self._title.setCheckable(True)
         self._title.toggled.connect(self._unfold)

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QFrame
 
-from saywell.ui.widgets.boxes import column, hanging
+from saywell.ui.widgets.boxes import column, hanging, named
 from saywell.ui.widgets.icons import Glyph
 from saywell.ui.widgets.text import Line, Text
 
@@ -12,8 +12,7 @@ HINT = "What you say or type next answers this, and goes only to the program tha
 class QueryBar(QFrame):
     def __init__(self) -> None:
         super().__init__()
-        self.setObjectName("query")
-        self.setAccessibleName("Another program's question")
+        named(self, "query", "Another program's question")
         self.setProperty("look", "ambient")
         self._question = Line(look="caption", name="queryText", tone="ambient")
         hint = Text("queryHint", "Where your answer goes", "small", HINT)

@@ -39,8 +39,9 @@ class SetupHost(QObject):
                     self._standing.pop((type(update), name), None)
                 case Problem(topic=name) | Progress(label=name):
                     self._standing[type(update), name] = update
-        for guest in filter(None, (self._dialog, self._guide)):
-            guest.draw(*updates)
+        for guest in (self._dialog, self._guide):
+            if guest:
+                guest.draw(*updates)
 
     def open_settings(self) -> None:
         if self._dialog is None:

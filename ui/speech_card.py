@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QFrame
 
 from saywell.ui.view import Card, Delivery, Source, Turn
-from saywell.ui.widgets.boxes import column, restyle, row
+from saywell.ui.widgets.boxes import column, named, restyle, row
 from saywell.ui.widgets.buttons import Button
 from saywell.ui.widgets.icons import Glyph
 from saywell.ui.widgets.text import Fold, Label, Line, Remark, Text
@@ -23,8 +23,7 @@ _GLYPHS = {
 class SpeechCard(QFrame):
     def __init__(self, replay: Callable[[], None]) -> None:
         super().__init__()
-        self.setObjectName("card")
-        self.setAccessibleName("Speech")
+        named(self, "card", "Speech")
         self.setProperty("look", "speech")
         self._glyph = Glyph("speaker")
         self._delivery = Label(look="caption", name="cardDelivery")

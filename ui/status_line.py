@@ -12,7 +12,7 @@ from saywell.ui.intents import Intent
 from saywell.ui.playback.controls import PlaybackControls
 from saywell.ui.theme import colors
 from saywell.ui.view import Activity, Status
-from saywell.ui.widgets.boxes import restyle, row
+from saywell.ui.widgets.boxes import named, restyle, row
 from saywell.ui.widgets.icons import Glyph
 from saywell.ui.widgets.text import Label, Line
 
@@ -26,8 +26,7 @@ class Meter(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.lit = 0
-        self.setObjectName("level")
-        self.setAccessibleName("Microphone level")
+        named(self, "level", "Microphone level")
         self.setToolTip("Microphone level")
         self.setFixedSize(BARS * BAR_PITCH, 12)
 

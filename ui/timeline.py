@@ -12,7 +12,7 @@ from saywell.ui.markdown.weight import PART_WEIGHT, weight
 from saywell.ui.turn_view import TurnView, WithdrawnView
 from saywell.ui.view import Clear, Outcome, Turn
 from saywell.ui.welcome import Welcome
-from saywell.ui.widgets.boxes import column, discard, frame, keep_scroll_bar, restyle, row
+from saywell.ui.widgets.boxes import column, discard, frame, keep_scroll_bar, named, restyle, row
 from saywell.ui.widgets.buttons import Button
 
 BATCH = 12  # turns built at once: several screens, in a blink
@@ -61,8 +61,7 @@ class Timeline(QScrollArea):
         self.setWidget(frame(self._page, "clear"))
         self._jump = Button("jumpToLatest", "Latest", self._go_to_latest, icon="down", look="outline")
         self._jump.setParent(self)
-        self.setObjectName("timeline")
-        self.setAccessibleName("Conversation")
+        named(self, "timeline", "Conversation")
         self.setWidgetResizable(True)
         keep_scroll_bar(self, "Scroll the conversation")
         self.verticalScrollBar().rangeChanged.connect(self._steer)

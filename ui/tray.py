@@ -11,6 +11,7 @@ from saywell.ui.actions import SWITCHES, Action, asking
 from saywell.ui.intents import Flip, Intent, Stop, Switch
 from saywell.ui.signs import status_icon
 from saywell.ui.view import Status
+from saywell.ui.widgets.boxes import named
 
 _SWITCHES = (Switch.LISTEN, Switch.SPEAK, Switch.MUTE, Switch.DO_NOT_DISTURB)
 
@@ -26,7 +27,7 @@ class Tray(QObject):
         self.icon: QSystemTrayIcon | None = None
         self._status = Status()
         # Not the window's actions, whose shortcuts would be shown here and would not work.
-        self.menu = QMenu(accessibleName="Saywell")
+        self.menu = named(QMenu(), "trayMenu", "Saywell")
         self.menu.addAction("Show Saywell").triggered.connect(self.show_asked)
         self.menu.addSeparator()
         self._switches = {switch: asking(self.menu.addAction(SWITCHES[switch].label)) for switch in _SWITCHES}

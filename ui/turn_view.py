@@ -10,7 +10,7 @@ from saywell.ui.intents import Intent, Part, Read, Retry
 from saywell.ui.playback.bookmark import Bookmark, as_shown
 from saywell.ui.speech_card import SpeechCard
 from saywell.ui.view import Origin, Outcome, Playback, Turn
-from saywell.ui.widgets.boxes import TOP, column, frame, hanging, restyle, row, stack
+from saywell.ui.widgets.boxes import TOP, column, frame, hanging, named, restyle, row, stack
 from saywell.ui.widgets.buttons import Button, CopyButton
 from saywell.ui.widgets.icons import Glyph
 from saywell.ui.widgets.text import Fold, Label, Line, Remark, Text
@@ -28,8 +28,7 @@ class WithdrawnView(QFrame):
 
     def __init__(self, turn: Turn) -> None:
         super().__init__()
-        self.setObjectName(f"turn-{turn.id}")
-        self.setAccessibleName("Withdrawn")
+        named(self, f"turn-{turn.id}", "Withdrawn")
         words = Line(turn.words, "muted", "words")
         restore = Button(
             "restore",
@@ -81,8 +80,7 @@ class TurnView(QFrame):
         super().__init__()
         self._marked: tuple[Playback, str] | None = None  # in the card
         self._turn, self._emit = turn, emit
-        self.setObjectName(f"turn-{turn.id}")
-        self.setAccessibleName(wording.ORIGINS[turn.origin])
+        named(self, f"turn-{turn.id}", wording.ORIGINS[turn.origin])
         self.setProperty("look", "ambient" if turn.origin.ambient else "")
         self._all_words, self._reasoning = Fold("allWords"), Fold("reasoning")
         self._plan, self._tools = Fold("plan"), Fold("tools", "code")
@@ -141,7 +139,7 @@ class TurnView(QFrame):
             self._marked = playback, card.text
             bookmark.move(playback.index, playback.sentence, [card.text])
             spot = bookmark.spot
-            self._card.speech.mark(lambda shown: spot and as_shown(card.text, spot, shown))
+            self._card.speech.mark(lambda shown: as_shown(card.text, spot, shown) if spot else None)
             self.marked.emit()
 
     def unmark(self) -> None:

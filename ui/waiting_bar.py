@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame
 
 from saywell.ui.intents import Discard, Intent, Resume, StopAndSend
 from saywell.ui.view import Status, Waiting
-from saywell.ui.widgets.boxes import Shelf, column, discard, frame, row
+from saywell.ui.widgets.boxes import Shelf, column, discard, frame, named, row
 from saywell.ui.widgets.buttons import Button
 from saywell.ui.widgets.icons import Glyph
 from saywell.ui.widgets.text import Label, Line
@@ -21,8 +21,7 @@ class WaitingBar(QFrame):
         super().__init__()
         self._emit = emit
         self._rows: dict[Waiting, QFrame] = {}
-        self.setObjectName("waiting")
-        self.setAccessibleName("Waiting utterances")
+        named(self, "waiting", "Waiting utterances")
         self.setProperty("look", "sunken")
         self._count = Line(look="caption", name="waitingCount")
         self._resume = Button(

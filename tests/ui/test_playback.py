@@ -90,6 +90,14 @@ def test_a_sentence_that_comes_twice_is_followed_forward_and_back_and_the_mark_g
     assert user.find("cardText").extraSelections() == []
 
 
+def test_the_mark_waits_through_a_skip_and_stays_on_a_sentence_that_is_said_in_pieces(user):
+    run_on = "It goes on " + "and on " * 60 + "to its end."
+    user.is_shown(answered(f"Yes. {run_on} Yes."))
+    steps = ((0, "Yes."), (1, run_on), (2, run_on), (3, ""), (3, "Yes."), (2, ""), (2, run_on))
+    last = len(run_on) + 6
+    assert [hears(user, *step)[1] for step in steps] == [0, 5, 5, 5, last, last, 5]
+
+
 def test_sentences_are_found_through_markdown_tables_and_what_the_voice_says_in_other_words(user):
     user.is_shown(
         answered(
@@ -99,7 +107,7 @@ def test_sentences_are_found_through_markdown_tables_and_what_the_voice_says_in_
         )
     )
     said = {
-        "A plan.": "A plan",
+        "A plan": "A plan",
         "See the docs for load_all.": "See the docs for load_all.",
         "先这样。": "先这样。",
         "Name: Bob, Age: 3.": "Bob 3",

@@ -11,7 +11,7 @@ from saywell.ui.conversations.filing import Filing
 from saywell.ui.conversations.rows import MORE_WIDTH, RowPainter, Rows
 from saywell.ui.intents import FindConversations, Intent
 from saywell.ui.view import Conversations, Summary
-from saywell.ui.widgets.boxes import column, keep_scroll_bar, row
+from saywell.ui.widgets.boxes import column, keep_scroll_bar, named, row
 from saywell.ui.widgets.buttons import Button
 from saywell.ui.widgets.icons import Glyph
 from saywell.ui.widgets.text import Label
@@ -27,8 +27,7 @@ class _List(QListView):
         super().__init__()
         self._filing = filing
         self.rows = Rows(self)
-        self.setObjectName("conversationList")
-        self.setAccessibleName("Conversations")
+        named(self, "conversationList", "Conversations")
         self.setAccessibleDescription("Enter opens. F2 renames, Ctrl+S exports and Delete deletes.")
         self.setModel(self.rows)
         self.setItemDelegate(RowPainter(self.rows))
@@ -92,7 +91,7 @@ class _List(QListView):
         """Qt's own would ask the model for every title."""
 
     def _offer(self, summary: Summary, place: QPoint) -> None:
-        menu = QMenu(self, objectName="conversationMenu", accessibleName="This conversation")
+        menu = named(QMenu(self), "conversationMenu", "This conversation")
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction(Action.RENAME.label, lambda: self._filing.rename(summary))
         menu.addAction(Action.EXPORT.label, lambda: self._filing.export(summary))
@@ -107,10 +106,9 @@ class ConversationsPanel(QFrame):
     def __init__(self, emit: Callable[[Intent], None], filing: Filing, keyboard: Actions) -> None:
         super().__init__()
         self._filing, self._keyboard = filing, keyboard
-        self.setObjectName("conversations")
-        self.setAccessibleName("Conversations")
-        self._search = QLineEdit(objectName="search", placeholderText="Search", maxLength=QUERY_CHARACTERS)
-        self._search.setAccessibleName(Action.FIND.label)
+        named(self, "conversations", "Conversations")
+        self._search = QLineEdit(placeholderText="Search", maxLength=QUERY_CHARACTERS)
+        named(self._search, "search", Action.FIND.label)
         self._search.setToolTip(f"{Action.FIND.label} ({native(Action.FIND.keys)})")
         clear = Button(
             "clearSearch", "Clear the search", self._search.clear, icon="close", look="compact", bare=True

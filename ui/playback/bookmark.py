@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-MOST_WORDS = 120  # of a sentence; the voice splits one long before this
+MOST_WORDS = 200  # of a sentence, since the time to compile its pattern grows with them
+RUN_ON_CHARACTERS = 100  # a longer sentence may be said in pieces, each with an index of its own
 NEAR = 3  # texts; an inexact match any further away is a coincidence
 STRAY_WORDS = 6  # that may stand between two matching stretches of one sentence
 
@@ -35,7 +36,10 @@ class Bookmark:
         self.spot: Spot | None = None
 
     def move(self, index: int, sentence: str, texts: Sequence[str]) -> None:
-        if (index, sentence) == self._asked:
+        if not sentence:  # after a skip, until the next one has begun
+            return
+        if sentence == self._asked[1] and (index == self._asked[0] or len(sentence) > RUN_ON_CHARACTERS):
+            self._asked = index, sentence
             return
         backward, start = index < self._asked[0], self._last
         if index == 0 or start is None:

@@ -8,7 +8,7 @@ from saywell.ui.actions import Action, Actions
 from saywell.ui.intents import Intent
 from saywell.ui.playback.voice_panel import VoicePanel
 from saywell.ui.view import Playback
-from saywell.ui.widgets.boxes import row
+from saywell.ui.widgets.boxes import named, row
 from saywell.ui.widgets.buttons import Button
 
 SPEED_PADDING = 38  # around the widest figure, for the icon and the button's edges
@@ -17,8 +17,7 @@ SPEED_PADDING = 38  # around the widest figure, for the icon and the button's ed
 class PlaybackControls(QFrame):
     def __init__(self, emit: Callable[[Intent], None], keyboard: Actions) -> None:
         super().__init__()
-        self.setObjectName("playback")
-        self.setAccessibleName("Playback")
+        named(self, "playback", "Playback")
         self._back, self._pause, self._skip = (
             keyboard.button(action, action.name.lower(), icon=action.name.lower(), look="compact")
             for action in (Action.BACK, Action.PAUSE, Action.SKIP)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox, QFrame, QSlider, QWidget
 
 from saywell.ui.intents import Intent, TryVoice, Tune
 from saywell.ui.view import FASTEST, SLOWEST, Look
-from saywell.ui.widgets.boxes import column, frame, row
+from saywell.ui.widgets.boxes import column, frame, named, row
 from saywell.ui.widgets.buttons import Button
 from saywell.ui.widgets.text import Label
 from saywell.ui.wording import preview
@@ -31,7 +31,7 @@ class Dial(QFrame):
         self._step, self._wording = step, wording
         self._stored = self._sent = 1.0
         self._value = Label(look="small")
-        self.slider = QSlider(Qt.Orientation.Horizontal, objectName=label.lower(), accessibleName=label)
+        self.slider = named(QSlider(Qt.Orientation.Horizontal), label.lower(), label)
         self.slider.setRange(*(round(end / step) for end in span))
         self.slider.setPageStep(5)
         self.slider.valueChanged.connect(self._moved)
@@ -75,14 +75,13 @@ class VoicePanel(QFrame):
     def __init__(self, emit: Callable[[Intent], None], opener: QWidget) -> None:
         super().__init__(opener, Qt.WindowType.Popup)
         self._opener = opener
-        self.setObjectName("voicePanel")
-        self.setAccessibleName("Speed, volume and voice")
+        named(self, "voicePanel", "Speed, volume and voice")
         self.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)  # or a click on its button would open it again
         self.speed = Dial("Speed", (SLOWEST, FASTEST), 0.1, lambda speed: f"{speed:.1f}×")
         self._volume = Dial("Volume", (0, 1), 0.05, lambda volume: f"{volume:.0%}")
         self.speed.turned.connect(lambda speed: emit(Tune(speed=speed)))
         self._volume.turned.connect(lambda volume: emit(Tune(volume=volume)))
-        self._voices = QComboBox(objectName="voice", accessibleName="Voice")
+        self._voices = named(QComboBox(), "voice", "Voice")
         self._voices.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._voices.view().setAccessibleName("Voices")
         self._voices.activated.connect(lambda: emit(Tune(voice=self._voices.currentData())))

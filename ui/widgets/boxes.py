@@ -1,5 +1,7 @@
 """Rows, columns and frames, in few words."""
 
+from typing import TypeVar
+
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtWidgets import (
     QAbstractScrollArea,
@@ -11,6 +13,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+Widget = TypeVar("Widget", bound=QWidget)
 Margins = tuple[int, int, int, int]  # left, top, right, bottom
 Item = QWidget | QLayout | None  # None is a stretch
 TOP = Qt.AlignmentFlag.AlignTop
@@ -57,6 +60,13 @@ def frame(layout: QLayout, look: str = "", name: str = "") -> QFrame:
     made.setProperty("look", look)
     made.setLayout(layout)
     return made
+
+
+def named(widget: Widget, name: str, label: str) -> Widget:
+    """`name` is for the style sheet and for tests, and `label` for screen readers."""
+    widget.setObjectName(name)
+    widget.setAccessibleName(label)
+    return widget
 
 
 def restyle(widget: QWidget, **properties: str | bool) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
-from saywell.ui.widgets.boxes import column, row
+from saywell.ui.widgets.boxes import column, named, row
 from saywell.ui.widgets.buttons import Button
 from saywell.ui.widgets.text import Label, Text
 
@@ -35,7 +35,7 @@ def ask_line(
     hint: str,
     longest: int,
 ) -> None:
-    line = QLineEdit(objectName="questionLine", accessibleName=title, placeholderText=hint, maxLength=longest)
+    line = named(QLineEdit(placeholderText=hint, maxLength=longest), "questionLine", title)
     line.setText(text)
     line.selectAll()
     dialog = _Question(parent, title, line, verb)

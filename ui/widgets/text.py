@@ -1,5 +1,6 @@
 """Widgets for untrusted text. None of them reads markup, and none does unbounded work at once."""
 
+import functools
 import itertools
 import math
 import re
@@ -22,7 +23,7 @@ from PySide6.QtWidgets import QFrame, QLabel, QPlainTextEdit, QSizePolicy, QText
 
 from saywell.ui.diff import Joined, Passages, join
 from saywell.ui.theme import colors, paragraph
-from saywell.ui.widgets.boxes import column
+from saywell.ui.widgets.boxes import column, named
 from saywell.ui.widgets.buttons import Button
 from saywell.ui.wording import clipped, preview, tooltip, utf16_length
 
@@ -93,8 +94,7 @@ class Sheet(QTextBrowser):
 
     def __init__(self, name: str, label: str) -> None:
         super().__init__()
-        self.setObjectName(name)
-        self.setAccessibleName(label)
+        named(self, name, label)
         self.setOpenLinks(False)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -174,7 +174,7 @@ class Remark(QFrame):
 
     def __init__(self, name: str, label: str, look: str = "small") -> None:
         super().__init__()
-        self._build = lambda: Text(name, label, look)
+        self._build = functools.partial(Text, name, label, look)
         self._text: Text | None = None
         self.hide()
 
@@ -195,8 +195,7 @@ class LongText(QPlainTextEdit):
         self._joined, self._filled, self._lines = Joined(), 0, lines
         self._tone = ""  # of the line that is being filled
         self._colors = colors()
-        self.setObjectName(name)
-        self.setAccessibleName(label)
+        named(self, name, label)
         self.setProperty("look", look)
         self.setReadOnly(True)
         self.setUndoRedoEnabled(False)
