@@ -56,7 +56,7 @@ class Banners(Shelf):
         super().__init__("Problems and downloads", gap=6, tallest=TALLEST)
         self._problems: dict[str, _Banner] = {}
         self._downloads: dict[str, _Download] = {}
-        self.items.setContentsMargins(0, 10, 0, 0)
+        self.items.setContentsMargins(0, 10, 0, 6)
         self.hide()
 
     def show_problem(self, problem: Problem) -> None:

@@ -119,7 +119,7 @@ class Desktop:
         tray.show_asked.connect(window.come_forward)
         tray.settings_asked.connect(self._open_settings)
         tray.quit_asked.connect(self.quit)
-        self._keys.renamed.connect(lambda: window.name_hotkeys(self._keys.names))
+        self._keys.renamed.connect(self._name_keys)
         self._setup.recording_changed.connect(self._hold_keys)
 
     def _settle_in(self) -> None:
@@ -133,6 +133,10 @@ class Desktop:
 
     def _hold_keys(self) -> None:
         self._keys.hold(self._settled_in and not (self._quitting or self._setup.recording_keys))
+        self._name_keys()
+
+    def _name_keys(self) -> None:
+        self.window.name_hotkeys({} if self._setup.recording_keys else self._keys.names)
 
     def _look_for_tray(self, looks: int) -> None:
         if self._quitting or self.tray.appear() or looks == TRAY_LOOKS:

@@ -23,8 +23,12 @@ class Remote:
     def intent(self):
         return pickle.load(self.process.stdout)
 
-    def has_intent(self, seconds=1):
-        return bool(select.select([self.process.stdout], [], [], seconds)[0])
+    def intents(self):
+        """All that come until it has been quiet for a second."""
+        found = []
+        while select.select([self.process.stdout], [], [], 1)[0]:
+            found.append(self.intent())
+        return found
 
 
 @contextlib.contextmanager

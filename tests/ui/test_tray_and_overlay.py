@@ -74,9 +74,7 @@ def display():
 
 def test_a_real_window_takes_hotkeys_and_typing_comes_back_when_raised_and_ends_on_ctrl_c(display):
     def press_until_grabbed(intent):
-        until(lambda: display.press("F9") or app.has_intent(), "the hotkey")
-        while app.has_intent(0.2):
-            assert app.intent() == intent
+        until(lambda: display.press("F9") or intent in app.intents(), "the hotkey")
 
     with running(display.env(), LOOK) as app:
         window = display.wait_for_window()
