@@ -55,7 +55,8 @@ def microphone(name: str | None) -> str:
     label = _label(choices.microphones(), name)
     if peak == 0:
         raise SaywellError(
-            f"{label} gives only silence. Unmute it, allow Saywell to use it, or choose another in Settings."
+            f"{label} gives only silence. Unmute it, allow Saywell to use it, or choose another in Settings. "
+            "If it filters out noise, talk while this runs."
         )
     return f"{label} works, and peaked at {peak:.0%}."
 

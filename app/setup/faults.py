@@ -12,6 +12,7 @@ from saywell.agent.paths import expanded
 from saywell.agent.tools.config import read_mcp_json
 from saywell.app.agents import Choice, named
 from saywell.app.keys import origin_of
+from saywell.app.look import look_of
 from saywell.app.settings.schema import Settings
 from saywell.audio.voices.piper import hub_path
 from saywell.audio.whisper.store import SIZES
@@ -40,13 +41,8 @@ def faults(settings: Settings, beside: Path) -> list[str]:
 
 
 def bindings(settings: Settings) -> dict[Hotkey, Chord]:
-    written = {
-        Hotkey.TALK: settings.hearing.hotkey,
-        Hotkey.LISTEN: settings.hearing.listen_hotkey,
-        Hotkey.STOP: settings.voice.stop_hotkey,
-        Hotkey.READ_FULL: settings.voice.read_hotkey,
-    }
-    return {hotkey: parse_chord(chord) for hotkey, chord in written.items() if chord}
+    look = look_of(settings, named(settings, settings.first_agent))
+    return {hotkey: parse_chord(chord) for hotkey, chord in look.hotkeys}
 
 
 def _hearing(settings: Settings) -> Iterator[str]:

@@ -94,13 +94,17 @@ def _options(settings: Settings) -> Iterator[tuple[Key, tuple[Option, ...]]]:
 
 
 def _templates(settings: Settings) -> Iterator[Template]:
+    def numbered(name: str, first: int) -> str:
+        names = (f"{name}-{number}" for number in itertools.count(first))
+        return next(each for each in names if each not in settings.agents)
+
     def free(name: str) -> str:
-        numbered = (f"{name}-{number}" for number in itertools.count(2))
-        return next(each for each in itertools.chain([name], numbered) if each not in settings.agents)
+        return numbered(name, 2) if name in settings.agents else name
 
     for program in programs.found():
         yield Template(free(program.name), program.label, (("preset", program.name),), "program")
     for server in SERVERS:
         yield Template(free(server.name), server.label, (("preset", server.name),), "server")
     for name, label, protocol, kind in _OTHER_AGENTS:
-        yield Template(free(name), label, (("protocol", protocol),), kind)
+        # An agent answers to its name, and a sentence may well begin with one of these words.
+        yield Template(numbered(name, 1), label, (("protocol", protocol),), kind)

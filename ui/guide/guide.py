@@ -1,6 +1,6 @@
 """The first-run guide. Nothing is fetched before it is announced, and no hotkey acts while it shows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
@@ -15,7 +15,7 @@ from saywell.ui.settings.editor import Editor
 from saywell.ui.settings.page import EDGE, WIDEST, dress, rule
 from saywell.ui.settings.pending import Asking
 from saywell.ui.settings.rows import Note, prose
-from saywell.ui.settings.store import SettingsStore
+from saywell.ui.settings.store import Download, SettingsStore
 from saywell.ui.settings.wording import listed
 from saywell.ui.view import Level, Look, Problem, Progress, Update
 from saywell.ui.widgets.boxes import column, frame, row
@@ -99,7 +99,7 @@ class Guide(QWidget):
 
     def _draw_skipping(self) -> None:
         downloads = self.editor.snapshot.downloads
-        self._skipping.setText(f"If you skip, Saywell downloads {listed(downloads)}." if downloads else "")
+        self._skipping.setText(_skipping(downloads))
         self._skipping.setVisible(bool(downloads))
         self._skip.setAccessibleDescription(self._skipping.text())
         if self.editor.fault:
@@ -142,3 +142,11 @@ class Guide(QWidget):
         self.hide()
         self._emit(Begin())
         self.finished.emit()
+
+
+def _skipping(downloads: Sequence[Download]) -> str:
+    """A built-in model that no one has chosen is fetched only when it is asked something."""
+    now = [download for download in downloads if download.purpose != "agent"]
+    later = [download for download in downloads if download.purpose == "agent"]
+    parts = (listed(now) if now else "", f"{listed(later)} for your first question" if later else "")
+    return f"If you skip, Saywell downloads {', and '.join(filter(None, parts))}." if downloads else ""

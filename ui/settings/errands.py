@@ -27,7 +27,8 @@ class Errands(QObject):
         super().__init__(parent)
         self._numbers = itertools.count()
         self._waiting: dict[int, tuple[Callable[[Any], object], Failed]] = {}
-        self._line = ThreadPoolExecutor(1, "settings")
+        self._line = line = ThreadPoolExecutor(1, "settings")
+        self.destroyed.connect(lambda: line.shutdown(wait=False))  # what is in line is still written
         self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property

@@ -24,7 +24,8 @@ def guide(open_with, monkeypatch):
 def goes_on(user, steps=1):
     for _ in range(steps):
         assert all(stop.accessibleName() for stop in tab_stops(user.widget))
-        user.presses("guideNext")
+        user.find("guideNext").setFocus()
+        user.keys(Qt.Key.Key_Return)
 
 
 def test_a_new_user_tries_each_thing_and_is_told_what_will_be_fetched(guide):
@@ -65,7 +66,7 @@ def test_a_new_user_tries_each_thing_and_is_told_what_will_be_fetched(guide):
     assert user.reads("readyDownload") == "Whisper base\nPiper voice en_GB-cori-high"
     assert (user.settings.agents, Begin() in user.intents) == ({}, False)
     goes_on(user)
-    assert (user.settings.agent, user.settings.agents["server"].url) == ("server", server.url)
+    assert (user.settings.agent, user.settings.agents["server-1"].url) == ("server-1", server.url)
     assert (finished, user.intents[-2:], user.recording[-1]) == ([True], [SettingsChanged(), Begin()], False)
 
 
