@@ -61,6 +61,7 @@ class Check(QCheckBox):
 
     def __init__(self, label: str) -> None:
         super().__init__(label)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.clicked.connect(self._click)
 
     def show_value(self, value: Value, options: Sequence[Option]) -> None:
