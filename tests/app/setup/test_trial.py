@@ -9,6 +9,7 @@ from saywell.app.agents import Choice
 from saywell.app.settings.agent import AgentSettings
 from saywell.app.setup import trial
 from tests.rig import acp_agent, letta_stand_in
+from tests.rig.app import Saywell
 from tests.rig.scripted_model import ScriptedModel, status, wait
 
 EMPTY_REQUEST = status(400, "messages is required")
@@ -77,3 +78,8 @@ async def test_letta_is_asked_for_its_agent_and_begins_no_conversation():
         with pytest.raises(SaywellError, match="Frita"):
             await tried(protocol="letta", url=letta.url, agent="Otto")
         assert not letta.got("conversation_create")
+
+
+def test_the_models_command_prints_the_same_list(tmp_path):
+    with server(models=["big", "small"]) as model:
+        assert Saywell(tmp_path / "home").run("models", "--base-url", model.url).stdout == "big\nsmall\n"
