@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from typing import TYPE_CHECKING, assert_never
 
 from saywell.agent.acp.presets import PRESETS as PROGRAMS
@@ -37,7 +37,7 @@ class Adapters:
         self._toolbox = toolbox
         self._outlet = outlet
         self._builtin_model = builtin_model
-        self._builtin = cache(self._make_builtin)  # one model in memory, whoever uses it
+        self._builtins: dict[str, BuiltinAgent] = {}  # one model in memory, whoever uses it
         self._built: dict[tuple[str, str], Adapter] = {}
 
     def of(self, choice: Choice) -> Adapter:
@@ -75,10 +75,18 @@ class Adapters:
             case _:
                 assert_never(settings.protocol)
 
-    def _make_builtin(self, model: str) -> "BuiltinAgent":
+    async def close(self) -> None:
+        for agent in self._builtins.values():
+            agent.chat.shared = False
+            await agent.close()
+
+    def _builtin(self, model: str) -> "BuiltinAgent":
         from saywell.agent.builtin.agent import BuiltinAgent
 
-        return BuiltinAgent(model, self._outlet.progress, self._toolbox)
+        if model not in self._builtins:
+            self._builtins[model] = BuiltinAgent(model, self._outlet.progress, self._toolbox)
+            self._builtins[model].chat.shared = True
+        return self._builtins[model]
 
 
 def _key_hint(choice: Choice) -> str:

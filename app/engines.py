@@ -1,16 +1,18 @@
 """From the settings to the transcriber and the voices. Each adapter is imported only when it is used."""
 
-from dataclasses import dataclass
+import threading
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from saywell.agent.errors import BadInput, SaywellError
+from saywell.agent.hub import Download
 from saywell.app.keys import key_hint, key_of
 from saywell.app.runtime.outlet import Outlet
 from saywell.app.settings import schema
-from saywell.audio.hearing.ears import Models
 from saywell.audio.hearing.judge import WordsJudge
+from saywell.audio.hearing.models import Models
 from saywell.audio.ports import Transcriber, TurnJudge, Voice
 from saywell.audio.voices.piper import PiperVoice
 from saywell.audio.whisper.store import locate
@@ -28,9 +30,8 @@ def hearing(settings: schema.Hearing, outlet: Outlet, *, live_words: bool) -> tu
     if settings.url is None:
         whisper = _Whisper(settings.model or "base", language, vocabulary.prompt, outlet)
         load = whisper.by_pipecat if settings.engine == "pipecat" else whisper.load
-        return Models(
-            load, judge, vocabulary, whisper.rough if live_words and settings.live_words else None
-        ), ""
+        live = whisper.rough if live_words and settings.live_words else None
+        return Models(load, judge, vocabulary, live, whisper.unwanted.set), ""
     from saywell.audio.remote.transcriber import RemoteTranscriber
 
     key, hint = _key(settings, "Hearing")
@@ -47,6 +48,7 @@ class _Whisper:
     language: str | None
     prompt: str
     outlet: Outlet
+    unwanted: threading.Event = field(default_factory=threading.Event)
 
     def load(self) -> Transcriber:
         from saywell.audio.whisper.cuda import on_cuda
@@ -70,10 +72,15 @@ class _Whisper:
     def _on_cpu(self) -> "WhisperTranscriber":
         from saywell.audio.whisper.transcriber import WhisperTranscriber
 
-        return WhisperTranscriber(self._folder(), self.language, self.prompt, self.outlet.progress)
+        return WhisperTranscriber(self._folder(), self.language, self.prompt, self._progress)
 
     def _folder(self) -> Path:
-        return locate(self.model, self.outlet.progress)
+        return locate(self.model, self._progress)
+
+    def _progress(self, download: Download) -> None:
+        self.outlet.progress(replace(download, finished=download.finished or self.unwanted.is_set()))
+        if self.unwanted.is_set():
+            raise SaywellError("Another model was chosen.")  # which ends the download
 
 
 def _smart_turn() -> TurnJudge:

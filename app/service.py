@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 
 from saywell.app import folders
 from saywell.app.control.server import ControlServer
@@ -23,7 +24,7 @@ from saywell.ui.view import Discretion, Update
 
 # How soon an edit to a file takes effect, and a disk with room again gets what it has missed.
 _ROUND_SECONDS = 1.0
-_WAITING = "The changed settings take effect when the agent has finished its work."
+_WAITING = "An agent's changed settings take effect when it has finished its work."
 
 
 class Service:
@@ -63,6 +64,7 @@ class Service:
             await self._quitting.wait()
             await self._intents.join()
             await self._tasks.close()
+            await self._library.close()
 
     async def _take_in_order(self) -> None:
         """So that what is sent right after New goes to the new conversation."""
@@ -82,14 +84,11 @@ class Service:
             case intents.Tune():
                 agent = self._assistant.state.active
                 own = self._plan.settings.agents.get(agent)
+                self._assistant.sound.tune(intent.speed, intent.volume)  # even if it cannot be saved
                 self._assistant.preferences.tune(intent, agent if own and own.voice else None)
                 self._settings_written.set()
-            case intents.NewConversation():
-                await self._library.take(intent)
             case _ if isinstance(intent, intents.Filing):
-                self._tasks.spawn(
-                    self._library.take(intent)
-                )  # these can take seconds, and Stop must not wait
+                await self._library.take(intent)
             case _:
                 self._assistant.post(intent)
 
@@ -107,7 +106,7 @@ class Service:
 
     def _recorded(self, agent: str, record: Record) -> None:
         if isinstance(record.entry, Queued | Replied):
-            self._tasks.spawn(self._library.refresh())
+            self._library.conversation_grew()
         self._on_record(agent, record)
 
     async def _follow_settings(self) -> None:
@@ -121,10 +120,10 @@ class Service:
             # With no settings file, an editor is in the middle of saving it.
             if stamps[0] and (told or pending or stamps != seen):
                 seen, pending = stamps, not await self._apply_settings()
-            await self._assistant.save_the_rest()
+            await self._assistant.tend_journal()
             if self._listed != (front := self._assistant.conversation()):
                 self._listed = front
-                self._tasks.spawn(self._library.refresh())
+                self._library.refresh()
 
     async def _apply_settings(self) -> bool:
         """False while they wait for an agent to finish its work."""
@@ -138,15 +137,20 @@ class Service:
             assistant.outlet.report("settings", f"{explain(error)} The last good settings stay in force.")
             return True
         assistant.outlet.report("settings", "" if applied else _WAITING)
-        if applied:
-            self._plan = plan
-            assistant.preferences.allowed = set(plan.settings.tools.allow)
-            for switch in (plan.switches ^ before.switches) & (plan.switches ^ assistant.state.switches):
-                if switch is not Switch.LISTEN:  # its setting is for the start alone
-                    assistant.post(intents.Flip(switch))
+        self._plan, assistant.preferences.allowed = plan, set(plan.settings.tools.allow)
+        for switch in (plan.switches ^ before.switches) & (plan.switches ^ assistant.state.switches):
+            if switch is not Switch.LISTEN:  # its setting is for the start alone
+                assistant.post(intents.Flip(switch))
         return applied
 
 
 def _stamps(plan: Plan) -> list[tuple[int, int] | None]:
-    stats = (file.stat() if file.exists() else None for file in plan.files)
-    return [stat and (stat.st_mtime_ns, stat.st_size) for stat in stats]
+    return [_stamp(file) for file in plan.files]
+
+
+def _stamp(file: Path) -> tuple[int, int] | None:
+    try:
+        stat = file.stat()
+    except OSError:
+        return None
+    return stat.st_mtime_ns, stat.st_size

@@ -65,7 +65,8 @@ class Wiring:
         self._wanted.clear()
         toolbox = self._part("toolbox", plan.mcp_servers, partial(self._toolbox, plan))
         make_adapters = partial(Adapters, toolbox, outlet, settings.builtin.model)
-        adapters = self._part("adapters", (toolbox, settings.builtin), make_adapters)
+        own_models = {agent.model for agent in settings.agents.values() if agent.protocol == "builtin"}
+        adapters = self._part("adapters", (toolbox, settings.builtin, own_models), make_adapters)
         make_models = partial(engines.hearing, settings.hearing, outlet, live_words=plan.has_window)
         source = self._source(settings.hearing, include=_TRANSCRIBER)
         models, audio_goes_to = self._part("hearing", source, make_models)
@@ -74,7 +75,7 @@ class Wiring:
         }
         clean_up = self._clean_up(plan, adapters)
         self._made = {name: made for name, made in self._made.items() if name in self._wanted}
-        return Parts(seats, toolbox, models, clean_up, settings.hearing.microphone, settings.voice.speaker)
+        return Parts(seats, models, clean_up, settings.hearing.microphone, settings.voice.speaker)
 
     def _part(self, name: object, source: object, make: Callable[[], Part]) -> Part:
         self._wanted.add(name)
@@ -114,7 +115,9 @@ class Wiring:
         menu = tuple((other.name, adapters.of(other).label) for other in plan.agents)
         setup = Setup(front.label, front.caveat, f"{audio_goes_to} {text_goes_to}".strip(), choice.name, menu)
         options = _options(plan, choice, front, adapters.of(colleague).label if colleague else None, narrated)
-        return Seat(choice.identity, options, team, voice, setup, look_of(settings, choice))
+        return Seat(
+            choice.identity, options, team, (toolbox, adapters), voice, setup, look_of(settings, choice)
+        )
 
     def _clean_up(self, plan: Plan, adapters: Adapters) -> CleanUp | None:
         hearing = plan.settings.hearing
@@ -140,16 +143,13 @@ def _team(
     adapters: Adapters,
     toolbox: Toolbox,
 ) -> Team:
-    def member(keeper: str, who: agents.Choice) -> Member:
-        return Member(keeper, adapters.of(who).make, shared=who.settings.protocol == "builtin")
-
     if narrator is choice:  # its own turns say so, if it has no model yet
         make_narrator = adapters.of(choice).make_chat
     else:
         make_narrator = _model(narrator, adapters, "narrator") if narrator else None
     return Team(
-        member("agent", choice),
-        member(f"colleague {colleague.identity}", colleague) if colleague else None,
+        Member("agent", adapters.of(choice).make),
+        Member(f"colleague {colleague.identity}", adapters.of(colleague).make) if colleague else None,
         make_narrator,
         toolbox if adapters.of(choice).takes_tools else None,
     )

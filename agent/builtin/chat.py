@@ -55,6 +55,7 @@ class BuiltinChat:
         listed = isinstance(model, Listed)
         self.uses_tools = not listed  # until the model's chat template has told
         self.context_tokens = LISTED_CONTEXT_TOKENS if listed else OWN_CONTEXT_TOKENS
+        self.shared = False  # while it is, one user's `close` leaves it running for the others
         self._model = model
         self._sampling = SMALL_MODEL_SAMPLING if listed else {}
         self._progress = progress
@@ -86,8 +87,9 @@ class BuiltinChat:
             raise
 
     async def close(self) -> None:
-        await self._starting.cancel()
-        await self._stop()
+        if not self.shared:
+            await self._starting.cancel()
+            await self._stop()
 
     async def _launch(self) -> None:
         await self._stop()

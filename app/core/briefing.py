@@ -1,7 +1,6 @@
 """What an agent is told of the conversation: its history, the jobs, and the notes that wake it."""
 
 import json
-from itertools import islice
 
 from saywell.agent.port import Exchange, Request, ToolResult
 from saywell.app.core.effects import RunJob, RunTurn
@@ -42,8 +41,8 @@ def _first_offered(count: int) -> int:
 
 
 def _history(past: Conversation) -> tuple[Exchange, ...]:
-    turns = islice(past.turns.values(), _first_offered(len(past.turns)), None)
-    return tuple(_exchange(past, turn) for turn in turns if _is_history(past, turn))
+    turns = [turn for turn in past.turns.values() if _is_history(past, turn)]
+    return tuple(_exchange(past, turn) for turn in turns[_first_offered(len(turns)) :])
 
 
 def _is_history(past: Conversation, turn: Turn) -> bool:

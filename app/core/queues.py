@@ -36,6 +36,7 @@ class Item:
     unheard: str = ""  # the rest of the sentence that it was paused in
     talked_over: bool = False  # paused by the user, whose words will decide its fate
     held: bool = False  # paused until the user says otherwise, and all else waits behind it
+    asked_in_call: bool = False  # so the user wants to hear it all the same
     failures: int = 0
 
 

@@ -141,6 +141,12 @@ class State:
         return self.queries[0] if self.queries and not unheard else None
 
     @property
+    def quiet(self) -> bool:
+        return not (
+            self.user_talking or self.queues.playing or any(desk.turn for desk in self.desks.values())
+        )
+
+    @property
     def user_talking(self) -> bool:
         return self.key_down or self.capturing
 

@@ -24,6 +24,7 @@ _STEPS = (
     (
         "ALTER TABLE conversations ADD COLUMN title TEXT NOT NULL DEFAULT ''",
         "ALTER TABLE conversations ADD COLUMN opened REAL NOT NULL DEFAULT 0",
+        "CREATE TABLE unscrubbed (conversation INTEGER NOT NULL)",
     ),
 )
 FORMAT_VERSION = len(_STEPS)

@@ -82,34 +82,44 @@ class Journal:
             self._db.execute("UPDATE conversations SET title = ? WHERE id = ?", (title, conversation))
 
     def delete(self, conversation: int) -> None:
-        """Leave none of its words in the file, its free pages or its write-ahead log."""
-        with self._errors():
-            with self._db:
-                self._db.execute("DELETE FROM entries WHERE conversation = ?", (conversation,))
-                self._db.execute("DELETE FROM conversations WHERE id = ?", (conversation,))
-            try:
-                self._db.execute("VACUUM")  # secure_delete misses the copies that splitting a page has left
-            finally:
-                (busy, *_) = self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-        if busy:
-            raise SaywellError(
-                "The conversation is deleted, but another program has the journal open, "
-                "so its words stay on disk until that program and Saywell have ended."
-            )
+        """Its words stay on disk until `scrub`."""
+        with self._errors(), self._db:
+            self._db.execute("DELETE FROM entries WHERE conversation = ?", (conversation,))
+            self._db.execute("DELETE FROM conversations WHERE id = ?", (conversation,))
+            self._db.execute("INSERT INTO unscrubbed VALUES (?)", (conversation,))
 
-    def stored(self) -> list[Stored]:
+    def needs_scrubbing(self) -> bool:
+        with self._errors():
+            return bool(self._db.execute("SELECT 1 FROM unscrubbed").fetchall())
+
+    def scrub(self) -> bool:
+        """Leave no deleted word in the file or its write-ahead log. False when a reader is in the way."""
+        with self._errors():
+            self._db.execute("VACUUM")  # secure_delete misses the copies that splitting a page has left
+            (busy, *_) = self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+            if not busy:
+                with self._db:
+                    self._db.execute("DELETE FROM unscrubbed")
+        return not busy
+
+    def find(self, conversation: int) -> Stored:
+        if found := self.stored(conversation):
+            return found[0]
+        raise SaywellError("That conversation is no longer stored.")
+
+    def stored(self, only: int | None = None) -> list[Stored]:
         """Latest first, without those that hold nothing to read."""
         query = """
             SELECT id, agent, resumable, title,
                 (SELECT fields FROM entries WHERE conversation = id AND kind IN ('queued', 'reply')
                     ORDER BY offset LIMIT 1) AS first,
                 (SELECT time FROM entries WHERE conversation = id ORDER BY offset DESC LIMIT 1) AS latest
-            FROM conversations WHERE first NOT NULL ORDER BY latest DESC
+            FROM conversations WHERE id = coalesce(?, id) AND first NOT NULL ORDER BY latest DESC
         """
         with self._errors():
             return [
                 Stored(number, identity, bool(resumable), title, json.loads(first)["text"], latest)
-                for number, identity, resumable, title, first, latest in self._db.execute(query)
+                for number, identity, resumable, title, first, latest in self._db.execute(query, (only,))
             ]
 
     def texts(self, conversation: int) -> Iterator[tuple[int | None, str]]:
@@ -138,7 +148,7 @@ class Journal:
 
     def read_recent(self, conversation: int) -> Conversation:
         query = """
-            SELECT offset FROM entries WHERE conversation = ? AND kind IN ('heard', 'began')
+            SELECT offset FROM entries WHERE conversation = ? AND kind = 'heard'
             ORDER BY offset DESC LIMIT 2 OFFSET ?
         """
         with self._errors():

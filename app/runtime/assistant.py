@@ -2,18 +2,17 @@
 
 import asyncio
 import itertools
+import time
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import assert_never
 
 from saywell.agent.errors import SaywellError
-from saywell.agent.model.chat import Chat
-from saywell.agent.tools.toolbox import Toolbox
 from saywell.app.core import effects, events
 from saywell.app.core.state import Desk, State
 from saywell.app.journal.conversation import Conversation
 from saywell.app.runtime.outlet import Outlet
-from saywell.app.runtime.parts import Parts, Seat
+from saywell.app.runtime.parts import Closable, Parts, Seat
 from saywell.app.runtime.preferences import Preferences
 from saywell.app.runtime.recorder import Recorder
 from saywell.app.runtime.sound import Sound
@@ -76,7 +75,7 @@ class Assistant:
         await _close(self._parts.closable)
         with suppress(TimeoutError):
             await asyncio.wait_for(self.settled(lambda state: not state.capturing), _LAST_WORDS)
-        await self.save_the_rest()
+        await self.tend_journal()
         self._stepping.cancel()
         self._recorder.close()
 
@@ -95,7 +94,7 @@ class Assistant:
     def conversation(self) -> int | None:
         return self._recorder.number(self.state.active)
 
-    def agent_with(self, identity: str) -> str | None:
+    def _agent_with(self, identity: str) -> str | None:
         return next((agent for agent, seat in self._parts.seats.items() if seat.identity == identity), None)
 
     def start_agent(self) -> None:
@@ -124,12 +123,15 @@ class Assistant:
             del self._queries[ticket]
             self.post(events.QueryExpired(ticket))
 
-    async def save_the_rest(self) -> None:
-        """What a full disk has kept out of the journal."""
-        if self._recorder.trouble:
-            async with self._core.between_steps:
-                await self._recorder.save()
-                self.outlet.report("journal", self._recorder.trouble)
+    async def tend_journal(self) -> None:
+        """Save what a full disk has kept out, and scrub what was deleted, which holds up all else."""
+        recorder, closing = self._recorder, self.outlet.closing
+        async with self._core.between_steps:
+            if recorder.trouble:
+                await recorder.save()
+                self.outlet.report("journal", recorder.trouble)
+            if recorder.scrub_due <= time.monotonic() and (closing or self.state.quiet):
+                self.outlet.report("deleting", await recorder.scrub())
 
     def show_conversation(self, reveal: int | None = None) -> None:
         past = self.past
@@ -137,35 +139,46 @@ class Assistant:
         for update in updates:
             self.outlet.show(update)
 
-    async def change_conversation(self, agent: str, number: int | None) -> None:
-        """Bring the agent to the front, with this conversation of its own or with a new one."""
+    async def new_conversation(self) -> None:
         await self.settled()
         async with self._core.between_steps:
-            unused = number is None and not self._recorder.pasts[agent].length
-            if not unused and (number is None or number != self._recorder.number(agent)):
+            if self.past.length:
+                await self._reseat(self.state.active, None)
+
+    async def open_conversation(self, number: int) -> bool:
+        """Bring it to the front with its agent. False when no agent here may go on with it."""
+        await self.settled()
+        async with self._core.between_steps:
+            stored = await self._recorder.find(number)
+            agent = self._agent_with(stored.identity) if stored.resumable else None
+            if agent is None:
+                return False
+            if number != self._recorder.number(agent):
                 await self._reseat(agent, number)
             await self._core.step(SwitchAgent(agent))
+        return True
 
-    async def leave_conversation(self, number: int) -> None:
-        """So that it can be deleted. An agent that had it open gets a new one."""
+    async def delete_conversation(self, number: int) -> None:
+        """An agent that had it open gets a new one."""
+        await self.settled()
         async with self._core.between_steps:
             for agent in self.state.desks:
                 if self._recorder.number(agent) == number:
                     await self._reseat(agent, None)
-            await self._recorder.forget_unsaved(number)
+            await self._recorder.delete(number)
+        await self.tend_journal()
 
-    async def use(self, parts: Parts, front: str | None = None) -> bool:
-        """Go on with other parts. False, with nothing changed, while that would cut into someone's work."""
+    async def use(self, wanted: Parts, front: str | None = None) -> bool:
+        """Go on with other parts. An agent that is at work keeps its own, and then this is False."""
         async with self._core.between_steps:
-            before = self._parts
-            replaced = [
+            before, state = self._parts, self.state
+            busy = [
                 agent
-                for agent, seat in before.seats.items()
-                if agent not in parts.seats or parts.seats[agent].team is not seat.team
+                for agent in before.changed_teams(wanted)
+                if state.desks[agent].at_work or state.capturing
             ]
-            if any(self.state.desks[agent].at_work or self.state.capturing for agent in replaced):
-                return False
-            await self._use(parts, front, replaced)
+            parts = wanted.keeping_teams(busy, of=before)
+            await self._use(parts, front, before.changed_teams(parts))
         if parts.models is not before.models:
             self.sound.ears.use(parts.models)
         self._tune_sound(before)
@@ -174,11 +187,11 @@ class Assistant:
             self.sound.start_hearing()
             self.start_voice()
             self._tasks.spawn(self._warm_up_words())
-        return True
+        return not busy
 
     async def _use(self, parts: Parts, front: str | None, replaced: list[str]) -> None:
         before, active = self._parts.seats, self.state.active
-        known = {agent for agent, seat in parts.seats.items() if self.agent_with(seat.identity) == agent}
+        known = {agent for agent, seat in parts.seats.items() if self._agent_with(seat.identity) == agent}
         for agent in before.keys() - known:
             await self._core.step(events.At(agent, events.Vacated()))
         self._parts = parts
@@ -198,27 +211,26 @@ class Assistant:
             self._tasks.spawn(self._staff.pop(agent).close())
         if front == active and active not in known:
             self.show_conversation()
-        self.outlet.show(self.seat.setup)
-        self.outlet.show(self.seat.look)
+        self._show_seat()
 
     async def _reseat(self, agent: str, number: int | None) -> None:
         await self._core.step(events.At(agent, events.Vacated()))
         try:
             await self._recorder.open(agent, number)
         finally:  # if it cannot be read, the desk goes on with the one that it had
-            self._hire(agent, same_team=True)
+            self._hire(agent)
             if agent == self.state.active:
                 self.show_conversation()
             await self._core.step(events.At(agent, events.Seated()))
 
-    def _hire(self, agent: str, *, same_team: bool = False) -> None:
+    def _hire(self, agent: str) -> None:
         def post(event: events.Event) -> None:
             # What a replaced agent has left to say may belong to a conversation that is over.
             self.post(events.At(agent, event), still_counts=lambda: self._staff.get(agent) is staff)
 
         async def take_over(old: Staff) -> None:
-            await old.close(keep_shared=same_team)
-            if self._warm and agent == self.state.active:
+            await old.close()
+            if old.started and agent == self.state.active:
                 self.outlet.report("agent", "")
                 self.start_agent()
 
@@ -229,6 +241,9 @@ class Assistant:
 
     def _show_front(self) -> None:
         self.show_conversation()
+        self._show_seat()
+
+    def _show_seat(self) -> None:
         self.outlet.show(self.seat.setup)
         self.outlet.show(self.seat.look)
 
@@ -300,5 +315,5 @@ class Assistant:
                 assert_never(effect)
 
 
-async def _close(parts: Iterable[Toolbox | Voice | Chat]) -> None:
+async def _close(parts: Iterable[Closable]) -> None:
     await asyncio.gather(*(part.close() for part in parts), return_exceptions=True)

@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from pathlib import Path
@@ -11,9 +11,9 @@ from typing import TypeVar, assert_never
 from saywell.agent.errors import SaywellError
 from saywell.app.journal import listing
 from saywell.app.journal.conversation import Conversation
-from saywell.app.journal.store import Journal, Stored
+from saywell.app.journal.store import Journal
 from saywell.app.runtime.assistant import Assistant
-from saywell.app.runtime.tasks import explain
+from saywell.app.runtime.tasks import Tasks, explain
 from saywell.ui import intents
 from saywell.ui.view import Archived, Conversations
 
@@ -27,75 +27,88 @@ class Library:
         self._path = path
         self._assistant = assistant
         self._reader = ThreadPoolExecutor(1, "library")
-        self._one_at_a_time = asyncio.Lock()
+        self._tasks, self._writing = Tasks(), Tasks()
         self._query: str | None = None  # None until a window asks for the list
         self._list_due = False
+        self._listing = asyncio.Lock()
 
     async def take(self, intent: intents.Filing) -> None:
-        if isinstance(intent, intents.FindConversations):
-            self._query = intent.query
-        else:
-            async with self._one_at_a_time:
-                try:
-                    await self._file(intent)
-                    self._assistant.outlet.report("conversations", "")
-                except Exception as error:
-                    self._assistant.outlet.report("conversations", explain(error))
-        await self.refresh()
+        """Returns once the right conversation is in front. What can take seconds goes on after that."""
+        await self._reported(self._take(intent))
+        self.refresh()
 
-    async def refresh(self) -> None:
+    def refresh(self) -> None:
         """Show the list anew. Of several requests that pile up, one is carried out."""
-        if self._query is None or self._list_due:
-            return
-        self._list_due = True
-        async with self._one_at_a_time:
-            self._list_due, query = False, self._query
-            found = await self._read(lambda journal: tuple(listing.summaries(journal, query)))
-            self._assistant.outlet.show(Conversations(found, self._assistant.conversation(), query))
+        if self._query is not None and not self._list_due:
+            self._list_due = True
+            self._tasks.spawn(self._list())
 
-    async def _file(self, intent: intents.Filing) -> None:
+    def conversation_grew(self) -> None:
+        if not self._query:  # a search reads every word that is stored
+            self.refresh()
+
+    async def close(self) -> None:
+        await self._writing.finish()
+        await self._tasks.close()
+
+    async def _take(self, intent: intents.Filing) -> None:
         assistant = self._assistant
         match intent:
+            case intents.FindConversations():
+                self._query = intent.query
             case intents.NewConversation():
-                await assistant.change_conversation(assistant.state.active, None)
+                await assistant.new_conversation()
             case intents.OpenConversation():
-                await self._open(intent)
+                opened = await assistant.open_conversation(intent.number)
+                self._tasks.spawn(
+                    self._reported(self._reveal(intent.turn) if opened else self._archive(intent.number))
+                )
             case intents.ShowEarlier():
-                await self._show_earlier(next(iter(assistant.past.turns), None))
+                self._tasks.spawn(self._reported(self._show_earlier(next(iter(assistant.past.turns), None))))
             case intents.RenameConversation():
                 title = listing.one_line(intent.title)[: listing.LONGEST_TITLE]
-                await self._read(lambda journal: journal.rename(intent.number, title))
+                self._write(lambda journal: journal.rename(intent.number, title))
             case intents.ExportConversation():
-                await self._read(lambda journal: _write(intent.path, _archived(journal, intent.number)))
+                self._write(lambda journal: _export(intent.path, _archived(journal, intent.number)))
             case intents.DeleteConversation():
-                await assistant.leave_conversation(intent.number)
-                await self._read(lambda journal: journal.delete(intent.number))
-            case intents.FindConversations():
-                pass
+                await self._writing.finish()  # an export of it may be under way
+                await assistant.delete_conversation(intent.number)
             case _:
                 assert_never(intent)
 
-    async def _open(self, intent: intents.OpenConversation) -> None:
-        assistant = self._assistant
-        stored = await self._read(lambda journal: _stored(journal, intent.number))
-        agent = assistant.agent_with(stored.identity) if stored.resumable else None
-        if agent is None:
-            assistant.outlet.show(await self._read(lambda journal: _archived(journal, intent.number)))
-            return
-        await assistant.change_conversation(agent, intent.number)
-        if intent.turn in assistant.past.turns:
-            assistant.show_conversation(reveal=intent.turn)
-        elif intent.turn is not None:
-            await self._show_earlier(intent.turn)
+    async def _reported(self, work: Awaitable[None]) -> None:
+        self._assistant.outlet.report("conversations", "")
+        try:
+            await work
+        except Exception as error:
+            self._assistant.outlet.report("conversations", explain(error))
+
+    def _write(self, work: Callable[[Journal], None]) -> None:
+        self._writing.spawn(self._reported(self._in_journal(work)))
+
+    async def _list(self) -> None:
+        async with self._listing:
+            self._list_due, query = False, self._query or ""
+            found = await self._in_journal(lambda journal: tuple(listing.summaries(journal, query)))
+            self._assistant.outlet.show(Conversations(found, self._assistant.conversation(), query))
+
+    async def _archive(self, number: int) -> None:
+        self._assistant.outlet.show(await self._in_journal(lambda journal: _archived(journal, number)))
+
+    async def _reveal(self, turn: int | None) -> None:
+        if turn in self._assistant.past.turns:
+            self._assistant.show_conversation(reveal=turn)
+        elif turn is not None:
+            await self._show_earlier(turn)
 
     async def _show_earlier(self, reveal: int | None) -> None:
         past, number = self._assistant.past, self._assistant.conversation()
         if past.has_earlier and number:
-            past.add_earlier(await self._read(lambda journal: Conversation(journal.read(number))))
+            past.add_earlier(await self._in_journal(lambda journal: Conversation(journal.read(number))))
         if past is self._assistant.past:
             self._assistant.show_conversation(reveal if reveal in past.turns else None)
 
-    async def _read(self, work: Callable[[Journal], Result]) -> Result:
+    async def _in_journal(self, work: Callable[[Journal], Result]) -> Result:
         def connected() -> Result:
             with closing(Journal(self._path)) as journal:
                 return work(journal)
@@ -103,21 +116,14 @@ class Library:
         return await asyncio.get_running_loop().run_in_executor(self._reader, connected)
 
 
-def _stored(journal: Journal, number: int) -> Stored:
-    for stored in journal.stored():
-        if stored.number == number:
-            return stored
-    raise SaywellError("That conversation is no longer stored.")
-
-
 def _archived(journal: Journal, number: int) -> Archived:
     from saywell.app.journal.export import as_markdown
 
-    title = listing.title(_stored(journal, number))
+    title = listing.title(journal.find(number))
     return Archived(title, as_markdown(title, Conversation(journal.read(number))))
 
 
-def _write(path: Path, archived: Archived) -> None:
+def _export(path: Path, archived: Archived) -> None:
     """Whole or not at all, so that a full disk does not cost the file that was there."""
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:

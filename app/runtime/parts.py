@@ -1,15 +1,19 @@
 """What the settings put behind the core. A part that a change leaves alone stays the same object."""
 
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Protocol
 
 from saywell.agent.model.chat import Chat
-from saywell.agent.tools.toolbox import Toolbox
 from saywell.app.core.state import Options
 from saywell.app.runtime.staff import Team
-from saywell.audio.hearing.ears import Models
+from saywell.audio.hearing.models import Models
 from saywell.audio.ports import Voice
 from saywell.ui.view import Look, Setup
+
+
+class Closable(Protocol):
+    async def close(self) -> None: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +23,7 @@ class Seat:
     identity: str  # whose conversations are its own
     options: Options
     team: Team
+    shared: tuple[Closable, ...]  # what its team uses with others: the tools, and the built-in model
     voice: Voice
     setup: Setup
     look: Look
@@ -33,13 +38,28 @@ class CleanUp:
 @dataclass(frozen=True, slots=True)
 class Parts:
     seats: Mapping[str, Seat]
-    toolbox: Toolbox
     models: Models
     clean_up: CleanUp | None
     microphone: str | None
     speaker: str | None
 
     @property
-    def closable(self) -> set[Toolbox | Voice | Chat]:
-        voices = (seat.voice for seat in self.seats.values())
-        return {self.toolbox, *voices, *([self.clean_up.chat] if self.clean_up else [])}
+    def closable(self) -> set[Closable]:
+        of_seats = (part for seat in self.seats.values() for part in (seat.voice, *seat.shared))
+        return {*of_seats, *([self.clean_up.chat] if self.clean_up else [])}
+
+    def changed_teams(self, other: "Parts") -> list[str]:
+        """The agents here that have another team in the other parts, or none."""
+        seats = other.seats
+        return [
+            agent
+            for agent, seat in self.seats.items()
+            if agent not in seats or seats[agent].team is not seat.team
+        ]
+
+    def keeping_teams(self, agents: list[str], of: "Parts") -> "Parts":
+        seats = dict(self.seats)
+        for agent in agents:
+            new = seats.get(agent, of.seats[agent])
+            seats[agent] = replace(of.seats[agent], voice=new.voice, look=new.look)
+        return replace(self, seats=seats)

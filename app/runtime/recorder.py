@@ -1,20 +1,21 @@
 """Writes the core's entries to the journal, and only then lets anyone see them."""
 
 import asyncio
+import math
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import groupby
+from itertools import groupby, islice
 from operator import itemgetter
 from typing import TypeVar
 
 from saywell.agent.errors import SaywellError
 from saywell.app.journal.conversation import Conversation
 from saywell.app.journal.entries import Entry, Record
-from saywell.app.journal.store import Journal
+from saywell.app.journal.store import Journal, Stored
 from saywell.ui.view import Job, Turn
 
 OnRecord = Callable[[str, Record], None]
@@ -22,6 +23,9 @@ OnRecord = Callable[[str, Record], None]
 
 
 Result = TypeVar("Result")
+
+_SCRUB_RETRY = 30.0  # each try copies the whole journal
+_BATCH = 1000  # records: all that a try costs on a full disk, however many wait
 
 
 @dataclass(slots=True, eq=False)
@@ -44,6 +48,7 @@ class Recorder:
         self._unsaved: list[tuple[_Book, Record]] = []
         self.pasts: dict[str, Conversation] = {}
         self.trouble = ""
+        self.scrub_due = -math.inf if resume else math.inf  # a crash may have come before the last one
 
     def number(self, agent: str) -> int | None:
         return self._books[agent].number
@@ -75,14 +80,29 @@ class Recorder:
     def drop(self, agent: str) -> None:
         del self._books[agent], self.pasts[agent]
 
-    async def forget_unsaved(self, number: int) -> None:
-        def forget() -> None:
-            self._unsaved[:] = [(book, record) for book, record in self._unsaved if book.number != number]
+    async def find(self, number: int) -> Stored:
+        return await self._write(self._journal.find, number)
 
-        await self._write(forget)
+    async def delete(self, number: int) -> None:
+        self._unsaved[:] = [(book, record) for book, record in self._unsaved if book.number != number]
+        await self._write(self._journal.delete, number)
+        self.scrub_due = -math.inf
+
+    async def scrub(self) -> str:
+        """Rid the disk of what was deleted. Returns what the user must know if that has failed."""
+        try:
+            needed = await self._write(self._journal.needs_scrubbing)
+            done = not needed or await self._write(self._journal.scrub)
+            why = "Something is reading the journal."
+        except SaywellError as error:
+            done, why = False, str(error)
+        self.scrub_due = math.inf if done else time.monotonic() + _SCRUB_RETRY
+        return (
+            "" if done else f"A deleted conversation's words are still on disk. {why} Saywell will try again."
+        )
 
     async def save(self) -> None:
-        """What cannot be saved now goes with the next."""
+        """What cannot be saved waits until this is called again."""
         try:
             await self._write(self._save)
             self.trouble = ""
@@ -97,7 +117,8 @@ class Recorder:
             records.append((agent, Record(lengths[agent], now, entry)))
             self._unsaved.append((self._books[agent], records[-1][1]))
             lengths[agent] += 1
-        await self.save()
+        if not self.trouble:
+            await self.save()
         changed: dict[tuple[str, int], Turn | Job] = {}
         for agent, record in records:
             if view := self.pasts[agent].apply(record):
@@ -111,7 +132,7 @@ class Recorder:
     def _save(self) -> None:
         while self._unsaved:
             book, pairs = next(groupby(self._unsaved, key=itemgetter(0)))
-            records = [record for _, record in pairs]
+            records = [record for _, record in islice(pairs, _BATCH)]
             book.number = book.number or self._journal.begin(book.identity, resumable=self._resume)
             self._journal.append(book.number, records)
             del self._unsaved[: len(records)]

@@ -8,8 +8,9 @@ from saywell.app.runtime.outlet import Outlet
 from saywell.app.runtime.tasks import Tasks, explain
 from saywell.app.runtime.worker import Post
 from saywell.audio.devices.link import Link
-from saywell.audio.hearing.ears import Ears, Models
+from saywell.audio.hearing.ears import Ears
 from saywell.audio.hearing.microphone import Microphone
+from saywell.audio.hearing.models import Models
 from saywell.audio.hearing.segmenter import Mode
 from saywell.audio.inference import return_freed_memory
 from saywell.audio.playback.cues import CUES
@@ -57,8 +58,11 @@ class Sound:
     def choose_devices(self, microphone: str | None, speaker: str | None) -> None:
         self._link.choose(microphone, speaker)
 
-    def tune(self, speed: float, volume: float) -> None:
-        self._speaker.speed, self._player.volume = speed, volume
+    def tune(self, speed: float | None, volume: float | None) -> None:
+        if speed is not None:
+            self._speaker.speed = speed
+        if volume is not None:
+            self._player.volume = volume
 
     def woke(self) -> None:
         self._link.reopen()

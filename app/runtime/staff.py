@@ -31,6 +31,7 @@ class Staff:
         self._post = post
         self._report = report
         self._tasks = Tasks()
+        self.started = False
         self._narrator: Chat | None = None
         self._front = Worker(team.agent, past, post, self._tasks)
         self._colleague = Worker(team.colleague, past, post, self._tasks) if team.colleague else None
@@ -41,6 +42,7 @@ class Staff:
         self._tasks.spawn(self._start_front())
 
     def _start_tools(self) -> None:
+        self.started = True
         if self._team.toolbox:
             self._tasks.spawn(self._team.toolbox.start())
 
@@ -96,9 +98,7 @@ class Staff:
         except Exception as error:
             self._post(events.Narrated(effect.turn, None, explain(error)))
 
-    async def close(self, *, keep_shared: bool = False) -> None:
-        """The toolbox is not the staff's to close: other desks use it too."""
+    async def close(self) -> None:
         await self._tasks.close()
-        closings = [worker.close(keep_shared=keep_shared) for worker in self._workers]
-        closings += [self._narrator.close()] if self._narrator else []
-        await asyncio.gather(*closings, return_exceptions=True)
+        parts = (*self._workers, self._narrator)
+        await asyncio.gather(*(part.close() for part in parts if part), return_exceptions=True)

@@ -28,6 +28,10 @@ class Tasks:
         if not task.cancelled() and (error := task.exception()):
             log.error("A background task failed", exc_info=error)
 
+    async def finish(self) -> None:
+        if self._running:
+            await asyncio.wait(self._running)
+
     async def close(self) -> None:
         for task in self._running:
             task.cancel()

@@ -40,7 +40,6 @@ Post = Callable[[events.Event], None]
 class Member:
     keeper: str  # under which its bookmark is journalled
     make: Callable[[str | None], Agent]  # from that bookmark
-    shared: bool = False  # `make` always gives the same one, which is slow to start again
 
 
 class Worker:
@@ -72,9 +71,9 @@ class Worker:
         if (waiting := self._approvals.get((work, call))) and not waiting.done():
             waiting.set_result(verdict)
 
-    async def close(self, *, keep_shared: bool = False) -> None:
+    async def close(self) -> None:
         connection, self._connection = self._connection, None
-        if connection and not (keep_shared and self._member.shared):
+        if connection:
             connection[1].cancel()
             await connection[0].close()
 

@@ -3,30 +3,18 @@
 import itertools
 import logging
 import re
-from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
 from typing import Protocol
 
 from saywell.agent.errors import SaywellError
 from saywell.audio.hearing.files import hear_samples
 from saywell.audio.hearing.live import LiveTranscript
+from saywell.audio.hearing.models import Loaded, Loader, Models
 from saywell.audio.hearing.recording import Piece
 from saywell.audio.hearing.segmenter import Began, Ended, Grew, Happening, Hint, Segmenter
-from saywell.audio.ports import AudioError, Samples, Stale, Transcriber, TurnJudge
-from saywell.audio.words.vocabulary import Vocabulary
+from saywell.audio.ports import AudioError, Samples, Stale
 
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True, slots=True)
-class Models:
-    """How to load what hearing needs. Each call blocks."""
-
-    transcriber: Callable[[], Transcriber]
-    judge: Callable[[], TurnJudge]
-    vocabulary: Vocabulary
-    live_transcriber: Callable[[Transcriber], Transcriber] | None = None  # from the real one
 
 
 class Listener(Protocol):
@@ -49,9 +37,8 @@ class Listener(Protocol):
 
 class Ears:
     def __init__(self, models: Models, listener: Listener) -> None:
-        self._models = models
         self._listener = listener
-        self._loaded: tuple[Transcriber, TurnJudge] | None = None
+        self._loader = Loader(models)
         self._live: LiveTranscript | None = None
         # One worker, so words come in capture order, and what is said while the model loads just waits.
         self._worker = ThreadPoolExecutor(1, "transcriber")
@@ -63,12 +50,9 @@ class Ears:
         return self._worker.submit(self._load)
 
     def use(self, models: Models) -> None:
-        """For what is said from now on. They load at the next `start`, or when they are needed."""
-
-        def change() -> None:
-            self._models, self._loaded, self._live = models, None, None
-
-        self._worker.submit(change)
+        """For all that is not transcribed yet. They load at the next `start`, or when they are needed."""
+        before, self._loader, self._live = self._loader, Loader(models), None
+        before.give_up()
 
     def begin(self, *, hands_free: bool = False) -> int:
         capture = next(self._captures)
@@ -95,13 +79,12 @@ class Ears:
                 self._listener.ended(self._capture, what.silence, what.overran)
                 self._worker.submit(self._deliver, self._capture, what.pieces)
 
-    def _load(self) -> tuple[Transcriber, TurnJudge]:
-        if self._loaded is None:
-            self._loaded = self._models.transcriber(), self._models.judge()
-            if self._models.live_transcriber:
-                rough = self._models.live_transcriber(self._loaded[0])
-                self._live = LiveTranscript(rough, self._worker, self._show)
-        return self._loaded
+    def _load(self) -> Loaded:
+        while (loaded := (loader := self._loader).wait()) is None:
+            pass
+        if loaded.live and not self._live and loader is self._loader:
+            self._live = LiveTranscript(loaded.live, self._worker, self._show)
+        return loaded
 
     def _transcribe(self, samples: Samples, stale: Stale) -> Future[Piece]:
         if live := self._live:
@@ -111,18 +94,18 @@ class Ears:
         return piece
 
     def _piece(self, samples: Samples, stale: Stale) -> Piece:
-        transcriber, judge = self._load()
-        transcript = transcriber.transcribe(samples, stale)
+        loaded = self._load()
+        transcript = loaded.transcriber.transcribe(samples, stale)
         if stale.is_set() or not self._is_words(transcript.text):
             return Piece("", finished=False)
-        return Piece(transcript.text, judge.is_finished(samples, transcript))
+        return Piece(transcript.text, loaded.judge.is_finished(samples, transcript))
 
     def _is_words(self, text: str) -> bool:
-        return bool(re.search(r"\w", text)) and not self._models.vocabulary.is_echo(text)
+        return bool(re.search(r"\w", text)) and not self._loader.models.vocabulary.is_echo(text)
 
     def _show(self, capture: int, text: str) -> None:
         if self._is_words(text):
-            self._listener.heard_so_far(capture, self._models.vocabulary.mend(text))
+            self._listener.heard_so_far(capture, self._loader.models.vocabulary.mend(text))
 
     def _deliver(self, capture: int, pieces: list[Future[Piece]]) -> str:
         """Every capture gets its answer, with the words of each piece that could be transcribed."""
@@ -133,6 +116,6 @@ class Ears:
         if pieces:
             self._listener.transcriber_trouble(str(errors[0]) if errors else "")
         raw = " ".join(filter(None, (piece.result().text for piece in pieces if not piece.exception())))
-        words = self._models.vocabulary.mend(raw)
+        words = self._loader.models.vocabulary.mend(raw)
         self._listener.transcribed(capture, words, raw)
         return words

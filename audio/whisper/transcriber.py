@@ -28,7 +28,8 @@ _PADDING = 3
 _FULL_WINDOW = 30
 _FRAMES_A_SECOND = 100
 # Faster than anyone talks, so a decoder that reaches it has looped.
-_TOKENS_PER_SECOND = 10
+_ENGLISH_TOKENS_PER_SECOND = 10
+_TOKENS_PER_SECOND = 30  # in a script such as Bengali, each letter takes several
 _SPARE_TOKENS = 10
 _MOST_TOKENS = 220  # for the prompt, and again for the words: Whisper has 448 places
 _BEAM = 5  # as faster-whisper has it. It hears two more phrases in a hundred than a greedy search, for 50 ms.
@@ -96,11 +97,21 @@ class WhisperTranscriber:
             if guess is None:
                 return Transcript("")
             before, text = text, self._tokenizer().decode(list(guess.tokens)).strip()
+            if len(guess.tokens) == _MOST_TOKENS and not reading.repeats(text):
+                return self._in_halves(samples, stale)
             loops = not guess.ended or get_compression_ratio(text) > reading.LOOP_COMPRESSION
             # A loop comes out differently in each window, and what was really said twice does not.
             if not loops and (text == before or window == _FULL_WINDOW or not reading.repeats(text)):
                 return Transcript(text, guess.ending)
         return Transcript(reading.first_round(text), ending=0.0)
+
+    def _in_halves(self, samples: Samples, stale: Stale) -> Transcript:
+        """For more words than the decoder has room for. The cut is at the quietest place near the middle."""
+        third, step = len(samples) // 3, HEARING_RATE // 25
+        middle = samples[third : third + third // step * step].reshape(-1, step)
+        cut = third + int(np.abs(middle).mean(axis=1).argmin()) * step
+        first, second = (self.transcribe(half, stale) for half in (samples[:cut], samples[cut:]))
+        return Transcript(f"{first.text} {second.text}".strip(), second.ending)
 
     def _guess(self, samples: Samples, window: float, stale: Stale) -> Guess | None:
         """None when there is no speech, or the words have gone stale."""
@@ -111,7 +122,8 @@ class WhisperTranscriber:
             first = decoding.step([[self._tokenizer().sot]])[0]
             if not self._rough and self._language.doubts(samples, partial(self._detected, first)):
                 self._settle_language(samples, run)
-            most_tokens = int(len(samples) / HEARING_RATE * _TOKENS_PER_SECOND) + _SPARE_TOKENS
+            rate = _ENGLISH_TOKENS_PER_SECOND if self._language.code == "en" else _TOKENS_PER_SECOND
+            most_tokens = int(len(samples) / HEARING_RATE * rate) + _SPARE_TOKENS
             width = 1 if self._rough else _BEAM
             guess = search(self._open(decoding), decoding, self._rules, width, min(most_tokens, _MOST_TOKENS))
         except Exception:

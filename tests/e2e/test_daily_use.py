@@ -34,8 +34,9 @@ def test_edited_settings_apply_at_once_but_never_cut_into_work_or_carry_history_
                 "[voice]\nspeak = false\n" + agent("local", first, 'instructions = "Be terse."')
             )
             until(lambda: "finished its work" in str(saywell.status()["problems"]), "the note")
+            until(lambda: saywell.status()["switches"] == [], "the rest of the change")
             go_on.set()
-            until(lambda: saywell.status()["switches"] == [], "the change")
+            until(lambda: "finished its work" not in str(saywell.status()["problems"]), "the change")
             assert all(word in ask(saywell, first, "Plums") for word in ("Be terse.", "Apples", "Two."))
 
             saywell.configure("[voice")

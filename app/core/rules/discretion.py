@@ -1,10 +1,9 @@
 """During a call and behind a locked screen, Saywell neither listens nor speaks of its own accord."""
 
 from saywell.app.core import events
-from saywell.app.core.rules import playback, stopping
 from saywell.app.core.state import Step
 from saywell.app.core.talk_key import Key
-from saywell.ui.view import Discretion
+from saywell.ui.view import Discretion, LiveWords
 
 
 def changed(s: Step, event: events.Discreet) -> None:
@@ -17,14 +16,15 @@ def changed(s: Step, event: events.Discreet) -> None:
     s.discretion |= {event.reason}
     if event.reason is Discretion.LOCKED:
         s.key = Key()  # its release would go to the lock screen
-        playback.hold_reading(s)
     else:
-        _withdraw_overheard(s)
+        _forget_overheard(s)
     s.key_used = s.key_down
 
 
-def _withdraw_overheard(s: Step) -> None:
+def _forget_overheard(s: Step) -> None:
     """What is being said hands-free as a call begins is for the people on it."""
-    for utterance in s.desk.inbox.captures:
-        if utterance.hands_free and utterance.ended is None and not s.key_down:
-            stopping.withdraw(s, utterance)
+    for desk in s.desks.values():
+        for utterance in desk.inbox.captures:
+            if utterance.hands_free and utterance.ended is None and not s.key_down:
+                desk.inbox = desk.inbox.without(utterance)
+                s.do(LiveWords(""))

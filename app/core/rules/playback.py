@@ -11,7 +11,7 @@ from saywell.app.core.queues import Item, Kind
 from saywell.app.core.state import FOLLOW_UP, Step
 from saywell.app.journal.entries import Noticed, Played
 from saywell.ui.intents import Switch
-from saywell.ui.view import Delivery
+from saywell.ui.view import Delivery, Discretion
 
 # A second try gets past a passing fault; more would only hold up the queue.
 _ATTEMPTS = 2
@@ -39,13 +39,17 @@ def advance(s: Step) -> None:
 
 def _must_give_way(s: Step, item: Item) -> bool:
     if s.discretion:
-        return item.kind is not Kind.READING
+        return not _despite_discretion(s, item)
     return item.kind is Kind.AMBIENT and bool(s.queues.foreground or not _room_is_quiet(s))
 
 
+def _despite_discretion(s: Step, item: Item) -> bool:
+    return item.asked_in_call and Discretion.LOCKED not in s.discretion
+
+
 def _next(s: Step) -> Item | None:
-    if s.discretion:  # a reading is the one kind that the user has asked for just now
-        return next((item for item in s.queues.items if item.kind is Kind.READING), None)
+    if s.discretion:
+        return next((item for item in s.queues.items if _despite_discretion(s, item)), None)
     return (
         s.queues.next_foreground or _due_notice(s) or (s.queues.next_ambient if _room_is_quiet(s) else None)
     )
@@ -86,13 +90,9 @@ def pause(s: Step, *, talked_over: bool = False, held: bool = False) -> None:
 
 
 def hold(s: Step) -> None:
-    """Pause until the user goes on, says something new, or ends it."""
+    """Pause until the user goes on, says something new, or ends it. A cough may have paused it already."""
     pause(s, held=True)
-
-
-def hold_reading(s: Step) -> None:
-    if s.queues.playing and s.queues.playing.item.kind is Kind.READING:
-        hold(s)
+    s.queues = s.queues.map(lambda item: replace(item, held=True) if item.talked_over else item)
 
 
 def toggle_hold(s: Step) -> None:

@@ -1,5 +1,7 @@
 """Speech that the user asks for: the full response, the question, the card again, and the status."""
 
+from dataclasses import replace
+
 from saywell.app.core.phrases import phrase, tool_name
 from saywell.app.core.queues import Item, Kind
 from saywell.app.core.rules import playback
@@ -7,7 +9,7 @@ from saywell.app.core.state import Step
 from saywell.app.journal.entries import Noticed
 from saywell.audio.speakable.language import guess_language
 from saywell.ui.intents import Part, Read, Switch
-from saywell.ui.view import Delivery, Outcome, Turn
+from saywell.ui.view import Delivery, Discretion, Outcome, Turn
 
 
 def read(s: Step, intent: Read) -> None:
@@ -54,7 +56,7 @@ def _read_now(s: Step, item: Item) -> None:
     playback.barge_in(s)
     playback.drop(s, lambda other: other.kind is Kind.READING)
     playback.pause(s)
-    s.queues = s.queues.add_first(item)
+    s.queues = s.queues.add_first(replace(item, asked_in_call=Discretion.CALL in s.discretion))
 
 
 def status(s: Step) -> str:

@@ -28,7 +28,11 @@ def seated(s: Step) -> None:
     unsent = sorted(s.past.waiting.values(), key=lambda entry: entry.turn)
     held = [Utterance(u.turn, u.origin, u.text, held=True) for u in unsent]
     # What is being said just now goes on in this conversation, where its old number may be taken.
-    being_said = [replace(place.readdressed(), id=s.new_id()) for place in s.desk.inbox.captures]
+    # What had been said to its end was meant for the other, so it is kept and not sent.
+    being_said = [
+        replace(place.readdressed(), id=s.new_id(), withdrawn=place.withdrawn or place.ended is not None)
+        for place in s.desk.inbox.captures
+    ]
     s.desk.inbox = Inbox((*held, *being_said))
 
 

@@ -61,3 +61,20 @@ def test_an_agent_can_be_named_when_its_request_is_approved():
     assert chat.done(effects.AnswerApproval) == []
     chat.user_says("Main, approve")
     assert [answer.verdict for answer in chat.done(effects.AnswerApproval)] == [Verdict.APPROVED]
+
+
+def test_what_had_been_said_to_its_end_is_kept_and_not_sent_to_the_new_conversation(chat):
+    capture = chat.user_begins()
+    chat.do(events.CaptureEnded(capture))
+    chat.user_opens()
+    chat.do(events.Transcribed(capture, "Yes, and the backups too"))
+    assert (chat.sent, chat.turns[0].outcome) == ([], Outcome.WITHDRAWN)
+
+
+def test_notifications_do_not_push_the_conversation_out_of_the_history(chat):
+    chat.user_types("My name is Ada")
+    chat.agent_answers("Hello.")
+    for _ in range(400):
+        chat.do(events.Notified("Built."))
+    chat.user_types("Who am I?")
+    assert len(chat.requests[-1].history) == 1

@@ -1,8 +1,8 @@
 import pytest
 
 from saywell.app.core import events
-from saywell.ui.intents import Part, Pause, Read, Switch, TalkKey
-from saywell.ui.view import Alert, Discretion, Outcome
+from saywell.ui.intents import Part, Read, Switch, TalkKey
+from saywell.ui.view import Alert, Discretion
 
 CALL, LOCKED = Discretion.CALL, Discretion.LOCKED
 either = pytest.mark.parametrize("reason", Discretion)
@@ -58,11 +58,11 @@ def test_during_a_call_the_key_and_a_reading_still_work(chat):
     assert chat.listen() == ["Hi."]
 
 
-def test_a_greeting_to_the_call_is_not_sent(chat):
+def test_a_greeting_to_the_call_is_neither_sent_nor_stored(chat):
     capture = chat.user_begins(hands_free=True)
     chat.do(events.Discreet(CALL, on=True))
     chat.user_ends(capture, "Hi everyone")
-    assert (chat.sent, chat.turns[0].outcome) == ([], Outcome.WITHDRAWN)
+    assert (chat.sent, chat.records) == ([], [])
 
 
 def test_locking_lets_go_of_the_key_and_what_was_said_is_kept(chat):
@@ -75,12 +75,15 @@ def test_locking_lets_go_of_the_key_and_what_was_said_is_kept(chat):
     assert chat.sent == ["Remind me at five"]
 
 
-def test_locking_pauses_a_reading_until_the_user_goes_on(chat):
+@either
+def test_a_reading_waits_too_even_when_a_cough_had_just_paused_it(chat, reason):
     chat.user_types("Read me this")
     chat.agent_answers("One. Two.")
     chat.do(Read(Part.RESPONSE))
-    chat.do(events.Discreet(LOCKED, on=True))
-    chat.do(events.Discreet(LOCKED, on=False))
+    chat.voice_goes_on()
+    cough = chat.user_begins()
+    chat.do(events.Discreet(reason, on=True))
+    chat.user_ends(cough, "")
     assert chat.listen() == []
-    chat.do(Pause())
+    chat.do(events.Discreet(reason, on=False))
     assert chat.listen() == ["One.", "Two."]

@@ -75,3 +75,10 @@ def test_trying_the_voice_leaves_no_trace_in_the_journal(chat):
     before = len(chat.records)
     chat.do(TryVoice())
     assert (chat.listen()[0], len(chat.records)) == ("Hello.", before)
+
+
+def test_the_noise_of_pulling_out_headphones_does_not_bring_the_voice_to_the_loudspeakers(chat):
+    noise = chat.user_begins(hands_free=True)
+    chat.do(events.SpeakerLost())
+    chat.user_ends(noise, "")
+    assert (chat.listen(), chat.status.playback.paused) == ([], True)

@@ -45,6 +45,7 @@ INSERT INTO "entries" VALUES(1,26,1026.0,'queued','{"turn": 7, "text": "Half and
 INSERT INTO "entries" VALUES(1,27,1027.0,'withdrawn','{"turn": 7}');
 INSERT INTO "entries" VALUES(1,28,1028.0,'began','{"turn": 8, "origin": "ask", "notes": []}');
 INSERT INTO "entries" VALUES(1,29,1029.0,'answer','{"turn": 8, "text": null}');
+CREATE TABLE unscrubbed (conversation INTEGER NOT NULL);
 DELETE FROM "sqlite_sequence";
 INSERT INTO "sqlite_sequence" VALUES('conversations',1);
 COMMIT;

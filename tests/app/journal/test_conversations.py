@@ -66,6 +66,8 @@ def test_deleting_leaves_none_of_its_words_on_disk_while_the_journal_is_still_op
     journal.rename(secret, "frobozz")
     with closing(Journal(tmp_path / "journal.sqlite3")) as other:
         other.delete(secret)
+    assert journal.needs_scrubbing()
+    assert (journal.scrub(), journal.needs_scrubbing()) == (True, False)
     on_disk = b"".join(file.read_bytes() for file in tmp_path.iterdir())
     assert [word for word in (b"xyzzy", b"plugh", b"frobozz", b"ordinary") if word in on_disk] == [
         b"ordinary"

@@ -101,5 +101,6 @@ async def test_what_could_not_be_saved_is_still_shown_and_is_saved_later(path):
     assert (turn.words, "cannot be used" in recorder.trouble) == ("Hello", True)
     journal._db.execute("PRAGMA query_only = false")
     await recorder.record([("main", e.Stopped(1))])
+    await recorder.save()
     assert ([record.offset for record in journal.read(1)], recorder.trouble) == ([0, 1], "")
     recorder.close()

@@ -13,6 +13,7 @@ from saywell.audio.hearing.files import read_audio
 from saywell.audio.ports import Stale
 from saywell.audio.whisper.cuda import StockTranscriber
 from saywell.audio.whisper.network import Network
+from saywell.audio.whisper.reading import first_round, repeats
 from saywell.audio.whisper.search import softmax
 from saywell.audio.whisper.store import graphs_of, locate
 from saywell.audio.whisper.transcriber import WhisperTranscriber
@@ -71,3 +72,15 @@ def test_a_model_that_was_cut_short_is_refused_by_name(folder, tmp_path, monkeyp
         (cut / "model.bin").write_bytes(whole.read(100_000))
     with pytest.raises(SaywellError, match=r"cut.*damaged"):
         WhisperTranscriber(cut)
+
+
+def test_a_long_sentence_that_comes_twice_is_a_possible_loop():
+    sentence = " ".join(f"word{number}" for number in range(40)) + "."
+    assert (repeats(sentence), repeats(f"{sentence} {sentence}")) == (False, True)
+    assert first_round(f"{sentence} {sentence}") == sentence
+
+
+def test_more_words_than_the_decoder_has_room_for_are_heard_in_halves(monkeypatch):
+    monkeypatch.setattr("saywell.audio.whisper.transcriber._MOST_TOKENS", 20)
+    heard = words(whisper().transcribe(read_audio(reading(870))).text)
+    assert ("dashwood" in heard, heard.endswith("for them")) == (True, True)

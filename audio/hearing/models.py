@@ -1,0 +1,58 @@
+"""What hearing needs, and the loading of it."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import dataclass
+from typing import Any
+
+from saywell.audio.ports import Transcriber, TurnJudge
+from saywell.audio.words.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True, slots=True)
+class Models:
+    """How to load what hearing needs. Each call blocks."""
+
+    transcriber: Callable[[], Transcriber]
+    judge: Callable[[], TurnJudge]
+    vocabulary: Vocabulary
+    live_transcriber: Callable[[Transcriber], Transcriber] | None = None  # from the real one
+    give_up: Callable[[], None] = lambda: None  # ends their download
+
+
+@dataclass(frozen=True, slots=True)
+class Loaded:
+    transcriber: Transcriber
+    judge: TurnJudge
+    live: Transcriber | None
+
+
+class Loader:
+    """On a thread of its own, so that the models that replace these need not wait for a download to end."""
+
+    def __init__(self, models: Models) -> None:
+        self.models = models
+        self._loading: Future[Loaded] | None = None
+        self._given_up: Future[Any] = Future()
+
+    def wait(self) -> Loaded | None:
+        """For one thread. None once they are given up. A load that has failed is tried again."""
+        if self._loading is None or (self._loading.done() and self._loading.exception()):
+            self._loading = Future()
+            threading.Thread(target=self._load, args=(self._loading,), name="loader", daemon=True).start()
+        wait([self._loading, self._given_up], return_when=FIRST_COMPLETED)
+        return None if self._given_up.done() else self._loading.result()
+
+    def give_up(self) -> None:
+        self._given_up.set_result(None)
+        self.models.give_up()
+
+    def _load(self, loading: Future[Loaded]) -> None:
+        models = self.models
+        try:
+            transcriber = models.transcriber()
+            live = models.live_transcriber(transcriber) if models.live_transcriber else None
+            loading.set_result(Loaded(transcriber, models.judge(), live))
+        except Exception as error:
+            loading.set_exception(error)
