@@ -52,8 +52,8 @@ def in_environment(server: Server) -> str | None:
 
 def servers(settings: "Settings") -> dict[tuple[str, ...], Server]:
     """Each section that may name one, by its place in the file."""
-    agents = {("agents", name): agent for name, agent in settings.agents.items()}
-    return {("hearing",): settings.hearing, ("voice",): settings.voice, **agents}
+    engines: dict[tuple[str, ...], Server] = {("hearing",): settings.hearing, ("voice",): settings.voice}
+    return engines | {("agents", name): agent for name, agent in settings.agents.items()}
 
 
 def key_hint(server: Server, section: str) -> str:
@@ -139,4 +139,4 @@ def _system_keyring() -> "KeyringBackend":
     else:
         from keyring.backends.SecretService import Keyring as backend
     _ = backend.priority  # which raises when the service is not there
-    return backend()  # type: ignore[no-untyped-call]
+    return backend()  # type: ignore[no-untyped-call, unused-ignore]

@@ -113,7 +113,8 @@ class Service:
         seen, pending = _stamps(self._plan), False
         while True:
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._settings_written.wait(), _ROUND_SECONDS)
+                async with asyncio.timeout(_ROUND_SECONDS):
+                    await self._settings_written.wait()
             told = self._settings_written.is_set()
             self._settings_written.clear()
             stamps = _stamps(self._plan)

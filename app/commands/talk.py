@@ -112,6 +112,7 @@ class _Talk:
 
     async def _load_models(self, assistant: Assistant) -> None:
         assistant.start_agent()
+        assistant.start_words()
         if any(isinstance(utterance, Said | Path) for utterance in self._inputs):
             assistant.start_voice()
         if any(isinstance(utterance, Path) for utterance in self._inputs):

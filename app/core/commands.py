@@ -2,6 +2,7 @@
 
 import re
 from enum import StrEnum
+from itertools import groupby
 
 from saywell.ui.intents import Verdict
 
@@ -61,4 +62,4 @@ def _plain(words: str) -> str:
     if len(words) > _LONGEST:
         return ""
     parts = re.findall(r"\w+", re.sub("['’]", "", words.casefold()))
-    return " ".join(part for part in parts if part != "please")
+    return " ".join(part for part, _ in groupby(parts) if part != "please")  # "stop, stop" is "stop"

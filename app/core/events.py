@@ -72,6 +72,13 @@ class HeardSoFar:
 
 
 @dataclass(frozen=True, slots=True)
+class Overheard:
+    """A word or two over the voice, which may be nothing but its echo."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
 class Said:
     """A spoken utterance that comes as text."""
 
@@ -200,7 +207,7 @@ class PlaybackEnded:
 Event = (
     Act | Opened | Closing | Vacated | Seated | Configured | Tick
     | MicrophoneChanged | SpeakerLost | KeyExpired | Discreet
-    | CaptureBegan | HeardSoFar | CaptureEnded | Transcribed | Said
+    | CaptureBegan | HeardSoFar | CaptureEnded | Transcribed | Overheard | Said
     | Requested | FromAgent | ApprovalNeeded | WorkEnded | Delegated | NoteSent
     | ApprovalWithdrawn | Bookmarked | Unprompted | Notified | Queried | QueryExpired
     | Narrated | SentenceBegan | PlaybackEnded

@@ -113,6 +113,8 @@ def _take(s: Step, event: ev.Event) -> None:
             utterances.capture_ended(s, event)
         case ev.Transcribed():
             utterances.transcribed(s, event)
+        case ev.Overheard():
+            utterances.overheard(s, event)
         case ev.Said():
             utterances.said(s, event)
         case intents.Send():

@@ -110,6 +110,9 @@ class Assistant:
             self.start_agent()
         self.sound.start_hearing()
         self.start_voice()
+        self.start_words()
+
+    def start_words(self) -> None:
         self._tasks.spawn(self._warm_up_words())
 
     async def ask(self, question: str) -> str | None:
@@ -186,7 +189,7 @@ class Assistant:
         if self._warm:
             self.sound.start_hearing()
             self.start_voice()
-            self._tasks.spawn(self._warm_up_words())
+            self.start_words()
         return not busy
 
     async def _use(self, parts: Parts, front: str | None, replaced: list[str]) -> None:

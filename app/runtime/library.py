@@ -84,7 +84,9 @@ class Library:
             self._assistant.outlet.report("conversations", explain(error))
 
     def _write(self, work: Callable[[Journal], None]) -> None:
-        self._writing.spawn(self._reported(self._in_journal(work)))
+        self._writing.spawn(self._reported(self._in_journal(work))).add_done_callback(
+            lambda _: self.refresh()
+        )
 
     async def _list(self) -> None:
         async with self._listing:

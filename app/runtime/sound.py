@@ -120,6 +120,9 @@ class Sound:
     def transcribed(self, capture: int, words: str, raw: str) -> None:
         self._post(events.Transcribed(capture, words, raw))
 
+    def overheard(self, words: str) -> None:
+        self._post(events.Overheard(words))
+
     def piece_done(self) -> None:
         self._link.call(self.ears.segmenter.review)
 

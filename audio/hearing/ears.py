@@ -11,7 +11,7 @@ from saywell.audio.hearing.files import hear_samples
 from saywell.audio.hearing.live import LiveTranscript
 from saywell.audio.hearing.models import Loaded, Loader, Models
 from saywell.audio.hearing.recording import Piece
-from saywell.audio.hearing.segmenter import Began, Ended, Grew, Happening, Hint, Segmenter
+from saywell.audio.hearing.segmenter import Began, Ended, Grew, Happening, Hint, Overheard, Segmenter
 from saywell.audio.ports import AudioError, Samples, Stale
 
 log = logging.getLogger(__name__)
@@ -29,6 +29,8 @@ class Listener(Protocol):
     def ended(self, capture: int, silence: float, overran: bool) -> None: ...
 
     def transcribed(self, capture: int, words: str, raw: str) -> None: ...
+
+    def overheard(self, words: str) -> None: ...
 
     def piece_done(self) -> None: ...
 
@@ -73,6 +75,8 @@ class Ears:
                 self._capture = self.begin(hands_free=what.hands_free)
             case Grew() if live := self._live:
                 live.update(self._capture, what.recording)
+            case Overheard():
+                self._worker.submit(lambda: self._listener.overheard(_text(what.pieces)))
             case Ended():
                 if live := self._live:
                     live.give_way()
@@ -115,7 +119,11 @@ class Ears:
             errors[0] = AudioError("What you said could not be transcribed. Please say it again.")
         if pieces:
             self._listener.transcriber_trouble(str(errors[0]) if errors else "")
-        raw = " ".join(filter(None, (piece.result().text for piece in pieces if not piece.exception())))
+        raw = _text(pieces)
         words = self._loader.models.vocabulary.mend(raw)
         self._listener.transcribed(capture, words, raw)
         return words
+
+
+def _text(pieces: list[Future[Piece]]) -> str:
+    return " ".join(filter(None, (piece.result().text for piece in pieces if not piece.exception())))

@@ -47,8 +47,11 @@ class Microphone:
     def hear(self, heard: Samples) -> None:
         if stream := self._stream:
             for frame in stream.frames(heard):
-                is_speech = stream.detector.is_speech(frame) and not stream.echo.only_a_trace
-                self._segmenter.add(frame, is_speech, over_voice=stream.echo.voice_audible)
+                is_speech = stream.detector.is_speech(frame)
+                maybe_echo = is_speech and not stream.echo.louder_than_echo
+                self._segmenter.add(
+                    frame, is_speech, over_voice=stream.echo.voice_audible, maybe_echo=maybe_echo
+                )
                 decibels = 10 * math.log10(float(np.dot(frame, frame)) / FRAME + 1e-12)
                 level = min(1.0, max(0.0, 1 + decibels / _METER_RANGE))
                 if abs(level - self._shown) > _METER_STEP:

@@ -14,6 +14,8 @@ LONGEST_UTTERANCE = 30 * 60.0
 
 # Hands-free, this much unbroken speech begins an utterance; the first frame of it ducks the voice.
 _ONSET = frames_in(0.096)
+# Over the voice, this much of it must also be louder than the echo can be, which ducking soon allows.
+_PROOF = frames_in(0.096)
 _DUCK_HOLD = frames_in(0.25)
 # The silence that ends a hands-free utterance that is judged finished, and any other.
 _END_WHEN_FINISHED = 0.25
@@ -60,7 +62,14 @@ class Ended:
     overran: bool = False
 
 
-Happening = Hint | Began | Grew | Ended
+@dataclass(frozen=True, slots=True)
+class Overheard:
+    """Brief speech over the voice that was never louder than its echo, and so began no utterance."""
+
+    pieces: list[Future[Piece]]
+
+
+Happening = Hint | Began | Grew | Ended | Overheard
 
 
 class Segmenter:
@@ -70,7 +79,9 @@ class Segmenter:
         self._mode = Mode()
         self._recent: deque[tuple[Samples, bool]] = deque(maxlen=PRE_ROLL + _ONSET)
         self._recording: Recording | None = None
+        self._begun = False  # the recording has been announced
         self._speech_run = 0
+        self._proof = 0
         self._hint = 0
         self._held = False
         self._since_release: int | None = None
@@ -81,40 +92,49 @@ class Segmenter:
             if self._since_release is not None:
                 self.finish()
             self._held = True
-            if self._recording is None:
-                self._begin(hands_free=False)
+            self._record()
+            self._announce(hands_free=False)
         elif self._held and not mode.key_down:
             self._held, self._since_release = False, 0
         elif not (mode.listening or self._held or self._since_release is not None):
             self.finish()  # what was being said hands-free is still sent
 
-    def add(self, frame: Samples, is_speech: bool, *, over_voice: bool = False) -> None:
+    def add(
+        self, frame: Samples, is_speech: bool, *, over_voice: bool = False, maybe_echo: bool = False
+    ) -> None:
         self._speech_run = self._speech_run + 1 if is_speech else 0
+        self._proof = self._proof + (is_speech and not maybe_echo) if is_speech or self._recording else 0
         self._set_hint(
             _DUCK_HOLD if is_speech and over_voice and self._mode.listening else max(0, self._hint - 1)
         )
         if recording := self._recording:
             recording.add(frame, is_speech)
-            if is_speech and recording.speech_frames % _LIVE_STEP == 0:
+            if self._begun and is_speech and recording.speech_frames % _LIVE_STEP == 0:
                 self._tell(Grew(recording))
             if self._since_release is not None:
                 self._since_release += 1
-            self.review()
         else:
             self._recent.append((frame, is_speech))
             if self._mode.listening and self._speech_run >= _ONSET:
-                self._begin(hands_free=True)
+                self._record()
+        if self._recording and self._proof >= _PROOF:
+            self._announce(hands_free=True)
+        self.review()
 
     def _set_hint(self, frames: int) -> None:
         if bool(frames) != bool(self._hint):
             self._tell(Hint(on=bool(frames)))
         self._hint = frames
 
-    def _begin(self, *, hands_free: bool) -> None:
-        self._recording = Recording(self._transcribe)
-        self._tell(Began(hands_free))
+    def _record(self) -> None:
+        self._recording = self._recording or Recording(self._transcribe)
         while self._recent:
             self._recording.add(*self._recent.popleft())
+
+    def _announce(self, *, hands_free: bool) -> None:
+        if not self._begun:
+            self._begun = True
+            self._tell(Began(hands_free))
 
     def review(self) -> None:
         """End the utterance if it is over. Call this also when a transcription has come in."""
@@ -129,7 +149,8 @@ class Segmenter:
             if quiet or self._since_release >= _LONGEST_RELEASE_TAIL:
                 self.finish()
         elif not self._held:
-            quick = recording.holds_no_words or (recording.seems_finished and not self._mode.patient)
+            finished = recording.seems_finished and not self._mode.patient
+            quick = finished or recording.holds_no_words or not self._begun
             if recording.silence >= (_END_WHEN_FINISHED if quick else _END_OF_WAITING):
                 self.finish()
 
@@ -137,8 +158,10 @@ class Segmenter:
         if recording := self._recording:
             released = self._since_release
             silence = recording.silence if released is None else released * FRAME_SECONDS
-            self._tell(Ended(recording.finish(), silence, overran))
+            pieces = recording.finish()
+            self._tell(Ended(pieces, silence, overran) if self._begun else Overheard(pieces))
         self._recording = self._since_release = None
-        self._held = False
+        self._held = self._begun = False
+        self._proof = 0
         self._recent.clear()
         self._set_hint(0)

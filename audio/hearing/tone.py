@@ -10,6 +10,7 @@ from saywell.audio.ports import HEARING_RATE, Samples
 _LOOKED_AT = 5 * HEARING_RATE  # long enough to know the speaker's usual pitch
 _WINDOW, _STEP = HEARING_RATE // 25, HEARING_RATE // 100
 _PERIODS = np.arange(HEARING_RATE // 400, HEARING_RATE // 64)  # of a human voice, in samples
+_FFT_SIZE = 1024  # holds a window and the longest period
 _OCTAVE_COST = 0.04  # twice a period fits as well as the period itself, so the shorter is preferred
 _VOICED = 0.6  # autocorrelation
 _SPEECH_RANGE = 25.0  # decibels below the loudest
@@ -56,5 +57,4 @@ def closing_tone(samples: Samples) -> Tone | None:
 
 
 def _autocorrelation(frames: Samples) -> Samples:
-    fits: Samples = np.fft.irfft(np.abs(np.fft.rfft(frames, 1024)) ** 2)
-    return fits
+    return np.fft.irfft(np.abs(np.fft.rfft(frames, _FFT_SIZE)) ** 2).astype(np.float32)

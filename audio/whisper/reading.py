@@ -11,7 +11,9 @@ _CERTAINTY_TO_SWITCH = 0.8
 _CERTAINTY_TO_DOUBT = 0.6
 LOOP_COMPRESSION = 2.4  # Whisper's own sign of a loop
 
-_REPEAT = re.compile(r"\b(\w+)(?:\W+\1\b){2}|\b(\w+(?:\W+\w+){1,110}?)\W+\2\b", re.IGNORECASE)
+_REPEAT = re.compile(
+    r"\b(\w+)(?:(?:\W+\1\b){2}|[.,!?]+ \1\b)|\b(\w+(?:\W+\w+){1,110}?)\W+\2\b", re.IGNORECASE
+)
 _LOOP = re.compile(r"\b(\w.{0,700}?)(?:\W+\1\b)+", re.IGNORECASE)
 
 

@@ -8,8 +8,6 @@ from saywell.audio.whisper.network import Decoding, Floats
 
 # A guess this much less likely than the best, in nats, does not catch up, and only costs time.
 _HOPELESS = 5.0
-# Guesses are ranked per token, so a longer one may win from this far behind one that has ended.
-_LENGTH_BONUS = 1.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +27,7 @@ class Guess:
 
     @property
     def score(self) -> float:
+        """For each token, or stopping after one sentence would beat a long and doubtful second."""
         return self.log_probability / (len(self.tokens) + 1)
 
 
@@ -43,15 +42,20 @@ def search(logits: Floats, decoding: Decoding, rules: Rules, width: int, most_to
         for parent, token, total in _ways_on(guesses, chances)[: 2 * width]:
             if token == rules.end_of_text:
                 ended.append(replace(guesses[parent], log_probability=total, ended=True))
-            elif len(longer) < width:
+            elif len(longer) < width and not _starts_over(guesses[parent], token, ended):
                 ending = chances[parent, rules.sentence_ends].sum() if token in rules.sentence_ends else 0
                 parents.append(parent)
                 longer.append(Guess((*guesses[parent].tokens, token), total, float(ending)))
-        likeliest = max((guess.log_probability for guess in ended), default=-np.inf)
-        if not longer or longer[0].log_probability < likeliest - _LENGTH_BONUS:
-            return max(ended, key=lambda guess: guess.score)
+        best = max(ended, key=lambda guess: guess.score, default=None)
+        if best and all(guess.score < best.score for guess in longer):
+            return best
         guesses, logits = longer, decoding.step([guess.tokens[-1:] for guess in longer], parents)
     return guesses[0]
+
+
+def _starts_over(guess: Guess, token: int, ended: list[Guess]) -> bool:
+    """Where ending was likelier. A second round is so easy to predict that its score would win."""
+    return guess.tokens[:1] == (token,) and any(other.tokens == guess.tokens for other in ended)
 
 
 def softmax(logits: Floats) -> Floats:

@@ -96,12 +96,12 @@ class WhisperTranscriber:
             guess = self._guess(samples, window, stale)
             if guess is None:
                 return Transcript("")
-            before, text = text, self._tokenizer().decode(list(guess.tokens)).strip()
+            text = self._tokenizer().decode(list(guess.tokens)).strip()
             if len(guess.tokens) == _MOST_TOKENS and not reading.repeats(text):
                 return self._in_halves(samples, stale)
             loops = not guess.ended or get_compression_ratio(text) > reading.LOOP_COMPRESSION
-            # A loop comes out differently in each window, and what was really said twice does not.
-            if not loops and (text == before or window == _FULL_WINDOW or not reading.repeats(text)):
+            # Only the full window can tell a loop from what was really said twice.
+            if not loops and (window == _FULL_WINDOW or not reading.repeats(text)):
                 return Transcript(text, guess.ending)
         return Transcript(reading.first_round(text), ending=0.0)
 

@@ -52,9 +52,11 @@ class Window:
 async def window():
     opened = Window()
     running = asyncio.create_task(opened.service.run(warm=False))
-    yield opened
-    opened.service.quit()
-    await running
+    try:
+        yield opened
+    finally:
+        opened.service.quit()
+        await running
 
 
 async def test_what_is_sent_right_after_opening_a_conversation_goes_to_that_ones_agent(servers):

@@ -53,6 +53,13 @@ def transcribed(s: Step, event: events.Transcribed) -> None:
         hands_free.wake(s)
 
 
+def overheard(s: Step, event: events.Overheard) -> None:
+    """Only "stop" counts, since a false one costs little, and not when the voice is saying that word."""
+    item = s.queues.current
+    if item and as_command(event.text) is Command.STOP and "stop" not in item.written.lower():
+        _obey(s, Command.STOP, s.new_id())
+
+
 def said(s: Step, event: events.Said) -> None:
     if event.text.strip():
         _take(s, replace(_begin(s), words=event.text))

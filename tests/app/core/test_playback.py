@@ -82,3 +82,10 @@ def test_the_noise_of_pulling_out_headphones_does_not_bring_the_voice_to_the_lou
     chat.do(events.SpeakerLost())
     chat.user_ends(noise, "")
     assert (chat.listen(), chat.status.playback.paused) == ([], True)
+
+
+def test_of_what_may_be_the_voices_own_echo_only_stop_counts(chat):
+    chat.do(events.Overheard("Thank you."))
+    assert (chat.playing is not None, chat.sent) == (True, ["Count"])
+    chat.do(events.Overheard("Stop. Stop."))
+    assert chat.status.playback is None

@@ -16,12 +16,14 @@ from saywell.audio.hearing.echo import EchoFilter
 from saywell.audio.hearing.files import hear_samples, read_audio
 from saywell.audio.hearing.microphone import Microphone
 from saywell.audio.hearing.recording import Piece
-from saywell.audio.hearing.segmenter import Began, Ended, Mode, Segmenter
+from saywell.audio.hearing.segmenter import Began, Ended, Hint, Mode, Segmenter
+from saywell.audio.playback.player import Player
 from saywell.audio.ports import HEARING_RATE, Clip
 from saywell.audio.whisper.store import locate
 from saywell.audio.whisper.transcriber import WhisperTranscriber
 from tests.rig import needs
 from tests.rig.recordings import AMIABLE, YOUNG_MAN, reading, synthesized, whisper, words
+from tests.rig.room import RATE, Echo
 
 BLOCK = 320
 
@@ -141,3 +143,41 @@ def test_on_headphones_the_users_sound_passes_untouched_and_a_faint_echo_still_d
         echo.playing(Clip(voice[start : start + BLOCK], HEARING_RATE))
         cleaned.append(echo.clean(sound[start : start + BLOCK]))
     assert np.array_equal(np.concatenate(cleaned)[-HEARING_RATE:], sound[-HEARING_RATE:]) == (not leak)
+
+
+def on_open_speakers(user, hiccup=False):
+    """Three readings play, and the user joins in after 9 s. Ducking is heeded. Returns what hearing tells."""
+    player, told, response = Player(), [], soxr.resample(Echo(rt60=0.3).response(), RATE, HEARING_RATE) * 3
+    player.start(HEARING_RATE)
+    for number in (870, 890, 920):
+        voice = read_audio(reading(number))
+        player.add(Clip(voice * 0.8 / np.abs(voice).max(), HEARING_RATE), int, int)
+
+    def tell(what):
+        told.append((start / HEARING_RATE, what))
+        if isinstance(what, Hint):
+            player.ducked = what.on
+
+    microphone = Microphone(Segmenter(transcribe, tell), float)
+    microphone.set(Mode(listening=True))
+    microphone.start(HEARING_RATE)
+    sound = fan(15) / 30
+    sound[9 * HEARING_RATE :][: len(user)] += user
+    for start in range(0, 12 * HEARING_RATE, BLOCK):
+        _, played = player.pull(BLOCK)
+        echo = np.convolve(played.samples, response)
+        delay = 2500 + 400 * (hiccup and start > 6 * HEARING_RATE)
+        sound[start + delay :][: len(echo)] += echo
+        microphone.playing(played)
+        microphone.hear(sound[start : start + BLOCK].copy())
+    return [(time, what) for time, what in told if isinstance(what, Began)]
+
+
+def test_neither_learning_the_room_nor_a_hiccup_of_the_sound_system_makes_the_voice_interrupt_itself():
+    assert on_open_speakers(np.zeros(0), hiccup=True) == []
+
+
+def test_speech_at_half_the_echos_level_interrupts_within_a_second():
+    speech = read_audio(reading(YOUNG_MAN))[HEARING_RATE // 5 :]
+    (time, _), *_ = on_open_speakers(speech * 0.2 / np.abs(speech).max())
+    assert 9 < time < 10
