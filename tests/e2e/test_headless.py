@@ -68,6 +68,8 @@ def test_only_what_follows_the_wake_word_is_sent_or_stored(saywell, room):
         saywell.wait_for("reply")
     assert [words(last_user_text(body)) for body in model.requests] == ["what time is it"]
     assert "young" not in str(saywell.journal())
+    logged = ((saywell.home / "saywell.log").read_text() + saywell.output).lower()
+    assert not any(word in logged for word in ("young", "what time", "noon"))
 
 
 def test_a_spoken_approve_lets_the_tool_run(saywell, room):

@@ -14,6 +14,8 @@ from saywell.ui.view import JobStatus
 
 # A phase is one line in the jobs panel.
 _LONGEST_PHASE = 200
+# Hours of work already, which only a model in a loop asks for.
+_MOST_WAITING = 50
 
 
 def delegated(s: Step, event: events.Delegated) -> None:
@@ -22,8 +24,11 @@ def delegated(s: Step, event: events.Delegated) -> None:
     if s.past.colleague is None:
         s.do(ColleagueJoined(s.desk.options.colleague))
     task = Task(s.new_id(), event.task)
-    s.desk.jobs = s.desk.jobs.add(task)
     s.do(JobReported(task.id, JobStatus.QUEUED, task.text))
+    if len(s.desk.jobs.queued) < _MOST_WAITING:
+        s.desk.jobs = s.desk.jobs.add(task)
+    else:
+        _failed(s, task, phrase("job_refused"))
 
 
 def hand_over(s: Step) -> None:
@@ -75,8 +80,12 @@ def ended(s: Step, task: Task, failure: str | None) -> None:
         note(s, task.id, reply.final_message or reply.response or phrase("job_empty"))
         s.do(JobReported(task.id, JobStatus.DONE))
     else:
-        note(s, task.id, phrase("job_failed", reason=failure))
-        s.do(JobReported(task.id, JobStatus.FAILED, failure))
+        _failed(s, task, failure)
+
+
+def _failed(s: Step, task: Task, reason: str) -> None:
+    note(s, task.id, phrase("job_failed", reason=reason))
+    s.do(JobReported(task.id, JobStatus.FAILED, reason))
 
 
 def cancel(s: Step, job: int) -> None:

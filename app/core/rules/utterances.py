@@ -15,6 +15,9 @@ from saywell.app.journal.entries import Commanded, Drafted, Queued, Retried
 from saywell.ui.intents import Part, Read, Retry, Send, Switch
 from saywell.ui.view import Draft, LiveWords, Origin
 
+# Only a script gone wrong, or a radio beside a stuck agent, gets this far ahead.
+_LONGEST_LINE = 100
+
 
 def capture_began(s: Step, event: events.CaptureBegan) -> None:
     s.desk.inbox = s.desk.inbox.put(
@@ -137,6 +140,10 @@ def _begin(s: Step) -> Utterance:
 
 
 def _join_line(s: Step, utterance: Utterance, *, from_text_box: bool = False) -> None:
+    if len(s.desk.inbox.waiting) >= _LONGEST_LINE and not utterance.withdrawn:
+        s.do(Drafted(utterance.words), Draft(utterance.words))
+        readings.tell(s, phrase("line_full"))
+        return
     if not utterance.withdrawn:
         utterance = hands_free.with_its_beginning(s, utterance)
     s.do(Queued(utterance.id, utterance.words, utterance.origin, from_text_box))
