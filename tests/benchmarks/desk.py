@@ -54,6 +54,11 @@ class Screen:
         self._x.sync()
         self._window = None
 
+    def forget(self):
+        self._x.sync()
+        while self._x.pending_events():
+            self._x.next_event()
+
     def wait_for_window(self):
         self._window = self._next(lambda event: event.type == X.MapNotify and not event.override).window
         self._window.set_input_focus(X.RevertToParent, X.CurrentTime)
@@ -91,6 +96,7 @@ class Desk:
     @contextmanager
     def running(self, *command):
         """Killed at the end, with no chance to close."""
+        self.screen.forget()
         process = subprocess.Popen(command or [PROGRAM], env=self.env)
         try:
             self.screen.wait_for_window()
