@@ -45,7 +45,7 @@ def phrases(data, count):
     return {
         "saywell": phrases_heard(expected, heard),
         "stock": phrases_heard(expected, stock),
-        "looped": sum(bool(re.search(r"\b(\w+ \w+ \w+)\b.*\b\1\b", text.lower())) for text in heard),
+        "looped": sum(bool(re.search(r"\b(\w.*)\W+\1\b", text.lower())) for text in heard),
         "false_wakes": sum(
             after_wake_word(text, word) is not None for text in heard for word in ("computer", "jarvis")
         ),
