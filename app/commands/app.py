@@ -35,7 +35,7 @@ _QUIT_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP
 _OTHER_INSTANCE_BUSY = 20.0
 
 # Each block of sound needs the interpreter several times. At Python's own 5 ms, a busy thread cuts the voice.
-_SWITCH_INTERVAL = 0.001
+_SWITCH_INTERVAL = 0.0005
 
 
 def run(arguments: Namespace) -> int:
