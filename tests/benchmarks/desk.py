@@ -34,7 +34,7 @@ model = "{model}"
 """
 
 
-def soon(look, what, every=0.005):
+def soon(look, what, every=0.01):
     deadline = time.monotonic() + PATIENCE
     while not (found := look()):
         assert time.monotonic() < deadline, f"waited in vain for {what}"
