@@ -26,7 +26,8 @@ class RoomModel:
     def subtract(self, heard: Samples, played: Samples) -> Samples:
         self._played = np.roll(self._played, 1, axis=0)
         self._played[0], self._before = np.fft.rfft(np.concatenate([self._before, played])), played
-        left: Samples = heard - np.fft.irfft((self._response * self._played).sum(axis=0))[self._block :]
+        echo = np.fft.irfft((self._response * self._played).sum(axis=0))[self._block :]
+        left = heard - echo.astype(np.float32)
         self._learn(np.fft.rfft(np.concatenate([np.zeros_like(left), left])))
         return left
 
