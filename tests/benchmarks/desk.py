@@ -62,6 +62,7 @@ class Screen:
     def wait_for_window(self):
         self._window = self._next(lambda event: event.type == X.MapNotify and not event.override).window
         self._window.set_input_focus(X.RevertToParent, X.CurrentTime)
+        self._x.flush()
 
     def type(self, *keys):
         for code in (self._x.keysym_to_keycode(XK.string_to_keysym(key)) for key in keys):
