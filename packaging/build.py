@@ -36,7 +36,8 @@ def build_deb() -> None:
 
 def _run(*command: str | Path) -> None:
     WORK.mkdir(parents=True, exist_ok=True)
-    environment = os.environ | {"UV_PROJECT_ENVIRONMENT": str(ENVIRONMENT)}
+    # PyInstaller imports the libraries to inspect them, ONNX Runtime among them.
+    environment = os.environ | {"UV_PROJECT_ENVIRONMENT": str(ENVIRONMENT), "ORT_DISABLE_TELEMETRY": "1"}
     environment.pop("VIRTUAL_ENV", None)
     try:
         subprocess.run(command, cwd=WORK, env=environment, check=True)
