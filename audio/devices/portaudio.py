@@ -13,6 +13,7 @@ from typing import Any
 
 from saywell.audio.devices.failures import cannot_open
 from saywell.audio.devices.survey import SLOW_WAKING, WAKING, Device, Survey
+from saywell.audio.hearing.downmix import Downmix
 from saywell.audio.ports import AudioError, Pull, Push, Samples, Stream
 
 if sys.platform == "win32":
@@ -72,7 +73,8 @@ class PortAudioDevice:
         return _library.open("output", name, callback)
 
     def open_microphone(self, push: Push, name: str) -> Stream:
-        return _library.open("input", name, lambda block, *_: push(block.mean(axis=1)))
+        downmix = Downmix()
+        return _library.open("input", name, lambda block, *_: push(downmix.mono(block)))
 
 
 class _Library:

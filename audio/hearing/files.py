@@ -9,6 +9,7 @@ import av
 import numpy as np
 
 from saywell.audio.hearing.detector import FRAME, SpeechDetector
+from saywell.audio.hearing.downmix import Downmix
 from saywell.audio.hearing.recording import Piece, Recording, Transcribe
 from saywell.audio.hearing.segmenter import LONGEST_UTTERANCE
 from saywell.audio.ports import HEARING_RATE, AudioError, Samples
@@ -35,7 +36,7 @@ def read_audio(path: Path) -> Samples:
         raise AudioError(f"Cannot read {path}: {error.strerror}.") from error
     if not blocks:
         raise AudioError(f"{path} holds no sound.")
-    return np.nan_to_num(np.concatenate(blocks))
+    return np.concatenate(blocks)
 
 
 def _decode(container: av.container.InputContainer, path: Path) -> Iterator[Samples]:
@@ -43,14 +44,14 @@ def _decode(container: av.container.InputContainer, path: Path) -> Iterator[Samp
         f"{path} is longer than {LONGEST_UTTERANCE / 60:.0f} minutes, the limit for one utterance."
     )
     resampler = av.AudioResampler("flt", rate=HEARING_RATE)
+    downmix = Downmix()  # FFmpeg's own leaves out channels such as the fourth of six
     length = 0
     for frame in chain(container.decode(audio=0), [None]):
         for block in resampler.resample(frame):
             length += block.samples
             if length > LONGEST_UTTERANCE * HEARING_RATE:
                 raise too_long
-            # A plain mean, since FFmpeg's own downmix leaves out channels such as the fourth of six.
-            yield block.to_ndarray().reshape(block.samples, -1).mean(axis=1, dtype=np.float32)
+            yield downmix.mono(np.nan_to_num(block.to_ndarray().reshape(block.samples, -1)))
 
 
 def hear_samples(samples: Samples, transcribe: Transcribe) -> list[Future[Piece]]:

@@ -1,5 +1,6 @@
 """What every audio device promises. PortAudio reaches the virtual room's sound server through ALSA."""
 
+import subprocess
 import threading
 import time
 from contextlib import closing
@@ -89,6 +90,21 @@ def test_the_microphone_gives_mono_at_its_rate(room, device, microphone):
     heard = np.concatenate(blocks)
     assert pitch(heard, stream.rate) == pytest.approx(HERTZ, abs=3)
     assert np.percentile(heard[heard > 0.01], 95) == pytest.approx(0.3, rel=0.1)
+
+
+@pytest.mark.parametrize("device", REAL, indirect=True)
+def test_a_stereo_microphone_with_one_channel_inverted_is_heard(room, device, tmp_path):
+    (device, _), blocks = device, []
+    soundfile.write(tmp_path / "inverted.wav", np.outer(tone(RATE), [1, -1]), RATE)
+    cable = room.pactl("load-module", "module-null-sink", "sink_name=cable", "norewinds=1")
+    room.pactl("load-module", "module-remap-source", "source_name=miswired", "master=cable.monitor")
+    room.make_default("miswired")
+    name = default(device.survey().microphones) if isinstance(device, PortAudioDevice) else "miswired"
+    with closing(device.open_microphone(blocks.append, name)):
+        subprocess.run(["paplay", "-d", "cable", tmp_path / "inverted.wav"], env=room.env, check=True)
+    room.pactl("unload-module", cable)
+    room.make_default("mic")
+    assert np.concatenate(blocks).max() == pytest.approx(0.3, rel=0.2)
 
 
 @pytest.mark.parametrize("device", REAL, indirect=True)

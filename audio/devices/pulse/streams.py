@@ -14,6 +14,7 @@ import numpy as np
 
 from saywell.audio.devices.pulse import library as pa
 from saywell.audio.devices.pulse.reading import CLIENT_NAME
+from saywell.audio.hearing.downmix import Downmix
 from saywell.audio.ports import Pull, Push
 
 _RATE = 48_000  # the server converts from and to whatever the device offers
@@ -25,6 +26,7 @@ _PLAYBACK_BYTES = _BLOCK_BYTES * 15 // 4  # 75 ms
 
 class PulseStream(ABC):
     rate = _RATE
+    _channels = 1
 
     def __init__(self, device: str) -> None:
         self._device = device.encode()
@@ -77,7 +79,8 @@ class PulseStream(ABC):
         state = pa.context_get_state(context)
         if state == pa.CONTEXT_READY:
             self.was_answered = True
-            self._stream = pa.stream_new(context, b"Voice", byref(pa.SampleSpec(pa.FLOAT32, _RATE, 1)), None)
+            spec = pa.SampleSpec(pa.FLOAT32, _RATE, self._channels)
+            self._stream = pa.stream_new(context, b"Voice", byref(spec), None)
             pa.stream_on_state(self._stream, self._on_stream, None)
             if self._connect() < 0:
                 self._end()
@@ -115,14 +118,17 @@ class Playback(PulseStream):
 
 
 class Capture(PulseStream):
+    _channels = 2  # in the server's own mix to one, an inverted channel would cancel the other
+
     def __init__(self, device: str, push: Push) -> None:
         super().__init__(device)
         self._push = push
         self._heard = bytearray()
+        self._downmix = Downmix()
 
     def _connect(self) -> int:
         pa.stream_on_read(self._stream, self._on_data, None)
-        buffer = pa.BufferAttr(pa.SERVERS_CHOICE, 0, 0, 0, _BLOCK_BYTES)
+        buffer = pa.BufferAttr(pa.SERVERS_CHOICE, 0, 0, 0, _BLOCK_BYTES * self._channels)
         flags = pa.DONT_MOVE | pa.ADJUST_LATENCY
         return int(pa.stream_connect_record(self._stream, self._device, byref(buffer), flags))
 
@@ -132,6 +138,6 @@ class Capture(PulseStream):
             self._heard += ctypes.string_at(data, length.value) if data else bytes(length.value)  # a hole
             pa.stream_drop(stream)
         # The server sends crumbs while any other program asks it for a short delay.
-        if len(self._heard) >= _BLOCK_BYTES:
+        if len(self._heard) >= _BLOCK_BYTES * self._channels:
             heard, self._heard = self._heard, bytearray()
-            self._push(np.frombuffer(heard, _SAMPLE))
+            self._push(self._downmix.mono(np.frombuffer(heard, _SAMPLE).reshape(-1, self._channels)))

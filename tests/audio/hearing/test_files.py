@@ -1,12 +1,13 @@
 import av
 import numpy as np
 import pytest
+import soundfile
 import soxr
 
 from saywell.audio.hearing import files
 from saywell.audio.hearing.files import read_audio
 from saywell.audio.ports import HEARING_RATE, AudioError
-from tests.rig.recordings import YOUNG_MAN, reading
+from tests.rig.recordings import AMIABLE, YOUNG_MAN, reading
 
 
 def write(path, samples, codec, rate, layout):
@@ -38,6 +39,24 @@ def test_any_container_rate_and_channel_count_gives_the_same_sound(tmp_path, nam
     size = 2 * len(speech)
     likeness = np.fft.irfft(np.fft.rfft(read, size) * np.fft.rfft(speech, size).conj()).max()
     assert likeness / np.dot(speech, speech) == pytest.approx(1, abs=0.15)
+
+
+@pytest.mark.parametrize("gains", [(1, -1), (-1, 1), (1, -0.8), (1, -1, -1, 1), (0, 0, 1, -1, 0, 0)])
+def test_inverted_channels_do_not_cancel_the_others_whatever_their_offset_and_hiss(tmp_path, gains):
+    speech = np.pad(read_audio(reading(YOUNG_MAN)), (HEARING_RATE, 0))
+    hiss = np.random.default_rng(0).normal(0.1, 0.001, (len(speech), len(gains)))
+    soundfile.write(tmp_path / "a.wav", np.outer(speech, gains) + hiss, HEARING_RATE)
+    read = read_audio(tmp_path / "a.wav")[HEARING_RATE * 3 // 2 :]
+    wanted = speech[HEARING_RATE * 3 // 2 :] * np.abs(gains).mean()
+    assert abs(np.corrcoef(read, wanted)[0, 1]) > 0.99
+    assert read.std() == pytest.approx(wanted.std(), rel=0.05)
+
+
+def test_two_microphones_that_hear_different_people_keep_their_polarity(tmp_path):
+    left = read_audio(reading(YOUNG_MAN))
+    both = np.stack([left, read_audio(reading(AMIABLE))[: len(left)]], axis=1)
+    soundfile.write(tmp_path / "a.wav", both, HEARING_RATE, "FLOAT")
+    assert np.allclose(read_audio(tmp_path / "a.wav"), both.mean(axis=1))
 
 
 def test_a_playlist_is_not_followed(tmp_path):
