@@ -173,6 +173,6 @@ def test_of_thousands_only_the_rows_on_screen_are_read_and_a_refresh_keeps_the_p
 def test_an_archived_conversation_opens_read_only_and_loads_nothing(user):
     user.is_shown(Archived(MARKUP, f"# Trip\n\n{MARKUP} ![x](file:///nowhere.png)"))
     assert (user.dialog().windowTitle(), user.find("response").isReadOnly()) == (MARKUP, True)
-    assert user.reads("response") == f"Trip\n{MARKUP} ![x](file:///nowhere.png)"
+    assert user.reads("response") == f"Trip\n{MARKUP} [image: x](file:///nowhere.png)"
     user.presses(Key.Key_Escape)
     assert (user.all("archive"), user.intents) == ([], [])

@@ -79,10 +79,8 @@ def test_however_it_is_streamed_a_response_ends_up_as_if_drawn_whole(theme, seed
 @pytest.mark.parametrize("shape", GIANTS)
 def test_the_work_for_each_update_is_bounded_whatever_the_shape(shape, monkeypatch):
     text, splitter, parsed = GIANTS[shape](100_000), Splitter(), []
-    parse = pieces._blocks_only.parse
-    monkeypatch.setattr(
-        pieces._blocks_only, "parse", lambda source: parsed.append(len(source)) or parse(source)
-    )
+    parse = pieces.parse_blocks
+    monkeypatch.setattr(pieces, "parse_blocks", lambda source: parsed.append(len(source)) or parse(source))
     for arrived in range(0, len(text) + 2000, 2000):
         while splitter.advance(text[:arrived]):
             pass
@@ -164,7 +162,7 @@ def test_html_stays_text_and_no_image_is_loaded(user, tmp_path):
     QImage(300, 300, QImage.Format.Format_RGB32).save(str(picture))
     html = f'<img src="{picture}"> <script>alert(1)</script>'
     user.is_shown(answer(f"![plan]({picture}) {html}"))
-    assert user.reads("response") == f"[image: plan] {html}"
+    assert user.reads("response") == f"[image: plan]({picture}) {html}"
     document = user.find("response").document()
     assert not any(style.isImageFormat() for style in document.allFormats())
     assert (

@@ -30,7 +30,7 @@ _TONES = {
 
 def highlight(code: str, language: str) -> list[tuple[str, str]]:
     """Runs of text that add up to `code`, each with the name of its colour."""
-    lexer = _lexer(language.lower()) if language.lower() in _languages() else None
+    lexer = _lexer(language.lower()) if is_language(language) else None
     if lexer and max(map(len, code.split("\n"))) <= LONGEST_LINE:
         tokens = [(text, _tone(kind)) for _, kind, text in lexer.get_tokens_unprocessed(code + "\n") if text]
         if "".join(text for text, _ in tokens) == code + "\n":
@@ -38,6 +38,10 @@ def highlight(code: str, language: str) -> list[tuple[str, str]]:
             *runs, (last, tone) = (("".join(text for text, _ in group), tone) for tone, group in groups)
             return [*runs, (last[:-1], tone)]
     return [(code, "text")]
+
+
+def is_language(name: str) -> bool:
+    return name.isascii() and name.lower() in _languages()
 
 
 @functools.cache

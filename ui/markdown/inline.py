@@ -1,6 +1,5 @@
 """Writes the words of one block, with their emphasis and links. Nothing passes through HTML."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 
@@ -8,6 +7,7 @@ from markdown_it.token import Token
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QColor, QFont, QTextCharFormat, QTextCursor
 
+from saywell.ui.markdown.links import BARE_ADDRESS
 from saywell.ui.theme import code_font, colors
 from saywell.ui.wording import clipped, tooltip
 
@@ -15,9 +15,6 @@ LINK_CHARACTERS = 300  # enough of an address to see where it leads
 INLINE_CODE_SCALE = 0.9  # a fixed-width face looks larger than the text around it
 LINE_BREAK = "\u2028"  # a new line within one block
 _SAFE_SCHEMES = ("http", "https", "mailto")
-_BARE_ADDRESS = re.compile(
-    r"""(\bhttps?://(?:[^\s<>()]|\([^\s<>()]*\))*(?:[^\s<>().,;:!?'"]|\([^\s<>()]*\)))"""
-)
 
 
 def may_open(address: QUrl) -> bool:
@@ -40,13 +37,10 @@ def write_inline(cursor: QTextCursor, tokens: Iterable[Token], base: QTextCharFo
                 link = str(token.attrs.get("href", ""))
             continue
         style = _emphasised(base, marks)
+        if token.type == "written":
+            style.merge(toned("muted"))
         if token.type in ("softbreak", "hardbreak"):
             cursor.insertText(LINE_BREAK, style)
-        elif token.type == "image":
-            address = link or str(token.attrs["src"])
-            cursor.insertText(
-                f"[image: {token.content}]" if token.content else "[image]", _linked(style, address)
-            )
         elif token.type == "code_inline":
             style.setFontFamilies(code_font().families())
             style.setFontPointSize(style.fontPointSize() * INLINE_CODE_SCALE or code_font().pointSizeF())
@@ -55,7 +49,7 @@ def write_inline(cursor: QTextCursor, tokens: Iterable[Token], base: QTextCharFo
         elif link:
             cursor.insertText(token.content, _linked(style, link))
         else:
-            for index, part in enumerate(_BARE_ADDRESS.split(token.content)):
+            for index, part in enumerate(BARE_ADDRESS.split(token.content)):
                 cursor.insertText(part, _linked(style, part) if index % 2 else style)
 
 

@@ -12,9 +12,6 @@ from saywell.ui.theme import SMALL_SCALE, colors
 from saywell.ui.widgets.boxes import discard
 from saywell.ui.widgets.buttons import CopyButton
 from saywell.ui.widgets.text import Sheet
-from saywell.ui.wording import preview
-
-LANGUAGE_CHARACTERS = 24  # a fence's first word is the agent's to choose
 
 
 class Page(Sheet):
@@ -71,8 +68,7 @@ class Page(Sheet):
             painter.setFont(font)
             painter.setPen(QColor(colors().muted))
             head = QRectF(place.left() + CODE_PADDING, place.top(), place.width(), CODE_HEAD)
-            language = preview(ornament.language, LANGUAGE_CHARACTERS) or "code"
-            painter.drawText(head, Qt.AlignmentFlag.AlignVCenter, language)
+            painter.drawText(head, Qt.AlignmentFlag.AlignVCenter, ornament.language or "code")
 
     def _place_buttons(self) -> None:
         """Only the code on screen has buttons, however many blocks the page holds."""

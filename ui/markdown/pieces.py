@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from markdown_it import MarkdownIt
 from markdown_it.token import Token
+
+from saywell.ui.markdown.parser import parse, parse_blocks
 
 # The most that is ever parsed and drawn in one go: a few milliseconds, and more than most blocks.
 PIECE_CHARACTERS = 6000
@@ -17,23 +18,14 @@ _ITEM_WIDTH = re.compile(r" {2,4}")
 _CODE = ("fence", "code_block")
 
 
-def _parser() -> MarkdownIt:
-    # HTML stays text. So do link definitions, which could only change pieces that are already drawn.
-    return MarkdownIt("js-default", {"html": False, "tasklists": True}).disable("reference")
-
-
-_whole = _parser()
-_blocks_only = _parser()
-_blocks_only.core.ruler.disable("inline")
-
-
 @dataclass(frozen=True, slots=True)
 class Piece:
     source: str
     continues: bool = False  # its first block is the rest of one that was too long for a piece
+    reopened: bool = False  # it begins by repeating that block's fence or table head
 
     def tokens(self) -> list[Token]:
-        return _whole.parse(self.source)
+        return parse(self.source)
 
 
 class Splitter:
@@ -52,15 +44,15 @@ class Splitter:
         if full:
             ahead = ahead.removesuffix("\r") if text.startswith("\n", self.offset + len(ahead)) else ahead
         source, start = self._reopening + ahead, len(self._reopening)
-        tokens, lines = _blocks_only.parse(source), _line_starts(source)
+        tokens, lines = parse_blocks(source), _line_starts(source)
         cut, reopening, continues = _last_block_start(tokens, lines), "", False
         if cut <= start and full:
             cut, reopening, continues = _cut_long_block(source, start, tokens, lines)
         if cut <= start:
-            self.tail = Piece(source, self.tail.continues)
+            self.tail = replace(self.tail, source=source)
             return False
-        self.settled.append(Piece(source[:cut], self.tail.continues))
-        self.tail = Piece(reopening + source[cut:], continues)
+        self.settled.append(replace(self.tail, source=source[:cut]))
+        self.tail = Piece(reopening + source[cut:], continues, bool(reopening))
         self.offset += cut - start
         self._reopening = reopening
         return full
@@ -81,13 +73,13 @@ def code_block(pieces: Sequence[Piece], index: int, ordinal: int) -> str:
 
 
 def _code_in(piece: Piece) -> list[str]:
-    return [token.content for token in _blocks_only.parse(piece.source) if token.type in _CODE]
+    return [token.content for token in parse_blocks(piece.source) if token.type in _CODE]
 
 
 def _continues_code(pieces: Sequence[Piece], index: int) -> bool:
     if not (0 < index < len(pieces) and pieces[index].continues):
         return False
-    before, after = (_leaves(_blocks_only.parse(piece.source)) for piece in pieces[index - 1 : index + 1])
+    before, after = (_leaves(parse_blocks(piece.source)) for piece in pieces[index - 1 : index + 1])
     return bool(before and after) and before[-1].type in _CODE and after[0].type in _CODE
 
 
@@ -119,7 +111,7 @@ def _cut_long_block(source: str, start: int, tokens: list[Token], lines: list[in
     if cut <= start:
         cut = source.rfind(" ", start + PIECE_CHARACTERS // 2) + 1 or len(source)
     head = source[:cut]
-    tokens, written = _blocks_only.parse(head), _LINE_END.split(head.removesuffix("\n").removesuffix("\r"))
+    tokens, written = parse_blocks(head), _LINE_END.split(head.removesuffix("\n").removesuffix("\r"))
     reopening, leaves = "", _leaves(tokens)
     last = leaves[-1] if leaves else None
     if last and last.map and last.type == "fence":

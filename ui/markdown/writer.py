@@ -63,6 +63,7 @@ class Writer:
         self._containers: list[Token] = []
         self._marker = ""
         self._continuing = False
+        self._repeating = False  # the marks of a block that the last piece began
         self.positions: dict[int, int] = {}  # where each piece begins
 
     @property
@@ -103,18 +104,18 @@ class Writer:
             self._set_top_margin(0)
 
     def _write_piece(self, piece: Piece, index: int) -> None:
-        self._containers, self._marker, self._continuing = [], "", piece.continues
+        self._containers, self._marker = [], ""
+        self._continuing, self._repeating = piece.continues, piece.reopened
         self.positions[index] = self._cursor.position()
         tokens, ordinals = iter(piece.tokens()), itertools.count()
         quotes: list[int] = []
         for token in tokens:
             match token.type:
                 case "bullet_list_open" | "ordered_list_open":
-                    token.meta["numbers"] = itertools.count(int(token.attrs.get("start", 1)))
                     self._place_marker()
                     self._containers.append(token)
                 case "list_item_open":
-                    self._marker = "" if self._continuing else self._next_marker(token)
+                    self._marker = "" if self._repeating else self._marker_of(token)
                 case "list_item_close":
                     self._place_marker()
                 case "blockquote_open":
@@ -144,11 +145,11 @@ class Writer:
     def _left(self) -> int:
         return min(len(self._containers) * INDENT, DEEPEST_INDENT)
 
-    def _next_marker(self, item: Token) -> str:
+    def _marker_of(self, item: Token) -> str:
         """With the tab that leads to the item's words."""
         box = f"{BOXES[item.meta['checked']]} " if "checked" in item.meta else ""
         if self._containers[-1].tag == "ol":
-            return f"{next(self._containers[-1].meta['numbers'])}.\t{box}"
+            return f"{item.info}.\t{box}"
         bullet = "  •" if len(self._containers) == 1 else "  –"
         return f"{box or bullet}\t"
 
@@ -172,7 +173,7 @@ class Writer:
             self._cursor.insertText(self._marker, toned("muted"))
         in_list = any(container.tag != "blockquote" for container in self._containers)
         self._end = replace(self._end, vacant=False, padding=0, in_list=in_list)
-        self._marker, self._continuing = "", False
+        self._marker, self._continuing, self._repeating = "", False, False
 
     def _write_paragraph(self, opening: Token, inline: Token) -> None:
         quoted = any(container.tag == "blockquote" for container in self._containers)
@@ -192,8 +193,11 @@ class Writer:
     def _write_code(self, token: Token, code: tuple[int, int]) -> None:
         from saywell.ui.markdown.highlight import highlight  # many conversations never need Pygments
 
+        if "caption" in token.meta and not self._repeating:
+            self._begin_block(BLOCK_GAP)
+            self._cursor.insertText(token.meta["caption"], toned("muted"))
         self._place_marker()
-        language = next(iter(token.info.split()), "")
+        language = token.info
         if self._continuing and self._end.padding:
             box = next(each for each in reversed(self.ornaments) if each.kind == "code")
             others = tuple(each for each in self.ornaments if each is not box)
@@ -226,7 +230,7 @@ class Writer:
         spacer.setLineHeight(ITEM_GAP, QTextBlockFormat.LineHeightTypes.FixedHeight.value)
         self._cursor.setBlockFormat(spacer)
         self._end = replace(self._end, vacant=False, padding=0, in_list=False)
-        self._continuing = False
+        self._continuing = self._repeating = False
 
     def _adorn(self, ornament: Ornament) -> None:
         self._end = replace(self._end, ornaments=(*self._end.ornaments, ornament))

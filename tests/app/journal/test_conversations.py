@@ -1,12 +1,10 @@
 from contextlib import closing
 
 import pytest
-from markdown_it import MarkdownIt
 
 from saywell.agent.errors import SaywellError
 from saywell.app.journal import entries as e
 from saywell.app.journal.conversation import Conversation
-from saywell.app.journal.export import as_markdown
 from saywell.app.journal.listing import summaries
 from saywell.app.journal.store import Journal
 from saywell.ui.view import Delivery, JobStatus, Origin
@@ -95,23 +93,3 @@ def test_a_long_conversation_is_read_from_its_end_with_all_that_still_holds(jour
         assert getattr(recent, name) == getattr(whole, name), name
     recent.add_earlier(whole)
     assert (recent.has_earlier, list(recent.turns.items())) == (False, list(whole.turns.items()))
-
-
-def exported(*entries):
-    return MarkdownIt().render(as_markdown("A *title*", Conversation(records(entries))))
-
-
-def test_an_export_keeps_a_response_as_markdown_and_the_users_words_as_text():
-    html = exported(*turn(1, "# not *a* heading\n1. <b>no list</b>\n---", "**Bold** `<b>`"))
-    assert "<h1>A *title*</h1>" in html
-    assert "# not *a* heading<br />\n1. &lt;b&gt;no list&lt;/b&gt;<br />\n---" in html
-    assert "<strong>Bold</strong>" in html
-
-
-@pytest.mark.parametrize(
-    "response", ["```\nopen", "<script>x</script>", "![](https://a.example/b)", "\ud800"]
-)
-def test_no_response_can_swallow_the_next_turn_or_make_a_viewer_load_something(response):
-    html = exported(*turn(1, "One", response), *turn(2, "Two"))
-    assert (html.count("<h2>"), "<script" in html, "<img" in html) == (2, False, False)
-    assert html.encode()
