@@ -11,7 +11,7 @@ _PHRASES: dict[str, str] = tomllib.loads(read_text("phrases.toml"))
 LONGEST_TOOL_NAME = 80
 
 
-def phrase(name: str, **fields: object) -> str:
+def phrase(name: str, /, **fields: object) -> str:
     return _PHRASES[name].format(**fields)
 
 
