@@ -6,8 +6,9 @@ from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QAbstractSlider, QFrame, QPlainTextEdit, QSizePolicy
 
-from saywell.ui.intents import Intent, Send
+from saywell.ui.intents import EditDraft, Intent, Send
 from saywell.ui.talk_button import TalkButton
+from saywell.ui.view import Draft
 from saywell.ui.widgets.boxes import named, restyle, row
 from saywell.ui.widgets.buttons import Button
 
@@ -65,6 +66,7 @@ class Composer(QFrame):
         self._emit = emit
         self._spoken = False
         self._written = ""
+        self._draft: int | None = None  # the number of the one that it shows
         self.setObjectName("composer")
         self.box = _Box()
         self.box.entered.connect(self._send)
@@ -86,6 +88,21 @@ class Composer(QFrame):
             box.setAlignment(button, Qt.AlignmentFlag.AlignBottom)
         self.setLayout(box)
 
+    def show_draft(self, draft: Draft) -> None:
+        if draft.number == self._draft:
+            self.add(draft.added, spoken=True)
+            return
+        typed_at_start, self._draft = self._draft is None and self._written, None
+        if typed_at_start:
+            self.add(draft.text, draft.spoken)
+        else:
+            self.box.setPlainText(draft.text)  # and Undo cannot bring back another conversation's words
+            self.box.moveCursor(QTextCursor.MoveOperation.End)
+            self._spoken = draft.spoken
+        self._draft = draft.number
+        if typed_at_start:
+            self._report()
+
     def add(self, words: str, spoken: bool) -> None:
         """Put words after whatever is there, as one step that can be undone."""
         if not words:
@@ -94,6 +111,7 @@ class Composer(QFrame):
         cursor.movePosition(QTextCursor.MoveOperation.End)
         cursor.insertText(f" {words}" if self._written[-1:].strip() else words)
         self._spoken |= spoken
+        self._report()
         self.box.ensureCursorVisible()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -106,6 +124,12 @@ class Composer(QFrame):
         if position == 0 and removed >= len(before) and self._written != before:
             self._spoken = False  # nothing of the transcript is left
         self._send_button.setEnabled(bool(self._written.strip()))
+        if self._written != before:
+            self._report()
+
+    def _report(self) -> None:
+        if self._draft is not None:
+            self._emit(EditDraft(self._draft, self._written, self._spoken))
 
     def _send(self, replacing: bool) -> None:
         if (text := self.box.toPlainText()).strip():

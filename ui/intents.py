@@ -15,6 +15,15 @@ class Send:
 
 
 @dataclass(frozen=True, slots=True)
+class EditDraft:
+    """The text box has changed."""
+
+    number: int  # of the draft that it shows
+    text: str
+    spoken: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class TalkKey:
     """The talk key or button went down or up; None is whichever it is not now. A double tap latches."""
 
@@ -125,7 +134,7 @@ class Meter:
 
 Act = (
     SwitchAgent | Send | TalkKey | Flip | Stop | Escape | StopAndSend | Read | Discard | Resume | Retry
-    | Decide | CancelJob | Pause | Skip | TryVoice | Meter
+    | Decide | CancelJob | Pause | Skip | TryVoice | Meter | EditDraft
 )  # fmt: skip
 """What the user does within a conversation."""
 

@@ -36,6 +36,6 @@ def _identity(update: Update) -> object:
         case Problem(topic=name) | Progress(label=name):
             return type(update), name
         case Draft():
-            return object()  # each adds words, so none may replace another
+            return object()  # each may add words, so none may replace another
         case _:
             return type(update)

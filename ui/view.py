@@ -242,9 +242,12 @@ class LiveWords:
 
 @dataclass(frozen=True, slots=True)
 class Draft:
-    """Spoken words for the text box, to be added to whatever is there."""
+    """What the text box holds in the conversation in front."""
 
+    number: int  # another conversation's draft has another
     text: str
+    spoken: bool = False  # it holds a transcript, so it is sent as a voice turn
+    added: str = ""  # the words that have just joined it; adding these alone loses no keystroke
 
 
 @dataclass(frozen=True, slots=True)

@@ -92,7 +92,7 @@ class Window(QMainWindow):
                 case view.LiveWords():
                     self._dock.live.show_words(update.text)
                 case view.Draft():
-                    self._dock.composer.add(update.text, spoken=True)
+                    self._dock.composer.show_draft(update)
                 case view.Problem():
                     self._banners.show_problem(update)
                 case view.Progress():

@@ -68,6 +68,8 @@ def _exchange(past: Conversation, turn: Turn) -> Exchange:
         (use.call, use.result or ToolResult(use.call.id, False, phrase("unknown_result")))
         for use in turn.tools
     )
+    if turn.id in past.withdrawn:
+        return Exchange(phrase("withdrawn_message"), phrase("withdrawn_reply"), tools=tools)
     return Exchange(words, response, spoken, tools)
 
 

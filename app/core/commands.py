@@ -1,6 +1,7 @@
 """What a whole utterance may mean to Saywell itself, rather than to the agent."""
 
 import re
+from dataclasses import dataclass
 from enum import StrEnum
 from itertools import groupby
 
@@ -16,6 +17,15 @@ class Command(StrEnum):
     SCRATCH = "scratch that"
 
 
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """Words that can answer a request for permission."""
+
+    verdict: Verdict
+    explicit: bool  # "approve" or "deny", which people do not say to each other
+    doubtful: bool = False  # said as a question
+
+
 _COMMANDS = {command.value: command for command in Command} | {
     "read full response": Command.READ_FULL,
     "red the full response": Command.READ_FULL,  # a homophone that Whisper writes
@@ -23,18 +33,8 @@ _COMMANDS = {command.value: command for command in Command} | {
 }
 _APPROVE = {"approve", "approved", "i approve", "approve it", "yes approve"}
 _YES = {"yes", "yeah", "yep", "sure", "go ahead", "do it", "allow", "allow it", "yes go ahead", "yes do it"}
-_NO = {
-    "no",
-    "nope",
-    "deny",
-    "denied",
-    "deny it",
-    "no thanks",
-    "no thank you",
-    "dont",
-    "dont do it",
-    "no dont",
-}
+_DENY = {"deny", "denied", "i deny", "deny it", "no deny"}
+_NO = {"no", "nope", "no thanks", "no thank you", "dont", "dont do it", "no dont"}
 _MURMUR = re.compile(r"(?:(?:m+h*m*|h+m+|u+h+|u+m+|huh|a+h+|ahem|coughs?|coughing)(?: |$)){1,4}")
 
 # No command is longer, so a long utterance is not even looked at.
@@ -45,13 +45,13 @@ def as_command(words: str) -> Command | None:
     return _COMMANDS.get(_plain(words))
 
 
-def as_verdict(words: str, *, hands_free: bool) -> Verdict | None:
+def as_answer(words: str) -> Answer | None:
     plain = _plain(words)
-    if plain in _NO:
-        return Verdict.DENIED
-    # People say "yes" to each other, so an open microphone needs a word that they do not.
-    plainly_yes = plain in _APPROVE or (plain in _YES and not hands_free)
-    return Verdict.APPROVED if plainly_yes and "?" not in words else None
+    if plain in _DENY or plain in _NO:
+        return Answer(Verdict.DENIED, explicit=plain in _DENY)
+    if plain in _APPROVE or plain in _YES:
+        return Answer(Verdict.APPROVED, explicit=plain in _APPROVE, doubtful="?" in words)
+    return None
 
 
 def is_murmur(words: str) -> bool:

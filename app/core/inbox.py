@@ -14,6 +14,7 @@ class Utterance:
     capture: int | None = None  # set until the words are known
     hands_free: bool = False
     answers: int | None = None  # the approval that could be answered by voice when it began
+    approval_open: bool = False  # when it began, whether or not the voice could answer it
     query: int | None = None  # and the `ask` that was open then
     began: float = 0.0
     ended: float | None = None  # the end of speech; None while the user talks
@@ -22,6 +23,7 @@ class Utterance:
     told: tuple[str, ...] = ()  # what else the agent must know of it
     held: bool = False
     withdrawn: bool = False  # Stop came before its words did
+    scratched: bool = False  # or "scratch that" did, so they go to the text box too
 
     def readdressed(self) -> "Utterance":
         """One agent's reply or failure has no bearing on what is said to another."""

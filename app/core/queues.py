@@ -15,6 +15,7 @@ class Kind(Enum):
     NOTICE = auto()
     READING = auto()
     APPROVAL = auto()
+    REMINDER = auto()  # of how to answer the open request
     QUERY = auto()
     AMBIENT = auto()
 

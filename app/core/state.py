@@ -16,7 +16,7 @@ from saywell.app.core.queues import Kind, Queues
 from saywell.app.core.talk_key import Key
 from saywell.app.journal.conversation import Conversation
 from saywell.ui.intents import Switch
-from saywell.ui.view import Alert, Discretion, Origin
+from saywell.ui.view import Alert, Discretion, Draft, Origin
 
 # Seconds after an answer, or the wake word alone, in which an utterance needs no wake word.
 FOLLOW_UP = 8.0
@@ -88,6 +88,9 @@ class Desk:
     cut_off: str | None = None  # how much was heard of an answer, until the agent has been told
     reopenable: Utterance | None = None  # the latest utterance, while it is hands-free and not taken back
     answer_began: float | None = None  # when its answer began to sound
+    taken_back: bool = False  # a message that the agent remembers, until it has been told
+    draft: Draft = Draft(0, "")  # noqa: RUF009 (it is frozen)
+    last_drafted: int = 0  # the latest utterance that went to the text box in place of the line
 
     @property
     def at_work(self) -> bool:
@@ -106,6 +109,7 @@ class State:
     active: str
     switches: frozenset[Switch] = frozenset({Switch.SPEAK})
     last_id: int = 0
+    last_draft: int = 0
     queues: Queues = field(default_factory=Queues)
     approvals: Approvals = field(default_factory=Approvals)
     queries: tuple[Query, ...] = ()
@@ -117,6 +121,7 @@ class State:
     metering: bool = False
     microphone_works: bool = True
     discretion: frozenset[Discretion] = frozenset()
+    asked_in_call: frozenset[int] = frozenset()  # turns whose answers are spoken all the same
     held_alert: str = ""  # the latest that discretion keeps off the screen
     closed: bool = False
     devices: SetDevices = field(default_factory=SetDevices)

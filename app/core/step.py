@@ -11,6 +11,7 @@ from saywell.app.core.rules import (
     cards,
     colleague,
     discretion,
+    drafts,
     permission,
     playback,
     queries,
@@ -119,6 +120,8 @@ def _take(s: Step, event: ev.Event) -> None:
             utterances.said(s, event)
         case intents.Send():
             utterances.sent(s, event)
+        case intents.EditDraft():
+            drafts.edited(s, event)
         case intents.Retry():
             utterances.retry(s, event)
         case intents.Resume():

@@ -15,8 +15,8 @@ class Conversation:
         self.last_id = 0  # turns, jobs, notes and approvals are numbered from one counter
         self.turns: dict[int, Turn] = {}
         self.waiting: dict[int, e.Queued] = {}
-        self.withdrawn: set[int] = set()
-        self.drafts: list[str] = []  # in the text box, and not sent yet
+        self.withdrawn: set[int] = set()  # taken back, or replaced by a reopened or retried turn
+        self.draft = e.DraftKept("")
         self.colleague: str | None = None
         self.bookmarks: dict[str, str] = {}
         self.jobs: dict[int, Job] = {}
@@ -48,6 +48,16 @@ class Conversation:
     def latest(self, wanted: Callable[[Turn], object]) -> Turn | None:
         return next(filter(wanted, reversed(self.turns.values())), None)
 
+    def retryable(self, turn: int | None) -> Turn | None:
+        """With no turn named, none that the user has moved on from."""
+        said = self.latest(lambda other: not other.origin.ambient and other.outcome is not Outcome.WITHDRAWN)
+        return self.latest(
+            lambda other: (
+                other.can_retry
+                and (other.id == turn if turn is not None else other is said or other.origin is Origin.WAKE)
+            )
+        )
+
     def apply(self, record: e.Record) -> Turn | Job | None:
         """Take in the next record, and return what it changed on screen."""
         self.length = record.offset + 1
@@ -77,9 +87,11 @@ class Conversation:
             case e.Queued():
                 self.waiting[entry.turn] = entry
                 if entry.from_text_box:
-                    self.drafts.clear()
+                    self.draft = e.DraftKept("")
             case e.Drafted():
-                self.drafts.append(entry.text)
+                self.draft = e.DraftKept(f"{self.draft.text} {entry.text}".lstrip(), spoken=True)
+            case e.DraftKept():
+                self.draft = entry
             case e.ColleagueJoined():
                 self.colleague = entry.name
             case e.Bookmarked():
@@ -88,6 +100,8 @@ class Conversation:
                 self.withdrawn.add(entry.turn)
                 if unsent := self.waiting.pop(entry.turn, None):
                     return Turn(entry.turn, unsent.origin, unsent.text, time, Outcome.WITHDRAWN)
+                if sent := self.turns.get(entry.turn):
+                    return replace(sent, can_retry=False)
             case e.Heard():
                 self.waiting.pop(entry.turn, None)
                 return Turn(entry.turn, entry.origin, entry.text, time, raw=entry.raw)
@@ -115,6 +129,7 @@ class Conversation:
             case e.Wrote() | e.Thought() | e.ToolCalled() | e.ToolReturned():
                 return _with_progress(turn, entry)
             case e.Retried():
+                self.withdrawn.add(turn.id)
                 self.untold_notes.update(self.wake_notes.get(turn.id, ()))
                 return replace(turn, can_retry=False)
             case e.Replied() | e.Failed() | e.Stopped() | e.Timed():

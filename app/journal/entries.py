@@ -15,7 +15,7 @@ class Queued:
     turn: int
     text: str
     origin: Origin
-    from_text_box: bool = False
+    from_text_box: bool = False  # in journals that have no DraftKept, it says that the box was emptied
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +30,15 @@ class Drafted:
 
     kind: ClassVar = "drafted"
     text: str
+
+
+@dataclass(frozen=True, slots=True)
+class DraftKept:
+    """All that the text box holds from now on."""
+
+    kind: ClassVar = "draft"
+    text: str
+    spoken: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -248,7 +257,7 @@ class Bookmarked:
 Entry = (
     Queued | Withdrawn | Drafted | Commanded | Heard | Began | Wrote | Thought | ToolCalled | ToolReturned
     | Asked | Decided | Replied | Failed | Stopped | Retried | Spoke | Played | Noticed | Timed
-    | ColleagueJoined | JobReported | Noted | Planned | Answered | Bookmarked | Reopened
+    | ColleagueJoined | JobReported | Noted | Planned | Answered | Bookmarked | Reopened | DraftKept
 )  # fmt: skip
 
 ENTRY_TYPES: dict[str, type[Entry]] = {entry_type.kind: entry_type for entry_type in get_args(Entry)}

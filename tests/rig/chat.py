@@ -13,6 +13,7 @@ from saywell.app.journal.conversation import Conversation
 from saywell.app.journal.entries import Entry, Record
 from saywell.audio.speakable.sentences import written_and_said
 from saywell.ui import intents
+from saywell.ui.view import Draft
 
 SECONDS_A_SENTENCE = 2.0
 
@@ -79,6 +80,8 @@ class Chat:
                 self._sentences = itertools.islice(numbered, action.first_sentence, None)
             case effects.Silence():
                 self.playing = None
+            case Draft():
+                self.draft = action
 
     def at(self, agent, event):
         return self.do(events.At(agent, event))
@@ -122,6 +125,17 @@ class Chat:
 
     def user_types(self, text):
         self.do(intents.Send(text))
+
+    def user_edits_draft(self, text, spoken=False):
+        self.draft = Draft(self.draft.number, text, spoken)
+        self.do(intents.EditDraft(self.draft.number, text, spoken))
+
+    def user_sends_draft(self):
+        number = self.draft.number
+        self.do(intents.Send(self.draft.text, voice=self.draft.spoken))
+        if self.draft.number == number:
+            self.draft = Draft(number, "")
+        self.do(intents.EditDraft(number, ""))
 
     def user_stops(self):
         self.do(intents.Stop())

@@ -6,6 +6,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
 from saywell.ui.desktop import Desktop
+from saywell.ui.intents import EditDraft
 from saywell.ui.markdown.pane import ResponsePane
 from saywell.ui.theme import Theme
 from saywell.ui.view import Look
@@ -35,7 +36,10 @@ class User:
 
     def __init__(self, qtbot):
         self.qtbot, self.intents = qtbot, []
-        self.window = Window(self.intents.append)
+        self.edits = []
+        self.window = Window(
+            lambda did: (self.edits if isinstance(did, EditDraft) else self.intents).append(did)
+        )
         self.window.resize(1100, 780)
         qtbot.addWidget(self.window)
         with qtbot.waitActive(self.window):

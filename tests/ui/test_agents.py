@@ -77,7 +77,9 @@ def test_both_places_that_things_are_sent_to_are_named_whole(user):
 
 
 def test_clear_drops_turns_and_jobs_and_keeps_the_text_box(user):
-    user.is_shown(said(1, "Old"), job("Old"), Draft("Half a thought"), Problem("topic", "Still wrong"))
+    user.is_shown(
+        said(1, "Old"), job("Old"), Draft(1, "Half a thought", spoken=True), Problem("topic", "Still wrong")
+    )
     user.is_shown(Clear())
     assert user.all("turn-1") == user.all("jobs") == []
     assert user.all("welcome")
@@ -103,9 +105,9 @@ def test_only_what_follows_the_last_clear_is_shown_though_ids_repeat(user, coale
 
 def test_clear_leaves_other_updates_in_the_mailbox():
     mailbox = Mailbox()
-    for update in (Draft("words"), said(1, "Old"), FRITA, job("Old"), Clear(), CODE):
+    for update in (Draft(1, "words"), said(1, "Old"), FRITA, job("Old"), Clear(), CODE):
         mailbox.put(update)
-    assert mailbox.take() == [Draft("words"), CODE, Clear()]
+    assert mailbox.take() == [Draft(1, "words"), CODE, Clear()]
 
 
 def test_the_next_conversation_opens_at_its_end_wherever_the_last_was_left(user):

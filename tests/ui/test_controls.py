@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QProgressBar
 from saywell.ui.intents import (
     CancelJob,
     Discard,
+    EditDraft,
     Escape,
     Flip,
     Hotkey,
@@ -130,8 +131,9 @@ def test_a_blank_box_sends_nothing(user):
 
 
 def test_a_draft_joins_typed_text_and_is_sent_as_voice_once(user):
+    user.is_shown(Draft(1, ""))
     user.types("Typed.")
-    user.is_shown(Draft("Spoken."))
+    user.is_shown(Draft(1, "Type Spoken.", spoken=True, added="Spoken."))
     user.types("!")
     user.presses(Key.Key_Return)
     user.types("Typed again")
@@ -139,9 +141,25 @@ def test_a_draft_joins_typed_text_and_is_sent_as_voice_once(user):
     assert user.intents == [Send("Typed. Spoken.!", voice=True), Send("Typed again")]
 
 
+def test_another_conversations_draft_takes_the_place_of_this_ones_and_undo_does_not_bring_it_back(user):
+    user.is_shown(Draft(1, "Delete the branches", spoken=True))
+    user.types("!")
+    user.is_shown(Draft(2, "Other"))
+    user.presses(Key.Key_Z, Modifier.ControlModifier)
+    user.presses(Key.Key_Return)
+    assert user.intents == [Send("Other")]
+    assert user.edits == [EditDraft(1, "Delete the branches!", spoken=True), EditDraft(2, "")]
+
+
+def test_what_is_typed_before_the_conversation_has_loaded_joins_its_draft(user):
+    user.types("Early")
+    user.is_shown(Draft(1, "Stored"))
+    assert user.edits == [EditDraft(1, "Early Stored")]
+
+
 @pytest.mark.parametrize("draft", ["Spoken", "I"])
 def test_typing_over_a_whole_draft_makes_a_typed_turn(user, draft):
-    user.is_shown(Draft(draft))
+    user.is_shown(Draft(1, draft, spoken=True))
     user.presses(Key.Key_A, Modifier.ControlModifier)
     user.types("Typed")
     user.presses(Key.Key_Return)

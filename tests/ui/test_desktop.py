@@ -31,7 +31,7 @@ def test_only_the_latest_of_each_identity_is_drawn_in_the_order_of_first_appeara
     first, second, grown = (
         Turn(n, Origin.VOICE, "", 0, response=r) for n, r in ((2, ""), (1, ""), (2, "Hi"))
     )
-    mailbox, words = Mailbox(), Draft("again")
+    mailbox, words = Mailbox(), Draft(1, "again", added="again")
     woken = [mailbox.put(each) for each in (first, Level(0), second, words, grown, words, Level(1))]
     assert woken == [True] + [False] * 6
     assert mailbox.take() == [grown, Level(1), second, words, words]
@@ -47,8 +47,8 @@ def test_updates_and_quit_come_from_any_thread_before_and_during_the_run(desktop
         thread.start()
         thread.join()
 
-    from_a_thread(made.post, Draft("before"))
-    QTimer.singleShot(0, lambda: from_a_thread(made.post, Draft("during")))
+    from_a_thread(made.post, Draft(1, "before"))
+    QTimer.singleShot(0, lambda: from_a_thread(made.post, Draft(1, "before during", added="during")))
     box.textChanged.connect(lambda: "during" in box.toPlainText() and from_a_thread(made.quit))
     made.run(lambda: None)
     assert box.toPlainText() == "before during"

@@ -40,7 +40,7 @@ def test_an_alert_is_a_notification_only_while_the_window_is_out_of_sight(bus, d
     def alert(text):
         with qtbot.waitSignal(desktop.window.findChild(QWidget, "input").textChanged):
             desktop.post(Alert(text))
-            desktop.post(Draft("drawn"))
+            desktop.post(Draft(1, "drawn", added="drawn"))
 
     with Bubbles(bus) as bubbles:
         desktop.window.show()

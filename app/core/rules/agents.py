@@ -10,7 +10,7 @@ from saywell.app.core.events import Configured
 from saywell.app.core.inbox import Utterance
 from saywell.app.core.phrases import phrase
 from saywell.app.core.queues import Item, Kind
-from saywell.app.core.rules import playback
+from saywell.app.core.rules import drafts, playback
 from saywell.app.core.state import Desk, Step
 from saywell.app.journal.entries import Noticed
 from saywell.ui.intents import Switch
@@ -35,7 +35,7 @@ def switch_to(s: Step, agent: str) -> None:
     turns = s.pasts[old.agent].turns
 
     def its_own(item: Item) -> bool:
-        if item.agent != old.agent or item.kind in (Kind.APPROVAL, Kind.QUERY):
+        if item.agent != old.agent or item.kind in (Kind.APPROVAL, Kind.REMINDER, Kind.QUERY):
             return False
         return item.kind is not Kind.AMBIENT or (
             item.turn in turns and turns[item.turn].origin is not Origin.NOTIFY
@@ -46,6 +46,7 @@ def switch_to(s: Step, agent: str) -> None:
     old.notices = old.notices.turn_over()
     with s.at(agent):
         s.do(Switched())
+        drafts.show(s)
     with s.at(old.agent):
         for what in dict.fromkeys(missed):
             announce(s, what)

@@ -9,6 +9,8 @@ from saywell.ui.view import Discretion, LiveWords
 def changed(s: Step, event: events.Discreet) -> None:
     if not event.on:
         s.discretion -= {event.reason}
+        if event.reason is Discretion.CALL:
+            s.asked_in_call = frozenset()
         held, s.held_alert = s.held_alert, ""
         if held:
             s.alert(held)

@@ -29,8 +29,11 @@ def addressed_words(s: Step, utterance: Utterance) -> str | None:
         return words
     if (rest := after_wake_word(words, wake_word)) is not None:
         return rest
-    attentive = utterance.began < s.attentive_until or _unfinished(s, utterance)
-    stops = as_command(words) is Command.STOP and (s.queues.current or s.desk.live_turn)
+    earlier = [place for place in s.desk.inbox.places if place.words and place.id < utterance.id]
+    goes_on = _unfinished(s, utterance) or any(_only_paused(first, utterance) for first in earlier)
+    attentive = utterance.began < s.attentive_until or goes_on
+    busy = s.queues.current or s.desk.live_turn or earlier
+    stops = as_command(words) in (Command.STOP, Command.SCRATCH) and busy
     named = addressee(words, {agent: desk.options.names for agent, desk in s.desks.items()})
     return words if attentive or stops or named else None
 
@@ -89,10 +92,15 @@ def ends_a_sentence(s: Step, utterance: Utterance) -> bool:
 
 def _unfinished(s: Step, utterance: Utterance) -> Utterance | None:
     first, sounded = s.desk.reopenable, s.desk.answer_began
-    if not (first and first.ended is not None and utterance.hands_free and first.id < utterance.id):
+    if first is None or any(first.id < place.id < utterance.id for place in s.desk.inbox.places):
         return None
     little_heard = sounded is None or utterance.began - sounded < _ANSWER_HEARD
-    return first if utterance.began - first.ended < _PAUSE and little_heard else None
+    return first if _only_paused(first, utterance) and little_heard else None
+
+
+def _only_paused(first: Utterance, rest: Utterance) -> bool:
+    in_order = first.hands_free and rest.hands_free and first.id < rest.id and not first.withdrawn
+    return in_order and first.ended is not None and rest.began - first.ended < _PAUSE
 
 
 def _joined(first: str, rest: str) -> str:

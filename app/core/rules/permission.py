@@ -1,17 +1,18 @@
 """Asking the user whether a tool may run, and taking the answer."""
 
+import math
 from dataclasses import replace
 
 from saywell.app.core import events
 from saywell.app.core.approvals import Ask, ask_for
-from saywell.app.core.commands import as_verdict
+from saywell.app.core.commands import Answer, as_answer
 from saywell.app.core.effects import AnswerApproval
 from saywell.app.core.inbox import Utterance
 from saywell.app.core.phrases import phrase
 from saywell.app.core.queues import Item, Kind
-from saywell.app.core.rules import agents, playback
+from saywell.app.core.rules import agents, playback, readings
 from saywell.app.core.state import Step
-from saywell.app.journal.entries import Asked, Decided
+from saywell.app.journal.entries import Asked, Decided, Noticed
 from saywell.ui.intents import Decide, Switch, Verdict
 
 
@@ -43,12 +44,23 @@ def announce(s: Step) -> None:
         return
     if s.now < s.hushed_until and not (s.front.turn and s.front.turn.id == ask.work):
         return
+    _queue(s, ask)
+
+
+def _queue(s: Step, ask: Ask, *, asked_in_call: bool = False) -> None:
     s.approvals = replace(s.approvals, announced=True)
-    s.queues = s.queues.add(Item(Kind.APPROVAL, ask.spoken, ask.agent))
+    s.queues = s.queues.add(Item(Kind.APPROVAL, ask.spoken, ask.agent, asked_in_call=asked_in_call))
+
+
+def repeat(s: Step, ask: Ask) -> None:
+    """The user has asked for it, so it is spoken with Speak off and during a call too."""
+    playback.barge_in(s)
+    _fall_silent(s)
+    _queue(s, ask, asked_in_call=bool(s.discretion))
 
 
 def ask_again(s: Step) -> None:
-    playback.drop(s, lambda item: item.kind is Kind.APPROVAL)
+    _fall_silent(s)
     s.approvals = replace(s.approvals, announced=False)
 
 
@@ -59,17 +71,46 @@ def clicked(s: Step, intent: Decide) -> None:
 
 
 def answered_by(s: Step, utterance: Utterance) -> bool:
-    """A yes counts only for a request that was heard whole; a no needs only to have heard it begin."""
-    ask = s.approvals.current
-    verdict = as_verdict(utterance.words, hands_free=utterance.hands_free)
-    if not ask or not verdict:
+    """Whether it is an answer to a request. One that does not count is never a turn either."""
+    ask, answer = s.approvals.current, as_answer(utterance.words)
+    if answer is None or not _is_for_a_request(s, utterance, answer):
         return False
-    just_asked = utterance.answers == ask.view.id
-    being_asked = s.queues.current is not None and s.queues.current.kind is Kind.APPROVAL
-    counts = (just_asked or being_asked) if verdict is Verdict.DENIED else (just_asked and ask.view.by_voice)
-    if counts:
-        _decide(s, ask, verdict)
-    return counts
+    if ask is None:
+        readings.tell(s, phrase("no_approval"))
+    elif answer.verdict is Verdict.DENIED:
+        _decide(s, ask, Verdict.DENIED)
+    elif not ask.view.by_voice:
+        _remind(s, ask, phrase("click_to_approve"))
+    elif utterance.answers != ask.view.id or answer.doubtful:
+        repeat(s, ask)
+    elif utterance.hands_free and not answer.explicit:
+        _remind(s, ask, phrase("say_approve"))
+    else:
+        _decide(s, ask, Verdict.APPROVED)
+    return True
+
+
+def _is_for_a_request(s: Step, utterance: Utterance, answer: Answer) -> bool:
+    """A plain yes or no may instead answer what the agent in front, or another program, has asked since."""
+    ask, turn = s.approvals.current, s.desk.live_turn
+    if ask is None:
+        return utterance.answers is not None or (answer.explicit and bool(utterance.approval_open or turn))
+    spoken_last = s.approvals.window_end > -math.inf or (
+        s.queues.current is not None and s.queues.current.kind is Kind.APPROVAL
+    )
+    holds_up_the_turn = turn is not None and turn.id == ask.work and utterance.query is None
+    return answer.explicit or spoken_last or utterance.answers is not None or holds_up_the_turn
+
+
+def _remind(s: Step, ask: Ask, text: str) -> None:
+    playback.barge_in(s)
+    playback.drop(s, lambda item: item.kind is Kind.REMINDER)
+    s.do(Noticed(text))
+    s.queues = s.queues.add(Item(Kind.REMINDER, text, ask.agent, asked_in_call=bool(s.discretion)))
+
+
+def _fall_silent(s: Step) -> None:
+    playback.drop(s, lambda item: item.kind in (Kind.APPROVAL, Kind.REMINDER))
 
 
 def deny_all(s: Step, work: int, call: str | None = None) -> None:
@@ -80,7 +121,7 @@ def deny_all(s: Step, work: int, call: str | None = None) -> None:
 
 def _decide(s: Step, ask: Ask, verdict: Verdict) -> None:
     if ask is s.approvals.current:
-        playback.drop(s, lambda item: item.kind is Kind.APPROVAL)
+        _fall_silent(s)
     s.approvals = s.approvals.without(ask)
     with s.at(ask.agent):
         s.do(Decided(ask.view.id, verdict), AnswerApproval(ask.work, ask.view.call.id, verdict))

@@ -30,7 +30,8 @@ def advance(s: Step) -> None:
     item = _next(s)
     if item and item.text is not None:
         s.queues = s.queues.play(item)
-        s.approvals = replace(s.approvals, window_end=-math.inf)
+        if item.kind is not Kind.REMINDER:
+            s.approvals = replace(s.approvals, window_end=-math.inf)
         with s.at(item.agent):
             if item.kind is Kind.ANSWER:
                 s.mark(item.turn, "speech_request")
@@ -44,7 +45,11 @@ def _must_give_way(s: Step, item: Item) -> bool:
 
 
 def _despite_discretion(s: Step, item: Item) -> bool:
-    return item.asked_in_call and Discretion.LOCKED not in s.discretion
+    """During a call, what the user has asked for in it is spoken, with the requests that it leads to."""
+    ask = s.approvals.current
+    turn = ask.work if ask and item.kind is Kind.APPROVAL else item.turn
+    wanted = item.asked_in_call or (item.kind in (Kind.ANSWER, Kind.APPROVAL) and turn in s.asked_in_call)
+    return wanted and Discretion.LOCKED not in s.discretion
 
 
 def _next(s: Step) -> Item | None:

@@ -3,20 +3,20 @@
 from dataclasses import replace
 
 from saywell.app.core import events
-from saywell.app.core.commands import as_command
+from saywell.app.core.commands import as_answer, as_command
 from saywell.app.core.effects import Silence
 from saywell.app.core.inbox import Inbox, Utterance
 from saywell.app.core.phrases import phrase
-from saywell.app.core.rules import hands_free, permission, queries
+from saywell.app.core.rules import drafts, hands_free, permission, queries, stopping
 from saywell.app.core.state import Desk, Step
 from saywell.app.journal import entries as e
-from saywell.ui.view import Delivery, Draft, JobStatus, Origin, Outcome
+from saywell.ui.intents import Switch
+from saywell.ui.view import Delivery, JobStatus, Origin, Outcome
 
 _LEFT_AS = {Delivery.WAITING: Delivery.NOT_PLAYED, Delivery.PLAYING: Delivery.CUT_SHORT}
 
 
 def opened(s: Step) -> None:
-    s.do(*map(Draft, s.past.drafts))
     for agent in s.desks:
         with s.at(agent):
             seated(s)
@@ -34,6 +34,7 @@ def seated(s: Step) -> None:
         for place in s.desk.inbox.captures
     ]
     s.desk.inbox = Inbox((*held, *being_said))
+    drafts.restore(s)
 
 
 def vacated(s: Step) -> None:
@@ -48,6 +49,7 @@ def vacated(s: Step) -> None:
         s.queues = replace(s.queues, playing=None)
     s.queues = s.queues.without(lambda item: item.agent == agent)
     _end_what_was_open(s, reason="left")
+    drafts.keep(s)
     s.desk = Desk(agent, s.desk.options, Inbox(s.desk.inbox.captures))
     s.desks, s.held_alert = {**s.desks, agent: s.desk}, ""
 
@@ -57,6 +59,7 @@ def closing(s: Step) -> None:
     for agent in s.desks:
         with s.at(agent):
             _end_what_was_open(s)
+            drafts.keep(s)
             for place in s.desk.inbox.captures:
                 if place.words and place.capture:  # its clean-up will never end
                     keep_last_words(s, events.Transcribed(place.capture, place.words))
@@ -66,8 +69,14 @@ def keep_last_words(s: Step, event: events.Event) -> None:
     if isinstance(event, events.Transcribed) and (place := s.desk.inbox.captured(event.capture)):
         s.desk.inbox = s.desk.inbox.without(place)
         words = place.words or hands_free.addressed_words(s, replace(place, words=event.text))
-        if words and not as_command(words):
-            s.do(e.Queued(place.id, words, place.origin))
+        if not words or as_command(words) or (place.approval_open and as_answer(words)):
+            return
+        if not place.withdrawn and (place.query is not None or Switch.REVIEW in s.switches):
+            drafts.add(s, words)  # held in line, it would go to the agent on Resume
+            return
+        s.do(e.Queued(place.id, words, place.origin))
+        if place.withdrawn:
+            stopping.withdraw(s, replace(place, capture=None, words=words))
 
 
 def _end_what_was_open(s: Step, reason: str = "closed") -> None:

@@ -6,11 +6,9 @@ from saywell.app.core.events import BETWEEN_TURNS
 from saywell.app.core.inbox import Utterance
 from saywell.app.core.phrases import phrase
 from saywell.app.core.queues import Kind
-from saywell.app.core.rules import permission, playback, queries, readings, turns
+from saywell.app.core.rules import drafts, permission, playback, queries, readings, turns
 from saywell.app.core.state import Step
-from saywell.app.journal.entries import Drafted, Withdrawn
-from saywell.ui.intents import Switch
-from saywell.ui.view import Draft
+from saywell.app.journal.entries import Withdrawn
 
 # Stop asks for quiet, and an ambient item right after it would feel like not being obeyed.
 _HUSH = 10.0
@@ -39,7 +37,7 @@ def escape(s: Step, *, before: int | None = None) -> None:
 def _end_current(s: Step) -> bool:
     """End the answer, reading or ambient item that the user is hearing, if there is one."""
     current = s.queues.current
-    if current is None or current.kind in (Kind.NOTICE, Kind.APPROVAL, Kind.QUERY):
+    if current is None or current.kind in (Kind.NOTICE, Kind.APPROVAL, Kind.REMINDER, Kind.QUERY):
         return False
     if current.kind is not Kind.AMBIENT or current.turn is None:
         playback.drop(s, lambda item: item is current)
@@ -73,25 +71,25 @@ def withdraw(s: Step, utterance: Utterance) -> None:
     s.desk.notices = s.desk.notices.drop(f"queued {utterance.id}")
     s.desk.reopenable = None
     s.do(Withdrawn(utterance.id))
+    if utterance.scratched:
+        drafts.add(s, utterance.words)
 
 
 def scratch(s: Step, before: int) -> None:
-    """The latest utterance goes back to the text box, whether it waits, runs or has been answered."""
-    if s.past.drafts and Switch.REVIEW in s.switches:
-        return  # it is there already
+    """The latest utterance goes back to the text box, whether it is being transcribed, waits or was sent."""
     sent = s.past.latest(lambda turn: not turn.origin.ambient and turn.id not in s.past.withdrawn)
-    waiting = [u for u in s.desk.inbox.waiting if (sent.id if sent else 0) < u.id < before]
-    if waiting:
-        words = waiting[-1].words
-        withdraw(s, waiting[-1])
-    elif sent:
-        words = sent.words
+    latest = max(sent.id if sent else 0, s.desk.last_drafted if s.desk.last_drafted < before else 0)
+    unsent = [u for u in s.desk.inbox.places if latest < u.id < before and not u.scratched]
+    if unsent and unsent[-1].capture is not None:
+        s.desk.inbox = s.desk.inbox.put(replace(unsent[-1], withdrawn=True, scratched=True))
+    elif unsent:
+        withdraw(s, replace(unsent[-1], scratched=True))
+    elif sent and sent.id == latest:
         if s.desk.turn and s.desk.turn.id == sent.id:
             turns.stop(s)
         playback.drop(s, lambda item: item.turn == sent.id)
-        s.desk.cut_off = None
+        s.desk.cut_off, s.desk.taken_back = None, s.desk.options.keeps_history
         s.do(Withdrawn(sent.id))
+        drafts.add(s, sent.words)
     else:
-        readings.tell(s, phrase("nothing_to_scratch"))
-        return
-    s.do(Drafted(words), Draft(words))
+        readings.tell(s, phrase("not_sent" if latest else "nothing_to_scratch"))

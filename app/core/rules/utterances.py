@@ -9,11 +9,20 @@ from saywell.app.core.effects import CleanUp, Cue
 from saywell.app.core.inbox import Utterance
 from saywell.app.core.notices import QUEUED_HOLD, Notice
 from saywell.app.core.phrases import phrase
-from saywell.app.core.rules import agents, hands_free, permission, playback, queries, readings, stopping
+from saywell.app.core.rules import (
+    agents,
+    drafts,
+    hands_free,
+    permission,
+    playback,
+    queries,
+    readings,
+    stopping,
+)
 from saywell.app.core.state import Step
-from saywell.app.journal.entries import Commanded, Drafted, Queued, Retried
+from saywell.app.journal.entries import Commanded, Queued, Retried
 from saywell.ui.intents import Part, Read, Retry, Send, Switch
-from saywell.ui.view import Draft, LiveWords, Origin
+from saywell.ui.view import Discretion, LiveWords, Origin
 
 # Only a script gone wrong, or a radio beside a stuck agent, gets this far ahead.
 _LONGEST_LINE = 100
@@ -46,10 +55,11 @@ def transcribed(s: Step, event: events.Transcribed) -> None:
         _join_line(s, utterance)
         return
     utterance = replace(utterance, raw=event.raw or event.text)
-    if not event.text or (is_murmur(event.text) and s.queues.current) or hands_free.is_echo(s, utterance):
-        return
-    words = hands_free.addressed_words(s, utterance)
-    if words:
+    noise = not event.text or (is_murmur(event.text) and s.queues.current) or hands_free.is_echo(s, utterance)
+    words = None if noise else hands_free.addressed_words(s, utterance)
+    if place.scratched and not words:  # so "scratch that" meant the one before
+        stopping.scratch(s, before=place.id)
+    elif words:
         raw = utterance.raw if utterance.raw != event.text else words
         _take(s, replace(utterance, words=words, raw=raw), capture=event.capture)
     elif words is not None:
@@ -89,7 +99,7 @@ def _take(s: Step, utterance: Utterance, *, capture: int | None = None, from_tex
         pass
     elif (capture is not None and Switch.REVIEW in s.switches) or queries.too_late(s, utterance):
         playback.barge_in(s)
-        s.do(Drafted(utterance.words), Draft(utterance.words))
+        drafts.divert(s, utterance)
     elif not queries.answered_by(s, utterance):
         _address(s, utterance, capture, from_text_box=from_text_box)
 
@@ -110,7 +120,7 @@ def _address(s: Step, utterance: Utterance, capture: int | None, *, from_text_bo
         s.desk.inbox = s.desk.inbox.put(replace(utterance, capture=capture))
         s.do(CleanUp(capture, utterance.words))
     else:
-        _join_line(s, utterance, from_text_box=from_text_box)
+        _join_line(s, utterance)
 
 
 def _asks_permission(s: Step) -> bool:
@@ -118,7 +128,7 @@ def _asks_permission(s: Step) -> bool:
 
 
 def retry(s: Step, intent: Retry) -> None:
-    turn = s.past.latest(lambda turn: turn.can_retry and intent.turn in (None, turn.id))
+    turn = s.past.retryable(intent.turn)
     if turn is None:
         return
     s.do(Retried(turn.id))
@@ -132,27 +142,30 @@ def retry(s: Step, intent: Retry) -> None:
 def _begin(s: Step) -> Utterance:
     return Utterance(
         s.new_id(),
-        answers=s.approvals.answerable(s.now),
+        answers=None if s.queues.playing else s.approvals.answerable(s.now),
+        approval_open=s.approvals.current is not None,
         query=s.open_query.turn if s.open_query else None,
         began=s.now,
         ended=s.now,
     )
 
 
-def _join_line(s: Step, utterance: Utterance, *, from_text_box: bool = False) -> None:
+def _join_line(s: Step, utterance: Utterance) -> None:
     if len(s.desk.inbox.waiting) >= _LONGEST_LINE and not utterance.withdrawn:
-        s.do(Drafted(utterance.words), Draft(utterance.words))
+        drafts.divert(s, utterance)
         readings.tell(s, phrase("line_full"))
         return
     if not utterance.withdrawn:
         utterance = hands_free.with_its_beginning(s, utterance)
-    s.do(Queued(utterance.id, utterance.words, utterance.origin, from_text_box))
+    s.do(Queued(utterance.id, utterance.words, utterance.origin))
     s.desk.inbox = s.desk.inbox.put(utterance)
     if utterance.withdrawn:
         stopping.withdraw(s, utterance)
         return
     s.desk.reopenable, s.desk.answer_began = utterance if utterance.hands_free else None, None
     s.attentive_until = -math.inf
+    if Discretion.CALL in s.discretion and not utterance.hands_free:
+        s.asked_in_call |= {utterance.id}
     playback.barge_in(s)
     if utterance.transcribed is not None and not utterance.hands_free:
         s.cue(Cue("sent"))
@@ -172,9 +185,8 @@ def _obey(s: Step, command: Command, place: int) -> None:
             stopping.scratch(s, before=place)
         case Command.STATUS:
             readings.tell(s, readings.status(s))
-        case Command.REPEAT if s.approvals.current and Switch.SPEAK in s.switches:
-            playback.barge_in(s)
-            permission.ask_again(s)
+        case Command.REPEAT if s.approvals.current:
+            permission.repeat(s, s.approvals.current)
         case Command.REPEAT:
             readings.read(s, Read(Part.SPEECH, _talked_over(s)))
         case Command.READ_FULL:

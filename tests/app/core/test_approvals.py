@@ -18,14 +18,14 @@ def answers(chat):
 
 
 def test_the_request_names_the_tool_and_its_target(asked):
-    assert " ".join(asked.spoken) == "The agent wants to use delete file, with path notes. Approve or deny?"
+    assert " ".join(asked.spoken) == "The agent wants to use delete file. With path: notes. Approve or deny?"
     assert asked.status.approval.call.arguments == '{"path": "notes"}'
 
 
 def test_a_command_is_read_with_the_signs_that_decide_what_it_does(chat):
     chat.user_says("Clean up")
-    chat.agent_asks_to_call("shell", command="rm -rf ~/a/*.txt")
-    assert "rm dash rf tilde slash a slash star dot txt" in " ".join(chat.listen())
+    chat.agent_asks_to_call("shell", command="rm -rf ~/old/*.log")
+    assert "R M, dash R F, space, tilde slash old slash star dot log" in " ".join(chat.listen())
 
 
 @pytest.mark.parametrize(
@@ -46,7 +46,93 @@ def test_a_command_is_read_with_the_signs_that_decide_what_it_does(chat):
 def test_only_a_plain_yes_or_no_answers_it(asked, words, hands_free, outcome):
     asked.user_says(words, hands_free)
     assert answers(asked) == outcome
-    assert (asked.status.approval is None, asked.status.waiting == ()) == (bool(outcome), bool(outcome))
+    assert (asked.status.approval is None) == bool(outcome)
+
+
+@pytest.mark.parametrize("words", ["Okay, hold on", "Yes, but not the notes"])
+def test_anything_else_waits_its_turn(asked, words):
+    asked.user_says(words)
+    assert [waiting.words for waiting in asked.status.waiting] == [words]
+
+
+@pytest.mark.parametrize("words", ["Approve", "Go ahead", "Yes", "Approve?"])
+def test_an_answer_that_comes_too_late_is_never_a_turn_and_the_request_is_asked_again(asked, words):
+    asked.wait(16)
+    asked.user_says(words)
+    assert (answers(asked), asked.status.waiting) == ([], ())
+    assert asked.listen()[0] == "The agent wants to use delete file."
+    asked.user_says("Approve")
+    asked.agent_answers("Deleted.")
+    assert (answers(asked), asked.sent) == ([True], ["Clean up"])
+
+
+def test_a_hands_free_yes_is_told_the_word_and_has_only_the_rest_of_the_time(asked):
+    asked.wait(10)
+    asked.user_says("Yes", hands_free=True)
+    asked.voice_goes_on()
+    echo = asked.user_begins(hands_free=True)
+    asked.user_ends(echo, "Approve")
+    assert (answers(asked), asked.status.waiting) == ([], ())
+    asked.listen()
+    asked.wait(10)
+    asked.user_says("Yes", hands_free=True)
+    assert asked.listen()[-1] == "Approve or deny?"
+    asked.wait(6)
+    asked.user_says("Approve", hands_free=True)
+    assert answers(asked) == []
+    asked.listen()
+    asked.user_says("Yes", hands_free=True)
+    asked.listen()
+    asked.user_says("Approve", hands_free=True)
+    assert answers(asked) == [True]
+
+
+@pytest.mark.parametrize("words", ["Deny", "No"])
+def test_a_denial_counts_at_any_time(asked, words):
+    asked.user_says("Status")
+    asked.listen()
+    asked.wait(600)
+    asked.user_says(words, hands_free=True)
+    assert answers(asked) == [False]
+
+
+@pytest.mark.parametrize("words", ["Approve", "Yes", "Deny"])
+def test_an_answer_to_a_request_that_was_settled_meanwhile_is_never_a_turn(asked, words):
+    capture = asked.user_begins()
+    asked.do(Decide(Verdict.APPROVED))
+    asked.agent_finishes()
+    asked.user_ends(capture, words)
+    assert "Nothing is waiting for your approval." in asked.listen()
+    assert asked.sent == ["Clean up"]
+
+
+def test_a_second_approve_is_not_kept_for_the_agents_next_question(asked):
+    asked.user_says("Approve")
+    asked.user_says("Approve")
+    asked.agent_answers("Deleted. Shall I delete the rest too?")
+    assert asked.sent == ["Clean up"]
+    asked.listen()
+    asked.user_says("Approved")
+    assert asked.sent == ["Clean up", "Approved"]
+
+
+def test_a_yes_to_the_agents_own_question_is_a_turn_though_a_job_still_waits_for_approval(chat):
+    chat.user_says("Tidy up")
+    chat.agent_delegates("Tidy up")
+    chat.agent_asks_to_call("delete_file", work=chat.job, path="notes")
+    chat.listen()
+    chat.agent_answers("Started. Shall I book the room too?")
+    chat.listen()
+    chat.user_says("Yes")
+    assert (answers(chat), chat.sent[-1]) == ([], "Yes")
+
+
+def test_an_approve_that_a_quit_catches_does_not_come_back_as_a_turn(asked):
+    capture = asked.user_begins()
+    asked.do(events.Closing())
+    asked.user_ends(capture, "Approve")
+    asked.open()
+    assert asked.status.waiting == ()
 
 
 def test_a_yes_after_fifteen_seconds_leaves_it_open_until_it_is_repeated(asked):
@@ -91,7 +177,8 @@ def test_what_cannot_be_read_out_whole_needs_a_click(chat, command):
     chat.agent_asks_to_call("shell", command=command)
     assert "check the screen" in " ".join(chat.listen())
     chat.user_says("Approve")
-    assert answers(chat) == []
+    assert (answers(chat), chat.status.waiting) == ([], ())
+    assert "approved on screen" in " ".join(chat.listen())
     chat.do(Decide(Verdict.APPROVED, chat.status.approval.id))
     assert answers(chat) == [True]
 

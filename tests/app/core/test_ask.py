@@ -66,4 +66,4 @@ def test_an_answer_that_outlasts_its_question_goes_to_the_text_box_and_not_to_th
     capture = chat.user_begins()
     chat.do(events.QueryExpired(1))
     chat.user_ends(capture, "Yes, delete it")
-    assert (chat.sent, chat.past.drafts) == ([], ["Yes, delete it"])
+    assert (chat.sent, chat.draft.text) == ([], "Yes, delete it")

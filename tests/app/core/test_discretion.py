@@ -54,8 +54,30 @@ def test_during_a_call_the_key_and_a_reading_still_work(chat):
     chat.user_says("Hello")
     chat.do(TalkKey(down=False))
     chat.agent_answers("Hi.")
+    chat.listen()
     chat.do(Read(Part.SPEECH))
     assert chat.listen() == ["Hi."]
+
+
+def test_a_question_asked_with_the_key_during_a_call_is_answered_aloud_with_its_request(chat):
+    chat.do(events.Discreet(CALL, on=True))
+    chat.do(events.Notified("Secret."))
+    chat.user_says("What is the total?")
+    chat.agent_asks_to_call("search")
+    assert chat.listen() == ["The agent wants to use search.", "Approve or deny?"]
+    chat.user_says("Approve")
+    chat.agent_answers("Forty.")
+    assert chat.listen() == ["Forty."]
+
+
+def test_an_answer_asked_for_in_one_call_is_not_spoken_in_the_next_or_behind_the_lock(chat):
+    chat.do(events.Discreet(CALL, on=True))
+    chat.user_says("What is my salary?")
+    chat.do(events.Discreet(LOCKED, on=True))
+    chat.agent_answers("A lot.")
+    for reason, on in ((CALL, False), (CALL, True), (LOCKED, False)):
+        chat.do(events.Discreet(reason, on))
+    assert chat.listen() == []
 
 
 def test_a_greeting_to_the_call_is_neither_sent_nor_stored(chat):

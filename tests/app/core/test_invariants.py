@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from saywell.agent import port
 from saywell.app.core import effects, events
@@ -22,7 +22,8 @@ from saywell.ui.intents import Switch
 from saywell.ui.view import Alert, Delivery, Discretion, Origin, Outcome
 from tests.rig.chat import Chat
 
-COMMANDS = ["stop", "scratch that", "status", "repeat that", "approve", "no", "mm-hm", ""]
+COMMANDS = ["stop", "scratch that", "status", "repeat that", "approve", "yes", "no", "mm-hm", ""]
+WAKE_WORD = "computer"
 REPLIES = ["Long. <spoken>Answer {}. More.</spoken>", "Answer {}. More.", "- A report\n- for the narrator"]
 CONTROLS = [
     *(intents.Stop(), intents.Escape(), intents.StopAndSend(), intents.Discard(), intents.Resume()),
@@ -30,15 +31,28 @@ CONTROLS = [
     *(intents.Pause(), intents.Skip(1), intents.Skip(-1), events.SpeakerLost()),
     *(events.Discreet(reason, on) for reason in Discretion for on in (True, False, False)),
     *map(intents.Decide, intents.Verdict),
-    *map(intents.Flip, (Switch.SPEAK, Switch.DO_NOT_DISTURB, Switch.LISTEN, Switch.MUTE)),
+    *map(intents.Flip, (Switch.SPEAK, Switch.DO_NOT_DISTURB, Switch.LISTEN, Switch.MUTE, Switch.REVIEW)),
 ]
+
+
+def words_in(text):
+    return set(re.findall(r"utterance \d+", text))
 
 
 class Watched(Chat):
     """Checks every step as it is taken."""
 
+    def __init__(self, **options):
+        self.unsendable = set()  # words that may leave only by way of the text box
+        self.said_last = {}  # for each capture, the utterance that was begun just before it
+        self.latest = None
+        super().__init__(**options)
+
     def open(self):
-        self.captures = []
+        self.captures, self.cleaning = [], []
+        self.words_of, self.stopped_captures = {}, set()
+        self.latest = None
+        self.queued_in_call, self.spoke_in_call = set(), False
         self.once_held = set()
         self.asked_to_hear = set()
         self.good, self.silenced = set(), set()
@@ -55,7 +69,7 @@ class Watched(Chat):
         state = self.state
         copy = replace(state, desks={agent: replace(desk) for agent, desk in state.desks.items()})
         addressed, event = event, event.event if isinstance(event, events.At) else event
-        held = {waiting.turn for waiting in self.status.waiting if waiting.held}
+        held = {place.id for place in state.front.inbox.places if place.held}
         if isinstance(event, events.WorkEnded) and event.failure is None:
             self.good.add(event.work)
         if isinstance(event, events.ApprovalNeeded):
@@ -64,17 +78,58 @@ class Watched(Chat):
             self.silenced |= set(self.past.turns)
             self.quiet_until = self.now + 10
         self.once_held |= held
+        self.asked_to_hear |= {item.turn for item in state.queues.all if item.kind.name == "READING"}
+        self.follow_words(event)
+        told = len(self.requests)
         outcome = super().do(addressed)
+        if entries.Commanded("scratch that") in outcome:
+            self.take_back(self.said_last[event.capture])
+        for request in self.requests[told:]:
+            assert not words_in(repr(request)) & self.unsendable, "withdrawn or unreviewed words were sent"
         assert state == copy, "a step changed the state that it was given"
         for effect in outcome:
             self.check(effect, event)
         return outcome
+
+    def follow_words(self, event):
+        """What the user means to take back, worked out from their acts alone."""
+        match event:
+            case events.Discreet(Discretion.CALL) if Discretion.CALL not in self.status.discretion:
+                self.queued_in_call, self.spoke_in_call = set(), False
+            case events.CaptureBegan():
+                self.said_last[event.capture], self.latest = self.latest, event.capture
+            case events.Transcribed() if event.capture not in self.words_of:
+                self.spoke_in_call = True
+                self.words_of[event.capture] = words_in(event.text)
+                if event.capture in self.stopped_captures or Switch.REVIEW in self.status.switches:
+                    self.unsendable |= words_in(event.text)
+            case intents.Stop():
+                for capture in (*self.captures, *(effect.capture for effect in self.cleaning)):
+                    self.take_back(capture)
+                self.unsendable |= words_in(repr(self.status.waiting))
+            case intents.Discard():
+                self.unsendable |= words_in(repr(self.status.waiting))
+            case intents.Send() | intents.Retry() | intents.Resume():
+                self.latest = None
+                self.said_last = dict.fromkeys(self.said_last)
+
+    def take_back(self, capture):
+        self.stopped_captures.add(capture)
+        self.unsendable |= self.words_of.get(capture, set())
 
     def check(self, effect, event):
         match effect:
             case entries.Heard() if effect.turn not in self.once_held:
                 assert effect.turn > self.last_in_line, "out of capture order"
                 self.last_in_line = effect.turn
+            case entries.Began(origin=Origin.WAKE) if not isinstance(event, events.Opened):
+                assert not self.captures + self.cleaning, "a wake turn began while the user talked"
+                assert all(waiting.held for waiting in self.status.waiting), "a wake turn passed the user"
+            case entries.Queued():
+                self.queued_in_call.add(effect.turn)
+            case effects.CleanUp():
+                self.cleaning.append(effect)
+                assert not words_in(effect.text) & self.unsendable, "withdrawn words went to be cleaned up"
             case entries.Stopped() | entries.Reopened():
                 self.silenced.add(effect.turn)
             case entries.Played(delivery=Delivery.CUT_SHORT | Delivery.NOT_PLAYED):
@@ -85,14 +140,15 @@ class Watched(Chat):
                 self.open_queries.remove(effect.ticket)
             case effects.AnswerApproval():
                 self.open_approvals.remove(effect.call)
-                said_so = isinstance(event, events.Transcribed) and event.text == "approve"
+                said_so = isinstance(event, events.Transcribed) and event.text.endswith(("approve", "yes"))
                 assert (
                     effect.verdict is intents.Verdict.DENIED or said_so or isinstance(event, intents.Decide)
                 )
             case effects.Play():
                 assert not self.captures, "began to play while the user talked"
                 assert not self.status.key_down
-                assert not self.status.discretion or self.is_reading, "spoke unasked during a call"
+                assert Discretion.LOCKED not in self.status.discretion, "spoke behind the lock"
+                assert not self.status.discretion or self.was_asked_for, "spoke unasked during a call"
                 self.check_answer(effect.text)
             case Alert():
                 assert not self.status.discretion
@@ -109,19 +165,26 @@ class Watched(Chat):
         on_purpose = intents.Stop | intents.Escape | intents.StopAndSend | intents.Retry
         if isinstance(event, events.PlaybackEnded | events.Opened | events.Narrated | on_purpose):
             return
-        words = event.text if isinstance(event, events.Transcribed) else None
-        if Switch.SPEAK not in self.status.switches or words in ("stop", "scratch that", "repeat that"):
+        words = event.text if isinstance(event, events.Transcribed) else ""
+        if Switch.SPEAK not in self.status.switches or words.endswith(
+            ("stop", "scratch that", "repeat that")
+        ):
             return
         if turn.origin is not Origin.ASK and turn.id not in self.asked_to_hear | self.past.withdrawn:
             assert not turn.origin.ambient, "an ambient item did not survive"
             assert turn.card.delivery is Delivery.CUT_SHORT, "a newer utterance cancelled an unheard answer"
 
     @property
-    def is_reading(self):
+    def was_asked_for(self):
+        """By a command, an answer to a request, or a turn that joined the line in this call."""
         item = self.state.queues.playing.item
-        if item.kind.name == "READING":
-            self.asked_to_hear.add(item.turn)
-        return item.kind.name == "READING"
+        turn = self.state.approvals.current.work if item.kind.name == "APPROVAL" else item.turn
+        answered = item.kind.name in ("APPROVAL", "REMINDER") and self.spoke_in_call
+        return self.is_reading or answered or turn in self.queued_in_call
+
+    @property
+    def is_reading(self):
+        return self.state.queues.playing.item.kind.name == "READING"
 
 
 class Conversing(RuleBasedStateMachine):
@@ -129,7 +192,13 @@ class Conversing(RuleBasedStateMachine):
         super().__init__()
         self.chat = Watched(colleague="colleague", narrated=frozenset({Origin.VOICE, Origin.WAKE}))
         self.numbers = itertools.count()
-        self.uttered = []
+        self.uttered, self.hands_free = [], set()
+
+    @initialize(
+        wake_word=st.sampled_from(["", WAKE_WORD]), cleans_up=st.booleans(), keeps_history=st.booleans()
+    )
+    def settings_are(self, **options):
+        self.chat.with_options(**options)
 
     def new_words(self):
         self.uttered.append(f"utterance {next(self.numbers)}")
@@ -138,11 +207,47 @@ class Conversing(RuleBasedStateMachine):
     @rule(hands_free=st.booleans())
     def user_begins(self, hands_free):
         self.chat.captures.append(self.chat.user_begins(hands_free))
+        if hands_free:
+            self.hands_free.add(self.chat.captures[-1])
 
     @precondition(lambda self: self.chat.captures)
     @rule(command=st.none() | st.sampled_from(COMMANDS), which=st.sampled_from([0, 0, -1]))
     def transcription_ends(self, command, which):
-        self.chat.user_ends(self.chat.captures.pop(which), self.new_words() if command is None else command)
+        capture, words = self.chat.captures.pop(which), self.new_words() if command is None else command
+        needs_it = self.chat.options.wake_word and capture in self.hands_free and words not in ("mm-hm", "")
+        self.chat.user_ends(capture, f"{WAKE_WORD}, {words}" if needs_it else words)
+
+    @precondition(lambda self: self.chat.cleaning)
+    @rule(which=st.sampled_from([0, 0, -1]))
+    def clean_up_ends(self, which):
+        effect = self.chat.cleaning.pop(which)
+        self.chat.do(events.Transcribed(effect.capture, f"{effect.text}."))
+
+    @precondition(lambda self: self.chat.options.wake_word and not (self.chat.captures or self.chat.cleaning))
+    @rule()
+    def someone_else_talks(self):
+        chat = self.chat
+        chat.wait(16)
+        capture = chat.user_begins(hands_free=True)
+        chat.captures.append(capture)
+        chat.do(events.HeardSoFar(capture, "A bystander"))
+        chat.user_ends(chat.captures.pop(), "A bystander's words")
+        assert "bystander" not in repr((chat.records[-20:], chat.actions[-20:], chat.state))
+
+    @rule(then=st.sampled_from([intents.Retry(), intents.Resume(), intents.StopAndSend()]))
+    def user_takes_it_back_and_clicks(self, then):
+        self.user_says(None)
+        self.user_says("scratch that")
+        self.chat.do(then)
+
+    @precondition(lambda self: self.chat.draft.text)
+    @rule(sends=st.booleans())
+    def user_empties_the_text_box(self, sends):
+        if sends:
+            self.chat.unsendable -= words_in(self.chat.draft.text)
+            self.chat.user_sends_draft()
+        else:
+            self.chat.user_edits_draft("")
 
     @rule(command=st.none() | st.none() | st.sampled_from(COMMANDS))
     def user_says(self, command):
@@ -173,7 +278,13 @@ class Conversing(RuleBasedStateMachine):
 
     @rule(control=st.sampled_from(CONTROLS))
     def user_clicks(self, control):
-        self.chat.do(control)
+        chat = self.chat
+        call_begins = control == events.Discreet(Discretion.CALL, on=True) and not chat.status.key_down
+        for_the_call = [capture for capture in chat.captures if call_begins and capture in self.hands_free]
+        chat.captures = [capture for capture in chat.captures if capture not in for_the_call]
+        chat.do(control)
+        for capture in for_the_call:
+            chat.user_ends(capture, f"{WAKE_WORD}, greet the bystander")
 
     @precondition(lambda self: self.chat.turn)
     @rule(action=st.sampled_from(["accept", "write", "call", "ask", "delegate"]))
@@ -242,16 +353,20 @@ class Conversing(RuleBasedStateMachine):
     @precondition(lambda self: len(self.chat.records) > 20)
     @rule(crash=st.booleans())
     def restart(self, crash):
-        self.chat.open() if crash else self.quit_and_open()
-
-    def quit_and_open(self):
-        Chat.do(self.chat, events.Closing())
-        self.chat.open()
+        chat, draft = self.chat, self.chat.draft.text
+        if crash:  # words are journalled once they are whole
+            unfinished = words_in(repr(chat.cleaning))
+            self.uttered = [words for words in self.uttered if words not in unfinished]
+        else:
+            Chat.do(chat, events.Closing())
+        chat.open()
+        assert chat.draft.text.startswith(draft) if not crash else chat.draft.text == draft
 
     @invariant()
     def ambient_plays_only_in_a_quiet_room(self):
         chat = self.chat
-        if chat.playing and not chat.is_reading and chat.playing.text.startswith("News"):
+        turn = chat.playing and chat.past.turns.get(chat.state.queues.playing.item.turn)
+        if turn and turn.origin in (Origin.NOTIFY, Origin.WAKE) and not chat.is_reading:
             assert not (chat.turn and not chat.past.turns[chat.turn].origin.ambient)
             assert not chat.captures
             assert chat.now >= chat.quiet_until
@@ -270,12 +385,13 @@ class Conversing(RuleBasedStateMachine):
         chat = self.chat
         self.let_everything_finish()
         assert not chat.status.waiting, "a place in line never resolved"
+        assert "bystander" not in repr(chat.records), "words that were for someone else were stored"
         assert not chat.open_approvals, "an approval was never answered"
         drafts = [entry.text for entry in chat.entries("drafted")]
         kept = re.findall(r"utterance \d+", " ".join([turn.words for turn in chat.turns] + drafts))
         answers = {answer.text for answer in chat.done(effects.AnswerQuery)}
         answers &= set(self.uttered)
-        assert not answers & set(chat.sent), "an answer to `ask` reached the agent"
+        assert not answers & words_in(repr(chat.sent)), "an answer to `ask` reached the agent"
         assert set(self.uttered) <= set(kept), "the user's words were lost"
         for turn in chat.turns:
             assert turn.outcome is not Outcome.RUNNING
@@ -301,6 +417,8 @@ class Conversing(RuleBasedStateMachine):
             chat.user_flips(Switch.DO_NOT_DISTURB)
         while chat.captures:
             self.transcription_ends(None, 0)
+        while chat.cleaning:
+            self.clean_up_ends(0)
         while chat.open_queries:
             self.an_asker_gives_up()
         chat.do(intents.Resume())
@@ -318,5 +436,5 @@ class Conversing(RuleBasedStateMachine):
 TestInvariants = Conversing.TestCase
 # Shrinking takes minutes; add Phase.shrink to hunt a failure down.
 TestInvariants.settings = settings(
-    derandomize=True, max_examples=200, stateful_step_count=60, deadline=None, phases=[Phase.generate]
+    derandomize=True, max_examples=300, stateful_step_count=60, deadline=None, phases=[Phase.generate]
 )

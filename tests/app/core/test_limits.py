@@ -1,11 +1,11 @@
-from saywell.ui.view import Draft, JobStatus
+from saywell.ui.view import JobStatus
 from tests.rig.chat import Chat
 
 
 def test_past_a_hundred_waiting_utterances_the_next_is_kept_in_the_text_box(chat):
     for number in range(102):
         chat.user_types(f"Message {number}")
-    assert (len(chat.status.waiting), chat.done(Draft)) == (100, [Draft("Message 101")])
+    assert (len(chat.status.waiting), chat.draft.text) == (100, "Message 101")
     assert chat.listen()[0].startswith("Too many messages")
 
 

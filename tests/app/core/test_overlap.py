@@ -2,7 +2,7 @@ import pytest
 
 from saywell.app.core import effects
 from saywell.ui.intents import Discard, Escape, Resume, Retry, Send, StopAndSend, Switch, TalkKey
-from saywell.ui.view import Delivery, Draft, Outcome
+from saywell.ui.view import Delivery, Outcome
 
 
 def answering(chat, speech="One two three four. Five six seven eight. Nine ten."):
@@ -220,7 +220,7 @@ def test_scratch_that_stops_the_turn_and_returns_its_words(chat):
     chat.user_says("Mail everyone")
     chat.user_says("Scratch that")
     chat.agent_answers("Mailed.")
-    assert (chat.listen(), chat.done(Draft)) == ([], [Draft("Mail everyone")])
+    assert (chat.listen(), chat.draft.text) == ([], "Mail everyone")
     chat.user_says("Mail Ada")
     assert chat.requests[-1].history == ()
 
@@ -229,13 +229,13 @@ def test_scratch_that_takes_a_waiting_utterance_and_leaves_the_running_turn(chat
     for words in ("One", "Two", "Scratch that"):
         chat.user_says(words)
     chat.agent_answers("First.")
-    assert (chat.sent, chat.listen(), chat.done(Draft)) == (["One"], ["First."], [Draft("Two")])
+    assert (chat.sent, chat.listen(), chat.draft.text) == (["One"], ["First."], "Two")
 
 
 def test_with_review_on_a_transcript_waits_in_the_text_box_and_is_still_a_voice_turn(chat):
     chat.user_flips(Switch.REVIEW)
     chat.user_says("Mail Ida")
-    assert (chat.sent, chat.done(Draft)) == ([], [Draft("Mail Ida")])
+    assert (chat.sent, chat.draft.text, chat.draft.spoken) == ([], "Mail Ida", True)
     chat.do(Send("Mail Ada", voice=True))
     assert (chat.sent, chat.requests[0].voice) == (["Mail Ada"], True)
 
@@ -256,4 +256,4 @@ def test_scratch_that_under_review_leaves_the_turn_before_alone(chat):
     chat.user_flips(Switch.REVIEW)
     chat.user_says("Mail Ida")
     chat.user_says("Scratch that")
-    assert (chat.turns[0].outcome, chat.done(Draft)) == (Outcome.RUNNING, [Draft("Mail Ida")])
+    assert (chat.turns[0].outcome, chat.draft.text) == (Outcome.RUNNING, "Mail Ida")

@@ -1,8 +1,8 @@
 import pytest
 
 from saywell.app.core import events
-from saywell.ui.intents import Resume, Retry, Send, Switch
-from saywell.ui.view import Delivery, Draft, JobStatus, Outcome
+from saywell.ui.intents import Resume, Retry, Switch
+from saywell.ui.view import Delivery, JobStatus, Outcome
 
 
 @pytest.fixture(params=["quit", "crash"])
@@ -64,9 +64,18 @@ def test_a_transcript_under_review_comes_back_to_the_text_box_until_it_is_sent(c
     chat.user_flips(Switch.REVIEW)
     chat.user_says("Mail Ada")
     restart()
-    chat.do(Send("Mail Ada", voice=True))
+    assert (chat.draft.text, chat.draft.spoken) == ("Mail Ada", True)
+    chat.user_sends_draft()
     restart()
-    assert chat.done(Draft) == [Draft("Mail Ada")] * 2
+    assert (chat.sent, chat.draft.text) == (["Mail Ada"], "")
+
+
+def test_words_that_were_cleared_from_the_text_box_stay_gone(chat, restart):
+    chat.user_says("Delete the branches")
+    chat.user_says("Scratch that")
+    chat.user_edits_draft("")
+    restart()
+    assert chat.draft.text == ""
 
 
 def test_words_that_were_being_transcribed_at_a_quit_come_back_held(chat):

@@ -45,6 +45,7 @@ ONE_OF_EACH = [
     e.Withdrawn(7),
     e.Began(8, Origin.ASK),
     e.Answered(8, None),
+    e.DraftKept(TEXT, spoken=True),
 ]
 RECORDS = [e.Record(offset, 1000.0 + offset, entry) for offset, entry in enumerate(ONE_OF_EACH)]
 
