@@ -16,7 +16,7 @@ def test_opencode_runs_a_tool_on_a_spoken_yes(saywell, tmp_path):
             "--say", "Make it", "--say", "Yes", "--acp", opencode.command_line, "--folder", opencode.folder
         )
     assert (opencode.folder / "made").exists()
-    assert "touch made" in texts(events, "approval")[0]
+    assert "run: touch, made." in texts(events, "approval")[0]
     assert texts(events, "speech") == ["It is made."]
 
 
