@@ -1,7 +1,7 @@
 """The two requests that Saywell makes of the model hub: list a repository, and download a file.
 
 huggingface_hub's own download throws away a partial file when it is interrupted, and a model can
-be gigabytes. So only the user's token comes from that library.
+be gigabytes. So only the user's stored login comes from that library.
 """
 
 import glob
@@ -10,23 +10,26 @@ import os
 import re
 import shutil
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
 import httpx
-from huggingface_hub import get_token
 from pydantic import BaseModel, ValidationError
 
+from saywell.agent.connections import check_key
 from saywell.agent.errors import SaywellError
 
+HUB = "https://huggingface.co"
 CONNECT_SECONDS = 10  # longer than any working network needs
 STALL_SECONDS = 20  # a download this quiet is dead; HF_HUB_DOWNLOAD_TIMEOUT overrides it
 FRUITLESS_TRIES = 3  # a cut download is resumed at once, until this many tries have added nothing
 RETRY_SECONDS = 4.0  # after such a try: Wi-Fi takes some seconds to return when the machine wakes
 PAUSE_STEPS = 40  # a quit is noticed between them
+
+_NEEDS_A_TOKEN = (httpx.codes.UNAUTHORIZED, httpx.codes.FORBIDDEN)
 
 Report = Callable[[int, int | None], None]
 
@@ -45,6 +48,27 @@ class _Remote:
     version: str
     size: int | None
     sha256: str | None
+
+
+class _TokenOnDemand(httpx.Auth):
+    """Asks without the token, and again with it only when the hub itself refuses."""
+
+    def auth_flow(self, request: httpx.Request) -> Generator[httpx.Request, httpx.Response, None]:
+        response = yield request
+        refused = response.status_code in _NEEDS_A_TOKEN and response.url.netloc == request.url.netloc
+        if refused and (token := _token()):
+            check_key(token, "HF_TOKEN", SaywellError)
+            request.headers["Authorization"] = f"Bearer {token}"  # httpx drops it on a redirect elsewhere
+            yield request
+
+
+def _token() -> str | None:
+    """A stored login is for the hub alone. To renew one, the library would even send it to the mirror."""
+    if _endpoint() != HUB:
+        return os.environ.get("HF_TOKEN", "").strip()
+    from huggingface_hub import get_token
+
+    return get_token()
 
 
 def list_files(repo: str) -> list[str]:
@@ -71,7 +95,7 @@ def download(repo: str, filename: str, target: Path, report: Report) -> Path:
 
 
 def _endpoint() -> str:
-    return (os.environ.get("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
+    return (os.environ.get("HF_ENDPOINT") or HUB).rstrip("/")
 
 
 @contextmanager
@@ -80,13 +104,10 @@ def _client(wanted: str) -> Iterator[httpx.Client]:
     if os.environ.get("HF_HUB_OFFLINE", "").lower() in ("1", "on", "yes", "true"):
         raise SaywellError(f"{wanted} is not on this machine. Unset HF_HUB_OFFLINE to download it.")
     headers = {"User-Agent": "saywell", "Accept-Encoding": "identity"}  # ranges count stored bytes
-    if token := get_token():
-        headers["Authorization"] = f"Bearer {token}"  # httpx drops it on a redirect to another host
     stall = float(os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT") or STALL_SECONDS)
+    timeout, auth = httpx.Timeout(stall, connect=CONNECT_SECONDS), _TokenOnDemand()
     try:
-        client = httpx.Client(
-            headers=headers, timeout=httpx.Timeout(stall, connect=CONNECT_SECONDS), follow_redirects=True
-        )
+        client = httpx.Client(headers=headers, timeout=timeout, auth=auth, follow_redirects=True)
     except (ImportError, ValueError, httpx.InvalidURL) as error:
         raise SaywellError(
             f"Could not download {wanted}: the proxy setting is not usable. "
@@ -96,7 +117,7 @@ def _client(wanted: str) -> Iterator[httpx.Client]:
         with client:
             yield client
     except httpx.HTTPStatusError as error:
-        raise _refusal(wanted, error.response.status_code) from error
+        raise _refusal(wanted, error.response) from error
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         raise SaywellError(
             f"Could not download {wanted} from {_endpoint()}: {str(error) or 'no answer'}. "
@@ -104,7 +125,13 @@ def _client(wanted: str) -> Iterator[httpx.Client]:
         ) from error
 
 
-def _refusal(wanted: str, status: int) -> SaywellError:
+def _refusal(wanted: str, response: httpx.Response) -> SaywellError:
+    status = response.status_code
+    if status in _NEEDS_A_TOKEN and "Authorization" in response.request.headers:
+        return SaywellError(
+            f"The model hub refused {wanted}, with your token too (HTTP {status}). Check the name; "
+            "if it is right, set HF_TOKEN to a token that is still valid and may read it."
+        )
     # The hub answers 401 for a repository that does not exist, so as not to reveal private ones.
     if status in (401, 403, 404):
         return SaywellError(

@@ -142,6 +142,48 @@ def test_the_token_opens_a_gated_model_and_goes_to_the_hub_alone(remote, monkeyp
     assert {headers["authorization"] for _, path, headers in remote.requests if "/store/" in path} == {None}
 
 
+def tokens_sent(remote):
+    return {headers["authorization"] for _, _, headers in remote.requests} - {None}
+
+
+def test_a_public_model_gets_no_token_so_a_stale_one_does_no_harm(remote, monkeypatch):
+    monkeypatch.setenv("HF_TOKEN", "hf_stale")
+    assert hub.list_files("acme/voice") == ["en/model.onnx"]
+    assert fetch().read_bytes() == MODEL
+    with pytest.raises(SaywellError, match="does not offer"):
+        hub.fetch("acme/voice", "nothing", unheard)
+    assert tokens_sent(remote) == set()
+
+
+def test_a_refusal_from_behind_a_redirect_draws_no_token(remote, monkeypatch):
+    monkeypatch.setenv("HF_TOKEN", "hf_test")
+    remote.store_refuses = True
+    with pytest.raises(SaywellError, match="HTTP 403"):
+        fetch()
+    assert tokens_sent(remote) == set()
+
+
+def test_a_stored_login_goes_to_the_hub_and_never_to_a_mirror(remote, monkeypatch, tmp_path):
+    remote.token = "hf_test"
+    (tmp_path / "token").write_text("hf_test\n")
+    with pytest.raises(SaywellError, match="set HF_TOKEN"):
+        fetch()
+    assert tokens_sent(remote) == set()
+
+    monkeypatch.setattr("saywell.agent.hub_client.HUB", remote.url)
+    remote.cuts = [300_000]
+    assert fetch().read_bytes() == MODEL
+
+
+@pytest.mark.parametrize(("token", "cause"), [("hf_stale", "with your token too"), ("hf_é", "stray char")])
+def test_a_bad_token_for_a_gated_model_is_named_as_the_cause(remote, monkeypatch, token, cause):
+    remote.token = "hf_test"
+    monkeypatch.setenv("HF_TOKEN", token)
+    with pytest.raises(SaywellError, match=cause) as refusal:
+        fetch()
+    assert token not in str(refusal.value)
+
+
 @pytest.mark.parametrize("tells_length", [True, False])
 def test_the_environments_proxy_carries_every_request_and_a_cut_resumes(remote, monkeypatch, tells_length):
     monkeypatch.setenv("HTTP_PROXY", remote.store_url)

@@ -19,6 +19,7 @@ class ScriptedHub:
         self.tells_length = True  # without it, as through some proxies, a cut looks like the end
         self.damages = False
         self.sign_in_page = False
+        self.store_refuses = False
         self.url = self.store_url = ""
 
 
@@ -31,7 +32,7 @@ def scripted_hub(monkeypatch, folder):
             monkeypatch.delenv(name, raising=False)
             monkeypatch.delenv(name.lower(), raising=False)
         monkeypatch.setenv("HF_ENDPOINT", hub.url)
-        monkeypatch.setattr("huggingface_hub.constants.HF_TOKEN_PATH", str(folder / "no-token"))
+        monkeypatch.setattr("huggingface_hub.constants.HF_TOKEN_PATH", str(folder.parent / "token"))
         monkeypatch.setattr("saywell.agent.hub_client.RETRY_SECONDS", 0)
         monkeypatch.setattr("saywell.agent.hub.models_folder", lambda: folder)
         yield hub
@@ -61,10 +62,13 @@ class _Handler(BaseHTTPRequestHandler):
     do_HEAD = do_GET
 
     def route(self, hub, parts):
-        allowed = hub.token is None or self.headers["authorization"] == f"Bearer {hub.token}"
+        # The real one, too, refuses a wrong token even for a public model.
+        allowed = self.headers["authorization"] == (hub.token and f"Bearer {hub.token}")
         match parts:
             case _ if hub.sign_in_page:
                 self.answer(200, b"<html>Accept our terms</html>")
+            case ["store", *_] if hub.store_refuses:
+                self.answer(403)
             case ["store", owner, name, *file]:
                 self.send_file(hub, hub.repos[f"{owner}/{name}"]["/".join(file)])
             case ["api", "models", owner, name] if allowed and f"{owner}/{name}" in hub.repos:
