@@ -1,14 +1,21 @@
 """Keeps the latest survey of the sound server, by its events, on a thread that nothing waits for."""
 
+import ctypes.util
 import logging
 import threading
 import time
 from collections.abc import Callable
 
-import pulsectl
-
 from saywell.audio.devices.pulse.reading import CLIENT_NAME, read
 from saywell.audio.devices.survey import Survey
+
+# pulsectl asks for "libpulse" where "pulse" is meant, and Python would run the C compiler in search of it.
+_find_library = ctypes.util.find_library
+ctypes.util.find_library = lambda name: _find_library("pulse" if name == "libpulse" else name)
+try:
+    import pulsectl
+finally:
+    ctypes.util.find_library = _find_library
 
 log = logging.getLogger(__name__)
 
