@@ -18,6 +18,7 @@ from saywell.audio.playback.player import Player
 from saywell.audio.playback.speaker import Speaker
 from saywell.audio.playback.synthesis import Phrase
 from saywell.audio.ports import AudioDevice, Voice
+from saywell.audio.speakable.language import detector
 from saywell.ui.view import Discretion, Level
 
 
@@ -39,6 +40,7 @@ class Sound:
 
     def start_voice(self, voice: Voice) -> None:
         self._tasks.spawn(self._start("speaker", voice.start()))
+        self._tasks.spawn(asyncio.to_thread(detector))  # or the first answer would wait for it
 
     async def _start(self, topic: str, starting: Awaitable[object]) -> None:
         try:

@@ -1,80 +1,79 @@
 """Which language a text is in, well enough to choose a voice."""
 
 import re
+from functools import cache
+from io import BytesIO
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from py3langid.langid import LanguageIdentifier
 
 SAMPLE = 1000  # characters; more would not change the answer
-LEAST_EVIDENCE = 2  # one foreign word is a name or a loan
-CLEAR_LEAD = 2  # times the default language's evidence
+# A wrong guess costs a voice's download and an answer that nobody can follow, so the more a text could
+# be English that is full of names, the higher the detector's score must be.
+SCORE_FOR_FEW_WORDS = 0.7
+SCORE_FOR_ASCII = 0.4
+LEAST_SCORE = 0.1
+PLAUSIBLE = 0.05  # of the best score, keeps the expected language; Danish and Norwegian are often a toss-up
 
-_NOT_PROSE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`|(?<!\S)[!-~]*?[/_@\\][!-~]*", re.DOTALL)
-_NAME = re.compile(r"(?<=[\w,] )[A-Z]\w*")  # "Los Angeles" is no sign of Spanish
-_WORD = re.compile(r"(?<![\w.])[^\W\d_]++(?!\.\w)")
-
-# Each script with the languages that are written in it, the likeliest first.
-_SCRIPTS = {
-    r"[\u3040-\u30ff\u3400-\u9fff]": ("zh", "ja"),
-    r"[\uac00-\ud7af]{1,2}": ("ko",),
-    r"[\u0400-\u04ff]+": ("ru", "uk", "bg", "sr", "kk"),
-    r"[\u0370-\u03ff]{2,}": ("el",),
-    r"[\u0590-\u05ff]+": ("he",),
-    r"[\u0600-\u06ff]+": ("ar", "fa", "ur"),
-    r"[\u0900-\u097f]+": ("hi", "mr", "ne"),
-    r"[\u0e00-\u0e7f]{1,4}": ("th",),
-}
-_TELLING_LETTERS = {"ja": r"[\u3040-\u30ff]", "uk": "[іїєґ]", "ru": "[ыэё]", "fa": "[پچژگکی]"}
-
-_COMMON_WORDS = {
-    "en": "the and is are was were of to in it that this you for with not have has be on i a an as at no"
-    " do so can will all what yes done there but or from we my your me by if",
-    "de": "der die das und ist sind nicht ich sie es ein eine einen mit für auf zu den dem von wir du habe"
-    " hat wurde auch aber oder wie was ja nein bitte danke noch im in an kein keine alle heute guten"
-    " so gibt",
-    "fr": "le la les des est sont et une un je vous nous pas que qui dans pour avec sur ce cette il elle"
-    " du de au en ne oui merci bonjour été mais ai fait tous a on à",
-    "es": "el la los las es son y una un que de en no por para con del está están se lo su pero sí gracias"
-    " hola como más hay he ha muy todo todas hace hoy a me",
-    "it": "il lo la gli le è sono e una un che di in non per con del della ho ha ma sì grazie ciao come"
-    " più questo anche nel tutti stato a i",
-    "pt": "o os as é são e uma um que de em não para com do da dos está você mas sim obrigado olá como"
-    " mais foi eu no na isso todos a",
-    "nl": "de het een en is zijn niet ik je van met voor op dat dit er maar ook heb heeft wordt naar nee"
-    " geen alle in we was",
-    "pl": "nie jest są się na że to i w z do jak ale czy dla tak już został oraz jestem wszystkie dziękuję",
-    "sv": "och är inte jag det att en ett på för med har som av till den kan alla tack",
-    "tr": "ve bir bu için değil ile çok var yok ben evet hayır daha olarak ama tüm merhaba",
-}
-_WORDS = {language: frozenset(words.split()) for language, words in _COMMON_WORDS.items()}
-_ACCENTS = {"de": "ßäöü", "fr": "èêçùœ", "es": "ñ", "pt": "ãõ", "pl": "łżąęśćń", "sv": "å", "tr": "ğış"}
+_NOT_PROSE = re.compile(
+    r"```.*?(?:```|\Z)|`[^`\n]*`|(?<!\S)[!-~]*?(?:[/_@\\=]|[a-z]\.[a-z]|[a-z][A-Z]|--)[!-~]*|[\ud800-\udfff]",
+    re.DOTALL,
+)
+_QUOTED = re.compile(r"[\"“„«][^\"“”«»\n]{1,200}[\"“”»]")
+_LATER_WORD = re.compile(r"(?<=[\w,] )\w+")
+_LATIN_WORD = re.compile(r"[A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ]+")
+# Chinese, Japanese and Thai have no spaces. A lone Greek letter is mathematics.
+_OTHER_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]{1,2}|[ก-๛]{1,4}|[Ͱ-෿Ⴀ-ჿ]{2,}")
+_ENGLISH_WORD = re.compile(r"\b(?:the|an?|and|is|are|was|of|to|in|it|for|with|not|means|says)\b")
+_LATIN_START = re.compile(r"^\W*[A-Z][a-z]", re.ASCII)
+_SAME_VOICE = {"nn": "no", "wuu": "zh", "yue": "zh", "arz": "ar", "ary": "ar", "la": ""}
+_WEIGHTS = {"ru": 2}  # the detector takes each Cyrillic language to be as likely as the next
 
 
-def guess_language(text: str, default: str = "en") -> str:
-    """An ISO 639-1 code: `default`, unless the start of the text is clearly in another language."""
-    sample = _NOT_PROSE.sub(" ", text[:SAMPLE])
-    words = set(_WORD.findall(_NAME.sub("", sample).lower()))
-    return _by_script(sample.lower(), default) or _by_words(words, default)
+def guess_language(text: str, expected: str = "en") -> str:
+    """An ISO 639-1 code: `expected`, unless the start of the text is clearly in another language.
+
+    `expected` is the language that is set, or else the one that was last heard.
+    """
+    prose = _NOT_PROSE.sub(" ", text[:SAMPLE])
+    if len(_LATIN_WORD.findall(unquoted := _QUOTED.sub(" ", prose))) > 1:
+        prose = unquoted
+    # "Los Angeles" is no sign of Spanish.
+    prose = _LATER_WORD.sub(lambda word: "" if word[0][0].isupper() else word[0], prose)
+    english = len(_ENGLISH_WORD.findall(prose))
+    # Commands and products keep their Latin letters in any language, so they do not count against it.
+    if len(_OTHER_WORD.findall(prose)) > english + bool(_LATIN_START.match(prose)):
+        return _likeliest(_LATIN_WORD.sub(" ", prose), expected, 0)
+    prose = _OTHER_WORD.sub(" ", prose)
+    words = len(_LATIN_WORD.findall(prose))
+    if words < 2:
+        return expected
+    few = words - english <= 2
+    needed = SCORE_FOR_FEW_WORDS if few else SCORE_FOR_ASCII if prose.isascii() else LEAST_SCORE
+    return _likeliest(prose, expected, needed)
 
 
-def _by_script(sample: str, default: str) -> str | None:
-    if sample.isascii():
-        return None
-    latin = len(re.findall("[a-z]{2,}", sample))
-    for script, languages in _SCRIPTS.items():
-        if len(re.findall(script, sample)) > latin:
-            told = (
-                code
-                for code, letters in _TELLING_LETTERS.items()
-                if code in languages and re.search(letters, sample)
-            )
-            return next(told, default if default in languages else languages[0])
-    return None
+@cache
+def detector() -> "LanguageIdentifier":
+    """Takes half a second, so the app calls it in a worker as it starts."""
+    import lzma
+
+    import numpy as np
+    from py3langid.langid import MODEL_DIR, MODEL_FILE, LanguageIdentifier
+
+    # Its own loader would unpack the model into a temporary file of 65 MB at every start.
+    with np.load(BytesIO(lzma.decompress((MODEL_DIR / MODEL_FILE).read_bytes()))) as model:
+        weights = model["ptc"], model["pc"], model["classes"].tolist()
+        moves, features, rows = (model[name].data for name in ("nextmove", "out_feat", "nextmove_row"))
+    return LanguageIdentifier(*weights, moves, features, norm_probs=True, tk_row=rows)
 
 
-def _by_words(words: set[str], default: str) -> str:
-    def evidence(language: str) -> int:
-        accents = set(_ACCENTS.get(language, ""))
-        return sum(word in _WORDS.get(language, ()) or not accents.isdisjoint(word) for word in words)
-
-    scores = {language: evidence(language) for language in _WORDS}
-    best, second = sorted(scores, key=scores.__getitem__, reverse=True)[:2]
-    needed = max(LEAST_EVIDENCE, CLEAR_LEAD * scores.get(default, 0), scores[second] + 1)
-    return best if scores[best] >= needed else default
+def _likeliest(prose: str, expected: str, needed: float) -> str:
+    scores = {expected: 0.0}
+    for label, score in detector().rank(prose):
+        if len(code := _SAME_VOICE.get(label, label)) == 2:
+            scores[code] = scores.get(code, 0) + score * _WEIGHTS.get(code, 1)
+    best = max(scores, key=scores.__getitem__)
+    sure = best == "en" or scores[best] >= needed  # the English voice is always there
+    return best if sure and scores[expected] < PLAUSIBLE * scores[best] else expected

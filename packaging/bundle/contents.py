@@ -8,6 +8,7 @@ DATA = {
     "saywell.resources": ["**/*"],
     "faster_whisper": ["assets/*.onnx"],
     "piper": ["espeak-ng-data/**/*", "tashkeel/*", "hebrew/*"],
+    "py3langid": ["data/model.npz.xz"],
     "spellchecker": ["resources/en.json.gz"],
 }
 
