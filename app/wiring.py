@@ -1,6 +1,7 @@
 """The one place where the parts are put together."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
@@ -114,7 +115,11 @@ class Wiring:
 
         menu = tuple((other.name, adapters.of(other).label) for other in plan.agents)
         setup = Setup(front.label, front.caveat, f"{audio_goes_to} {text_goes_to}".strip(), choice.name, menu)
-        options = _options(plan, choice, front, adapters.of(colleague).label if colleague else None, narrated)
+        options = _options(plan, choice, front, narrated)
+        if colleague:
+            options = replace(
+                options, colleague=adapters.of(colleague).label, colleague_folder=_folder(colleague)
+            )
         return Seat(
             choice.identity, options, team, (toolbox, adapters), voice, setup, look_of(settings, choice)
         )
@@ -155,15 +160,13 @@ def _team(
     )
 
 
-def _options(
-    plan: Plan, choice: agents.Choice, front: Adapter, colleague: str | None, narrated: frozenset[Origin]
-) -> Options:
+def _options(plan: Plan, choice: agents.Choice, front: Adapter, narrated: frozenset[Origin]) -> Options:
     settings = plan.settings
     # Only what the user has set up answers to its name; a program that was merely found does not.
     set_up = choice.name in settings.agents or (choice is plan.agents[0] and settings.agents)
     return Options(
         names=(choice.name, *choice.settings.aliases) if set_up else (),
-        colleague=colleague,
+        folder=_folder(choice),
         narrated=narrated,
         stream_ambient=settings.voice.stream_ambient,
         keeps_history=choice.settings.protocol in ("acp", "letta") or choice.settings.remembers,
@@ -174,6 +177,10 @@ def _options(
         cues=settings.voice.cues and not plan.scripted,
         language="en" if settings.hearing.language == "auto" else settings.hearing.language,
     )
+
+
+def _folder(choice: agents.Choice) -> str:
+    return str(choice.folder) if choice.settings.protocol == "acp" else ""
 
 
 def _colleague(plan: Plan, choice: agents.Choice, front: Adapter) -> agents.Choice | None:

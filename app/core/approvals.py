@@ -41,9 +41,9 @@ class Approvals:
         return Approvals(rest) if ask is self.current else replace(self, asks=rest)
 
 
-def ask_for(number: int, agent: str, work: int, call: ToolCall, asker: str) -> Ask:
+def ask_for(number: int, agent: str, work: int, call: ToolCall, asker: str, project: str) -> Ask:
     who = asker or phrase("the_agent")
-    if action := read_out(call):
+    if action := read_out(call, project):
         spoken = phrase("approval", who=who, action=action)
     else:
         spoken = phrase("approval_needs_click", who=who, tool=tool_name(call.name))

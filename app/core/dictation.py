@@ -14,6 +14,7 @@ from num2words import num2words
 from saywell.audio.words.english import SMALL_WORDS, ordinary_words
 from saywell.resources import read_text
 
+_PROJECT = "\0"  # stands in for its folder
 # A backslash or a backtick changes how the rest is read, which no one can follow by ear, so neither is here.
 SIGNS = {
     "/": "slash", "-": "hyphen", "_": "underscore", ".": "dot", ",": "comma", ":": "colon", ";": "semicolon",
@@ -21,7 +22,7 @@ SIGNS = {
     ">": "greater than", "<": "less than", "=": "equals", "+": "plus", "%": "percent", "^": "caret",
     "$": "dollar", "@": "at sign", "#": "hash", "'": "apostrophe", '"': "quote",
     "(": "open paren", ")": "close paren", "[": "open bracket", "]": "close bracket",
-    "{": "open brace", "}": "close brace",
+    "{": "open brace", "}": "close brace", _PROJECT: "project folder",
 }  # fmt: skip
 DASH, SPACE, CAPITAL, ALL_CAPITALS = "dash", "space", "capital", "all caps"
 
@@ -39,7 +40,12 @@ class UnsayableError(Exception):
     """The text holds something that cannot be told from something else by ear."""
 
 
-def dictated(text: str) -> str:
+def dictated(text: str, project: str = "") -> str:
+    """`project` is the folder that the agent works in, which needs no spelling out."""
+    if _PROJECT in text:
+        raise UnsayableError
+    if project:
+        text = re.sub(rf"""(?<![^ ="']){re.escape(project)}(?![^/ "'])""", _PROJECT, text)
     words = text.split(" ")
     if "" in words:
         raise UnsayableError

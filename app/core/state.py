@@ -31,7 +31,9 @@ class Options:
     """What the settings say of one agent."""
 
     names: tuple[str, ...] = ()  # by which an utterance may address it
+    folder: str = ""  # where it works, if it is a coding agent
     colleague: str | None = None  # its name, when there is one
+    colleague_folder: str = ""
     narrated: frozenset[Origin] = frozenset()  # the turns whose text may go to the narrator
     stream_ambient: bool = False
     keeps_history: bool = False

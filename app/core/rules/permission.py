@@ -23,7 +23,8 @@ def needed(s: Step, event: events.ApprovalNeeded) -> None:
     if turn is None and job is None and event.work != events.BETWEEN_TURNS:
         s.do(AnswerApproval(event.work, call.id, Verdict.DENIED))
         return
-    ask = ask_for(s.new_id(), s.desk.agent, event.work, call, _asker(s, for_job=job is not None))
+    project = s.desk.options.folder if job is None else s.desk.options.colleague_folder
+    ask = ask_for(s.new_id(), s.desk.agent, event.work, call, _asker(s, for_job=job is not None), project)
     s.approvals = s.approvals.add(ask)
     s.desk.notices = s.desk.notices.drop(f"tool {call.id}")  # it has not started, and may never
     s.do(Asked(ask.view.id, call.name, call.arguments, ask.spoken, turn, job))

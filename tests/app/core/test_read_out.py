@@ -10,10 +10,12 @@ from saywell.app.core.approvals import ask_for
 from saywell.audio.speakable.sentences import pronounce
 from tests.rig.phonemes import homophones, phonemes
 
+PROJECT = "/home/Ada L/website2027"
+
 
 def request(arguments, name="bash"):
     """As it is spoken, or None when the voice cannot approve it."""
-    ask = ask_for(1, "agent", 1, ToolCall("1", name, json.dumps(arguments)), "")
+    ask = ask_for(1, "agent", 1, ToolCall("1", name, json.dumps(arguments)), "", PROJECT)
     return ask.spoken if ask.view.by_voice else None
 
 
@@ -31,6 +33,7 @@ def said(command):
         ("git branch -D x", "git, branch, dash capital D, X"),
         ("cat README.md", "cat, all caps readme dot M D"),
         ("cd website2027", "C D, website two thousand twenty seven"),
+        (f"cat {PROJECT}/index", "cat, space, project folder slash index"),
         ("touch sail", "touch, S eigh I L"),
         ("git push --force-with-lease", "git, push, dash dash force hyphen with hyphen lease"),
     ],
@@ -64,6 +67,12 @@ def test_only_a_shells_description_is_left_out():
     assert "five thousand, dollars" in request(arguments, "bank__payment")
     assert "five thousand" in request(arguments, "server__bash")
     assert request(arguments, "Bash") == "The agent wants to run: create. Approve or deny?"
+
+
+def test_the_folder_that_a_command_runs_in_is_said_unless_it_is_the_projects():
+    assert request({"command": "make", "cwd": PROJECT}) == "The agent wants to run: make. Approve or deny?"
+    assert "With cwd: project folder slash docs." in request({"command": "make", "cwd": f"{PROJECT}/docs"})
+    assert "project" not in request({"command": "make", "cwd": f"{PROJECT}b"})
 
 
 def assert_all_sound_different(calls, name):
