@@ -6,7 +6,8 @@ from pathlib import Path
 
 from saywell.agent.errors import BadInput, SaywellError
 from saywell.agent.paths import expanded
-from saywell.agent.tools.config import McpServer, read_mcp_json
+from saywell.agent.tools.config import McpServer
+from saywell.agent.tools.files import read_mcp_json
 from saywell.app import agents, folders
 from saywell.app.adapters import check_model
 from saywell.app.agents import Choice

@@ -1,24 +1,36 @@
-"""How to reach an MCP server, in the `mcpServers` JSON that other programs use too."""
+"""How to reach an MCP server, and which of its tools may be offered."""
 
-import json
 import os
 import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from itertools import pairwise
 from pathlib import Path
 from typing import Self
 
-from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from saywell.agent.errors import SaywellError
-from saywell.agent.paths import expanded
 
 TOOL_SECONDS = 120.0  # long enough for a slow search; a hung tool still frees the turn
 
-# VS Code's files have comments and trailing commas. Strings are matched first, so that they are kept.
-_STRING = r'("(?:[^"\\\n]|\\.)*+"?)'
-_COMMENT = re.compile(_STRING + r"|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)")
-_TRAILING_COMMA = re.compile(_STRING + r"|,(?=\s*[}\]])")
-_VARIABLE = re.compile(r"\$\{(?:env:)?(?P<name>[^{}]+?)(?::-(?P<default>[^{}]*))?\}")
+_VARIABLE = re.compile(r"(?:\$\{(?:env:)?|\{env:)(?P<name>[^{}]+?)(?::-(?P<default>[^{}]*))?\}")
 _BARE_VARIABLE = re.compile(r"\A\$([A-Z_][A-Z0-9_]*)\Z")
+
+
+@dataclass(frozen=True, slots=True)
+class ToolFilter:
+    """Glob patterns, each with whether its tools are offered. The last that matches decides."""
+
+    rules: tuple[tuple[str, bool], ...]
+    prefix: str = ""  # what the patterns have before a tool's own name
+
+    def offers(self, tool: str) -> bool:
+        name = self.prefix + tool
+        spellings = (name, re.sub(r"[^\w-]", "_", name))  # clients show names that model APIs accept
+        matches = (on for glob, on in reversed(self.rules) if any(fnmatchcase(s, glob) for s in spellings))
+        return next(matches, True)
 
 
 class McpServer(BaseModel):
@@ -30,78 +42,61 @@ class McpServer(BaseModel):
     args: tuple[str, ...] = ()
     env: dict[str, str] = Field(default_factory=dict, repr=False)
     cwd: str | None = None
-    url: str | None = Field(default=None, validation_alias=AliasChoices("httpUrl", "url", "serverUrl"))
+    url: str | None = None
     headers: dict[str, str] = Field(default_factory=dict, repr=False)
     type: str | None = None
     disabled: bool = False
+    filters: tuple[ToolFilter, ...] = ()
     tool_seconds: float = Field(default=TOOL_SECONDS, gt=0)
 
     @model_validator(mode="after")
     def _has_one_transport(self) -> Self:
-        if bool(self.command) == bool(self.url):
+        if bool(self.command) == bool(self.url) and not self.disabled:
             raise ValueError('give either a "command" or a "url"')
         return self
 
+    def offers(self, tool: str) -> bool:
+        return all(tool_filter.offers(tool) for tool_filter in self.filters)
+
     def expanded(self) -> Self:
         """With variables filled in. Done at the last moment, so that no key is ever saved."""
-        env = {name: _BARE_VARIABLE.sub(r"${\1}", value) for name, value in self.env.items()}
+        env: dict[str, str] = {}
+        for name, value in self.env.items():
+            env[name] = _expand(_BARE_VARIABLE.sub(r"${\1}", value), env)
+        # mcp-remote fills in its headers from its own environment, which keeps the key out of process lists.
+        own = {name: f"${{{name}}}" for name in env if "mcp-remote" in f"{self.command} {self.args}"}
+        args = (
+            _expand(arg, env | own if before == "--header" else env)
+            for before, arg in pairwise(("", *self.args))
+        )
         return self.model_copy(
             update={
-                "command": self.command and _expand_path(self.command),
-                "args": tuple(map(_expand, self.args)),
-                "env": {name: _expand(value) for name, value in env.items()},
-                "cwd": self.cwd and _expand_path(self.cwd),
-                "url": self.url and _expand(self.url),
-                "headers": {name: _expand(value) for name, value in self.headers.items()},
+                "command": self.command and _expand_path(self.command, env),
+                "args": tuple(args),
+                "env": env,
+                "cwd": self.cwd and _expand_path(self.cwd, env),
+                "url": self.url and _expand(self.url, env),
+                "headers": {name: _expand(value, env) for name, value in self.headers.items()},
             }
         )
 
 
-def read_mcp_json(path: Path | str) -> dict[str, McpServer]:
-    """Every server that the file lists, disabled ones too."""
-    try:
-        text = expanded(path).read_text("utf-8-sig")
-        document = json.loads(_TRAILING_COMMA.sub(_keep_string, _COMMENT.sub(_keep_string, text)))
-    except OSError as error:
-        raise SaywellError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
-    except (ValueError, RecursionError) as error:
-        raise SaywellError(f"{path} is not valid JSON: {error}. Mend the file.") from None
-    entries = document.get("mcpServers", document.get("servers")) if isinstance(document, dict) else None
-    if not isinstance(entries, dict):
-        raise SaywellError(f'{path} lists no MCP servers. Put them in an object named "mcpServers".')
-    return {name: _server(name, entry, path) for name, entry in entries.items()}
+def _expand(text: str, env: Mapping[str, str]) -> str:
+    return _VARIABLE.sub(lambda variable: _value(variable, env), text)
 
 
-def _server(name: str, entry: object, path: Path | str) -> McpServer:
-    try:
-        return McpServer.model_validate(entry)
-    except ValidationError as error:
-        first = error.errors()[0]
-        place = ".".join(map(str, (name, *first["loc"])))
-        problem = first["msg"].removeprefix("Value error, ")
-        raise SaywellError(f'The MCP server entry "{place}" in {path} is wrong: {problem}.') from None
+def _expand_path(text: str, env: Mapping[str, str]) -> str:
+    return os.path.expanduser(_expand(text, env))  # noqa: PTH111 - Path would drop the "./" of "./server"
 
 
-def _keep_string(match: re.Match[str]) -> str:
-    return match[1] or "\n" * match[0].count("\n")  # line numbers in errors stay right
-
-
-def _expand(text: str) -> str:
-    return _VARIABLE.sub(_value, text)
-
-
-def _expand_path(text: str) -> str:
-    return os.path.expanduser(_expand(text))  # noqa: PTH111 - Path would drop the "./" of "./server"
-
-
-def _value(variable: re.Match[str]) -> str:
+def _value(variable: re.Match[str], env: Mapping[str, str]) -> str:
     name, default = variable["name"], variable["default"]
-    value = str(Path.home()) if name == "userHome" else os.environ.get(name)
+    value = str(Path.home()) if name == "userHome" else env.get(name, os.environ.get(name))
     if not value and default is not None:
         return default
     if value is None:
         raise SaywellError(
-            f"Its settings use {variable[0]}, which is not a variable in Saywell's environment. "
+            f'Its settings use {variable[0]}, which is neither in its "env" nor in Saywell\'s environment. '
             "Set it, or write the value in its place."
         )
     return value

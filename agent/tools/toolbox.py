@@ -79,4 +79,5 @@ class Toolbox:
             qualified_name(server, tool.name): (connection, tool)
             for server, connection in self._connections.items()
             for tool in connection.tools
+            if self._servers[server].offers(tool.name)
         }

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from saywell.agent.errors import SaywellError
 from saywell.agent.hub import models_folder
-from saywell.agent.tools.config import read_mcp_json
+from saywell.agent.tools.files import read_mcp_json
 from saywell.app import keys
 from saywell.app.agents import Choice
 from saywell.app.control.client import NotRunning, request

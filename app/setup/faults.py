@@ -9,7 +9,7 @@ from saywell.agent import hub
 from saywell.agent.builtin.catalogue import Listed, LocalFile, resolve
 from saywell.agent.errors import SaywellError
 from saywell.agent.paths import expanded
-from saywell.agent.tools.config import read_mcp_json
+from saywell.agent.tools.files import read_mcp_json
 from saywell.app.agents import Choice, named
 from saywell.app.keys import origin_of
 from saywell.app.look import look_of

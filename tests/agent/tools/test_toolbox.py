@@ -20,6 +20,7 @@ from saywell.agent.text import MAX_RESULT_CHARS
 from saywell.agent.tools import connection, session
 from saywell.agent.tools import toolbox as toolbox_module
 from saywell.agent.tools.config import McpServer
+from saywell.agent.tools.files import read_mcp_json
 from saywell.agent.tools.spec import ToolError
 from saywell.agent.tools.toolbox import Toolbox
 from tests.rig.mcp_server import over_http, stdio
@@ -170,7 +171,7 @@ async def cancel_a_search(toolbox, log):
     [
         ({"command": "no-such-program"}, 'The program "no-such-program" was not found'),
         (stdio(cwd="/no/such/folder"), "Its folder /no/such/folder does not exist"),
-        (stdio(env={"KEY": "${SAYWELL_UNSET}"}), "${SAYWELL_UNSET}, which is not a variable"),
+        (stdio(env={"KEY": "${SAYWELL_UNSET}"}), "${SAYWELL_UNSET}, which is neither in its"),
         (python("import no_such_module"), "No module named 'no_such_module'"),
         (python("import os; exit('bad ' + os.environ['K'])", env={"K": "sk-1234567"}), "said: bad [hidden]."),
         (python("print('hello')"), "It gave no reason"),
@@ -278,3 +279,13 @@ async def test_a_stubborn_server_does_not_outlive_a_killed_app():
 def test_the_sdk_is_not_imported_when_every_server_is_disabled():
     with start_app(stdio(disabled=True)) as app:
         assert app.stdout.readline() == "False\n"
+
+
+async def test_an_excluded_tool_is_neither_offered_nor_run_even_if_it_is_allowed(tmp_path):
+    entry = stdio("--log", tmp_path / "log", includeTools=["add", "search"], excludeTools=["search"])
+    (tmp_path / "mcp.json").write_text(json.dumps({"mcpServers": {"rig": entry}}))
+    async with running(**read_mcp_json(tmp_path / "mcp.json")) as (toolbox, _):
+        assert [spec.name for spec in await toolbox.specs()] == ["rig__add"]
+        with pytest.raises(ToolError, match="on offer"):
+            await toolbox.call("rig__search", {"query": "cats"})
+    assert not (tmp_path / "log").exists()
