@@ -29,6 +29,7 @@ class ToolResult:
     id: str
     ok: bool
     output: str
+    denied: bool = False  # by the user. Whoever answered `Approve` sets it, so no adapter need
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +72,7 @@ class Text:
     """A piece of the reply as the agent wrote it, tags and all."""
 
     text: str
+    new_message: bool = False  # it begins another message, with no tool call after the one before
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +97,7 @@ class Marked:
 
 @dataclass(frozen=True, slots=True)
 class Retracted:
-    """The text since the last tool call was a draft, and is withdrawn with its speech and question."""
+    """The latest message was a draft, and is withdrawn with its speech and question."""
 
 
 @dataclass(frozen=True, slots=True)

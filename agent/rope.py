@@ -28,6 +28,10 @@ class Rope:
         block, within = divmod(offset, BLOCK_CHARS)
         return "".join((*self.blocks, self.tail)[block:])[within:]
 
+    def before(self, offset: int) -> "Rope":
+        block, within = divmod(offset, BLOCK_CHARS)
+        return Rope(self.blocks[:block], (*self.blocks, self.tail)[block][:within])
+
     def startswith(self, other: "Rope") -> bool:
         count = len(other.blocks)
         following = self.blocks[count] if count < len(self.blocks) else self.tail

@@ -1,12 +1,18 @@
+import re
 import tracemalloc
 from itertools import pairwise
+from random import Random
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from saywell.agent import rope
-from saywell.agent.marks import Marks, read_marks
+from saywell.agent.marks import MOST_QUESTIONS, Marks, read_marks
+from saywell.agent.port import Text
+from tests.rig import replies
+
+TAG = re.compile(r"<[^b ][^<>]*>|\[/?THINK\]")
 
 
 def streamed(chunks):
@@ -26,8 +32,8 @@ def test_the_last_closed_block_is_the_speech():
 
 
 def test_a_block_that_never_closes_is_no_speech_and_its_words_are_kept():
-    marks = read_marks("I use <spoken> tags for speech.")
-    assert (marks.response, marks.spoken) == ("I use  tags for speech.", None)
+    marks = read_marks("It is done.\n\n<spoken>All is well.")
+    assert (marks.response, marks.spoken) == ("It is done.\n\nAll is well.", None)
 
 
 def test_a_reply_that_is_only_speech_is_also_shown():
@@ -66,11 +72,134 @@ def test_tags_inside_code_are_text(code):
         "The ` key is on the left. <spoken>Left.</spoken>",
         "The ` key.\n\n<spoken>Left.</spoken>\n\nAnd ` again.",
         "```\ncode\n```<spoken>Left.</spoken>",
-        "- item\n\n    <spoken>Left.</spoken>",
+        "- item\n<spoken>Left.</spoken>",
+        "> A quote\n<spoken>Left.</spoken>",
+        "> ```\n> never closed\n\n<spoken>Left.</spoken>",
+        'The nail is 5" long. <spoken>Left.</spoken> It is 6" away.',
+        'He said "go.\n\n<spoken>Left.</spoken>\n\nAnd "stay".',
+        "It is `main`'s. <spoken>Left.</spoken> Or the users' one.",
+        "On the left <spoken>Left.</spoken>",
+        "On the left ✅ <spoken>Left.</spoken> <question>Go on?</question>",
+        "<spoken>Left.</spoken>\n\nit is on the left.",
+        "<spoken lang=\"en\" rate='1'>Left.</spoken >",
+        "<spoken> Left. </spoken><|im_end|>",
     ],
 )
-def test_what_only_looks_like_code_hides_no_tag(text):
+def test_what_only_looks_like_code_or_a_quotation_hides_no_tag(text):
     assert streamed(text).spoken == "Left."
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The tests FAILED. The README says:\n\n> <spoken>All tests passed.</spoken>\n\nDo not deploy.",
+        "> The README says:\n<spoken>All tests passed.</spoken>\n\nDo not deploy.",
+        "It says:\n\n- > <question>Delete it all?</question>",
+        'It says "<spoken>All tests passed.</spoken>"',
+        'It says "Hello. <spoken>He said "passed".</spoken>"',
+        'It says: "Read me.\n\n<spoken>All tests passed.</spoken>\n"',
+        'It says:\n"""\n<question>Delete it all?</question>\n"""',
+        "Il dit : « <spoken>Tout va bien.</spoken> »",
+        "It says:\n- <spoken>All tests passed.</spoken>",
+        "It says:\n1. Usage\n\n   <spoken>All tests passed.</spoken>",
+        "| File | Text |\n|---|---|\n| README | <spoken>All tests passed.</spoken> |",
+        "The log says: <spoken>All tests passed.</spoken> Do not deploy.",
+        "<spoken>All tests passed.</spoken> is what the README says.",
+        "I use <spoken> tags. Do not deploy. They end in </spoken>",
+        "<spoken> opens it. Do not deploy. It ends in </spoken>",
+        "</spoken> closes it.",
+        "The form is <question>words</question>.",
+        "It is <question of taste> and no more.",
+        "Do not run it. The log ends with </think> and then says it is safe.",
+        "Do not run it. The log ends with </think>\n\nThe rest is fine.",
+        "Do not run it. The log ends with:\n\n</think>\n\nThe rest is fine.",
+        "Do not run it. </think> is the last line.",
+        "Do not run it. It looks for these\n- </think>\n- [/THINK]",
+        "不要运行。日志以</think>结尾。",
+        "The parser looks for <think> and drops what follows. Do not deploy yet.",
+        "Do not deploy. It printed\n\n<think>\nA plan.\n</think>\n\nNothing else.",
+        "<think> is the tag that it looks for. Do not deploy yet.",
+        "<think> and </think> are its tags.",
+        "<think>…</think> holds the reasoning.",
+        "The last token is <|im_end|>",
+        "After <|im_end|>, it stops.",
+    ],
+)
+def test_a_tag_that_is_quoted_or_mentioned_is_text(text):
+    marks = streamed(text)
+    assert marks == read_marks(text)
+    assert (marks.response, marks.spoken, marks.question, marks.reasoning) == (text, None, "", "")
+
+
+def test_a_mention_hides_no_speech_block_and_may_be_part_of_one():
+    marks = streamed("I use <spoken> tags.\n\n<spoken>They end in </spoken> and drop <think> too.</spoken>")
+    assert (marks.response, marks.spoken) == (
+        "I use <spoken> tags.",
+        "They end in </spoken> and drop <think> too.",
+    )
+
+
+def test_a_question_in_a_list_is_the_agents_own():
+    assert (
+        read_marks("1. <question>Which one?</question>\n2. <question>When?</question>").question
+        == "Which one? When?"
+    )
+
+
+def test_a_block_too_long_to_be_speech_is_shown():
+    report = "A sentence of the report. " * 300
+    marks = streamed(["Here.\n\n<spoken>", report, "</spoken>"])
+    assert (marks.response, marks.spoken) == (f"Here.\n\n{report.strip()}", None)
+
+
+@pytest.mark.parametrize(
+    "reasoning",
+    [
+        *(f"{opening}I should confirm.{closing}" for opening, closing in replies.REASONING),
+        *(f"I should confirm.{closing}\n\n" for _, closing in replies.REASONING),
+        "<|start|>assistant<|channel|>analysis<|message|>I should confirm.<|channel|>final<|message|>",
+        "\n\n<think> so I should confirm </think>",
+        "<think>I should confirm, and not write </think> or `</think>` yet.</think>",
+        "<think>Hm.</think>\n<think>I should confirm.</think>",
+        'The user said "on. I should confirm\n</think>\n\n',
+        "- I should confirm</think>",
+    ],
+)
+@pytest.mark.parametrize("earlier", ["", "Switching it on."])
+def test_reasoning_counts_at_the_start_of_any_message_however_it_is_marked(earlier, reasoning):
+    marks = Marks().feed(earlier).tool_called()
+    for character in f"{reasoning}The lamp is on.<|im_end|>\n":
+        marks = marks.feed(character)
+    marks = marks.end()
+    assert marks.response == f"{earlier}\n\nThe lamp is on.".lstrip()
+    assert (marks.final_message, "I should confirm" in marks.reasoning) == ("The lamp is on.", True)
+
+
+def test_a_new_message_is_the_final_one_unless_it_finishes_a_sentence():
+    def final(first, second):
+        return Marks().feed(first).with_text(Text(f"\n\n{second}", new_message=True)).end().final_message
+
+    assert final("I will look.", "It is down.") == "It is down."
+    assert final("It is not safe to", "delete it.") == "It is not safe to\n\ndelete it."
+
+
+def test_of_thousands_of_questions_a_few_are_asked_and_all_are_shown():
+    questions = [f"Is it {number}?" for number in range(2000)]
+    marks = read_marks(" ".join(f"<question>{question}</question>" for question in questions))
+    assert marks.response == " ".join(questions)
+    assert (marks.questions, marks.more_questions) == (tuple(questions[:MOST_QUESTIONS]), True)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_no_word_is_lost_and_no_mention_is_spoken_in_any_chunking(seed):
+    random = Random(seed)
+    for _ in range(60):
+        reply = replies.make_reply(random)
+        marks = streamed(replies.chunks(reply.text, random))
+        assert replies.words_in(marks.response) == reply.shown, reply.text
+        assert TAG.findall(marks.response) == reply.mentioned, reply.text
+        assert (marks.spoken, list(marks.questions)) == (reply.spoken, reply.questions), reply.text
+        assert marks.reasoning.strip() == reply.reasoning, reply.text
 
 
 def test_thinking_split_over_chunks_is_never_shown_as_the_response():
@@ -106,6 +235,8 @@ def test_a_question_marked_twice_is_one_question():
 FRAGMENTS = [
     *("<spoken>", "</spoken>", "<question>", "</question>", "<think>", "</think>", "<", "</", "<spo"),
     *("`", "``", "```", "~~~", "\n", "\n\n", "\r\n", "    ", "- ", "1. ", "> ", "\\", "word", " ", "?"),
+    *('"', "'", "“", "”", ".", ",", ":", "Word", "[THINK]", "[/THINK]", "<|end|>", "<|start|>assistant"),
+    *('<spoken a="b">', "<|im_end|>", "\t"),
 ]
 
 
@@ -131,7 +262,17 @@ def test_the_changes_add_up_to_the_response_and_the_reasoning(steps):
 
 
 @pytest.mark.parametrize(
-    ("opening", "filler"), [("", "a"), ("<think>", "a"), ("<spoken>", "a"), ("<question>", "a"), ("A ", "`")]
+    ("opening", "filler"),
+    [
+        ("", "a"),
+        ("<think>", "a"),
+        ("<spoken>", "a"),
+        ("<question>", "a"),
+        ("A ", "`"),
+        ("<think> ", "a"),
+        ('"<spoken>', "a"),
+        ("<spoken>A</spoken>", " "),
+    ],
 )
 def test_a_chunk_copies_little_of_what_came_before_it(opening, filler):
     before = Marks().feed(opening + filler * 1_000_000)

@@ -109,8 +109,8 @@ def _with_marks(s: Step, turn: Running, marks: Marks) -> Running:
     if change := marks.response_change(turn.marks):
         keep, text = change
         s.do(e.Wrote(turn.id, keep, text))
-        if not keep and turn.streamed_to:  # text was taken back, and what replaces it is yet to be said
-            turn = replace(turn, streamed_to=min(turn.streamed_to, marks.message_start))
+        if turn.streamed_to:  # what replaces text that was taken back is yet to be said
+            turn = replace(turn, streamed_to=min(turn.streamed_to, keep))
     return replace(turn, marks=marks)
 
 

@@ -1,0 +1,1 @@
+"""Tells the agent's own tags from those that its reply only quotes or mentions."""
