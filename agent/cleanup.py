@@ -12,6 +12,7 @@ from saywell.agent.model.chat import Chat, ContextOverflow
 from saywell.agent.model.isolated import RanOn, ask_about
 from saywell.agent.narrator.cues import DENIAL
 from saywell.agent.narrator.quantities import quantities
+from saywell.agent.terms import read_terms
 from saywell.resources import read_text
 
 CLEANUP_SECONDS = 2.0  # the user waits this long before the agent even has their words
@@ -38,7 +39,7 @@ class Cleanup:
         seconds: float = CLEANUP_SECONDS,
     ) -> None:
         self._chat, self._report, self._seconds = chat, report, seconds
-        meant = ", ".join(term.rpartition("=>")[2].strip() for term in terms)
+        meant = ", ".join(term.meant for term in read_terms(terms) if term.meant)
         self._instructions = read_text("prompts/cleanup.md") + (f"\nTerms: {meant}" if meant else "")
 
     async def clean(self, text: str) -> str:

@@ -14,7 +14,7 @@ from pydantic import ValidationError
 
 from saywell.agent.errors import BadInput, SaywellError
 from saywell.app.settings.schema import Settings
-from saywell.app.settings.section import as_written
+from saywell.app.settings.section import as_written, listed
 from saywell.resources import read_text
 
 _BOM = "\ufeff"
@@ -38,7 +38,7 @@ def load_text(path: Path) -> str:
 def first_fault(error: ValidationError) -> tuple[str, str]:
     """Where it is, and what it is. The value itself is left out, since it may be a misplaced key."""
     first = error.errors()[0]
-    fault = first["msg"].removeprefix("Value error, ").rstrip(".")
+    fault = first["msg"].removeprefix("Value error, ").replace("valid tuple", "list in [ ]").rstrip(".")
     return ".".join(map(str, first["loc"])), fault if fault.endswith("?") else f"{fault}."
 
 
@@ -47,7 +47,7 @@ def value_at(text: str, place: tuple[str, ...]) -> Any:
     found: Any = tomllib.loads(text)
     for depth in range(1, len(place) + 1):
         found = found.get(as_written(found, place[:depth])) if isinstance(found, dict) else None
-    return found
+    return listed(place[-1], found) if place else found
 
 
 def change_setting(

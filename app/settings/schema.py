@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from saywell.app.settings.agent import PRESETS, AgentSettings
 from saywell.app.settings.section import AnyCase, Name, Section, Text, Variable
@@ -101,6 +101,15 @@ class Settings(Section):
     def first_agent(self) -> str:
         """Who answers at the start."""
         return self.agent or next(iter(self.agents), BUILTIN)
+
+    @field_validator("agents", mode="before")
+    @classmethod
+    def _names_differ(cls, agents: object) -> object:
+        first: dict[str, str] = {}
+        for name in agents if isinstance(agents, dict) else ():
+            if (other := first.setdefault(name.strip().lower(), name)) != name:
+                raise ValueError(f'"{other}" and "{name}" are the same name, in any letter case; rename one')
+        return agents
 
     @model_validator(mode="after")
     def _names_exist(self) -> Self:

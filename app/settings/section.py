@@ -1,6 +1,7 @@
 """What every section of the settings has in common."""
 
 import difflib
+import re
 from collections.abc import Iterable
 from typing import Annotated
 
@@ -11,11 +12,21 @@ def _lower(value: object) -> object:
     return value.strip().lower() if isinstance(value, str) else value
 
 
+def listed(key: str, value: object) -> object:
+    """What a list setting means when it is written as one text."""
+    if key not in _LISTS or not isinstance(value, str):
+        return value
+    # A path may hold a comma, and so may a number.
+    items = [value] if key == "files" else re.split(r"\n|,(?!\d{3}\b)", value)
+    return [item.strip() for item in items if item.strip()]
+
+
 AnyCase = BeforeValidator(_lower)
 Text = Annotated[str, Field(min_length=1)]
 Name = Annotated[Text, AnyCase]
 Variable = Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
 
+_LISTS = ("vocabulary", "aliases", "allow", "files")
 _OTHER_SPELLINGS = {"base_url": "url"}
 
 
@@ -52,7 +63,7 @@ class Section(BaseModel):
                 close = difflib.get_close_matches(key, cls.model_fields, n=1)
                 hint = f'did you mean "{close[0]}"?' if close else f"there are {', '.join(cls.model_fields)}"
                 raise ValueError(f'there is no setting "{written}"; {hint}')
-            known[key] = value
+            known[key] = listed(key, value)
         return cls.with_defaults(known)
 
     @classmethod

@@ -13,6 +13,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from saywell.agent.terms import read_terms
 from saywell.audio.words import english
 from saywell.audio.words.english import is_ordinary, letters, one_slip_apart, sound
 
@@ -22,7 +23,6 @@ MOST_WORDS = 4  # that one term is looked for across
 FEWEST_SOUNDS = 4  # shorter terms sound like too much else
 FEWEST_SOUNDS_FOR_A_SLIP = 7  # in shorter terms, one sound is what tells "Maria" from "Marta"
 
-_ARROW = "=>"
 # A word that stands alone: no part of a path, an address, an identifier or a contraction.
 _WORD = re.compile(r"(?<![\w/\\@])(?<!\w[.'’])[^\W\d_]++(?![\w/\\@]|\.\w|['’](?!s\b)\w)")
 _TERM_PART = re.compile(r"[A-Z]?[a-z]+(?![^\W\dA-Z_])|[^\W_]+")
@@ -40,15 +40,16 @@ class _Mend(NamedTuple):
 
 
 class Vocabulary:
-    """A term written "heard => meant" also replaces exactly those words, whatever they are.
+    """A term written "heard => meant" also replaces exactly those words, and "heard =>" drops them.
 
     With any terms, making one reads a word list, which takes a moment.
     """
 
     def __init__(self, terms: Sequence[str]) -> None:
-        entries = [[" ".join(side.split()) for side in term.rpartition(_ARROW)[::2]] for term in terms]
+        entries = list(read_terms(terms))
         meant = list(dict.fromkeys(term for _, term in entries if letters(term)))
         self._rules = [(_exactly(heard), term) for heard, term in entries if heard and term]
+        self._unwanted = [_with_its_gap(heard) for heard, term in entries if not term]
         # Digits and symbols, as in "S3" and "C++", are not heard in the letters.
         mendable = [term for term in meant if re.fullmatch(r"(?:[^\W\d_]|[ .'’-])+", term)]
         self._spellings = {letters(term): term for term in mendable}
@@ -72,7 +73,10 @@ class Vocabulary:
         for mend in sorted(made, key=lambda mend: mend.start):
             pieces += [text[done : mend.start], mend.text]
             done = mend.end
-        return "".join(pieces) + text[done:]
+        text = "".join(pieces) + text[done:]
+        for unwanted in self._unwanted:
+            text = unwanted.sub("", text)
+        return text
 
     def is_echo(self, text: str) -> bool:
         """Whether the text is nothing but a stretch of the prompt, in its order, once or over and over."""
@@ -137,6 +141,13 @@ class Vocabulary:
 def _exactly(heard: str) -> re.Pattern[str]:
     words = r"[\s-]+".join(map(re.escape, heard.split()))
     return re.compile(rf"(?<!\w){words}(?!\w|['’]t\b)", re.IGNORECASE)
+
+
+def _with_its_gap(heard: str) -> re.Pattern[str]:
+    """With the comma and space that set it off, and the full stop if it is a sentence by itself."""
+    words = rf"(?<!\w-){_exactly(heard).pattern}(?!-\w)"
+    alone = rf"(?:^|(?<=[.!?] )){words}[.!?…]+(?: |$)"
+    return re.compile(rf"{alone}|(?<=\w),? {words}(?=[.!?…]|$)|{words},? ?", re.IGNORECASE)
 
 
 def _ends(sounds: str) -> str:

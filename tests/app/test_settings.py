@@ -57,6 +57,8 @@ def test_a_file_as_people_save_or_type_it_means_the_same(path, variant):
         ("[agents.a]\npreset = 'olama'", "ollama"),
         ("[agents.a]\nurl = 'u'\napi_key = 'sk-secret'", "api_key_env"),
         ("[agents.a]\nurl = 'u'\napi_key_env = 'sk-secret'", "api_key_env"),
+        ("[agents.Work]\nurl = 'u'\n[agents.work]\nurl = 'v'", '"Work" and "work" are the same name'),
+        ("[hearing]\nvocabulary = {Klein = 'Cline'}", "hearing.vocabulary: Input should be a list"),
         (CLEAN.encode("utf-16"), "UTF-8"),
     ],
 )
@@ -77,3 +79,16 @@ def test_a_change_keeps_the_comments_and_the_spelling(path):
     path.write_text("# Mine\n[Voice]\nSpeak = true  # for now\n")
     change_setting(path, "voice", "speak", lambda speak: not speak)
     assert path.read_text() == "# Mine\n[Voice]\nSpeak = false  # for now\n"
+
+
+def test_a_list_may_be_written_as_one_text(path):
+    text = """
+        hearing.vocabulary = "PyTorch, kubectl,\\n 1,000 Genomes,"
+        tools = {allow = "a__read, a__find", files = "mine, old.json"}
+        agents.a = {url = "u", aliases = "Ada"}
+    """
+    settings = load(path, text)
+    assert settings.hearing.vocabulary == ("PyTorch", "kubectl", "1,000 Genomes")
+    assert (settings.tools.files[0].name, settings.agents["a"].aliases) == ("mine, old.json", ("Ada",))
+    change_setting(path, "tools", "allow", lambda allowed: [*allowed, "a__write"])
+    assert load_settings(path).tools.allow == ("a__read", "a__find", "a__write")

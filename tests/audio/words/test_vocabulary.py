@@ -47,7 +47,7 @@ def test_a_miss_between_two_terms_is_not_guessed_at():
 
 
 def test_an_exact_replacement_mends_even_ordinary_words_and_only_once():
-    vocabulary = Vocabulary(["cloud => Claude", "cloud code => Claude Code", r"Claude=>C:\1", "oops =>"])
+    vocabulary = Vocabulary(["cloud => Claude", "cloud code => Claude Code", r"Claude=>C:\1"])
     assert vocabulary.mend("Cloud code, cloud's clouds, oops") == "Claude Code, Claude's clouds, oops"
     assert vocabulary.mend("claude") == r"C:\1"
 
@@ -80,3 +80,28 @@ def test_terms_past_the_prompts_limit_are_still_mended():
 def test_only_a_recital_of_the_list_is_an_echo(text, echo):
     assert Vocabulary(TERMS).is_echo(text) is echo
     assert not Vocabulary([]).is_echo(text)
+
+
+@pytest.mark.parametrize("arrow", [" => ", "=>", " -> ", "->", " --> ", " → ", " = "])
+def test_any_arrow_makes_a_rule(arrow):
+    vocabulary = Vocabulary([f"Klein{arrow}Cline"])
+    assert (vocabulary.mend("Ask Klein."), vocabulary.prompt) == ("Ask Cline.", "Cline.")
+
+
+def test_one_entry_may_hold_several_terms_or_rules():
+    vocabulary = Vocabulary(["PyTorch, kubectl", "Klein => Cline; mocker => mocha", "ack me => Acme, Inc"])
+    heard = "pie torch, cube control, Klein, mocker and ack me"
+    assert vocabulary.mend(heard) == "PyTorch, kubectl, Cline, mocha and Acme, Inc"
+
+
+@pytest.mark.parametrize(
+    ("heard", "meant"),
+    [
+        ("Um, take the, um, umbrella um now, um.", "take the, umbrella now."),
+        ("Stop. Um... Go on.", "Stop. Go on."),
+        ("Um.", ""),
+        ("Um-hum.", "Um-hum."),
+    ],
+)
+def test_a_rule_with_nothing_after_its_arrow_drops_the_words(heard, meant):
+    assert Vocabulary(["um =>"]).mend(heard) == meant
