@@ -13,6 +13,7 @@ from types import SimpleNamespace
 
 from saywell.agent.errors import BadInput, SaywellError
 from saywell.app.control.actions import ACTIONS
+from saywell.app.printing import warn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,12 +37,12 @@ def run(argv: Sequence[str]) -> int:
         command = importlib.import_module(f"saywell.app.commands.{arguments.command or 'app'}")
         return int(command.run(arguments))
     except SaywellError as error:
-        print(f"saywell: {error}", file=sys.stderr)
+        warn(str(error))
         return 2 if isinstance(error, BadInput) else 1
     except BrokenPipeError:
         return 141
     except OSError as error:
-        print(f"saywell: {error}", file=sys.stderr)
+        warn(str(error))
         return 1
     except KeyboardInterrupt:
         return 130

@@ -7,6 +7,8 @@ from io import TextIOWrapper
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
+from saywell.app.printing import one_line
+
 _LARGEST_LOG = 1_000_000
 
 
@@ -15,7 +17,7 @@ class _WordlessFormatter(logging.Formatter):
 
     def format(self, record: logging.LogRecord) -> str:
         ours = record.name.startswith("saywell.")
-        message = record.getMessage() if ours else f"{record.filename}:{record.lineno}"
+        message = one_line(record.getMessage()) if ours else f"{record.filename}:{record.lineno}"
         line = f"{self.formatTime(record)} {record.levelname} {record.name}: {message}"
         if record.exc_info and (error := record.exc_info[1]):
             line += f"\n{''.join(traceback.format_tb(error.__traceback__))}{type(error).__name__}"

@@ -3,9 +3,15 @@
 import argparse
 import os
 from itertools import takewhile
-from typing import Any
+from typing import Any, NoReturn
 
 from saywell.app.control.actions import ACTIONS
+from saywell.app.printing import one_line, write
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(one_line(message))  # it may repeat an argument
 
 
 class _InOrder(argparse.Action):
@@ -31,7 +37,7 @@ class _Version(argparse.Action):
     def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
         from importlib.metadata import version
 
-        print(parser.prog, version("saywell"))
+        write(f"{parser.prog} {version('saywell')}")
         parser.exit()
 
 
@@ -67,7 +73,7 @@ def _add_agent_options(parser: argparse.ArgumentParser, default: object) -> None
 
 
 def build_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="saywell",
         description="Talk to your agent. With no command, opens the window.",
         allow_abbrev=False,

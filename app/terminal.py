@@ -1,33 +1,18 @@
 """The conversation, its problems and its downloads, for a terminal."""
 
-import re
 import sys
 import threading
 from collections.abc import Collection
-from contextlib import suppress
-from typing import TYPE_CHECKING, NoReturn, TextIO
+from typing import TYPE_CHECKING, NoReturn
 
 from saywell.app.journal import entries as e
+from saywell.app.printing import one_line, warn
 from saywell.ui.view import Origin, Problem, Progress, Setup, Update
 
 if TYPE_CHECKING:
     from tqdm import tqdm
 
-# An agent's text could otherwise move the cursor, retitle the window or write to the clipboard.
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _HEADINGS = {Origin.NOTIFY: "Notification", Origin.AGENT: "Between turns", Origin.ASK: "A program asks"}
-
-
-def write(text: str, stream: TextIO | None = None) -> None:
-    if text:
-        stream = stream or sys.stdout
-        plain = _CONTROLS.sub("\N{REPLACEMENT CHARACTER}", text.replace("\r\n", "\n"))
-        print(plain.encode(stream.encoding, "replace").decode(stream.encoding), file=stream, flush=True)
-
-
-def warn(message: str) -> None:
-    with suppress(OSError):  # with its reader gone, there is no one left to tell
-        write(f"saywell: {message}", sys.stderr)
 
 
 class Script:
@@ -123,7 +108,7 @@ class Console:
             tqdm.set_lock(threading.RLock())  # its default is a semaphore, which needs an orderly exit
             redraw = 0.1 if sys.stderr.isatty() else 5.0
             self._bars[progress.label] = tqdm(
-                desc=progress.label,
+                desc=one_line(progress.label),
                 total=progress.total,
                 unit="B",
                 unit_scale=True,

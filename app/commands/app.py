@@ -20,9 +20,10 @@ from saywell.app.control.client import NotRunning, request
 from saywell.app.journal.entries import Failed, Record
 from saywell.app.look import look_of
 from saywell.app.plan import Plan, make_plan
+from saywell.app.printing import warn, write
 from saywell.app.runtime.loop import run_async
 from saywell.app.setup.store import FileStore
-from saywell.app.terminal import Console, Script, warn, write
+from saywell.app.terminal import Console, Script
 from saywell.ui import system
 from saywell.ui.intents import Intent
 from saywell.ui.view import Update

@@ -7,7 +7,7 @@ from datetime import datetime
 from saywell.app.folders import journal_file
 from saywell.app.journal.listing import summaries
 from saywell.app.journal.store import Journal
-from saywell.app.terminal import warn, write
+from saywell.app.printing import one_line, warn, write
 
 
 def run(arguments: Namespace) -> int:
@@ -15,7 +15,7 @@ def run(arguments: Namespace) -> int:
         found = list(summaries(journal, " ".join(arguments.words)))
     for summary in found:
         when = f"{datetime.fromtimestamp(summary.time):%Y-%m-%d %H:%M}"
-        write(f"{summary.number:>4}  {when}  {summary.agent}  {summary.title}")
+        write(one_line(f"{summary.number:>4}  {when}  {summary.agent}  {summary.title}"))
         write(summary.excerpt and f"      {summary.excerpt}")
     if not found:
         warn("No conversation holds those words." if arguments.words else "No conversation is stored yet.")

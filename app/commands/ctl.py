@@ -6,6 +6,7 @@ import json
 
 from saywell.agent.errors import BadInput, SaywellError
 from saywell.app.control.client import LONGEST_TEXT, request
+from saywell.app.printing import one_line, write
 
 TYPE_CHECKING = False  # cli.py says why typing is not imported
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ def run(arguments: Namespace) -> int:
         raise BadInput(f"{arguments.action} takes no text.")
     reply = request(arguments.action, text)
     if arguments.action == "status":
-        print(json.dumps(reply) if arguments.json else _describe(reply))
+        write(json.dumps(reply) if arguments.json else _describe(reply))
     elif arguments.action == "quit":
         _wait_until_closed()
     return 0
@@ -72,4 +73,4 @@ def _describe(status: dict[str, Any]) -> str:
         )
     if status["ambient_waiting"]:
         lines.append(f"ambient items waiting: {status['ambient_waiting']}")
-    return "\n".join(lines + [f"problem: {problem}" for problem in status["problems"]])
+    return "\n".join(map(one_line, lines + [f"problem: {problem}" for problem in status["problems"]]))

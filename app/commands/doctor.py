@@ -11,11 +11,11 @@ from functools import partial
 from saywell.agent.errors import SaywellError
 from saywell.app import agents, folders
 from saywell.app.logs import start_logging
+from saywell.app.printing import write
 from saywell.app.settings.file import load_settings
 from saywell.app.settings.schema import Settings
 from saywell.app.setup import checks
 from saywell.app.setup.trial import DEADLINE_SECONDS
-from saywell.app.terminal import write
 from saywell.ui.wording import counted
 
 PATIENCE_SECONDS = (

@@ -4,16 +4,16 @@ from argparse import Namespace
 
 from saywell.app import agents, folders
 from saywell.app.logs import start_logging
+from saywell.app.printing import one_line, warn, write
 from saywell.app.runtime.loop import run_async
 from saywell.app.settings.file import load_settings
 from saywell.app.setup.trial import list_models
-from saywell.app.terminal import warn, write
 
 
 def run(arguments: Namespace) -> int:
     start_logging(folders.log_file())
     names = run_async(list_models(agents.in_front(load_settings(folders.settings_file()), arguments)))
-    write("\n".join(names))
+    write("\n".join(map(one_line, names)))
     if not names:
         warn("The server lists none.")
     return 0

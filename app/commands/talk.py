@@ -15,9 +15,10 @@ from saywell.app.core.state import State
 from saywell.app.journal.entries import Failed, Record
 from saywell.app.journal.store import as_json
 from saywell.app.plan import Plan, make_plan
+from saywell.app.printing import warn, write
 from saywell.app.runtime.assistant import Assistant
 from saywell.app.runtime.loop import run_async
-from saywell.app.terminal import Console, Script, warn, write
+from saywell.app.terminal import Console, Script
 from saywell.app.wiring import Wiring
 from saywell.audio.devices.tape import TapeDevice
 from saywell.audio.hearing.files import read_audio

@@ -8,7 +8,8 @@ from saywell.app.folders import journal_file
 from saywell.app.journal.conversation import Conversation
 from saywell.app.journal.listing import title
 from saywell.app.journal.store import Journal, as_json
-from saywell.app.terminal import Script, write
+from saywell.app.printing import write
+from saywell.app.terminal import Script
 
 
 def run(arguments: Namespace) -> int:

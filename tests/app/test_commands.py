@@ -1,13 +1,17 @@
+import json
 import os
 import sys
+from contextlib import suppress
 
 import pytest
 from filelock import FileLock
 
 from saywell.app import cli, folders
 from saywell.app.commands import ctl, talk
+from saywell.app.printing import warn
 from saywell.app.runtime.staff import Staff
-from saywell.app.terminal import warn
+from saywell.app.terminal import Console
+from saywell.ui.view import Problem, Progress
 from tests.rig.scripted_model import ScriptedModel
 
 
@@ -84,3 +88,47 @@ def test_quit_succeeds_only_once_the_app_has_closed(tmp_path, monkeypatch):
     with FileLock(folders.running_lock()):
         assert cli.run(["ctl", "quit"]) == 1
     assert cli.run(["ctl", "quit"]) == 0
+
+
+HOSTILE = "a\x1b]52;c;eA==\x07\x9b2J\r\u202eb\nproblem: forged"
+
+
+def is_text(output):
+    lines = output.split("\n")
+    return "52;c" in output and all(map(str.isprintable, lines)) and "problem: forged" not in lines
+
+
+def test_an_agents_name_and_words_reach_the_terminal_as_text(tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("SAYWELL_HOME", str(tmp_path))
+    for module in ("plan", "commands.models"):
+        monkeypatch.setattr(f"saywell.app.{module}.start_logging", lambda path: None)
+    with ScriptedModel([HOSTILE], models=[HOSTILE]) as model:
+        name = json.dumps(HOSTILE)
+        folders.settings_file().write_text(f'[agents.{name}]\nurl = "{model.url}"\nmodel = {name}')
+        for command in (
+            ["talk", "--type", HOSTILE],
+            ["transcript"],
+            ["conversations"],
+            ["models"],
+            ["talk", HOSTILE],
+            ["talk", "--type", "Hi", "--agent", "nobody"],
+            ["conversations", f"--{HOSTILE.replace(' ', '')}"],
+        ):
+            with suppress(SystemExit):
+                cli.run(command)
+            assert is_text("".join(capsys.readouterr())), command
+
+
+def test_so_do_the_status_and_a_problem(monkeypatch, capsys):
+    status = {"activity": "idle", "agent": HOSTILE, "problems": [HOSTILE], "switches": [], "waiting": []}
+    status |= {"microphone_open": False, "approval": None, "ambient_waiting": 0}
+    monkeypatch.setattr(ctl, "request", lambda *_: status)
+    assert cli.run(["ctl", "status"]) == 0
+    assert is_text(capsys.readouterr().out)
+    Console().show(Problem("agent", HOSTILE))
+    assert is_text(capsys.readouterr().err)
+
+
+def test_and_the_name_of_a_download(capsys):
+    Console().show(Progress(HOSTILE, 1, 1, finished=True))
+    assert is_text(capsys.readouterr().err.replace("\r", "\n"))  # the bar's own
