@@ -58,6 +58,7 @@ class _Event(BaseModel):
     index: int = 0
     content_block: _Start | None = None
     delta: _Delta = _Delta()
+    usage: Any = None
     error: Any = None
 
 
@@ -114,6 +115,7 @@ class AnthropicCompletion(Completion):
             case "content_block_delta":
                 return self._grow(event.index, event.delta, len(data))
             case "message_delta":
+                self._note_usage(event.usage, "input_tokens", "output_tokens")
                 self._stop(event.delta.stop_reason)
                 self._explanation = (event.delta.stop_details or _StopDetails()).explanation or ""
             case "message_stop":

@@ -26,6 +26,8 @@ class Discovery:
     context_tokens: int | None = None
     settled: bool = True  # false while loading the model may yet decide its context
     output_tokens: int | None = None
+    is_ollama: bool = False
+    assumed: bool = False  # the context is only the least that it could be
 
 
 async def discover(endpoint: Endpoint, model: str, *, load: bool = False) -> Discovery:
@@ -72,9 +74,9 @@ async def _ollama(endpoint: Endpoint, root: str, model: str, *, load: bool) -> D
     match await endpoint.look_up(f"{root}/api/ps"):
         case {"models": list(running)} if not model.endswith("cloud"):  # those never run locally
             if not load:
-                return Discovery(
-                    _size(_named(entries(running), model)) or OLLAMA_DEFAULT_TOKENS, settled=False
-                )
+                told = _size(_named(entries(running), model))
+                tokens = told or OLLAMA_DEFAULT_TOKENS
+                return Discovery(tokens, settled=False, is_ollama=True, assumed=not told)
             with suppress(NotAStream):
                 await endpoint.fetch(f"{root}/api/generate", OLLAMA_LOAD_SECONDS, body={"model": model})
             return await _ollama(endpoint, root, model, load=False)

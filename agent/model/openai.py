@@ -35,6 +35,8 @@ class OpenAIChat(ServerChat):
         body = {**self._extra_body, **(extra_body or {}), "messages": list(map(encode_message, messages))}
         if tools:
             body["tools"] = list(map(encode_tool, tools))
+        if self._discovery.is_ollama:
+            body["stream_options"] = {"include_usage": True}
         completion = OpenAICompletion(self._failures)
         async with aclosing(self._stream(_ROUTE, body, completion)) as events:
             async for event in events:

@@ -78,6 +78,7 @@ class _Choice(BaseModel):
 class _Chunk(BaseModel):
     object: str | None = None
     choices: list[_Choice] | None = None
+    usage: Any = None
     error: Any = None
 
 
@@ -117,6 +118,7 @@ class OpenAICompletion(Completion):
             raise self._error(data)
         if choice.error:
             raise self._error(json.dumps(choice.error))
+        self._note_usage(chunk.usage, "prompt_tokens", "completion_tokens")
         self._stop(choice.finish_reason)
         return self._take_delta(choice.delta) if choice.delta else []
 

@@ -8,8 +8,9 @@ from typing import Any
 from httpx_sse import ServerSentEvent
 
 from saywell.agent.connections import check_key
+from saywell.agent.model import ollama
 from saywell.agent.model.chat import ContextOverflow, Message
-from saywell.agent.model.discovery import Discovery, discover
+from saywell.agent.model.discovery import OLLAMA_DEFAULT_TOKENS, Discovery, discover
 from saywell.agent.model.endpoint import Endpoint, NotAStream, Unreachable
 from saywell.agent.model.failures import Failures, is_overflow, may_be_wrong_model, named_context_tokens
 from saywell.agent.model.listing import list_entries, look_up_entries, names
@@ -47,6 +48,7 @@ class ServerChat:
         self._discovering: asyncio.Task[Unreachable | None] | None = None
         self._opened: Endpoint | None = None
         self._started = False
+        self._has_replied = False  # until then, Ollama may tell the context that another program chose
 
     @property
     def context_tokens(self) -> int | None:
@@ -99,10 +101,37 @@ class ServerChat:
             self._configured_tokens or self._discovery.settled
         ):
             self._discovery = await discover(self._endpoint, self._model, load=True)
-        if tokens > (self.context_tokens or tokens):
+        if tokens > (self.context_tokens or tokens) or await self._would_be_cut(messages, tools):
             self._started = False  # ask again next time: the user may now give the server a larger context
             raise ContextOverflow(_TOO_LONG)
         return tokens
+
+    async def _would_be_cut(self, messages: Sequence[Message], tools: Sequence[ToolSpec]) -> bool:
+        """Our count is an estimate, so Ollama is asked whenever the prompt might not fit."""
+        first_look = None if self._has_replied else self._discovering
+        if first_look and ollama.most_tokens(messages, tools) > OLLAMA_DEFAULT_TOKENS:
+            await asyncio.wait([first_look])
+        if not self._discovery.is_ollama:
+            return False
+        if self._has_replied and ollama.most_tokens(messages, tools) <= (self._discovery.context_tokens or 0):
+            return False
+        if cut := await ollama.would_cut(self._endpoint, self._model, messages, tools):
+            await self._learn_the_context()
+        return cut
+
+    async def _check_nothing_was_dropped(self, completion: Completion) -> None:
+        """When a reply fills the context, Ollama forgets the start of the prompt and writes on."""
+        if self._has_replied and completion.tokens <= (self._discovery.context_tokens or 0):
+            return
+        if (context := await self._learn_the_context()) and completion.tokens > context:
+            raise AgentError(ollama.outgrew(context))
+
+    async def _learn_the_context(self) -> int | None:
+        """Ollama has just loaded the model for us, so its word holds over a larger size in the settings."""
+        self._discovery = await discover(self._endpoint, self._model)
+        told = None if self._discovery.assumed else self._discovery.context_tokens
+        self._refused_tokens = told if self._configured_tokens else None
+        return told
 
     async def _stream(
         self, route: str, body: Mapping[str, Any], completion: Completion
@@ -122,6 +151,9 @@ class ServerChat:
         except Unreachable:
             self._started = False  # it may come back with another model
             raise
+        if self._discovery.is_ollama and completion.tokens:
+            await self._check_nothing_was_dropped(completion)
+        self._has_replied = True
         if self._started and not self._discovery.settled:
             self._rediscover()
 

@@ -36,6 +36,7 @@ class Completion:
         self._chars = 0
         self.reason: str | None = None  # why the model stopped, once it has
         self.over = False  # the stream's last event has come
+        self.tokens = 0  # of the prompt and the reply together, if the server tells
 
     def take(self, kind: str, data: str) -> list[Text | Reasoning]:
         raise NotImplementedError
@@ -52,6 +53,10 @@ class Completion:
         self._chars += chars
         if self._chars > MAX_REPLY_CHARS:
             raise ReplyTooLong
+
+    def _note_usage(self, usage: object, *fields: str) -> None:
+        counts = map(usage.get, fields) if isinstance(usage, dict) else ()
+        self.tokens = sum(count for count in counts if isinstance(count, int)) or self.tokens
 
     def _stop(self, reason: str | None) -> None:
         if reason and (self.reason is None or self.reason in self.GOOD_ENDS):  # a bad end is never taken back

@@ -170,3 +170,9 @@ async def test_a_list_that_never_comes_is_given_up(talk_to, monkeypatch):
 def test_the_presets_load_nothing_heavy():
     code = "import sys, saywell.agent.model.presets; sys.exit(bool({'httpx', 'pydantic'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+async def test_a_template_that_shows_no_history_is_not_taken_for_a_full_context(talk_to, monkeypatch):
+    monkeypatch.setattr(server_chat, "DISCOVERY_WAIT_SECONDS", 10)
+    pages = {"/api/ps": {"models": []}, "/api/chat": {"_debug_info": {"rendered_template": "Hello"}}}
+    assert await talk_to(["Hi"], server={"models": OLLAMA, "pages": pages}).says() == "Hi"
