@@ -6,6 +6,8 @@ import pytest
 
 # No test may reach the machine's own desktop, or fail because the developer's screen is locked.
 os.environ["DBUS_SYSTEM_BUS_ADDRESS"] = os.environ["DBUS_SESSION_BUS_ADDRESS"] = "disabled:"
+for _display in ("DISPLAY", "WAYLAND_DISPLAY"):
+    os.environ.pop(_display, None)
 
 GIVING_WAY = 10  # a nice value, which a worker cannot take back, so the real-time tests are handed out first
 

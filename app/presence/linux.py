@@ -9,6 +9,7 @@ from collections.abc import Callable
 
 from dbus_fast import BusType, Message
 
+from saywell.app.presence import lockers
 from saywell.app.presence.lock import Lock
 from saywell.app.presence.polling import poll_sleep
 from saywell.ui.bus import PROPERTIES, Bus, BusError, OwnerChanged, Remote, connect
@@ -30,6 +31,7 @@ _log = logging.getLogger(__name__)
 async def follow(locked: Callable[[bool], None], woke: Callable[[], None]) -> None:
     lock, logind_read, savers_read = Lock(locked), asyncio.Event(), asyncio.Event()
     async with asyncio.TaskGroup() as tasks:
+        tasks.create_task(lockers.follow(lock.locker))
         tasks.create_task(_follow_logind(lock, woke, logind_read))
         tasks.create_task(_follow_savers(lock, savers_read))
         with contextlib.suppress(TimeoutError):

@@ -1,15 +1,15 @@
-"""Whether a Linux screen is locked, from two witnesses. No desktop can be trusted to use both."""
+"""Whether a Linux screen is locked, from three witnesses. No desktop can be trusted to use them all."""
 
 from collections.abc import Callable
 
 
 class Lock:
-    """Locked while logind's hint or any screen saver says so. It is silent until `start`."""
+    """Locked while logind's hint or any screen saver says so, or a locker runs. Silent until `start`."""
 
     def __init__(self, locked: Callable[[bool], None]) -> None:
         self._locked = locked
         self._told: bool | None = None
-        self._hinted = self._hint_is_stale = False
+        self._hinted = self._hint_is_stale = self._locker_runs = False
         self._active_savers: set[str] = set()
 
     def start(self) -> None:
@@ -38,9 +38,13 @@ class Lock:
             self._active_savers.remove(name)
             self.distrust_hint()
 
+    def locker(self, runs: bool) -> None:
+        self._locker_runs = runs
+        self._tell()
+
     @property
     def _is_locked(self) -> bool:
-        return bool(self._active_savers) or (self._hinted and not self._hint_is_stale)
+        return self._locker_runs or bool(self._active_savers) or (self._hinted and not self._hint_is_stale)
 
     def _tell(self) -> None:
         if self._told not in (None, self._is_locked):

@@ -2,12 +2,15 @@
 
 import asyncio
 import contextlib
+import subprocess
 
 import pytest
 
 from saywell.app.presence import polling
 from saywell.app.presence.watch import watch
+from tests.rig import needs
 from tests.rig.bus import PATIENCE, Service
+from tests.rig.display import Display
 from tests.rig.session import Logind, ScreenSaver, Session
 
 linux = pytest.importorskip("saywell.app.presence.linux")
@@ -163,3 +166,27 @@ async def test_the_clocks_tell_of_a_sleep_without(desk, monkeypatch, missing):
         await hears("unlocked")
         asleep += 60
         await hears("woke")
+
+
+@contextlib.contextmanager
+def i3lock(display):
+    with subprocess.Popen([needs.program("i3lock", "i3lock"), "--nofork"], env=display.env()) as locker:
+        try:
+            yield locker
+        finally:
+            locker.kill()
+
+
+async def test_a_locker_that_tells_no_one_is_noticed_on_our_display_alone(desk, monkeypatch):
+    monkeypatch.setattr(polling, "LOCK_POLL_SECONDS", 0.02)
+    with Display() as ours, Display() as another, i3lock(another):
+        monkeypatch.setenv("DISPLAY", ours.name)
+        async with watching() as hears:
+            await hears("unlocked")
+            with i3lock(ours) as locker:
+                await hears("locked")
+                locker.kill()  # and no one collects it
+                await hears("unlocked")
+        with i3lock(ours):
+            async with watching() as hears:
+                await hears("locked")
