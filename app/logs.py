@@ -5,14 +5,15 @@ import os
 import sys
 import threading
 import traceback
+from contextlib import suppress
 from io import TextIOWrapper
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
 
-log = logging.getLogger(__name__)
+from saywell.app.printing import one_line, write
 
-from saywell.app.printing import one_line
+log = logging.getLogger(__name__)
 
 _LARGEST_LOG = 1_000_000
 
@@ -43,10 +44,10 @@ def _uncaught(kind: type[BaseException], error: BaseException | None, trace: Tra
     if error is None or isinstance(error, SystemExit):
         return
     log.error("Uncaught error in the thread %s", threading.current_thread().name, exc_info=error)
-    if sys.stderr and sys.stderr.isatty():
-        traceback.print_exception(kind, error, trace)
-    elif sys.stderr:  # it usually leads to the system's log
-        print(_wordless(error, set()), file=sys.stderr)
+    if stream := sys.stderr:  # unless it is a terminal, it usually leads to the system's log
+        whole = "".join(traceback.format_exception(kind, error, trace))
+        with suppress(OSError):
+            write(whole.rstrip() if stream.isatty() else _wordless(error, set()), stream)
 
 
 class _PrivateFile(RotatingFileHandler):
