@@ -57,5 +57,5 @@ def _decode(container: av.container.InputContainer, path: Path) -> Iterator[Samp
 def hear_samples(samples: Samples, transcribe: Transcribe) -> list[Future[Piece]]:
     detector, recording = SpeechDetector(), Recording(transcribe, eager=False)
     for frame in np.pad(samples, (0, -len(samples) % FRAME)).reshape(-1, FRAME):
-        recording.add(frame, detector.is_speech(frame))
+        recording.add(frame, detector.speech_in(frame))
     return recording.finish()

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from saywell.audio.hearing.detector import FRAME, SpeechDetector
+from saywell.audio.hearing.detector import FRAME, Speech, SpeechDetector
 from saywell.audio.hearing.echo import EchoFilter, resampler
 from saywell.audio.hearing.segmenter import Mode, Segmenter
 from saywell.audio.ports import Clip, Samples
@@ -47,10 +47,10 @@ class Microphone:
     def hear(self, heard: Samples) -> None:
         if stream := self._stream:
             for frame in stream.frames(heard):
-                is_speech = stream.detector.is_speech(frame)
-                maybe_echo = is_speech and not stream.echo.louder_than_echo
+                speech = stream.detector.speech_in(frame)
+                maybe_echo = speech is not Speech.NONE and not stream.echo.louder_than_echo
                 self._segmenter.add(
-                    frame, is_speech, over_voice=stream.echo.voice_audible, maybe_echo=maybe_echo
+                    frame, speech, over_voice=stream.echo.voice_audible, maybe_echo=maybe_echo
                 )
                 decibels = 10 * math.log10(float(np.dot(frame, frame)) / FRAME + 1e-12)
                 level = min(1.0, max(0.0, 1 + decibels / _METER_RANGE))

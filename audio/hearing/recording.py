@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from saywell.audio.hearing.detector import FRAME_SECONDS
+from saywell.audio.hearing.detector import FRAME_SECONDS, Speech
 from saywell.audio.ports import Samples, Stale
 
 
@@ -14,6 +14,7 @@ from saywell.audio.ports import Samples, Stale
 class Piece:
     text: str
     finished: bool  # the judge's word on whether the user has said all
+    language: str = ""
 
 
 Transcribe = Callable[[Samples, Stale], Future[Piece]]
@@ -37,6 +38,10 @@ _CUTS = tuple((frames_in(length), frames_in(pause)) for length, pause in ((7, 0.
 _LONGEST_PIECE = frames_in(27)  # Whisper takes 30 seconds
 # Whisper invents words over a long silence, so one is shortened to this.
 _LONGEST_SILENCE = frames_in(1.5)
+# Possible speech that follows certain speech within this is its soft continuation. Any later, it is noise.
+_SAME_BREATH = frames_in(0.5)
+# Nearly all speech is certain after this much of it, so noise is not waited for any longer.
+_LONGEST_DOUBT = frames_in(0.5)
 
 
 class Recording:
@@ -44,13 +49,15 @@ class Recording:
         self._transcribe = transcribe
         self._eager = eager
         self._frames: list[Samples] = []
-        self._is_speech: list[bool] = []
+        self._speech: list[Speech] = []
         self._pieces: list[Future[Piece]] = []
         self._guess: Future[Piece] | None = None
         self._stale = Stale()
-        self._silent = 0
         self._length = 0
-        self.speech_frames = 0
+        self._silent = 0  # frames since any speech, certain or possible
+        self._since_certain = 0
+        self._doubtful = 0  # frames of possible speech since then
+        self.speech_frames = 0  # certain ones
 
     @property
     def seconds(self) -> float:
@@ -58,8 +65,17 @@ class Recording:
 
     @property
     def silence(self) -> float:
-        """Seconds since the last speech."""
-        return self._silent * FRAME_SECONDS
+        """Seconds since the last certain speech or, while there is none, the last possible."""
+        return (self._since_certain if self.speech_frames else self._silent) * FRAME_SECONDS
+
+    @property
+    def hears_noise(self) -> bool:
+        """What passes for speech has had its time to prove it."""
+        return self._doubtful >= _LONGEST_DOUBT
+
+    @property
+    def may_be_talking(self) -> bool:
+        return not (self._silent or self.hears_noise)
 
     @property
     def seems_finished(self) -> bool:
@@ -72,26 +88,32 @@ class Recording:
     @property
     def _last_words(self) -> Piece | None:
         """The latest piece, once it is transcribed and as long as nothing has been said since."""
-        return _known(
-            self._guess or (self._pieces[-1] if self._pieces and not any(self._is_speech) else None)
-        )
+        said_since = Speech.CERTAIN in self._speech
+        return _known(self._guess or (self._pieces[-1] if self._pieces and not said_since else None))
 
     def so_far(self) -> tuple[str, Samples]:
         """The words of the piece before, and the sound since."""
         before = _known(self._pieces[-1]) if self._pieces else None
         return before.text if before else "", np.concatenate(self._frames or [np.zeros(1, np.float32)])
 
-    def add(self, frame: Samples, is_speech: bool) -> None:
+    def add(self, frame: Samples, speech: Speech) -> None:
+        if speech is Speech.POSSIBLE and self.speech_frames and self._since_certain < _SAME_BREATH:
+            speech = Speech.CERTAIN
         self._length += 1
-        self.speech_frames += is_speech
-        self._silent = 0 if is_speech else self._silent + 1
+        self._silent = self._silent + 1 if speech is Speech.NONE else 0
         self._frames.append(frame)
-        self._is_speech.append(is_speech)
-        if is_speech:
+        self._speech.append(speech)
+        if speech is Speech.CERTAIN:
+            self.speech_frames += 1
+            self._since_certain = self._doubtful = 0
             self._drop_guess()
-        elif self._silent > _LONGEST_SILENCE and len(self._frames) > PRE_ROLL:
-            del self._frames[-PRE_ROLL - 1], self._is_speech[-PRE_ROLL - 1]
-        elif self._silent == _HINT_OF_END and self._eager:
+        else:
+            self._since_certain += 1
+            self._doubtful += speech is Speech.POSSIBLE
+
+        if self._silent > _LONGEST_SILENCE and len(self._frames) > PRE_ROLL:
+            del self._frames[-PRE_ROLL - 1], self._speech[-PRE_ROLL - 1]
+        elif self._since_certain == _HINT_OF_END and self._eager:
             self._guess = self._submit(len(self._frames))
 
         if any(len(self._frames) >= length and self._silent >= pause for length, pause in _CUTS):
@@ -116,13 +138,15 @@ class Recording:
         if piece := self._guess or self._submit(end):
             self._pieces.append(piece)
         self._guess = None
-        del self._frames[:end], self._is_speech[:end]
+        del self._frames[:end], self._speech[:end]
 
     def _submit(self, end: int) -> Future[Piece] | None:
-        speech = np.flatnonzero(self._is_speech[:end])
-        if not len(speech) or self.speech_frames < _LEAST_SPEECH:
+        """From the first possible speech, since certainty can take a few words, to the last certain."""
+        certain = [index for index, speech in enumerate(self._speech[:end]) if speech is Speech.CERTAIN]
+        possible = [index for index, speech in enumerate(self._speech[:end]) if speech is not Speech.NONE]
+        if not certain or max(self.speech_frames, len(possible)) < _LEAST_SPEECH:
             return None
-        first, last = max(0, speech[0] - PRE_ROLL), min(end, speech[-1] + 1 + _POST_ROLL)
+        first, last = max(0, possible[0] - PRE_ROLL), min(end, certain[-1] + 1 + _POST_ROLL)
         self._stale = Stale()
         return self._transcribe(np.concatenate(self._frames[first:last]), self._stale)
 

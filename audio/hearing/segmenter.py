@@ -5,17 +5,18 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
 
-from saywell.audio.hearing.detector import FRAME_SECONDS
+from saywell.audio.hearing.detector import FRAME_SECONDS, Speech
 from saywell.audio.hearing.recording import PRE_ROLL, Piece, Recording, Transcribe, frames_in
 from saywell.audio.ports import Samples
 
 # Longer than anyone dictates: past it, the key's release has been lost.
 LONGEST_UTTERANCE = 30 * 60.0
 
-# Hands-free, this much unbroken speech begins an utterance; the first frame of it ducks the voice.
+# Hands-free, this much unbroken speech is recorded, and begins an utterance as soon as it is certain.
 _ONSET = frames_in(0.096)
 # Over the voice, this much of it must also be louder than the echo can be, which ducking soon allows.
 _PROOF = frames_in(0.096)
+# The first frame ducks the voice, until this long after the last, or until it has proved to be noise.
 _DUCK_HOLD = frames_in(0.25)
 # The silence that ends a hands-free utterance that is judged finished, and any other.
 _END_WHEN_FINISHED = 0.25
@@ -77,7 +78,7 @@ class Segmenter:
         self._transcribe = transcribe
         self._tell = tell
         self._mode = Mode()
-        self._recent: deque[tuple[Samples, bool]] = deque(maxlen=PRE_ROLL + _ONSET)
+        self._recent: deque[tuple[Samples, Speech]] = deque(maxlen=PRE_ROLL + _ONSET)
         self._recording: Recording | None = None
         self._begun = False  # the recording has been announced
         self._speech_run = 0
@@ -100,24 +101,25 @@ class Segmenter:
             self.finish()  # what was being said hands-free is still sent
 
     def add(
-        self, frame: Samples, is_speech: bool, *, over_voice: bool = False, maybe_echo: bool = False
+        self, frame: Samples, speech: Speech, *, over_voice: bool = False, maybe_echo: bool = False
     ) -> None:
+        is_speech = speech is not Speech.NONE
         self._speech_run = self._speech_run + 1 if is_speech else 0
         self._proof = self._proof + (is_speech and not maybe_echo) if is_speech or self._recording else 0
-        self._set_hint(
-            _DUCK_HOLD if is_speech and over_voice and self._mode.listening else max(0, self._hint - 1)
-        )
+        is_noise = speech is Speech.POSSIBLE and self._recording and self._recording.hears_noise
+        ducks = is_speech and over_voice and self._mode.listening and not is_noise
+        self._set_hint(_DUCK_HOLD if ducks else max(0, self._hint - 1))
         if recording := self._recording:
-            recording.add(frame, is_speech)
-            if self._begun and is_speech and recording.speech_frames % _LIVE_STEP == 0:
+            recording.add(frame, speech)
+            if self._begun and speech is Speech.CERTAIN and recording.speech_frames % _LIVE_STEP == 0:
                 self._tell(Grew(recording))
             if self._since_release is not None:
                 self._since_release += 1
         else:
-            self._recent.append((frame, is_speech))
+            self._recent.append((frame, speech))
             if self._mode.listening and self._speech_run >= _ONSET:
                 self._record()
-        if self._recording and self._proof >= _PROOF:
+        if self._recording and self._recording.speech_frames and self._proof >= _PROOF:
             self._announce(hands_free=True)
         self.review()
 
@@ -145,12 +147,12 @@ class Segmenter:
         if forgotten or recording.seconds >= LONGEST_UTTERANCE:
             self.finish(overran=True)
         elif self._since_release is not None:
-            quiet = recording.silence > 0 and self._since_release >= _RELEASE_TAIL
+            quiet = not recording.may_be_talking and self._since_release >= _RELEASE_TAIL
             if quiet or self._since_release >= _LONGEST_RELEASE_TAIL:
                 self.finish()
-        elif not self._held:
+        elif not (self._held or recording.may_be_talking):
             finished = recording.seems_finished and not self._mode.patient
-            quick = finished or recording.holds_no_words or not self._begun
+            quick = finished or recording.holds_no_words or self._proof < _PROOF
             if recording.silence >= (_END_WHEN_FINISHED if quick else _END_OF_WAITING):
                 self.finish()
 
@@ -159,7 +161,10 @@ class Segmenter:
             released = self._since_release
             silence = recording.silence if released is None else released * FRAME_SECONDS
             pieces = recording.finish()
-            self._tell(Ended(pieces, silence, overran) if self._begun else Overheard(pieces))
+            if self._begun:
+                self._tell(Ended(pieces, silence, overran))
+            elif pieces:
+                self._tell(Overheard(pieces))
         self._recording = self._since_release = None
         self._held = self._begun = False
         self._proof = 0

@@ -1,16 +1,23 @@
 """Sound for tests: people reading, from Debian's pocketsphinx-testdata, and synthesized speech."""
 
-import asyncio
+import atexit
+import json
 import re
+import shutil
+import tempfile
 from difflib import SequenceMatcher
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import soundfile
 import soxr
 
+from saywell.agent import hub
+from saywell.audio.inference import Run
 from saywell.audio.ports import HEARING_RATE
-from saywell.audio.voices.piper import PiperVoice
+from saywell.audio.voices.piper import DEFAULT_VOICE, REPO, hub_path
+from saywell.audio.voices.piper_model import PiperModel
 from saywell.audio.whisper.store import locate
 from saywell.audio.whisper.transcriber import WhisperTranscriber
 from tests.rig import needs
@@ -25,22 +32,28 @@ def reading(number):
 
 
 @cache
-def _voice():
-    return asyncio.Runner(), PiperVoice("en_US-john-medium", lambda download: None)
+def steady_voice(name=DEFAULT_VOICE):
+    """The path of this Piper voice with its randomness off, so that each take of a sentence is the same."""
+    model, config = (hub.fetch(REPO, hub_path(name) + end, lambda download: None) for end in ("", ".json"))
+    settings = json.loads(config.read_bytes())
+    settings["inference"] |= {"noise_scale": 0, "noise_w": 0}
+    path = Path(tempfile.mkdtemp(prefix="voice-")) / model.name
+    atexit.register(shutil.rmtree, path.parent)
+    path.symlink_to(model)
+    path.with_suffix(".onnx.json").write_text(json.dumps(settings))
+    return path
+
+
+@cache
+def _users_voice():
+    path = steady_voice("en_US-john-medium")
+    return PiperModel(path, path.with_suffix(".onnx.json"))
 
 
 def synthesized(text, rate=HEARING_RATE):
-    """Said by another voice than the assistant's, with a little silence at each end.
-
-    No two of Piper's takes are alike, so one is chosen that is said clearly.
-    """
-    runner, voice = _voice()
-    for _ in range(10):
-        clip = runner.run(voice.synthesize(text, "en"))
-        samples = np.pad(soxr.resample(clip.samples, clip.rate, rate), int(0.3 * rate))
-        if words_in(samples, rate) == words(text):
-            break
-    return samples
+    """Said by another voice than the assistant's, with a little silence at each end."""
+    clip = _users_voice().say(text, Run())
+    return np.pad(soxr.resample(clip.samples, clip.rate, rate), int(0.3 * rate))
 
 
 def spoken_file(path, text):

@@ -1,6 +1,5 @@
 """Real sound through the real detectors, echo canceller and Whisper."""
 
-import subprocess
 from concurrent.futures import Future
 
 import ctranslate2
@@ -12,6 +11,7 @@ import soxr
 from saywell.app import engines
 from saywell.app.runtime.outlet import Outlet
 from saywell.app.settings.schema import Hearing
+from saywell.audio.hearing.detector import FRAME, Speech, SpeechDetector
 from saywell.audio.hearing.echo import EchoFilter
 from saywell.audio.hearing.files import hear_samples, read_audio
 from saywell.audio.hearing.microphone import Microphone
@@ -19,8 +19,6 @@ from saywell.audio.hearing.recording import Piece
 from saywell.audio.hearing.segmenter import Began, Ended, Hint, Mode, Segmenter
 from saywell.audio.playback.player import Player
 from saywell.audio.ports import HEARING_RATE, Clip
-from saywell.audio.whisper.store import locate
-from saywell.audio.whisper.transcriber import WhisperTranscriber
 from tests.rig import needs
 from tests.rig.recordings import AMIABLE, YOUNG_MAN, reading, synthesized, whisper, words
 from tests.rig.room import RATE, Echo
@@ -67,8 +65,36 @@ def test_a_key_held_over_noise_makes_no_words(noise):
     assert heard(noise(10)) == ""
 
 
-def test_a_lone_no_is_heard():
-    assert heard(synthesized("No.")) == "no"
+def far_voices(seconds):
+    """People talk down a corridor, no louder than the fan."""
+    talk = np.concatenate([read_audio(reading(number)) for number in (870, 880, 890, 920, 930)])
+    corridor = np.random.default_rng(0).normal(size=HEARING_RATE) * np.geomspace(1, 1e-3, HEARING_RATE)
+    far = np.fft.irfft(np.fft.rfft(talk) * np.fft.rfft(corridor, len(talk)))[: seconds * HEARING_RATE]
+    return (fan(seconds) + far * 0.9 * fan(seconds).std() / far.std()).astype(np.float32)
+
+
+@pytest.mark.parametrize("gain", [0.2, 0.6, 3])
+def test_far_voices_pass_for_speech_yet_make_no_turn_by_listening_or_by_the_key(gain):
+    sound, detector = gain * far_voices(24), SpeechDetector()
+    frames = [detector.speech_in(frame) for frame in sound.reshape(-1, FRAME)]
+    assert frames.count(Speech.POSSIBLE) > 10
+    assert (listen(sound), hear_samples(sound, transcribe)) == ([], [])
+
+
+@pytest.mark.parametrize("word", ["No.", "Yes.", "Stop."])
+@pytest.mark.parametrize(("room", "gain"), [(fan, 0.01), (far_voices, 0.1)])
+def test_a_lone_quiet_word_is_a_turn(word, room, gain):
+    said, sound = synthesized(word), gain * room(4)
+    sound[HEARING_RATE:][: len(said)] += said * 0.03 / np.abs(said).max()
+    (_, _), (_, ended) = listen(sound)
+    assert words(ended.pieces[0].result().text) == words(word)
+
+
+def test_ordinary_speech_is_certain_by_the_time_that_it_may_begin_an_utterance():
+    for number in (870, 880, 890, 920, 930):
+        sound, detector = read_audio(reading(number))[: 64 * FRAME], SpeechDetector()
+        frames = [detector.speech_in(frame) for frame in sound.reshape(-1, FRAME)]
+        assert [speech for speech in frames if speech is not Speech.NONE][2] is Speech.CERTAIN
 
 
 def test_steady_noise_after_the_user_has_finished_does_not_keep_the_turn_open():
@@ -92,30 +118,6 @@ def test_an_echo_as_loud_as_the_voice_begins_no_utterance_and_would_without_the_
     echo[: HEARING_RATE // 6] = 0
     assert listen(echo, played=voice) == []
     assert isinstance(listen(echo[: 2 * HEARING_RATE])[0][1], Began)
-
-
-def test_german_is_transcribed_as_german_and_a_short_word_does_not_flip_the_language(tmp_path):
-    def say(text, voice):
-        command = [
-            needs.program("espeak-ng", "espeak-ng"),
-            "-v",
-            voice,
-            "-s",
-            "140",
-            "-w",
-            tmp_path / "a.wav",
-            text,
-        ]
-        subprocess.run(command, check=True)
-        return read_audio(tmp_path / "a.wav")
-
-    transcriber = WhisperTranscriber(locate("base", lambda download: None))
-    assert transcriber.transcribe(say("Ja.", "de")).text.isascii()
-    assert "young man" in transcriber.transcribe(read_audio(reading(YOUNG_MAN))).text
-    german = transcriber.transcribe(
-        say("Guten Morgen. Ich habe eine Frage, und ich brauche deine Hilfe.", "de")
-    )
-    assert {"deine", "hilfe"} <= set(words(german.text).split())
 
 
 def test_whisper_runs_on_the_cpu_when_cuda_is_present_but_does_not_work(monkeypatch):

@@ -5,7 +5,7 @@ from concurrent.futures import Future
 import numpy as np
 import pytest
 
-from saywell.audio.hearing.detector import FRAME, FRAME_SECONDS
+from saywell.audio.hearing.detector import FRAME, FRAME_SECONDS, Speech
 from saywell.audio.hearing.recording import Piece, frames_in
 from saywell.audio.hearing.segmenter import LONGEST_UTTERANCE, Began, Ended, Hint, Mode, Segmenter
 
@@ -27,18 +27,21 @@ class Ear:
         self.asked.append(future)
         return future
 
-    def feed(self, seconds, is_speech, **options):
+    def feed(self, seconds, speech, **options):
         first = self.frame
         for _ in range(frames_in(seconds)):
-            self.segmenter.add(np.full(FRAME, self.frame, np.float32), is_speech, **options)
+            self.segmenter.add(np.full(FRAME, self.frame, np.float32), speech, **options)
             self.frame += 1
         return set(range(first, self.frame))
 
     def speech(self, seconds, **options):
-        return self.feed(seconds, True, **options)
+        return self.feed(seconds, Speech.CERTAIN, **options)
+
+    def doubt(self, seconds, **options):
+        return self.feed(seconds, Speech.POSSIBLE, **options)
 
     def silence(self, seconds, **options):
-        return self.feed(seconds, False, **options)
+        return self.feed(seconds, Speech.NONE, **options)
 
     def of(self, kind):
         return [what for _, what in self.told if isinstance(what, kind)]
@@ -158,3 +161,54 @@ def test_a_key_that_is_forgotten_ends_by_itself_after_a_silence_and_its_words_ar
     assert not ear.of(Ended)
     ear.silence(1.1)
     assert ([ended.overran for ended in ear.of(Ended)], set(ear.sent) >= words) == ([True], True)
+
+
+def test_noise_that_passes_for_speech_begins_nothing_and_ducks_the_voice_for_under_a_second():
+    ear = Ear()
+    for _ in range(10):
+        ear.doubt(2, over_voice=True)
+        ear.silence(0.4, over_voice=True)
+    ear.silence(2)
+    (ducked, _), (back, _) = ear.told
+    assert (ear.of(Hint), ear.asked) == ([Hint(on=True), Hint(on=False)], [])
+    assert (back - ducked) * FRAME_SECONDS < 1
+
+
+def test_a_key_held_over_such_noise_transcribes_nothing():
+    ear = Ear(KEY)
+    ear.doubt(20)
+    ear.segmenter.set(Mode())
+    ear.doubt(0.2)
+    assert (ear.of(Ended)[0].pieces, ear.asked) == ([], [])
+
+
+def test_soft_first_and_last_words_arrive_with_the_certain_ones():
+    ear = Ear()
+    words = ear.doubt(1.5)
+    ear.silence(0.8)
+    words |= ear.doubt(0.2) | ear.speech(1)
+    ear.silence(0.2)
+    words |= ear.doubt(1)
+    ear.silence(0.3)
+    assert len(ear.of(Ended)) == 1
+    assert set(ear.sent) >= words
+
+
+def test_noise_after_the_last_word_is_not_transcribed_and_does_not_hold_up_the_turn():
+    ear = Ear(Mode(listening=True, patient=True))
+    words = ear.speech(1)
+    ear.silence(0.6)
+    noise = ear.doubt(5)
+    ((end, _),) = (told for told in ear.told if isinstance(told[1], Ended))
+    assert (end - max(words)) * FRAME_SECONDS < 1.3
+    assert (len(ear.asked), noise & set(ear.sent)) == (1, set())
+
+
+def test_a_word_that_begins_as_the_wait_runs_out_gets_its_time_to_become_certain():
+    ear = Ear(Mode(listening=True, patient=True))
+    words = ear.speech(1)
+    ear.silence(1.1)
+    words |= ear.doubt(0.3) | ear.speech(1)
+    ear.silence(1.3)
+    assert len(ear.of(Ended)) == 1
+    assert set(ear.sent) >= words
