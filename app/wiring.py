@@ -175,7 +175,7 @@ def _options(plan: Plan, choice: agents.Choice, front: Adapter, narrated: frozen
         wake_word=settings.hearing.wake_word,
         cleans_up=settings.hearing.cleanup is not None,
         cues=settings.voice.cues and not plan.scripted,
-        language="en" if settings.hearing.language == "auto" else settings.hearing.language,
+        language=settings.hearing.language,
     )
 
 

@@ -36,6 +36,7 @@ class Clip:
 class Transcript:
     text: str
     ending: float | None = None  # how likely it is that a sentence ends here, where the transcriber can tell
+    language: str = ""  # its ISO 639-1 code, likewise
 
 
 class Stale(threading.Event):

@@ -63,6 +63,7 @@ class Transcribed:
     capture: int
     text: str
     raw: str = ""  # before it was mended
+    language: str = ""  # where the transcriber tells it
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,6 +15,7 @@ from saywell.app.core.notices import Notices
 from saywell.app.core.queues import Kind, Queues
 from saywell.app.core.talk_key import Key
 from saywell.app.journal.conversation import Conversation
+from saywell.audio.speakable.language import guess_language
 from saywell.ui.intents import Switch
 from saywell.ui.view import Alert, Discretion, Draft, Origin
 
@@ -38,7 +39,7 @@ class Options:
     stream_ambient: bool = False
     keeps_history: bool = False
     acts_unasked: bool = False
-    language: str = "en"
+    language: str = "auto"
     wake_word: str = ""
     cleans_up: bool = False
     cues: bool = False
@@ -125,6 +126,7 @@ class State:
     discretion: frozenset[Discretion] = frozenset()
     asked_in_call: frozenset[int] = frozenset()  # turns whose answers are spoken all the same
     held_alert: str = ""  # the latest that discretion keeps off the screen
+    heard_language: str = "en"  # of the last words that were meant for Saywell
     closed: bool = False
     devices: SetDevices = field(default_factory=SetDevices)
 
@@ -189,6 +191,11 @@ class Step(State):
     @property
     def past(self) -> Conversation:
         return self.pasts[self.desk.agent]
+
+    def language_of(self, text: str) -> str:
+        """For the voice. Where the text leaves doubt, the one that is set, or else the one last heard."""
+        chosen = self.desk.options.language
+        return guess_language(text, self.heard_language if chosen == "auto" else chosen)
 
     def do(self, *effects: Effect) -> None:
         self.effects.extend((self.desk.agent, effect) for effect in effects)

@@ -119,8 +119,8 @@ class Sound:
         if overran:
             self._post(events.KeyExpired())
 
-    def transcribed(self, capture: int, words: str, raw: str) -> None:
-        self._post(events.Transcribed(capture, words, raw))
+    def transcribed(self, capture: int, words: str, raw: str, language: str) -> None:
+        self._post(events.Transcribed(capture, words, raw, language))
 
     def overheard(self, words: str) -> None:
         self._post(events.Overheard(words))

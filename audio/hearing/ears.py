@@ -28,7 +28,7 @@ class Listener(Protocol):
 
     def ended(self, capture: int, silence: float, overran: bool) -> None: ...
 
-    def transcribed(self, capture: int, words: str, raw: str) -> None: ...
+    def transcribed(self, capture: int, words: str, raw: str, language: str) -> None: ...
 
     def overheard(self, words: str) -> None: ...
 
@@ -102,7 +102,7 @@ class Ears:
         transcript = loaded.transcriber.transcribe(samples, stale)
         if stale.is_set() or not self._is_words(transcript.text):
             return Piece("", finished=False)
-        return Piece(transcript.text, loaded.judge.is_finished(samples, transcript))
+        return Piece(transcript.text, loaded.judge.is_finished(samples, transcript), transcript.language)
 
     def _is_words(self, text: str) -> bool:
         return bool(re.search(r"\w", text)) and not self._loader.models.vocabulary.is_echo(text)
@@ -121,9 +121,14 @@ class Ears:
             self._listener.transcriber_trouble(str(errors[0]) if errors else "")
         raw = _text(pieces)
         words = self._loader.models.vocabulary.mend(raw)
-        self._listener.transcribed(capture, words, raw)
+        language = next((piece.language for piece in reversed(_with_words(pieces))), "")
+        self._listener.transcribed(capture, words, raw, language)
         return words
 
 
 def _text(pieces: list[Future[Piece]]) -> str:
-    return " ".join(filter(None, (piece.result().text for piece in pieces if not piece.exception())))
+    return " ".join(piece.text for piece in _with_words(pieces))
+
+
+def _with_words(pieces: list[Future[Piece]]) -> list[Piece]:
+    return [piece.result() for piece in pieces if not piece.exception() and piece.result().text]

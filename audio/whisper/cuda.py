@@ -1,7 +1,6 @@
 """faster-whisper as it comes, for a graphics card, where even its full window takes no time."""
 
 import logging
-from functools import cache
 from pathlib import Path
 
 import ctranslate2
@@ -9,7 +8,9 @@ import numpy as np
 from faster_whisper import WhisperModel
 
 from saywell.audio.ports import HEARING_RATE, Samples, Stale, Transcript
-from saywell.audio.whisper.reading import LOOP_COMPRESSION, Language, first_round
+from saywell.audio.whisper.language import Language
+from saywell.audio.whisper.loops import LOOP_COMPRESSION, first_round
+from saywell.audio.words.system_language import system_language
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +28,7 @@ def on_cuda(folder: Path, language: str | None, prompt: str) -> "StockTranscribe
 class StockTranscriber:
     def __init__(self, model: WhisperModel, language: str | None, prompt: str) -> None:
         self._model = model
-        self._language = Language(language, model.supported_languages)
+        self._language = Language(language, model.supported_languages, system_language())
         self._prompt = prompt
         # A missing cuBLAS or cuDNN shows only at the first run.
         list(model.transcribe(np.zeros(HEARING_RATE, np.float32), language="en", beam_size=1)[0])
@@ -35,9 +36,9 @@ class StockTranscriber:
     def transcribe(self, samples: Samples, stale: Stale | None = None) -> Transcript:
         if not samples.any() or (stale and stale.is_set()):
             return Transcript("")
-        detect = cache(lambda: self._model.detect_language(samples)[:2])
-        if self._language.doubts(samples, detect):
-            self._language.detected(*detect())
+        if self._language.follows:
+            chances = dict(self._model.detect_language(samples)[2])
+            self._language.hear(len(samples) / HEARING_RATE, chances, lambda: chances)
         segments, _ = self._model.transcribe(
             samples,
             language=self._language.code,
@@ -47,4 +48,4 @@ class StockTranscriber:
         )
         # When all its fallbacks loop, it hands back a loop.
         texts = (first_round(s.text) if s.compression_ratio > LOOP_COMPRESSION else s.text for s in segments)
-        return Transcript("".join(texts).strip())
+        return Transcript("".join(texts).strip(), language=self._language.code)

@@ -3,7 +3,6 @@
 import copy
 import json
 import math
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -16,10 +15,12 @@ from faster_whisper.transcribe import get_compression_ratio, get_suppressed_toke
 from saywell.agent import hub
 from saywell.audio import inference
 from saywell.audio.ports import HEARING_RATE, AudioError, Samples, Stale, Transcript
-from saywell.audio.whisper import reading
+from saywell.audio.whisper import loops
+from saywell.audio.whisper.language import Chances, Language
 from saywell.audio.whisper.network import Decoding, Floats, Network
 from saywell.audio.whisper.search import Guess, Rules, search, softmax
 from saywell.audio.whisper.store import graphs_of
+from saywell.audio.words.system_language import system_language
 
 # The encoder's time grows with its window, and Whisper was trained on 30 seconds. With less than this
 # window, or less than this silence after the speech, it loops more and hears less.
@@ -36,6 +37,9 @@ _BEAM = 5  # as faster-whisper has it. It hears two more phrases in a hundred th
 # Whisper's own signs of no speech.
 _LEAST_LOG_PROBABILITY = -1.0
 _NO_SPEECH = 0.6
+# A lone word is often unlikely and still right, with no context to help it. A sentence is not.
+_NO_SPEECH_IN_A_SENTENCE = 0.4
+_LONE_WORD_TOKENS = 4
 _ENGLISH_ONLY_END = 50256  # the token that ends the text in a model that knows no other language
 _SENTENCE_ENDS = (".", "?", "!", "。")
 
@@ -65,7 +69,7 @@ class WhisperTranscriber:
         self._codes = [
             str(self._vocabulary.id_to_token(token)).strip("<|>") for token in self._language_tokens
         ]
-        self._language = reading.Language(language, self._codes or ["en"])
+        self._language = Language(language, self._codes or ["en"], system_language())
         self._features = FeatureExtractor(self._network.bands)
         self._rough = False
         tokenizer = self._tokenizer()
@@ -97,13 +101,13 @@ class WhisperTranscriber:
             if guess is None:
                 return Transcript("")
             text = self._tokenizer().decode(list(guess.tokens)).strip()
-            if len(guess.tokens) == _MOST_TOKENS and not reading.repeats(text):
+            if len(guess.tokens) == _MOST_TOKENS and not loops.repeats(text):
                 return self._in_halves(samples, stale)
-            loops = not guess.ended or get_compression_ratio(text) > reading.LOOP_COMPRESSION
+            has_looped = not guess.ended or get_compression_ratio(text) > loops.LOOP_COMPRESSION
             # Only the full window can tell a loop from what was really said twice.
-            if not loops and (window == _FULL_WINDOW or not reading.repeats(text)):
-                return Transcript(text, guess.ending)
-        return Transcript(reading.first_round(text), ending=0.0)
+            if not has_looped and (window == _FULL_WINDOW or not loops.repeats(text)):
+                return Transcript(text, guess.ending, self._language.code)
+        return Transcript(loops.first_round(text), 0.0, self._language.code)
 
     def _in_halves(self, samples: Samples, stale: Stale) -> Transcript:
         """For more words than the decoder has room for. The cut is at the quietest place near the middle."""
@@ -111,19 +115,21 @@ class WhisperTranscriber:
         middle = samples[third : third + third // step * step].reshape(-1, step)
         cut = third + int(np.abs(middle).mean(axis=1).argmin()) * step
         first, second = (self.transcribe(half, stale) for half in (samples[:cut], samples[cut:]))
-        return Transcript(f"{first.text} {second.text}".strip(), second.ending)
+        return Transcript(f"{first.text} {second.text}".strip(), second.ending, second.language)
 
     def _guess(self, samples: Samples, window: float, stale: Stale) -> Guess | None:
         """None when there is no speech, or the words have gone stale."""
-        run = inference.Run()
+        run, seconds = inference.Run(), len(samples) / HEARING_RATE
         stale.when_set(run.abort)
         try:
             decoding = self._network.encode(self._padded_features(samples, window), run)
             first = decoding.step([[self._tokenizer().sot]])[0]
-            if not self._rough and self._language.doubts(samples, partial(self._detected, first)):
-                self._settle_language(samples, run)
+            if self._language.follows and not self._rough:
+                self._language.hear(
+                    seconds, self._chances(first), lambda: self._chances_in_full(samples, run)
+                )
             rate = _ENGLISH_TOKENS_PER_SECOND if self._language.code == "en" else _TOKENS_PER_SECOND
-            most_tokens = int(len(samples) / HEARING_RATE * rate) + _SPARE_TOKENS
+            most_tokens = int(seconds * rate) + _SPARE_TOKENS
             width = 1 if self._rough else _BEAM
             guess = search(self._open(decoding), decoding, self._rules, width, min(most_tokens, _MOST_TOKENS))
         except Exception:
@@ -131,21 +137,20 @@ class WhisperTranscriber:
                 return None
             raise
         no_speech = softmax(first)[self._tokenizer().no_timestamps - 1]  # its token has two names
-        return None if guess.score < _LEAST_LOG_PROBABILITY and no_speech > _NO_SPEECH else guess
+        limit = _NO_SPEECH if len(guess.tokens) <= _LONE_WORD_TOKENS else _NO_SPEECH_IN_A_SENTENCE
+        return None if guess.score < _LEAST_LOG_PROBABILITY and no_speech > limit else guess
 
     def _padded_features(self, samples: Samples, window: float) -> Floats:
         frames = 2 * math.ceil(window * _FRAMES_A_SECOND / 2)
         features: Floats = self._features(samples)[:, :-1][:, :frames]
         return np.pad(features, ((0, 0), (0, frames - features.shape[1])))
 
-    def _detected(self, first: Floats) -> tuple[str, float]:
-        chances = softmax(first[self._language_tokens])
-        return self._codes[chances.argmax()], float(chances.max())
+    def _chances(self, first: Floats) -> Chances:
+        return dict(zip(self._codes, softmax(first[self._language_tokens]).tolist(), strict=True))
 
-    def _settle_language(self, samples: Samples, run: inference.Run) -> None:
-        """In the full window, since a short one can be sure of the wrong language."""
+    def _chances_in_full(self, samples: Samples, run: inference.Run) -> Chances:
         decoding = self._network.encode(self._padded_features(samples, _FULL_WINDOW), run)
-        self._language.detected(*self._detected(decoding.step([[self._tokenizer().sot]])[0]))
+        return self._chances(decoding.step([[self._tokenizer().sot]])[0])
 
     def _open(self, decoding: Decoding) -> Floats:
         """Go on from the start token to the logits of the first word."""

@@ -100,12 +100,12 @@ class Chat:
         self.do(events.CaptureBegan(capture, hands_free))
         return capture
 
-    def user_ends(self, capture, words):
+    def user_ends(self, capture, words, language=""):
         self.do(events.CaptureEnded(capture))
-        self.do(events.Transcribed(capture, words))
+        self.do(events.Transcribed(capture, words, language=language))
 
-    def user_says(self, words, hands_free=False):
-        self.user_ends(self.user_begins(hands_free), words)
+    def user_says(self, words, hands_free=False, language=""):
+        self.user_ends(self.user_begins(hands_free), words, language)
 
     def user_presses_key(self, seconds):
         self.do(intents.TalkKey(down=True))

@@ -10,7 +10,6 @@ from saywell.app.core.rules import agents
 from saywell.app.core.speech import Speech, choose_speech, closed_by, is_chatter
 from saywell.app.core.state import Running, Step
 from saywell.app.journal.entries import Played, Spoke
-from saywell.audio.speakable.language import guess_language
 from saywell.audio.speakable.sentences import finished_length, pronounce
 from saywell.ui.intents import Switch
 from saywell.ui.view import Delivery, Origin, Source
@@ -70,7 +69,7 @@ def stream_sentences(s: Step, turn: Running) -> Running:
     turn = replace(turn, streamed_to=turn.streamed_to + len(text))
     if is_chatter(text):
         return turn
-    _enqueue(s, turn, Item(Kind.AMBIENT, text, s.desk.agent, _language(s, turn.marks.response), turn.id))
+    _enqueue(s, turn, Item(Kind.AMBIENT, text, s.desk.agent, s.language_of(turn.marks.response), turn.id))
     return replace(turn, streamed=turn.streamed + text)
 
 
@@ -93,7 +92,7 @@ def _offer(s: Step, turn: Running, speech: Speech) -> None:
 def _card(s: Step, turn: Running, speech: Speech, remark: str = "") -> Item:
     text = closed_by(turn.marks.questions, speech.text)
     is_notice = speech.source is Source.NOTICE
-    language = "en" if is_notice else _language(s, text)
+    language = "en" if is_notice else s.language_of(text)
     s.do(
         Spoke(
             turn.id,
@@ -128,7 +127,3 @@ def _notice(turn: Running) -> Speech:
 
 def _kind(turn: Running) -> Kind:
     return Kind.AMBIENT if turn.origin.ambient else Kind.ANSWER
-
-
-def _language(s: Step, text: str) -> str:
-    return guess_language(text, s.desk.options.language)

@@ -7,7 +7,6 @@ from saywell.app.core.queues import Item, Kind
 from saywell.app.core.rules import playback
 from saywell.app.core.state import Query, Step
 from saywell.app.journal import entries as e
-from saywell.audio.speakable.language import guess_language
 from saywell.audio.speakable.sentences import pronounce
 from saywell.ui.intents import Switch
 from saywell.ui.view import Delivery, Origin, Source
@@ -25,7 +24,7 @@ def _put(s: Step) -> None:
     """One at a time, so that it is plain which question an answer is for."""
     query = s.queries[0]
     with s.at(query.agent):
-        language = guess_language(query.text, s.desk.options.language)
+        language = s.language_of(query.text)
         s.do(e.Spoke(query.turn, query.text, pronounce(query.text, language), Source.VERBATIM, "foreground"))
         s.alert(query.text)
         if Switch.SPEAK in s.switches:

@@ -7,7 +7,6 @@ from saywell.app.core.queues import Item, Kind
 from saywell.app.core.rules import playback
 from saywell.app.core.state import Step
 from saywell.app.journal.entries import Noticed
-from saywell.audio.speakable.language import guess_language
 from saywell.ui.intents import Part, Read, Switch
 from saywell.ui.view import Delivery, Discretion, Outcome, Turn
 
@@ -21,7 +20,7 @@ def read(s: Step, intent: Read) -> None:
     if turn is None or not (text := _text(turn, part)):
         tell(s, phrase(f"no_{part}"))
         return
-    on_card, language = part is Part.SPEECH, guess_language(text, s.desk.options.language)
+    on_card, language = part is Part.SPEECH, s.language_of(text)
     if on_card:
         playback.drop(s, lambda item: item.turn == turn.id and item.on_card)  # no item is queued twice
     _read_now(s, Item(Kind.READING, text, s.desk.agent, language, turn.id, on_card, part=part))

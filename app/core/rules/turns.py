@@ -15,7 +15,6 @@ from saywell.app.core.rules import cards, permission, playback
 from saywell.app.core.speech import choose_speech
 from saywell.app.core.state import FOLLOW_UP, Running, Stage, Step, Timing
 from saywell.app.journal import entries as e
-from saywell.audio.speakable.language import guess_language
 from saywell.ui.intents import Switch
 from saywell.ui.view import Origin
 
@@ -70,7 +69,7 @@ def from_agent(s: Step, turn: Running, event: port.AgentEvent) -> None:
             s.desk.notices = s.desk.notices.drop(f"tool {event.id}")
         case _ if s.desk.turn.marks.spoken != turn.marks.spoken and Switch.SPEAK in s.switches:
             if speech := choose_speech(s.desk.turn.marks):
-                s.do(Prepare(speech.text, guess_language(speech.text, s.desk.options.language)))
+                s.do(Prepare(speech.text, s.language_of(speech.text)))
 
 
 def _follow(s: Step, turn: Running, event: port.AgentEvent) -> Running:

@@ -60,6 +60,7 @@ def transcribed(s: Step, event: events.Transcribed) -> None:
     if place.scratched and not words:  # so "scratch that" meant the one before
         stopping.scratch(s, before=place.id)
     elif words:
+        s.heard_language = event.language or s.heard_language
         raw = utterance.raw if utterance.raw != event.text else words
         _take(s, replace(utterance, words=words, raw=raw), capture=event.capture)
     elif words is not None:

@@ -2,9 +2,12 @@ import threading
 from unittest.mock import Mock
 
 from saywell.audio.hearing.ears import Ears
+from saywell.audio.hearing.files import read_audio
 from saywell.audio.hearing.judge import WordsJudge
 from saywell.audio.hearing.models import Models
+from saywell.audio.ports import Transcript
 from saywell.audio.words.vocabulary import Vocabulary
+from tests.rig.recordings import YOUNG_MAN, reading
 
 
 def test_a_model_that_is_still_downloading_is_given_up_for_the_one_chosen_after_it():
@@ -19,3 +22,11 @@ def test_a_model_that_is_still_downloading_is_given_up_for_the_one_chosen_after_
     assert downloading.wait(30)
     ears.use(Models(lambda: small, WordsJudge, Vocabulary([])))
     assert (loaded.result(30).transcriber, given_up.is_set()) == (small, True)
+
+
+def test_the_language_that_was_heard_is_told_with_the_words():
+    transcriber, listener = Mock(), Mock()
+    transcriber.transcribe.return_value = Transcript("Guten Tag.", language="de")
+    ears = Ears(Models(lambda: transcriber, WordsJudge, Vocabulary([])), listener)
+    ears.hear(ears.begin(), read_audio(reading(YOUNG_MAN)))
+    listener.transcribed.assert_called_once_with(1, "Guten Tag.", "Guten Tag.", "de")

@@ -12,8 +12,8 @@ from saywell.audio import inference
 from saywell.audio.hearing.files import read_audio
 from saywell.audio.ports import Stale
 from saywell.audio.whisper.cuda import StockTranscriber
+from saywell.audio.whisper.loops import first_round, repeats
 from saywell.audio.whisper.network import Network
-from saywell.audio.whisper.reading import first_round, repeats
 from saywell.audio.whisper.search import softmax
 from saywell.audio.whisper.store import graphs_of, locate
 from saywell.audio.whisper.transcriber import WhisperTranscriber
