@@ -132,7 +132,7 @@ def _fields(entry: Any) -> dict[str, Any]:
     for field, keys in _FIELDS.items():
         found = (at(entry, key) for key in (*keys, f"transport.{field}"))
         if (value := next((value for value in found if value not in (None, "")), None)) is not None:
-            fields[field] = value
+            fields[field] = value.strip() if isinstance(value, str) else value
     if isinstance(words := fields.get("command"), list) and words:  # OpenCode
         fields |= {"command": words[0], "args": [*words[1:], *fields.get("args", ())]}
     if isinstance(fields.get("args"), list):

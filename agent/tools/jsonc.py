@@ -6,7 +6,8 @@ from typing import Any
 
 # Strings are matched first, so that they are kept.
 _STRING = r'("(?:[^"\\\n]|\\.)*+"?)'
-_COMMENT = re.compile(_STRING + r"|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)")
+# Comments, and the no-break spaces that come with text from a web page.
+_IGNORED = re.compile(_STRING + r"|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|\xa0")
 _TRAILING_COMMA = re.compile(_STRING + r"|,(?=\s*[}\]])")
 
 _TWICE = object()  # stands for a key's two different values, which matter only if that key is read
@@ -14,7 +15,7 @@ _TWICE = object()  # stands for a key's two different values, which matter only 
 
 def parse(text: str) -> Any:
     """An empty file is an empty object. Raises ValueError."""
-    plain = _TRAILING_COMMA.sub(_keep_string, _COMMENT.sub(_keep_string, text))
+    plain = _TRAILING_COMMA.sub(_keep_string, _IGNORED.sub(_keep_string, text))
     return json.loads(plain, object_pairs_hook=_object) if plain.strip() else {}
 
 
@@ -25,7 +26,7 @@ def at(value: Any, path: str) -> Any:
     for key in path.split("."):
         written = value.items() if isinstance(value, dict) else ()
         found = [inner for name, inner in written if _plain(name) == _plain(key) and inner is not None]
-        if any(inner is _TWICE or inner != found[0] for inner in found):
+        if any(inner is _TWICE for inner in found) or any(inner != found[0] for inner in found[1:]):
             raise ValueError(f'"{key}" is set twice')
         value = found[0] if found else None
     return value
@@ -70,7 +71,7 @@ def _keep_string(match: re.Match[str]) -> str:
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for name, value in pairs:
-        found[name] = value if found.get(name, value) == value else _TWICE
+        found[name] = _TWICE if name in found and found[name] != value else value
     return found
 
 

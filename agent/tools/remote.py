@@ -27,8 +27,11 @@ class Remote:
         url = httpx2.URL(self._server.url or "")
         if url.scheme not in ("http", "https") or not url.host:
             raise SaywellError("Its address is not a valid URL. Write it like https://example.com/mcp.")
+        for name, value in self._server.headers.items():
+            if not (value.isascii() and value.isprintable()):
+                raise SaywellError(f'Its header "{name}" holds stray characters. Copy it again.')
         http = httpx2.AsyncClient(
-            headers=self._server.headers,
+            headers={name: value.strip() for name, value in self._server.headers.items()},
             timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
             # A client with a transport of its own ignores the environment's proxies.
             transport=httpx2.AsyncHTTPTransport() if is_loopback(url.host) else None,

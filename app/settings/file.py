@@ -18,6 +18,7 @@ from saywell.app.settings.section import as_written, listed
 from saywell.resources import read_text
 
 _BOM = "\ufeff"
+_PASTED = set("\xa0“”‘’")  # from a web page, and hard to see
 _ATTEMPTS = 3  # an editor may save while a change is being worked out; it will not do so three times running
 
 _writing = threading.RLock()  # the dialog and the assistant write from different threads
@@ -109,7 +110,8 @@ def _checked(path: Path, text: str) -> Settings:
     try:
         return Settings.model_validate(tomllib.loads(text.removeprefix(_BOM)))
     except tomllib.TOMLDecodeError as error:
-        raise BadInput(f"The settings file {path} is not valid TOML: {error}.") from error
+        pasted = " Retype any no-break space or curly quote there." if _PASTED & set(text) else ""
+        raise BadInput(f"The settings file {path} is not valid TOML: {error}.{pasted}") from error
     except ValidationError as error:
         place, fault = first_fault(error)
         raise BadInput(

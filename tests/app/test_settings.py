@@ -48,6 +48,7 @@ def test_a_file_as_people_save_or_type_it_means_the_same(path, variant):
     ("text", "cause"),
     [
         ("[voice\n", "line 1"),
+        ("agent =\xa0'builtin'", "no-break space"),
         ("[voice]\nengin = 'edge'", 'did you mean "engine"'),
         ("[voice]\nengine = 'sam'", "voice.engine"),
         ("[hearing]\nhotkey = 'ctrl+'", "hearing.hotkey"),

@@ -45,6 +45,7 @@ def test_other_programs_files_are_read_as_they_are(read):
         '{"a": 1, "a": 2, "mcpServers": {"//": "a", "//": "b", "s": ' + json.dumps(RUN) + "}}",
         {"MCP_Servers": {"s": {"Command": "run", "Args": ["-v"], "ENV": {"DEBUG": "true"}}}},
         {"editor.fontSize": 14, "mcp": {"inputs": [], "servers": {"s": RUN}}},
+        json.dumps(listing(RUN | {"command": " run "}), indent="\xa0"),
         {"mcp.servers": {"s": RUN}},
         {"$schema": "…", "s": RUN},
         {"mcp": {"s": {"command": ["run", "-v"], "environment": {"DEBUG": "true"}, "enabled": True}}},

@@ -175,6 +175,7 @@ async def cancel_a_search(toolbox, log):
         (python("import no_such_module"), "No module named 'no_such_module'"),
         (python("import os; exit('bad ' + os.environ['K'])", env={"K": "sk-1234567"}), "said: bad [hidden]."),
         (python("print('hello')"), "It gave no reason"),
+        ({"url": "http://127.0.0.1/mcp", "headers": {"A": "Bearer\xa0key"}}, '"A" holds stray characters'),
         ({"url": "localhost/mcp"}, "not a valid URL"),
         ({"url": "http://127.0.0.1/sse", "type": "sse"}, "old SSE transport"),
     ],
