@@ -29,6 +29,15 @@ def undo_bootloader(environment: MutableMapping[str, str]) -> None:
         ctypes.windll.kernel32.SetDllDirectoryW(None)
 
 
+def restore_virtual_env(environment: MutableMapping[str, str]) -> None:
+    """PyInstaller has removed it, and an agent would install into another Python than the user's."""
+    if sys.platform == "linux":
+        with open("/proc/self/environ", "rb") as at_the_start:  # noqa: PTH123 - pathlib would slow `ctl`
+            for variable in at_the_start.read().split(b"\0"):
+                if variable.startswith(b"VIRTUAL_ENV="):
+                    environment["VIRTUAL_ENV"] = os.fsdecode(variable.partition(b"=")[2])
+
+
 def run() -> None:
     for stream in ("stdout", "stderr"):
         if getattr(sys, stream) is None:  # Windows gives a windowed program none
