@@ -7,6 +7,8 @@ from PySide6.QtCore import QByteArray, QSettings
 
 class Remembered:
     def __init__(self, file: Path | None) -> None:
+        if file:  # or Qt's own file dialog would note the user's folders in ~/.config/QtProject.conf
+            QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, str(file.parent))
         self._file = QSettings(str(file), QSettings.Format.IniFormat) if file else None
         geometry = self._file and self._file.value("geometry")
         self.geometry = geometry if isinstance(geometry, QByteArray) else QByteArray()
