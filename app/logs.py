@@ -2,12 +2,18 @@
 
 import logging
 import os
+import sys
+import threading
 import traceback
+from contextlib import suppress
 from io import TextIOWrapper
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
+from types import TracebackType
 
-from saywell.app.printing import one_line
+from saywell.app.printing import one_line, write
+
+log = logging.getLogger(__name__)
 
 _LARGEST_LOG = 1_000_000
 
@@ -20,8 +26,28 @@ class _WordlessFormatter(logging.Formatter):
         message = one_line(record.getMessage()) if ours else f"{record.filename}:{record.lineno}"
         line = f"{self.formatTime(record)} {record.levelname} {record.name}: {message}"
         if record.exc_info and (error := record.exc_info[1]):
-            line += f"\n{''.join(traceback.format_tb(error.__traceback__))}{type(error).__name__}"
+            line += f"\n{_wordless(error, set())}"
         return line
+
+
+def _wordless(error: BaseException, seen: set[int]) -> str:
+    """Its places and its type, after those of the errors that led to it."""
+    seen.add(id(error))
+    members = error.exceptions if isinstance(error, BaseExceptionGroup) else ()
+    causes = (error.__cause__ or error.__context__, *members)
+    before = "".join(f"{_wordless(cause, seen)}\n" for cause in causes if cause and id(cause) not in seen)
+    places = "".join(traceback.format_tb(error.__traceback__))
+    return f"{before}Traceback (most recent call last):\n{places}{type(error).__name__}"
+
+
+def _uncaught(kind: type[BaseException], error: BaseException | None, trace: TracebackType | None) -> None:
+    if error is None or isinstance(error, SystemExit):
+        return
+    log.error("Uncaught error in the thread %s", threading.current_thread().name, exc_info=error)
+    if stream := sys.stderr:  # unless it is a terminal, it usually leads to the system's log
+        whole = "".join(traceback.format_exception(kind, error, trace))
+        with suppress(OSError):
+            write(whole.rstrip() if stream.isatty() else _wordless(error, set()), stream)
 
 
 class _PrivateFile(RotatingFileHandler):
@@ -38,3 +64,7 @@ def start_logging(path: Path) -> None:
     logging.getLogger("saywell").setLevel(logging.INFO)
     logging.captureWarnings(True)
     logging.raiseExceptions = False  # a full disk must not fill the terminal with tracebacks
+    # Qt hands a slot's error to the first of these. asyncio logs its own.
+    sys.excepthook = _uncaught
+    threading.excepthook = lambda lost: _uncaught(lost.exc_type, lost.exc_value, lost.exc_traceback)
+    sys.unraisablehook = lambda lost: _uncaught(lost.exc_type, lost.exc_value, lost.exc_traceback)

@@ -253,6 +253,8 @@ class Timeline(QScrollArea):
         view = self._views.pop(place)
         if self._anchor and self._anchor[0] is view:
             self._anchor = None
+        if (focused := self.window().focusWidget()) and view.isAncestorOf(focused):
+            self.setFocus()  # or Qt would pass the focus to a neighbour, and scroll there
         discard(view, self._list)
 
     def _top_of(self, view: QWidget) -> int:
@@ -282,7 +284,7 @@ class Timeline(QScrollArea):
             self._following, self._anchor, self._led = True, None, False
             self._offer_latest()
         else:
-            views = [self._views[place] for place in self._run]
+            views = [self._views[place] for place in sorted(self._views)]
             on_screen = (view for view in views if self._top_of(view) + view.height() > value)
             self._hold_still(next(on_screen, views[-1]))
         self.moved.emit()

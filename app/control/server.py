@@ -69,6 +69,7 @@ class ControlServer:
         self._quit = quit_app
         self._has_window = has_window
         self._notified: deque[float] = deque(maxlen=_NOTIFICATIONS_A_MINUTE)
+        self._questions = 0  # counted here, since the core learns of each only a moment later
 
     def serving(self) -> AbstractAsyncContextManager[None]:
         return listening(self._serve, _LONGEST_LINE)
@@ -135,13 +136,19 @@ class ControlServer:
     async def _ask(self, request: _Request, reader: asyncio.StreamReader) -> str | None:
         if len(request.text) > LONGEST_QUESTION:
             raise SaywellError(f"The question is longer than the limit of {LONGEST_QUESTION:,} characters.")
-        if len(self._assistant.state.queries) >= _MOST_QUESTIONS:
+        if self._questions >= _MOST_QUESTIONS:
             raise SaywellError(f"{_MOST_QUESTIONS} questions are waiting for the user already.")
         asking, hung_up = (
             asyncio.create_task(self._assistant.ask(request.text)),
             asyncio.create_task(reader.read(1)),
         )
-        await asyncio.wait([asking, hung_up], timeout=request.seconds, return_when=asyncio.FIRST_COMPLETED)
+        self._questions += 1
+        try:
+            await asyncio.wait(
+                [asking, hung_up], timeout=request.seconds, return_when=asyncio.FIRST_COMPLETED
+            )
+        finally:
+            self._questions -= 1
         hung_up.cancel()
         return None if asking.cancel() else asking.result()
 

@@ -76,6 +76,7 @@ class Assistant:
         with suppress(TimeoutError):
             await asyncio.wait_for(self.settled(lambda state: not state.capturing), _LAST_WORDS)
         await self.tend_journal()
+        await self.preferences.saved()
         self._stepping.cancel()
         self._recorder.close()
 

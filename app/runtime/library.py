@@ -34,7 +34,7 @@ class Library:
 
     async def take(self, intent: intents.Filing) -> None:
         """Returns once the right conversation is in front. What can take seconds goes on after that."""
-        await self._reported(self._take(intent))
+        await self._reported(intent, self._take(intent))
         self.refresh()
 
     def refresh(self) -> None:
@@ -60,39 +60,47 @@ class Library:
                 await assistant.new_conversation()
             case intents.OpenConversation():
                 opened = await assistant.open_conversation(intent.number)
-                self._tasks.spawn(
-                    self._reported(self._reveal(intent.turn) if opened else self._archive(intent.number))
-                )
+                showing = self._reveal(intent.turn) if opened else self._archive(intent.number)
+                self._tasks.spawn(self._reported(intent, showing))
             case intents.ShowEarlier():
-                self._tasks.spawn(self._reported(self._show_earlier(next(iter(assistant.past.turns), None))))
+                first = next(iter(assistant.past.turns), None)
+                self._tasks.spawn(self._reported(intent, self._show_earlier(first)))
             case intents.RenameConversation():
                 title = listing.one_line(intent.title)[: listing.LONGEST_TITLE]
-                self._write(lambda journal: journal.rename(intent.number, title))
+                self._write(intent, lambda journal: journal.rename(intent.number, title))
             case intents.ExportConversation():
-                self._write(lambda journal: _export(intent.path, _archived(journal, intent.number)))
+                self._write(intent, lambda journal: _export(intent.path, _archived(journal, intent.number)))
             case intents.DeleteConversation():
                 await self._writing.finish()  # an export of it may be under way
                 await assistant.delete_conversation(intent.number)
             case _:
                 assert_never(intent)
 
-    async def _reported(self, work: Awaitable[None]) -> None:
-        self._assistant.outlet.report("conversations", "")
+    async def _reported(self, intent: intents.Filing, work: Awaitable[None]) -> None:
+        """A failure stays on screen until the same kind of thing is tried again."""
+        topic = type(intent).__name__
+        self._assistant.outlet.report(topic, "")
         try:
             await work
         except Exception as error:
-            self._assistant.outlet.report("conversations", explain(error))
+            self._assistant.outlet.report(topic, explain(error))
 
-    def _write(self, work: Callable[[Journal], None]) -> None:
-        self._writing.spawn(self._reported(self._in_journal(work))).add_done_callback(
+    def _write(self, intent: intents.Filing, work: Callable[[Journal], None]) -> None:
+        self._writing.spawn(self._reported(intent, self._in_journal(work))).add_done_callback(
             lambda _: self.refresh()
         )
 
     async def _list(self) -> None:
         async with self._listing:
             self._list_due, query = False, self._query or ""
-            found = await self._in_journal(lambda journal: tuple(listing.summaries(journal, query)))
-            self._assistant.outlet.show(Conversations(found, self._assistant.conversation(), query))
+            outlet = self._assistant.outlet
+            try:
+                found = await self._in_journal(lambda journal: tuple(listing.summaries(journal, query)))
+            except Exception as error:
+                outlet.report("conversation list", explain(error))
+            else:
+                outlet.report("conversation list", "")
+                outlet.show(Conversations(found, self._assistant.conversation(), query))
 
     async def _archive(self, number: int) -> None:
         self._assistant.outlet.show(await self._in_journal(lambda journal: _archived(journal, number)))

@@ -1,11 +1,13 @@
 """The choices made in the window that outlast it, kept in the settings file."""
 
+import asyncio
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from saywell.agent.errors import SaywellError
 from saywell.app.runtime.outlet import Outlet
+from saywell.app.runtime.tasks import explain
 from saywell.app.settings.file import change_setting
 from saywell.ui.intents import Switch, Tune
 
@@ -14,10 +16,20 @@ _KEPT = {Switch.SPEAK: ("voice", "speak"), Switch.REVIEW: ("hearing", "review")}
 
 
 class Preferences:
+    """A choice holds at once. It is saved in a thread, in order, since saving waits for the disk."""
+
     def __init__(self, path: Path, outlet: Outlet) -> None:
         self._path = path
         self._outlet = outlet
         self.allowed: set[str] = set()
+        self.changes = 0  # what was read from the file before the last one is stale
+        self._writer = ThreadPoolExecutor(1, "preferences")
+
+    async def saved(self) -> int:
+        """Wait until the changes so far are in the file, and return their number."""
+        changes = self.changes
+        await asyncio.get_running_loop().run_in_executor(self._writer, lambda: None)
+        return changes
 
     def is_allowed(self, tool: str) -> bool:
         return tool in self.allowed
@@ -42,8 +54,12 @@ class Preferences:
             self._save("voice", "name", lambda _: tune.voice or None)
 
     def _save(self, section: str | tuple[str, ...], key: str, change: Callable[[Any], object]) -> None:
-        try:
-            change_setting(self._path, section, key, change)
-            self._outlet.report("saving settings", "")
-        except SaywellError as error:
-            self._outlet.report("saving settings", str(error))
+        def save() -> None:
+            try:
+                change_setting(self._path, section, key, change)
+                self._outlet.report("saving settings", "")
+            except Exception as error:
+                self._outlet.report("saving settings", explain(error))
+
+        self.changes += 1
+        self._writer.submit(save)

@@ -239,6 +239,19 @@ def test_the_view_follows_the_stream_unless_the_user_has_scrolled_up(user):
     assert (bar.value(), user.all("jumpToLatest")) == (bar.maximum(), [])
 
 
+def test_a_turn_that_goes_while_it_has_the_focus_neither_scrolls_nor_takes_the_keyboard(user):
+    bar = user.find("timeline").verticalScrollBar()
+    user.is_shown(*history(12))
+    user.find("response", within="turn-0").setFocus()
+    user.is_shown(replace(ANSWERED, id=0, outcome=Outcome.WITHDRAWN))
+    assert bar.value() == bar.maximum() > 0
+    user.find("response", within="turn-1").setFocus()
+    user.is_shown(Clear(), *history(9))
+    assert bar.value() == bar.maximum() > 0
+    user.types("ok")
+    assert user.reads("input") == "ok"
+
+
 def test_ten_thousand_turns_build_only_the_latest_and_earlier_ones_on_demand(user):
     user.is_shown(*history(10_000))
     assert len(user.window.findChildren(TurnView)) == timeline.BATCH

@@ -1,12 +1,10 @@
 """The list's model, and how a row is painted. Only the rows on screen cost anything."""
 
-import re
-
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QPersistentModelIndex, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QTextCharFormat, QTextLayout
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from saywell.ui import wording
+from saywell.ui import matching, wording
 from saywell.ui.theme import SMALL_SCALE, colors
 from saywell.ui.view import Conversations, Summary
 from saywell.ui.widgets import icons
@@ -109,9 +107,9 @@ def _hits(text: str, query: str) -> list[QTextLayout.FormatRange]:
     marked = QTextCharFormat()
     marked.setBackground(QColor(colors().selection))
     hits = []
-    for match in re.finditer("|".join(map(re.escape, query.split())), text, re.IGNORECASE):
+    for start, end in matching.spans(text, matching.query_words(query)):
         hit = QTextLayout.FormatRange()
-        hit.start, hit.length = wording.utf16_length(text[: match.start()]), wording.utf16_length(match[0])
+        hit.start, hit.length = wording.utf16_length(text[:start]), wording.utf16_length(text[start:end])
         hit.format = marked
         hits.append(hit)
     return hits
