@@ -57,7 +57,9 @@ class Wiring:
         """Call this on the event loop's thread."""
         parts = self.parts(plan)
         self._preferences.allowed = set(plan.settings.tools.allow)
-        recorder = Recorder(Journal(folders.journal_file()), on_record, resume=not plan.scripted)
+        journal = Journal(folders.journal_file(), self._outlet.report)
+        journal.check()
+        recorder = Recorder(journal, on_record, resume=not plan.scripted)
         return Assistant(parts, plan.switches, device, recorder, self._preferences, self._outlet)
 
     def parts(self, plan: Plan) -> Parts:

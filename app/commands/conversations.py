@@ -11,7 +11,8 @@ from saywell.app.printing import one_line, warn, write
 
 
 def run(arguments: Namespace) -> int:
-    with closing(Journal(journal_file())) as journal:
+    with closing(Journal(journal_file(), lambda _, damage: warn(damage))) as journal:
+        journal.check()
         found = list(summaries(journal, " ".join(arguments.words)))
     for summary in found:
         when = f"{datetime.fromtimestamp(summary.time):%Y-%m-%d %H:%M}"

@@ -8,12 +8,13 @@ from saywell.app.folders import journal_file
 from saywell.app.journal.conversation import Conversation
 from saywell.app.journal.listing import title
 from saywell.app.journal.store import Journal, as_json
-from saywell.app.printing import write
+from saywell.app.printing import warn, write
 from saywell.app.terminal import Script
 
 
 def run(arguments: Namespace) -> int:
-    with closing(Journal(journal_file())) as journal:
+    with closing(Journal(journal_file(), lambda _, damage: warn(damage))) as journal:
+        journal.check()
         number = journal.latest() if arguments.conversation is None else arguments.conversation
         if number is None:
             raise SaywellError("No conversation is stored yet.")

@@ -28,12 +28,12 @@ _STEPS = (
     ),
 )
 FORMAT_VERSION = len(_STEPS)
+_NO_SUCH_VERSION = 100  # from here on, the number is damaged
 
 
 def upgrade(db: sqlite3.Connection, path: Path) -> None:
     """Make a connection ready for use, and bring its file to the present format, all or nothing."""
-    if _version(db) > FORMAT_VERSION:
-        raise SaywellError(f"The journal {path} was written by a newer Saywell. Upgrade to open it.")
+    check_version(db, path)
     db.execute("PRAGMA journal_mode = WAL")
     # A commit survives the process without waiting for the disk, which would delay every answer.
     db.execute("PRAGMA synchronous = NORMAL")
@@ -46,6 +46,13 @@ def upgrade(db: sqlite3.Connection, path: Path) -> None:
                 for statement in step:
                     db.execute(statement)
             db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+
+def check_version(db: sqlite3.Connection, path: Path) -> None:
+    if not 0 <= _version(db) < _NO_SUCH_VERSION:
+        raise sqlite3.DatabaseError("the format's number is damaged")
+    if _version(db) > FORMAT_VERSION:
+        raise SaywellError(f"The journal {path} was written by a newer Saywell. Upgrade to open it.")
 
 
 def _version(db: sqlite3.Connection) -> int:

@@ -3,19 +3,21 @@
 import json
 import sqlite3
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
-from functools import cache
+from functools import wraps
 from pathlib import Path
-from typing import Any
-
-from pydantic import TypeAdapter, ValidationError
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from saywell.agent.errors import SaywellError
+from saywell.app.journal import repair, rows
 from saywell.app.journal.conversation import Conversation
-from saywell.app.journal.entries import ENTRY_TYPES, Entry, Record
+from saywell.app.journal.entries import Entry, Record
 from saywell.app.journal.formats import upgrade
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
 
 # As many turns as a model is ever offered. The rest of a long conversation is read only when it is wanted.
 _RECENT_TURNS = 400
@@ -44,62 +46,147 @@ class Stored:
     time: float  # of its latest entry
 
 
+def _repairing(
+    method: Callable[Concatenate["Journal", Arguments], Result],
+) -> Callable[Concatenate["Journal", Arguments], Result]:
+    """What fails on a damaged file is tried again after a repair. Any other failure is put in words."""
+
+    @wraps(method)
+    def call(journal: "Journal", /, *arguments: Arguments.args, **options: Arguments.kwargs) -> Result:
+        with _explained(journal.path):
+            try:
+                return method(journal, *arguments, **options)
+            except repair.DAMAGE as error:
+                if not repair.may_be_damage(error, journal.path):
+                    raise
+            if repair.is_damaged(journal.path):
+                journal._repair()
+            return method(journal, *arguments, **options)
+
+    return call
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (*repair.DAMAGE, OSError) as error:
+        code = getattr(error, "sqlite_errorcode", None)
+        if code == sqlite3.SQLITE_CONSTRAINT_FOREIGNKEY:
+            message = "This conversation has been deleted, so no more of it is stored."
+        elif code == sqlite3.SQLITE_BUSY:
+            message = f"The journal {path} cannot be used while another program keeps it locked."
+        elif (
+            isinstance(error, OSError)
+            or code == sqlite3.SQLITE_READONLY
+            or not repair.may_be_damage(error, path)
+        ):
+            message = f"The journal {path} cannot be used: {error}. Check the free space and permissions."
+        else:
+            message = (
+                f"The journal {path} is damaged beyond repair. Move it aside, and Saywell starts a new one."
+            )
+        raise SaywellError(message) from error
+
+
 class Journal:
     """For one thread at a time. Several processes may share the file, each with its own conversation."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        with self._errors():
+    def __init__(self, path: Path, report: Callable[[str, str], None] = lambda *_: None) -> None:
+        """`report` is told of damage, by topic. An empty message says that it is over."""
+        self.path = path
+        self._report = report
+        with _explained(path):
             path.touch(mode=0o600)
-            self._db = sqlite3.connect(path, check_same_thread=False)
-            try:
-                upgrade(self._db, path)
-            except BaseException:
-                self._db.close()
-                raise
+            self._db = self._connect()
+        try:
+            self._upgrade()
+        except BaseException:
+            self.close()
+            raise
+
+    def _connect(self) -> sqlite3.Connection:
+        db = sqlite3.connect(self.path, check_same_thread=False)
+        db.text_factory = lambda stored: stored.decode(errors="replace")
+        return db
+
+    @_repairing
+    def _upgrade(self) -> None:
+        upgrade(self._db, self.path)
+
+    def _repair(self) -> None:
+        self._db.close()  # the last to close moves the write-ahead log into the file
+        try:
+            repair.rebuild(self.path)
+        finally:
+            self._db = self._connect()
+        upgrade(self._db, self.path)
+        self._tell_of_repairs()
+
+    def _tell_of_repairs(self) -> None:
+        if copies := repair.damaged_copies(self.path):
+            self._report(
+                "repaired journal",
+                "The journal was damaged, and has been rebuilt from all that could be read. "
+                f"The damaged file is kept as {', '.join(map(str, copies))}. "
+                "Delete that when you no longer need it: it still holds what you delete here.",
+            )
+
+    @_repairing
+    def check(self) -> None:
+        """Look for the damage that hides rows and raises no error. It reads the whole file."""
+        if repair.is_whole(self._db):
+            self._tell_of_repairs()
+        else:
+            self._repair()
 
     def close(self) -> None:
         self._db.close()
 
+    @_repairing
     def begin(self, agent: str, *, resumable: bool) -> int:
-        with self._errors(), self._db:
+        with self._db:
             query = "INSERT INTO conversations (agent, resumable, opened) VALUES (?, ?, ?) RETURNING id"
             return int(self._db.execute(query, (agent, resumable, time.time())).fetchone()[0])
 
+    @_repairing
     def resumable(self, agent: str) -> int | None:
         """The agent's own that was last opened: what was said to one is never sent to another."""
-        with self._errors():
-            query = "SELECT id FROM conversations WHERE agent = ? AND resumable ORDER BY opened DESC, id DESC"
-            row = self._db.execute(query, (agent,)).fetchone()
+        query = "SELECT id FROM conversations WHERE agent = ? AND resumable ORDER BY opened DESC, id DESC"
+        row = self._db.execute(query, (agent,)).fetchone()
         return int(row[0]) if row else None
 
+    @_repairing
     def mark_opened(self, conversation: int) -> None:
-        with self._errors(), self._db:
+        with self._db:
             self._db.execute("UPDATE conversations SET opened = ? WHERE id = ?", (time.time(), conversation))
 
+    @_repairing
     def rename(self, conversation: int, title: str) -> None:
-        with self._errors(), self._db:
+        with self._db:
             self._db.execute("UPDATE conversations SET title = ? WHERE id = ?", (title, conversation))
 
+    @_repairing
     def delete(self, conversation: int) -> None:
         """Its words stay on disk until `scrub`."""
-        with self._errors(), self._db:
+        with self._db:
             self._db.execute("DELETE FROM entries WHERE conversation = ?", (conversation,))
             self._db.execute("DELETE FROM conversations WHERE id = ?", (conversation,))
             self._db.execute("INSERT INTO unscrubbed VALUES (?)", (conversation,))
+        self._report(f"damaged conversation {conversation}", "")
 
+    @_repairing
     def needs_scrubbing(self) -> bool:
-        with self._errors():
-            return bool(self._db.execute("SELECT 1 FROM unscrubbed").fetchall())
+        return bool(self._db.execute("SELECT 1 FROM unscrubbed").fetchall())
 
+    @_repairing
     def scrub(self) -> bool:
         """Leave no deleted word in the file or its write-ahead log. False when a reader is in the way."""
-        with self._errors():
-            self._db.execute("VACUUM")  # secure_delete misses the copies that splitting a page has left
-            (busy, *_) = self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-            if not busy:
-                with self._db:
-                    self._db.execute("DELETE FROM unscrubbed")
+        self._db.execute("VACUUM")  # secure_delete misses the copies that splitting a page has left
+        (busy, *_) = self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+        if not busy:
+            with self._db:
+                self._db.execute("DELETE FROM unscrubbed")
         return not busy
 
     def find(self, conversation: int) -> Stored:
@@ -107,89 +194,93 @@ class Journal:
             return found[0]
         raise SaywellError("That conversation is no longer stored.")
 
+    @_repairing
     def stored(self, only: int | None = None) -> list[Stored]:
         """Latest first, without those that hold nothing to read."""
         query = """
-            SELECT id, agent, resumable, title,
+            SELECT id, CAST(agent AS TEXT), resumable, CAST(title AS TEXT),
                 (SELECT fields FROM entries WHERE conversation = id AND kind IN ('queued', 'reply')
                     ORDER BY offset LIMIT 1) AS first,
                 (SELECT time FROM entries WHERE conversation = id ORDER BY offset DESC LIMIT 1) AS latest
             FROM conversations WHERE id = coalesce(?, id) AND first NOT NULL ORDER BY latest DESC
         """
-        with self._errors():
-            return [
-                Stored(number, identity, bool(resumable), title, json.loads(first)["text"], latest)
-                for number, identity, resumable, title, first, latest in self._db.execute(query, (only,))
-            ]
+        return [
+            Stored(
+                number,
+                identity,
+                bool(resumable),
+                title,
+                _text(rows.as_entry("reply", first)),
+                rows.as_time(latest),
+            )
+            for number, identity, resumable, title, first, latest in self._db.execute(query, (only,))
+        ]
 
-    def texts(self, conversation: int) -> Iterator[tuple[int | None, str]]:
+    @_repairing
+    def texts(self, conversation: int) -> list[tuple[int | None, str]]:
         """Its utterances, responses, speeches and notes, latest first, each with its turn."""
         query = """
-            SELECT fields FROM entries WHERE conversation = ?
+            SELECT kind, fields FROM entries WHERE conversation = ?
             AND kind IN ('queued', 'reply', 'speech', 'answer', 'note') ORDER BY offset DESC
         """
-        with self._errors(), closing(self._db.execute(query, (conversation,))) as rows:
-            for fields in (json.loads(row[0]) for row in rows):
-                yield fields.get("turn"), fields["text"] or ""
+        entries = (rows.as_entry(*row) for row in self._db.execute(query, (conversation,)))
+        return [(getattr(entry, "turn", None), _text(entry)) for entry in entries]
 
+    @_repairing
     def latest(self) -> int | None:
         """The conversation that was last written to."""
-        with self._errors():
-            row = self._db.execute("SELECT conversation FROM entries ORDER BY rowid DESC LIMIT 1").fetchone()
+        row = self._db.execute("SELECT conversation FROM entries ORDER BY rowid DESC LIMIT 1").fetchone()
         return int(row[0]) if row else None
 
+    @_repairing
     def append(self, conversation: int, records: Sequence[Record]) -> None:
-        rows = [(conversation, r.offset, r.time, r.entry.kind, json.dumps(asdict(r.entry))) for r in records]
-        with self._errors(), self._db:
-            self._db.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", rows)
+        new = [(conversation, r.offset, r.time, r.entry.kind, json.dumps(asdict(r.entry))) for r in records]
+        with self._db:
+            self._db.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", new)
 
+    @_repairing
     def read(self, conversation: int) -> list[Record]:
-        return self._select("true", conversation=conversation)
+        records, damaged = self._select("true", conversation=conversation)
+        whole = list(rows.with_beginnings(records))
+        if damaged or len(whole) > len(records) or _has_gaps(records, first=0):
+            self._report(
+                f"damaged conversation {conversation}",
+                f"Part of a conversation is damaged in the journal {self.path}, so a turn or a note may be "
+                f"incomplete. `saywell transcript {conversation}` prints all that is left of it.",
+            )
+        return whole
 
+    @_repairing
     def read_recent(self, conversation: int) -> Conversation:
         query = """
             SELECT offset FROM entries WHERE conversation = ? AND kind = 'heard'
             ORDER BY offset DESC LIMIT 2 OFFSET ?
         """
-        with self._errors():
-            starts = self._db.execute(query, (conversation, _RECENT_TURNS - 1)).fetchall()
-        if len(starts) < 2:
-            return Conversation(self.read(conversation))
-        values = {"conversation": conversation, "cut": starts[0][0]}
-        return Conversation.recent(
-            self._select(_STANDING, **values), self._select("offset >= :cut", **values)
-        )
+        starts = self._db.execute(query, (conversation, _RECENT_TURNS - 1)).fetchall()
+        if len(starts) == 2:
+            values = {"conversation": conversation, "cut": starts[0][0]}
+            # Only a reading of all of it can make up for a damaged entry.
+            with suppress(sqlite3.OperationalError, KeyError):
+                standing, damaged_before = self._select(_STANDING, **values)
+                tail, damaged = self._select("offset >= :cut", **values)
+                if not (damaged_before or damaged or _has_gaps(tail, first=values["cut"])):
+                    return Conversation.recent(standing, tail)
+        return Conversation(self.read(conversation))
 
-    def _select(self, condition: str, **values: Any) -> list[Record]:
+    def _select(self, condition: str, **values: Any) -> tuple[list[Record], int]:
         query = f"""
-            SELECT offset, time, kind, fields FROM entries
+            SELECT offset, time, CAST(kind AS TEXT), CAST(fields AS TEXT) FROM entries
             WHERE conversation = :conversation AND {condition} ORDER BY offset
         """
-        with self._errors():
-            return [
-                Record(offset, at, _reader(kind).validate_python(json.loads(fields)))
-                for offset, at, kind, fields in self._db.execute(query, values)
-            ]
-
-    @contextmanager
-    def _errors(self) -> Iterator[None]:
-        try:
-            yield
-        except (sqlite3.OperationalError, OSError) as error:
-            raise SaywellError(
-                f"The journal {self._path} cannot be used: {error}. Check the free space and permissions."
-            ) from error
-        except sqlite3.IntegrityError as error:
-            raise SaywellError("This conversation has been deleted, so no more of it is stored.") from error
-        except (sqlite3.Error, ValidationError, json.JSONDecodeError, KeyError) as error:
-            raise SaywellError(
-                f"The journal {self._path} is damaged. Move it aside, and Saywell starts a new one."
-            ) from error
+        return rows.as_records(self._db.execute(query, values))
 
 
-@cache
-def _reader(kind: str) -> TypeAdapter[Entry]:
-    return TypeAdapter(ENTRY_TYPES[kind])
+def _has_gaps(records: Sequence[Record], first: int) -> bool:
+    return any(record.offset != offset for offset, record in enumerate(records, first))
+
+
+def _text(entry: Entry | None) -> str:
+    return getattr(entry, "text", None) or ""
 
 
 def as_json(record: Record, **more: object) -> str:

@@ -120,7 +120,7 @@ class Library:
 
     async def _in_journal(self, work: Callable[[Journal], Result]) -> Result:
         def connected() -> Result:
-            with closing(Journal(self._path)) as journal:
+            with closing(Journal(self._path, self._assistant.outlet.report)) as journal:
                 return work(journal)
 
         return await asyncio.get_running_loop().run_in_executor(self._reader, connected)

@@ -16,7 +16,8 @@ from saywell.agent.tools.files import read_mcp_json
 from saywell.app import keys
 from saywell.app.agents import Choice
 from saywell.app.control.client import NotRunning, request
-from saywell.app.journal.formats import FORMAT_VERSION
+from saywell.app.journal import repair
+from saywell.app.journal.formats import check_version
 from saywell.app.settings.schema import Settings
 from saywell.app.setup import downloads
 from saywell.app.setup.faults import bindings, faults
@@ -132,18 +133,17 @@ def journal(path: Path) -> str:
         return "There are no conversations yet."
     try:
         with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as db:
-            if db.execute("PRAGMA user_version").fetchone()[0] > FORMAT_VERSION:
-                raise SaywellError(f"{path} was written by a newer Saywell. Upgrade to open it.")
-            whole = db.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok"
-    except sqlite3.OperationalError as error:
-        raise SaywellError(
-            f"{path} cannot be read ({error}). Check its permissions, and try again."
-        ) from None
-    except sqlite3.DatabaseError:
+            check_version(db, path)
+            whole = repair.is_whole(db)
+    except repair.DAMAGE as error:
+        if not repair.may_be_damage(error, path):
+            raise SaywellError(
+                f"{path} cannot be read ({error}). Check its permissions, and try again."
+            ) from None
         whole = False
     if not whole:
         raise SaywellError(
-            f"{path} is damaged. Quit Saywell, and move it and its -wal file away: a new one is then begun."
+            f"{path} is damaged. Start Saywell anew: it rebuilds the file from all that can be read."
         )
     return f"{path} is whole ({size(path.stat().st_size)})."
 

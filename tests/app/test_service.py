@@ -190,3 +190,16 @@ async def test_a_change_waits_quietly_for_a_busy_agent_and_outlasts_a_bad_file(
             await user.sees(Problem, lambda problem: not problem.message)
             await user.asks("And now?")
             assert (len(local.requests), user.problems) == (1, [mistake.message])
+
+
+async def test_the_app_starts_on_a_damaged_journal_says_so_and_goes_on_with_the_conversation(
+    servers, tmp_path
+):
+    async with window() as user:
+        await user.asks("Old words")
+    journal = tmp_path / "journal.sqlite3"
+    journal.write_bytes(journal.read_bytes().replace(b"TABLE entries", b"TABLE entr\xffes"))
+    async with window() as user:
+        await user.is_told("The journal was damaged")
+        await user.asks("New words")
+    assert "Old words" in str(servers[0].requests[-1])

@@ -71,3 +71,7 @@ def test_the_journal_is_only_read(tmp_path):
         db.execute("PRAGMA user_version = 99")
     with pytest.raises(SaywellError, match="newer Saywell"):
         checks.journal(path)
+    path.write_bytes(damaged := b"X" + path.read_bytes()[1:])
+    with pytest.raises(SaywellError, match="is damaged"):
+        checks.journal(path)
+    assert path.read_bytes() == damaged
