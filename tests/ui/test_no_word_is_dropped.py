@@ -83,6 +83,7 @@ def streamed(qtbot, text, chance, longest_chunk):
         pane.show_text(text[:arrived], streaming=True)
     earlier, later = (pane.findChild(QWidget, name) for name in ("earlierPart", "laterPart"))
     parts = []
+    qtbot.waitUntil(lambda: not pane.busy)
     while earlier.isEnabled():
         earlier.click()
     while True:
