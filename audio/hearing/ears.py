@@ -3,7 +3,9 @@
 import itertools
 import logging
 import re
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from typing import Protocol
 
 from saywell.agent.errors import SaywellError
@@ -76,12 +78,23 @@ class Ears:
             case Grew() if live := self._live:
                 live.update(self._capture, what.recording)
             case Overheard():
-                self._worker.submit(lambda: self._listener.overheard(_text(what.pieces)))
+                self._in_order(lambda: self._listener.overheard(_text(what.pieces)))
             case Ended():
                 if live := self._live:
                     live.give_way()
                 self._listener.ended(self._capture, what.silence, what.overran)
-                self._worker.submit(self._deliver, self._capture, what.pieces)
+                self._in_order(partial(self._deliver, self._capture, what.pieces))
+
+    def _in_order(self, work: Callable[[], object]) -> None:
+        """No one waits for it, so its error would go unseen."""
+
+        def run() -> None:
+            try:
+                work()
+            except Exception:
+                log.exception("Delivering words failed")
+
+        self._worker.submit(run)
 
     def _load(self) -> Loaded:
         while (loaded := (loader := self._loader).wait()) is None:

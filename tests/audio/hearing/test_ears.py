@@ -5,6 +5,7 @@ from saywell.audio.hearing.ears import Ears
 from saywell.audio.hearing.files import read_audio
 from saywell.audio.hearing.judge import WordsJudge
 from saywell.audio.hearing.models import Models
+from saywell.audio.hearing.segmenter import Overheard
 from saywell.audio.ports import Transcript
 from saywell.audio.words.vocabulary import Vocabulary
 from tests.rig.recordings import YOUNG_MAN, reading
@@ -30,3 +31,11 @@ def test_the_language_that_was_heard_is_told_with_the_words():
     ears = Ears(Models(lambda: transcriber, WordsJudge, Vocabulary([])), listener)
     ears.hear(ears.begin(), read_audio(reading(YOUNG_MAN)))
     listener.transcribed.assert_called_once_with(1, "Guten Tag.", "Guten Tag.", "de")
+
+
+def test_an_error_in_delivering_words_reaches_the_log(caplog):
+    listener = Mock(**{"overheard.side_effect": KeyError})
+    ears = Ears(Models(Mock, WordsJudge, Vocabulary([])), listener)
+    ears._happened(Overheard([]))
+    ears.start().result(30)  # behind it, in the same worker
+    assert [record.exc_info[0] for record in caplog.records] == [KeyError]
