@@ -134,33 +134,29 @@ def _one_line(words: str) -> str:
 
 
 def _inline(inline: Token, *, in_table: bool = False) -> str:
-    return _joined(_spans(inline.children or (), in_table))
+    return _joined(_spans(iter(inline.children or ()), in_table, in_link=False))
 
 
-def _spans(tokens: Iterable[Token], in_table: bool) -> Iterator[str]:
-    address = ""  # of the link that is open
-    for token in tokens:
+def _spans(tokens: Iterator[Token], in_table: bool, in_link: bool) -> Iterator[str]:
+    """In a link, it consumes the tokens up to the link's end."""
+    for token in takewhile(lambda token: token.type != "link_close", tokens):
         match token.type:
             case "link_open":
-                address = str(token.attrs["href"])
-                yield "["
-            case "link_close":
-                yield _destination(address)
-                address = ""
+                yield _link("".join(_spans(tokens, in_table, in_link=True)), str(token.attrs["href"]))
             case "softbreak" | "hardbreak":
-                yield " " if address else "\n"
-            case "code_inline" if _PLAIN_CODE.match(code := token.content) and not (address and "]" in code):
+                yield " " if in_link else "\n"
+            case "code_inline" if _PLAIN_CODE.match(code := token.content) and not (in_link and "]" in code):
                 code = code.replace("|", "\\|") if in_table else code
                 yield f"`` {code} ``" if "`" in code else f"`{code}`"
             case _ if token.nesting:
                 yield token.markup  # of emphasis
             case _:
-                yield _escaped(token.content) if address else _words(token.content)
+                yield _escaped(token.content) if in_link else _words(token.content)
 
 
 def _words(text: str) -> str:
     parts = enumerate(BARE_ADDRESS.split(text))
-    return _joined(_bare_link(part) if index % 2 else _escaped(part) for index, part in parts)
+    return _joined(_link(_escaped(part), part) if index % 2 else _escaped(part) for index, part in parts)
 
 
 def _joined(spans: Iterable[str]) -> str:
@@ -173,13 +169,10 @@ def _joined(spans: Iterable[str]) -> str:
     return "".join(parts)
 
 
-def _bare_link(address: str) -> str:
-    plain = quote(address, f"{_ADDRESS_MARKS}()") == address
-    return f"<{address}>" if plain else f"[{_escaped(address)}{_destination(address)}"
-
-
-def _destination(address: str) -> str:
-    return f"]({quote(address, _ADDRESS_MARKS)})"
+def _link(label: str, address: str) -> str:
+    if label == _escaped(address) and quote(address, f"{_ADDRESS_MARKS}()") == address:
+        return f"<{address}>"
+    return f"[{label}]({quote(address, _ADDRESS_MARKS)})"
 
 
 def _escaped(text: str) -> str:

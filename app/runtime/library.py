@@ -138,7 +138,10 @@ def _export(path: Path, archived: Archived) -> None:
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
         draft.touch(mode=0o600)
-        draft.write_text(archived.markdown, "utf-8")
+        with draft.open("w", encoding="utf-8") as file:
+            file.write(archived.markdown)
+            file.flush()
+            os.fsync(file.fileno())  # the conversation may be deleted next
         draft.replace(path)
     except OSError as error:
         with suppress(OSError):

@@ -28,7 +28,7 @@ The **two** flags in snake_case now work, and R&D's C# port is *not* affected (3
 | --- | --: |
 | `a\\|b` | 1.5 |
 
-> See <https://example.com/log>."""
+> See <https://example.com/a_log>."""
 
 
 def turn(number, words, response):
@@ -41,9 +41,7 @@ def exported(*entries, title="Title"):
 
 
 def test_an_ordinary_response_is_exported_as_it_was_written():
-    markdown = exported(
-        *turn(1, "Well?", ORDINARY.replace("<https://example.com/log>", "https://example.com/log"))
-    )
+    markdown = exported(*turn(1, "Well?", ORDINARY))
     assert markdown.splitlines()[6:] == [f"> {line}".rstrip() for line in ORDINARY.splitlines()]
 
 
