@@ -94,4 +94,5 @@ class Server:
         """A full pipe would stall the child. None of this is logged, since an error can quote a prompt."""
         assert self._process.stderr is not None
         while chunk := await self._process.stderr.read(1 << 16):
-            self._errors.extend(chunk.splitlines())
+            unfinished = self._errors.pop() if self._errors and not self._errors[-1].endswith(b"\n") else b""
+            self._errors.extend((unfinished[-(1 << 16) :] + chunk).splitlines(keepends=True))

@@ -22,15 +22,25 @@ def judge(request):
 
 
 WHOLE = "John Dashwood had then leisure to consider how much there might be in his power to do for them."
+# The last words at each cut, with the full stop that Whisper is apt to give them.
+PARTS = {
+    1.05: "And Mr. John.",
+    2: "John Dashwood had then.",
+    3: "Had then leisure to.",
+    4: "Leisure to consider how.",
+    5.5: "There might be prudently.",  # at 5 s the words are a whole sentence, and sound like one
+    6: "Prudently in his power.",
+}
 
 
-def test_a_sentence_is_finished_at_its_end_and_not_all_along_whatever_came_before(judge):
+def test_a_sentence_is_finished_at_its_end_and_not_in_its_middle_whatever_came_before(judge):
     sound = read_audio(reading(870))
     sound.flags.writeable = False
-    parts = [sound[: seconds * HEARING_RATE] for seconds in range(1, 7)]
-    for _ in range(2):
-        assert judge.is_finished(sound, Transcript(WHOLE, 0.9))
-        assert not all(judge.is_finished(part, Transcript("John Dashwood had", 0.1)) for part in parts)
+    cases = [(sound, Transcript(WHOLE, 0.9))]
+    cases += [
+        (sound[: int(seconds * HEARING_RATE)], Transcript(text, 0.1)) for seconds, text in PARTS.items()
+    ]
+    assert [judge.is_finished(*case) for case in cases * 2] == [True, *[False] * len(PARTS)] * 2
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,12 @@
 """The real model's child process, from its download to its end."""
 
 import asyncio
+import os
 import subprocess
 import sys
 import threading
 import time
+from pathlib import Path
 
 import httpx
 import psutil
@@ -40,8 +42,15 @@ def is_alive(process):
         return False
 
 
+def is_opening_a_pipe(process):
+    waits = Path(f"/proc/{process.pid}/task").glob("*/wchan")
+    return any(wait.read_text() in ("wait_for_partner", "fifo_open") for wait in waits)
+
+
 def eventually(condition):
-    while not condition():  # the suite's timeout is the limit
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
         time.sleep(0.02)
 
 
@@ -60,8 +69,11 @@ async def test_the_server_is_on_loopback_behind_a_key_that_no_process_list_shows
     assert children() == []
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="looks at /proc")
 @pytest.mark.parametrize("moment", ["loading", "loaded"])
-def test_the_child_does_not_outlive_an_app_that_is_killed(gguf, moment):
+def test_the_child_does_not_outlive_an_app_that_is_killed(gguf, tmp_path, moment):
+    # A slow disk: opening a pipe that no one writes to never returns, and llama.cpp holds Python's lock.
+    os.mkfifo(endless := tmp_path / "endless.gguf")
     script = """
 import asyncio, sys
 from saywell.agent.builtin.server import Server
@@ -71,10 +83,13 @@ async def main():
     await asyncio.Event().wait()
 asyncio.run(main())
 """
-    with subprocess.Popen([sys.executable, "-c", script, gguf], stdout=subprocess.PIPE) as app:
+    model = endless if moment == "loading" else gguf
+    with subprocess.Popen([sys.executable, "-c", script, model], stdout=subprocess.PIPE) as app:
         try:
-            assert moment == "loading" or app.stdout.readline()
-            eventually(lambda: len(children(app.pid)) == 2)
+            if moment == "loading":
+                eventually(lambda: any(map(is_opening_a_pipe, children(app.pid))))
+            else:
+                assert app.stdout.readline()
             family = children(app.pid)
         finally:
             app.kill()
@@ -86,7 +101,9 @@ asyncio.run(main())
 async def test_a_bad_file_is_explained(gguf, tmp_path, size):
     with gguf.open("rb") as whole:
         (tmp_path / "bad.gguf").write_bytes(whole.read(size))
-    with pytest.raises(SaywellError, match=r"could not load .*bad\.gguf \(.+\)\. If the file is damaged"):
+    with pytest.raises(
+        SaywellError, match=r"could not load .*bad\.gguf \([a-z].+ .+\)\. If the file is damaged"
+    ):
         await BuiltinAgent(str(tmp_path / "bad.gguf"), unheard).start(unheard, None)
     assert children() == []
 
