@@ -4,6 +4,8 @@ import os
 
 import pytest
 
+from tests.rig.reruns import check_reruns
+
 # No test may reach the machine's own desktop, or fail because the developer's screen is locked.
 os.environ["DBUS_SYSTEM_BUS_ADDRESS"] = os.environ["DBUS_SESSION_BUS_ADDRESS"] = "disabled:"
 for _display in ("DISPLAY", "WAYLAND_DISPLAY"):
@@ -28,5 +30,6 @@ def pytest_collection_modifyitems(items):
 
 
 def pytest_runtest_setup(item):
+    check_reruns(item)
     if "PYTEST_XDIST_WORKER" in os.environ and not plays_sound(item) and hasattr(os, "nice"):
         os.nice(max(0, GIVING_WAY - os.nice(0)))

@@ -8,17 +8,14 @@ import time
 
 import numpy as np
 import psutil
-import pytest
 from mcp import Client, StdioServerParameters
 
 from tests.rig.app import PROGRAM, of_kind, served_by, texts, until
 from tests.rig.mcp_server import stdio
 from tests.rig.recordings import AMIABLE, YOUNG_MAN, reading, synthesized, words
+from tests.rig.reruns import real_time_sound, rerun_if_sound_fails
 from tests.rig.room import RATE, read_wav
 from tests.rig.scripted_model import ScriptedModel, calls, last_user_text, system_text, wait
-
-# Piper never says a sentence twice alike, and a busy machine can starve sound that runs in real time.
-pytestmark = pytest.mark.flaky(reruns=1)
 
 LONG = (
     "The report covers three regions and all of them grew during the last quarter. "
@@ -27,42 +24,53 @@ LONG = (
 )
 
 
+def wait_until_listening(room):
+    until(lambda: "mic" in room.used_by(), "the microphone")
+
+
+@rerun_if_sound_fails
 def test_talking_over_open_speakers_stops_the_voice_and_the_agent_learns_what_was_heard(saywell, room):
     with (
         ScriptedModel([LONG, "Fine."]) as model,
         saywell.running("--headless", "--listen", *served_by(model)),
     ):
+        wait_until_listening(room)
         room.say(reading(YOUNG_MAN))
         saywell.wait_for("played", delivery="playing")
         time.sleep(2)
         interruption = read_wav(reading(AMIABLE))
         said = room.say(interruption * 0.9 / np.abs(interruption).max())  # over the voice, not under it
         saywell.wait_for("played", delivery="heard")
-        assert room.heard(said.start + 1.5).sounds()[0].start > said.end - 0.5
-    assert len(model.requests) == 2
-    assert "even have been made" in words(last_user_text(model.requests[1]))
+        with real_time_sound():
+            assert room.heard(said.start + 1.5).sounds()[0].start > said.end - 0.5
+            assert len(model.requests) == 2
+            assert "even have been made" in words(last_user_text(model.requests[1]))
     assert '"The report covers' in system_text(model.requests[1])
     assert "southern" not in system_text(model.requests[1])
 
 
+@rerun_if_sound_fails
 def test_a_seconds_thought_in_mid_sentence_is_one_turn_with_both_halves(saywell, room):
     halves = [synthesized(half, RATE) for half in ("Please book a table.", "Make it for a few people.")]
     with (
         ScriptedModel(lambda body: "Booked.") as model,
         saywell.running("--headless", "--listen", *served_by(model)),
     ):
+        wait_until_listening(room)
         room.say(reading(YOUNG_MAN))  # once this is answered, all is loaded
         saywell.wait_for("played", delivery="heard")
         time.sleep(2)
         room.say(np.concatenate([halves[0], np.zeros(int(0.4 * RATE), np.float32), halves[1]]))
-        until(lambda: "people" in last_user_text(model.requests[-1]), "the second half")
-    assert "book a table" in words(last_user_text(model.requests[-1]))
+        with real_time_sound():
+            until(lambda: "people" in last_user_text(model.requests[-1]), "the second half")
+            assert "book a table" in words(last_user_text(model.requests[-1]))
     assert [message["role"] for message in model.requests[-1]["messages"]].count("user") == 2
 
 
 def test_only_what_follows_the_wake_word_is_sent_or_stored(saywell, room):
     saywell.configure('[hearing]\nwake_word = "computer"')
     with ScriptedModel(["Noon."]) as model, saywell.running("--headless", "--listen", *served_by(model)):
+        wait_until_listening(room)
         room.say(np.pad(read_wav(reading(YOUNG_MAN)), (0, 2 * RATE)))
         room.say(synthesized("Computer, what time is it?", RATE))
         saywell.wait_for("reply")

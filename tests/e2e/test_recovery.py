@@ -6,14 +6,20 @@ import pytest
 
 from tests.rig.app import of_kind, served_by, until
 from tests.rig.recordings import synthesized, words
+from tests.rig.reruns import real_time_sound, rerun_if_sound_fails
 from tests.rig.room import RATE, Room
 from tests.rig.scripted_model import ScriptedModel, last_user_text
 
-# A busy machine can starve sound that runs in real time.
-pytestmark = pytest.mark.flaky(reruns=1)
-
 # After this long, speech is a new turn and not the rest of the last one.
 REOPENING = 2.0
+
+
+@pytest.fixture
+def room(saywell):
+    """With no echo, which would have to be learned anew for each device."""
+    with Room() as room:
+        saywell.env = room.env
+        yield room
 
 
 class Day:
@@ -36,13 +42,14 @@ class Day:
         self.room.wait_for_sound(after=said.end, timeout=60)
         until(lambda: len(self.model.requests) >= self.asked, "the question")
         until(lambda: self.saywell.status()["activity"] == "listening", "the answer's end")
-        assert "time" in words(last_user_text(self.model.requests[-1]))
+        with real_time_sound():
+            assert words(last_user_text(self.model.requests[-1])) == "what time is it"
         assert (len(self.model.requests), self.saywell.status()["problems"]) == (self.asked, [])
 
 
-def test_the_next_question_is_answered_whatever_befalls_the_devices(saywell):
-    with Room() as room, ScriptedModel(lambda body: "Noon.") as model:
-        saywell.env = room.env
+@rerun_if_sound_fails
+def test_the_next_question_is_answered_whatever_befalls_the_devices(saywell, room):
+    with ScriptedModel(lambda body: "Noon.") as model:
         day = Day(saywell, room, model)
         with saywell.running("--headless", "--listen", *served_by(model)):
             day.uses("mic", "speaker")
@@ -89,7 +96,10 @@ def lost_headphones_pause_the_speech(saywell, room, day):
     until(lambda: saywell.status()["playback"]["paused"], "the pause")
     day.uses("mic", "speaker")
     time.sleep(0.8)
-    assert sum(sound.end - sound.start for sound in room.heard(since).sounds()) < 0.02  # the player's fade
+    with real_time_sound():
+        assert (
+            sum(sound.end - sound.start for sound in room.heard(since).sounds()) < 0.02
+        )  # the player's fade
     saywell.run("ctl", "stop")
 
 

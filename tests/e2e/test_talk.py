@@ -1,14 +1,16 @@
 """`saywell talk`, with real models for hearing and speaking."""
 
+import re
 import socket
+import subprocess
 
 import numpy as np
 import pytest
 import soundfile
 
-from tests.rig.app import of_kind, served_by, texts
+from tests.rig.app import PROGRAM, of_kind, served_by, texts, until
 from tests.rig.mcp_server import stdio
-from tests.rig.recordings import YOUNG_MAN, reading, sounds_like, spoken_file, words, words_in
+from tests.rig.recordings import YOUNG_MAN, reading, spoken_file, steady_voice_settings, words, words_in
 from tests.rig.scripted_model import (
     ScriptedModel,
     calls,
@@ -22,13 +24,11 @@ from tests.rig.scripted_model import (
     tool_results,
 )
 
-# Piper never says a sentence twice alike, and a busy machine can starve sound that runs in real time.
-pytestmark = pytest.mark.flaky(reruns=1)
-
 REPLY = "It is deployed. <spoken>It is live.</spoken>"
 
 
 def test_the_gate_lets_no_bad_end_through_and_the_next_turn_works(saywell, tmp_path):
+    saywell.configure(steady_voice_settings())
     script = [[REPLY, cut()], [REPLY, error()], empty(), [REPLY, token_limit()]]
     with ScriptedModel([*script, "All is well."]) as model:
         events = saywell.talk(
@@ -38,7 +38,9 @@ def test_the_gate_lets_no_bad_end_through_and_the_next_turn_works(saywell, tmp_p
     assert [event["source"] for event in of_kind(events, "speech")] == ["notice"] * 4 + ["verbatim"]
     assert texts(events, "reply") == ["All is well."]
     samples, rate = soundfile.read(tmp_path / "out.wav", dtype="float32")
+    assert len(samples) < 30 * rate  # all that Whisper listens to
     assert "live" not in words_in(samples, rate).split()
+    assert words_in(samples[-3 * rate :], rate).endswith("all is well")
     assert "screen" in words_in(samples[: 5 * rate], rate)
     assert [event["offset"] for event in events] == list(range(len(events)))
     assert [{**event, "agent": model.name} for event in saywell.journal()] == events
@@ -79,7 +81,9 @@ def test_a_job_is_started_followed_and_relayed(saywell, tmp_path):
     ]
     files = [spoken_file(tmp_path / f"{number}.wav", text) for number, text in enumerate(utterances)]
     release = tmp_path / "release"
-    saywell.configure('[tools]\nallow = ["web__search"]', web=stdio("--wait-for", release))
+    saywell.configure(
+        steady_voice_settings() + '[tools]\nallow = ["web__search"]', web=stdio("--wait-for", release)
+    )
 
     def answer(body):
         if "note" in tool_names(body):
@@ -94,8 +98,11 @@ def test_a_job_is_started_followed_and_relayed(saywell, tmp_path):
             speech = speeches[2 + ("going" in said)] if "using web search" in system_text(body) else "No job."
             if "going" in said:
                 release.touch()
+        elif "debates" in said:
+            saywell.wait_for("job", status="working")  # so that the next question finds the search under way
+            speech = speeches[1]
         else:
-            speech = speeches["debates" in said]
+            speech = speeches[0]
         return f"The full response. <spoken>{speech}</spoken>"
 
     with ScriptedModel(answer) as model:
@@ -115,10 +122,8 @@ def test_a_job_is_started_followed_and_relayed(saywell, tmp_path):
 
     samples, rate = soundfile.read(tmp_path / "out.wav", dtype="float32")
     assert np.diff(np.flatnonzero(np.abs(samples) > 0.01)).max() < 0.5 * rate
-    played = words_in(samples, rate)
-    assert sounds_like(played, " ".join(speeches))
-    # A sentence that was left out or played twice would make a difference of four words or more.
-    assert abs(len(played.split()) - len(" ".join(speeches).split())) < 4
+    each_once = ["came first", "asked", "searching", "so far", "articles"]
+    assert re.findall("|".join(each_once), words_in(samples, rate)) == each_once
 
 
 def test_an_approval_is_answered_by_the_next_input_and_denied_when_none_is_left(saywell):
@@ -142,10 +147,18 @@ def test_the_agents_own_model_narrates_in_isolation_and_a_lie_is_not_spoken(sayw
     assert "passed and" not in str(model.requests[2])
 
 
-def test_converse_cycles_the_inputs_in_real_time(saywell):
+def test_converse_cycles_the_inputs_until_its_time_is_up(saywell):
     with ScriptedModel(lambda body: "Yes.") as model:
-        events = saywell.talk("--type", "One", "--type", "Two", "--converse", 0.06, *served_by(model))
-    assert texts(events, "heard")[:3] == ["One", "Two", "One"]
+        talk = ["talk", "--type", "One", "--type", "Two", *served_by(model), "--converse"]
+        with subprocess.Popen(
+            [PROGRAM, *talk, "10"], env=saywell.env | {"SAYWELL_HOME": str(saywell.home)}
+        ) as process:
+            try:
+                until(lambda: len(model.requests) >= 3, "the second round")
+            finally:
+                process.kill()
+        assert [last_user_text(body) for body in model.requests[:3]] == ["One", "Two", "One"]
+        assert saywell.run(*talk, 0.01).stdout.splitlines() == ["You (typed): One", "Response: Yes."]
 
 
 def test_an_agents_text_cannot_drive_the_terminal(saywell):

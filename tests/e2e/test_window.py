@@ -3,12 +3,11 @@
 import threading
 import time
 
-import pytest
-
 from tests.rig import recordings
 from tests.rig.app import of_kind, served_by, texts, until
 from tests.rig.mcp_server import stdio
-from tests.rig.recordings import YOUNG_MAN, reading, sounds_like, words_in
+from tests.rig.recordings import YOUNG_MAN, reading, steady_voice_settings, words_in
+from tests.rig.reruns import real_time_sound, rerun_if_sound_fails
 from tests.rig.room import RATE
 from tests.rig.scripted_model import (
     ScriptedModel,
@@ -21,14 +20,12 @@ from tests.rig.scripted_model import (
     wait,
 )
 
-# Piper never says a sentence twice alike, and a busy machine can starve sound that runs in real time.
-pytestmark = pytest.mark.flaky(reruns=1)
-
 RESPONSE = "That line is from a novel by Jane Austen."
 REPLY = f"{RESPONSE}\n\n<spoken>It is from a famous book.</spoken>"
 
 
 def played(room, since):
+    time.sleep(0.3)  # the last samples are still on their way through the sound server
     recording = room.heard(since)
     sounds = recording.sounds()
     first, last = (int((time - recording.start) * RATE) for time in (sounds[0].start, sounds[-1].end))
@@ -38,20 +35,23 @@ def played(room, since):
 def check_the_turn(saywell, window, room, model, said):
     window.wait_for("cardDelivery", "Heard")
     (heard,) = texts(saywell.journal(), "heard")
-    assert recordings.words(heard).startswith("he was not")
-    assert recordings.words(heard).endswith("young man")
+    with real_time_sound():
+        assert recordings.words(heard).startswith("he was not")
+        assert recordings.words(heard).endswith("young man")
     assert last_user_text(model.requests[0]) == heard == window.wait_for("words")["text"]
     assert "<spoken>" in system_text(model.requests[0])
     response, card = window.wait_for("response"), window.wait_for("cardText")
     assert (response["text"], card["text"]) == (RESPONSE, "It is from a famous book.")
     assert response["x"] < card["x"]
-    time.sleep(0.3)
-    assert sounds_like(played(room, since=said.end), "It is from a famous book.")
+    with real_time_sound():
+        assert played(room, since=said.end).endswith("it is from a famous book")
 
 
+@rerun_if_sound_fails
 def test_holding_the_hotkey_over_a_persons_voice_brings_the_answer_to_screen_and_speaker(
     saywell, room, display
 ):
+    saywell.configure(steady_voice_settings())
     with ScriptedModel([REPLY]) as model, saywell.window(display, *served_by(model)) as window:
         assert not saywell.status()["microphone_open"]
         assert room.pactl("list", "short", "source-outputs").count("protocol-native") == 1  # the room's own
@@ -63,15 +63,18 @@ def test_holding_the_hotkey_over_a_persons_voice_brings_the_answer_to_screen_and
         check_the_turn(saywell, window, room, model, said)
 
 
+@rerun_if_sound_fails
 def test_hands_free_the_words_show_live_and_the_open_speakers_start_no_turn(saywell, room, display):
+    saywell.configure(steady_voice_settings())
     with ScriptedModel([REPLY]) as model, saywell.window(display, *served_by(model)) as window:
         window.click("listen")
         window.wait_for("status", "Listening")
-        time.sleep(1)
+        until(lambda: "mic" in room.used_by(), "the microphone")
         said = room.say(reading(YOUNG_MAN))
         check_the_turn(saywell, window, room, model, said)
         time.sleep(2)
-        assert len(model.requests) == 1
+        with real_time_sound():
+            assert len(model.requests) == 1
 
         with display.holding("ctrl+alt+space"):
             until(
@@ -79,7 +82,9 @@ def test_hands_free_the_words_show_live_and_the_open_speakers_start_no_turn(sayw
             )
 
 
+@rerun_if_sound_fails
 def test_read_full_response_speaks_a_typed_turn_and_reopening_shows_it_in_silence(saywell, room, display):
+    saywell.configure(steady_voice_settings())
     with ScriptedModel([RESPONSE]) as model:
         with saywell.window(display, *served_by(model)) as window:
             window.send("Where is that from?")
@@ -88,8 +93,8 @@ def test_read_full_response_speaks_a_typed_turn_and_reopening_shows_it_in_silenc
             window.click("readFull")
             room.wait_for_sound(after=0, timeout=60)
             until(lambda: saywell.status()["activity"] == "idle", "the reading's end")
-            time.sleep(0.3)
-            assert sounds_like(played(room, since=0), RESPONSE)
+            with real_time_sound():
+                assert played(room, since=0) == recordings.words(RESPONSE)
         closed, before = room.now(), saywell.journal()
         with saywell.window(display, *served_by(model)) as window:
             window.wait_for("response", RESPONSE)
@@ -184,7 +189,7 @@ def test_a_reviewed_transcript_is_answered_aloud_with_the_sentence_marked_paused
     saywell, room, display
 ):
     first, second = (
-        "It is from a famous book, which many people have read at school.",
+        "It is from a famous book, which many people have read at school and more have seen as a film.",
         "Jane Austen wrote it.",
     )
     reply = f"{RESPONSE}\n\n<spoken>{first} {second}</spoken>"
@@ -197,6 +202,7 @@ def test_a_reviewed_transcript_is_answered_aloud_with_the_sentence_marked_paused
         window.click("review")
         display.press("ctrl+t")
         window.wait_for("microphone", "open")
+        until(lambda: "mic" in room.used_by(), "the microphone")
         room.say(reading(YOUNG_MAN))
         display.press("ctrl+t")
         window.wait_for("input", "young man")

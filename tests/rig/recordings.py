@@ -5,7 +5,6 @@ import json
 import re
 import shutil
 import tempfile
-from difflib import SequenceMatcher
 from functools import cache
 from pathlib import Path
 
@@ -56,6 +55,11 @@ def synthesized(text, rate=HEARING_RATE):
     return np.pad(soxr.resample(clip.samples, clip.rate, rate), int(0.3 * rate))
 
 
+def steady_voice_settings():
+    """For a test that listens to the assistant's words."""
+    return f"[voice]\nname = {json.dumps(str(steady_voice()))}\n"
+
+
 def spoken_file(path, text):
     soundfile.write(path, synthesized(text), HEARING_RATE)
     return path
@@ -73,8 +77,3 @@ def words(text):
 def words_in(samples, rate):
     """What a listener makes of up to 30 seconds of sound."""
     return words(whisper().transcribe(soxr.resample(samples, rate, HEARING_RATE)).text)
-
-
-def sounds_like(heard, text):
-    """Whisper gets a word of the assistant's wrong now and then."""
-    return SequenceMatcher(None, heard, words(text), autojunk=False).ratio() > 0.8
