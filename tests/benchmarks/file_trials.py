@@ -73,6 +73,28 @@ def _words(transcriber, samples):
     return " ".join(piece.result().text for piece in hear_samples(samples, transcribe))
 
 
+def noise(data, count):
+    """What reaches the transcriber: of each noise at six gains, and of lone words over the kitchen."""
+
+    def pieces(samples):
+        return len(hear_samples(samples.astype(np.float32), lambda piece, stale: Future()))
+
+    noises = {file.stem: read_audio(file) for file in sorted((data / "noise").glob("*.flac"))}
+    result = {
+        name: sum(pieces(sound * 10 ** (decibels / 20)) for decibels in range(-12, 19, 6))
+        for name, sound in noises.items()
+    }
+    for decibels in (20, 10, 5, 0):
+        caught = 0
+        for number, clip in enumerate(clips(data / "words", count, HEARING_RATE)):
+            word = clip.samples[int(clip.start * HEARING_RATE) : int(clip.end * HEARING_RATE)]
+            sound = noises["kitchen"][number * HEARING_RATE :][: 6 * HEARING_RATE].copy()
+            sound[2 * HEARING_RATE :][: len(word)] += word * sound.std() / word.std() * 10 ** (decibels / 20)
+            caught += bool(pieces(sound))
+        result[f"words_at_{decibels}_db"] = caught
+    return result
+
+
 def adapters(data, count):
     """Saywell's judge and transcriber beside Pipecat's, on whole commands and on ones cut in the middle."""
     commands = clips(data / "commands", count, HEARING_RATE)

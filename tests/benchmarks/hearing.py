@@ -2,7 +2,7 @@
 
     uv run --extra pipecat python -m tests.benchmarks.hearing RECORDINGS [TRIAL]...
 
-RECORDINGS has commands/ and words/, each with a labels.jsonl, and noise/kitchen.flac.
+RECORDINGS has commands/ and words/, each with a labels.jsonl, and noise/ with kitchen.flac.
 """
 
 import argparse
@@ -37,6 +37,7 @@ IN_THE_ROOM = {
 ON_FILES = {
     "phrases": (file_trials.phrases, 150),
     "wake-word": (file_trials.wake_word, 50),
+    "noise": (file_trials.noise, 50),
     "adapters": (file_trials.adapters, 40),
 }
 

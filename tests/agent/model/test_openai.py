@@ -1,3 +1,4 @@
+import asyncio
 import socket
 import threading
 
@@ -145,10 +146,15 @@ async def test_a_bad_address_says_so(talk_to, url):
     assert "not a valid URL" in await talk_to(url=url).fails()
 
 
-async def test_https_to_a_plain_server_says_so(talk_to, monkeypatch):
-    monkeypatch.setattr(endpoint, "CONNECT_SECONDS", 0.5)
-    message = await talk_to(url="https://127.0.0.1:{port}/v1").fails()
-    assert "may start with http://" in message or "Cannot reach" in message  # it may wait for a line's end
+async def test_https_to_a_plain_server_says_so(talk_to):
+    async def refuse(reader, writer):
+        await reader.read(1 << 16)
+        writer.write(b"HTTP/1.1 400 Bad Request\r\n\r\n")
+        writer.close()
+
+    async with await asyncio.start_server(refuse, "127.0.0.1") as server:
+        port = server.sockets[0].getsockname()[1]
+        assert "may start with http://" in await talk_to(url=f"https://127.0.0.1:{port}/v1").fails()
 
 
 async def test_a_server_that_was_not_there_is_used_once_it_is(talk_to):
