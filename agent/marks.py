@@ -52,7 +52,7 @@ class Marks:
 
     @property
     def earlier_messages(self) -> str:
-        return self.response[: self.message_start]
+        return str(self.written.before(self.message_start))
 
     def response_change(self, before: "Marks") -> tuple[int, str] | None:
         """How many characters of the earlier response stand, and what follows them. None for no change."""

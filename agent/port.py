@@ -1,5 +1,6 @@
 """The Agent port: what Saywell sends to an agent, and the events that come back."""
 
+import re
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from dataclasses import dataclass
 from enum import StrEnum
@@ -60,6 +61,11 @@ class Request:
     history: tuple[Exchange, ...] = ()  # oldest first; the adapter keeps what fits
     tools: tuple[AppTool, ...] = ()
     preview: str | None = None  # stands in for `text` when the model's context cannot hold that
+
+
+def is_slash_command(text: str) -> bool:
+    """The agent may carry one out and print nothing. A path is none."""
+    return bool(re.match(r"/[\w:-]+(?:\s|$)", text))
 
 
 @dataclass(frozen=True, slots=True)

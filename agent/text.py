@@ -57,19 +57,19 @@ def quoted(text: str, key: str | None = None) -> str:
 def error_message(body: str | bytes) -> str | None:
     """The words in a server's error, in any of the usual shapes. None when it is not JSON."""
     try:
-        return _message(json.loads(body))
+        return error_words(json.loads(body))
     except (ValueError, RecursionError):
         return None
 
 
-def _message(error: object) -> str:
+def error_words(error: object) -> str:
     match error:
         case str():
             return error
         case [first, *_]:
-            return _message(first)
+            return error_words(first)
         case dict():
             keys = ("error", "message", "detail", "msg", "code")
-            return next(filter(None, (_message(error.get(key)) for key in keys)), "")
+            return next(filter(None, (error_words(error.get(key)) for key in keys)), "")
         case _:
             return ""

@@ -45,7 +45,7 @@ class Script:
                 return _say("You (to the asker)", entry.text) if entry.text else "Not answered"
             case e.ToolCalled():
                 return _say("Tool", f"{entry.name} {entry.arguments}")
-            case e.ToolReturned(ok=False):
+            case e.ToolReturned(ok=False, denied=False):
                 return _say("Tool failed", entry.output)
             case e.Asked():
                 return _say("Approval", entry.text)
@@ -54,6 +54,8 @@ class Script:
             case e.Replied():
                 self._partial.pop(entry.turn, None)
                 return _say("Response", entry.text)
+            case e.Failed(possibly_cut=True):
+                return self._cut_off(entry.turn, "Response") + _say("Possibly cut short", entry.reason)
             case e.Failed():
                 return self._cut_off(entry.turn) + _say("Failed", entry.reason)
             case e.Stopped():
@@ -74,9 +76,9 @@ class Script:
     def unfinished(self) -> str:
         return "\n".join(_say("You (not sent)", words) for words in self._unsent.values())
 
-    def _cut_off(self, turn: int) -> str:
+    def _cut_off(self, turn: int, heading: str = "Response (incomplete)") -> str:
         partial = self._partial.pop(turn, "").strip()
-        return f"{_say('Response (incomplete)', partial)}\n" if partial else ""
+        return f"{_say(heading, partial)}\n" if partial else ""
 
 
 def _say(who: str, text: str) -> str:

@@ -1,6 +1,8 @@
 """A turn's plan and tool calls, as the titles and the text of their folds. No Qt here."""
 
-from saywell.agent.port import Plan
+from collections import Counter
+
+from saywell.agent.port import Plan, ToolResult
 from saywell.ui import wording
 from saywell.ui.diff import Diff, Passages
 from saywell.ui.view import Outcome, Turn
@@ -30,8 +32,9 @@ def tools_title(turn: Turn) -> str:
         return ""
     if turn.outcome is Outcome.RUNNING and turn.tools[-1].result is None:
         return f"Calling {wording.preview(turn.tools[-1].call.name, TOOL_NAME_CHARACTERS)}…"
-    failures = sum(1 for use in turn.tools if use.result and not use.result.ok)
-    return wording.counted(len(turn.tools), "tool call") + (f", {failures} failed" if failures else "")
+    mishaps = Counter(_mishap(use.result) for use in turn.tools if use.result and not use.result.ok)
+    counts = (f"{count:,} {mishap}" for mishap, count in mishaps.items())
+    return ", ".join((wording.counted(len(turn.tools), "tool call"), *counts))
 
 
 def tools_text(turn: Turn) -> Passages:
@@ -42,11 +45,17 @@ def tools_text(turn: Turn) -> Passages:
         passages += filter(None, (use.call.name, wording.arguments(_bounded(use.call.arguments))))
         if use.call.diff:
             passages.append(Diff(_bounded(use.call.diff.removesuffix("\n"))))
-        if use.result:
+        if use.result and use.result.denied:
+            passages.append("→ denied")
+        elif use.result:
             passages.append(f"→ {'' if use.result.ok else 'failed: '}{_bounded(use.result.output)}")
         elif turn.outcome is not Outcome.RUNNING:
             passages.append("→ no result before the turn ended")
     return passages
+
+
+def _mishap(result: ToolResult) -> str:
+    return "denied" if result.denied else "failed"
 
 
 def _bounded(text: str) -> str:

@@ -193,13 +193,15 @@ class TurnView(QFrame):
         mark = {Outcome.FAILED: "Failed", Outcome.STOPPED: "Stopped"}.get(turn.outcome, "")
         if mark and turn.response:
             mark += ". The response is incomplete."
+        elif turn.outcome is Outcome.POSSIBLY_CUT:
+            mark = "Possibly cut short"
         elif turn.outcome is Outcome.RUNNING and not (turn.response or turn.tools):
             mark = "Working…"
         self._mark.setText(mark)
-        restyle(self._mark, tone="danger" if failed else "")
+        restyle(self._mark, tone="danger" if failed else "warning" if turn.failure else "")
         self._failure.show_text(turn.failure)
         self._retry.setVisible(turn.can_retry)
-        boxed = failed or turn.outcome is Outcome.STOPPED or turn.can_retry
+        boxed = bool(turn.failure) or turn.outcome is Outcome.STOPPED or turn.can_retry
         restyle(self._outcome, look="danger" if failed else "sunken" if boxed else "")
         self._outcome.setContentsMargins(*((12, 9, 10, 9) if boxed else (0, 0, 0, 0)))
         self._outcome.setVisible(bool(mark) or turn.can_retry)

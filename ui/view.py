@@ -25,6 +25,7 @@ class Outcome(StrEnum):
     RUNNING = "running"
     ENDED_WELL = "ended_well"
     FAILED = "failed"
+    POSSIBLY_CUT = "possibly_cut"  # the agent called the reply complete, but it breaks off
     STOPPED = "stopped"
     WITHDRAWN = "withdrawn"  # taken back by Stop, Discard or "scratch that"; its words can be restored
 

@@ -8,6 +8,7 @@ from acp.schema import AgentMessageChunk
 from saywell.agent.acp.keys import Keys
 from saywell.agent.acp.output import Output
 from saywell.agent.port import Aborted, AgentEvent, Approve, Finished
+from saywell.agent.text import error_message
 
 QUIET_SECONDS = 1.5  # longer than the gaps in a model's stream, and short enough to wait for
 SEND_WAIT_SECONDS = 3.0  # a user's turn waits no longer for that quiet
@@ -23,7 +24,7 @@ class Ambient:
     def __init__(self, emit: Callable[[AgentEvent], None], approve: Approve, keys: Keys) -> None:
         self.output = Output(emit, approve, keys)
         self.over = False
-        self._emit = emit
+        self._emit, self._keys = emit, keys
         self._quiet = asyncio.Event()
         self._loop = asyncio.get_running_loop()
         self._timer = self._loop.call_later(QUIET_SECONDS, self._fell_quiet)
@@ -50,12 +51,15 @@ class Ambient:
             self._quiet.set()
             self._timer.cancel()
             self.output.withdraw_questions()
+            self.output.messages.flush()
             self._emit(ending)
 
     def _fell_quiet(self) -> None:
         self._quiet.set()
         if self.output.busy:
             self._timer = self._loop.call_later(TOOL_STALL_SECONDS, self._stalled)
+        elif (failure := self.output.failure) is not None:
+            self.end(Aborted(f"The agent failed: {self._keys.quote(error_message(failure) or failure)}."))
         else:
             self.end(Finished())
 

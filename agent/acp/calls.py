@@ -31,6 +31,12 @@ _OPTION_KINDS = {
     Verdict.ALWAYS: ("allow_always", "allow_once"),
     Verdict.DENIED: ("reject_once", "reject_always"),
 }
+# The protocol has no field for an option's scope, so its id and its label must tell.
+_COVERS_MORE = re.compile(
+    r"server|prefix|starts? with|every|bypass|\b(?:all|any)\b(?! future)", re.IGNORECASE
+)
+_LASTS_LONGER = re.compile(r"future|save|permanent|persist|forever", re.IGNORECASE)
+_NAMED = re.compile(r'"[^"]*"|`[^`]*`')  # a tool or a command, in the label
 
 Update = ToolCallStart | ToolCallProgress | ToolCallUpdate
 
@@ -79,7 +85,8 @@ class Call:
     def option(self, verdict: Verdict, options: Sequence[PermissionOption]) -> PermissionOption | None:
         if verdict is Verdict.ALWAYS and self._kind == "switch_mode":
             verdict = Verdict.APPROVED  # there, "always" picks a mode in which no tool asks any more
-        return next((o for kind in _OPTION_KINDS[verdict] for o in options if o.kind == kind), None)
+        narrowest_first = sorted(options, key=_scope)
+        return next((o for kind in _OPTION_KINDS[verdict] for o in narrowest_first if o.kind == kind), None)
 
     def event(self) -> ToolCall:
         name = self._name or ("tool" if self._kind == "other" else self._kind.replace("_", " "))
@@ -89,6 +96,11 @@ class Call:
 
     def result(self, keys: Keys) -> ToolResult:
         return ToolResult(self.id, self.status == "completed", tool_output(keys.hidden(self._output)))
+
+
+def _scope(option: PermissionOption) -> tuple[bool, bool]:
+    words = f"{re.sub('[_-]', ' ', option.option_id)} {_NAMED.sub('', option.name)}"
+    return bool(_COVERS_MORE.search(words)), bool(_LASTS_LONGER.search(words))
 
 
 def _claude_tool(update: Update) -> str | None:

@@ -14,6 +14,7 @@ from acp.schema import (
     DeniedOutcome,
     PermissionOption,
     RequestPermissionResponse,
+    SessionInfoUpdate,
     ToolCallProgress,
     ToolCallUpdate,
 )
@@ -38,6 +39,7 @@ class Client:
         self._loop = asyncio.get_running_loop()
         self._turn: Output | None = None
         self._ambient: Ambient | None = None
+        self._answered = False  # the turn's prompt has its result, and only late chunks are awaited
         self._discarding = False
         self._hushed_until = 0.0
         self._past_calls = deque[str](maxlen=REMEMBERED_CALLS)
@@ -57,6 +59,9 @@ class Client:
     def begin_turn(self, output: Output) -> None:
         self._turn, self.heard_at = output, self._loop.time()
 
+    def expect_late_chunks(self) -> None:
+        self._answered = True
+
     def stop_turn(self) -> None:
         if self._turn:
             self._discarding = True
@@ -68,7 +73,7 @@ class Client:
             self._past_calls.extend(self._turn.calls)
         if self._discarding:
             self.hush()
-        self._turn, self._discarding = None, False
+        self._turn, self._answered, self._discarding = None, False, False
 
     def hush(self) -> None:
         """Discard what follows at once: agents answer a cancel or a load before they have quite finished."""
@@ -83,7 +88,11 @@ class Client:
         self.heard_at = self._loop.time()
         if session_id != self.session_id or not isinstance(update, Update):
             return
-        if output := self._owner(update):
+        if isinstance(update, SessionInfoUpdate):  # bookkeeping, which begins no message
+            output = self._turn or (self._ambient and not self._ambient.over and self._ambient.output)
+            if output and not self._discarding:
+                output.add(update)
+        elif output := self._owner(update):
             output.add(update)
             self._heard(output)
 
@@ -118,7 +127,7 @@ class Client:
         past = isinstance(update, ToolCallProgress) and update.tool_call_id in self._past_calls
         if past and not (self._turn and self._turn.owns(update)):
             return None
-        if self._turn:
+        if self._turn and (not self._answered or self._turn.goes_on_with(update)):
             return self._turn
         self._ambient = self._ambient or Ambient(self._unprompted, self._approve, self._keys)
         return self._ambient.output

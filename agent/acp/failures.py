@@ -9,6 +9,7 @@ from acp.schema import InitializeResponse
 from saywell.agent.acp.keys import Keys
 from saywell.agent.acp.presets import PRESETS
 from saywell.agent.port import AgentError
+from saywell.agent.text import error_message
 
 QUOTED_LINES = 3  # of a failed program's last words
 
@@ -24,9 +25,10 @@ _STOP_REASONS = {
     "max_turn_requests": "reached its limit of steps for one turn. Ask it to go on.",
     "refusal": "refused to go on with this request. Put it another way.",
     "cancelled": "cancelled the reply by itself. Try again.",
-    # These three are not the protocol's own.
+    # These four are not the protocol's own.
     "unknown": "ended the reply without saying that it was complete. Try again.",
     "empty": "ended its turn without a reply. Try again.",
+    "gave up": "asked its model again and again, and got no complete reply. Try again.",
     "call not run": "broke off in a tool call that never ran. Try again.",
 }
 
@@ -77,9 +79,14 @@ class Failures:
         match error.data:
             case {"details": str(details)} | {"message": str(details)} | str(details) if details not in words:
                 words = f"{words}: {details}" if words else details
-        if error.code == _AUTH_REQUIRED or _BAD_KEY.search(words):
+        return self.failed(words, needs_login=error.code == _AUTH_REQUIRED)
+
+    def failed(self, words: str, *, needs_login: bool = False) -> AgentError:
+        """The words may be the JSON that its model's server answered with."""
+        if needs_login or _BAD_KEY.search(words):
             # Never quoted: servers repeat the key here, whole or in part.
             return LoginNeeded(f"{self.name} needs you to log in. {self._login}, then try again.")
+        words = error_message(words) or words
         return AgentError(f"{self.name} failed: {self._keys.quote(words) or 'it gave no reason'}. Try again.")
 
     def _recognise(self, name: str) -> bool:

@@ -11,6 +11,7 @@ from acp.schema import (
     EmbeddedResourceContentBlock,
     PermissionOption,
     ResourceContentBlock,
+    SessionInfoUpdate,
     TextContentBlock,
     TextResourceContents,
     ToolCallProgress,
@@ -18,22 +19,24 @@ from acp.schema import (
     ToolCallUpdate,
 )
 
-from saywell.agent.acp import calls
+from saywell.agent.acp import calls, signs
 from saywell.agent.acp.calls import Call
 from saywell.agent.acp.keys import Keys
-from saywell.agent.port import AgentEvent, Approve, Plan, Reasoning, Text, ToolCall, Verdict
-from saywell.agent.text import Mender, storable
+from saywell.agent.acp.messages import Messages, Paragraphs
+from saywell.agent.endings import Ending
+from saywell.agent.port import AgentEvent, Approve, Plan, Reasoning, ToolCall, Verdict
+from saywell.agent.text import SEARCHED_CHARS, storable
 
 DETAILS_SECONDS = 0.1  # OpenCode may send a call's full arguments just after it has asked about it
 
 Chunk = AgentMessageChunk | AgentThoughtChunk
-Update = Chunk | AgentPlanUpdate | ToolCallStart | ToolCallProgress
+Update = Chunk | AgentPlanUpdate | ToolCallStart | ToolCallProgress | SessionInfoUpdate
 
 
 class Output:
     def __init__(self, emit: Callable[[AgentEvent], None], approve: Approve, keys: Keys) -> None:
         self._emit, self._approve, self._keys = emit, approve, keys
-        self._text, self._reasoning = _Prose(), _Prose()
+        self.messages, self._reasoning = Messages(emit), Paragraphs()
         self._message_ids: set[str] = set()
         self._uses = Counter[str]()
         self._shown: dict[str, ToolCall] = {}
@@ -41,6 +44,14 @@ class Output:
         self._open: set[Call] = set()
         self.calls: dict[str, Call] = {}  # by the agent's id
         self.last: Update | Call | None = None  # the latest text, plan or new call
+        self.denied = False  # the user has denied a call, and the agent has begun nothing since
+        self.retried = False  # Gemini CLI has asked its model again
+        self._cause: str | None = None  # what Codex has written since its thread failed
+
+    @property
+    def failure(self) -> str | None:
+        """Why the agent has failed, when it has said that it has."""
+        return None if self._cause is None else self._cause or self.messages.latest
 
     @property
     def asking(self) -> bool:
@@ -56,9 +67,18 @@ class Output:
             return update.message_id in self._message_ids
         return isinstance(update, ToolCallProgress | ToolCallUpdate) and update.tool_call_id in self.calls
 
+    def goes_on_with(self, update: Update | ToolCallUpdate) -> bool:
+        """Whether this may be a late part of the reply."""
+        return self.owns(update) or (isinstance(update, Chunk) and not (update.message_id and self.last))
+
     def add(self, update: Update) -> None:
+        if signs.thread_failed(update.field_meta):
+            self._cause = self._cause or ""
         if isinstance(update, Chunk):
             self._write(update)
+        elif isinstance(update, SessionInfoUpdate):
+            if signs.tries_again(update.field_meta) and self.messages.ending is not Ending.WHOLE:
+                self.messages.retract()
         elif isinstance(update, AgentPlanUpdate):
             self.last = update
             self._emit(Plan(tuple((storable(entry.content), entry.status) for entry in update.entries)))
@@ -84,8 +104,8 @@ class Output:
             return None
         option = call.option(question.result(), options)
         if option is None or option.kind.startswith("reject"):
-            offered = option or question.result() is Verdict.DENIED
-            call.refuse(calls.DENIED if offered else calls.NO_SINGLE_APPROVAL)
+            self.denied = question.result() is Verdict.DENIED
+            call.refuse(calls.DENIED if self.denied else calls.NO_SINGLE_APPROVAL)
             self._show(call)  # not every agent reports the end of a call that never ran
         elif call.open:
             call.status = "in_progress"
@@ -100,19 +120,24 @@ class Output:
         return await self._approve(call.event())
 
     def _write(self, chunk: Chunk) -> None:
+        thought = isinstance(chunk, AgentThoughtChunk)
+        if (signs.gives_up_draft if thought else signs.starts_over)(chunk.field_meta):
+            self.retried = True
+            self.messages.retract()
         if not (text := _as_text(chunk)):
             return
         if chunk.message_id:
             self._message_ids.add(chunk.message_id)
-        prose, other = self._text, self._reasoning
-        if isinstance(chunk, AgentThoughtChunk):
-            prose, other = other, prose
         else:
-            self.last = chunk
-        if not chunk.message_id:
-            other.end_message()
-        if piece := prose.add(text, chunk.message_id):
-            self._emit(Text(piece) if prose is self._text else Reasoning(piece))
+            (self.messages.paragraphs if thought else self._reasoning).end_message()
+        if thought:
+            if piece := self._reasoning.add(text, chunk.message_id):
+                self._emit(Reasoning(piece))
+        elif self._cause is not None:
+            self._cause = (self._cause + text)[:SEARCHED_CHARS]
+        else:
+            self.last, self.denied = chunk, False
+            self.messages.add(text, chunk.message_id)
 
     def _call(self, update: calls.Update, *, anew: bool) -> Call:
         """`anew` begins another call under the id of a finished one: some models use one id for all."""
@@ -122,7 +147,8 @@ class Output:
             self._uses[key] += 1
             self.last = self.calls[key] = call = Call(f"{key}/{self._uses[key]}" if call else key, update)
             self._open.add(call)
-            self._text.end_message()
+            self.denied = False
+            self.messages.tool_called()
             self._reasoning.end_message()
         return call
 
@@ -138,24 +164,6 @@ class Output:
                 if about is call:
                     question.cancel()
             self._emit(call.result(self._keys))
-
-
-class _Prose:
-    """Messages that come in pieces, with a blank line between one message and the next."""
-
-    def __init__(self) -> None:
-        self._mender = Mender()
-        self._message_id: str | None = None
-        self._begun = self._ended = False
-
-    def end_message(self) -> None:
-        self._ended = True
-
-    def add(self, piece: str, message_id: str | None) -> str:
-        if self._begun and (self._ended or message_id != self._message_id):
-            piece = f"\n\n{piece}"
-        self._message_id, self._begun, self._ended = message_id, True, False
-        return self._mender.mend(piece)
 
 
 def _as_text(chunk: Chunk) -> str:

@@ -12,21 +12,35 @@ import acp
 from acp.schema import AgentCapabilities, Annotations, Implementation, PromptResponse, TextContentBlock
 from pydantic import ValidationError
 
-from saywell.agent.acp import ambient
+from saywell.agent.acp import ambient, signs
 from saywell.agent.acp.calls import Call
 from saywell.agent.acp.client import Client
 from saywell.agent.acp.failures import Failures, LoginNeeded
 from saywell.agent.acp.keys import Keys
 from saywell.agent.acp.output import Output
 from saywell.agent.acp.program import Program
+from saywell.agent.endings import Ending
 from saywell.agent.instructions import aside
-from saywell.agent.port import Accepted, AgentError, AgentEvent, Approve, Finished, Request, ToolCall, Verdict
+from saywell.agent.port import (
+    Accepted,
+    AgentError,
+    AgentEvent,
+    Approve,
+    Finished,
+    Request,
+    ToolCall,
+    Verdict,
+    is_slash_command,
+)
 
 HELLO_SECONDS = 60.0  # npx may have to fetch the agent first
 OPEN_SECONDS = 120.0  # it starts its own MCP servers, and may read a long history
 STALL_SECONDS = 600.0  # without a word; a model may think, or an agent retry, for minutes
 STALL_CHECK_SECONDS = 1.0  # how often a silence is measured against that
 CANCEL_SECONDS = 2.0  # to acknowledge a Stop; after that the program is ended, which also stops its work
+LATE_SECONDS = 0.5  # for the rest of a reply that has broken off; some agents end a turn ahead of its text
+LATE_GAP_SECONDS = 0.1  # for yet more, once late chunks have made it look whole
+LATEST_SECONDS = 5.0  # for all of them
 
 # The SDK logs each update that it does not know, with the words in it.
 logging.getLogger("acp").setLevel(logging.CRITICAL + 1)
@@ -96,7 +110,7 @@ class Session:
             while event := await self._next(events, output):
                 yield event
                 events.task_done()
-            await self._judge(prompt, output)
+            await self._judge(request, prompt, output)
             yield Finished()
         finally:
             await self._stop(prompt)
@@ -153,9 +167,31 @@ class Session:
         self._client.begin_turn(output)
         emit(Accepted())  # the protocol has no receipt, and an open session takes every prompt
         try:
-            return await self._agent.prompt(session_id=self.id, prompt=[*blocks])
+            response = await self._agent.prompt(session_id=self.id, prompt=[*blocks])
+            output.messages.flush()
+            if response.stop_reason == "end_turn" and (output.last or not is_slash_command(request.text)):
+                await self._await_late_chunks(output)
+            return response
         finally:
+            output.messages.flush()
             self._client.end_turn()  # here, so that the very next update is between turns
+
+    async def _await_late_chunks(self, output: Output) -> None:
+        """A reply that looks whole does not wait, nor even yield to the loop."""
+        self._client.expect_late_chunks()
+        deadline = asyncio.get_running_loop().time() + LATEST_SECONDS
+        first = last = output.last
+        while asyncio.get_running_loop().time() < deadline:
+            whole = last is not None and output.messages.ending is Ending.WHOLE
+            if whole and last is first:
+                return
+            for _ in range(1 if whole else round(LATE_SECONDS / LATE_GAP_SECONDS)):
+                await asyncio.sleep(LATE_GAP_SECONDS)
+                if output.last is not last:
+                    break
+            else:
+                return
+            last = output.last
 
     async def _next(self, events: asyncio.Queue[AgentEvent | None], output: Output) -> AgentEvent | None:
         loop = asyncio.get_running_loop()
@@ -167,27 +203,38 @@ class Session:
             if not output.asking and loop.time() - self._client.heard_at > patience:
                 self._program.end(f"stalled, with no word for {patience / 60:g} minutes")
 
-    async def _judge(self, prompt: asyncio.Task[PromptResponse], output: Output) -> None:
+    async def _judge(self, request: Request, prompt: asyncio.Task[PromptResponse], output: Output) -> None:
         """Raise unless the reply has ended well."""
-        reason: str
         try:
-            reason = prompt.result().stop_reason
+            failure = self._sign_against(request, prompt.result(), output)
         except ConnectionError:
-            raise self._failures.broke_off(self._program.fault) from None
+            failure = self._failures.broke_off(self._program.fault)
         except ValidationError:
-            reason = "unknown"
+            failure = self._failures.stopped("unknown")
         except acp.RequestError as error:
             failure = self._failures.answered(error)
-            if isinstance(failure, LoginNeeded):
-                await self.close()  # it reads its credentials as it starts
-            raise failure from None
-        # Agents also say end_turn when their model gave nothing, or was cut off in a tool's arguments.
-        if reason != "end_turn":
-            raise self._failures.stopped(reason)
-        if output.last is None:
-            raise self._failures.stopped("empty")
+        if isinstance(failure, LoginNeeded):
+            await self.close()  # it reads its credentials as it starts
+        if failure:
+            raise failure
+
+    def _sign_against(self, request: Request, response: PromptResponse, output: Output) -> AgentError | None:
+        """Agents also say end_turn after an error, when their model gave nothing, or when it was cut off."""
+        if (words := signs.error_in(response.field_meta)) is not None:
+            return self._failures.failed(words)
+        if output.failure is not None or signs.thread_failed(response.field_meta):
+            return self._failures.failed(output.failure or output.messages.latest)
+        if output.denied and response.stop_reason in ("end_turn", "cancelled"):
+            return None  # Codex has no other "no", and so Claude Code ends a plan that is turned down
+        if response.stop_reason != "end_turn":
+            return self._failures.stopped(response.stop_reason)
+        if output.retried and signs.no_stream_ended(response.field_meta):
+            return self._failures.stopped("gave up")
+        if output.last is None and not is_slash_command(request.text):
+            return self._failures.stopped("empty")
         if isinstance(output.last, Call) and output.last.status == "pending":
-            raise self._failures.stopped("call not run")
+            return self._failures.stopped("call not run")
+        return None
 
     async def _stop(self, prompt: asyncio.Task[PromptResponse]) -> None:
         prompt.add_done_callback(lambda done: done.cancelled() or done.exception())

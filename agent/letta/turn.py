@@ -30,6 +30,7 @@ class Turn:
         self._deliver = deliver
         self._drafting = False  # whether the request to the model that is under way has given text
         self._called = False
+        self._drafted = Delta(message_type="")  # the latest with text
         self._size = 0
         self._calls: dict[str, _Call] = {}  # still being written
         self._open: dict[str, ToolCall] = {}  # announced, with no result yet
@@ -40,9 +41,10 @@ class Turn:
             return
         match delta.event_type or delta.message_type:
             case "assistant_message":
-                self._write(Text, text_of(delta.content))
+                self._write_message(delta)
             case "reasoning_message":
-                self._write(Reasoning, delta.reasoning or "")
+                if text := self._mended(Reasoning, delta.reasoning or ""):
+                    self.emit(Reasoning(text))
             case "approval_request_message" | "tool_call_message":
                 pieces = delta.tool_calls or delta.tool_call or []
                 for piece in pieces if isinstance(pieces, list) else [pieces]:
@@ -78,12 +80,22 @@ class Turn:
             self.spoiled = f"Letta's reply went past {MAX_REPLY_CHARS:,} characters. Ask it for less."
         return not self.spoiled
 
-    def _write(self, kind: type[Text | Reasoning], piece: str) -> None:
+    def _mended(self, kind: type[Text | Reasoning], piece: str) -> str:
         text = self._menders[kind].mend(piece)
-        if text and self._fits(text):
-            if kind is Text and not text.isspace():
+        return text if text and self._fits(text) else ""
+
+    def _write_message(self, delta: Delta) -> None:
+        """Within one message the `otid` changes after a thought, so it is another only if both ids differ."""
+        if text := self._mended(Text, text_of(delta.content)):
+            before, self._drafted = self._drafted, delta
+            anew = (
+                self._drafting
+                and delta.id != before.id
+                and (delta.otid or delta.id) != (before.otid or before.id)
+            )
+            if not text.isspace():
                 self.answered = self._drafting = True
-            self.emit(kind(text))
+            self.emit(Text("\n\n" * anew + text, new_message=anew))
 
     def _retract(self) -> None:
         """Letta asks its model again and streams on, so what the failed request wrote is no answer."""

@@ -47,6 +47,7 @@ class Return(BaseModel):
 class Delta(Return):
     message_type: str
     id: str | None = None
+    otid: str | None = None
     run_id: str | None = None
     content: str | list[Part] | None = None
     reasoning: str | None = None

@@ -19,6 +19,17 @@ NO_FAILURE = _any_of(
     r"""(?:no|0|zero|without|without any|none|nothing) (?:\w+ )?(?:errors?|fail\w*|crashes),
     (?:errors?|failed|failures)[:=] ?0, error (?:handling|handlers?|messages?|rates?|pages?)"""
 )
+_TROUBLE = _any_of(
+    r"""went wrong, cannot, can't, (?:did not|didn't|does not|doesn't|won't) \w+,
+    (?:not|\w+n't) (?:be |been )?(?:able|work\w*|pass\w*|found|succe\w+|complete\w*),
+    (?:was|were|been|is|are|got) (?:lost|missing|down), data loss,
+    fatal, panic\w*, traceback, segfault\w*, killed, by (?:mistake|accident), accidentally, unfortunately"""
+)
+_FAILURE_ABROAD = re.compile(  # the stems of "fail" and "error" in the languages that most users speak
+    r"fehl(?:er|geschl|schlug)|gescheitert|échou|échec|erreur|\bfall(?:[óo]\b|ad|id|it|aron)|falh|errore|\berro\b"
+    r"|mislukt|błąd|błęd|ошибк|не удал|сбой|помилк|失败|失敗|错误|錯誤|エラー|실패|오류|विफल|त्रुटि|فشل",
+    re.IGNORECASE,
+)
 DENIAL = _any_of(
     r"""not, no, never, none, nothing, nobody, neither, nor, without, cannot, \w+n't, lacks?, missing,
     skipped, cancell?ed, un(?:changed|touched|affected|available|safe|supported|resolved|sent|paid)"""
@@ -82,3 +93,9 @@ FUNCTION_WORDS = frozenset(
         unfortunately""",
     )
 )
+
+
+def tells_of_failure(text: str) -> bool:
+    """It errs towards yes, which costs the user one more short sentence."""
+    text = NO_FAILURE.sub(" ", text.replace("’", "'"))
+    return any(cue.search(text) for cue in (FAILURE, _TROUBLE, _FAILURE_ABROAD))

@@ -33,7 +33,7 @@ class Activity:
             gap = "" if self._message in (None, message) else "\n\n"
             self._message = message
             self.empty &= piece.isspace()
-            self._add(Text(gap + piece), len(piece))
+            self._add(Text(gap + piece, new_message=bool(gap)), len(piece))
 
     def reasoning(self, piece: str) -> None:
         if piece:

@@ -15,6 +15,7 @@ _REMEMBERED_NOTE_BYTES = 8_000
 # Between these many turns are offered; the start moves in steps, which keeps a server's prompt cache valid.
 _HISTORY_STEP = 200
 _FINISHED_JOBS_TOLD = 3
+_ENDINGS = {Outcome.STOPPED: "stopped_reply", Outcome.POSSIBLY_CUT: "possibly_cut_reply"}
 
 
 def turn_request(past: Conversation, run: RunTurn) -> Request:
@@ -52,7 +53,8 @@ def _is_history(past: Conversation, turn: Turn) -> bool:
         return True  # what a tool did cannot be taken back, so the agent must know of it
     if turn.id in past.withdrawn:
         return False
-    return turn.outcome is Outcome.ENDED_WELL or (turn.outcome is Outcome.STOPPED and turn.can_retry)
+    answered = turn.outcome in (Outcome.ENDED_WELL, Outcome.POSSIBLY_CUT)
+    return answered or (turn.outcome is Outcome.STOPPED and turn.can_retry)
 
 
 def _exchange(past: Conversation, turn: Turn) -> Exchange:
@@ -61,7 +63,7 @@ def _exchange(past: Conversation, turn: Turn) -> Exchange:
         words = _wake_report(past, past.wake_notes[turn.id], _REMEMBERED_NOTE_BYTES)
     response = turn.response
     if turn.outcome is not Outcome.ENDED_WELL:
-        ending = phrase("stopped_reply" if turn.outcome is Outcome.STOPPED else "failed_reply")
+        ending = phrase(_ENDINGS.get(turn.outcome, "failed_reply"))
         response = f"{response}\n\n{ending}".strip()
     spoken = turn.card.text if turn.card and turn.card.source is Source.AUTHORED else None
     tools = tuple(

@@ -4,11 +4,13 @@ import re
 from dataclasses import dataclass
 
 from saywell.agent.marks import Marks, find_words
+from saywell.agent.narrator.cues import tells_of_failure
+from saywell.agent.tags import blocks
+from saywell.app.core.phrases import phrase
 from saywell.audio.speakable.sentences import is_short_prose
 from saywell.ui.view import Source
 
-# Some five minutes of talk: a longer block is a report in the wrong place, not speech for the ear.
-_LONGEST_AUTHORED = 5000
+_LONGEST_SEARCHED = 20_000  # of earlier messages; past that, there is plainly more on screen
 
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?…:;])\s+|\n+")
 _PLANNING = re.compile(
@@ -29,19 +31,31 @@ class Speech:
 
 def choose_speech(reply: Marks) -> Speech | None:
     """The agent's own words, or None when it has none that are fit for the ear."""
-    if reply.spoken is not None and len(reply.spoken) <= _LONGEST_AUTHORED:
+    if reply.spoken is not None and len(reply.spoken) <= blocks.LONGEST:
         return Speech(reply.spoken, Source.AUTHORED)
     if reply.final_message and is_short_prose(reply.final_message):
-        return Speech(reply.final_message, Source.VERBATIM)
+        return Speech(_with_earlier_failure(reply.final_message, reply), Source.VERBATIM)
     return None
 
 
-def closed_by(questions: tuple[str, ...], text: str) -> str:
+def denial(reply: Marks) -> Speech:
+    """For a reply that the user has ended by denying a call."""
+    return Speech(_with_earlier_failure(phrase("denied"), reply), Source.NOTICE)
+
+
+def _with_earlier_failure(text: str, reply: Marks) -> str:
+    if reply.message_start <= _LONGEST_SEARCHED and not tells_of_failure(reply.earlier_messages):
+        return text
+    return text + ("\n\n" if text[-1].isalnum() else " ") + phrase("more_on_screen")
+
+
+def closed_by(reply: Marks, text: str) -> str:
     """The text with the marked questions at its end, exactly and once."""
-    for question in questions:
+    for question in reply.questions:
         while found := find_words(question, text):
             text = f"{text[: found.start()].rstrip()} {text[found.end() :].lstrip()}".strip()
-    return " ".join(part for part in (text, *questions) if part)
+    more = phrase("more_questions") if reply.more_questions else ""
+    return " ".join(filter(None, (text, *reply.questions, more)))
 
 
 def is_chatter(text: str) -> bool:

@@ -160,7 +160,7 @@ def _with_progress(turn: Turn, entry: e.Wrote | e.Thought | e.ToolCalled | e.Too
             uses[call.id] = replace(uses.get(call.id, ToolUse(call)), call=call)
             return replace(turn, tools=tuple(uses.values()))
         case e.ToolReturned():
-            result = ToolResult(entry.call, entry.ok, entry.output)
+            result = ToolResult(entry.call, entry.ok, entry.output, entry.denied)
             tools = (replace(use, result=result) if use.call.id == entry.call else use for use in turn.tools)
             return replace(turn, tools=tuple(tools))
 
@@ -171,7 +171,8 @@ def _with_ending(turn: Turn, entry: e.Replied | e.Failed | e.Stopped | e.Timed) 
         case e.Replied():
             return replace(turn, outcome=Outcome.ENDED_WELL, response=entry.text, question=entry.question)
         case e.Failed():
-            return replace(turn, outcome=Outcome.FAILED, failure=entry.reason, can_retry=can_retry)
+            outcome = Outcome.POSSIBLY_CUT if entry.possibly_cut else Outcome.FAILED
+            return replace(turn, outcome=outcome, failure=entry.reason, can_retry=can_retry)
         case e.Stopped():
             return replace(turn, outcome=Outcome.STOPPED, can_retry=can_retry)
         case e.Timed():

@@ -119,6 +119,7 @@ class ToolReturned:
     call: str
     ok: bool
     output: str
+    denied: bool = False  # by the user, so it was not run
 
 
 @dataclass(frozen=True, slots=True)
@@ -152,6 +153,7 @@ class Failed:
     kind: ClassVar = "failed"
     turn: int
     reason: str
+    possibly_cut: bool = False  # the agent called the reply complete, but it breaks off
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,7 +16,12 @@ _HEADINGS = {
     Origin.NOTIFY: "Notification",
     Origin.ASK: "A program asked",
 }
-_ENDINGS = {Outcome.RUNNING: "Not finished.", Outcome.STOPPED: "Stopped.", Outcome.WITHDRAWN: "Withdrawn."}
+_ENDINGS = {
+    Outcome.RUNNING: "Not finished.",
+    Outcome.STOPPED: "Stopped.",
+    Outcome.WITHDRAWN: "Withdrawn.",
+    Outcome.POSSIBLY_CUT: "Possibly cut short.",
+}
 
 
 def as_markdown(title: str, conversation: Conversation) -> str:

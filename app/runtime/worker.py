@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import aclosing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from saywell.agent.port import (
@@ -16,6 +16,7 @@ from saywell.agent.port import (
     Request,
     Text,
     ToolCall,
+    ToolResult,
     Verdict,
 )
 from saywell.app.core import events
@@ -52,6 +53,7 @@ class Worker:
         self._connecting = asyncio.Lock()
         self._running: dict[int, asyncio.Task[None]] = {}
         self._approvals: dict[tuple[int, str], asyncio.Future[Verdict]] = {}
+        self._denied: set[str] = set()  # the calls whose result is yet to come
         self._unprompted = _Batch(lambda event: post(events.Unprompted(event)))
         self._in_message = False  # one between turns has begun and not ended
 
@@ -92,6 +94,7 @@ class Worker:
     async def _reply(self, work: int, request: Request) -> None:
         batch = _Batch(lambda event: self._post(events.FromAgent(work, event)))
         failure: str | None = _NO_END
+        self._denied.clear()  # a model may use their ids again
         try:
             agent, _ = await self._connect()
             self._post(events.Requested(work))
@@ -125,6 +128,9 @@ class Worker:
         if isinstance(event, Bookmark):
             self._bookmark = event.token
             self._post(events.Bookmarked(self._member.keeper, event.token))
+        elif isinstance(event, ToolResult) and event.id in self._denied:
+            self._denied.remove(event.id)
+            batch.add(replace(event, ok=False, denied=True))
         else:
             batch.add(event)
 
@@ -132,7 +138,9 @@ class Worker:
         answer = self._approvals[work, call.id] = asyncio.Future[Verdict]()
         self._post(events.ApprovalNeeded(work, call))
         try:
-            return await answer
+            if (verdict := await answer) is Verdict.DENIED:
+                self._denied.add(call.id)
+            return verdict
         except asyncio.CancelledError:
             self._post(events.ApprovalWithdrawn(work, call.id))
             raise
@@ -159,7 +167,8 @@ class _Batch:
         self._timer: asyncio.TimerHandle | None = None
 
     def add(self, event: AgentEvent) -> None:
-        if self._pieces and type(event) is not type(self._pieces[0]):
+        begins_message = isinstance(event, Text) and event.new_message
+        if self._pieces and (begins_message or type(event) is not type(self._pieces[0])):
             self.flush()
         if isinstance(event, Text | Reasoning):
             self._pieces.append(event)
@@ -175,5 +184,5 @@ class _Batch:
         if self._timer:
             self._timer.cancel()
         if self._pieces:
-            self._deliver(type(self._pieces[0])("".join(piece.text for piece in self._pieces)))
+            self._deliver(replace(self._pieces[0], text="".join(piece.text for piece in self._pieces)))
         self._pieces, self._timer = [], None

@@ -46,9 +46,10 @@ def completes(call="c", output="ok"):
     )
 
 
-def asks(call="c", kinds=KINDS, **fields):
+def asks(call="c", kinds=KINDS, labels=(), **fields):
     """Each option's id is its place in `kinds`, which tells a client nothing."""
-    options = [{"optionId": str(n), "name": "Yes", "kind": kind} for n, kind in enumerate(kinds)]
+    named = enumerate(zip(kinds, labels or ["Yes"] * len(kinds), strict=True))
+    options = [{"optionId": str(n), "name": label, "kind": kind} for n, (kind, label) in named]
     params = {"sessionId": SESSION, "toolCall": {"toolCallId": call, **fields}, "options": options}
     request = {"jsonrpc": "2.0", "id": call, "method": "session/request_permission", "params": params}
     return prints(json.dumps(request))

@@ -165,6 +165,12 @@ def test_a_failed_turn_keeps_its_text_marked_with_the_reason_and_retry(user):
     assert user.intents == [Retry(1)]
 
 
+def test_a_reply_that_breaks_off_and_a_denied_call_are_not_called_failures(user):
+    denied = ToolUse(ToolCall("c", "rm", "{}"), ToolResult("c", False, "Not run.", denied=True))
+    user.is_shown(Turn(1, Origin.VOICE, "Hi", 0, Outcome.POSSIBLY_CUT, response="Half of", tools=(denied,)))
+    assert (user.reads("outcome"), user.reads("tools")) == ("Possibly cut short", "1 tool call, 1 denied")
+
+
 def test_typing_after_a_click_in_a_response_goes_to_the_text_box(user):
     user.is_shown(ANSWERED)
     user.find("response").setFocus()

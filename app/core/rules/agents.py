@@ -57,7 +57,7 @@ def _missed(item: Item, turns: Mapping[int, Turn]) -> str | None:
     if item.kind is Kind.AMBIENT:
         return "has_news"
     if item.kind is Kind.ANSWER and item.heard is None and item.turn is not None:
-        return "has_failed" if turns[item.turn].outcome is Outcome.FAILED else "has_answered"
+        return "has_answered" if turns[item.turn].outcome is Outcome.ENDED_WELL else "has_failed"
     return None
 
 

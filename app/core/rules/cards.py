@@ -4,10 +4,11 @@ from dataclasses import replace
 
 from saywell.app.core import events
 from saywell.app.core.effects import Narrate
+from saywell.app.core.gate import Failure
 from saywell.app.core.phrases import phrase
 from saywell.app.core.queues import Item, Kind
 from saywell.app.core.rules import agents
-from saywell.app.core.speech import Speech, choose_speech, closed_by, is_chatter
+from saywell.app.core.speech import Speech, choose_speech, closed_by, denial, is_chatter
 from saywell.app.core.state import Running, Step
 from saywell.app.journal.entries import Played, Spoke
 from saywell.audio.speakable.sentences import finished_length, pronounce
@@ -26,6 +27,8 @@ def offer_answer(s: Step, turn: Running) -> None:
         return
     if turn.streamed:
         _finish_streaming(s, turn)
+    elif _ends_in_denial(s, turn):
+        _offer(s, turn, denial(reply))
     elif speech := choose_speech(reply):
         unasked = turn.origin in (Origin.WAKE, Origin.AGENT) and speech.source is Source.VERBATIM
         if not (unasked and not reply.questions and is_chatter(speech.text)):
@@ -38,12 +41,26 @@ def offer_answer(s: Step, turn: Running) -> None:
         _offer(s, turn, _notice(turn))
 
 
-def offer_failure(s: Step, turn: Running) -> None:
+def _ends_in_denial(s: Step, turn: Running) -> bool:
+    """Calls that were made along with the denied one may have failed because of it."""
+    if turn.marks.final_message or not turn.calls:
+        return False
+    results = [use.result for use in s.past.turns[turn.id].tools if use.result]
+    return next((result.denied for result in reversed(results) if result.ok or result.denied), False)
+
+
+def offer_failure(s: Step, turn: Running, failure: Failure) -> None:
     if s.desk.agent != s.active and not turn.origin.ambient:
         agents.announce(s, "has_failed")
-    if turn.origin in (Origin.VOICE, Origin.WAKE):
-        text = phrase("wake_failed" if turn.origin.ambient else "failed")
-        _offer(s, Running(turn.id, turn.origin), Speech(text, Source.NOTICE))
+    if turn.origin is Origin.VOICE:
+        notice = failure.notice
+    elif turn.origin.ambient and failure.possibly_cut:
+        notice = "ambient_possibly_cut"
+    elif turn.origin is Origin.WAKE:
+        notice = "wake_failed"
+    else:
+        return
+    _offer(s, Running(turn.id, turn.origin), Speech(phrase(notice), Source.NOTICE))
 
 
 def narrated(s: Step, event: events.Narrated) -> None:
@@ -78,7 +95,7 @@ def _finish_streaming(s: Step, turn: Running) -> None:
     rest = "" if is_chatter(rest) else rest
     # The question was said where it stood, so the card does not move it to the end.
     whole = Speech((turn.streamed + rest).strip(), Source.VERBATIM)
-    item = _card(s, replace(turn, marks=replace(turn.marks, questions=())), whole)
+    item = _card(s, replace(turn, marks=replace(turn.marks, questions=(), more_questions=False)), whole)
     if turn.streamed_to is None:
         s.do(Played(turn.id, Delivery.CUT_SHORT))
     else:
@@ -90,7 +107,7 @@ def _offer(s: Step, turn: Running, speech: Speech) -> None:
 
 
 def _card(s: Step, turn: Running, speech: Speech, remark: str = "") -> Item:
-    text = closed_by(turn.marks.questions, speech.text)
+    text = closed_by(turn.marks, speech.text)
     is_notice = speech.source is Source.NOTICE
     language = "en" if is_notice else s.language_of(text)
     s.do(

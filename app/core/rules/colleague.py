@@ -5,6 +5,7 @@ from dataclasses import replace
 from saywell.agent import port
 from saywell.app.core import events
 from saywell.app.core.effects import CancelWork, RunJob
+from saywell.app.core.gate import Failure, failure_in
 from saywell.app.core.jobs import Task
 from saywell.app.core.phrases import phrase, tool_name
 from saywell.app.core.rules import permission
@@ -43,7 +44,7 @@ def from_colleague(s: Step, task: Task, event: port.AgentEvent) -> None:
     marks = task.marks
     match event:
         case port.Text():
-            marks = marks.feed(event.text)
+            marks = marks.with_text(event)
         case port.Retracted():
             marks = marks.retracted()
         case port.Plan():
@@ -55,6 +56,8 @@ def from_colleague(s: Step, task: Task, event: port.AgentEvent) -> None:
             if phase := " ".join(marks.written.after(task.marks.message_start).split()):
                 s.do(JobReported(task.id, JobStatus.WORKING, phase[:_LONGEST_PHASE]))
             s.do(JobReported(task.id, JobStatus.WORKING, phrase("job_tool", tool=tool_name(event.name))))
+        case port.ToolResult(denied=True):
+            s.do(JobReported(task.id, JobStatus.WORKING, phrase("job_tool_denied")))
         case port.ToolResult(ok=False):
             s.do(
                 JobReported(
@@ -75,12 +78,14 @@ def ended(s: Step, task: Task, failure: str | None) -> None:
     if task.cancelled:
         return
     permission.deny_all(s, task.id)
-    if failure is None:
-        reply = task.marks.end()
-        note(s, task.id, reply.final_message or reply.response or phrase("job_empty"))
-        s.do(JobReported(task.id, JobStatus.DONE))
-    else:
-        _failed(s, task, failure)
+    reply = task.marks.end()
+    fault = failure_in(reply) if failure is None else Failure(failure)
+    if fault and not fault.possibly_cut:
+        _failed(s, task, fault.reason)
+        return
+    report = reply.final_message or reply.response or phrase("job_empty")
+    note(s, task.id, f"{report}\n\n{phrase('possibly_cut_reply')}" if fault else report)
+    s.do(JobReported(task.id, JobStatus.DONE))
 
 
 def _failed(s: Step, task: Task, reason: str) -> None:

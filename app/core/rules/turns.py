@@ -7,12 +7,13 @@ from saywell.agent import port
 from saywell.agent.marks import Marks
 from saywell.app.core import events
 from saywell.app.core.effects import CancelWork, Prepare, RunTurn
+from saywell.app.core.gate import Failure, failure_in
 from saywell.app.core.inbox import Utterance
 from saywell.app.core.notices import RECEIVED_HOLD, TOOL_HOLD, Notice
 from saywell.app.core.phrases import phrase, tool_name
 from saywell.app.core.queues import Kind
 from saywell.app.core.rules import cards, permission, playback
-from saywell.app.core.speech import choose_speech
+from saywell.app.core.speech import choose_speech, is_chatter
 from saywell.app.core.state import FOLLOW_UP, Running, Stage, Step, Timing
 from saywell.app.journal import entries as e
 from saywell.ui.intents import Switch
@@ -67,7 +68,7 @@ def from_agent(s: Step, turn: Running, event: port.AgentEvent) -> None:
             s.desk.notices = s.desk.notices.add(Notice(f"tool {event.id}", text, turn.id, s.now + TOOL_HOLD))
         case port.ToolResult():
             s.desk.notices = s.desk.notices.drop(f"tool {event.id}")
-        case _ if s.desk.turn.marks.spoken != turn.marks.spoken and Switch.SPEAK in s.switches:
+        case _ if s.desk.turn.marks.spoken not in (None, turn.marks.spoken) and Switch.SPEAK in s.switches:
             if speech := choose_speech(s.desk.turn.marks):
                 s.do(Prepare(speech.text, s.language_of(speech.text)))
 
@@ -76,13 +77,13 @@ def _follow(s: Step, turn: Running, event: port.AgentEvent) -> Running:
     """Put what the agent does in the journal, and so on screen."""
     match event:
         case port.Text():
-            return cards.stream_sentences(s, _with_marks(s, turn, turn.marks.feed(event.text)))
+            return cards.stream_sentences(s, _with_marks(s, turn, turn.marks.with_text(event)))
         case port.Reasoning():
             s.do(e.Thought(turn.id, event.text))
         case port.Marked("spoken"):
-            return replace(turn, marks=turn.marks.with_speech(event.text))
+            return _with_marks(s, turn, turn.marks.with_speech(event.text))
         case port.Marked("question"):
-            return replace(turn, marks=turn.marks.with_question(event.text))
+            return _with_marks(s, turn, turn.marks.with_question(event.text))
         case port.Retracted():
             return _with_marks(s, turn, turn.marks.retracted())
         case port.Plan():
@@ -91,7 +92,7 @@ def _follow(s: Step, turn: Running, event: port.AgentEvent) -> Running:
             turn = turn if event.id in turn.calls else _with_call(s, turn, event.id)
             s.do(e.ToolCalled(turn.id, event.id, event.name, event.arguments, event.diff))
         case port.ToolResult():
-            s.do(e.ToolReturned(turn.id, event.id, event.ok, event.output))
+            s.do(e.ToolReturned(turn.id, event.id, event.ok, event.output, event.denied))
     return turn
 
 
@@ -121,23 +122,25 @@ def ended(s: Step, turn: Running, failure: str | None) -> None:
     _wind_up(s, turn)
     s.mark(turn.id, "reply_end")
     reply = turn.marks.end()
-    if failure is None and not (reply.response or turn.calls):
+    may_be_empty = turn.calls or port.is_slash_command(s.past.turns[turn.id].words)
+    if failure is None and not (reply.response or may_be_empty):
         failure = phrase("empty_reply")
-    if failure is None:
+    fault = failure_in(reply) if failure is None else Failure(failure)
+    if fault is None:
         s.desk.inbox = s.desk.inbox.after_reply()
         if turn.origin is Origin.VOICE and Switch.SPEAK not in s.switches:
             s.attentive_until = s.now + FOLLOW_UP
         _pass_gate(s, turn, reply)
         return
     s.desk.inbox = s.desk.inbox.holding(True)
-    _fail(s, turn, failure)
+    _fail(s, turn, fault)
 
 
-def _fail(s: Step, turn: Running, reason: str) -> None:
-    _with_marks(s, turn, turn.marks.tool_called())  # which shows any text that was held back
-    s.do(e.Failed(turn.id, reason))
+def _fail(s: Step, turn: Running, failure: Failure) -> None:
+    _with_marks(s, turn, turn.marks.flushed())
+    s.do(e.Failed(turn.id, failure.reason, failure.possibly_cut))
     playback.drop(s, lambda item: item.turn == turn.id and item.kind is Kind.AMBIENT)
-    cards.offer_failure(s, turn)
+    cards.offer_failure(s, turn, failure)
 
 
 def _pass_gate(s: Step, turn: Running, reply: Marks) -> None:
@@ -150,7 +153,7 @@ def _pass_gate(s: Step, turn: Running, reply: Marks) -> None:
 def stop(s: Step) -> None:
     """Cancel the running turn. It keeps its place until the agent acknowledges, and is not heeded."""
     if turn := s.desk.live_turn:
-        s.desk.turn = replace(turn, stopped=True)
+        s.desk.turn = replace(_with_marks(s, turn, turn.marks.flushed()), stopped=True)
         s.do(e.Stopped(turn.id), CancelWork(turn.id))
         _wind_up(s, turn)
         playback.drop(s, lambda item: item.turn == turn.id)
@@ -167,10 +170,14 @@ def unprompted(s: Step, event: port.AgentEvent) -> None:
     turn = s.desk.unprompted or _begin(s, Origin.AGENT)
     if isinstance(event, port.Finished):
         s.desk.unprompted = None
-        _pass_gate(s, turn, turn.marks.end())
+        reply = turn.marks.end()
+        if (failure := failure_in(reply)) and not is_chatter(reply.final_message):
+            _fail(s, turn, failure)
+        else:
+            _pass_gate(s, turn, reply)
     elif isinstance(event, port.Aborted):
         s.desk.unprompted = None
-        _fail(s, turn, event.reason)
+        _fail(s, turn, Failure(event.reason))
     else:
         s.desk.unprompted = _follow(s, turn, event)
 

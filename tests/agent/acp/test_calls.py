@@ -122,6 +122,22 @@ async def test_the_option_never_allows_more_than_the_user_did(meet, verdict, kin
     assert [result.ok for result in user.of(ToolResult)] == [False] * refused
 
 
+@pytest.mark.parametrize(
+    ("wider", "narrowest"),
+    [
+        ('Allow all "home" server tools for this session', 'Allow tool "restart_server" for this session'),
+        ('Allow all "home" server tools for this session', 'Allow tool "lamp" for all future sessions'),
+        ("Allow for this file in all future sessions", "Allow for this session"),
+        ("Yes, and don't ask again for commands that start with `git`", "Yes, for this command"),
+    ],
+)
+async def test_always_takes_the_narrowest_scope_on_offer(meet, wider, narrowest):
+    user = await meet([asks(kinds=["allow_always"] * 2, labels=[wider, narrowest]), listens(), *DONE])
+    user.verdict = Verdict.ALWAYS
+    await user.says()
+    assert user.peer.noted("result") == [{"outcome": {"outcome": "selected", "optionId": "1"}}]
+
+
 async def test_a_question_is_withdrawn_when_its_call_ends_without_it(meet, tmp_path):
     user = await meet([asks(), waits(tmp_path / "asked"), amends(status="failed"), listens(), *DONE])
     user.verdict = None

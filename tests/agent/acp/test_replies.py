@@ -64,8 +64,8 @@ async def test_plans_and_reasoning_are_not_the_response(meet):
 
 
 async def test_a_reply_ends_exactly_at_its_response_even_within_one_write(meet):
-    user = await meet([*(says(f"{n} ") for n in range(500)), ends(), says("Afterwards.")], WELL)
-    assert (await user.says()).split() == [str(n) for n in range(500)]
+    user = await meet([*(says(f"{n}. ") for n in range(500)), ends(), says("Afterwards.")], WELL)
+    assert (await user.says()).split() == [f"{n}." for n in range(500)]
     assert await user.says() == "Better."
     assert user.between == [Text("Afterwards."), Finished()]
 

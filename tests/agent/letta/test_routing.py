@@ -115,6 +115,16 @@ async def test_a_background_draft_that_letta_abandons_is_retracted(letta, user):
     assert [type(event) for event in user.between] == [Text, Retracted, Text, Finished]
 
 
+async def test_the_answer_after_commentary_is_a_message_of_its_own(letta, user):
+    reply = user.says()
+    ours = await letta.message()
+    pieces = [("1", "Looking."), ("2", "No"), ("2", "on.")]
+    deltas = [delta("r1", "assistant_message", id=message, content=text) for message, text in pieces]
+    await letta.send(loop("r1", ours), *deltas, finished("r1"))
+    assert await reply == "Looking.\n\nNoon."
+    assert [piece.new_message for piece in user.of(Text)] == [False, True, False]
+
+
 async def test_a_retracted_draft_is_no_answer(letta, user):
     reply = user.says()
     ours = await letta.message()

@@ -106,6 +106,12 @@ async def test_a_step_that_is_reset_runs_none_of_its_calls_and_retracts_its_text
     assert user.of(Text, ToolCall, Retracted)[1:] == [Text("Five."), Retracted(), Text("Four.")]
 
 
+async def test_the_text_of_a_later_step_is_a_message_of_its_own(connect):
+    user = connect(stream(STEP, says("Looking."), STEP, says("Four."), finish()))
+    await user.says()
+    assert user.of(Text) == [Text("Looking."), Text("\n\nFour.", new_message=True)]
+
+
 async def test_data_parts_may_be_rewritten_and_may_follow_the_finish(connect):
     drafts = [event("data-saywell-question", id="q", data={"text": text}) for text in ("Sh", "Shall I?")]
     speech = event("data-saywell-spoken", data={"text": "Done."}, transient=True)

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from saywell.agent.port import Aborted, Bookmark, Finished, Request, Text, ToolCall
+from saywell.agent.port import Aborted, Bookmark, Finished, Request, Text, ToolCall, ToolResult, Verdict
 from saywell.app.core import events
 from saywell.app.journal.conversation import Conversation
 from saywell.app.runtime import worker as worker_module
@@ -106,3 +106,27 @@ async def test_a_replaced_agent_leaves_no_message_or_approval_open_between_turns
     office.unprompted(Finished())
     assert office.posted.empty()
     asking.cancel()
+
+
+async def test_the_text_of_two_messages_is_not_joined():
+    async def reply():
+        for event in (Text("One."), Text("Tw", new_message=True), Text("o."), Finished()):
+            yield event
+
+    office = Office(reply)
+    office.worker.run(1, Request("Hi"))
+    posted = await office.until(events.WorkEnded)
+    assert [item.event for item in posted[1:3]] == [Text("One."), Text("Two.", new_message=True)]
+
+
+async def test_the_result_of_a_call_that_the_user_denied_says_so_whatever_the_protocol():
+    async def reply(request, approve):
+        await approve(ToolCall("c", "rm", "{}"))
+        yield ToolResult("c", True, "Skipped.")
+
+    office = Office(None)
+    office.reply = reply
+    office.worker.run(1, Request("Hi"))
+    await office.until(events.ApprovalNeeded)
+    office.worker.answer(1, "c", Verdict.DENIED)
+    assert (await office.until(events.FromAgent))[-1].event == ToolResult("c", False, "Skipped.", denied=True)

@@ -1,0 +1,67 @@
+"""What agents say in `_meta`, outside the protocol, against a reply that they then call complete."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from saywell.agent.text import error_words
+
+Meta = Mapping[str, object] | None
+
+_DEEPEST = 3  # a maker's name, its extension's, and the error
+_ERROR_KEY = re.compile(r"(?:.*[./])?(?:error(?:_?message)?|(?:session_?)?failure)", re.IGNORECASE)
+
+
+def thread_failed(meta: Meta) -> bool:
+    """Codex. Its cause follows as the text of a message."""
+    match meta:
+        case {"codex": {"threadStatus": {"type": "systemError"}}}:
+            return True
+    return False
+
+
+def tries_again(meta: Meta) -> bool:
+    """Codex, which keeps the messages that were complete."""
+    match meta:
+        case {"codex": {"error": {"willRetry": True}}}:
+            return True
+    return False
+
+
+def starts_over(meta: Meta) -> bool:
+    """Gemini CLI, on the first text of a second attempt."""
+    return (meta or {}).get("reset") is True
+
+
+def gives_up_draft(meta: Meta) -> bool:
+    """Gemini CLI, on a thought before the second attempt, which may have no text."""
+    return (meta or {}).get("retry") is True
+
+
+def no_stream_ended(meta: Meta) -> bool:
+    """Gemini CLI, whose result counts the tokens of only those."""
+    match meta:
+        case {"quota": {"token_count": {"input_tokens": 0, "output_tokens": 0}}}:
+            return True
+    return False
+
+
+def error_in(meta: Meta) -> str | None:
+    """The error in a prompt's result, under whichever name; empty when it has no words."""
+    found = list(_errors(meta or {}, _DEEPEST))
+    return max(found, key=len) if found else None
+
+
+def _errors(fields: Mapping[str, object], depth: int) -> Iterator[str]:
+    for key, value in fields.items():
+        if (key == "failed" and value is True) or (value and _ERROR_KEY.fullmatch(key)):
+            if not _is_passing(value):
+                yield error_words(value)
+        elif isinstance(value, dict) and depth > 1:
+            yield from _errors(value, depth - 1)
+
+
+def _is_passing(error: object) -> bool:
+    match error:
+        case {"willRetry": True} | {"severity": "warning" | "info"}:
+            return True
+    return False
