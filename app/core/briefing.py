@@ -33,7 +33,7 @@ def turn_request(past: Conversation, run: RunTurn) -> Request:
 def job_request(past: Conversation, run: RunJob) -> Request:
     """The colleague sees its own tasks and their results, and nothing that the user said."""
     done = [job for job in past.jobs.values() if job.status is JobStatus.DONE]
-    history = tuple(Exchange(job.task, job.notes[-1]) for job in done[_first_offered(len(done)) :])
+    history = tuple(Exchange(job.task, "".join(job.notes[-1:])) for job in done[_first_offered(len(done)) :])
     return Request(past.jobs[run.work].task, history=history)
 
 
@@ -47,7 +47,7 @@ def _history(past: Conversation) -> tuple[Exchange, ...]:
 
 
 def _is_history(past: Conversation, turn: Turn) -> bool:
-    if turn.origin not in (Origin.VOICE, Origin.TYPED, Origin.WAKE):
+    if turn.origin not in (Origin.VOICE, Origin.TYPED, Origin.WAKE) or turn.id in past.only_shown:
         return False
     if turn.tools:
         return True  # what a tool did cannot be taken back, so the agent must know of it

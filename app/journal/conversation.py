@@ -12,6 +12,7 @@ class Conversation:
     def __init__(self, records: Iterable[e.Record] = ()) -> None:
         self.length = 0
         self.has_earlier = False  # older turns were left on disk
+        self.only_shown: set[int] = set()  # those fetched since, for the window and not for a model
         self.last_id = 0  # turns, jobs, notes and approvals are numbered from one counter
         self.turns: dict[int, Turn] = {}
         self.waiting: dict[int, e.Queued] = {}
@@ -39,6 +40,7 @@ class Conversation:
 
     def add_earlier(self, whole: "Conversation") -> None:
         """Take the turns that were left on disk from a reading of all of it, which may be a moment old."""
+        self.only_shown |= whole.turns.keys() - self.turns.keys()
         self.turns = whole.turns | self.turns
         self.withdrawn |= whole.withdrawn
         self.wake_notes = whole.wake_notes | self.wake_notes

@@ -3,6 +3,8 @@ from contextlib import closing
 import pytest
 
 from saywell.agent.errors import SaywellError
+from saywell.app.core.briefing import turn_request
+from saywell.app.core.effects import RunTurn
 from saywell.app.journal import entries as e
 from saywell.app.journal.conversation import Conversation
 from saywell.app.journal.listing import summaries
@@ -93,3 +95,11 @@ def test_a_long_conversation_is_read_from_its_end_with_all_that_still_holds(jour
         assert getattr(recent, name) == getattr(whole, name), name
     recent.add_earlier(whole)
     assert (recent.has_earlier, list(recent.turns.items())) == (False, list(whole.turns.items()))
+
+
+def test_showing_earlier_turns_leaves_the_history_that_a_model_is_sent_as_it_was(journal):
+    number = store(journal, *(entry for each in range(1, 551) for entry in turn(each, f"Question {each}")))
+    past, run = journal.read_recent(number), RunTurn(550, ())
+    before = turn_request(past, run).history
+    past.add_earlier(Conversation(journal.read(number)))
+    assert (len(past.turns), turn_request(past, run).history) == (550, before)

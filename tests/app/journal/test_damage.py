@@ -7,6 +7,8 @@ from contextlib import closing
 import pytest
 
 from saywell.agent.errors import SaywellError
+from saywell.app.core.briefing import job_request
+from saywell.app.core.effects import RunJob
 from saywell.app.journal import entries as e
 from saywell.app.journal.conversation import Conversation
 from saywell.app.journal.export import as_markdown
@@ -120,6 +122,7 @@ def test_what_depends_on_a_lost_entry_is_kept_and_nothing_is_left_to_send_again(
     assert [turn.response for turn in read.turns.values()] == [turn.response for turn in whole.turns.values()]
     assert (next(iter(read.turns.values())).words, read.waiting) == ("Question 0 on trains", {})
     assert [job.status for job in read.jobs.values()] == [job.status for job in whole.jobs.values()]
+    assert len(job_request(read, RunJob(*read.jobs)).history) == 1
 
 
 @pytest.mark.parametrize("damaged_turn", [1, 450])
