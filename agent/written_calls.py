@@ -38,9 +38,9 @@ def is_written_call(message: str) -> bool:
         if _JSON.match(message, start) and (candidates := candidates + 1) <= _MOST_CANDIDATES:
             try:
                 value, end = json.JSONDecoder(strict=False).raw_decode(message, start)
+                name = _called(value)
             except (ValueError, RecursionError):
                 continue
-            name = _called(value)
             if name and (not fenced or _stands_for_call(name, message[:start], message[end:])):
                 return True
     return message.startswith("```tool_code")
