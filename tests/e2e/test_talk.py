@@ -1,6 +1,7 @@
 """`saywell talk`, with real models for hearing and speaking."""
 
 import re
+import shlex
 import socket
 import subprocess
 
@@ -8,6 +9,7 @@ import numpy as np
 import pytest
 import soundfile
 
+from tests.rig.acp_agent import StandIn, ends, says
 from tests.rig.app import PROGRAM, of_kind, served_by, texts, until
 from tests.rig.mcp_server import stdio
 from tests.rig.recordings import YOUNG_MAN, reading, spoken_file, steady_voice_settings, words, words_in
@@ -44,6 +46,17 @@ def test_the_gate_lets_no_bad_end_through_and_the_next_turn_works(saywell, tmp_p
     assert "screen" in words_in(samples[: 5 * rate], rate)
     assert [event["offset"] for event in events] == list(range(len(events)))
     assert [{**event, "agent": model.name} for event in saywell.journal()] == events
+
+
+def test_a_late_chunk_completes_a_reply_and_with_none_it_is_possibly_cut(saywell, tmp_path):
+    half = [says("It is safe to delete the folder"), ends()]
+    agent = StandIn(tmp_path, [*half, says(" only after the backup.")], half)
+    events = saywell.talk(*["--say", "Can it go?"] * 2, "--acp", shlex.join(agent.command), code=1)
+    assert texts(events, "speech") == [
+        "It is safe to delete the folder only after the backup.",
+        "The answer may have been cut short. It is on screen.",
+    ]
+    assert [event["possibly_cut"] for event in of_kind(events, "failed")] == [True]
 
 
 def test_inputs_go_in_the_order_given_and_a_file_with_no_speech_is_skipped(saywell, tmp_path):
