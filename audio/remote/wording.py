@@ -7,9 +7,8 @@ from decimal import Decimal
 
 from num2words import num2words
 
-from saywell.audio.speakable import numbers, symbols
-from saywell.audio.speakable.dates import say_dates
-from saywell.audio.speakable.quantities import say_quantities
+from saywell.audio.speakable import numbers
+from saywell.audio.speakable.readers import say
 
 MOST_GROWTH = 30  # a digit may become a dozen letters; a transcript that is longer still needs no reading
 
@@ -21,14 +20,9 @@ _AND_IN_A_NUMBER = re.compile(r"\b(hundred|thousand|million|billion) and\b")
 def says_the_same(transcript: str, text: str, language: str) -> bool:
     if len(transcript) > MOST_GROWTH * len(text):
         return False
-    pairs = [(transcript, text)]
-    if language == "en":  # "$5" is "five dollars", and "3:30" is "three thirty"
-        pairs.append((_in_english_words(transcript), _in_english_words(text)))
+    # "$5" is "five dollars", and the French "-3" is "moins 3".
+    pairs = [(transcript, text), (say(transcript, language), say(text, language))]
     return any(_reads_as(one, other, language) or _reads_as(other, one, language) for one, other in pairs)
-
-
-def _in_english_words(text: str) -> str:
-    return symbols.say_english_signs(numbers.say_amounts(say_quantities(numbers.say_labels(say_dates(text)))))
 
 
 def _reads_as(written: str, said: str, language: str) -> bool:

@@ -19,11 +19,12 @@ _NEVER_LAST = re.compile(
     r"|resp|z|z\.B|d|d\.h|u|bzw|ggf|evtl|inkl|vgl|ej"
 )
 _SOMETIMES_LAST = re.compile(
-    r"etc|usw|al|Inc|Ltd|Co|Corp|Jr|min|max|sec|Jan|Feb|Mar|Apr|Aug|Sept?|Oct|Nov|Dec|(?:\w\.)+[^\W\d]"
+    r"etc|usw|al|Inc|Ltd|Co|Corp|Jr|min|max|sec|Mar|Dec|Ave|Rd|Blvd|(?i:jan|feb|apr|jun|jul|aug|sept?|oct|nov)|(?:\w\.)+[^\W\d]"
 )
 _INITIAL = re.compile(r"(?:^|\b(?!Plan|Option)(?:[A-Z][a-z]*\.?|by|[zd]\.) )[A-Zh]$")
 _NUMBER_SIGN = re.compile(r"(?<=\w )No\. \d")  # but "No. 5 failed" answers a question
 _NOT_A_NEW_SENTENCE = re.compile(r"\s(?:[A-Z]{2,4}\b|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day\b)")
+_USUAL_START = re.compile(r"\s(?:It|The|This|That|There|Then|They|He|She|We|You|I|But|And|Do|If)\b")
 _DOTTED_ORDINALS = frozenset({"de", "da", "no", "fi", "cs", "sk", "pl", "hu", "tr", "sl", ""})
 
 _PAUSE = re.compile(r"[,;:](?= )|[，、；：]")
@@ -46,12 +47,16 @@ def _ends_sentence(text: str, end: re.Match[str], language: str) -> bool:
     word = _LAST_WORD.search(before)
     if end[0][0] != "." or not word:
         return True
+    if word[0] in ("St", "Dr") and _USUAL_START.match(text, end.end()):
+        return True
     if _NEVER_LAST.fullmatch(word[0]) or _INITIAL.search(before):
         return False
     if word[0] == "No" and _NUMBER_SIGN.match(text, end.start() - 2):
         return False
     if _SOMETIMES_LAST.fullmatch(word[0]):
         return capital_follows and not _NOT_A_NEW_SENTENCE.match(text, end.end())
+    if word[0].isdigit() and end.start() <= 2:
+        return False  # it numbers a heading
     return not (language in _DOTTED_ORDINALS and word[0].isdigit() and len(word[0]) <= 2)
 
 

@@ -1,30 +1,31 @@
-"""Check marks, crosses and task boxes, where they are the message and not its decoration."""
+"""Check marks, crosses, thumbs, coloured lights and task boxes, where they carry the message."""
 
 import re
 import unicodedata
 
 from saywell.audio.speakable.breaks import has_words
-from saywell.audio.speakable.phrases import phrases
+from saywell.audio.speakable.tables import translate
 
-_CHECKS, _CROSSES, _WARNING = "✅✔✓☑", "❌✖✗✘❎☒🚫⛔", "⚠"
-_MARK = re.compile(f"([{_CHECKS}{_CROSSES}{_WARNING}])\\1*")
-_CROSS = re.compile(f"[{_CROSSES}]")
+_CHECKS, _CROSSES = "✅✔✓☑", "❌✖✗✘❎☒🚫⛔🚷🙅"
+# Good news may be decoration. Bad news and colours never are.
+_GOOD = dict.fromkeys(_CHECKS, "check mark") | {"👍": "thumbs up", "⚠": "warning"}
+_TELLING = dict.fromkeys(_CROSSES, "cross mark") | {"👎": "thumbs down", "🛑": "stop sign"}
+_TELLING |= {mark: unicodedata.name(mark).lower().removeprefix("large ") for mark in "🔴🟠🟡🟢🟥🟧🟨🟩"}
+_MARK = re.compile(f"([{''.join(_GOOD | _TELLING)}])\\1*")
 _TASK_BOX = re.compile(r"(?:\[([ xX])\]|☐) ")
 
 
 def say_cell(text: str, language: str) -> str:
-    words = phrases(language)
     if len(text) == 1 and text in _CHECKS + _CROSSES:
-        return words.yes if text in _CHECKS else words.no
-    if len(text) == 1 and text != _WARNING and language == "en" and unicodedata.category(text) == "So":
+        return translate("yes" if text in _CHECKS else "no", language)
+    if len(text) == 1 and not _MARK.match(text) and unicodedata.category(text) == "So":
         return unicodedata.name(text, "").lower().removeprefix("large ")
     return say_marks(text, language, listed=True)
 
 
 def say_item(text: str, language: str) -> str:
     if box := _TASK_BOX.match(text):
-        words = phrases(language)
-        text = f"{words.done if box[1] in ('x', 'X') else words.to_do}: {text[box.end() :]}"
+        text = f"{translate('Done' if box[1] in ('x', 'X') else 'To do', language)}: {text[box.end() :]}"
     return say_marks(text, language, listed=True)
 
 
@@ -32,20 +33,18 @@ def say_marks(text: str, language: str, *, listed: bool = False) -> str:
     """Marks are named, not read as yes and no: "❌ tests failed" must not become "no tests failed"."""
     if not (listed or has_words(text)):
         return text
-    words = phrases(language)
-    contrasted = bool(_CROSS.search(text))
+    is_scorecard = len(_MARK.findall(text)) > 1
 
     def say(mark: re.Match[str]) -> str:
-        before = text[: mark.start()].rstrip()
-        at_edge = not before or mark.end() == len(text)
-        if mark[1] in _CROSSES:
-            name = words.cross_mark
-        elif not ((listed and at_edge) or contrasted or before.endswith(":")):
+        before, is_last = text[: mark.start()].rstrip(), mark.end() == len(text)
+        at_edge = not before or is_last
+        # "Build ✅" has no other verdict, and "Done ✅" has.
+        after_label = before.endswith(":") or (is_last and re.fullmatch(r"(?![Dd]one)\w+(?<!ed)", before))
+        if not (mark[1] in _TELLING or (listed and at_edge) or is_scorecard or after_label):
             return mark[0]
-        elif mark[1] in _CHECKS:
-            name = words.check_mark
-        else:
-            name = "" if words.warning in text.lower() else words.warning
-        return f", {name}, " if before or mark.end() == len(text) else f"{name.capitalize()}: "
+        name = translate((_GOOD | _TELLING)[mark[1]], language)
+        if mark[1] == "⚠" and name.lower() in text.lower():
+            return mark[0]
+        return f", {name}, " if before or is_last else f"{name.capitalize()}: "
 
     return _MARK.sub(say, text)

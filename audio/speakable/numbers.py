@@ -1,4 +1,4 @@
-"""English numbers as words. Other languages keep their digits, which their voices know how to read."""
+"""Numbers. English ones become words; other languages keep their digits, which their voices can read."""
 
 import re
 import unicodedata
@@ -6,27 +6,28 @@ from functools import lru_cache
 
 from num2words import num2words
 
-from saywell.audio.speakable.symbols import rewrite, rules
+from saywell.audio.speakable.scanner import Token, Type, reads
+from saywell.audio.speakable.tables import CUES, UNITS, one_of, voice_reads
 
 LONGEST_AMOUNT = 9  # more digits with no commas are a telephone or serial number, read one by one
 LONGEST_NUMBER = 21  # nobody can follow more digits by ear
 
-NUMBER = r"(?<!\d)(?:\d{1,3}(?:,\d{3}){1,6}(?!\d)(?:\.\d++)?|\d++(?:\.\d++)?|(?<![\w.])\.\d++)"
-
-_DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
-_VERSIONED = r"[Vv]ersions?|Python|Node|Go|Rust|Ruby|PHP|Java|Ubuntu|macOS|iOS|Qt|Django|[Ss]ection"
-_BEFORE_A_YEAR = (
-    r"[Ii]n|[Ss]ince|[Uu]ntil|[Bb]y|[Ff]rom|[Bb]efore|[Aa]fter|[Dd]uring|year|early|late|mid|Q[1-4]"
+GAP = "[\u00a0\u2007\u2009\u202f'’_]"  # groups thousands and does nothing else
+_COMMA_DECIMAL = r",\d\d?(?![.,]?\d)"
+_CONTINENTAL = r"\d{1,3}(?: \d{3}){1,6}(?:[.,]\d\d?)?|\d{1,3}(?:\.\d{3}){2,6}(?!,\d)"
+NUMBER = (
+    rf"(?:(?<=[€₽])(?:{_CONTINENTAL}|\d++{_COMMA_DECIMAL})|(?:{_CONTINENTAL})(?=\s?[€₽])"
+    rf"|(?<!\d,)\d++{_COMMA_DECIMAL}(?=\s?[€₽%°])"
+    rf"|\d{{1,3}}(?:(?:{GAP}\d{{3}}){{1,6}}|(?=(?: \d{{3}}){{0,5}} 0\d\d)(?: \d{{3}}){{1,6}})"
+    rf"(?:\.\d++|{_COMMA_DECIMAL})?|\d{{1,3}}(?:\.\d{{3}}){{1,6}}{_COMMA_DECIMAL}"
+    r"|(?:\d{1,3}(?:,\d{3}){1,6}|\d\d?(?:,\d\d){1,6},\d{3}|\d++)(?!\d)(?:\.\d++)?|(?<![\w.])\.\d++)(?!\d)"
 )
-_YEAR = r"(?:1[5-9]|20)\d\d(?![\d%]|[.,]\d)"
-_FRACTIONS = {
-    "1/2": "one half",
-    "1/3": "one third",
-    "2/3": "two thirds",
-    "1/4": "one quarter",
-    "3/4": "three quarters",
-}
-_SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
+UNIT = rf"{one_of(UNITS)}(?![^\W\d]|['’]\w)"
+
+_ALONE = rf"(?![\d/]|(?:[.,]|{GAP})\d)"
+_DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+_PARTS = re.compile(r"(.*?)(?:(?:,(?=\d\d?$)|(?<!\.\d{3})\.)(\d+))?")
+_ROMAN_UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 
 
 @lru_cache(maxsize=4096)
@@ -39,8 +40,14 @@ def say_digits(digits: str) -> str:
     return " ".join(_DIGITS[int(digit)] for digit in digits if digit.isdecimal())
 
 
+def whole_and_fraction(number: str) -> tuple[str, str]:
+    parts = _PARTS.fullmatch(number)
+    assert parts
+    return re.sub(r"\D", "", parts[1]), parts[2] or ""
+
+
 def say_amount(number: str) -> str:
-    whole, _, fraction = number.replace(",", "").partition(".")
+    whole, fraction = whole_and_fraction(number)
     if len(whole) > LONGEST_NUMBER:
         return "a long number"
     said = say_digits(whole) if whole.startswith("0") else spell(int(whole)) if whole else ""
@@ -49,113 +56,85 @@ def say_amount(number: str) -> str:
     return f"{said} point {say_digits(fraction)}".strip() if fraction else said
 
 
-def _plain(found: re.Match[str]) -> str:
-    number, text = found[0], found.string
-    serial = number.isdecimal() and LONGEST_AMOUNT < len(number) <= LONGEST_NUMBER and number[-3:] != "000"
-    before = " " if text[found.start() - 1 : found.start()].isalpha() else ""
-    after = " " if text[found.end() : found.end() + 1].isalpha() else ""
-    return before + (say_digits(number) if serial else say_amount(number)) + after
+@reads(NUMBER, Type.NUMBER)
+def number(token: Token) -> str:
+    digits = token[0]
+    is_serial = digits.isdecimal() and LONGEST_AMOUNT < len(digits) <= LONGEST_NUMBER and digits[-3:] != "000"
+    return say_digits(digits) if is_serial else say_amount(digits)
 
 
-def _dotted(number: str, dot: str) -> str:
-    return f" {dot} ".join(say_amount(part) if part != "x" else part for part in number.split("."))
+@reads(r"(?<=[A-Za-z])(?<!\dx)\d++(?![.,]\d)")
+def number_in_name(token: Token) -> str | None:
+    """It has no unit: "k8s" counts no seconds."""
+    return number.read(token) if token.previous is Type.OTHER else None
 
 
-def _address(found: re.Match[str]) -> str:
-    return " dot ".join(
-        say_digits(part) if len(part) > 2 else say_amount(part) for part in found[0].split(".")
-    )
+@reads(rf"\d{{1,3}}(?:(?:{GAP}| )\d{{3}}(?!\d))+(?:[.,]\d++)*|\d++(?:[.,]\d++)*", Type.NUMBER)
+def foreign_number(token: Token) -> str:
+    """Not every voice takes a space for the mark between thousands."""
+    digits = re.sub(r"[^\d.,]", "", token[0])
+    parts = re.fullmatch(r"(\d+)([.,])(\d+)", digits)
+    if not parts or re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", digits):
+        return digits
+    # espeak takes the "0.125" of a German text for zero thousand, one hundred and twenty-five.
+    if voice_reads(parts[2], token.scanner.language) and not re.fullmatch(r"0\.\d{3}", digits):
+        return digits
+    return f"{parts[1]} {token.word('point' if parts[2] == '.' else 'comma')} {' '.join(parts[3])}"
 
 
-def _port(found: re.Match[str]) -> str:
-    port = found[2]
-    in_pairs = len(port) == 4 and port[2] != "0" and port[0] != "0"
-    if in_pairs:
-        return f"{found[1]} {spell(int(port[:2]))} {spell(int(port[2:]))}"
-    return f"{found[1]} {say_amount(port) if len(port) < 3 or port.endswith('00') else say_digits(port)}"
+@reads(r"(\d{1,3}(?:,\d{3}){1,3}|\d{1,9})(?i:st|nd|rd|th)\b")
+def ordinal(token: Token) -> str:
+    return spell(int(token[1].replace(",", "")), "ordinal")
 
 
-def _ratio(found: re.Match[str]) -> str:
-    before, after = found.string[: found.start()], found.string[found.end() :]
-    if found[0] == "24/7":
-        return "twenty-four seven"
-    if re.search(r"\b(?:on|by|until|due|from|since|to) $", before[-8:]) or found[1].startswith("0"):
-        return found[0] if found[1] != "0" else f"0 out of {found[2]}"  # perhaps a date
-    if found[0] in _FRACTIONS and re.match(r" (?:of|an?|cups?|inch|teaspoon|mile|hour)\b", after):
-        return _FRACTIONS[found[0]]
-    return f"{found[1]} out of {found[2]}" if int(found[1]) <= int(found[2]) else found[0]
+@reads(r"(?<![\w.])(\d++(?:\.\d++)?)[eE](?:\+|([-−]))?(\d{1,3})\b", Type.NUMBER)
+def scientific(token: Token) -> str:
+    return f"{say_amount(token[1])} times ten to the power of {token[2] and 'minus '}{spell(int(token[3]))}"
 
 
-def _vulgar(found: re.Match[str]) -> str:
-    fraction = unicodedata.normalize("NFKC", found[2]).replace("⁄", "/")
-    said = _FRACTIONS.get(fraction, fraction.replace("/", " over "))
-    return f"{found[1]} and {said} " if found[1] else f" {said} "
+def _say_fraction(above: int, below: int) -> str:
+    part = {2: "half", 4: "quarter"}.get(below) or spell(below, "ordinal")
+    return f"{spell(above)} {part if above == 1 else 'halves' if below == 2 else part + 's'}"
 
 
-def _power(exponent: str) -> str:
-    return {"2": " squared ", "3": " cubed "}.get(exponent, f" to the power of {exponent} ")
+@reads(r"(?<![\w/.,])(\d{1,4})[ -]([1-9]\d?)[/⁄]([2348]|16|32)" + _ALONE, Type.NUMBER)
+def mixed_number(token: Token) -> str | None:
+    if int(token[2]) >= int(token[3]) or token.follows(f"{CUES['label']} "):
+        return None
+    part = re.sub("^one (?=[hqt])", "a ", _say_fraction(int(token[2]), int(token[3])))
+    return f"{say_amount(token[1])} and {part}"
 
 
-def _decade(found: re.Match[str]) -> str:
-    said = found[1].rstrip("'’") + spell(int(found[2]), "year" if len(found[2]) == 4 else "cardinal")
-    return said[:-1] + "ies" if said.endswith("y") else said + "s"
+@reads(r"(?<![\w/.,])(0|[1-9]\d{0,5})([/⁄])([1-9]\d{0,5})((?i:rd|th)s?)?" + _ALONE, Type.NUMBER)
+def fraction(token: Token) -> str | None:
+    """Or a score. What may be a date or a pair keeps its slash."""
+    above, below = int(token[1]), int(token[3])
+    measured = token.precedes(rf" ?{UNIT}| (?:of|an?|cups?|inch|teaspoon|mile|hour)\b")
+    is_part = above < below and below in (2, 3, 4, 8, 16) and (measured or token.follows("[-−=] ?"))
+    if is_part or token[4] or token[2] == "⁄":
+        return _say_fraction(above, below)
+    is_pair = above > below or token.precedes(" (?:split|chance|odds)")
+    if is_pair or token.follows(r"\b(?:on|by|until|due|from|since|to) |[-−+]"):
+        return None
+    return f"{spell(above)} out of {spell(below)}"
 
 
-def year(digits: str) -> str:
-    return spell(int(digits), "year")
+@reads("[¼-¾⅐-⅞]", Type.NUMBER)
+def fraction_sign(token: Token) -> str:
+    above, below = unicodedata.normalize("NFKC", token[0]).split("⁄")
+    if not token.in_english:
+        return f" {above} {token.word('divided by')} {below} "
+    return ("and " if token.follows(r"\d ?") else "") + _say_fraction(int(above), int(below))
 
 
-_LABELS = rules(
-    (r"\b([Pp]ort) (\d{2,5})\b(?![.,-]\d)", _port),
-    (r"(?<![\w.])\d{1,3}(?:\.\d{1,3}){3}(?!\.?\d)", _address),
-    (
-        r"\b(?:[Vv]ersion )?[vV](\d++(?:\.(?:\d++|x\b))*+)",
-        lambda found: f"version {_dotted(found[1], 'point')} ",
-    ),
-    (rf"\b({_VERSIONED}) (\d++(?:\.\d++)++)", lambda found: f"{found[1]} {_dotted(found[2], 'point')} "),
-    (r"(?<![\d.])\d++(?:(?:\.(?:\d++|x\b)){2,}|\.x\b)", lambda found: f" {_dotted(found[0], 'point')} "),
-    (
-        r"(?<![\w-])(?:\(\d{3}\) |\d{3}-)\d{3}-\d{4}\b|(?<![\w-])\d{3}-0\d{3}\b",
-        lambda found: ", ".join(map(say_digits, re.findall(r"\d+", found[0]))),
-    ),
-    # Anywhere else, "1800s" and "30s" are seconds.
-    (
-        r"(\b(?:the|early|late|mid)[ -](?=\d{4})|\b[Ii]n (?:the|their) | ['’])((?:1[5-9]|20)\d0|[2-9]0)s\b"
-        r"(?! (?:time|delay|limit|window|wait|interval))",
-        _decade,
-    ),
-    (
-        r"(?<![\d.])(\d{1,3}(?:,\d{3}){0,3}|\d{1,9})(?:st|nd|rd|th)\b",
-        lambda found: spell(int(found[1].replace(",", "")), "ordinal"),
-    ),
-    (rf"(?<![\w.-])({_YEAR})[-–]({_YEAR})(?![-\w])", lambda found: f"{year(found[1])} to {year(found[2])}"),
-    (r"(?<![\w.])(\d++(?:\.\d++)?)[eE]\+?(-?\d{1,3})\b", r"\1 times ten to the power of \2"),
-    (r"(?<![\w%°)/-])[-−–](?=[$€£¥₹]?\.?\d)", " minus "),
-    (r"(?<=\d) ?- ?(?=[\d.]{1,20} ?=)|(?<=\b[a-z])-(?=\d)", " minus "),
-    (r"(?<=\d) ?[x×] ?(?=\d{3})|(?<=[1-9])x(?=\d)", " by "),
-    (r"(?<=\d) x (?=\d)", " times "),
-)
-
-_AMOUNTS = rules(
-    (r"(\d?) ?([¼-¾⅐-⅞])", _vulgar),
-    (r"[⁰¹²³⁴-⁹⁻]+", lambda found: _power(found[0].translate(_SUPERSCRIPTS).replace("-", "minus "))),
-    (r"(?<=[\w)])(?:\^|\*\*(?=\d))(-?\w+)", lambda found: _power(found[1].replace("-", "minus "))),
-    (r"(?<![\w/.,])(\d{1,6})/(\d{1,6})(?![\w/]|[.,]\d)", _ratio),
-    (r"(?<=\d):(?=\d)", " to "),
-    (
-        rf"\b({_BEFORE_A_YEAR}) ({_YEAR})(?: (to|and) ({_YEAR}))?(?!\w)",
-        lambda found: re.sub(_YEAR, lambda digits: year(digits[0]), found[0]),
-    ),
-    (rf"(?<=\(){_YEAR}(?=\))", lambda found: year(found[0])),
-    (r"(?<=[A-Za-z\d])-(?=\d)", " "),
-    (NUMBER, _plain),
-)
-
-
-def say_labels(text: str) -> str:
-    """Numbers that name something and are not amounts, and the signs that go before an amount."""
-    return rewrite(text, _LABELS)
-
-
-def say_amounts(text: str) -> str:
-    return rewrite(text, _AMOUNTS)
+@reads(r"\b(?:(?=[IVX]+\b)X{0,3}(?:IX|IV|V?I{0,3})|i[iv]|iii|vii?i?|xi)\b(?!['’][^s])")
+def roman(token: Token) -> str | None:
+    """espeak would say "roman two"."""
+    letters = token[0].upper()
+    value = 10 * (len(letters) - len(units := letters.lstrip("X"))) + _ROMAN_UNITS.index(units)
+    if token.follows(f"(?=[A-Z]){CUES['ruler']} ") and len(letters) > 1:
+        return f"the {spell(value, 'ordinal')}"
+    is_labelled = token.follows(f"{'(?=[A-Z])' if letters == 'I' else ''}{CUES['label']} ") and letters != "X"
+    if is_labelled or (len(letters) > 1 and letters not in ("IV", "VI", "XI", "XX", "XXX")):
+        return spell(value)
+    return " ".join(letters)

@@ -9,7 +9,7 @@ from saywell.audio.speakable.breaks import sentence_ends
 from saywell.audio.speakable.lines import Line, Role, lines
 
 LONGEST_PASSAGE = 2000  # bounds the work of every later step, so the whole is linear whatever the text
-LONGEST_COLUMN = 200  # a heading is said again in every row
+LONGEST_COLUMN = 200  # a heading is said again in every row; longer ones are said once, as a row
 
 _MARK = re.compile(r"\\.|`++|~~|\*++|_++|\]\(|[\[\])]|</?(?:del|s|strike)>|<!--|-->")
 _CLOSERS = {"[": "]", "](": ")", "<!--": "-->", "<del>": "</del>", "<s>": "</s>", "<strike>": "</strike>"}
@@ -45,9 +45,12 @@ def passages(markdown: str, language: str) -> Iterator[Passage]:
             elif line.role in (Role.HEADING, Role.CODE_START):
                 yield from _shorten(Passage(line.role, line.text), language)
             elif line.role is Role.TABLE_HEAD:
-                columns = [cell[:LONGEST_COLUMN] for cell in _cells(line.text)]
-            elif line.role is Role.TABLE_RULE and not (following and following.role is Role.TABLE_ROW):
-                yield from _row("|".join(columns), [], language)  # with no rows, the headings are all it says
+                columns = list(_cells(line.text))
+            elif line.role is Role.TABLE_RULE:
+                has_rows = following and following.role is Role.TABLE_ROW
+                if not has_rows or any(len(column) > LONGEST_COLUMN for column in columns):
+                    yield from _row("|".join(columns), [], language)
+                    columns = []
             elif line.role is Role.TABLE_ROW:
                 yield from _row(line.text, columns, language)
         if gathered and len(gathered.text) > LONGEST_PASSAGE:

@@ -1,105 +1,94 @@
-"""English money, units and ranges."""
+"""English money, units and rates."""
 
-import re
+from saywell.audio.speakable.numbers import NUMBER, UNIT, say_amount, spell, whole_and_fraction
+from saywell.audio.speakable.scanner import Token, Type, reads
+from saywell.audio.speakable.tables import CURRENCIES, RATES, SCALES, UNITS, inflect, one_of
 
-from saywell.audio.speakable.numbers import NUMBER, say_amount, spell
-from saywell.audio.speakable.symbols import rewrite, rules
-
-_CURRENCIES = {
-    "$": ("dollar", "dollars", "cent", "cents"),
-    "€": ("euro", "euros", "cent", "cents"),
-    "£": ("pound", "pounds", "penny", "pence"),
-    "¥": ("yen", "yen", "", ""),
-    "₹": ("rupee", "rupees", "", ""),
-}
-_SCALES = {"k": "thousand", "m": "million", "b": "billion", "t": "trillion"}
-_SCALE = r"(?:([kKmMbBT]|bn| (?:thousand|million|billion|trillion))\b)?"
-
-# A lone "m", "B" or "in" could be several things, and is said as it is written.
-_UNITS = {
-    "ns": "nanosecond", "µs": "microsecond", "μs": "microsecond", "ms": "millisecond", "s": "second",
-    "sec": "second", "secs": "second", "min": "minute", "mins": "minute", "h": "hour", "hr": "hour",
-    "hrs": "hour", "bytes": "byte",
-    "kB": "kilobyte", "KB": "kilobyte", "MB": "megabyte", "GB": "gigabyte", "TB": "terabyte",
-    "PB": "petabyte", "KiB": "kibibyte", "MiB": "mebibyte", "GiB": "gibibyte", "TiB": "tebibyte",
-    "Mb": "megabit", "Gb": "gigabit", "kbps": "kilobit per second", "Mbps": "megabit per second",
-    "Gbps": "gigabit per second", "Hz": "hertz", "kHz": "kilohertz", "MHz": "megahertz", "GHz": "gigahertz",
-    "nm": "nanometer", "mm": "millimeter", "cm": "centimeter", "km": "kilometer", "mi": "mile", "ft": "foot",
-    "mg": "milligram", "g": "gram", "kg": "kilogram", "lb": "pound", "lbs": "pound", "oz": "ounce",
-    "ml": "milliliter", "mL": "milliliter", "mph": "mile per hour", "m/s": "meter per second",
-    "px": "pixel", "fps": "frame per second", "rpm": "revolution per minute", "dB": "decibel",
-    "W": "watt", "kW": "kilowatt", "kWh": "kilowatt-hour", "V": "volt", "mAh": "milliamp-hour",
-    "°C": "degree Celsius", "℃": "degree Celsius", "°F": "degree Fahrenheit", "℉": "degree Fahrenheit",
-    "°": "degree", "%": "percent", "¢": "cent", "€": "euro", "USD": "US-dollar", "EUR": "euro",
-}  # fmt: skip
-_UNIT = "|".join(map(re.escape, sorted(_UNITS, key=len, reverse=True)))
-_PERIODS = {
-    "s": "second", "sec": "second", "min": "minute", "h": "hour", "hr": "hour", "mo": "month", "yr": "year",
-    **{word: word for word in ("second", "minute", "hour", "day", "week", "month", "year", "user")},
-}  # fmt: skip
-_PER = rf"(?:/({'|'.join(_PERIODS)})\b)?"
-_RANGE_START = rf"(?<![\w.,-])({NUMBER})"
+_CURRENCY = rf"(?<![A-Za-z])({one_of(CURRENCIES)})"
+_PRICE = rf"({NUMBER})(?: ?((?ai:{one_of(SCALES)}))(?!\w|-[A-Za-z]|['’]))?"
+_ARTICLE = r"\b[Aa]n? "  # "a 16 GB card"
 
 
-def _plural(unit: str) -> str:
-    noun, space, rest = unit.partition(" ")
-    if not noun.endswith(("hertz", "percent")):
-        noun = "feet" if noun == "foot" else noun + "s"
-    return noun + space + rest
+def _scaled(number: str, scale: str) -> str:
+    return f"{say_amount(number)} {SCALES[scale.lower()]}" if scale else say_amount(number)
 
 
-def _per(period: str | None) -> str:
-    return f" per {_PERIODS[period]}" if period else ""
+@reads(rf"{_CURRENCY}{_PRICE}[-–]\1?{_PRICE}(?! ?[=%°]|[-/.,:]\d|\w)", Type.MEASURE)
+def price_range(token: Token) -> str | None:
+    low, high = (float("0" + ".".join(whole_and_fraction(token[end]))) for end in (2, 4))
+    if (low >= high and token[3] == token[5]) or ("." in token[2] + token[4] and not token[5]):
+        return None  # perhaps a subtraction, or each has its cents
+    many = inflect(CURRENCIES[token[1]][0], plural=True)
+    return f"{_scaled(token[2], token[3])} to {_scaled(token[4], token[5])} {many}"
 
 
-def _scaled(number: str, scale: str | None) -> str:
-    return say_amount(number) + (f" {_SCALES.get(scale[0].lower(), scale.strip())}" if scale else "")
-
-
-def _money(found: re.Match[str]) -> str:
-    sign, number, scale, upper, upper_scale, period = found.groups()
-    one, many, coin, coins = _CURRENCIES[sign]
-    whole, _, fraction = number.partition(".")
-    if upper:
-        said = f"{_scaled(number, scale)} to {_scaled(upper, upper_scale)} {many}"
-    elif scale or not coin or len(fraction) != 2:
-        said = f"{_scaled(number, scale)} {one if number == '1' and not scale else many}"
+@reads(rf"{_CURRENCY}\s?([-−–‑]?){_PRICE}(?![$^])", Type.MEASURE)
+def price(token: Token) -> str | None:
+    if token.in_code and len(token[0]) == 2:
+        return None  # a script's argument
+    (name, *coin), scale = CURRENCIES[token[1]], token[4]
+    whole, fraction = whole_and_fraction(token[3])
+    plural = not token.follows(_ARTICLE)
+    if scale or not coin or len(fraction) != 2:
+        said = f"{_scaled(token[3], scale)} {inflect(name, plural=plural and token[3] + scale != '1')}"
     else:
-        large = f"{say_amount(whole or '0')} {one if whole == '1' else many}"
-        small = f"{spell(int(fraction))} {coin if fraction == '01' else coins}"
+        large = f"{say_amount(whole or '0')} {inflect(name, plural=whole != '1')}"
+        small = f"{spell(int(fraction))} {inflect(coin[0], plural=fraction != '01')}"
         said = large if fraction == "00" else small if whole in ("", "0") else f"{large} and {small}"
-    return f" {said}{_per(period)} "
+    return f"minus {said}" if token[2] else said
 
 
-def _measure(found: re.Match[str]) -> str:
-    number, joint, unit, period = found.groups()
-    before = found.string[max(0, found.start() - 12) : found.start()]
-    # "It returns 404s" counts no seconds.
-    is_status = unit == "s" and not joint and re.fullmatch(r"40[0-9]|429|50[0-4]", number)
-    if is_status and re.search(r"\b(?:return\w*|throw\w*|got|gets?|getting|some|no|many) $", before):
-        return say_amount(number) + "s"
-    singular = number == "1" or joint == "-" or re.search(r"\b[Aa]n? $", before)
-    return f" {say_amount(number)} {_UNITS[unit] if singular else _plural(_UNITS[unit])}{_per(period)} "
+@reads(r"(?:(?<=\d)(?:k|M|bn|(?<!\b[248])K)|thousand|[mb]illion|trillion)\b", Type.NUMBER)
+def scale(token: Token) -> str | None:
+    return SCALES[token[0].lower()] if token.previous is Type.NUMBER else None
 
 
-def _spaced_range(found: re.Match[str]) -> str:
-    """In "Step 1 - 5 min", the dash is only a pause."""
-    is_label = re.search(r"\b[A-Z]\w+ $", found.string[max(0, found.start() - 12) : found.start()])
-    return found[0] if is_label else f"{found[1]} to {found[2]}"
+@reads(rf"(-?)({UNIT})(?!(?<![ht%°])\d)", Type.MEASURE)
+def unit(token: Token) -> str | None:
+    if token.previous is not Type.NUMBER or token.precedes(r"(?<![%°])\.[a-z]|(?<=[$€£])\d"):
+        return None
+    if token[2] == "$" and token.follows(r"\$[^\s$]+"):
+        return None  # it ends a formula
+    is_one = token.follows(rf"(?<![\d.,/])(?:1|(?<!\d )(?:[1-3]/[2-48]|[¼-¾]))\s?|{_ARTICLE}[\d.,]+\s?")
+    return inflect(UNITS[token[2]], plural=not (is_one or token[1]))
 
 
-_RULES = rules(
-    (rf"([$€£¥₹]) ?({NUMBER}){_SCALE}(?:[-–][$€£¥₹]?({NUMBER}){_SCALE})?{_PER}", _money),
-    (rf"{_RANGE_START}( ?(?:{_UNIT}|[kKMx]))?(?:-| ?– ?)(?={NUMBER}(?![-\d]))", r"\1\2 to "),
-    (rf"{_RANGE_START} - ({NUMBER})(?= ?(?:{_UNIT})(?!\w))", _spaced_range),
-    (r"(?<=\d)h ?(\d\d?)m(?![A-Za-z])", r"h \1min "),
-    (r"(?<=\d)m(?= ?[\d.]{1,6}s\b)", "min "),
-    (rf"(?<![A-Za-z])({NUMBER})([ -]?)({_UNIT})(?![\w'’]){_PER}", _measure),
-    (rf"(?<![A-Za-z])({NUMBER})(k|M|bn|(?<!\b[248])K)\b", lambda found: _scaled(found[1], found[2])),
-    (r"(?<=\d)[x×](?!\w)", " times"),
-    (r"(?<=[a-z])/(s|sec|min)\b", lambda found: _per(found[1])),
-)
+@reads(r"(?:40\d|429|50[0-4])s\b")
+def statuses(token: Token) -> str | None:
+    """The "404s" that a server returns are no seconds."""
+    is_status = token.follows(r"\b(?:return\w*|throw\w*|got|gets?|getting|some|no|many) ")
+    return f"{say_amount(token[0][:-1])}s" if is_status else None
 
 
-def say_quantities(text: str) -> str:
-    return rewrite(text, _RULES)
+@reads(r"(?<=\d)m(?![A-Za-z])", Type.MEASURE)
+def minutes(token: Token) -> str | None:
+    if token.follows(r"\dh ?\d\d?") or token.precedes(r" ?[\d.]{1,6}s\b"):
+        return inflect("minute", plural=not token.follows(r"(?<!\d)1"))
+    return None
+
+
+@reads(r"([1-8])['’′] ?(\d|1[01])[\"”″]", Type.MEASURE)
+def height(token: Token) -> str:
+    return f"{say_amount(token[1])} foot {say_amount(token[2])}"
+
+
+@reads(r"[x×](?![^\W\d])", Type.MEASURE)
+def times(token: Token) -> str | None:
+    if token.previous is not Type.NUMBER or token.follows(r"\b0") or token.precedes(r" ?[+=^²³]| - "):
+        return None  # hexadecimal or algebra
+    if token.precedes(r" ?\d{3}|(?<=\dx)\d"):
+        return "by"
+    return "times" if token.follows(r"\d") or token.precedes(r" ?-?\d") else None
+
+
+@reads(rf"/ ?({one_of(RATES | UNITS)})(?![\w/-]*\.\w|\w|['’])", Type.MEASURE)
+def rate(token: Token) -> str | None:
+    counted = token.previous is not Type.OTHER or token.follows(r"\d[kKM]? [A-Za-z]+ ?")
+    if not (counted or (token[1] in ("s", "sec") and token.follows("[a-z]{3}"))):
+        return None
+    return f"per {RATES.get(token[1]) or inflect(UNITS[token[1]], plural=False)}"
+
+
+@reads(r"/(?= ?(?:\d[\d,]*(?:[kKM]\b|[ -](?!(?:and|or|to|for|in)\b)[a-z])|[A-Za-z]++(?![./]\w)))")
+def price_per(token: Token) -> str | None:
+    return "per" if token.follows(r"[$€£¥₹][\d.,]+[kKMB]?|\d ?[€¢]") else None

@@ -3,20 +3,18 @@
 import re
 from collections.abc import Iterator
 
-from saywell.audio.speakable import breaks, marks, names, numbers, symbols
-from saywell.audio.speakable.dates import say_dates
-from saywell.audio.speakable.inline import code_spans, plain_text
+from saywell.audio.speakable import breaks, marks
+from saywell.audio.speakable.inline import plain_text, spans
 from saywell.audio.speakable.lines import Role, lines
 from saywell.audio.speakable.passages import LONGEST_PASSAGE, Passage, last_free_end, passages
-from saywell.audio.speakable.phrases import phrases
-from saywell.audio.speakable.quantities import say_quantities
+from saywell.audio.speakable.readers import say
+from saywell.audio.speakable.tables import translate
 
 SHORT_PROSE_WORDS = 60  # about 25 seconds of speech
 WIDE_PER_WORD = 2  # Chinese and Japanese have no spaces, and about two characters to a word
 SHORT_CODE = 40  # a longer span with spaces in it is a command or an expression, to be read by eye
 
 _ENDED = re.compile(r"[.!?…:;。！？：؟।][\"'”’»」』]*$")
-_DIGIT = re.compile(r"[\d¼-¾⅐-⅞⁰¹²³⁴-⁹]")
 
 
 def sentences(markdown: str, language: str) -> Iterator[str]:
@@ -29,10 +27,11 @@ def written_and_said(markdown: str, language: str) -> Iterator[tuple[str, str]]:
     for text, closes in _plain_passages(markdown, language):
         parts = [part for part in breaks.split_sentences(text, language) if part.strip()]
         for index, part in enumerate(parts, 1):
-            said = _say(part.strip(), language)
+            written, where = spans(part.strip())
+            said = say(written, language, where)
             if (closes or index < len(parts)) and not _ENDED.search(said):
                 said += "。" if breaks.WIDE.match(said[-1:]) else "."
-            yield from ((part.strip(), run) for run in breaks.split_run_on(said) if breaks.has_words(run))
+            yield from ((written, run) for run in breaks.split_run_on(said) if breaks.has_words(run))
 
 
 def pronounce(markdown: str, language: str) -> str:
@@ -50,9 +49,11 @@ def is_short_prose(markdown: str) -> bool:
         return False
     if any(line.role not in (Role.TEXT, Role.BLANK, Role.HEADING) for line in lines(markdown)):
         return False
-    if any(len(code) > SHORT_CODE and " " in code for code in code_spans(markdown)):
+    text, where = spans(plain_text(markdown, "en"))
+    code = (text[span.start : span.end] for span in where if span.is_code)
+    if any(len(part) > SHORT_CODE and " " in part for part in code):
         return False
-    text, wide = breaks.WIDE.subn(" ", plain_text(markdown, "en"))
+    text, wide = breaks.WIDE.subn(" ", text)
     words = sum(map(breaks.has_words, text.split())) + wide / WIDE_PER_WORD
     return words <= SHORT_PROSE_WORDS and any(sentences(markdown, "en"))
 
@@ -103,7 +104,7 @@ def _plain_passages(markdown: str, language: str) -> Iterator[tuple[str, bool]]:
 
 def _plain(passage: Passage, language: str) -> str:
     if passage.role is Role.CODE_START:
-        return phrases(language).code_block
+        return translate("Code block on screen", language)
     text = plain_text(passage.text, language)
     if passage.role is not Role.ITEM:
         return marks.say_marks(text, language)
@@ -113,25 +114,15 @@ def _plain(passage: Passage, language: str) -> str:
 
 def _cell(passage: Passage, language: str) -> str:
     value = marks.say_cell(plain_text(passage.text, language), language)
-    if not breaks.has_words(value):
+    if not _is_heard(value, language):
         return ""
     column = plain_text(passage.column, language)
     if column == "#" and language == "en":
         column = "Number"
     column = marks.say_cell(column, language)
-    return f"{column}: {value}, " if breaks.has_words(column) else f"{value}, "
+    return f"{column}: {value}, " if _is_heard(column, language) else f"{value}, "
 
 
-def _say(sentence: str, language: str) -> str:
-    """The order matters: each step takes what it knows before a more general one can misread it."""
-    if not breaks.has_words(sentence):
-        return ""
-    text = symbols.say_relations(names.shorten_names(sentence, language), language)
-    if language == "en":
-        text = names.say_english_names(symbols.say_abbreviations(text))
-        if _DIGIT.search(text):
-            text = numbers.say_amounts(say_quantities(numbers.say_labels(say_dates(text))))
-        text = symbols.say_english_signs(text)
-    else:
-        text = symbols.say_foreign_ranges(text, language)
-    return symbols.tidy(names.split_words(text))
+def _is_heard(plain: str, language: str) -> bool:
+    text, where = spans(plain)
+    return breaks.has_words(text) or breaks.has_words(say(text, language, where))

@@ -134,3 +134,156 @@ def test_names_paths_and_keys(written, said):
 """)
 def test_signs(written, said):
     assert pronounce(written, "en") == said
+
+
+@table("""
+    It is $20/month. ⇨ It is twenty dollars per month.
+    $3/1M tokens ⇨ three dollars per one million tokens
+    **$350**/yr ⇨ three hundred fifty dollars per year
+    $8 /user/mo ⇨ eight dollars per user per month
+    $3/$15 ⇨ three dollars slash fifteen dollars
+    €4/dozen ⇨ four euros per dozen
+    90 km/h, 40 req/s ⇨ ninety kilometers per hour, forty req per second
+    max/min ⇨ max slash min
+    ¥30 b ⇨ thirty billion yen
+    US$7.5 trillion ⇨ seven point five trillion US dollars
+    a $5 fee ⇨ a five dollar fee
+    $-5 ⇨ minus five dollars
+    $1.50-$2.25 ⇨ one dollar and fifty cents to two dollars and twenty-five cents
+    1GB/2GB/4GB/8GB ⇨ one gigabyte slash two gigabytes slash four gigabytes slash eight gigabytes
+    logs/30/app.log ⇨ thirty slash app dot log
+    3 million kg on k8s ⇨ three million kilograms on k eight s
+""")
+def test_a_price_or_rate_is_no_path(written, said):
+    assert pronounce(written, "en") == said
+
+
+@table("""
+    ₹1,50,000 ⇨ one hundred fifty thousand rupees
+    €1.299,00 ⇨ one thousand two hundred ninety-nine euros
+    12\u202f500 ⇨ twelve thousand five hundred
+    2 000 000 or 2'000 ⇨ two million or two thousand
+    3.100.000 € ⇨ three million one hundred thousand euros
+    21,5 °C ⇨ twenty-one point five degrees Celsius
+    20 5 ⇨ twenty, five
+    20 $5 bills ⇨ twenty, five dollars bills
+    2 1/2 ⇨ two and a half
+    4 1/2 lbs ⇨ four and a half pounds
+    Step 2 1/2 ⇨ Step two, one out of two
+    1/8th ⇨ one eighth
+    6'2" ⇨ six foot two
+    ★★★☆☆ ⇨ three out of five stars
+    CO₂ ⇨ CO two
+""")
+def test_one_number_stays_one_and_two_stay_two(written, said):
+    assert pronounce(written, "en") == said
+
+
+@table("""
+    -3%/-5% ⇨ minus three percent slash minus five percent
+    3/-4 ⇨ three slash minus four
+    -10--5 ⇨ minus ten to minus five
+    ‑5 ⇨ minus five
+    UTC-5 ⇨ UTC minus five
+    -½ ⇨ minus one half
+    -∞ ⇨ minus infinity
+    ▼5% ⇨ down five percent
+    x ∉ S ⇨ x not an element of S
+    A ⊄ B ⇨ A not subset of B
+    x<-5 ⇨ x less than minus five
+    Balance: - $5 ⇨ Balance: minus five dollars
+    What is 10 - 3? ⇨ What is ten minus three?
+    won 3-1 ⇨ won three dash one
+    `a[len-1]` ⇨ a, len minus one
+    `worker-1` ⇨ worker dash one
+    top-1% ⇨ top one percent
+    blood type O-. ⇨ blood type O minus.
+    10⁻³ ⇨ ten to the power of minus three
+""")
+def test_a_minus_or_negation_is_said(written, said):
+    assert pronounce(written, "en") == said
+
+
+@table("""
+    Tests 👎 Build 🔴 Lint 🟢 ⇨ Tests, thumbs down, Build, red circle, Lint, green circle
+    Tests ✅ Build ✅ ⇨ Tests, check mark, Build, check mark
+    Build ✅ ⇨ Build, check mark
+    All tests passed ✅ ⇨ All tests passed
+    The tests passed <!-- 3 failed --> today. ⇨ The tests passed, three failed, today.
+""")
+def test_a_verdict_on_screen_is_said(written, said):
+    assert pronounce(written, "en") == said
+
+
+@table("""
+    The 1980s were loud ⇨ The nineteen eighties were loud
+    mid-80s ⇨ mid eighties
+    1960s-70s ⇨ nineteen sixties to seventies
+    in her 30s ⇨ in her thirties
+    the 30s timeout ⇨ the thirty seconds timeout
+    it took 1980s ⇨ it took one thousand nine hundred eighty seconds
+    june 30 ⇨ June thirtieth
+    we may 2 ⇨ we may two
+    In June 30 people left ⇨ In June thirty people left
+    4:00 am - 8:12 pm ⇨ four a.m. to eight twelve p.m.
+    1:00a.m. ⇨ one a.m.
+    June 30 - July 2 ⇨ June thirtieth to July second
+    9:15:07.5-05:00 ⇨ nine fifteen and seven point five seconds UTC minus five
+    16:9 for 25:30 ⇨ sixteen to nine for twenty-five colon thirty
+""")
+def test_decades_days_and_hours(written, said):
+    assert pronounce(written, "en") == said
+
+
+@table("""
+    555-1234 ⇨ five five five, one two three four
+    +44 20 7946 0958 ⇨ plus four four, two zero, seven nine four six, zero nine five eight
+    +1 (202) 555-0147 ⇨ plus one, two zero two, five five five, zero one four seven
+    Your code is **482916**. ⇨ Your code is four eight two nine one six.
+    Call 911. ⇨ Call nine one one.
+    call 5000 times ⇨ call five thousand times
+    512-1024 ⇨ five hundred twelve to one thousand twenty-four
+    +1 000 000 ⇨ plus one million
+""")
+def test_telephones_and_codes_go_digit_by_digit(written, said):
+    assert pronounce(written, "en") == said
+
+
+@table("""
+    It holds 40 [2] cars. ⇨ It holds forty cars.
+    It opened in 1932¹ ⇨ It opened in nineteen thirty-two
+    It is so【4:0†source】. ⇨ It is so.
+    It is in Paris[1][3]. ⇨ It is in Paris.
+    It was shown before<sup>2</sup>. ⇨ It was shown before.
+    It returns [2]. ⇨ It returns, two.
+    It deleted [12] files ⇨ It deleted, twelve, files
+    It sorts [3, 1, 2]. ⇨ It sorts, three, one, two.
+    `items[1]` ⇨ items, one
+    x² on 5 m² ⇨ x squared on five square meters
+""")
+def test_a_citation_is_silent_and_a_value_is_not(written, said):
+    assert pronounce(written, "en") == said
+
+
+@table("""
+    Change `==` to `===`. ⇨ Change double equals to triple equals.
+    `a = b`, `a == b` ⇨ a equals b, a double equals b
+    `a & b`, `a && !b` ⇨ a ampersand b, a and not b
+    `*.log` ⇨ star dot log
+    `**kwargs` ⇨ star star kwargs
+    `i--` ⇨ i minus minus
+    `x -= 1` ⇨ x minus equals one
+    World War II ⇨ World War two
+    Henry VIII ⇨ Henry the eighth
+    Part IV and I ⇨ Part four and I
+    Start IV fluids ⇨ Start I V fluids
+    Elm St. ⇨ Elm Street.
+    Visit St. Louis ⇨ Visit Saint Louis
+""")
+def test_operators_numerals_and_streets(written, said):
+    assert pronounce(written, "en") == said
+
+
+def test_plain_words_pass_unchanged():
+    words = "run git, dash dash force, space, dot, slash, capital d, may, march, min, sec, x, i, a. approve."
+    assert pronounce(words, "en") == words

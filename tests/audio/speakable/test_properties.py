@@ -19,6 +19,7 @@ seeded = settings(derandomize=True, deadline=None, database=None, max_examples=1
 FRAGMENTS = [
     *"*_`~|#<>[]()!$%-+/\\.,:=^ \n\t0159xé字。✅❌½²٣\ud800",
     *["```", "~~", "\n\n", "\n- ", "\n|-|-|\n", "http://", "Dr. ", "May ", "ms", "v", "9" * 30, "&#1;", "st"],
+    *["www.", "€", "–", "\u202f", "II", "<sup>", "<!--", "【", "∉", "⁻", "St. ", "mıllion", "a.m.", "1980s"],
 ]
 anything = st.text() | st.lists(st.sampled_from(FRAGMENTS), max_size=60).map("".join)
 languages = st.sampled_from(["en", "en", "de", "zh", "xx"])

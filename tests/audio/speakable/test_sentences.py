@@ -29,7 +29,11 @@ def said(markdown, language="en"):
         ("> ```\n> code\n\nAfter.", [CODE, "After."]),
         ("Run:\n\n    rm x\n\n    rm y\nDone.", ["Run:", CODE, "Done."]),
         ("```\nnever closed", [CODE]),
-        ("<b>Bold</b><br>next <!-- aside --> &amp; last", ["Bold, next and last"]),
+        ("<b>Bold</b><br>next <!-- aside --> &amp; last", ["Bold, next, aside, and last"]),
+        ("Use <b>, not <i>", ["Use b, not i"]),
+        ("## 1. Set up\nGo", ["one. Set up.", "Go"]),
+        ("Call `a. b` now. Go", ["Call a. b now.", "Go"]),
+        ("Meet at 12 Elm St. It is near.", ["Meet at twelve Elm Street.", "It is near."]),
         ("![A chart](c.png) in [the docs][1][^2]\n\n[1]: https://example.com", ["A chart in the docs."]),
         ("> [!WARNING]\n> It is hot.", ["Warning: It is hot."]),
         ("Great 👩🏽‍💻🎉!", ["Great!"]),
@@ -48,6 +52,11 @@ def test_a_table_is_read_by_row_and_its_marks_are_answers():
     table = "| Suite | Passed | Note |\n|---|:-:|--|\n| unit | ✅ | - |\n| lint | ❌ | 🔴 |"
     assert said(table) == ["Suite: unit, Passed: yes.", "Suite: lint, Passed: no, Note: red circle."]
     assert said("| Not | run |\n|-|-|") == ["Not, run."]
+
+
+def test_a_cell_or_heading_is_never_lost_for_being_a_sign_or_long():
+    assert said("| a | `==` |\n|-|-|\n| ≠ | ∞ |") == ["a: not equal to, double equals: infinity."]
+    assert said(f"| {'very ' * 50} not |\n|-|\n| x |") == ["very " * 50 + "not.", "x."]
 
 
 def test_marks_that_lead_an_item_are_said():
@@ -76,6 +85,25 @@ def test_other_languages_keep_their_digits_and_get_no_english():
         "Am 3. Mai z. B. 10 bis 20 Fehler in a.py, Zeile 4, x kleiner als 3.",
         "Codeblock auf dem Bildschirm.",
     ]
+
+
+@pytest.mark.parametrize(
+    ("language", "written", "expected"),
+    [
+        ("de", "-3 Grad, 3/-4, UTC-5", "minus 3 Grad, 3 Schrägstrich minus 4, UTC minus 5"),
+        ("de", "20 €/Monat, 12\u202f500 Stück, 0.125", "20 €/Monat, 12500 Stück, 0 Punkt 1 2 5"),
+        ("de", "Ein- und -ausgabe am 2024-03-05", "Ein- und -ausgabe am 2024-03-05"),
+        ("de", "x ∉ S 👎", "x nicht Element von S, Daumen runter"),
+        ("fr", "Il fait ‑5 °C, x = 3", "Il fait moins 5 °C, x égale 3"),
+        ("ru", "12 500 ₽ за 10—20 штук", "12500 рублей за 10 до 20 штук"),
+        ("uk", "2,5 кг", "2 кома 5 кг"),
+        ("fi", "Soita +358 40 123 4567", "Soita plus 3 5 8, 4 0, 1 2 3, 4 5 6 7"),
+        ("zh", "温度是-5度，5元-10元", "温度是 负 5度，5元 到 10元"),
+        ("xx", "-5 ≠ 3 €", "minus 5 not equal to 3 euros"),
+    ],
+)
+def test_other_languages_get_words_for_the_signs_that_their_voices_skip(language, written, expected):
+    assert said(written, language) == [expected]
 
 
 def test_chinese_and_japanese_split_at_their_own_full_stops():
