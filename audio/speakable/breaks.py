@@ -16,7 +16,7 @@ _LAST_WORD = re.compile(r"[\w.]+$")
 _NEXT_LETTER = re.compile(r"\s{1,20}[\"'“‘(*_]{0,3}(\w)")
 _NEVER_LAST = re.compile(
     r"Mrs?|Ms|Dr|Prof|St|Mt|Sra?|Mme|Hr|Nr|[Ff]ig|[Vv]ol|pp?|[Ee]\.g|[Ii]\.e|vs|cf|ca|[Aa]pprox|incl|excl"
-    r"|resp|z|z\.B|d|d\.h|u|bzw|ggf|evtl|inkl|vgl|ej"
+    r"|resp|z|z\.B|d|d\.h|u|bzw|ext|ggf|evtl|inkl|vgl|ej"
 )
 _SOMETIMES_LAST = re.compile(
     r"etc|usw|al|Inc|Ltd|Co|Corp|Jr|min|max|sec|Mar|Dec|Ave|Rd|Blvd|(?i:jan|feb|apr|jun|jul|aug|sept?|oct|nov)|(?:\w\.)+[^\W\d]"
@@ -47,7 +47,7 @@ def _ends_sentence(text: str, end: re.Match[str], language: str) -> bool:
     word = _LAST_WORD.search(before)
     if end[0][0] != "." or not word:
         return True
-    if word[0] in ("St", "Dr") and _USUAL_START.match(text, end.end()):
+    if word[0] == "St" and _USUAL_START.match(text, end.end()):
         return True
     if _NEVER_LAST.fullmatch(word[0]) or _INITIAL.search(before):
         return False

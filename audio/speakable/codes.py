@@ -9,7 +9,8 @@ from saywell.audio.speakable.tables import CUES
 SHORTEST_TELEPHONE = 8  # digits, with an area code
 
 _CUE = (
-    rf"(?<!of )(?:{CUES['code']}(?: number)?(?: me| us)?(?: is| was| at| on|[:.])?|ending in|, [A-Z]{{2}}) #?"
+    rf"(?:(?<!of ){CUES['code']}(?: number| me| us)?|{CUES['numbered']}(?: number| ID| ?#))"
+    r"(?: is| was| at| on|[:.])? ?#?|ending in |, [A-Z]{2} |(?i:call|dial)\b[\w ]* (?:at|on) "
 )
 _COUNTED = rf" ?{UNIT}| (?!is\b|was\b|expires\b)[a-z]+s\b"
 _END = rf"(?![\w%]|(?:[-.,:/]|{GAP})\d)"
@@ -41,7 +42,7 @@ def local_telephone(token: Token) -> str | None:
     return None if is_range or token.precedes(_COUNTED) else _digit_by_digit(token)
 
 
-@reads(rf"(?<![\w.,-])(?:\d{{3,6}}(?:[ -]\d{{3,4}}){{1,3}}|\d{{4,21}}|911|999|988|11[012]){_END}")
+@reads(rf"(?<![\w.,-])(?:\d{{3,6}}(?:[ -]\d{{3,4}}){{1,3}}|\d{{4,21}}|[2-9]11|999|988|11[02]){_END}")
 def code(token: Token) -> str | None:
     return _digit_by_digit(token) if token.follows(_CUE) and not token.precedes(_COUNTED) else None
 

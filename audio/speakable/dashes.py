@@ -21,7 +21,7 @@ def minus(token: Token) -> str:
 
 @reads(_DASH)
 def dash_between_amounts(token: Token) -> str | None:
-    left = token.follows(rf"({_DASH}?){_CURRENCY}?(\d[\d.,]*)\s?(\D{{0,12}}?)( ?)")
+    left = token.follows(rf"({_DASH}?){_CURRENCY}?(\d(?:[\d.,]*\d)?)\s?(\D{{0,12}}?)( ?)")
     if token.previous is Type.TIME and token.precedes(
         rf" ?(?:\d\d?(?::\d\d| ?[AaPp]\.?[Mm])|{YEAR}|\d0s|{MONTH})"
     ):
@@ -49,7 +49,7 @@ def dash_between_amounts(token: Token) -> str | None:
     if in_chain and not token.in_english:
         return token[0]  # a date, most likely
     if spaced:
-        is_range = rises and (right[3] or right[5] or token[0] != "-")
+        is_range = (rises and (right[3] or right[5] or token[0] != "-")) or token.precedes(r" \d+ ?[ap]\.?m")
     else:
         is_range = rises or right[5] or token[0] == "–"
     return token.word("through" if is_range and not (in_chain or token.in_code) else "dash")
@@ -75,23 +75,21 @@ def dash_before_amount(token: Token) -> str | None:
         return PAUSE
     is_sign = (
         not token.follows(_LETTER)
-        or token.follows(rf"{CUES['term']}|(?<![\w-])[a-zNXY]")
+        or token.follows(rf"{CUES['term']}|(?<![\w-])[a-zNXYΑ-ω]")
         or (token.precedes(r"[$€£¥₹]|[\d.,]+\s?[%°]") and not token.follows(CUES["prefix"]))
     )
     return token.word("minus") if is_sign else token.word("dash") if token.in_code else " "
 
 
-@reads(r"--++(?!\d)")
+@reads(r"--++")
 def double_dash(token: Token) -> str | None:
-    if len(token[0]) == 2 and token.precedes(r"[A-Za-z]") and not token.follows(r"\w"):
-        return f"{token.word('dash')} {token.word('dash')}"
-    if (
-        len(token[0]) == 2
-        and token.follows(r"[\w\]]" if token.in_code else r"\b[a-z]")
-        and not token.precedes(r"\w")
-    ):
+    if token.precedes(r"\d") and not token.follows("[A-Za-z]{2}"):
         return f"{token.word('minus')} {token.word('minus')}"
-    return PAUSE
+    decrements = token.follows(r"[\w\]]" if token.in_code else r"\b[a-z]") and not token.precedes(r"\w")
+    is_flag = token.precedes("[A-Za-z]") and not token.follows(r"\w")
+    if token[0] != "--" or not (decrements or is_flag or token.in_code):
+        return PAUSE
+    return " ".join([token.word("minus" if decrements else "dash")] * 2)
 
 
 @reads(_DASH)
@@ -100,7 +98,8 @@ def dash(token: Token) -> str:
         return PAUSE
     # German and Finnish start words with a hyphen.
     flag = r"[A-Za-z]" if token.in_english or token.in_code else r"[A-Za-z]{1,2}\b"
-    if token.precedes(flag) and token.follows(r"^|[\s(\"'=\[]"):
+    may_be_minus = token.follows(r"\b(?:is|was|to) ") and token.precedes(f" {_AMOUNT}")
+    if may_be_minus or (token.precedes(flag) and token.follows(r"^|[\s(\"'=\[]")):
         return token.word("dash")
     is_grade = token.follows(r"\b(?:[A-DO]|AB)|\d") and token.precedes(
         r"[.;!?)]|$|(?<=[A-Z]-),? (?!and|or|und)"

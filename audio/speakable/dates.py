@@ -76,14 +76,14 @@ def decade(token: Token) -> str | None:
     digits = token[2]
     if token.precedes(f" {_DURATION}"):
         return None
-    modern = len(digits) == 4 and digits > "1900"
     timed = token.follows(r"(?i:\b(?:took|takes?|after|every|for|in|at|about|within|timeout)|[=~<>]):? ?")
     named = token.follows(r"(?i:\b(?:early|late|mid|low|high|upper|his|her|their|my|your|our))[ -]")
-    listed = token.follows(r"(?:(?:[Tt]he |['’]|19|20)\d?\d?\d0)s(?:[-–]|,? (?:and |or |to )?)")
+    listed = token.follows(r"(?:(?:[Tt]he |['’]|19|20)\d?\d?\d0|70)s(?:[-–]|,? (?:and |or |to )?)")
     # "The 30s" may go on with any noun: "the 30s job".
     usual_seconds = digits in ("20", "30", "60", "90") and not token.follows(r"(?i:\b(?:in|from|of) the )")
     noun_follows = token.precedes(r" (?!(?:and|or|to|was|were|when|had|music)\b)\w")
     definite = token.follows(r"\b[Tt]he ") and not (usual_seconds and noun_follows)
+    modern = int(digits) > 1900 or token.precedes(r" (?:music|style|movie|film|song|rock)|(?<=70s) and 80s")
     if not (token[1] or token[3] or named or listed or definite or (modern and not timed)):
         return None
     said = _year(digits) if len(digits) == 4 else spell(int(digits))

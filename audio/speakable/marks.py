@@ -7,11 +7,12 @@ from saywell.audio.speakable.breaks import has_words
 from saywell.audio.speakable.tables import translate
 
 _CHECKS, _CROSSES = "✅✔✓☑", "❌✖✗✘❎☒🚫⛔🚷🙅"
-# Good news may be decoration. Bad news and colours never are.
-_GOOD = dict.fromkeys(_CHECKS, "check mark") | {"👍": "thumbs up", "⚠": "warning"}
-_TELLING = dict.fromkeys(_CROSSES, "cross mark") | {"👎": "thumbs down", "🛑": "stop sign"}
+# These may be decoration. Bad news and colours never are.
+_MILD = dict.fromkeys(_CHECKS, "check mark") | {"👍": "thumbs up", "🆗": "OK", "⚠": "warning"}
+_MILD |= {"❓": "question mark", "⏳": "hourglass"}
+_TELLING = dict.fromkeys(_CROSSES, "cross mark") | {"👎": "thumbs down", "🛑": "stop sign", "🆖": "no good"}
 _TELLING |= {mark: unicodedata.name(mark).lower().removeprefix("large ") for mark in "🔴🟠🟡🟢🟥🟧🟨🟩"}
-_MARK = re.compile(f"([{''.join(_GOOD | _TELLING)}])\\1*")
+_MARK = re.compile(f"([{''.join(_MILD | _TELLING)}])\\1*")
 _TASK_BOX = re.compile(r"(?:\[([ xX])\]|☐) ")
 
 
@@ -42,7 +43,7 @@ def say_marks(text: str, language: str, *, listed: bool = False) -> str:
         after_label = before.endswith(":") or (is_last and re.fullmatch(r"(?![Dd]one)\w+(?<!ed)", before))
         if not (mark[1] in _TELLING or (listed and at_edge) or is_scorecard or after_label):
             return mark[0]
-        name = translate((_GOOD | _TELLING)[mark[1]], language)
+        name = translate((_MILD | _TELLING)[mark[1]], language)
         if mark[1] == "⚠" and name.lower() in text.lower():
             return mark[0]
         return f", {name}, " if before or is_last else f"{name.capitalize()}: "

@@ -14,14 +14,19 @@ LONGEST_NUMBER = 21  # nobody can follow more digits by ear
 
 GAP = "[\u00a0\u2007\u2009\u202f'’_]"  # groups thousands and does nothing else
 _COMMA_DECIMAL = r",\d\d?(?![.,]?\d)"
-_CONTINENTAL = r"\d{1,3}(?: \d{3}){1,6}(?:[.,]\d\d?)?|\d{1,3}(?:\.\d{3}){2,6}(?!,\d)"
-NUMBER = (
-    rf"(?:(?<=[€₽])(?:{_CONTINENTAL}|\d++{_COMMA_DECIMAL})|(?:{_CONTINENTAL})(?=\s?[€₽])"
-    rf"|(?<!\d,)\d++{_COMMA_DECIMAL}(?=\s?[€₽%°])"
-    rf"|\d{{1,3}}(?:(?:{GAP}\d{{3}}){{1,6}}|(?=(?: \d{{3}}){{0,5}} 0\d\d)(?: \d{{3}}){{1,6}})"
-    rf"(?:\.\d++|{_COMMA_DECIMAL})?|\d{{1,3}}(?:\.\d{{3}}){{1,6}}{_COMMA_DECIMAL}"
-    r"|(?:\d{1,3}(?:,\d{3}){1,6}|\d\d?(?:,\d\d){1,6},\d{3}|\d++)(?!\d)(?:\.\d++)?|(?<![\w.])\.\d++)(?!\d)"
+_SPACED = r"\d{1,3}(?: \d{3}){1,6}"
+_CONTINENTAL = _SPACED + r"(?:[.,]\d\d?)?|\d{1,3}(?:\.\d{3}){2,6}(?!,\d)"
+# A space, or a dot or comma out of its English place, may part two numbers. These forms are surely one.
+_FORMS = (
+    rf"(?<=[€₽])(?:{_CONTINENTAL}|\d++{_COMMA_DECIMAL})",  # €1.299.000, €2,50
+    rf"(?:{_CONTINENTAL})(?=\s?[€₽])|(?<!\d,)\d++{_COMMA_DECIMAL}(?=\s?[€₽%°])",  # 12 500 €, 21,5 °C
+    rf"\d{{1,3}}(?:{GAP}\d{{3}}){{1,6}}(?:\.\d++|{_COMMA_DECIMAL})?",  # 1'299.50
+    rf"(?=[\d ]{{1,20}} 0\d\d){_SPACED}(?:\.\d++|{_COMMA_DECIMAL})?",  # 2 000 000
+    rf"(?:{_SPACED}|\d{{1,3}}(?:\.\d{{3}}){{1,6}}){_COMMA_DECIMAL}",  # 1.299,00
+    r"(?:\d{1,3}(?:,\d{3}){1,6}|\d\d?(?:,\d\d){1,6},\d{3}|\d++)(?!\d)(?:\.\d++)?",  # 1,500.5, 1,50,000
+    r"(?<![\w.])\.\d++",
 )
+NUMBER = rf"(?:{'|'.join(_FORMS)})(?!\d)"
 UNIT = rf"{one_of(UNITS)}(?![^\W\d]|['’]\w)"
 
 _ALONE = rf"(?![\d/]|(?:[.,]|{GAP})\d)"
@@ -97,11 +102,11 @@ def _say_fraction(above: int, below: int) -> str:
     return f"{spell(above)} {part if above == 1 else 'halves' if below == 2 else part + 's'}"
 
 
-@reads(r"(?<![\w/.,])(\d{1,4})[ -]([1-9]\d?)[/⁄]([2348]|16|32)" + _ALONE, Type.NUMBER)
+@reads(r"(?<![\w/.,])(\d{1,4})[ -]([1-9]\d?)[/⁄]([2-9]|10|16|32)" + _ALONE, Type.NUMBER)
 def mixed_number(token: Token) -> str | None:
     if int(token[2]) >= int(token[3]) or token.follows(f"{CUES['label']} "):
         return None
-    part = re.sub("^one (?=[hqt])", "a ", _say_fraction(int(token[2]), int(token[3])))
+    part = re.sub("^one (?!e)", "a ", _say_fraction(int(token[2]), int(token[3])))
     return f"{say_amount(token[1])} and {part}"
 
 
@@ -134,7 +139,8 @@ def roman(token: Token) -> str | None:
     value = 10 * (len(letters) - len(units := letters.lstrip("X"))) + _ROMAN_UNITS.index(units)
     if token.follows(f"(?=[A-Z]){CUES['ruler']} ") and len(letters) > 1:
         return f"the {spell(value, 'ordinal')}"
-    is_labelled = token.follows(f"{'(?=[A-Z])' if letters == 'I' else ''}{CUES['label']} ") and letters != "X"
-    if is_labelled or (len(letters) > 1 and letters not in ("IV", "VI", "XI", "XX", "XXX")):
-        return spell(value)
-    return " ".join(letters)
+    is_labelled = token.follows(f"{'(?=[A-Z])' if len(letters) == 1 else ''}{CUES['label']} ")
+    ends_name = len(letters) > 1 and token.follows("[A-Z][a-z]+ ") and token.precedes(r"[.,;:)]|$")
+    may_be_letters = len(letters) == 1 or letters in ("IV", "VI", "XI", "XX", "XXX")
+    is_numeral = not may_be_letters or ((is_labelled or ends_name) and letters.strip("X"))
+    return spell(value) if is_numeral else " ".join(letters)

@@ -33,7 +33,7 @@ def footnote(token: Token) -> str | None:
     return None if token.in_code else " "
 
 
-@reads(r"(?:[\[【][1-9]\d?(?:(?:, ?|[-–])[1-9]\d?){0,5}[\]】])+")
+@reads(r"(?:[\[【][1-9]\d?(?:(?:, ?|[-–])[1-9]\d?){0,5}[\]】]){1,9}")
 def citation(token: Token) -> str | None:
     """Only where the sentence is whole without it: "Deleted [12] files" and "returns [2]" give values."""
     numbers = [int(number) for number in re.findall(r"\d+", token[0])]
@@ -48,15 +48,10 @@ def citation(token: Token) -> str | None:
 @reads(r"[⁺⁻]?[⁰¹²³⁴-⁹]++(?:[,˒][⁰¹²³⁴-⁹]++)*")
 def superscript(token: Token) -> str:
     exponent = unicodedata.normalize("NFKC", token[0])
-    after_word = token.follows(r"[^\W\d]{4}|[.,;!?\"”%。]|\b(?:1[5-9]|20)\d\d") and not token.follows(
-        CUES["value"]
-    )
-    if (
-        exponent[0].isdigit()
-        and not token.in_code
-        and (after_word or (exponent == "1" and token.follows(r"\D\w")))
-    ):
-        return " "  # a citation
+    after_word = token.follows(r"[^\W\d]{4}|[.,;!?\"”%。]|\b(?:1[5-9]|20)\d\d")
+    cites = (after_word and not token.follows(CUES["value"])) or (exponent == "1" and token.follows(r"\w"))
+    if cites and exponent[0].isdigit() and not token.in_code:
+        return " "
     return _power(token, exponent) if token.follows(r"[\w)]") else token.scanner.say(exponent)
 
 
@@ -131,9 +126,10 @@ def triangle(token: Token) -> str | None:
     return token.word("up" if token[0] in "▲△🔺" else "down") if beside_amount else None
 
 
-@reads(r"!++(?=[A-Za-z_(])")
+@reads(r"!++(?=[^\s=])")
 def negation(token: Token) -> str | None:
-    negates = token.follows(r"^|[\s(\[=&|]") or token.match.start() == token.span.start
+    leads = token.follows(r"^|[\s(\[=&|]") or token.match.start() == token.span.start
+    negates = leads and (token.in_code or token.precedes("[A-Za-z_(]"))
     return " ".join([token.word("not")] * len(token[0][:2])) if negates else None
 
 
@@ -177,7 +173,7 @@ def sign(token: Token) -> str:
         return " "  # a prompt, or the edge of a formula
     if name := _NAMES.get(written):
         return token.word(name)
-    if token.in_code and written in "#^|":
+    if token.in_code and written in "#^|\\":
         return token.word(CODE_SIGNS[written])
     if written in ("()", "::", "_", "`", "#", "\\", "^"):
         return " "

@@ -29,7 +29,9 @@ def abbreviation(token: Token) -> str:
 @reads(r"\b(St|Dr)\b\.?")
 def title_or_street(token: Token) -> str | None:
     before_name = token.precedes(" [A-Z]")
-    if token.follows(r"\d\w* (?:[A-Z]\w* ){0,3}" if before_name else r"(?:\b[A-Z]\w*|\d[a-z]{2}) "):
+    # Before a name it is a title, but for "12 Elm Dr. North" and "at Baker St. Station".
+    street = r"(?:\b[A-Z]\w*|\d[a-z]{2}) "
+    if token.follows((r"\d " if token[1] == "Dr" else r"\w ") + street if before_name else street):
         return {"St": "Street", "Dr": "Drive"}[token[1]] + _full_stop(token)
     return {"St": "Saint", "Dr": "Doctor"}[token[1]] if before_name else None
 

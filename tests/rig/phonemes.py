@@ -5,14 +5,13 @@ import re
 import string
 import textwrap
 from collections import Counter, defaultdict
-from functools import cache
 from pathlib import Path
 
-from piper.phonemize_espeak import EspeakPhonemizer
 from spellchecker import SpellChecker
 
 from saywell.app.core import dictation
 from saywell.audio.speakable.sentences import sentences
+from tests.rig.espeak import espeak
 
 # A listener takes a sound for its common word, and would not think of one this much rarer.
 DOMINANT = 50
@@ -23,20 +22,15 @@ HEAD = """\
 """
 
 
-@cache
-def _espeak():
-    return EspeakPhonemizer()
-
-
 def phonemes(text):
     """With its pauses, but without the marks between words, which make no sound."""
-    clauses = (clause for said in sentences(text, "en") for clause in _espeak().phonemize("en-us", said))
+    clauses = (clause for said in sentences(text, "en") for clause in espeak().phonemize("en-us", said))
     return "".join(map("".join, clauses)).replace(" ", "")
 
 
 def _sound(word):
     """Stress and the weak vowels change with the sentence, so they tell no words apart."""
-    said = "".join(map("".join, _espeak().phonemize("en-us", word)))
+    said = "".join(map("".join, espeak().phonemize("en-us", word)))
     return re.sub("[ˈˌʲ ]", "", said).translate(str.maketrans("ɐᵻɾo", "əɪtɔ"))
 
 

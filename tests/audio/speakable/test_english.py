@@ -198,6 +198,8 @@ def test_one_number_stays_one_and_two_stay_two(written, said):
     `worker-1` ⇨ worker dash one
     top-1% ⇨ top one percent
     blood type O-. ⇨ blood type O minus.
+    [1,-2] and -10..-5 ⇨ one, minus two, and minus ten to minus five
+    `!$done` ⇨ not dollar done
     10⁻³ ⇨ ten to the power of minus three
 """)
 def test_a_minus_or_negation_is_said(written, said):
@@ -240,6 +242,7 @@ def test_decades_days_and_hours(written, said):
     +44 20 7946 0958 ⇨ plus four four, two zero, seven nine four six, zero nine five eight
     +1 (202) 555-0147 ⇨ plus one, two zero two, five five five, zero one four seven
     Your code is **482916**. ⇨ Your code is four eight two nine one six.
+    Order #48291 ⇨ Order number four eight two nine one
     Call 911. ⇨ Call nine one one.
     call 5000 times ⇨ call five thousand times
     512-1024 ⇨ five hundred twelve to one thousand twenty-four
@@ -277,6 +280,7 @@ def test_a_citation_is_silent_and_a_value_is_not(written, said):
     Henry VIII ⇨ Henry the eighth
     Part IV and I ⇨ Part four and I
     Start IV fluids ⇨ Start I V fluids
+    In 2020 Dr. Rao came ⇨ In twenty twenty Doctor Rao came
     Elm St. ⇨ Elm Street.
     Visit St. Louis ⇨ Visit Saint Louis
 """)

@@ -22,29 +22,16 @@ MINUS = {"en": "minus", "de": "minus", "fr": "moins", "ru": "минус", "zh": 
 NEGATIONS = ["not", "no", "never", "cannot", "isn't", "without", "NOT"]
 DASHES = "---−–‑"
 CURRENCIES = ["", "", "", "$", "€", "£", "₹", "US$", "≈"]
-UNITS = [
-    "",
-    "",
-    "",
-    "%",
-    " ms",
-    "GB",
-    "°C",
-    "k",
-    "x",
-    " €",
-    "/month",
-    "/yr",
-    " km/h",
-    "M tokens",
-    "/user/d",
-]
+UNITS = ["", "", "%", " ms", "GB", "°C", "k", "x", " €", "/month", "/yr", " km/h", "M tokens", "/user/d"]
 FILLERS = [
     "costs", "the code is", "see", "in", "a/b.py", "/srv/app/", "src/lib", "https://a.io/x ", "✅", "👎",
     "`x == y`", "e.g.", "<", "→", "commit 3f2a9c1e ", "and/or", "C:\\tmp\\a.txt", "[a](http://a.b)", "Step",
     "Done.",
 ]  # fmt: skip
-GLUE = [" ", " ", " ", ", ", "/", "/", " / ", ": ", "=", " - ", "; ", " | ", "…", " (", ") ", "\n", "→", "≤"]
+GLUE = [
+    " ", " ", " ", ", ", " ,", ". ", "/", "/", " / ", ": ", "=", "+", " - ", "; ", " | ", "…", " (", ") ",
+    "\n", "→", "≤",
+]  # fmt: skip
 MARKUP = [
     *["{}"] * 8, "**{}**", "*{}*", "`{}`", "({})", "[{}](http://a.b)", "<b>{}</b>", "~~{}~~", '"{}"',
     "<!-- {} -->", "![{}](a.png)",

@@ -1,19 +1,20 @@
 """Speakable text through espeak, which gives Piper its phonemes and is silent on most signs."""
 
 import tomllib
+import unicodedata
+from pathlib import Path
 
 import pytest
-from piper.phonemize_espeak import EspeakPhonemizer
 
+from saywell.audio.speakable import tables
 from saywell.audio.speakable.sentences import pronounce
 from saywell.audio.voices.piper import _ESPEAK_NAMES, CATALOGUE
 from saywell.resources import read_text
-
-ESPEAK = EspeakPhonemizer()
+from tests.rig.espeak import espeak
 
 
 def sounds(text, language):
-    said = ESPEAK.phonemize(_ESPEAK_NAMES.get(language, language), pronounce(text, language))
+    said = espeak().phonemize(_ESPEAK_NAMES.get(language, language), pronounce(text, language))
     return "".join(sound for sentence in said for sound in sentence if sound.isalpha() and sound not in "ˈˌ")
 
 
@@ -32,12 +33,13 @@ def test_thousands_that_are_set_apart_sound_as_one_number(language):
 
 @pytest.mark.parametrize("text", ["World War II", "Type IV", "an IV drip", "step (iii)", "open vi", "XX"])
 def test_no_numeral_is_called_roman(text):
-    assert "ɹəʊmən" in "".join(ESPEAK.phonemize("en", text)[0]).replace("ˌ", "")
+    assert "ɹəʊmən" in "".join(espeak().phonemize("en", text)[0]).replace("ˌ", "")
     assert "ɹəʊmən" not in sounds(text, "en")
 
 
 def test_each_translation_is_of_words_that_are_used():
-    english = read_text("speakable/english.toml")
+    code = "".join(file.read_text("utf-8") for file in Path(tables.__file__).parent.glob("*.py"))
+    used = code + read_text("speakable/english.toml") + " ".join(map(unicodedata.name, "🔴🟡🟢")).lower()
     translations = tomllib.loads(read_text("speakable/translations.toml"))
-    extra = {word for words in translations.values() for word in words} - set(translations["de"])
-    assert [word for word in extra if word.removesuffix("s") not in english] == []
+    english = {word for words in translations.values() for word in words}
+    assert [word for word in english if word.removesuffix("s") not in used] == []

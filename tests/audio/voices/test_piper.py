@@ -5,13 +5,13 @@ import threading
 from pathlib import Path
 
 import pytest
-from piper.phonemize_espeak import EspeakPhonemizer
 
 from saywell.agent import hub
 from saywell.agent.errors import SaywellError
 from saywell.audio.speakable.sentences import pronounce
 from saywell.audio.voices import piper, piper_model
 from saywell.audio.voices.piper import CATALOGUE, DEFAULT_VOICE, REPO, PiperVoice, hub_path
+from tests.rig.espeak import espeak
 
 
 def unwatched(download):
@@ -180,7 +180,7 @@ def test_every_voice_of_the_catalogue_is_on_the_hub():
 
 def test_a_german_decimal_reaches_the_voice_as_one_number():
     def phonemes(text):
-        [sentence] = EspeakPhonemizer().phonemize("de", text)
+        [sentence] = espeak().phonemize("de", text)
         return "".join(sentence)
 
     said = phonemes(pronounce("Es sind 21,5 °C", "de"))
