@@ -120,6 +120,8 @@ class ControlServer:
                 assistant.post(events.Notified(request.text))
             case "approve" | "deny" if not assistant.state.approvals.current:
                 raise SaywellError("No approval is open.")
+            case "retry" if not assistant.past.retryable(None):
+                raise SaywellError("There is nothing to retry.")
             case action if action in _INTENTS:
                 await self._take(_INTENTS[action])
             case action:

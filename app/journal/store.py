@@ -25,7 +25,7 @@ _RECENT_TURNS = 400
 # What is needed of a conversation's earlier part in order to go on with it.
 _STANDING = """
 offset < :cut AND (
-    kind IN ('colleague', 'job', 'note', 'bookmark')
+    kind IN ('colleague', 'job', 'note', 'bookmark', 'draft')
     OR kind = 'queued' AND json_extract(fields, '$.turn') NOT IN (
         SELECT json_extract(fields, '$.turn') FROM entries
         WHERE conversation = :conversation AND kind IN ('heard', 'withdrawn', 'reopened')
@@ -199,8 +199,12 @@ class Journal:
         """Latest first, without those that hold nothing to read."""
         query = """
             SELECT id, CAST(agent AS TEXT), resumable, CAST(title AS TEXT),
-                (SELECT fields FROM entries WHERE conversation = id AND kind IN ('queued', 'reply')
-                    ORDER BY offset LIMIT 1) AS first,
+                coalesce(
+                    (SELECT fields FROM entries WHERE conversation = id AND kind IN ('queued', 'reply')
+                        ORDER BY offset LIMIT 1),
+                    (SELECT fields FROM entries WHERE conversation = id AND kind IN ('drafted', 'draft')
+                        ORDER BY offset LIMIT 1)
+                ) AS first,
                 (SELECT time FROM entries WHERE conversation = id ORDER BY offset DESC LIMIT 1) AS latest
             FROM conversations WHERE id = coalesce(?, id) AND first NOT NULL ORDER BY latest DESC
         """
@@ -210,7 +214,7 @@ class Journal:
                 identity,
                 bool(resumable),
                 title,
-                _text(rows.as_entry("reply", first)),
+                _text(rows.as_entry("drafted", first)),  # whichever kind it is, only its text is read
                 rows.as_time(latest),
             )
             for number, identity, resumable, title, first, latest in self._db.execute(query, (only,))

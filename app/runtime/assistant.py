@@ -9,6 +9,7 @@ from typing import assert_never
 
 from saywell.agent.errors import SaywellError
 from saywell.app.core import effects, events
+from saywell.app.core.dictation import distinct_words
 from saywell.app.core.state import Desk, State
 from saywell.app.journal.conversation import Conversation
 from saywell.app.runtime.outlet import Outlet
@@ -20,7 +21,6 @@ from saywell.app.runtime.staff import Staff
 from saywell.app.runtime.stepper import Stepper
 from saywell.app.runtime.tasks import Tasks
 from saywell.audio.ports import AudioDevice, Voice
-from saywell.audio.words.english import ordinary_words
 from saywell.ui.intents import Skip, Switch, SwitchAgent
 from saywell.ui.view import Alert, Clear, Draft, LiveWords, Update
 
@@ -261,8 +261,7 @@ class Assistant:
             self.post(Skip(0))  # the sentence starts again, as it now should sound
 
     async def _warm_up_words(self) -> None:
-        if self.seat.options.wake_word:
-            await asyncio.to_thread(ordinary_words)
+        await asyncio.to_thread(distinct_words)  # the dictionary, for approvals and the wake word
         if clean_up := self._parts.clean_up:
             with suppress(SaywellError):  # the first clean-up says it
                 await clean_up.chat.start()

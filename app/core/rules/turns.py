@@ -40,6 +40,9 @@ def _start_user_turn(s: Step, utterance: Utterance) -> None:
     s.desk.timings = (*s.desk.timings, Timing(utterance.id, speech_end, tuple(stages)))
 
     context = [phrase("said_early")] * utterance.early + list(utterance.told)
+    if s.desk.taken_back:
+        context.append(phrase("taken_back"))
+        s.desk.taken_back = False
     if utterance.origin is Origin.VOICE and s.desk.cut_off is not None:
         heard = json.dumps(s.desk.cut_off, ensure_ascii=False)
         context.append(phrase("cut_short", heard=heard) if s.desk.cut_off else phrase("cut_at_start"))

@@ -48,6 +48,17 @@ def test_the_history_tells_what_a_withdrawn_turn_ran_and_not_its_words(chat):
     assert [call.name for call, _ in exchange.tools] == ["git"]
 
 
+def test_an_agent_that_remembers_the_words_is_told_once_that_they_were_taken_back(chat):
+    chat.with_options(keeps_history=True)
+    chat.user_says("Delete the branches")
+    chat.agent_answers("Shall I?")
+    chat.user_says("Scratch that")
+    for words in ("Go on with the tests", "Thanks"):
+        chat.user_says(words)
+        chat.agent_answers("Done.")
+    assert ["took back" in repr(request.context) for request in chat.requests] == [False, True, False]
+
+
 def test_scratch_that_takes_back_the_words_that_a_slow_clean_up_still_has(chat):
     chat.user_types("Build it")
     chat.with_options(cleans_up=True)

@@ -41,6 +41,11 @@ def test_the_list_names_each_by_its_first_words_until_it_is_renamed(journal):
     assert [found.title for found in summaries(journal)] == ["Lisbon'); --"]
 
 
+def test_one_that_holds_only_a_draft_is_listed_so_that_it_can_be_found_and_deleted(journal):
+    store(journal, e.DraftKept("Half a thought"))
+    assert [found.title for found in summaries(journal)] == ["Half a thought"]
+
+
 @pytest.mark.parametrize("query", ["ÜBER", "100% sure", "sure über", "你好", "a_b"])
 def test_a_search_takes_words_literally_in_any_case_and_order(journal, query):
     wanted = store(journal, *turn(1, "Hello"), *turn(2, "Well?", "Über 100% sure, 你好 a_b"))
