@@ -146,6 +146,7 @@ def test_signs(written, said):
     90 km/h, 40 req/s ⇨ ninety kilometers per hour, forty req per second
     max/min ⇨ max slash min
     ¥30 b ⇨ thirty billion yen
+    ₩20 ⇨ twenty Korean won
     US$7.5 trillion ⇨ seven point five trillion US dollars
     a $5 fee ⇨ a five dollar fee
     $-5 ⇨ minus five dollars
