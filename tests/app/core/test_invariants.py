@@ -192,7 +192,7 @@ class Conversing(RuleBasedStateMachine):
         super().__init__()
         self.chat = Watched(colleague="colleague", narrated=frozenset({Origin.VOICE, Origin.WAKE}))
         self.numbers = itertools.count()
-        self.uttered, self.hands_free = [], set()
+        self.uttered, self.hands_free, self.said_again = [], set(), set()
 
     @initialize(
         wake_word=st.sampled_from(["", WAKE_WORD]), cleans_up=st.booleans(), keeps_history=st.booleans()
@@ -245,6 +245,7 @@ class Conversing(RuleBasedStateMachine):
     def user_empties_the_text_box(self, sends):
         if sends:
             self.chat.unsendable -= words_in(self.chat.draft.text)
+            self.said_again |= words_in(self.chat.draft.text)
             self.chat.user_sends_draft()
         else:
             self.chat.user_edits_draft("")
@@ -390,7 +391,7 @@ class Conversing(RuleBasedStateMachine):
         drafts = [entry.text for entry in chat.entries("drafted")]
         kept = re.findall(r"utterance \d+", " ".join([turn.words for turn in chat.turns] + drafts))
         answers = {answer.text for answer in chat.done(effects.AnswerQuery)}
-        answers &= set(self.uttered)
+        answers &= set(self.uttered) - self.said_again
         assert not answers & words_in(repr(chat.sent)), "an answer to `ask` reached the agent"
         assert set(self.uttered) <= set(kept), "the user's words were lost"
         for turn in chat.turns:
