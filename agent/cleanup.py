@@ -7,12 +7,12 @@ from difflib import SequenceMatcher
 
 from jellyfish import levenshtein_distance, metaphone
 
-from saywell.agent.errors import SaywellError
 from saywell.agent.model.chat import Chat, ContextOverflow
 from saywell.agent.model.isolated import RanOn, ask_about
-from saywell.agent.narrator.cues import DENIAL
-from saywell.agent.narrator.quantities import quantities
-from saywell.agent.terms import read_terms
+from saywell.app.speech.narration.cues import DENIAL
+from saywell.app.speech.narration.quantities import quantities
+from saywell.app.system.errors import SaywellError
+from saywell.app.words.terms import read_terms
 from saywell.resources import read_text
 
 CLEANUP_SECONDS = 2.0  # the user waits this long before the agent even has their words

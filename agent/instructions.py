@@ -1,6 +1,6 @@
 """What an agent is told, apart from the user's words."""
 
-from saywell.agent.port import Request
+from saywell.app.ports.agent import Request
 from saywell.resources import read_text
 
 DENIED = "The user declined this call, so it was not run. Do not try it again unless they ask."

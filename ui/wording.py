@@ -8,8 +8,9 @@ import unicodedata
 from dataclasses import replace
 from datetime import date, datetime
 
-from saywell.ui.intents import Switch
-from saywell.ui.view import Activity, Delivery, Discretion, JobStatus, Origin, Source, Status
+from saywell.app.conversation.intents import Switch
+from saywell.app.conversation.turns import Delivery, JobStatus, Origin, Source
+from saywell.app.conversation.updates import Activity, Discretion, Status
 
 ACTIVITIES = {
     Activity.IDLE: "Ready",

@@ -6,10 +6,10 @@ from contextlib import aclosing
 from pathlib import Path
 
 from saywell.agent.acp.session import Session
-from saywell.agent.attempt import Attempt
-from saywell.agent.children import search_path
-from saywell.agent.paths import expanded
-from saywell.agent.port import AgentEvent, Approve, Bookmark, Request, deny
+from saywell.app.ports.agent import AgentEvent, Approve, Bookmark, Request, deny
+from saywell.app.system.attempt import Attempt
+from saywell.app.system.children import search_path
+from saywell.app.system.paths import expanded
 
 _OUR_KEY = "SAYWELL_API_KEY"  # for the user's model server, and no business of an agent's
 

@@ -7,8 +7,8 @@ from acp.schema import AgentMessageChunk
 
 from saywell.agent.acp.keys import Keys
 from saywell.agent.acp.output import Output
-from saywell.agent.port import Aborted, AgentEvent, Approve, Finished
-from saywell.agent.text import error_message
+from saywell.app.ports.agent import Aborted, AgentEvent, Approve, Finished
+from saywell.app.system.text import error_message
 
 QUIET_SECONDS = 1.5  # longer than the gaps in a model's stream, and short enough to wait for
 SEND_WAIT_SECONDS = 3.0  # a user's turn waits no longer for that quiet

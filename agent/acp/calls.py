@@ -17,8 +17,8 @@ from acp.schema import (
 
 from saywell.agent.acp.keys import Keys
 from saywell.agent.diffs import diff
-from saywell.agent.port import ToolCall, ToolResult, Verdict
-from saywell.agent.text import storable, tool_output
+from saywell.app.conversation.tools import ToolCall, ToolResult, Verdict
+from saywell.app.system.text import storable, tool_output
 
 MAX_NAME_CHARS = 64  # what models allow for a tool's name
 

@@ -23,7 +23,7 @@ from saywell.agent.acp import ambient
 from saywell.agent.acp.ambient import Ambient
 from saywell.agent.acp.keys import Keys
 from saywell.agent.acp.output import Output, Update
-from saywell.agent.port import Aborted, AgentEvent, Approve
+from saywell.app.ports.agent import Aborted, AgentEvent, Approve
 
 HUSH_SECONDS = 0.25  # of quiet, after which no more of a stopped turn or a replayed history is expected
 REMEMBERED_CALLS = 1000  # that have ended with their turn; a late update is about one of the latest

@@ -8,8 +8,8 @@ from acp.schema import InitializeResponse
 
 from saywell.agent.acp.keys import Keys
 from saywell.agent.acp.presets import PRESETS
-from saywell.agent.port import AgentError
-from saywell.agent.text import error_message
+from saywell.app.system.errors import AgentError
+from saywell.app.system.text import error_message
 
 QUOTED_LINES = 3  # of a failed program's last words
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from saywell.agent.text import SEARCHED_CHARS, quoted
+from saywell.app.system.text import SEARCHED_CHARS, quoted
 
 MIN_KEY_CHARS = 8  # a shorter value is a switch or a placeholder, and hiding it would garble other words
 

@@ -3,10 +3,10 @@
 import time
 from collections.abc import Callable
 
-from saywell.agent.endings import Ending, ending
-from saywell.agent.marks import Marks
-from saywell.agent.port import Reasoning, Retracted, Text
-from saywell.agent.text import Mender
+from saywell.app.ports.agent import Reasoning, Retracted, Text
+from saywell.app.speech.endings import Ending, ending
+from saywell.app.speech.marks import Marks
+from saywell.app.system.text import Mender
 
 RETRY_SECONDS = 1.5  # OpenCode waits two before it asks its model again, and then writes on with no sign
 OPENING_CHARS = 12  # two or three words, with which a second attempt begins as the first did

@@ -23,9 +23,10 @@ from saywell.agent.acp import calls, signs
 from saywell.agent.acp.calls import Call
 from saywell.agent.acp.keys import Keys
 from saywell.agent.acp.messages import Messages, Paragraphs
-from saywell.agent.endings import Ending
-from saywell.agent.port import AgentEvent, Approve, Plan, Reasoning, ToolCall, Verdict
-from saywell.agent.text import SEARCHED_CHARS, storable
+from saywell.app.conversation.tools import Plan, ToolCall, Verdict
+from saywell.app.ports.agent import AgentEvent, Approve, Reasoning
+from saywell.app.speech.endings import Ending
+from saywell.app.system.text import SEARCHED_CHARS, storable
 
 DETAILS_SECONDS = 0.1  # OpenCode may send a call's full arguments just after it has asked about it
 

@@ -3,7 +3,7 @@
 import shutil
 from dataclasses import dataclass
 
-from saywell.agent.children import search_path
+from saywell.app.system.children import search_path
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,8 +12,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self, cast
 
-from saywell.agent.children import FAMILY_FLAGS, Family, watched
-from saywell.agent.port import AgentError
+from saywell.app.system.children import FAMILY_FLAGS, Family, watched
+from saywell.app.system.errors import AgentError
 
 MAX_LINE_BYTES = 64 * 2**20  # an image or a whole file, several times over
 MAX_JUNK_LINES = 1000  # in a row; real agents print a banner or a stray log line, and go on working

@@ -19,19 +19,11 @@ from saywell.agent.acp.failures import Failures, LoginNeeded
 from saywell.agent.acp.keys import Keys
 from saywell.agent.acp.output import Output
 from saywell.agent.acp.program import Program
-from saywell.agent.endings import Ending
 from saywell.agent.instructions import aside
-from saywell.agent.port import (
-    Accepted,
-    AgentError,
-    AgentEvent,
-    Approve,
-    Finished,
-    Request,
-    ToolCall,
-    Verdict,
-    is_slash_command,
-)
+from saywell.app.conversation.tools import ToolCall, Verdict
+from saywell.app.ports.agent import Accepted, AgentEvent, Approve, Finished, Request, is_slash_command
+from saywell.app.speech.endings import Ending
+from saywell.app.system.errors import AgentError
 
 HELLO_SECONDS = 60.0  # npx may have to fetch the agent first
 OPEN_SECONDS = 120.0  # it starts its own MCP servers, and may read a long history

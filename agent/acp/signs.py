@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from saywell.agent.text import error_words
+from saywell.app.system.text import error_words
 
 Meta = Mapping[str, object] | None
 

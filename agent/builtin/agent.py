@@ -7,12 +7,13 @@ from dataclasses import replace
 from saywell.agent.builtin.catalogue import Listed, resolve
 from saywell.agent.builtin.chat import BuiltinChat
 from saywell.agent.builtin.turn import BuiltinLayout, SmallLayout, TurnChat
-from saywell.agent.hub import OnProgress
 from saywell.agent.model.agent import ModelAgent
 from saywell.agent.model.chat import UserMessage
 from saywell.agent.model.layout import Layout
-from saywell.agent.port import AgentError, AgentEvent, Approve, Request
 from saywell.agent.tools.toolbox import Toolbox
+from saywell.app.ports.agent import AgentEvent, Approve, Request
+from saywell.app.system.errors import AgentError
+from saywell.app.system.models.hub import OnProgress
 
 CAVEAT = (
     "{label} is a very small model that runs on this computer. It shows how Saywell works, but it is "

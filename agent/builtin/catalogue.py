@@ -8,9 +8,9 @@ from pathlib import Path
 
 import psutil
 
-from saywell.agent import hub
-from saywell.agent.errors import SaywellError
-from saywell.agent.paths import expanded
+from saywell.app.system.errors import SaywellError
+from saywell.app.system.models import hub
+from saywell.app.system.paths import expanded
 from saywell.resources import read_text
 
 AUTO = "auto"
@@ -33,7 +33,7 @@ class Listed:
     def locate(self, progress: hub.OnProgress) -> Path:
         def make(sources: Path, draft: Path, meter: hub.Meter) -> None:
             from saywell.agent.builtin.convert import FILES, convert
-            from saywell.agent.checkpoint import converting
+            from saywell.app.system.models.checkpoint import converting
 
             for name in FILES:
                 hub.fetch(self.repo, name, progress, into=sources)

@@ -9,15 +9,15 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from saywell.agent.attempt import Attempt
 from saywell.agent.builtin.catalogue import Listed, Model, cores
 from saywell.agent.builtin.server import Server
-from saywell.agent.hub import Download, OnProgress
 from saywell.agent.model.chat import ChatEvent, Message
 from saywell.agent.model.endpoint import Endpoint
-from saywell.agent.model.openai import OpenAIChat
-from saywell.agent.port import AgentError
+from saywell.agent.openai.chat import OpenAIChat
 from saywell.agent.tools.spec import ToolSpec
+from saywell.app.system.attempt import Attempt
+from saywell.app.system.errors import AgentError
+from saywell.app.system.models.hub import Download, OnProgress
 
 LISTED_CONTEXT_TOKENS = 4096  # a small model loses the thread before this, and a CPU rereads it slowly
 OWN_CONTEXT_TOKENS = 16384  # room for tools and their results, in about 2 GB for an 8B model

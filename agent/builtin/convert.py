@@ -6,8 +6,8 @@ from typing import Any
 import gguf
 import numpy as np
 
-from saywell.agent.checkpoint import WEIGHTS, Tensor, read_json, read_tensors
-from saywell.agent.hub import Meter
+from saywell.app.system.models.checkpoint import WEIGHTS, Tensor, read_json, read_tensors
+from saywell.app.system.models.hub import Meter
 
 FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", WEIGHTS)
 

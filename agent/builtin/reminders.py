@@ -7,7 +7,7 @@ declines to name the capital of Australia. So a reminder goes only with words th
 import re
 from datetime import datetime
 
-from saywell.agent.port import Request
+from saywell.app.ports.agent import Request
 
 MAX_WORDS_CHARS = 300  # longer text is no such request, and may well mention the weather in passing
 

@@ -10,8 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from saywell.agent.builtin.child import COMMAND
-from saywell.agent.children import NO_CONSOLE
-from saywell.agent.port import AgentError
+from saywell.app.system.children import NO_CONSOLE
+from saywell.app.system.errors import AgentError
 
 LOAD_SECONDS = 600  # tens of gigabytes from a slow disk
 EXIT_SECONDS = 5  # the guard ends its server at once, so this is for a guard that is itself stuck

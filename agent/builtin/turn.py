@@ -12,13 +12,14 @@ from datetime import datetime
 from typing import Any
 
 from saywell.agent.builtin.chat import BuiltinChat
-from saywell.agent.builtin.quoting import grammar, quotations
 from saywell.agent.builtin.reminders import reminders
-from saywell.agent.marks import read_marks
 from saywell.agent.model.chat import AssistantMessage, ChatEvent, Message, SystemMessage, UserMessage
 from saywell.agent.model.layout import Layout
-from saywell.agent.port import AgentError, Exchange, Request, Text
 from saywell.agent.tools.spec import ToolSpec
+from saywell.app.ports.agent import Exchange, Request, Text
+from saywell.app.speech.marks import read_marks
+from saywell.app.speech.quoting import grammar, quotations
+from saywell.app.system.errors import AgentError
 from saywell.resources import read_text
 
 ASK_FOR_SPEECH = "Say it briefly."

@@ -4,14 +4,15 @@ import asyncio
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing, suppress
 
-from saywell.agent.attempt import Attempt
 from saywell.agent.letta import directory
 from saywell.agent.letta.connection import Connection
 from saywell.agent.letta.conversation import Conversation
 from saywell.agent.letta.server import Server
 from saywell.agent.letta.wire import Scope
-from saywell.agent.port import AgentError, AgentEvent, Approve, Bookmark, Request, deny
-from saywell.agent.sleep import SleepWatch
+from saywell.app.ports.agent import AgentEvent, Approve, Bookmark, Request, deny
+from saywell.app.system.attempt import Attempt
+from saywell.app.system.errors import AgentError
+from saywell.app.system.sleep import SleepWatch
 
 # Background results reach only a client that is connected, so a lost connection is not left to the next turn.
 FIRST_RECONNECT_SECONDS = 1.0  # about as long as a server takes to restart

@@ -9,7 +9,9 @@ from saywell.agent.instructions import DENIED
 from saywell.agent.letta.connection import Connection
 from saywell.agent.letta.turn import Turn
 from saywell.agent.letta.wire import ControlRequest, Permission
-from saywell.agent.port import AgentError, Approve, ToolCall, Verdict
+from saywell.app.conversation.tools import ToolCall, Verdict
+from saywell.app.ports.agent import Approve
+from saywell.app.system.errors import AgentError
 
 
 class Approvals:

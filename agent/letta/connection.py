@@ -11,8 +11,8 @@ import aiohttp
 
 from saywell.agent.letta.server import Server
 from saywell.agent.letta.wire import Answer, Frame, read_frame
-from saywell.agent.port import AgentError
-from saywell.agent.tools.address import is_loopback
+from saywell.app.system.errors import AgentError
+from saywell.app.system.loopback import is_loopback
 
 CONNECT_SECONDS = 10.0  # a server that takes longer is not there
 ANSWER_SECONDS = 60.0  # a command may wait for the server to load its tools, or for Letta's cloud

@@ -10,7 +10,8 @@ from saywell.agent.letta.connection import Connection
 from saywell.agent.letta.message import Message
 from saywell.agent.letta.router import Router
 from saywell.agent.letta.wire import Answer, Frame, Scope
-from saywell.agent.port import Aborted, AgentError, AgentEvent, Approve, Finished, Request
+from saywell.app.ports.agent import Aborted, AgentEvent, Approve, Finished, Request
+from saywell.app.system.errors import AgentError
 
 STALL_SECONDS = 300.0  # without one frame; a local model may load, or a hosted one think, for minutes
 TOOL_STALL_SECONDS = 3600.0  # a build or a subagent may work in silence for far longer

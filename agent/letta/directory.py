@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from saywell.agent.letta.connection import Connection
 from saywell.agent.letta.wire import Named
-from saywell.agent.port import AgentError
-from saywell.agent.text import storable
+from saywell.app.system.errors import AgentError
+from saywell.app.system.text import storable
 
 PAGE_SIZE = 50  # each agent comes with its whole memory
 MAX_AGENTS = 2_000  # more are a fleet, whose members go by their ids

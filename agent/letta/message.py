@@ -6,7 +6,8 @@ from typing import Any
 
 from saywell.agent.instructions import aside
 from saywell.agent.letta.turn import Turn
-from saywell.agent.port import Aborted, Accepted, AgentEvent, Approve, Finished, Request, ToolCall, Verdict
+from saywell.app.conversation.tools import ToolCall, Verdict
+from saywell.app.ports.agent import Aborted, Accepted, AgentEvent, Approve, Finished, Request
 
 _PREFIX = "saywell-"  # by which an earlier connection's messages are known too
 

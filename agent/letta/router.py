@@ -13,7 +13,7 @@ from saywell.agent.letta.approvals import Approvals
 from saywell.agent.letta.message import Message, is_ours
 from saywell.agent.letta.server import Server
 from saywell.agent.letta.turn import Turn
-from saywell.agent.port import Aborted, AgentEvent, Approve, Finished
+from saywell.app.ports.agent import Aborted, AgentEvent, Approve, Finished
 
 REMEMBERED_ENDS = 64  # of runs and messages; a straggler belongs to the very latest
 MAX_HELD_FRAMES = 10_000  # a run's status is late by a few frames; past this it will never come

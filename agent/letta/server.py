@@ -6,8 +6,8 @@ from http import HTTPStatus
 import aiohttp
 from yarl import URL
 
-from saywell.agent.port import AgentError
-from saywell.agent.text import quoted
+from saywell.app.system.errors import AgentError
+from saywell.app.system.text import quoted
 
 _SCHEMES = {"ws": "ws", "wss": "wss", "http": "ws", "https": "wss"}
 _STOP_REASONS = {

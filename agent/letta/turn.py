@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from saywell.agent.diffs import hunk_head, unified
 from saywell.agent.letta.wire import CallPiece, Delta, Diff, Permission, Return, text_of
 from saywell.agent.model.chat import MAX_REPLY_CHARS
-from saywell.agent.port import AgentEvent, Approve, Reasoning, Retracted, Text, ToolCall, ToolResult
-from saywell.agent.text import Mender, storable, tool_output
+from saywell.app.conversation.tools import ToolCall, ToolResult
+from saywell.app.ports.agent import AgentEvent, Approve, Reasoning, Retracted, Text
+from saywell.app.system.text import Mender, storable, tool_output
 
 _PROGRESS = "synthetic-tool-return-stream-"  # a running command's output so far, dressed as its result
 _DIFF_SIGNS = {"add": "+", "remove": "-"}

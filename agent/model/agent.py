@@ -15,8 +15,9 @@ from saywell.agent.model.chat import (
 )
 from saywell.agent.model.fitting import Draft, Prompt, prompt_budget
 from saywell.agent.model.layout import Layout
-from saywell.agent.port import Accepted, AgentError, AgentEvent, Approve, Finished, Request
 from saywell.agent.tools.toolbox import Toolbox
+from saywell.app.ports.agent import Accepted, AgentEvent, Approve, Finished, Request
+from saywell.app.system.errors import AgentError
 
 MAX_TOOL_CALLS = 50  # in one reply: room for real research, and an end to a model that loops
 SHRINK = 2 / 3  # of a refused prompt is sent next: few tries, and little history lost for nothing

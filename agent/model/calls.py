@@ -7,13 +7,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from saywell.agent.errors import SaywellError
 from saywell.agent.instructions import DENIED
-from saywell.agent.port import Approve, AppTool, Request, ToolCall, ToolResult, Verdict
-from saywell.agent.text import tool_output
 from saywell.agent.tools.config import TOOL_SECONDS
 from saywell.agent.tools.spec import ToolError, ToolSpec, parse_arguments
 from saywell.agent.tools.toolbox import Toolbox
+from saywell.app.conversation.tools import ToolCall, ToolResult, Verdict
+from saywell.app.ports.agent import Approve, AppTool, Request
+from saywell.app.system.errors import SaywellError
+from saywell.app.system.text import tool_output
 
 log = logging.getLogger(__name__)
 

@@ -4,8 +4,10 @@ from collections.abc import AsyncGenerator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from saywell.agent.port import Accepted, AgentError, Reasoning, Text, ToolCall, ToolResult
 from saywell.agent.tools.spec import ToolSpec
+from saywell.app.conversation.tools import ToolCall, ToolResult
+from saywell.app.ports.agent import Accepted, Reasoning, Text
+from saywell.app.system.errors import AgentError
 
 MAX_REPLY_CHARS = 16_000_000  # text, reasoning and arguments: far past any model, well within memory
 

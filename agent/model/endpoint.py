@@ -10,9 +10,9 @@ from typing import Any
 import httpx
 from httpx_sse import EventSource, ServerSentEvent
 
-from saywell.agent.connections import Pool, http_url
 from saywell.agent.model.chat import MAX_REPLY_CHARS, ReplyTooLong
-from saywell.agent.port import AgentError
+from saywell.app.system.connections import Pool, http_url
+from saywell.app.system.errors import AgentError
 
 CONNECT_SECONDS = 10.0  # a server that takes longer is not there
 STALL_SECONDS = 300.0  # without one byte; a local model may load, or a hosted one think, for minutes

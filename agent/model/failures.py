@@ -7,8 +7,8 @@ from difflib import get_close_matches
 from http import HTTPStatus
 
 from saywell.agent.model.endpoint import MODEL_SERVER, NotAStream, Party
-from saywell.agent.port import AgentError
-from saywell.agent.text import SEARCHED_CHARS, error_message, quoted
+from saywell.app.system.errors import AgentError
+from saywell.app.system.text import SEARCHED_CHARS, error_message, quoted
 
 MAX_LISTED_MODELS = 10  # a router has hundreds, so the nearest names are listed
 OVERLOADED = 529  # Anthropic's own status

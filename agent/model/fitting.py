@@ -13,8 +13,10 @@ from itertools import accumulate
 from saywell.agent.model.chat import Message, UserMessage
 from saywell.agent.model.layout import Layout
 from saywell.agent.model.tokens import clip, message_tokens, spec_tokens, text_tokens
-from saywell.agent.port import AgentError, Exchange, Request, ToolResult
 from saywell.agent.tools.spec import ToolSpec
+from saywell.app.conversation.tools import ToolResult
+from saywell.app.ports.agent import Exchange, Request
+from saywell.app.system.errors import AgentError
 
 ASSUMED_CONTEXT_TOKENS = 128_000  # usual for hosted models, which do not tell; a refusal corrects it
 REPLY_SHARE = 1 / 4  # of the context is kept free for the reply

@@ -4,11 +4,11 @@ import re
 from collections.abc import Mapping
 from contextlib import aclosing
 
-from saywell.agent.marks import Marks
 from saywell.agent.model.chat import Chat, ContextOverflow, Message, SystemMessage, UserMessage
 from saywell.agent.model.fitting import prompt_budget
 from saywell.agent.model.tokens import message_tokens
-from saywell.agent.port import Text
+from saywell.app.ports.agent import Text
+from saywell.app.speech.marks import Marks
 
 
 class RanOn(Exception):

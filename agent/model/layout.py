@@ -2,7 +2,7 @@
 
 from saywell.agent.instructions import aside
 from saywell.agent.model.chat import AssistantMessage, Message, SystemMessage, UserMessage
-from saywell.agent.port import Exchange, Request
+from saywell.app.ports.agent import Exchange, Request
 
 NO_RESPONSE = "(No response.)"  # servers refuse an empty message, and templates two user messages in a row
 

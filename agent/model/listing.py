@@ -4,8 +4,8 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 from saywell.agent.model.endpoint import LOOKUP_SECONDS, Endpoint, NotAStream, Unreachable
-from saywell.agent.port import AgentError
-from saywell.agent.text import storable
+from saywell.app.system.errors import AgentError
+from saywell.app.system.text import storable
 
 LIST_SECONDS = 15.0  # for each page of a list that the user is waiting for
 MAX_PAGES = 50  # a thousand models at Anthropic's twenty a page

@@ -11,7 +11,7 @@ from typing import Any
 from saywell.agent.model.chat import AssistantMessage, Message, SystemMessage, UserMessage
 from saywell.agent.model.discovery import OLLAMA_LOAD_SECONDS
 from saywell.agent.model.endpoint import Endpoint, NotAStream
-from saywell.agent.model.openai_wire import encode_message, encode_tool
+from saywell.agent.openai.wire import encode_message, encode_tool
 from saywell.agent.tools.spec import ToolSpec
 
 TEMPLATE_TOKENS = 512  # more than a chat template adds by itself

@@ -7,7 +7,6 @@ from typing import Any
 
 from httpx_sse import ServerSentEvent
 
-from saywell.agent.connections import check_key
 from saywell.agent.model import ollama
 from saywell.agent.model.chat import ContextOverflow, Message
 from saywell.agent.model.discovery import OLLAMA_DEFAULT_TOKENS, Discovery, discover
@@ -16,8 +15,10 @@ from saywell.agent.model.failures import Failures, is_overflow, may_be_wrong_mod
 from saywell.agent.model.listing import list_entries, look_up_entries, names
 from saywell.agent.model.tokens import message_tokens, spec_tokens
 from saywell.agent.model.wire import Completion
-from saywell.agent.port import Accepted, AgentError, Reasoning, Text
 from saywell.agent.tools.spec import ToolSpec
+from saywell.app.ports.agent import Accepted, Reasoning, Text
+from saywell.app.system.connections import check_key
+from saywell.app.system.errors import AgentError
 
 DISCOVERY_WAIT_SECONDS = 0.25  # once: a local server answers well within it, and the rest go on unwaited
 AFTER_FINISH_SECONDS = 2.0  # an error may still follow the stop reason; some servers never end the stream

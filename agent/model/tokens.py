@@ -6,8 +6,8 @@ import string
 from collections.abc import Iterable
 
 from saywell.agent.model.chat import AssistantMessage, Message
-from saywell.agent.port import ToolResult
 from saywell.agent.tools.spec import ToolSpec
+from saywell.app.conversation.tools import ToolResult
 
 LETTERS_PER_TOKEN = 3.5  # English runs at over four, spaces included; other languages at fewer
 FRAME_TOKENS = 8  # the role markers that a chat template puts around each message, call and tool

@@ -8,8 +8,10 @@ from pydantic import BaseModel
 
 from saywell.agent.model.chat import MAX_REPLY_CHARS, ContextOverflow, ReplyTooLong
 from saywell.agent.model.failures import Failures, is_overflow
-from saywell.agent.port import AgentError, Reasoning, Text, ToolCall
 from saywell.agent.tools.spec import ToolError, ToolSpec, is_valid_name, parse_arguments
+from saywell.app.conversation.tools import ToolCall
+from saywell.app.ports.agent import Reasoning, Text
+from saywell.app.system.errors import AgentError
 
 NO_OUTPUT = "(No output.)"
 TOKEN_LIMIT = "The model hit its token limit before it finished. Ask for less, or raise the limit."

@@ -3,11 +3,11 @@
 import asyncio
 import re
 
-from saywell.agent.errors import SaywellError
 from saywell.agent.model.chat import Chat, ContextOverflow
 from saywell.agent.model.isolated import RanOn, ask_about
-from saywell.agent.narrator.checks import objection
-from saywell.agent.narrator.claims import sentences, words
+from saywell.app.speech.narration.checks import objection
+from saywell.app.speech.narration.claims import sentences, words
+from saywell.app.system.errors import SaywellError
 from saywell.resources import read_text
 
 NARRATION_SECONDS = 20.0  # by then the user has read the response, and is better served by the notice

@@ -11,7 +11,7 @@ from typing import Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from saywell.agent.errors import SaywellError
+from saywell.app.system.errors import SaywellError
 
 TOOL_SECONDS = 120.0  # long enough for a slow search; a hung tool still frees the turn
 

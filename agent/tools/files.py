@@ -6,11 +6,11 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from saywell.agent.errors import SaywellError
-from saywell.agent.paths import expanded
 from saywell.agent.tools import exclusions, jsonc
 from saywell.agent.tools.config import McpServer
 from saywell.agent.tools.jsonc import at, members
+from saywell.app.system.errors import SaywellError
+from saywell.app.system.paths import expanded
 
 _LISTS = ("mcpServers", "servers", "mcp.servers", "context_servers")
 # Each field's names. Cline nests them under "transport", and older versions of Zed under "command".

@@ -11,9 +11,9 @@ from typing import Any
 
 from mcp.client.stdio import StdioServerParameters, stdio_client
 
-from saywell.agent.children import search_path, watched
-from saywell.agent.errors import SaywellError
 from saywell.agent.tools.config import McpServer
+from saywell.app.system.children import search_path, watched
+from saywell.app.system.errors import SaywellError
 
 KEPT_STDERR_BYTES = 8192  # the end of a traceback
 STDERR_END_SECONDS = 0.5  # for the last words of a dead server, whose own children may hold the pipe open

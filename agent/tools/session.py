@@ -14,12 +14,12 @@ from mcp import Client
 from mcp.shared.exceptions import ConnectionClosedError, MCPError
 from mcp_types import Implementation
 
-from saywell.agent.errors import SaywellError
-from saywell.agent.text import quoted
 from saywell.agent.tools.config import McpServer
 from saywell.agent.tools.program import Program
 from saywell.agent.tools.remote import Remote
 from saywell.agent.tools.spec import ToolSpec
+from saywell.app.system.errors import SaywellError
+from saywell.app.system.text import quoted
 
 START_SECONDS = 60.0  # npx and uvx download the server on its first start
 MIN_SECRET_CHARS = 8  # shorter settings, such as "true", are not keys

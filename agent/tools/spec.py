@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from saywell.agent.errors import SaywellError
+from saywell.app.system.errors import SaywellError
 
 MAX_NAME_CHARS = 64  # what the OpenAI and Gemini APIs accept
 _DIGEST_CHARS = 10  # 40 bits: no two of a user's tools share one by chance

@@ -5,8 +5,9 @@ from dataclasses import replace
 from typing import Literal
 
 from saywell.agent.model.chat import MAX_REPLY_CHARS, ReplyTooLong
-from saywell.agent.port import AgentEvent, Marked, Reasoning, Retracted, Text, ToolCall, ToolResult
-from saywell.agent.text import storable, tool_output
+from saywell.app.conversation.tools import ToolCall, ToolResult
+from saywell.app.ports.agent import AgentEvent, Marked, Reasoning, Retracted, Text
+from saywell.app.system.text import storable, tool_output
 
 # The names of an AG-UI CUSTOM event, and of an AI SDK part after its "data-". The value is {"text": "…"}.
 MARKS: dict[str, Literal["spoken", "question"]] = {"saywell-spoken": "spoken", "saywell-question": "question"}

@@ -9,21 +9,14 @@ from typing import ClassVar
 from saywell.agent.instructions import DENIED, aside
 from saywell.agent.model.agent import MAX_TOOL_CALLS
 from saywell.agent.model.calls import Calls
-from saywell.agent.port import (
-    Accepted,
-    AgentError,
-    AgentEvent,
-    Approve,
-    Bookmark,
-    Finished,
-    Request,
-    Verdict,
-)
 from saywell.agent.tools.toolbox import Toolbox
 from saywell.agent.web.activity import Activity
 from saywell.agent.web.dialogue import Approval, ClientCall, Dialogue, Opening, new_id
 from saywell.agent.web.history import recall
 from saywell.agent.web.server import Server
+from saywell.app.conversation.tools import Verdict
+from saywell.app.ports.agent import Accepted, AgentEvent, Approve, Bookmark, Finished, Request
+from saywell.app.system.errors import AgentError
 
 # Bounds memory, since events are kept to be sent back. Generous: some servers wrap each token in kilobytes.
 MAX_STREAM_CHARS = 256_000_000

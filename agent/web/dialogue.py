@@ -9,8 +9,9 @@ from pydantic import BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
 
 from saywell.agent.model.chat import Message, UserMessage
-from saywell.agent.port import AgentError, ToolCall, ToolResult
 from saywell.agent.tools.spec import ToolSpec
+from saywell.app.conversation.tools import ToolCall, ToolResult
+from saywell.app.system.errors import AgentError
 
 Json = dict[str, Any]
 

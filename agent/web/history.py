@@ -7,7 +7,8 @@ from saywell.agent.model.chat import AssistantMessage, Message
 from saywell.agent.model.fitting import Draft
 from saywell.agent.model.layout import Layout
 from saywell.agent.model.wire import repeatable
-from saywell.agent.port import Request, ToolResult
+from saywell.app.conversation.tools import ToolResult
+from saywell.app.ports.agent import Request
 
 # Neither protocol tells its model's context. This leaves room in one of 32,000 tokens.
 HISTORY_TOKENS = 20_000

@@ -5,11 +5,12 @@ from collections.abc import AsyncGenerator, Callable
 from http import HTTPStatus
 from urllib.parse import urlsplit
 
-from saywell.agent.connections import check_key
 from saywell.agent.model.endpoint import Endpoint, NotAStream, Party
 from saywell.agent.model.failures import Failures, may_be_wrong_model
-from saywell.agent.port import Accepted, AgentError
 from saywell.agent.web.dialogue import Json
+from saywell.app.ports.agent import Accepted
+from saywell.app.system.connections import check_key
+from saywell.app.system.errors import AgentError
 
 AFTER_FINISH_SECONDS = 2.0  # an error or a data part may still follow; a few servers never end the stream
 

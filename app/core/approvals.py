@@ -3,17 +3,17 @@
 import math
 from dataclasses import dataclass, replace
 
-from saywell.agent.port import ToolCall
-from saywell.app.core.phrases import phrase, tool_name
-from saywell.app.core.read_out import read_out
-from saywell.ui.view import Approval
+from saywell.app.conversation.tools import ToolCall
+from saywell.app.conversation.turns import Approval
+from saywell.app.speech.phrases import phrase, tool_name
+from saywell.app.speech.read_out import read_out
 
 # After this, a "yes" is more likely meant for something else.
 ANSWER_WINDOW = 15.0
 
 
 @dataclass(frozen=True, slots=True)
-class Ask:
+class ApprovalRequest:
     view: Approval
     agent: str
     work: int
@@ -22,29 +22,31 @@ class Ask:
 
 @dataclass(frozen=True, slots=True)
 class Approvals:
-    asks: tuple[Ask, ...] = ()
+    requests: tuple[ApprovalRequest, ...] = ()
     announced: bool = False  # the first one's request has been queued to be spoken
     window_end: float = -math.inf  # and that again, once anything else has been spoken
 
     @property
-    def current(self) -> Ask | None:
-        return self.asks[0] if self.asks else None
+    def current(self) -> ApprovalRequest | None:
+        return self.requests[0] if self.requests else None
 
     def answerable(self, now: float) -> int | None:
         return self.current.view.id if self.current and now < self.window_end else None
 
-    def add(self, ask: Ask) -> "Approvals":
-        return replace(self, asks=(*self.asks, ask))
+    def add(self, ask: ApprovalRequest) -> "Approvals":
+        return replace(self, requests=(*self.requests, ask))
 
-    def without(self, ask: Ask) -> "Approvals":
-        rest = tuple(other for other in self.asks if other is not ask)
-        return Approvals(rest) if ask is self.current else replace(self, asks=rest)
+    def without(self, ask: ApprovalRequest) -> "Approvals":
+        rest = tuple(other for other in self.requests if other is not ask)
+        return Approvals(rest) if ask is self.current else replace(self, requests=rest)
 
 
-def ask_for(number: int, agent: str, work: int, call: ToolCall, asker: str, project: str) -> Ask:
+def request_for(
+    number: int, agent: str, work: int, call: ToolCall, asker: str, project: str
+) -> ApprovalRequest:
     who = asker or phrase("the_agent")
     if action := read_out(call, project):
         spoken = phrase("approval", who=who, action=action)
     else:
         spoken = phrase("approval_needs_click", who=who, tool=tool_name(call.name))
-    return Ask(Approval(number, call, asker, by_voice=action is not None), agent, work, spoken)
+    return ApprovalRequest(Approval(number, call, asker, by_voice=action is not None), agent, work, spoken)

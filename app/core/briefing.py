@@ -2,11 +2,12 @@
 
 import json
 
-from saywell.agent.port import Exchange, Request, ToolResult
+from saywell.app.conversation.tools import ToolResult
+from saywell.app.conversation.turns import Job, JobStatus, Origin, Outcome, Source, Turn
 from saywell.app.core.effects import RunJob, RunTurn
-from saywell.app.core.phrases import phrase
 from saywell.app.journal.conversation import Conversation
-from saywell.ui.view import Job, JobStatus, Origin, Outcome, Source, Turn
+from saywell.app.ports.agent import Exchange, Request
+from saywell.app.speech.phrases import phrase
 
 _LONGEST_NOTE_BYTES = 256_000
 _PREVIEW_CHARACTERS = 500

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from saywell.app.conversation.intents import Switch
+from saywell.app.conversation.tools import Verdict
+from saywell.app.conversation.updates import Alert, Draft, LiveWords
 from saywell.app.journal.entries import Entry
-from saywell.ui.intents import Switch, Verdict
-from saywell.ui.view import Alert, Draft, LiveWords
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +35,7 @@ class AnswerApproval:
 
 
 @dataclass(frozen=True, slots=True)
-class AnswerQuery:
+class AnswerAsk:
     ticket: int
     text: str | None
 
@@ -102,7 +103,7 @@ class Remember:
 
 
 Action = (
-    RunTurn | RunJob | CancelWork | AnswerApproval | AnswerQuery | Switched | Narrate
+    RunTurn | RunJob | CancelWork | AnswerApproval | AnswerAsk | Switched | Narrate
     | Prepare | Play | Silence | SetDevices | Remember | Draft | Alert
     | Cue | CleanUp | LiveWords
 )  # fmt: skip

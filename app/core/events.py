@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from saywell.agent.port import AgentEvent, ToolCall
-from saywell.app.core.state import Options
-from saywell.ui.intents import Act
-from saywell.ui.view import Discretion
+from saywell.app.conversation.intents import Act
+from saywell.app.conversation.tools import ToolCall
+from saywell.app.conversation.updates import Discretion
+from saywell.app.core.state import AgentOptions
+from saywell.app.ports.agent import AgentEvent
 
 BETWEEN_TURNS = 0  # the number of no turn and no job
 
@@ -22,12 +23,12 @@ class Closing:
 
 
 @dataclass(frozen=True, slots=True)
-class Vacated:
+class ConversationLeft:
     """The desk's conversation is about to be left. Whatever is open in it ends."""
 
 
 @dataclass(frozen=True, slots=True)
-class Seated:
+class ConversationOpened:
     """The desk has another conversation, whose journal has been read."""
 
 
@@ -35,7 +36,7 @@ class Seated:
 class Configured:
     """The agents that there are from now on. One that is left out has been vacated."""
 
-    options: Mapping[str, Options]
+    options: Mapping[str, AgentOptions]
     active: str
 
 
@@ -133,7 +134,7 @@ class ApprovalWithdrawn:
 
 
 @dataclass(frozen=True, slots=True)
-class Bookmarked:
+class BookmarkChanged:
     keeper: str
     token: str
 
@@ -171,13 +172,13 @@ class Notified:
 
 
 @dataclass(frozen=True, slots=True)
-class Queried:
+class AskReceived:
     ticket: int
     text: str
 
 
 @dataclass(frozen=True, slots=True)
-class QueryExpired:
+class AskExpired:
     """Its time is up, or its asker has gone."""
 
     ticket: int
@@ -206,11 +207,11 @@ class PlaybackEnded:
 
 
 Event = (
-    Act | Opened | Closing | Vacated | Seated | Configured | Tick
+    Act | Opened | Closing | ConversationLeft | ConversationOpened | Configured | Tick
     | MicrophoneChanged | SpeakerLost | KeyExpired | Discreet
     | CaptureBegan | HeardSoFar | CaptureEnded | Transcribed | Overheard | Said
     | Requested | FromAgent | ApprovalNeeded | WorkEnded | Delegated | NoteSent
-    | ApprovalWithdrawn | Bookmarked | Unprompted | Notified | Queried | QueryExpired
+    | ApprovalWithdrawn | BookmarkChanged | Unprompted | Notified | AskReceived | AskExpired
     | Narrated | SentenceBegan | PlaybackEnded
 )  # fmt: skip
 

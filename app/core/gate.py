@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from saywell.agent.endings import Ending, ending
-from saywell.agent.marks import Marks
-from saywell.agent.written_calls import is_written_call
-from saywell.app.core.phrases import phrase
+from saywell.app.speech.endings import Ending, ending
+from saywell.app.speech.marks import Marks
+from saywell.app.speech.phrases import phrase
+from saywell.app.speech.written_calls import is_written_call
 
 
 @dataclass(frozen=True, slots=True)

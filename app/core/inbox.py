@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from saywell.ui.view import Origin
+from saywell.app.conversation.turns import Origin
 
 
 @dataclass(frozen=True, slots=True)

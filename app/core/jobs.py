@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from saywell.agent.marks import Marks
+from saywell.app.speech.marks import Marks
 
 
 @dataclass(frozen=True, slots=True)

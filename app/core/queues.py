@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from saywell.ui.intents import Part
+from saywell.app.conversation.intents import Part
 
 # Enough for the agent to see where it was cut off.
 _HEARD_CHARACTERS = 600

@@ -6,7 +6,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, fields, replace
 from typing import Literal
 
-from saywell.agent.marks import Marks
+from saywell.app.conversation.intents import Switch
+from saywell.app.conversation.turns import Origin
+from saywell.app.conversation.updates import Alert, Discretion, Draft
 from saywell.app.core.approvals import Approvals
 from saywell.app.core.effects import Cue, Effect, SetDevices
 from saywell.app.core.inbox import Inbox, Utterance
@@ -15,9 +17,8 @@ from saywell.app.core.notices import Notices
 from saywell.app.core.queues import Kind, Queues
 from saywell.app.core.talk_key import Key
 from saywell.app.journal.conversation import Conversation
-from saywell.audio.speakable.language import guess_language
-from saywell.ui.intents import Switch
-from saywell.ui.view import Alert, Discretion, Draft, Origin
+from saywell.app.speech.marks import Marks
+from saywell.app.speech.speakable.language import guess_language
 
 # Seconds after an answer, or the wake word alone, in which an utterance needs no wake word.
 FOLLOW_UP = 8.0
@@ -28,7 +29,7 @@ Stage = Literal[
 
 
 @dataclass(frozen=True, slots=True)
-class Options:
+class AgentOptions:
     """What the settings say of one agent."""
 
     names: tuple[str, ...] = ()  # by which an utterance may address it
@@ -66,7 +67,7 @@ class Timing:
 
 
 @dataclass(frozen=True, slots=True)
-class Query:
+class Ask:
     """Another program's `ask`, which waits for the user's next utterance."""
 
     ticket: int
@@ -76,11 +77,11 @@ class Query:
 
 
 @dataclass(slots=True)
-class Desk:
+class AgentState:
     """One agent's side of things. Like the State, it is changed only as a copy."""
 
     agent: str
-    options: Options = field(default_factory=Options)
+    options: AgentOptions = field(default_factory=AgentOptions)
     inbox: Inbox = field(default_factory=Inbox)
     turn: Running | None = None
     unprompted: Running | None = None
@@ -108,14 +109,14 @@ class Desk:
 class State:
     """The agents' desks, and the one room that they share. `step` only ever assigns to a copy."""
 
-    desks: Mapping[str, Desk]
+    agents: Mapping[str, AgentState]
     active: str
     switches: frozenset[Switch] = frozenset({Switch.SPEAK})
     last_id: int = 0
     last_draft: int = 0
     queues: Queues = field(default_factory=Queues)
     approvals: Approvals = field(default_factory=Approvals)
-    queries: tuple[Query, ...] = ()
+    asks: tuple[Ask, ...] = ()
     hushed_until: float = -math.inf
     attentive_until: float = -math.inf
     key: Key = field(default_factory=Key)
@@ -131,9 +132,9 @@ class State:
     devices: SetDevices = field(default_factory=SetDevices)
 
     @property
-    def front(self) -> Desk:
+    def front(self) -> AgentState:
         """The desk of the agent that the user is talking to."""
-        return self.desks[self.active]
+        return self.agents[self.active]
 
     @property
     def key_down(self) -> bool:
@@ -141,18 +142,18 @@ class State:
 
     @property
     def capturing(self) -> bool:
-        return any(desk.inbox.captures for desk in self.desks.values())
+        return any(desk.inbox.captures for desk in self.agents.values())
 
     @property
-    def open_query(self) -> Query | None:
+    def open_query(self) -> Ask | None:
         """The question that an utterance beginning now would answer: one that the user has begun to hear."""
         unheard = any(item.kind is Kind.QUERY and item.heard is None for item in self.queues.all)
-        return self.queries[0] if self.queries and not unheard else None
+        return self.asks[0] if self.asks and not unheard else None
 
     @property
     def quiet(self) -> bool:
         return not (
-            self.user_talking or self.queues.playing or any(desk.turn for desk in self.desks.values())
+            self.user_talking or self.queues.playing or any(desk.turn for desk in self.agents.values())
         )
 
     @property
@@ -169,12 +170,12 @@ class Step(State):
 
     now: float
     pasts: Mapping[str, Conversation]  # read only, and without this step's own entries
-    desk: Desk
+    desk: AgentState
     effects: list[tuple[str, Effect]] = field(default_factory=list)
 
     @classmethod
     def of(cls, state: State, now: float, pasts: Mapping[str, Conversation]) -> "Step":
-        copy = replace(state, desks={agent: replace(desk) for agent, desk in state.desks.items()})
+        copy = replace(state, agents={agent: replace(desk) for agent, desk in state.agents.items()})
         return cls(
             **{f.name: getattr(copy, f.name) for f in fields(State)}, now=now, pasts=pasts, desk=copy.front
         )
@@ -184,7 +185,7 @@ class Step(State):
 
     @contextmanager
     def at(self, agent: str) -> Iterator[None]:
-        before, self.desk = self.desk, self.desks[agent]
+        before, self.desk = self.desk, self.agents[agent]
         yield
         self.desk = before
 

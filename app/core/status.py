@@ -2,9 +2,9 @@
 
 import math
 
+from saywell.app.conversation.updates import Activity, Playback, Status, Waiting
 from saywell.app.core.queues import Kind
 from saywell.app.core.state import State
-from saywell.ui.view import Activity, Playback, Status, Waiting
 
 
 def status(state: State) -> Status:
@@ -17,7 +17,7 @@ def status(state: State) -> Status:
         microphone_open=state.devices.microphone and state.microphone_works,
         key_down=state.key_down,
         turn_running=state.front.live_turn is not None,
-        can_stop=bool(state.front.live_turn or state.front.inbox.places or audible or state.queries),
+        can_stop=bool(state.front.live_turn or state.front.inbox.places or audible or state.asks),
         waiting=waiting,
         approval=ask.view if ask else None,
         wake_word=state.front.options.wake_word if state.attentive_until == -math.inf else "",
@@ -38,14 +38,14 @@ def _playback(state: State) -> Playback | None:
 
 
 def _activity(state: State) -> Activity:
-    captures = [capture for desk in state.desks.values() for capture in desk.inbox.captures]
+    captures = [capture for desk in state.agents.values() for capture in desk.inbox.captures]
     if state.key_down or any(capture.ended is None for capture in captures):
         return Activity.HEARING
     if captures:
         return Activity.TRANSCRIBING
     if state.queues.playing:
         return Activity.SPEAKING
-    if state.approvals.current or state.queries:
+    if state.approvals.current or state.asks:
         return Activity.ASKING
     if state.front.live_turn or state.front.narrating or state.front.inbox.next:
         return Activity.WORKING

@@ -4,19 +4,20 @@ import math
 from collections.abc import Mapping
 from typing import assert_never
 
+from saywell.app.conversation import intents
 from saywell.app.core import events as ev
 from saywell.app.core.effects import Effect
 from saywell.app.core.rules import (
     agents,
+    asks,
     cards,
     colleague,
     discretion,
     drafts,
     permission,
     playback,
-    queries,
     readings,
-    reopening,
+    restart,
     stopping,
     switches,
     turns,
@@ -25,7 +26,6 @@ from saywell.app.core.rules import (
 from saywell.app.core.state import State, Step
 from saywell.app.journal.conversation import Conversation
 from saywell.app.journal.entries import Bookmarked
-from saywell.ui import intents
 
 
 def step(
@@ -36,10 +36,10 @@ def step(
     Each effect comes with the agent that it belongs to.
     """
     s = Step.of(state, now, pasts)
-    s.desk = s.desks[_whose(state, event)]
+    s.desk = s.agents[_whose(state, event)]
     event = event.event if isinstance(event, ev.At) else event
     if s.closed:
-        reopening.keep_last_words(s, event)
+        restart.keep_last_words(s, event)
     else:
         _take(s, event)
     if not s.closed:
@@ -57,14 +57,14 @@ def deadline(state: State, now: float) -> float:
 def _whose(state: State, event: ev.Event | ev.At) -> str:
     """Words stay with the agent that was in front when they began, even if the user has switched since."""
     if isinstance(event, ev.HeardSoFar | ev.CaptureEnded | ev.Transcribed):
-        holders = (agent for agent, desk in state.desks.items() if desk.inbox.captured(event.capture))
+        holders = (agent for agent, desk in state.agents.items() if desk.inbox.captured(event.capture))
         return next(holders, state.active)
     return event.agent if isinstance(event, ev.At) else state.active
 
 
 def _settle(s: Step) -> None:
-    for agent in s.desks:
-        s.desk = s.desks[agent]
+    for agent in s.agents:
+        s.desk = s.agents[agent]
         turns.admit(s)
         colleague.hand_over(s)
     s.desk = s.front
@@ -73,21 +73,21 @@ def _settle(s: Step) -> None:
     permission.announce(s)
     playback.advance(s)
     switches.set_devices(s)
-    for agent in s.desks:
-        s.desk = s.desks[agent]
+    for agent in s.agents:
+        s.desk = s.agents[agent]
         turns.record_timings(s)
 
 
 def _take(s: Step, event: ev.Event) -> None:
     match event:
         case ev.Opened():
-            reopening.opened(s)
+            restart.opened(s)
         case ev.Closing():
-            reopening.closing(s)
-        case ev.Vacated():
-            reopening.vacated(s)
-        case ev.Seated():
-            reopening.seated(s)
+            restart.closing(s)
+        case ev.ConversationLeft():
+            restart.vacated(s)
+        case ev.ConversationOpened():
+            restart.seated(s)
         case ev.Configured():
             agents.configured(s, event)
         case ev.Tick():
@@ -152,7 +152,7 @@ def _take(s: Step, event: ev.Event) -> None:
             permission.needed(s, event)
         case ev.ApprovalWithdrawn():
             permission.deny_all(s, event.work, event.call)
-        case ev.Bookmarked():
+        case ev.BookmarkChanged():
             s.do(Bookmarked(event.keeper, event.token))
         case intents.SwitchAgent():
             agents.switch_to(s, event.agent)
@@ -171,10 +171,10 @@ def _take(s: Step, event: ev.Event) -> None:
         case ev.Notified():
             turns.notified(s, event)
 
-        case ev.Queried():
-            queries.queried(s, event)
-        case ev.QueryExpired():
-            queries.end(s, event.ticket, None)
+        case ev.AskReceived():
+            asks.queried(s, event)
+        case ev.AskExpired():
+            asks.end(s, event.ticket, None)
 
         case ev.Narrated():
             cards.narrated(s, event)

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, replace
 
-from saywell.agent.port import ToolCall, ToolResult
+from saywell.app.conversation.tools import ToolCall, ToolResult
+from saywell.app.conversation.turns import Card, Delivery, Job, JobStatus, Origin, Outcome, ToolUse, Turn
 from saywell.app.journal import entries as e
-from saywell.ui.view import Card, Delivery, Job, JobStatus, Origin, Outcome, ToolUse, Turn
 
 
 class Conversation:

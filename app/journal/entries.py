@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import ClassVar, Literal, get_args
 
-from saywell.agent.port import Plan, Verdict
-from saywell.ui.view import Delivery, JobStatus, Origin, Source
+from saywell.app.conversation.tools import Plan, Verdict
+from saywell.app.conversation.turns import Delivery, JobStatus, Origin, Source
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,7 +123,7 @@ class ToolReturned:
 
 
 @dataclass(frozen=True, slots=True)
-class Asked:
+class ApprovalRequested:
     kind: ClassVar = "approval"
     approval: int
     name: str
@@ -258,7 +258,7 @@ class Bookmarked:
 
 Entry = (
     Queued | Withdrawn | Drafted | Commanded | Heard | Began | Wrote | Thought | ToolCalled | ToolReturned
-    | Asked | Decided | Replied | Failed | Stopped | Retried | Spoke | Played | Noticed | Timed
+    | ApprovalRequested | Decided | Replied | Failed | Stopped | Retried | Spoke | Played | Noticed | Timed
     | ColleagueJoined | JobReported | Noted | Planned | Answered | Bookmarked | Reopened | DraftKept
 )  # fmt: skip
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from datetime import datetime
 
+from saywell.app.conversation.turns import Job, Origin, Outcome, Turn
 from saywell.app.journal.conversation import Conversation
 from saywell.app.journal.listing import one_line
 from saywell.app.journal.safe_markdown import from_markdown, from_text
-from saywell.ui.view import Job, Origin, Outcome, Turn
 
 _HEADINGS = {
     Origin.VOICE: "You",

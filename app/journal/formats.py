@@ -3,7 +3,7 @@
 import sqlite3
 from pathlib import Path
 
-from saywell.agent.errors import SaywellError
+from saywell.app.system.errors import SaywellError
 
 _STEPS = (
     (

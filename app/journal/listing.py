@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from saywell.app.conversation import search
+from saywell.app.conversation.updates import Summary
 from saywell.app.journal.store import Journal, Stored
-from saywell.ui import matching
-from saywell.ui.view import Summary
 
 LONGEST_TITLE = 200  # characters
 _FIRST_WORDS = 60  # characters of them, which stand in for a title
@@ -13,14 +13,14 @@ _BEFORE_MATCH, _EXCERPT = 24, 120  # characters
 
 def summaries(journal: Journal, query: str = "") -> Iterator[Summary]:
     """Those with a title or a single text that holds every word of the query."""
-    words = matching.query_words(query)
+    words = search.query_words(query)
     for stored in journal.stored():
         name, agent = title(stored), stored.identity.rpartition(" ")[0]
-        if matching.holds_all(stored.title, words):
+        if search.holds_all(stored.title, words):
             yield Summary(stored.number, name, agent, stored.time)
             continue
         for turn, text in journal.texts(stored.number):
-            if matching.holds_all(text, words):
+            if search.holds_all(text, words):
                 yield Summary(stored.number, name, agent, stored.time, _excerpt(text, words[0]), turn)
                 break
 
@@ -35,7 +35,7 @@ def one_line(text: str) -> str:
 
 
 def _excerpt(text: str, word: str) -> str:
-    found, _ = next(matching.spans(text, [word]))
+    found, _ = next(search.spans(text, [word]))
     start = max(0, found - _BEFORE_MATCH)
     end = start + _EXCERPT
     return "…" * (start > 0) + one_line(text[start:end]) + "…" * (end < len(text))

@@ -9,9 +9,9 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from saywell.agent.errors import SaywellError
 from saywell.app.journal import pages
 from saywell.app.journal.formats import upgrade
+from saywell.app.system.errors import SaywellError
 
 # The message of a damaged schema quotes it, and so may not be UTF-8.
 DAMAGE = (sqlite3.DatabaseError, UnicodeDecodeError)

@@ -7,8 +7,8 @@ from functools import cache
 
 from pydantic import TypeAdapter
 
+from saywell.app.conversation.turns import JobStatus, Origin
 from saywell.app.journal import entries as e
-from saywell.ui.view import JobStatus, Origin
 
 _DAMAGED_BYTE = "\N{REPLACEMENT CHARACTER}"  # what is stored is ASCII, with even this one escaped
 _LATEST_TIME = 30_000_000_000  # seconds; the year 2920, which every system can still format

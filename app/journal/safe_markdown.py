@@ -11,8 +11,8 @@ from urllib.parse import quote
 
 from markdown_it.token import Token
 
-from saywell.ui.markdown.links import BARE_ADDRESS
-from saywell.ui.markdown.parser import parse
+from saywell.app.conversation.links import BARE_ADDRESS
+from saywell.app.conversation.markdown import parse
 
 _LONGEST_FENCE = 20  # backticks; cmark takes any 255 of them for the end of a longer fence
 _ADDRESS_MARKS = "%/:?#@!$&'*+,;=~"

@@ -10,11 +10,11 @@ from functools import wraps
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from saywell.agent.errors import SaywellError
 from saywell.app.journal import repair, rows
 from saywell.app.journal.conversation import Conversation
 from saywell.app.journal.entries import Entry, Record
 from saywell.app.journal.formats import upgrade
+from saywell.app.system.errors import SaywellError
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")

@@ -7,22 +7,22 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import assert_never
 
-from saywell.agent.errors import SaywellError
+from saywell.app.conversation.intents import Skip, Switch, SwitchAgent
+from saywell.app.conversation.updates import Alert, Clear, Draft, LiveWords, Update
 from saywell.app.core import effects, events
-from saywell.app.core.dictation import distinct_words
-from saywell.app.core.state import Desk, State
+from saywell.app.core.state import AgentState, State
 from saywell.app.journal.conversation import Conversation
-from saywell.app.runtime.outlet import Outlet
-from saywell.app.runtime.parts import Closable, Parts, Seat
+from saywell.app.ports.audio import AudioDevice, Voice
+from saywell.app.runtime.agent_runner import AgentRunner
+from saywell.app.runtime.journal_writer import JournalWriter
+from saywell.app.runtime.parts import AgentParts, Closable, Parts
 from saywell.app.runtime.preferences import Preferences
-from saywell.app.runtime.recorder import Recorder
 from saywell.app.runtime.sound import Sound
-from saywell.app.runtime.staff import Staff
 from saywell.app.runtime.stepper import Stepper
 from saywell.app.runtime.tasks import Tasks
-from saywell.audio.ports import AudioDevice, Voice
-from saywell.ui.intents import Skip, Switch, SwitchAgent
-from saywell.ui.view import Alert, Clear, Draft, LiveWords, Update
+from saywell.app.runtime.view_updates import ViewUpdates
+from saywell.app.speech.dictation import distinct_words
+from saywell.app.system.errors import SaywellError
 
 # At a quit, what was just said may still be with the transcriber.
 _LAST_WORDS = 5.0
@@ -36,12 +36,12 @@ class Assistant:
         parts: Parts,
         switches: frozenset[Switch],
         device: AudioDevice,
-        recorder: Recorder,
+        recorder: JournalWriter,
         preferences: Preferences,
-        outlet: Outlet,
+        outlet: ViewUpdates,
     ) -> None:
         """The first of the parts' seats is in front."""
-        desks = {agent: Desk(agent, seat.options) for agent, seat in parts.seats.items()}
+        desks = {agent: AgentState(agent, seat.options) for agent, seat in parts.seats.items()}
         self._core = Stepper(State(desks, next(iter(desks)), switches), recorder, outlet, self._perform)
         self.post, self.settled = self._core.post, self._core.settled
         self.outlet = outlet
@@ -50,7 +50,7 @@ class Assistant:
         self._parts = parts
         self._recorder = recorder
         self._tasks = Tasks()
-        self._staff: dict[str, Staff] = {}
+        self._staff: dict[str, AgentRunner] = {}
         self._warm = False
         self._tickets = itertools.count(1)
         self._queries: dict[int, asyncio.Future[str | None]] = {}
@@ -85,7 +85,7 @@ class Assistant:
         return self._core.state
 
     @property
-    def seat(self) -> Seat:
+    def seat(self) -> AgentParts:
         return self._parts.seats[self.state.active]
 
     @property
@@ -120,12 +120,12 @@ class Assistant:
         """The user's next utterance, or None if they dismiss the question. Cancelling takes it back."""
         ticket = next(self._tickets)
         answer = self._queries[ticket] = asyncio.Future[str | None]()
-        self.post(events.Queried(ticket, question))
+        self.post(events.AskReceived(ticket, question))
         try:
             return await answer
         finally:
             del self._queries[ticket]
-            self.post(events.QueryExpired(ticket))
+            self.post(events.AskExpired(ticket))
 
     async def tend_journal(self) -> None:
         """Save what a full disk has kept out, and scrub what was deleted, which holds up all else."""
@@ -166,7 +166,7 @@ class Assistant:
         """An agent that had it open gets a new one."""
         await self.settled()
         async with self._core.between_steps:
-            for agent in self.state.desks:
+            for agent in self.state.agents:
                 if self._recorder.number(agent) == number:
                     await self._reseat(agent, None)
             await self._recorder.delete(number)
@@ -179,7 +179,7 @@ class Assistant:
             busy = [
                 agent
                 for agent in before.changed_teams(wanted)
-                if state.desks[agent].at_work or state.capturing
+                if state.agents[agent].at_work or state.capturing
             ]
             parts = wanted.keeping_teams(busy, of=before)
             await self._use(parts, front, before.changed_teams(parts))
@@ -197,7 +197,7 @@ class Assistant:
         before, active = self._parts.seats, self.state.active
         known = {agent for agent, seat in parts.seats.items() if self._agent_with(seat.identity) == agent}
         for agent in before.keys() - known:
-            await self._core.step(events.At(agent, events.Vacated()))
+            await self._core.step(events.At(agent, events.ConversationLeft()))
         self._parts = parts
         for agent, seat in parts.seats.items():
             if agent not in known:
@@ -209,7 +209,7 @@ class Assistant:
             events.Configured({agent: seat.options for agent, seat in parts.seats.items()}, front)
         )
         for agent in parts.seats.keys() - known:
-            await self._core.step(events.At(agent, events.Seated()))
+            await self._core.step(events.At(agent, events.ConversationOpened()))
         for agent in before.keys() - parts.seats.keys():
             self._recorder.drop(agent)
             self._tasks.spawn(self._staff.pop(agent).close())
@@ -218,21 +218,21 @@ class Assistant:
         self._show_seat()
 
     async def _reseat(self, agent: str, number: int | None) -> None:
-        await self._core.step(events.At(agent, events.Vacated()))
+        await self._core.step(events.At(agent, events.ConversationLeft()))
         try:
             await self._recorder.open(agent, number)
         finally:  # if it cannot be read, the desk goes on with the one that it had
             self._hire(agent)
             if agent == self.state.active:
                 self.show_conversation()
-            await self._core.step(events.At(agent, events.Seated()))
+            await self._core.step(events.At(agent, events.ConversationOpened()))
 
     def _hire(self, agent: str) -> None:
         def post(event: events.Event) -> None:
             # What a replaced agent has left to say may belong to a conversation that is over.
             self.post(events.At(agent, event), still_counts=lambda: self._staff.get(agent) is staff)
 
-        async def take_over(old: Staff) -> None:
+        async def take_over(old: AgentRunner) -> None:
             await old.close()
             if old.started and agent == self.state.active:
                 self.outlet.report("agent", "")
@@ -241,7 +241,7 @@ class Assistant:
         if old := self._staff.get(agent):
             self._tasks.spawn(take_over(old))
         team, past = self._parts.seats[agent].team, self._recorder.pasts[agent]
-        staff = self._staff[agent] = Staff(team, past, post, self.outlet.report)
+        staff = self._staff[agent] = AgentRunner(team, past, post, self.outlet.report)
 
     def _show_front(self) -> None:
         self.show_conversation()
@@ -303,7 +303,7 @@ class Assistant:
                 if self._warm:
                     self.start_agent()
                     self.start_voice()
-            case effects.AnswerQuery():
+            case effects.AnswerAsk():
                 if (answer := self._queries.get(effect.ticket)) and not answer.done():
                     answer.set_result(effect.text)
             case effects.Remember():

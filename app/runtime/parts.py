@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from saywell.agent.model.chat import Chat
-from saywell.app.core.state import Options
-from saywell.app.runtime.staff import Team
+from saywell.app.conversation.updates import AgentInfo, DesktopSettings
+from saywell.app.core.state import AgentOptions
+from saywell.app.ports.audio import Voice
+from saywell.app.runtime.agent_runner import AgentFactories
 from saywell.audio.hearing.models import Models
-from saywell.audio.ports import Voice
-from saywell.ui.view import Look, Setup
 
 
 class Closable(Protocol):
@@ -17,16 +17,16 @@ class Closable(Protocol):
 
 
 @dataclass(frozen=True, slots=True)
-class Seat:
+class AgentParts:
     """What stands behind one of the core's desks."""
 
     identity: str  # whose conversations are its own
-    options: Options
-    team: Team
+    options: AgentOptions
+    team: AgentFactories
     shared: tuple[Closable, ...]  # what its team uses with others: the tools, and the built-in model
     voice: Voice
-    setup: Setup
-    look: Look
+    setup: AgentInfo
+    look: DesktopSettings
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +37,7 @@ class CleanUp:
 
 @dataclass(frozen=True, slots=True)
 class Parts:
-    seats: Mapping[str, Seat]
+    seats: Mapping[str, AgentParts]
     models: Models
     clean_up: CleanUp | None
     microphone: str | None

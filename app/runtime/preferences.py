@@ -6,10 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from saywell.app.runtime.outlet import Outlet
+from saywell.app.conversation.intents import Switch, Tune
 from saywell.app.runtime.tasks import explain
+from saywell.app.runtime.view_updates import ViewUpdates
 from saywell.app.settings.file import change_setting
-from saywell.ui.intents import Switch, Tune
 
 # Listening is left out on purpose: the microphone never opens at a start that did not ask for it.
 _KEPT = {Switch.SPEAK: ("voice", "speak"), Switch.REVIEW: ("hearing", "review")}
@@ -18,7 +18,7 @@ _KEPT = {Switch.SPEAK: ("voice", "speak"), Switch.REVIEW: ("hearing", "review")}
 class Preferences:
     """A choice holds at once. It is saved in a thread, in order, since saving waits for the disk."""
 
-    def __init__(self, path: Path, outlet: Outlet) -> None:
+    def __init__(self, path: Path, outlet: ViewUpdates) -> None:
         self._path = path
         self._outlet = outlet
         self.allowed: set[str] = set()

@@ -3,12 +3,15 @@
 import asyncio
 from collections.abc import Awaitable
 
+from saywell.app.conversation.updates import Discretion, Level
 from saywell.app.core import effects, events
-from saywell.app.runtime.outlet import Outlet
+from saywell.app.ports.audio import AudioDevice, Voice
 from saywell.app.runtime.tasks import Tasks, explain
+from saywell.app.runtime.view_updates import ViewUpdates
 from saywell.app.runtime.worker import Post
-from saywell.audio.devices.link import Link
-from saywell.audio.hearing.ears import Ears
+from saywell.app.speech.speakable.language import detector
+from saywell.audio.devices.thread import DeviceThread
+from saywell.audio.hearing.hearing import Hearing
 from saywell.audio.hearing.microphone import Microphone
 from saywell.audio.hearing.models import Models
 from saywell.audio.hearing.segmenter import Mode
@@ -17,20 +20,17 @@ from saywell.audio.playback.cues import CUES
 from saywell.audio.playback.player import Player
 from saywell.audio.playback.speaker import Speaker
 from saywell.audio.playback.synthesis import Phrase
-from saywell.audio.ports import AudioDevice, Voice
-from saywell.audio.speakable.language import detector
-from saywell.ui.view import Discretion, Level
 
 
 class Sound:
-    def __init__(self, device: AudioDevice, models: Models, post: Post, outlet: Outlet) -> None:
+    def __init__(self, device: AudioDevice, models: Models, post: Post, outlet: ViewUpdates) -> None:
         self._post = post
         self._report = outlet.report
         self._tasks = Tasks()
         self._player = Player()
-        self.ears = Ears(models, self)
+        self.ears = Hearing(models, self)
         microphone = Microphone(self.ears.segmenter, lambda level: outlet.show(Level(level)))
-        self._link = Link(device, self._player, microphone, self)
+        self._link = DeviceThread(device, self._player, microphone, self)
         self._speaker = Speaker(self._player, self._link.speaker_open)
         self._speaking: asyncio.Task[None] | None = None
         self._speaker_wanted = False

@@ -6,15 +6,15 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from saywell.app.conversation.updates import Status
 from saywell.app.core import effects, events
 from saywell.app.core.state import State
 from saywell.app.core.status import status
 from saywell.app.core.step import deadline, step
 from saywell.app.journal.entries import Entry
-from saywell.app.runtime.outlet import Outlet
-from saywell.app.runtime.recorder import Recorder
+from saywell.app.runtime.journal_writer import JournalWriter
 from saywell.app.runtime.tasks import explain
-from saywell.ui.view import Status
+from saywell.app.runtime.view_updates import ViewUpdates
 
 AnyEvent = events.Event | events.At
 
@@ -30,7 +30,11 @@ class Stepper:
     """Made and run on the asyncio thread. Only `post` may be called from others."""
 
     def __init__(
-        self, state: State, recorder: Recorder, outlet: Outlet, perform: Callable[[str, effects.Action], None]
+        self,
+        state: State,
+        recorder: JournalWriter,
+        outlet: ViewUpdates,
+        perform: Callable[[str, effects.Action], None],
     ) -> None:
         self.state = state
         self.between_steps = asyncio.Lock()  # whoever holds it may call `step`, and nothing posted is taken

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Coroutine
 from typing import Any
 
-from saywell.agent.errors import SaywellError
+from saywell.app.system.errors import SaywellError
 
 log = logging.getLogger(__name__)
 

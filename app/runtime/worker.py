@@ -6,22 +6,11 @@ from contextlib import aclosing, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
-from saywell.agent.port import (
-    Aborted,
-    Agent,
-    AgentEvent,
-    Bookmark,
-    Finished,
-    Reasoning,
-    Request,
-    Text,
-    ToolCall,
-    ToolResult,
-    Verdict,
-)
+from saywell.app.conversation.tools import ToolCall, ToolResult, Verdict
 from saywell.app.core import events
 from saywell.app.core.events import BETWEEN_TURNS
 from saywell.app.journal.conversation import Conversation
+from saywell.app.ports.agent import Aborted, Agent, AgentEvent, Bookmark, Finished, Reasoning, Request, Text
 from saywell.app.runtime.tasks import Tasks, explain
 
 # An agent that has not let go of cancelled work by then is replaced by a new connection.
@@ -38,13 +27,13 @@ Post = Callable[[events.Event], None]
 
 
 @dataclass(frozen=True, slots=True)
-class Member:
+class AgentFactory:
     keeper: str  # under which its bookmark is journalled
     make: Callable[[str | None], Agent]  # from that bookmark
 
 
 class Worker:
-    def __init__(self, member: Member, past: Conversation, post: Post, tasks: Tasks) -> None:
+    def __init__(self, member: AgentFactory, past: Conversation, post: Post, tasks: Tasks) -> None:
         self._member = member
         self._bookmark = past.bookmarks.get(member.keeper)
         self._post = post
@@ -127,7 +116,7 @@ class Worker:
     def _take(self, batch: "_Batch", event: AgentEvent) -> None:
         if isinstance(event, Bookmark):
             self._bookmark = event.token
-            self._post(events.Bookmarked(self._member.keeper, event.token))
+            self._post(events.BookmarkChanged(self._member.keeper, event.token))
         elif isinstance(event, ToolResult) and event.id in self._denied:
             self._denied.remove(event.id)
             batch.add(replace(event, ok=False, denied=True))

@@ -12,9 +12,9 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from saywell.agent.errors import BadInput, SaywellError
 from saywell.app.settings.schema import Settings
 from saywell.app.settings.section import as_written, listed
+from saywell.app.system.errors import BadInput, SaywellError
 from saywell.resources import read_text
 
 _BOM = "\ufeff"

@@ -6,10 +6,10 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
+from saywell.app.conversation.updates import FASTEST, SLOWEST
 from saywell.app.settings.agent import PRESETS, AgentSettings
+from saywell.app.settings.chord import parse_chord
 from saywell.app.settings.section import AnyCase, Name, Section, Text, Variable
-from saywell.ui.hotkeys.chord import parse_chord
-from saywell.ui.view import FASTEST, SLOWEST
 
 BUILTIN = "builtin"
 # On macOS, Control+Option+Space is the system's own, for changing the input source.
@@ -29,7 +29,7 @@ def _valid_chord(value: str) -> str:
 Hotkey = Annotated[str, AfterValidator(_valid_chord)]  # empty turns it off
 
 
-class Hearing(Section):
+class HearingSettings(Section):
     model: Text | None = None
     language: Annotated[Name, AfterValidator(_language_code)] = "auto"
     microphone: Text | None = None
@@ -48,7 +48,7 @@ class Hearing(Section):
     keyring: bool = False
 
 
-class Voice(Section):
+class VoiceSettings(Section):
     engine: Annotated[Literal["piper", "edge", "server", "realtime"], AnyCase] = "piper"
     name: Text | None = None
     speaker: Text | None = None
@@ -71,18 +71,18 @@ class Voice(Section):
         return self
 
 
-class Window(Section):
+class WindowSettings(Section):
     theme: Annotated[Literal["system", "light", "dark"], AnyCase] = "system"
     overlay: bool = True
     close_to_tray: bool = True
     guided: bool = False  # the first-run guide has been seen
 
 
-class Builtin(Section):
+class BuiltinSettings(Section):
     model: Text = "auto"
 
 
-class Tools(Section):
+class ToolSettings(Section):
     files: tuple[Path, ...] = ()
     allow: tuple[str, ...] = ()
 
@@ -90,11 +90,11 @@ class Tools(Section):
 class Settings(Section):
     agent: Name | None = None
     narrator: Name = "auto"
-    hearing: Hearing = Hearing()
-    voice: Voice = Voice()
-    window: Window = Window()
-    builtin: Builtin = Builtin()
-    tools: Tools = Tools()
+    hearing: HearingSettings = HearingSettings()
+    voice: VoiceSettings = VoiceSettings()
+    window: WindowSettings = WindowSettings()
+    builtin: BuiltinSettings = BuiltinSettings()
+    tools: ToolSettings = ToolSettings()
     agents: dict[Name, AgentSettings] = {}  # noqa: RUF012 (pydantic copies it)
 
     @property

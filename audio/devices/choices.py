@@ -10,11 +10,11 @@ from contextlib import closing, contextmanager
 
 import numpy as np
 
+from saywell.app.ports.audio import AudioDevice, Samples
+from saywell.app.ports.devices import Device
 from saywell.audio.devices.failures import cannot_open
 from saywell.audio.devices.picking import MicrophonePicker, pick_speaker
-from saywell.audio.devices.survey import Device
 from saywell.audio.devices.system import SystemDevice
-from saywell.audio.ports import AudioDevice, Samples
 
 __all__ = ["Device", "microphones", "probe_microphone", "probe_speaker", "speakers"]
 

@@ -1,6 +1,6 @@
 """What every adapter says when a device does not open."""
 
-from saywell.audio.ports import AudioError
+from saywell.app.ports.audio import AudioError
 
 _STILL = {"microphone": "Typing still works.", "speaker": "Answers are still shown."}
 

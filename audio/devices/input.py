@@ -4,14 +4,14 @@ import time
 from collections.abc import Callable
 from functools import partial
 
+from saywell.app.ports.audio import AudioDevice, AudioError, Samples
+from saywell.app.ports.devices import Device
 from saywell.audio.devices.listener import Listener
 from saywell.audio.devices.picking import MicrophonePicker, stand_in
 from saywell.audio.devices.silence import SilenceWatch
-from saywell.audio.devices.survey import Device
 from saywell.audio.devices.upkeep import Upkeep
 from saywell.audio.hearing.microphone import Microphone
 from saywell.audio.hearing.segmenter import Mode
-from saywell.audio.ports import AudioDevice, AudioError, Samples
 
 # Browsers open the microphone for a moment just to learn of it.
 _CALL_BEGINS = 1.0

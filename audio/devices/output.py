@@ -6,12 +6,12 @@ from contextlib import suppress
 
 import numpy as np
 
+from saywell.app.ports.audio import AudioDevice, AudioError, Clip, Samples
+from saywell.app.ports.devices import Device
 from saywell.audio.devices.listener import Listener
 from saywell.audio.devices.picking import is_lost, pick_speaker, stand_in
-from saywell.audio.devices.survey import Device
 from saywell.audio.devices.upkeep import Upkeep
 from saywell.audio.playback.player import Player
-from saywell.audio.ports import AudioDevice, AudioError, Clip, Samples
 
 # After a speaker is lost, the next one stays silent for this long, while the app pauses the speech.
 _HUSH = 0.5

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from saywell.audio.devices.survey import Device
-from saywell.audio.ports import AudioError
+from saywell.app.ports.audio import AudioError
+from saywell.app.ports.devices import Device
 
 _NO_MICROPHONE = (
     "No microphone is connected. Connect one, or choose one in Saywell's settings. Typing still works."

@@ -11,10 +11,10 @@ from functools import cache
 from types import ModuleType
 from typing import Any
 
+from saywell.app.ports.audio import AudioError, Pull, Push, Samples, Stream
+from saywell.app.ports.devices import SLOW_WAKING, WAKING, Device, Survey
 from saywell.audio.devices.failures import cannot_open
-from saywell.audio.devices.survey import SLOW_WAKING, WAKING, Device, Survey
 from saywell.audio.hearing.downmix import Downmix
-from saywell.audio.ports import AudioError, Pull, Push, Samples, Stream
 
 if sys.platform == "win32":
     from saywell.audio.devices.hosts import windows as host

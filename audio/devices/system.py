@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
+from saywell.app.ports.audio import AudioDevice, Pull, Push, Stream
+from saywell.app.ports.devices import Survey
 from saywell.audio.devices.portaudio import PortAudioDevice
-from saywell.audio.devices.survey import Survey
-from saywell.audio.ports import AudioDevice, Pull, Push, Stream
 
 if TYPE_CHECKING:
     from saywell.audio.devices.pulse.device import PulseDevice

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from saywell.audio.devices.survey import Device, Survey
-from saywell.audio.ports import AudioError, Pull, Push, Samples, Stream
+from saywell.app.ports.audio import AudioError, Pull, Push, Samples, Stream
+from saywell.app.ports.devices import Device, Survey
 
 _RATE = 22_050  # Piper's own, so the usual voice needs no resampling
 _BLOCK_SECONDS = 0.02

@@ -3,7 +3,7 @@
 import logging
 import time
 
-from saywell.audio.ports import Stream
+from saywell.app.ports.audio import Stream
 
 log = logging.getLogger(__name__)
 

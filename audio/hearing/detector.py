@@ -6,9 +6,9 @@ from enum import Enum, auto
 import numpy as np
 import webrtcvad
 
+from saywell.app.ports.audio import HEARING_RATE, Samples
 from saywell.audio.hearing.evidence import Evidence
 from saywell.audio.hearing.silero import Silero
-from saywell.audio.ports import HEARING_RATE, Samples
 
 FRAME = 512  # Silero's step: 32 ms
 FRAME_SECONDS = FRAME / HEARING_RATE

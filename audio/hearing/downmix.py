@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from saywell.audio.ports import Samples
+from saywell.app.ports.audio import Samples
 
 # Several seconds at any rate, so that one click between two microphones does not turn a channel over.
 _MEMORY_SAMPLES = 200_000

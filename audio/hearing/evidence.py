@@ -10,8 +10,8 @@ from collections import deque
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from saywell.app.ports.audio import HEARING_RATE, Samples
 from saywell.audio.hearing.silero import Silero
-from saywell.audio.ports import HEARING_RATE, Samples
 
 _FRAMES_KEPT = 32  # a second of the sound, and a second of the background
 _LEAD_IN = 8  # frames before the sound, which the second opinion hears too

@@ -8,11 +8,11 @@ from pathlib import Path
 import av
 import numpy as np
 
+from saywell.app.ports.audio import HEARING_RATE, AudioError, Samples
 from saywell.audio.hearing.detector import FRAME, SpeechDetector
 from saywell.audio.hearing.downmix import Downmix
 from saywell.audio.hearing.recording import Piece, Recording, Transcribe
 from saywell.audio.hearing.segmenter import LONGEST_UTTERANCE
-from saywell.audio.ports import HEARING_RATE, AudioError, Samples
 
 # Playlists are left out: FFmpeg would follow them to other files and to the network.
 _CONTAINERS = "wav,w64,flac,mp3,ogg,mov,aac,aiff,caf,matroska"

@@ -3,8 +3,8 @@
 import math
 import re
 
+from saywell.app.ports.audio import Samples, Transcript
 from saywell.audio.hearing.tone import Tone, closing_tone
-from saywell.audio.ports import Samples, Transcript
 
 # Whisper writes a full stop after half of all broken-off sentences, but is seldom this sure of it.
 _SURE_OF_ENDING = 0.8

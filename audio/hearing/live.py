@@ -4,8 +4,8 @@ import logging
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
 
+from saywell.app.ports.audio import Stale, Transcriber
 from saywell.audio.hearing.recording import Recording
-from saywell.audio.ports import Stale, Transcriber
 
 log = logging.getLogger(__name__)
 

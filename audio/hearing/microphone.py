@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 import numpy as np
 
+from saywell.app.ports.audio import Clip, Samples
 from saywell.audio.hearing.detector import FRAME, Speech, SpeechDetector
-from saywell.audio.hearing.echo import EchoFilter, resampler
+from saywell.audio.hearing.echo.canceller import EchoFilter, resampler
 from saywell.audio.hearing.segmenter import Mode, Segmenter
-from saywell.audio.ports import Clip, Samples
 
 # The meter spans this many decibels below full scale, which puts ordinary speech in its upper half.
 _METER_RANGE = 60.0

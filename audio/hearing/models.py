@@ -6,8 +6,8 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 from typing import Any
 
-from saywell.audio.ports import Transcriber, TurnJudge
-from saywell.audio.words.vocabulary import Vocabulary
+from saywell.app.ports.audio import Transcriber, TurnJudge
+from saywell.app.words.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True, slots=True)

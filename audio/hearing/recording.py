@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from saywell.app.ports.audio import Samples, Stale
 from saywell.audio.hearing.detector import FRAME_SECONDS, Speech
-from saywell.audio.ports import Samples, Stale
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
 
+from saywell.app.ports.audio import Samples
 from saywell.audio.hearing.detector import FRAME_SECONDS, Speech
 from saywell.audio.hearing.recording import PRE_ROLL, Piece, Recording, Transcribe, frames_in
-from saywell.audio.ports import Samples
 
 # Longer than anyone dictates: past it, the key's release has been lost.
 LONGEST_UTTERANCE = 30 * 60.0

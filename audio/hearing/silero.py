@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 
+from saywell.app.ports.audio import Samples
 from saywell.audio.inference import session
-from saywell.audio.ports import Samples
 
 _CONTEXT = 64  # samples of the frame before, which it wants too
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from saywell.audio.ports import HEARING_RATE, Samples
+from saywell.app.ports.audio import HEARING_RATE, Samples
 
 _LOOKED_AT = 5 * HEARING_RATE  # long enough to know the speaker's usual pitch
 _WINDOW, _STEP = HEARING_RATE // 25, HEARING_RATE // 100

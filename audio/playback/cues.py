@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from saywell.audio.ports import Clip
+from saywell.app.ports.audio import Clip
 
 _RATE = 24_000
 _NOTE_SECONDS = 0.05

@@ -9,7 +9,7 @@ from collections.abc import Callable
 import numpy as np
 import soxr
 
-from saywell.audio.ports import Clip, Samples
+from saywell.app.ports.audio import Clip, Samples
 
 # Speech that stops dead clicks. This is about 10 ms, too short to be heard as a fade.
 _FADE_SAMPLES = 400

@@ -11,10 +11,10 @@ from itertools import islice
 
 import numpy as np
 
-from saywell.agent.errors import SaywellError
+from saywell.app.ports.audio import AudioError, Clip, Voice
+from saywell.app.system.errors import SaywellError
 from saywell.audio.playback.player import Player
 from saywell.audio.playback.synthesis import Phrase, Synthesis, phrases
-from saywell.audio.ports import AudioError, Clip, Voice
 
 # Enough in hand that a short phrase followed by a long one leaves no gap.
 _PHRASES_AHEAD = 3

@@ -5,8 +5,8 @@ from collections import OrderedDict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from saywell.audio.ports import Clip, Voice
-from saywell.audio.speakable.sentences import first_clause, written_and_said
+from saywell.app.ports.audio import Clip, Voice
+from saywell.app.speech.speakable.sentences import first_clause, written_and_said
 
 # Holds an answer made ahead of the gate, the sentence that a pause returns to, and the usual notices.
 _KEPT_CLIPS = 24

@@ -5,7 +5,7 @@ from fractions import Fraction
 import av
 import numpy as np
 
-from saywell.audio.ports import Clip
+from saywell.app.ports.audio import Clip
 
 # The filter swallows the end of what it is given, which must not be the last consonant.
 _RUN_OUT_SECONDS = 0.1

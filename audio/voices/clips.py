@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from saywell.audio.ports import AudioError, Clip, Samples
+from saywell.app.ports.audio import AudioError, Clip, Samples
 
 LONGEST_TEXT = 1000  # a voice's memory grows faster than its text, and speakable sentences are far shorter
 PEAK = 0.8  # leaves room for resampling to overshoot

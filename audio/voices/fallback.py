@@ -4,8 +4,8 @@ import logging
 import time
 from collections.abc import Callable
 
-from saywell.agent.errors import SaywellError
-from saywell.audio.ports import Clip, Voice
+from saywell.app.ports.audio import Clip, Voice
+from saywell.app.system.errors import SaywellError
 from saywell.audio.voices.clips import checked_text
 
 COOL_DOWN_SECONDS = 120.0  # outlasts most speeches, so the voice does not change back and forth within one

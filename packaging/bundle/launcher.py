@@ -46,5 +46,5 @@ def run() -> None:
         del sys.argv[1:4]
         from saywell.agent.builtin.child import main
     else:
-        from saywell.app.cli import main
+        from saywell.app.main.cli import main
     main()

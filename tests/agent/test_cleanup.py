@@ -4,7 +4,7 @@ from contextlib import AsyncExitStack
 import pytest
 
 from saywell.agent.cleanup import MAX_TRANSCRIPT_CHARS, Cleanup, is_faithful
-from saywell.agent.model.openai import OpenAIChat
+from saywell.agent.openai.chat import OpenAIChat
 from tests.rig.scripted_model import (
     ScriptedModel,
     cut,

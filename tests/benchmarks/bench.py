@@ -12,10 +12,10 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from saywell.agent import hub
-from saywell.app.control import client
-from saywell.audio.voices import piper
-from saywell.audio.whisper.store import locate
+from saywell.app.main.control import client
+from saywell.app.system.models import hub
+from saywell.audio.transcribers.whisper.store import locate
+from saywell.audio.voices.piper import voice as piper
 from tests.rig.app import PROGRAM, served_by
 from tests.rig.display import Display
 from tests.rig.opencode import OpenCode

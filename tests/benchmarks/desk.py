@@ -14,8 +14,8 @@ from Xlib import XK, X, display
 from Xlib.ext import xtest
 from Xlib.protocol.event import ClientMessage
 
-from saywell.agent.errors import SaywellError
-from saywell.app.control import client
+from saywell.app.main.control import client
+from saywell.app.system.errors import SaywellError
 from tests.rig.app import PATIENCE, PROGRAM
 from tests.rig.display import Display
 from tests.rig.room import Room

@@ -14,9 +14,9 @@ from statistics import median
 import numpy as np
 import psutil
 
-from saywell.app.control.client import request
 from saywell.app.journal.conversation import Conversation
 from saywell.app.journal.store import Journal
+from saywell.app.main.control.client import request
 from tests.benchmarks.desk import soon, status
 from tests.rig import probe
 from tests.rig.recordings import YOUNG_MAN, reading

@@ -15,13 +15,13 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from saywell.agent.builtin.agent import BuiltinAgent
-from saywell.agent.errors import SaywellError
-from saywell.agent.marks import read_marks
 from saywell.agent.model.agent import ModelAgent
-from saywell.agent.model.openai import OpenAIChat
-from saywell.agent.narrator.checks import objection
 from saywell.agent.narrator.narrator import Narrator, Refused
-from saywell.agent.port import Request, Text
+from saywell.agent.openai.chat import OpenAIChat
+from saywell.app.ports.agent import Request, Text
+from saywell.app.speech.marks import read_marks
+from saywell.app.speech.narration.checks import objection
+from saywell.app.system.errors import SaywellError
 
 FAITHFUL, NOTICE, WRONG = "faithful", "notice", "wrong"
 PATIENCE_SECONDS = 300  # faithfulness is measured here, so a slow machine must not turn cases into notices

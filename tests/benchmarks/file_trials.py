@@ -11,14 +11,14 @@ from concurrent.futures import Future
 import numpy as np
 from faster_whisper import WhisperModel
 
+from saywell.app.ports.audio import HEARING_RATE
+from saywell.app.words.wake_word import after_wake_word
 from saywell.audio.hearing.files import hear_samples, read_audio
 from saywell.audio.hearing.judge import WordsJudge
-from saywell.audio.pipecat.smart_turn import SmartTurnJudge
-from saywell.audio.pipecat.whisper import PipecatTranscriber
-from saywell.audio.ports import HEARING_RATE
-from saywell.audio.whisper.store import locate
-from saywell.audio.whisper.transcriber import WhisperTranscriber
-from saywell.audio.words.wake_word import after_wake_word
+from saywell.audio.hearing.smart_turn import SmartTurnJudge
+from saywell.audio.transcribers.pipecat.transcriber import PipecatTranscriber
+from saywell.audio.transcribers.whisper.store import locate
+from saywell.audio.transcribers.whisper.transcriber import WhisperTranscriber
 from tests.benchmarks.clips import clips, labels, phrases_heard, spread
 from tests.rig.app import PROGRAM, served_by
 from tests.rig.scripted_model import ScriptedModel

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from saywell.app.control import client
+from saywell.app.main.control import client
 from tests.benchmarks.clips import Clip, clips, load, phrases_heard, spread, squeeze
 from tests.rig import needs
 from tests.rig.recordings import words_in

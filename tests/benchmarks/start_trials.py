@@ -6,11 +6,11 @@ import time
 from contextlib import closing
 from statistics import median
 
-from saywell.app import agents
+from saywell.app.conversation.turns import Delivery, Origin, Source
 from saywell.app.journal import entries as e
 from saywell.app.journal.store import Journal
+from saywell.app.main import agents
 from saywell.app.settings.file import load_settings
-from saywell.ui.view import Delivery, Origin, Source
 from tests.benchmarks.desk import soon
 from tests.rig.app import PROGRAM
 from tests.rig.scripted_model import last_user_text

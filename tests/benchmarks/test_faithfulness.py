@@ -1,7 +1,7 @@
 import json
 from collections import Counter
 
-from saywell.agent.marks import read_marks
+from saywell.app.speech.marks import read_marks
 from tests.benchmarks.faithfulness import fault, load_cases, main
 from tests.rig.scripted_model import ScriptedModel
 

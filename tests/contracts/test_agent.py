@@ -7,8 +7,8 @@ from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 
 import pytest
 
-from saywell.agent.errors import SaywellError
-from saywell.agent.port import (
+from saywell.app.conversation.tools import ToolCall, ToolResult, Verdict
+from saywell.app.ports.agent import (
     Aborted,
     Accepted,
     AppTool,
@@ -19,10 +19,8 @@ from saywell.agent.port import (
     Reasoning,
     Request,
     Text,
-    ToolCall,
-    ToolResult,
-    Verdict,
 )
+from saywell.app.system.errors import SaywellError
 from tests.contracts.peer import Can
 from tests.rig.scripted_model import calls, cut, empty, error, reasoning, status, text, token_limit, wait
 from tests.rig.waiting import until

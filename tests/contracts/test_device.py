@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 import soundfile
 
+from saywell.app.ports.audio import AudioError
 from saywell.audio.devices.portaudio import PortAudioDevice
 from saywell.audio.devices.system import SystemDevice
 from saywell.audio.devices.tape import TapeDevice
-from saywell.audio.ports import AudioError
 from tests.rig.room import RATE, Room
 
 HERTZ = 440

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
+from saywell.app.ports.audio import HEARING_RATE, Transcript
 from saywell.audio.hearing.files import read_audio
 from saywell.audio.hearing.judge import WordsJudge
-from saywell.audio.pipecat.smart_turn import SmartTurnJudge
-from saywell.audio.ports import HEARING_RATE, Transcript
+from saywell.audio.hearing.smart_turn import SmartTurnJudge
 from tests.rig import needs
 from tests.rig.recordings import reading
 

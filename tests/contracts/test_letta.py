@@ -4,7 +4,9 @@ import threading
 
 import pytest
 
-from saywell.agent.port import Accepted, AgentError, Finished, Retracted, Text, ToolResult, Verdict
+from saywell.app.conversation.tools import ToolResult, Verdict
+from saywell.app.ports.agent import Accepted, Finished, Retracted, Text
+from saywell.app.system.errors import AgentError
 from tests.contracts.peers.letta import KEY, Letta
 from tests.rig.letta_user import User, stop
 from tests.rig.scripted_model import calls, cut, error, finish, status, token_limit, wait

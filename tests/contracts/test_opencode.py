@@ -2,7 +2,7 @@
 
 import pytest
 
-from saywell.agent.port import ToolResult
+from saywell.app.conversation.tools import ToolResult
 from tests.contracts.peers.opencode import OpenCodePeer
 from tests.rig.acp_user import User
 from tests.rig.scripted_model import calls, finish, status

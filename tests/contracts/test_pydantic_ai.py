@@ -4,10 +4,12 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from saywell.agent.marks import Marks
-from saywell.agent.port import AgentError, Exchange, Marked, Retracted, Text, ToolCall, ToolResult, Verdict
 from saywell.agent.tools.config import McpServer
 from saywell.agent.tools.toolbox import Toolbox
+from saywell.app.conversation.tools import ToolCall, ToolResult, Verdict
+from saywell.app.ports.agent import Exchange, Marked, Retracted, Text
+from saywell.app.speech.marks import Marks
+from saywell.app.system.errors import AgentError
 from tests.contracts.peers.agui import AgUi
 from tests.contracts.peers.aisdk import AiSdk
 from tests.rig.mcp_stand_in import stand_in

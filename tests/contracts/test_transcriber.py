@@ -7,12 +7,12 @@ from contextlib import closing
 import numpy as np
 import pytest
 
+from saywell.app.ports.audio import HEARING_RATE
 from saywell.audio.hearing.files import read_audio
-from saywell.audio.pipecat.whisper import PipecatTranscriber
-from saywell.audio.ports import HEARING_RATE
-from saywell.audio.remote.transcriber import RemoteTranscriber
-from saywell.audio.whisper.store import locate
-from saywell.audio.whisper.transcriber import WhisperTranscriber
+from saywell.audio.transcribers.pipecat.transcriber import PipecatTranscriber
+from saywell.audio.transcribers.server.transcriber import RemoteTranscriber
+from saywell.audio.transcribers.whisper.store import locate
+from saywell.audio.transcribers.whisper.transcriber import WhisperTranscriber
 from tests.rig import needs
 from tests.rig.recordings import reading, words
 from tests.rig.whisper_cpp import whisper_cpp_server
@@ -45,7 +45,9 @@ def transcriber(request, window_seconds, monkeypatch):
     if request.param != "whisper.cpp":
         yield request.getfixturevalue(request.param)
         return
-    monkeypatch.setattr("saywell.audio.remote.transcriber.DEADLINE_SECONDS", 200)  # for a busy machine
+    monkeypatch.setattr(
+        "saywell.audio.transcribers.server.transcriber.DEADLINE_SECONDS", 200
+    )  # for a busy machine
     with (
         whisper_cpp_server(window_seconds=window_seconds) as url,
         closing(RemoteTranscriber(f"{url}/v1", "whisper-1", language="en")) as remote,

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 import pytest_asyncio
 
-from saywell.agent.errors import SaywellError
-from saywell.audio.remote.realtime import RealtimeVoice
-from saywell.audio.remote.speech import RemoteVoice
-from saywell.audio.voices.edge import EdgeVoice
+from saywell.app.system.errors import SaywellError
+from saywell.audio.voices.edge.voice import EdgeVoice
 from saywell.audio.voices.fallback import FallbackVoice
-from saywell.audio.voices.piper import PiperVoice
+from saywell.audio.voices.piper.voice import PiperVoice
+from saywell.audio.voices.realtime.voice import RealtimeVoice
+from saywell.audio.voices.server.voice import RemoteVoice
 from tests.rig.edge_server import edge_server
 from tests.rig.realtime_server import realtime_server
 from tests.rig.speech_server import speech_server

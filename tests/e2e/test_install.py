@@ -29,6 +29,6 @@ def test_the_wheel_holds_all_that_a_voice_turn_needs(saywell, tmp_path):
 
 
 def test_ctl_and_help_load_no_library(saywell):
-    code = "import sys, saywell.app.cli, saywell.app.commands.notify; print(*sys.modules)"
+    code = "import sys, saywell.app.main.cli, saywell.app.main.commands.notify; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not {"numpy", "pydantic", "httpx", "PySide6", "asyncio"} & set(loaded.split())

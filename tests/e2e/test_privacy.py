@@ -14,7 +14,7 @@ from tests.rig.recordings import YOUNG_MAN, reading
 
 CHECK = Path(__file__).parents[2] / "packaging/check_privacy.py"
 # Loaded before Saywell can set the switch. It must only ever run in the check, which has no network.
-WITH_TELEMETRY = [sys.executable, "-Pc", "import onnxruntime; from saywell.app.cli import main; main()"]
+WITH_TELEMETRY = [sys.executable, "-Pc", "import onnxruntime; from saywell.app.main.cli import main; main()"]
 
 pytestmark = pytest.mark.xdist_group("privacy")
 

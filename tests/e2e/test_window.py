@@ -20,7 +20,7 @@ from tests.rig.scripted_model import (
     wait,
 )
 
-RESPONSE = "That line is from a novel by Jane Austen."
+RESPONSE = "That line is from a novel about two sisters."
 REPLY = f"{RESPONSE}\n\n<spoken>It is from a famous book.</spoken>"
 
 

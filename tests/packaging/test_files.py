@@ -13,8 +13,8 @@ from pathlib import Path
 import pytest
 
 from saywell.agent.builtin import child
-from saywell.app.control.actions import ACTIONS
-from saywell.app.options import build_parser
+from saywell.app.main.control.actions import ACTIONS
+from saywell.app.main.options import build_parser
 from saywell.resources import APP_ID
 from tests.rig import needs
 

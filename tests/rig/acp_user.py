@@ -6,7 +6,9 @@ from contextlib import aclosing, asynccontextmanager
 import pytest
 
 from saywell.agent.acp.agent import AcpAgent
-from saywell.agent.port import AgentError, Bookmark, Finished, Request, Text, Verdict
+from saywell.app.conversation.tools import Verdict
+from saywell.app.ports.agent import Bookmark, Finished, Request, Text
+from saywell.app.system.errors import AgentError
 
 
 class User:

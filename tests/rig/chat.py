@@ -4,16 +4,17 @@ import itertools
 import json
 from dataclasses import replace
 
-from saywell.agent import port
+from saywell.app.conversation import intents
+from saywell.app.conversation.tools import ToolCall, ToolResult
+from saywell.app.conversation.updates import Draft
 from saywell.app.core import briefing, effects, events
-from saywell.app.core.state import Desk, Options, State
+from saywell.app.core.state import AgentOptions, AgentState, State
 from saywell.app.core.status import status
 from saywell.app.core.step import deadline, step
 from saywell.app.journal.conversation import Conversation
 from saywell.app.journal.entries import Entry, Record
-from saywell.audio.speakable.sentences import written_and_said
-from saywell.ui import intents
-from saywell.ui.view import Draft
+from saywell.app.ports.agent import Accepted, Text
+from saywell.app.speech.speakable.sentences import written_and_said
 
 SECONDS_A_SENTENCE = 2.0
 
@@ -22,7 +23,7 @@ class Chat:
     """`others` are the names of further agents. What is not said of an agent by name is of the first."""
 
     def __init__(self, *others, **options):
-        self.options = Options(**options)
+        self.options = AgentOptions(**options)
         self.agents = ["main", *others]
         self.now = 0.0
         self.journals = {agent: [] for agent in self.agents}
@@ -39,7 +40,9 @@ class Chat:
         self.pasts = {agent: Conversation(records) for agent, records in self.journals.items()}
         self.past = self.pasts["main"]
         named = len(self.agents) > 1
-        desks = {agent: Desk(agent, replace(self.options, names=(agent,) * named)) for agent in self.agents}
+        desks = {
+            agent: AgentState(agent, replace(self.options, names=(agent,) * named)) for agent in self.agents
+        }
         self.state = State(desks, "main")
         self.running = {}
         self.job = self.playing = None
@@ -114,13 +117,13 @@ class Chat:
 
     def user_opens(self, records=()):
         """Another conversation, or a new one. Returns the records of the one that was left."""
-        self.do(events.Vacated())
+        self.do(events.ConversationLeft())
         left, self.records = self.records, list(records)
         self.journals["main"] = self.records
         self.past = self.pasts["main"] = Conversation(records)
         self.running.pop("main", None)
         self.job = None
-        self.do(events.Seated())
+        self.do(events.ConversationOpened())
         return left
 
     def user_types(self, text):
@@ -146,13 +149,13 @@ class Chat:
     # The agent, or with `work=chat.job` its colleague
 
     def agent_accepts(self):
-        self.at("main", events.FromAgent(self.turn, port.Accepted()))
+        self.at("main", events.FromAgent(self.turn, Accepted()))
 
     def agent_writes(self, text, work=None):
-        self.at("main", events.FromAgent(work or self.turn, port.Text(text)))
+        self.at("main", events.FromAgent(work or self.turn, Text(text)))
 
     def agent_calls(self, name, work=None, **arguments):
-        call = port.ToolCall(f"call{next(self._numbers)}", name, json.dumps(arguments))
+        call = ToolCall(f"call{next(self._numbers)}", name, json.dumps(arguments))
         self.at("main", events.FromAgent(work or self.turn, call))
         return call
 
@@ -162,7 +165,7 @@ class Chat:
         return call
 
     def tool_returns(self, call, output="ok", work=None):
-        self.at("main", events.FromAgent(work or self.turn, port.ToolResult(call.id, True, output)))
+        self.at("main", events.FromAgent(work or self.turn, ToolResult(call.id, True, output)))
 
     def agent_delegates(self, task):
         self.at("main", events.Delegated(self.turn, task))
@@ -175,7 +178,7 @@ class Chat:
         self.agent_finishes()
 
     def other_answers(self, agent, text):
-        self.at(agent, events.FromAgent(self.running[agent], port.Text(text)))
+        self.at(agent, events.FromAgent(self.running[agent], Text(text)))
         self.at(agent, events.WorkEnded(self.running.pop(agent)))
 
     def agent_fails(self, reason="The connection was cut."):

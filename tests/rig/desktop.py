@@ -50,7 +50,7 @@ def running(env, look, **options):
 def main():
     from PySide6.QtCore import QCoreApplication, QEvent
 
-    from saywell.ui.desktop import Desktop
+    from saywell.ui.desktop.desktop import Desktop
 
     def emit(intent):
         sys.stdout.buffer.write(pickle.dumps(intent))

@@ -2,9 +2,9 @@
 
 import queue
 
-from saywell.ui.hotkeys.chord import parse_chord
+from saywell.app.conversation.intents import Hotkey
+from saywell.app.settings.chord import parse_chord
 from saywell.ui.hotkeys.grab import grab
-from saywell.ui.intents import Hotkey
 from tests.rig.app import PATIENCE, until
 
 

@@ -10,7 +10,7 @@ from contextlib import asynccontextmanager, suppress
 
 import aiohttp
 
-from saywell.agent.children import watched
+from saywell.app.system.children import watched
 from tests.rig import needs
 
 _numbers = itertools.count(1)

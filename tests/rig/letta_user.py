@@ -4,7 +4,7 @@ import asyncio
 from contextlib import aclosing
 
 from saywell.agent.letta.agent import LettaAgent
-from saywell.agent.port import Bookmark, Request, Text
+from saywell.app.ports.agent import Bookmark, Request, Text
 
 
 class User:

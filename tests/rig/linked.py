@@ -5,11 +5,11 @@ from contextlib import closing, contextmanager
 
 import numpy as np
 
-from saywell.audio.devices.link import Link
+from saywell.app.ports.audio import Clip
 from saywell.audio.devices.system import SystemDevice
+from saywell.audio.devices.thread import DeviceThread
 from saywell.audio.hearing.segmenter import Mode
 from saywell.audio.playback.player import Player
-from saywell.audio.ports import Clip
 
 LISTENING = Mode(listening=True)
 RATE = 48_000
@@ -59,7 +59,7 @@ class Linked:
         self.trouble = self.speaker_message = ""
         self.unopened = False
         self.losses = 0
-        self.link = Link(device, self.player, self.ear, self)
+        self.link = DeviceThread(device, self.player, self.ear, self)
 
     def microphone_trouble(self, message, *, unopened):
         self.unopened, self.trouble = unopened, message

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from spellchecker import SpellChecker
 
-from saywell.app.core import dictation
-from saywell.audio.speakable.sentences import sentences
+from saywell.app.speech import dictation
+from saywell.app.speech.speakable.sentences import sentences
 from tests.rig.espeak import espeak
 
 # A listener takes a sound for its common word, and would not think of one this much rarer.

@@ -10,8 +10,8 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QListView, QTextEdit, QWidget
 
-from saywell.app import cli
-from saywell.ui.desktop import Desktop
+from saywell.app.main import cli
+from saywell.ui.desktop.desktop import Desktop
 
 
 def text_of(widget):

@@ -12,13 +12,13 @@ import numpy as np
 import soundfile
 import soxr
 
-from saywell.agent import hub
+from saywell.app.ports.audio import HEARING_RATE
+from saywell.app.system.models import hub
 from saywell.audio.inference import Run
-from saywell.audio.ports import HEARING_RATE
-from saywell.audio.voices.piper import DEFAULT_VOICE, REPO, hub_path
-from saywell.audio.voices.piper_model import PiperModel
-from saywell.audio.whisper.store import locate
-from saywell.audio.whisper.transcriber import WhisperTranscriber
+from saywell.audio.transcribers.whisper.store import locate
+from saywell.audio.transcribers.whisper.transcriber import WhisperTranscriber
+from saywell.audio.voices.piper.model import PiperModel
+from saywell.audio.voices.piper.voice import DEFAULT_VOICE, REPO, hub_path
 from tests.rig import needs
 
 YOUNG_MAN = 880  # "He was not an ill-disposed young man."

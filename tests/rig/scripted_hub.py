@@ -33,8 +33,8 @@ def scripted_hub(monkeypatch, folder):
             monkeypatch.delenv(name.lower(), raising=False)
         monkeypatch.setenv("HF_ENDPOINT", hub.url)
         monkeypatch.setattr("huggingface_hub.constants.HF_TOKEN_PATH", str(folder.parent / "token"))
-        monkeypatch.setattr("saywell.agent.hub_client.RETRY_SECONDS", 0)
-        monkeypatch.setattr("saywell.agent.hub.models_folder", lambda: folder)
+        monkeypatch.setattr("saywell.app.system.models.hub_client.RETRY_SECONDS", 0)
+        monkeypatch.setattr("saywell.app.system.models.hub.models_folder", lambda: folder)
         yield hub
 
 

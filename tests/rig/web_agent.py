@@ -3,7 +3,8 @@
 import json
 from contextlib import aclosing
 
-from saywell.agent.port import AppTool, Bookmark, Request, Text, Verdict
+from saywell.app.conversation.tools import Verdict
+from saywell.app.ports.agent import AppTool, Bookmark, Request, Text
 from tests.rig.scripted_model import end, raw
 
 

@@ -12,7 +12,7 @@ import pytest
 from faster_whisper.feature_extractor import FeatureExtractor
 from safetensors.numpy import load_file
 
-from saywell.agent import hub
+from saywell.app.system.models import hub
 from tests.rig import needs
 
 REPO = "openai/whisper-tiny"

@@ -5,15 +5,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
-from saywell.ui.desktop import Desktop
-from saywell.ui.intents import EditDraft
+from saywell.app.conversation.intents import EditDraft
+from saywell.app.conversation.updates import DesktopSettings
+from saywell.ui.desktop.desktop import Desktop
 from saywell.ui.markdown.pane import ResponsePane
 from saywell.ui.theme import Theme
-from saywell.ui.view import Look
-from saywell.ui.window import Window
+from saywell.ui.window.window import Window
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
-LOOK = Look(theme="light")
+LOOK = DesktopSettings(theme="light")
 
 
 @pytest.fixture(autouse=True)

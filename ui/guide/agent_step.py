@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QButtonGroup, QRadioButton
 
+from saywell.app.ports.settings_store import Changes, Snapshot, Template
 from saywell.ui.guide.steps import Step
 from saywell.ui.settings.agent_rows import ListedRow, Trial
 from saywell.ui.settings.agents_page import FOLDER_HINT, creation
@@ -13,7 +14,6 @@ from saywell.ui.settings.controls import Choice, Field
 from saywell.ui.settings.editor import Editor
 from saywell.ui.settings.key_row import KeyRow
 from saywell.ui.settings.rows import CHECK_INDENT, Labelled, Note, Row, prose
-from saywell.ui.settings.store import Changes, Snapshot, Template
 from saywell.ui.widgets.boxes import column, frame
 
 _NO_AGENT = ("agents", "")

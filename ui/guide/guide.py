@@ -6,21 +6,21 @@ from PySide6.QtCore import QEvent, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from saywell.ui.banners import Banners
+from saywell.app.conversation.intents import Begin, Intent
+from saywell.app.conversation.updates import DesktopSettings, Level, Problem, Progress, Update
+from saywell.app.ports.settings_store import Download, SettingsStore
 from saywell.ui.guide.agent_step import AgentStep
 from saywell.ui.guide.steps import HotkeyStep, MicrophoneStep, ReadyStep, VoiceStep
-from saywell.ui.intents import Begin, Intent
 from saywell.ui.settings.controls import Push
 from saywell.ui.settings.editor import Editor
 from saywell.ui.settings.page import EDGE, WIDEST, dress, rule
 from saywell.ui.settings.pending import Asking
 from saywell.ui.settings.rows import Note, prose
-from saywell.ui.settings.store import Download, SettingsStore
 from saywell.ui.settings.wording import listed
-from saywell.ui.view import Level, Look, Problem, Progress, Update
 from saywell.ui.widgets.boxes import column, frame, row
 from saywell.ui.widgets.focus import tab_stops
 from saywell.ui.widgets.text import Label
+from saywell.ui.window.banners import Banners
 
 _SEEN = ((("window", "guided"), True),)
 
@@ -60,7 +60,7 @@ class Guide(QWidget):
             match update:
                 case Level(value):
                     self._microphone.show_level(value)
-                case Look(voices=voices):
+                case DesktopSettings(voices=voices):
                     self._voice.voice.control.offer(voices)
                 case Problem(topic) if not topic.startswith("hotkey "):  # its own step checks that
                     self._banners.show_problem(update)

@@ -7,8 +7,8 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
-from saywell.ui.hotkeys.chord import Chord, parse_chord
-from saywell.ui.intents import Hotkey, Intent
+from saywell.app.conversation.intents import Hotkey, Intent
+from saywell.app.settings.chord import Chord, parse_chord
 from saywell.ui.settings.editor import Editor
 from saywell.ui.settings.hotkey_rows import HotkeyRow
 from saywell.ui.settings.page import Page

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Protocol
 
+from saywell.app.conversation.intents import Hotkey
+from saywell.app.settings.chord import Chord, Modifier
 from saywell.ui.hotkeys import troubles
-from saywell.ui.hotkeys.chord import Chord, Modifier
 from saywell.ui.hotkeys.report import Report
-from saywell.ui.intents import Hotkey
 
 RETRY_SECONDS = 3.0  # no system tells when a program gives a key back; asked only while one is missing
 

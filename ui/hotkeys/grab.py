@@ -8,10 +8,10 @@ import threading
 from collections.abc import Callable, Mapping
 from typing import Protocol
 
+from saywell.app.conversation.intents import Hotkey
+from saywell.app.settings.chord import Chord
 from saywell.ui.hotkeys import troubles
-from saywell.ui.hotkeys.chord import Chord
 from saywell.ui.hotkeys.report import Report
-from saywell.ui.intents import Hotkey
 
 GRAB_SECONDS = 0.25  # time enough for a healthy desktop, so that the keys work once `grab` returns
 CHECK_SECONDS = 40.0  # longer than the portal is given to start

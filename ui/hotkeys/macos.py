@@ -7,12 +7,12 @@ import threading
 from collections.abc import Mapping
 from ctypes import c_int32, c_uint8, c_uint16, c_uint32, c_ulong, c_void_p, pointer
 
-from saywell.ui import apple
+from saywell.app.conversation.intents import Hotkey
+from saywell.app.settings.chord import Chord, Modifier
+from saywell.app.system import apple
 from saywell.ui.hotkeys import troubles
-from saywell.ui.hotkeys.chord import Chord, Modifier
 from saywell.ui.hotkeys.claims import Claims, Key, mask
 from saywell.ui.hotkeys.report import Report
-from saywell.ui.intents import Hotkey
 
 # From HIToolbox's Events.h and CarbonEvents.h, and CarbonCore's UnicodeUtilities.h.
 _MASKS = {Modifier.SUPER: 1 << 8, Modifier.SHIFT: 1 << 9, Modifier.ALT: 1 << 11, Modifier.CTRL: 1 << 12}

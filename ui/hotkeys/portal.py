@@ -8,8 +8,8 @@ from typing import Any
 
 from dbus_fast import BusType, Message, Variant
 
+from saywell.app.system.dbus import Bus, BusError, OwnerChanged, Remote, connect
 from saywell.resources import APP_ID
-from saywell.ui.bus import Bus, BusError, OwnerChanged, Remote, connect
 from saywell.ui.hotkeys import troubles
 
 GOODBYE_SECONDS = 0.5  # hanging up ends the session too, but perhaps after the next one wants its keys

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable
 
-from saywell.ui.intents import Hotkey
+from saywell.app.conversation.intents import Hotkey
 
 
 class Report:

@@ -5,10 +5,10 @@ import threading
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 
+from saywell.app.conversation.intents import Hotkey
+from saywell.app.settings.chord import Chord
 from saywell.ui.hotkeys import troubles
-from saywell.ui.hotkeys.chord import Chord
 from saywell.ui.hotkeys.report import Report
-from saywell.ui.intents import Hotkey
 
 CLOSE_SECONDS = 1.0  # a frozen desktop must not hold up rebinding or quitting
 

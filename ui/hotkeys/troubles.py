@@ -1,7 +1,7 @@
 """What a person is told when a hotkey does not work."""
 
-from saywell.ui.hotkeys.chord import Chord
-from saywell.ui.intents import Hotkey
+from saywell.app.conversation.intents import Hotkey
+from saywell.app.settings.chord import Chord
 
 PURPOSES = {
     Hotkey.TALK: "Hold to talk",

@@ -11,11 +11,11 @@ from typing import Any
 
 from dbus_fast import Message
 
+from saywell.app.conversation.intents import Hotkey
+from saywell.app.settings.chord import Chord, Modifier
 from saywell.ui.hotkeys import portal, troubles
-from saywell.ui.hotkeys.chord import Chord, Modifier
 from saywell.ui.hotkeys.report import Report
 from saywell.ui.hotkeys.thread import KeyThread
-from saywell.ui.intents import Hotkey
 
 FIRST_RETRY_SECONDS = 0.5  # at login, and after a crash, the portal is back in a moment
 LAST_RETRY_SECONDS = 300.0  # each try starts the portal, and one that crashes should be left in peace

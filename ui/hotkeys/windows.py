@@ -6,12 +6,12 @@ import threading
 from collections.abc import Iterator, Mapping
 from ctypes import wintypes
 
+from saywell.app.conversation.intents import Hotkey
+from saywell.app.settings.chord import Chord, Modifier
 from saywell.ui.hotkeys import troubles
-from saywell.ui.hotkeys.chord import Chord, Modifier
 from saywell.ui.hotkeys.claims import RETRY_SECONDS, Claims, Key, mask
 from saywell.ui.hotkeys.report import Report
 from saywell.ui.hotkeys.thread import KeyThread
-from saywell.ui.intents import Hotkey
 
 RELEASE_POLL_SECONDS = 0.015  # one tick of the system's timer, and well within the gap of a double tap
 

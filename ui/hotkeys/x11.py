@@ -10,12 +10,12 @@ from typing import Any
 from Xlib import XK, X, error
 from Xlib.display import Display
 
+from saywell.app.conversation.intents import Hotkey
+from saywell.app.settings.chord import Chord, Modifier
 from saywell.ui.hotkeys import troubles
-from saywell.ui.hotkeys.chord import Chord, Modifier
 from saywell.ui.hotkeys.claims import RETRY_SECONDS, Claims, Key, mask
 from saywell.ui.hotkeys.report import Report
 from saywell.ui.hotkeys.thread import KeyThread
-from saywell.ui.intents import Hotkey
 
 HELD_CHECK_SECONDS = 0.25  # a locked screen can swallow the release; asked only while a key is down
 

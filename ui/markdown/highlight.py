@@ -4,8 +4,10 @@ import functools
 import itertools
 from typing import Any
 
-from pygments.lexers import get_all_lexers, get_lexer_by_name
+from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, Generic, Keyword, Name, Number, Operator, String
+
+from saywell.app.conversation.markdown import is_language
 
 LONGEST_LINE = 500  # on minified code a lexer's patterns can take seconds, and they hold the GIL
 
@@ -38,16 +40,6 @@ def highlight(code: str, language: str) -> list[tuple[str, str]]:
             *runs, (last, tone) = (("".join(text for text, _ in group), tone) for tone, group in groups)
             return [*runs, (last[:-1], tone)]
     return [(code, "text")]
-
-
-def is_language(name: str) -> bool:
-    return name.isascii() and name.lower() in _languages()
-
-
-@functools.cache
-def _languages() -> frozenset[str]:
-    """Asked for any other name, Pygments searches every installed package for plugins."""
-    return frozenset(alias for _, aliases, _, _ in get_all_lexers(plugins=False) for alias in aliases)
 
 
 @functools.cache

@@ -7,7 +7,7 @@ from markdown_it.token import Token
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QColor, QFont, QTextCharFormat, QTextCursor
 
-from saywell.ui.markdown.links import BARE_ADDRESS
+from saywell.app.conversation.links import BARE_ADDRESS
 from saywell.ui.theme import code_font, colors
 from saywell.ui.wording import clipped, tooltip
 

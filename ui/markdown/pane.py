@@ -8,12 +8,12 @@ from collections.abc import Callable
 from PySide6.QtCore import QEvent, QTimer, Signal
 from PySide6.QtWidgets import QFrame
 
+from saywell.app.conversation.updates import Playback
 from saywell.ui.markdown.page import Page
 from saywell.ui.markdown.pieces import PIECE_CHARACTERS, Piece, Splitter, code_block
 from saywell.ui.markdown.weight import PART_WEIGHT, weight
-from saywell.ui.playback.bookmark import Bookmark, as_shown
 from saywell.ui.theme import colors
-from saywell.ui.view import Playback
+from saywell.ui.timeline.sentence_finder import Bookmark, as_shown
 from saywell.ui.widgets.boxes import column, frame, row
 from saywell.ui.widgets.buttons import Button
 from saywell.ui.widgets.text import Label

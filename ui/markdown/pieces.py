@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from markdown_it.token import Token
 
-from saywell.ui.markdown.parser import parse, parse_blocks
+from saywell.app.conversation.markdown import parse, parse_blocks
 
 # The most that is ever parsed and drawn in one go: a few milliseconds, and more than most blocks.
 PIECE_CHARACTERS = 6000

@@ -2,10 +2,10 @@
 
 from functools import partial
 
+from saywell.app.ports.settings_store import Key, Value
 from saywell.ui.settings.controls import Choice, Push
 from saywell.ui.settings.editor import Editor
 from saywell.ui.settings.rows import Labelled, Row
-from saywell.ui.settings.store import Key, Value
 
 # What a list of models depends on, and what a test does not.
 _OF_THE_SERVER = ("protocol", "url")

@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
+from saywell.app.ports.settings_store import Changes, Key, Rename, Template, Value
 from saywell.ui.settings.agent_rows import ListedRow, Trial
 from saywell.ui.settings.controls import Choice, Field, Lines, Paragraph, Push
 from saywell.ui.settings.editor import Editor
@@ -12,7 +13,6 @@ from saywell.ui.settings.key_row import KeyRow
 from saywell.ui.settings.page import Page, heading
 from saywell.ui.settings.pages import VARIABLE_HINT
 from saywell.ui.settings.rows import Labelled, Row, check_row, prose
-from saywell.ui.settings.store import Changes, Key, Rename, Template, Value
 from saywell.ui.widgets.boxes import column, frame
 
 FOLDER_HINT = "Where it works. Each folder has its own conversation."

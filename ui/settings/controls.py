@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from saywell.ui.settings.store import Amend, Option, Value
+from saywell.app.ports.settings_store import Amend, Option, Value
 from saywell.ui.widgets.boxes import row
 from saywell.ui.widgets.buttons import Button
 from saywell.ui.widgets.text import Label

@@ -6,8 +6,9 @@ from PySide6.QtCore import QEvent, Qt, QUrl, Signal
 from PySide6.QtGui import QCloseEvent, QDesktopServices, QKeyEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QDialog, QScrollArea, QStackedWidget, QTabBar, QWidget
 
-from saywell.ui.banners import Banners
-from saywell.ui.intents import Intent
+from saywell.app.conversation.intents import Intent
+from saywell.app.conversation.updates import DesktopSettings, Level, Problem, Progress, Update
+from saywell.app.ports.settings_store import SettingsStore
 from saywell.ui.settings import pages
 from saywell.ui.settings.agents_page import AgentsPage
 from saywell.ui.settings.controls import Push
@@ -16,11 +17,10 @@ from saywell.ui.settings.held_bar import HeldBar
 from saywell.ui.settings.page import EDGE, dress, rule
 from saywell.ui.settings.rows import Note
 from saywell.ui.settings.sound_rows import MicrophoneRow, VoiceRow
-from saywell.ui.settings.store import SettingsStore
-from saywell.ui.view import Level, Look, Problem, Progress, Update
 from saywell.ui.widgets.boxes import column, row
 from saywell.ui.widgets.focus import tab_stops
 from saywell.ui.widgets.text import Line
+from saywell.ui.window.banners import Banners
 
 OPENING_SIZE = (680, 700)
 SMALLEST_SIZE = (440, 420)
@@ -68,7 +68,7 @@ class SettingsDialog(QDialog):
             match update:
                 case Level(value):
                     self._microphone.meter.show_level(value)
-                case Look(voices=voices):
+                case DesktopSettings(voices=voices):
                     self._voice.control.offer(voices)
                 case Problem(topic, message) if topic in hotkeys:
                     hotkeys[topic].show_trouble(message)

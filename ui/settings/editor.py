@@ -7,10 +7,10 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from saywell.ui.intents import Intent, SettingsChanged
-from saywell.ui.settings.errands import Errands, Failed
+from saywell.app.conversation.intents import Intent, SettingsChanged
+from saywell.app.ports.settings_store import Changes, Review, SettingsStore, Snapshot
+from saywell.ui.settings.background_calls import BackgroundCalls, Failed
 from saywell.ui.settings.pending import NOTHING_TO_ASK, Asking, Pending
-from saywell.ui.settings.store import Changes, Review, SettingsStore, Snapshot
 
 REREAD_MS = 1500  # so that a hand edit shows about as soon as the app follows it
 
@@ -28,7 +28,7 @@ class Editor(QObject):
         asking: Asking = Asking.AS_NEEDED,
     ) -> None:
         super().__init__(owner)
-        self.store, self.errands = store, Errands(self)
+        self.store, self.errands = store, BackgroundCalls(self)
         self.snapshot = Snapshot({}, {}, (), (), ())
         self.review = NOTHING_TO_ASK  # of the changes that are held
         self.fault = ""  # why the file cannot be read

@@ -2,10 +2,10 @@
 
 from PySide6.QtWidgets import QFrame
 
+from saywell.app.ports.settings_store import Review
 from saywell.ui.settings.controls import Push
 from saywell.ui.settings.editor import Editor
 from saywell.ui.settings.rows import Note
-from saywell.ui.settings.store import Review
 from saywell.ui.settings.wording import listed
 from saywell.ui.widgets.boxes import column, row
 

@@ -5,10 +5,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QLineEdit
 
+from saywell.app.ports.settings_store import Change, Key, KeySource, Option, Value
 from saywell.ui.settings.controls import Field, Push
 from saywell.ui.settings.editor import Editor
 from saywell.ui.settings.rows import Row
-from saywell.ui.settings.store import Change, Key, KeySource, Option, Value
 
 _HINT = "Kept in the system's keyring, and sent to this server alone."
 _PLACEHOLDERS = {"keyring": "Stored in the keyring", "none": "Paste it, if the server needs one"}

@@ -6,7 +6,9 @@ from functools import partial
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from saywell.ui.intents import Hotkey
+from saywell.app.conversation.intents import Hotkey
+from saywell.app.conversation.updates import FASTEST, SLOWEST
+from saywell.app.ports.settings_store import Key, Value
 from saywell.ui.settings.controls import Amount, Check, Choice, Field, Lines
 from saywell.ui.settings.editor import Editor
 from saywell.ui.settings.hotkey_rows import HotkeyRow
@@ -15,8 +17,6 @@ from saywell.ui.settings.languages import languages
 from saywell.ui.settings.page import Page, heading
 from saywell.ui.settings.rows import Labelled, Row, check_row, prose
 from saywell.ui.settings.sound_rows import DeviceRow, MicrophoneRow, VoiceRow
-from saywell.ui.settings.store import Key, Value
-from saywell.ui.view import FASTEST, SLOWEST
 
 VARIABLE_HINT = "The environment variable that holds the key, in place of the keyring."
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from enum import Enum, auto
 
-from saywell.ui.settings.store import Changes, Key, Review, SettingsStore, Snapshot
+from saywell.app.ports.settings_store import Changes, Key, Review, SettingsStore, Snapshot
 
 NOTHING_TO_ASK = Review()
 

@@ -7,9 +7,9 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QSizePolicy
 
-from saywell.ui.hotkeys.chord import Chord, parse_chord
+from saywell.app.ports.settings_store import Option, Value
+from saywell.app.settings.chord import Chord, parse_chord
 from saywell.ui.settings.controls import Push
-from saywell.ui.settings.store import Option, Value
 
 _HELD = Qt.KeyboardModifier
 # On macOS, Qt calls the Command key Control, and the Control key Meta.

@@ -7,9 +7,9 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QHideEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
+from saywell.app.ports.settings_store import Change, Key, Value
 from saywell.ui.settings.controls import Check, Choice, Control, Field, Paragraph
 from saywell.ui.settings.editor import Editor
-from saywell.ui.settings.store import Change, Key, Value
 from saywell.ui.widgets.boxes import TOP, column, row, stack
 from saywell.ui.widgets.icons import Glyph
 from saywell.ui.widgets.text import Label

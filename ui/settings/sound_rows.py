@@ -6,11 +6,11 @@ from PySide6.QtCore import QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from saywell.ui.intents import Intent, Meter, TryVoice
+from saywell.app.conversation.intents import Intent, Meter, TryVoice
+from saywell.app.ports.settings_store import Key, Option
 from saywell.ui.settings.controls import Choice, Push
 from saywell.ui.settings.editor import Editor
 from saywell.ui.settings.rows import Row
-from saywell.ui.settings.store import Key, Option
 from saywell.ui.settings.wording import total
 from saywell.ui.theme import colors
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from saywell.ui.settings.store import Download
+from saywell.app.ports.settings_store import Download
 from saywell.ui.wording import size
 
 

@@ -21,10 +21,10 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QFrame, QLabel, QPlainTextEdit, QSizePolicy, QTextBrowser, QTextEdit
 
-from saywell.ui.diff import Joined, Passages, join
 from saywell.ui.theme import colors, paragraph
 from saywell.ui.widgets.boxes import column, named
 from saywell.ui.widgets.buttons import Button
+from saywell.ui.widgets.diff import Joined, Passages, join
 from saywell.ui.wording import clipped, preview, tooltip, utf16_length
 
 LINE_CHARACTERS = 500  # more than one line of any screen holds

@@ -4,32 +4,32 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from saywell.app.core.addressing import addressee
+from saywell.app.conversation.intents import Switch
+from saywell.app.conversation.turns import Origin, Outcome, Turn
 from saywell.app.core.effects import Switched
 from saywell.app.core.events import Configured
 from saywell.app.core.inbox import Utterance
-from saywell.app.core.phrases import phrase
 from saywell.app.core.queues import Item, Kind
 from saywell.app.core.rules import drafts, playback
-from saywell.app.core.state import Desk, Step
+from saywell.app.core.state import AgentState, Step
 from saywell.app.journal.entries import Noticed
-from saywell.ui.intents import Switch
-from saywell.ui.view import Origin, Outcome, Turn
+from saywell.app.speech.phrases import phrase
+from saywell.app.words.addressing import addressee
 
 
 def configured(s: Step, event: Configured) -> None:
-    s.desks = {**s.desks} | {
-        agent: replace(s.desks.get(agent, Desk(agent)), options=options)
+    s.agents = {**s.agents} | {
+        agent: replace(s.agents.get(agent, AgentState(agent)), options=options)
         for agent, options in event.options.items()
     }
     switch_to(s, event.active)
-    s.desks = {agent: s.desks[agent] for agent in event.options}
+    s.agents = {agent: s.agents[agent] for agent in event.options}
     s.desk = s.front
 
 
 def switch_to(s: Step, agent: str) -> None:
     """The old agent falls silent and works on. Only its requests for permission are still spoken."""
-    if agent == s.active or agent not in s.desks:
+    if agent == s.active or agent not in s.agents:
         return
     old, s.active = s.front, agent
     turns = s.pasts[old.agent].turns
@@ -63,7 +63,7 @@ def _missed(item: Item, turns: Mapping[int, Turn]) -> str | None:
 
 def follow_address(s: Step, utterance: Utterance) -> str:
     """Switch to the agent whose name begins the utterance, if any. Returns the words after the name."""
-    found = addressee(utterance.words, {agent: desk.options.names for agent, desk in s.desks.items()})
+    found = addressee(utterance.words, {agent: desk.options.names for agent, desk in s.agents.items()})
     if found is None or (not found[1].strip() and _was_offered(s, utterance.words)):
         return utterance.words
     agent, rest = found

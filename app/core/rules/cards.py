@@ -2,18 +2,18 @@
 
 from dataclasses import replace
 
+from saywell.app.conversation.intents import Switch
+from saywell.app.conversation.turns import Delivery, Origin, Source
 from saywell.app.core import events
 from saywell.app.core.effects import Narrate
 from saywell.app.core.gate import Failure
-from saywell.app.core.phrases import phrase
 from saywell.app.core.queues import Item, Kind
 from saywell.app.core.rules import agents
-from saywell.app.core.speech import Speech, choose_speech, closed_by, denial, is_chatter
 from saywell.app.core.state import Running, Step
 from saywell.app.journal.entries import Played, Spoke
-from saywell.audio.speakable.sentences import finished_length, pronounce
-from saywell.ui.intents import Switch
-from saywell.ui.view import Delivery, Origin, Source
+from saywell.app.speech.choice import Speech, choose_speech, closed_by, denial, is_chatter
+from saywell.app.speech.phrases import phrase
+from saywell.app.speech.speakable.sentences import finished_length, pronounce
 
 # Minutes of listening already. Further items are shown, and marked as not played.
 _MOST_AMBIENT_WAITING = 20

@@ -2,16 +2,17 @@
 
 from dataclasses import replace
 
-from saywell.agent import port
+from saywell.app.conversation.tools import Plan, ToolCall, ToolResult
+from saywell.app.conversation.turns import JobStatus
 from saywell.app.core import events
 from saywell.app.core.effects import CancelWork, RunJob
 from saywell.app.core.gate import Failure, failure_in
 from saywell.app.core.jobs import Task
-from saywell.app.core.phrases import phrase, tool_name
 from saywell.app.core.rules import permission
 from saywell.app.core.state import Step
 from saywell.app.journal.entries import ColleagueJoined, JobReported, Noted
-from saywell.ui.view import JobStatus
+from saywell.app.ports.agent import AgentEvent, Retracted, Text
+from saywell.app.speech.phrases import phrase, tool_name
 
 # A phase is one line in the jobs panel.
 _LONGEST_PHASE = 200
@@ -40,25 +41,25 @@ def hand_over(s: Step) -> None:
     s.do(JobReported(task.id, JobStatus.PICKED_UP), RunJob(task.id))
 
 
-def from_colleague(s: Step, task: Task, event: port.AgentEvent) -> None:
+def from_colleague(s: Step, task: Task, event: AgentEvent) -> None:
     marks = task.marks
     match event:
-        case port.Text():
+        case Text():
             marks = marks.with_text(event)
-        case port.Retracted():
+        case Retracted():
             marks = marks.retracted()
-        case port.Plan():
+        case Plan():
             for step in (step for step, status in event.steps if status == "in_progress"):
                 s.do(JobReported(task.id, JobStatus.WORKING, step[:_LONGEST_PHASE]))
-        case port.ToolCall() if event.id not in task.calls:
+        case ToolCall() if event.id not in task.calls:
             marks, task = marks.tool_called(), replace(task, calls=task.calls | {event.id})
             # What leads up to a tool call is planning: it is shown, and wakes no one.
             if phase := " ".join(marks.written.after(task.marks.message_start).split()):
                 s.do(JobReported(task.id, JobStatus.WORKING, phase[:_LONGEST_PHASE]))
             s.do(JobReported(task.id, JobStatus.WORKING, phrase("job_tool", tool=tool_name(event.name))))
-        case port.ToolResult(denied=True):
+        case ToolResult(denied=True):
             s.do(JobReported(task.id, JobStatus.WORKING, phrase("job_tool_denied")))
-        case port.ToolResult(ok=False):
+        case ToolResult(ok=False):
             s.do(
                 JobReported(
                     task.id, JobStatus.WORKING, phrase("job_tool_failed", why=event.output[:_LONGEST_PHASE])

@@ -1,9 +1,9 @@
 """During a call and behind a locked screen, Saywell neither listens nor speaks of its own accord."""
 
+from saywell.app.conversation.updates import Discretion, LiveWords
 from saywell.app.core import events
 from saywell.app.core.state import Step
 from saywell.app.core.talk_key import Key
-from saywell.ui.view import Discretion, LiveWords
 
 
 def changed(s: Step, event: events.Discreet) -> None:
@@ -25,7 +25,7 @@ def changed(s: Step, event: events.Discreet) -> None:
 
 def _forget_overheard(s: Step) -> None:
     """What is being said hands-free as a call begins is for the people on it."""
-    for desk in s.desks.values():
+    for desk in s.agents.values():
         for utterance in desk.inbox.captures:
             if utterance.hands_free and utterance.ended is None and not s.key_down:
                 desk.inbox = desk.inbox.without(utterance)

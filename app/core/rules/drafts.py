@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
+from saywell.app.conversation.intents import EditDraft
+from saywell.app.conversation.updates import Draft
 from saywell.app.core.inbox import Utterance
 from saywell.app.core.state import Step
 from saywell.app.journal.entries import Drafted, DraftKept
-from saywell.ui.intents import EditDraft
-from saywell.ui.view import Draft
 
 
 def restore(s: Step) -> None:
@@ -36,7 +36,7 @@ def divert(s: Step, utterance: Utterance) -> None:
 
 def edited(s: Step, edit: EditDraft) -> None:
     """Keystrokes are not journalled. But words that were cleared away must not come back after a crash."""
-    for desk in s.desks.values():
+    for desk in s.agents.values():
         if desk.draft.number == edit.number:
             with s.at(desk.agent):
                 desk.draft = Draft(edit.number, edit.text, edit.spoken)

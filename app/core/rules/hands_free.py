@@ -3,15 +3,15 @@
 import re
 from dataclasses import replace
 
-from saywell.app.core.addressing import addressee
-from saywell.app.core.commands import Command, as_command
 from saywell.app.core.effects import Cue
 from saywell.app.core.inbox import Utterance
-from saywell.app.core.phrases import phrase, tool_name
 from saywell.app.core.rules import playback, turns
 from saywell.app.core.state import FOLLOW_UP, Step
 from saywell.app.journal.entries import Reopened
-from saywell.audio.words.wake_word import after_wake_word
+from saywell.app.speech.phrases import phrase, tool_name
+from saywell.app.words.addressing import addressee
+from saywell.app.words.commands import Command, as_command
+from saywell.app.words.wake_word import after_wake_word
 
 # Going on within this long of the last word, with less than this of the answer heard, is the same turn.
 _PAUSE = 2.0
@@ -34,7 +34,7 @@ def addressed_words(s: Step, utterance: Utterance) -> str | None:
     attentive = utterance.began < s.attentive_until or goes_on
     busy = s.queues.current or s.desk.live_turn or earlier
     stops = as_command(words) in (Command.STOP, Command.SCRATCH) and busy
-    named = addressee(words, {agent: desk.options.names for agent, desk in s.desks.items()})
+    named = addressee(words, {agent: desk.options.names for agent, desk in s.agents.items()})
     return words if attentive or stops or named else None
 
 

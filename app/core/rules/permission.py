@@ -3,17 +3,18 @@
 import math
 from dataclasses import replace
 
+from saywell.app.conversation.intents import Decide, Switch
+from saywell.app.conversation.tools import Verdict
 from saywell.app.core import events
-from saywell.app.core.approvals import Ask, ask_for
-from saywell.app.core.commands import Answer, as_answer
+from saywell.app.core.approvals import ApprovalRequest, request_for
 from saywell.app.core.effects import AnswerApproval
 from saywell.app.core.inbox import Utterance
-from saywell.app.core.phrases import phrase
 from saywell.app.core.queues import Item, Kind
 from saywell.app.core.rules import agents, playback, readings
 from saywell.app.core.state import Step
-from saywell.app.journal.entries import Asked, Decided, Noticed
-from saywell.ui.intents import Decide, Switch, Verdict
+from saywell.app.journal.entries import ApprovalRequested, Decided, Noticed
+from saywell.app.speech.phrases import phrase
+from saywell.app.words.commands import Answer, as_answer
 
 
 def needed(s: Step, event: events.ApprovalNeeded) -> None:
@@ -24,10 +25,10 @@ def needed(s: Step, event: events.ApprovalNeeded) -> None:
         s.do(AnswerApproval(event.work, call.id, Verdict.DENIED))
         return
     project = s.desk.options.folder if job is None else s.desk.options.colleague_folder
-    ask = ask_for(s.new_id(), s.desk.agent, event.work, call, _asker(s, for_job=job is not None), project)
+    ask = request_for(s.new_id(), s.desk.agent, event.work, call, _asker(s, for_job=job is not None), project)
     s.approvals = s.approvals.add(ask)
     s.desk.notices = s.desk.notices.drop(f"tool {call.id}")  # it has not started, and may never
-    s.do(Asked(ask.view.id, call.name, call.arguments, ask.spoken, turn, job))
+    s.do(ApprovalRequested(ask.view.id, call.name, call.arguments, ask.spoken, turn, job))
 
 
 def _asker(s: Step, *, for_job: bool) -> str:
@@ -48,12 +49,12 @@ def announce(s: Step) -> None:
     _queue(s, ask)
 
 
-def _queue(s: Step, ask: Ask, *, asked_in_call: bool = False) -> None:
+def _queue(s: Step, ask: ApprovalRequest, *, asked_in_call: bool = False) -> None:
     s.approvals = replace(s.approvals, announced=True)
     s.queues = s.queues.add(Item(Kind.APPROVAL, ask.spoken, ask.agent, asked_in_call=asked_in_call))
 
 
-def repeat(s: Step, ask: Ask) -> None:
+def repeat(s: Step, ask: ApprovalRequest) -> None:
     """The user has asked for it, so it is spoken with Speak off and during a call too."""
     playback.barge_in(s)
     _fall_silent(s)
@@ -103,7 +104,7 @@ def _is_for_a_request(s: Step, utterance: Utterance, answer: Answer) -> bool:
     return answer.explicit or spoken_last or utterance.answers is not None or holds_up_the_turn
 
 
-def _remind(s: Step, ask: Ask, text: str) -> None:
+def _remind(s: Step, ask: ApprovalRequest, text: str) -> None:
     playback.barge_in(s)
     playback.drop(s, lambda item: item.kind is Kind.REMINDER)
     s.do(Noticed(text))
@@ -115,12 +116,12 @@ def _fall_silent(s: Step) -> None:
 
 
 def deny_all(s: Step, work: int, call: str | None = None) -> None:
-    for ask in s.approvals.asks:
+    for ask in s.approvals.requests:
         if (ask.agent, ask.work) == (s.desk.agent, work) and call in (None, ask.view.call.id):
             _decide(s, ask, Verdict.DENIED)
 
 
-def _decide(s: Step, ask: Ask, verdict: Verdict) -> None:
+def _decide(s: Step, ask: ApprovalRequest, verdict: Verdict) -> None:
     if ask is s.approvals.current:
         _fall_silent(s)
     s.approvals = s.approvals.without(ask)

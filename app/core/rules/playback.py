@@ -4,14 +4,15 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 
+from saywell.app.conversation.intents import Switch
+from saywell.app.conversation.turns import Delivery
+from saywell.app.conversation.updates import Discretion
 from saywell.app.core import events
 from saywell.app.core.approvals import ANSWER_WINDOW
 from saywell.app.core.effects import Play, Silence
 from saywell.app.core.queues import Item, Kind
 from saywell.app.core.state import FOLLOW_UP, Step
 from saywell.app.journal.entries import Noticed, Played
-from saywell.ui.intents import Switch
-from saywell.ui.view import Delivery, Discretion
 
 # A second try gets past a passing fault; more would only hold up the queue.
 _ATTEMPTS = 2
@@ -64,7 +65,7 @@ def _room_is_quiet(s: Step) -> bool:
     return not (
         (s.front.turn and not s.front.turn.origin.ambient)
         or s.front.inbox.busy
-        or s.queries
+        or s.asks
         or Switch.DO_NOT_DISTURB in s.switches
         or s.now < s.hushed_until
         or s.approvals.answerable(s.now)  # an ambient item now would take away the user's chance to answer
@@ -73,7 +74,7 @@ def _room_is_quiet(s: Step) -> bool:
 
 def _due_notice(s: Step) -> Item | None:
     s.front.notices, notice = s.front.notices.take(s.now)
-    if notice is None or s.approvals.current or s.queries or Switch.SPEAK not in s.switches:
+    if notice is None or s.approvals.current or s.asks or Switch.SPEAK not in s.switches:
         return None
     s.do(Noticed(notice.text, notice.turn))
     return Item(Kind.NOTICE, notice.text, s.active, turn=notice.turn, is_notice=True)
@@ -141,7 +142,7 @@ def barge_in(s: Step) -> None:
 def _abandon(s: Step, item: Item) -> None:
     _deliver(s, item, Delivery.NOT_PLAYED if item.heard is None else Delivery.CUT_SHORT)
     if item.kind is Kind.ANSWER and item.heard is not None and not item.is_notice:
-        s.desks[item.agent].cut_off = item.heard
+        s.agents[item.agent].cut_off = item.heard
 
 
 def _deliver(s: Step, item: Item, delivery: Delivery) -> None:

@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 
-from saywell.app.core.phrases import phrase, tool_name
+from saywell.app.conversation.intents import Part, Read, Switch
+from saywell.app.conversation.turns import Delivery, Outcome, Turn
+from saywell.app.conversation.updates import Discretion
 from saywell.app.core.queues import Item, Kind
 from saywell.app.core.rules import playback
 from saywell.app.core.state import Step
 from saywell.app.journal.entries import Noticed
-from saywell.ui.intents import Part, Read, Switch
-from saywell.ui.view import Delivery, Discretion, Outcome, Turn
+from saywell.app.speech.phrases import phrase, tool_name
 
 
 def read(s: Step, intent: Read) -> None:

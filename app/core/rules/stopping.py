@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from saywell.app.core.events import BETWEEN_TURNS
 from saywell.app.core.inbox import Utterance
-from saywell.app.core.phrases import phrase
 from saywell.app.core.queues import Kind
-from saywell.app.core.rules import drafts, permission, playback, queries, readings, turns
+from saywell.app.core.rules import asks, drafts, permission, playback, readings, turns
 from saywell.app.core.state import Step
 from saywell.app.journal.entries import Withdrawn
+from saywell.app.speech.phrases import phrase
 
 # Stop asks for quiet, and an ambient item right after it would feel like not being obeyed.
 _HUSH = 10.0
@@ -23,7 +23,7 @@ def stop(s: Step, *, before: int | None = None) -> None:
     _end_current(s)
     playback.drop(s, lambda item: item.kind is not Kind.AMBIENT)
     turns.stop(s)
-    queries.dismiss_all(s)
+    asks.dismiss_all(s)
     permission.deny_all(s, BETWEEN_TURNS)
     permission.ask_again(s)  # that of a job or another agent is never dropped
     s.hushed_until = s.now + _HUSH

@@ -3,14 +3,14 @@
 import math
 from dataclasses import replace
 
+from saywell.app.conversation.intents import Switch, TalkKey
+from saywell.app.conversation.updates import Discretion
 from saywell.app.core.effects import Cue, Remember, SetDevices
 from saywell.app.core.events import MicrophoneChanged
 from saywell.app.core.queues import Kind
 from saywell.app.core.rules import playback
 from saywell.app.core.state import Step
 from saywell.app.core.talk_key import Key
-from saywell.ui.intents import Switch, TalkKey
-from saywell.ui.view import Discretion
 
 # A device that is already open catches the next first word, and has no wake-up to swallow one.
 _STAY_OPEN = 30.0

@@ -3,21 +3,32 @@
 import json
 from dataclasses import replace
 
-from saywell.agent import port
-from saywell.agent.marks import Marks
+from saywell.app.conversation.intents import Switch
+from saywell.app.conversation.tools import Plan, ToolCall, ToolResult
+from saywell.app.conversation.turns import Origin
 from saywell.app.core import events
 from saywell.app.core.effects import CancelWork, Prepare, RunTurn
 from saywell.app.core.gate import Failure, failure_in
 from saywell.app.core.inbox import Utterance
 from saywell.app.core.notices import RECEIVED_HOLD, TOOL_HOLD, Notice
-from saywell.app.core.phrases import phrase, tool_name
 from saywell.app.core.queues import Kind
 from saywell.app.core.rules import cards, permission, playback
-from saywell.app.core.speech import choose_speech, is_chatter
 from saywell.app.core.state import FOLLOW_UP, Running, Stage, Step, Timing
 from saywell.app.journal import entries as e
-from saywell.ui.intents import Switch
-from saywell.ui.view import Origin
+from saywell.app.ports.agent import (
+    Aborted,
+    Accepted,
+    AgentEvent,
+    Finished,
+    Marked,
+    Reasoning,
+    Retracted,
+    Text,
+    is_slash_command,
+)
+from saywell.app.speech.choice import choose_speech, is_chatter
+from saywell.app.speech.marks import Marks
+from saywell.app.speech.phrases import phrase, tool_name
 
 
 def admit(s: Step) -> None:
@@ -57,44 +68,44 @@ def _start_wake_turn(s: Step) -> None:
     s.desk.jobs = replace(s.desk.jobs, notes=())
 
 
-def from_agent(s: Step, turn: Running, event: port.AgentEvent) -> None:
+def from_agent(s: Step, turn: Running, event: AgentEvent) -> None:
     s.desk.turn = _follow(s, turn, event)
     if turn.origin is not Origin.VOICE or s.desk.agent != s.active:
         return
     match event:
-        case port.Accepted():
+        case Accepted():
             s.desk.notices = s.desk.notices.add(
                 Notice("received", phrase("received"), turn.id, s.now + RECEIVED_HOLD)
             )
-        case port.ToolCall() if event.id not in turn.calls:
+        case ToolCall() if event.id not in turn.calls:
             text = phrase("tool", tool=tool_name(event.name))
             s.desk.notices = s.desk.notices.add(Notice(f"tool {event.id}", text, turn.id, s.now + TOOL_HOLD))
-        case port.ToolResult():
+        case ToolResult():
             s.desk.notices = s.desk.notices.drop(f"tool {event.id}")
         case _ if s.desk.turn.marks.spoken not in (None, turn.marks.spoken) and Switch.SPEAK in s.switches:
             if speech := choose_speech(s.desk.turn.marks):
                 s.do(Prepare(speech.text, s.language_of(speech.text)))
 
 
-def _follow(s: Step, turn: Running, event: port.AgentEvent) -> Running:
+def _follow(s: Step, turn: Running, event: AgentEvent) -> Running:
     """Put what the agent does in the journal, and so on screen."""
     match event:
-        case port.Text():
+        case Text():
             return cards.stream_sentences(s, _with_marks(s, turn, turn.marks.with_text(event)))
-        case port.Reasoning():
+        case Reasoning():
             s.do(e.Thought(turn.id, event.text))
-        case port.Marked("spoken"):
+        case Marked("spoken"):
             return _with_marks(s, turn, turn.marks.with_speech(event.text))
-        case port.Marked("question"):
+        case Marked("question"):
             return _with_marks(s, turn, turn.marks.with_question(event.text))
-        case port.Retracted():
+        case Retracted():
             return _with_marks(s, turn, turn.marks.retracted())
-        case port.Plan():
+        case Plan():
             s.do(e.Planned(turn.id, event))
-        case port.ToolCall():
+        case ToolCall():
             turn = turn if event.id in turn.calls else _with_call(s, turn, event.id)
             s.do(e.ToolCalled(turn.id, event.id, event.name, event.arguments, event.diff))
-        case port.ToolResult():
+        case ToolResult():
             s.do(e.ToolReturned(turn.id, event.id, event.ok, event.output, event.denied))
     return turn
 
@@ -125,7 +136,7 @@ def ended(s: Step, turn: Running, failure: str | None) -> None:
     _wind_up(s, turn)
     s.mark(turn.id, "reply_end")
     reply = turn.marks.end()
-    may_be_empty = turn.calls or port.is_slash_command(s.past.turns[turn.id].words)
+    may_be_empty = turn.calls or is_slash_command(s.past.turns[turn.id].words)
     if failure is None and not (reply.response or may_be_empty):
         failure = phrase("empty_reply")
     fault = failure_in(reply) if failure is None else Failure(failure)
@@ -167,18 +178,18 @@ def _wind_up(s: Step, turn: Running) -> None:
     permission.deny_all(s, turn.id)
 
 
-def unprompted(s: Step, event: port.AgentEvent) -> None:
-    if s.desk.unprompted is None and isinstance(event, port.Accepted | port.Finished | port.Aborted):
+def unprompted(s: Step, event: AgentEvent) -> None:
+    if s.desk.unprompted is None and isinstance(event, Accepted | Finished | Aborted):
         return
     turn = s.desk.unprompted or _begin(s, Origin.AGENT)
-    if isinstance(event, port.Finished):
+    if isinstance(event, Finished):
         s.desk.unprompted = None
         reply = turn.marks.end()
         if (failure := failure_in(reply)) and not is_chatter(reply.final_message):
             _fail(s, turn, failure)
         else:
             _pass_gate(s, turn, reply)
-    elif isinstance(event, port.Aborted):
+    elif isinstance(event, Aborted):
         s.desk.unprompted = None
         _fail(s, turn, Failure(event.reason))
     else:

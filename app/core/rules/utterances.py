@@ -3,26 +3,18 @@
 import math
 from dataclasses import replace
 
+from saywell.app.conversation.intents import Part, Read, Retry, Send, Switch
+from saywell.app.conversation.turns import Origin
+from saywell.app.conversation.updates import Discretion, LiveWords
 from saywell.app.core import events
-from saywell.app.core.commands import Command, as_command, is_murmur
 from saywell.app.core.effects import CleanUp, Cue
 from saywell.app.core.inbox import Utterance
 from saywell.app.core.notices import QUEUED_HOLD, Notice
-from saywell.app.core.phrases import phrase
-from saywell.app.core.rules import (
-    agents,
-    drafts,
-    hands_free,
-    permission,
-    playback,
-    queries,
-    readings,
-    stopping,
-)
+from saywell.app.core.rules import agents, asks, drafts, hands_free, permission, playback, readings, stopping
 from saywell.app.core.state import Step
 from saywell.app.journal.entries import Commanded, Queued, Retried
-from saywell.ui.intents import Part, Read, Retry, Send, Switch
-from saywell.ui.view import Discretion, LiveWords, Origin
+from saywell.app.speech.phrases import phrase
+from saywell.app.words.commands import Command, as_command, is_murmur
 
 # Only a script gone wrong, or a radio beside a stuck agent, gets this far ahead.
 _LONGEST_LINE = 100
@@ -98,10 +90,10 @@ def _take(s: Step, utterance: Utterance, *, capture: int | None = None, from_tex
         _obey(s, command, utterance.id)
     elif permission.answered_by(s, utterance):
         pass
-    elif (capture is not None and Switch.REVIEW in s.switches) or queries.too_late(s, utterance):
+    elif (capture is not None and Switch.REVIEW in s.switches) or asks.too_late(s, utterance):
         playback.barge_in(s)
         drafts.divert(s, utterance)
-    elif not queries.answered_by(s, utterance):
+    elif not asks.answered_by(s, utterance):
         _address(s, utterance, capture, from_text_box=from_text_box)
 
 

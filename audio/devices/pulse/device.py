@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
+from saywell.app.ports.audio import AudioError, Pull, Push, Stream
+from saywell.app.ports.devices import Survey
 from saywell.audio.devices.failures import cannot_open
 from saywell.audio.devices.pulse.streams import Capture, Playback, PulseStream
 from saywell.audio.devices.pulse.watch import PATIENCE, Watch
-from saywell.audio.devices.survey import Survey
-from saywell.audio.ports import AudioError, Pull, Push, Stream
 
 _NO_ANSWER = (
     "The sound server is not answering. Saywell goes on when it is back. To restart it: "

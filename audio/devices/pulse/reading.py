@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from saywell.audio.devices.survey import SLOW_WAKING, WAKING, Device, Survey
+from saywell.app.ports.devices import SLOW_WAKING, WAKING, Device, Survey
 
 CLIENT_NAME = "Saywell"
 

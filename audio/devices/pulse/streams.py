@@ -12,10 +12,10 @@ from ctypes import byref
 
 import numpy as np
 
+from saywell.app.ports.audio import Pull, Push
 from saywell.audio.devices.pulse import library as pa
 from saywell.audio.devices.pulse.reading import CLIENT_NAME
 from saywell.audio.hearing.downmix import Downmix
-from saywell.audio.ports import Pull, Push
 
 _RATE = 48_000  # the server converts from and to whatever the device offers
 _SAMPLE = np.dtype("<f4")

@@ -6,8 +6,8 @@ import threading
 import time
 from collections.abc import Callable
 
+from saywell.app.ports.devices import Survey
 from saywell.audio.devices.pulse.reading import CLIENT_NAME, read
-from saywell.audio.devices.survey import Survey
 
 # pulsectl asks for "libpulse" where "pulse" is meant, and Python would run the C compiler in search of it.
 _find_library = ctypes.util.find_library

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from saywell.agent.diffs import diff
-from saywell.agent.port import ToolCall, ToolResult, Verdict
+from saywell.app.conversation.tools import ToolCall, ToolResult, Verdict
 from tests.rig import needs
 from tests.rig.acp_agent import KINDS, amends, asks, completes, ends, listens, says, starts, waits
 from tests.rig.waiting import until

@@ -5,8 +5,9 @@ import asyncio
 import pytest
 
 from saywell.agent.acp import messages, session
-from saywell.agent.marks import Marks
-from saywell.agent.port import Aborted, Finished, Reasoning, Retracted, Text, Verdict
+from saywell.app.conversation.tools import Verdict
+from saywell.app.ports.agent import Aborted, Finished, Reasoning, Retracted, Text
+from saywell.app.speech.marks import Marks
 from tests.rig.acp_agent import answers, asks, ends, listens, says, starts, update, waits
 from tests.rig.acp_user import written
 from tests.rig.waiting import until

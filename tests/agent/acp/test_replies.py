@@ -4,7 +4,8 @@ import logging
 import pytest
 
 from saywell.agent.acp import ambient, client, program, session
-from saywell.agent.port import Aborted, Finished, Plan, Reasoning, Text, ToolResult, Verdict
+from saywell.app.conversation.tools import Plan, ToolResult, Verdict
+from saywell.app.ports.agent import Aborted, Finished, Reasoning, Text
 from tests.rig.acp_agent import (
     amends,
     answers,

@@ -6,11 +6,11 @@ import pytest_asyncio
 
 from saywell.agent.builtin.agent import BuiltinAgent
 from saywell.agent.builtin.catalogue import resolve
-from saywell.agent.builtin.quoting import grammar
-from saywell.agent.errors import SaywellError
-from saywell.agent.marks import read_marks
 from saywell.agent.model.chat import SystemMessage, UserMessage
-from saywell.agent.port import AppTool, Exchange, Finished, Request, Text
+from saywell.app.ports.agent import AppTool, Exchange, Finished, Request, Text
+from saywell.app.speech.marks import read_marks
+from saywell.app.speech.quoting import grammar
+from saywell.app.system.errors import SaywellError
 from saywell.resources import read_text
 
 pytestmark = [pytest.mark.asyncio(loop_scope="module"), pytest.mark.xdist_group("builtin")]

@@ -2,7 +2,7 @@ import pytest
 
 from saywell.agent.builtin.agent import BuiltinAgent
 from saywell.agent.builtin.catalogue import best_for, resolve
-from saywell.agent.errors import SaywellError
+from saywell.app.system.errors import SaywellError
 from tests.rig.scripted_hub import scripted_hub
 
 FILES = [

@@ -7,15 +7,15 @@ import numpy as np
 import pytest
 from safetensors.numpy import save_file
 
-from saywell.agent import hub
 from saywell.agent.builtin.convert import convert
+from saywell.app.system.models import hub
 
 SIZES = ["num_hidden_layers", "max_position_embeddings", "hidden_size", "intermediate_size", "rope_theta"]
 SIZES += ["num_attention_heads", "num_key_value_heads", "rms_norm_eps", "bos_token_id", "eos_token_id"]
 
 ON_A_SMALL_DISK = """
 import pathlib, resource, sys
-from saywell.agent import hub
+from saywell.app.system.models import hub
 from saywell.agent.builtin.convert import convert
 resource.setrlimit(resource.RLIMIT_FSIZE, (int(sys.argv[1]),) * 2)
 convert(pathlib.Path(), pathlib.Path("cut.gguf"), hub.Meter("", bool))

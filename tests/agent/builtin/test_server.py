@@ -15,7 +15,7 @@ import pytest
 from saywell.agent.builtin.agent import BuiltinAgent
 from saywell.agent.builtin.catalogue import resolve
 from saywell.agent.builtin.server import Server
-from saywell.agent.errors import SaywellError
+from saywell.app.system.errors import SaywellError
 from tests.rig.scripted_hub import scripted_hub
 
 pytestmark = pytest.mark.xdist_group("builtin")
@@ -115,7 +115,7 @@ async def test_closing_ends_a_download(monkeypatch, tmp_path):
         begun.set()
         closed.wait()
 
-    monkeypatch.setattr("saywell.agent.hub.REPORT_SECONDS", 0)
+    monkeypatch.setattr("saywell.app.system.models.hub.REPORT_SECONDS", 0)
     with scripted_hub(monkeypatch, tmp_path) as remote:
         remote.repos["acme/chat"] = {"chat.gguf": bytes(1_000_000)}
         agent = BuiltinAgent("acme/chat/chat.gguf", progress)

@@ -2,8 +2,8 @@
 
 from saywell.agent.builtin.turn import BuiltinLayout, SmallLayout, TurnChat
 from saywell.agent.model.agent import ModelAgent
-from saywell.agent.model.openai import OpenAIChat
-from saywell.agent.port import Exchange, Finished, Request, Text
+from saywell.agent.openai.chat import OpenAIChat
+from saywell.app.ports.agent import Exchange, Finished, Request, Text
 from tests.rig.scripted_model import ScriptedModel, cut, last_user_text
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from saywell.agent.port import AgentError
+from saywell.app.system.errors import AgentError
 from tests.rig.letta_user import User
 
 

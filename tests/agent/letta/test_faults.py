@@ -8,7 +8,9 @@ import pytest
 from aiohttp import web
 
 from saywell.agent.letta import agent, connection, conversation, turn
-from saywell.agent.port import Aborted, Accepted, AgentError, Finished, Text, Verdict
+from saywell.app.conversation.tools import Verdict
+from saywell.app.ports.agent import Aborted, Accepted, Finished, Text
+from saywell.app.system.errors import AgentError
 from tests.rig.letta_stand_in import asks, finished, loop, says
 from tests.rig.letta_user import User, stop
 from tests.rig.waiting import sleep_an_hour, until

@@ -2,18 +2,10 @@
 
 import pytest
 
-from saywell.agent.port import (
-    Aborted,
-    Accepted,
-    AgentError,
-    Finished,
-    Retracted,
-    Text,
-    ToolCall,
-    ToolResult,
-    Verdict,
-)
-from saywell.agent.text import MAX_RESULT_CHARS
+from saywell.app.conversation.tools import ToolCall, ToolResult, Verdict
+from saywell.app.ports.agent import Aborted, Accepted, Finished, Retracted, Text
+from saywell.app.system.errors import AgentError
+from saywell.app.system.text import MAX_RESULT_CHARS
 from tests.rig.letta_stand_in import SCOPE, asks, delta, finished, loop, says
 from tests.rig.letta_user import User, stop
 from tests.rig.waiting import until

@@ -3,8 +3,9 @@ from contextlib import AsyncExitStack
 import pytest
 
 from saywell.agent.model.agent import ModelAgent
-from saywell.agent.model.openai import OpenAIChat
-from saywell.agent.port import AgentError, Finished, Request, Text
+from saywell.agent.openai.chat import OpenAIChat
+from saywell.app.ports.agent import Finished, Request, Text
+from saywell.app.system.errors import AgentError
 from tests.rig.scripted_model import ScriptedModel
 
 

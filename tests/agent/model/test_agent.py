@@ -5,7 +5,8 @@ import pytest
 from saywell.agent.model.agent import MAX_TOOL_CALLS
 from saywell.agent.model.chat import AssistantMessage, UserMessage
 from saywell.agent.model.layout import Layout
-from saywell.agent.port import AppTool, Exchange, ToolCall, ToolResult
+from saywell.app.conversation.tools import ToolCall, ToolResult
+from saywell.app.ports.agent import AppTool, Exchange
 from saywell.resources import read_text
 from tests.rig.scripted_model import calls, cut, delta, error, finish, reasoning, token_limit, tool_results
 

@@ -4,11 +4,12 @@ import threading
 
 import pytest
 
+from saywell.agent.anthropic.chat import MAX_OUTPUT_TOKENS, MAX_REQUESTS, AnthropicChat
 from saywell.agent.model import server_chat, wire
-from saywell.agent.model.anthropic import MAX_OUTPUT_TOKENS, MAX_REQUESTS, AnthropicChat
 from saywell.agent.model.chat import UserMessage
-from saywell.agent.port import Accepted, AppTool, Exchange, Reasoning, ToolCall, ToolResult
 from saywell.agent.tools.spec import ToolSpec
+from saywell.app.conversation.tools import ToolCall, ToolResult
+from saywell.app.ports.agent import Accepted, AppTool, Exchange, Reasoning
 from tests.rig.anthropic_dialect import block, event
 from tests.rig.scripted_model import (
     calls,

@@ -7,10 +7,10 @@ from urllib.parse import parse_qsl
 
 import pytest
 
+from saywell.agent.anthropic.chat import AnthropicChat
 from saywell.agent.model import listing, server_chat
-from saywell.agent.model.anthropic import AnthropicChat
-from saywell.agent.model.openai import OpenAIChat
-from saywell.agent.port import AgentError
+from saywell.agent.openai.chat import OpenAIChat
+from saywell.app.system.errors import AgentError
 from tests.rig.scripted_model import ScriptedModel, cut, status, wait
 
 NEVER = threading.Event()

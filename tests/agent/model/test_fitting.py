@@ -9,7 +9,8 @@ from saywell.agent.model.failures import is_overflow, named_context_tokens
 from saywell.agent.model.fitting import Draft
 from saywell.agent.model.layout import Layout
 from saywell.agent.model.tokens import CUT_MARK, message_tokens, text_tokens
-from saywell.agent.port import Accepted, AppTool, Exchange, Request, ToolCall, ToolResult
+from saywell.app.conversation.tools import ToolCall, ToolResult
+from saywell.app.ports.agent import Accepted, AppTool, Exchange, Request
 from tests.rig.scripted_model import calls, error, last_user_text, status, tool_results
 
 LONG = "word " * 5000

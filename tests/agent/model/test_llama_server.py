@@ -8,11 +8,12 @@ from contextlib import aclosing, suppress
 import httpx
 import pytest
 
+from saywell.agent.anthropic.chat import AnthropicChat
 from saywell.agent.builtin.catalogue import AUTO, resolve
 from saywell.agent.model.agent import ModelAgent
-from saywell.agent.model.anthropic import AnthropicChat
-from saywell.agent.model.openai import OpenAIChat
-from saywell.agent.port import AgentError, Exchange, Finished, Request, Text
+from saywell.agent.openai.chat import OpenAIChat
+from saywell.app.ports.agent import Exchange, Finished, Request, Text
+from saywell.app.system.errors import AgentError
 from tests.rig import needs
 
 pytestmark = pytest.mark.xdist_group("llama")

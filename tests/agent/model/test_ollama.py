@@ -11,15 +11,17 @@ from types import SimpleNamespace
 import httpx
 import pytest
 
+from saywell.agent.anthropic.chat import AnthropicChat
 from saywell.agent.builtin.catalogue import AUTO, resolve
 from saywell.agent.model import ollama
 from saywell.agent.model.agent import ModelAgent
-from saywell.agent.model.anthropic import AnthropicChat
 from saywell.agent.model.chat import AssistantMessage, UserMessage
 from saywell.agent.model.endpoint import Endpoint
-from saywell.agent.model.openai import OpenAIChat
 from saywell.agent.model.tokens import text_tokens
-from saywell.agent.port import AgentError, Exchange, Finished, Request, Text, ToolCall, ToolResult
+from saywell.agent.openai.chat import OpenAIChat
+from saywell.app.conversation.tools import ToolCall, ToolResult
+from saywell.app.ports.agent import Exchange, Finished, Request, Text
+from saywell.app.system.errors import AgentError
 from tests.rig import needs
 
 pytestmark = pytest.mark.xdist_group("llama")

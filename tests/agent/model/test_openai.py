@@ -6,7 +6,8 @@ import pytest
 
 from saywell.agent.model import endpoint, server_chat, wire
 from saywell.agent.model.agent import ModelAgent
-from saywell.agent.port import Accepted, AgentError, Reasoning
+from saywell.app.ports.agent import Accepted, Reasoning
+from saywell.app.system.errors import AgentError
 from tests.rig.scripted_model import (
     ScriptedModel,
     cut,

@@ -3,9 +3,9 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from saywell.agent.errors import SaywellError
-from saywell.agent.model.openai import OpenAIChat
 from saywell.agent.narrator.narrator import Narrator
+from saywell.agent.openai.chat import OpenAIChat
+from saywell.app.system.errors import SaywellError
 from tests.rig.scripted_model import ScriptedModel, cut, last_user_text, reasoning, status, token_limit, wait
 
 QUESTION = "Shall I retry the upload?"

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from saywell.agent.errors import SaywellError
 from saywell.agent.tools.config import McpServer
 from saywell.agent.tools.files import read_mcp_json
+from saywell.app.system.errors import SaywellError
 
 RUN = {"command": "run", "args": ["-v"], "env": {"DEBUG": "true"}}
 TOOLS = ["read", "read.all", "write"]

@@ -14,15 +14,16 @@ import pytest
 
 from saywell.agent.instructions import DENIED
 from saywell.agent.model.agent import ModelAgent
-from saywell.agent.model.openai import OpenAIChat
-from saywell.agent.port import Finished, Request, ToolResult, Verdict
-from saywell.agent.text import MAX_RESULT_CHARS
+from saywell.agent.openai.chat import OpenAIChat
 from saywell.agent.tools import connection, session
 from saywell.agent.tools import toolbox as toolbox_module
 from saywell.agent.tools.config import McpServer
 from saywell.agent.tools.files import read_mcp_json
 from saywell.agent.tools.spec import ToolError
 from saywell.agent.tools.toolbox import Toolbox
+from saywell.app.conversation.tools import ToolResult, Verdict
+from saywell.app.ports.agent import Finished, Request
+from saywell.app.system.text import MAX_RESULT_CHARS
 from tests.rig.mcp_server import over_http, stdio
 from tests.rig.mcp_stand_in import stand_in
 from tests.rig.scripted_model import ScriptedModel, calls, tool_names, tool_results

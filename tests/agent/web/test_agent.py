@@ -6,13 +6,15 @@ import threading
 
 import pytest
 
+from saywell.agent.agui.agent import AgUiAgent
+from saywell.agent.aisdk.agent import AiSdkAgent
 from saywell.agent.model import endpoint
 from saywell.agent.model.agent import MAX_TOOL_CALLS
-from saywell.agent.port import AgentError, Exchange, Finished, ToolCall, ToolResult
-from saywell.agent.text import MAX_RESULT_CHARS
 from saywell.agent.web import activity, server
-from saywell.agent.web.agui import AgUiAgent
-from saywell.agent.web.aisdk import AiSdkAgent
+from saywell.app.conversation.tools import ToolCall, ToolResult
+from saywell.app.ports.agent import Exchange, Finished
+from saywell.app.system.errors import AgentError
+from saywell.app.system.text import MAX_RESULT_CHARS
 from tests.rig.scripted_model import ScriptedModel, cut, raw, status, wait
 from tests.rig.web_agent import DELEGATE, User, address, event, stream
 

@@ -5,8 +5,10 @@ import asyncio
 import pytest
 from ag_ui.core import RunAgentInput
 
-from saywell.agent.port import AgentError, Marked, Reasoning, Retracted, Text, ToolCall, ToolResult, Verdict
-from saywell.agent.web.agui import AgUiAgent
+from saywell.agent.agui.agent import AgUiAgent
+from saywell.app.conversation.tools import ToolCall, ToolResult, Verdict
+from saywell.app.ports.agent import Marked, Reasoning, Retracted, Text
+from saywell.app.system.errors import AgentError
 from tests.rig.web_agent import DELEGATE, event, stream
 
 FINISHED = event("RUN_FINISHED")

@@ -2,8 +2,10 @@
 
 import pytest
 
-from saywell.agent.port import AgentError, Marked, Retracted, Text, ToolCall, ToolResult, Verdict
-from saywell.agent.web.aisdk import MAX_BARE_CONTINUATIONS, AiSdkAgent
+from saywell.agent.aisdk.agent import MAX_BARE_CONTINUATIONS, AiSdkAgent
+from saywell.app.conversation.tools import ToolCall, ToolResult, Verdict
+from saywell.app.ports.agent import Marked, Retracted, Text
+from saywell.app.system.errors import AgentError
 from tests.rig.web_agent import DELEGATE, event, stream
 
 STEP = event("start-step")

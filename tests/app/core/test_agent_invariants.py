@@ -7,9 +7,9 @@ from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from saywell.agent import port
+from saywell.app.conversation import intents
+from saywell.app.conversation.tools import ToolCall, Verdict
 from saywell.app.core import events
-from saywell.ui import intents
 from tests.rig.chat import Chat
 
 AGENTS = ["main", "frita"]
@@ -50,7 +50,7 @@ class Switching(RuleBasedStateMachine):
         if action == "answer":
             chat.other_answers(agent, f"Answer of {agent}. More.")
         elif action == "ask":
-            call = port.ToolCall(f"{agent} {next(self.numbers)}", "delete", "{}")
+            call = ToolCall(f"{agent} {next(self.numbers)}", "delete", "{}")
             chat.at(agent, events.ApprovalNeeded(chat.running[agent], call))
         else:
             chat.at(agent, events.WorkEnded(chat.running.pop(agent), "It broke."))
@@ -61,7 +61,7 @@ class Switching(RuleBasedStateMachine):
         chat = self.chat
         asker = chat.status.approval.call.id.split()[0]
         before = len(chat.journals[asker])
-        chat.do(intents.Decide(intents.Verdict.APPROVED))
+        chat.do(intents.Decide(Verdict.APPROVED))
         assert chat.journals[asker][before].entry.kind == "decision"
 
     @precondition(lambda self: self.chat.playing)

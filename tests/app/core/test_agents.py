@@ -1,11 +1,12 @@
 import pytest
 
-from saywell.agent import port
+from saywell.app.conversation.intents import Part, Read, SwitchAgent
+from saywell.app.conversation.tools import ToolCall, Verdict
+from saywell.app.conversation.turns import Delivery, Outcome
 from saywell.app.core import effects, events
-from saywell.app.core.addressing import addressee
-from saywell.app.core.phrases import phrase
-from saywell.ui.intents import Part, Read, SwitchAgent, Verdict
-from saywell.ui.view import Delivery, Outcome
+from saywell.app.ports.agent import Aborted, Finished, Marked, Retracted, Text
+from saywell.app.speech.phrases import phrase
+from saywell.app.words.addressing import addressee
 from tests.rig.chat import Chat
 
 NAMES = {"frita": ("frita",), "claude": ("claude", "claude code"), "local": ("local",), "goose": ()}
@@ -111,7 +112,7 @@ def test_what_follows_a_name_goes_to_the_same_agent_even_before_the_name_is_tran
 def test_a_notification_outlasts_a_switch_and_the_old_agents_news_is_named(chat):
     capture = chat.user_begins()
     chat.do(events.Notified("Tea is ready."))
-    for event in (port.Text("The backup is done."), port.Finished()):
+    for event in (Text("The backup is done."), Finished()):
         chat.at("main", events.Unprompted(event))
     chat.do(SwitchAgent("frita"))
     chat.user_ends(capture, "")
@@ -120,7 +121,11 @@ def test_a_notification_outlasts_a_switch_and_the_old_agents_news_is_named(chat)
 
 def test_structured_speech_and_question_count_as_their_tags_do(chat):
     chat.user_says("Build it")
-    for event in (port.Text("- built"), port.Marked("spoken", "It built."), port.Marked("question", "Push?")):
+    for event in (
+        Text("- built"),
+        Marked("spoken", "It built."),
+        Marked("question", "Push?"),
+    ):
         chat.do(events.FromAgent(chat.turn, event))
     chat.agent_finishes()
     assert (chat.listen(), chat.turns[0].response) == (["It built.", "Push?"], "- built\n\nPush?")
@@ -130,13 +135,13 @@ def test_a_call_that_is_filled_in_later_is_one_call_and_voids_no_speech(chat):
     chat.user_says("Edit it")
     call = chat.agent_calls("edit")
     chat.agent_writes("Edited. <spoken>Done.</spoken>")
-    chat.do(events.FromAgent(chat.turn, port.ToolCall(call.id, "edit", "{}", "+new")))
+    chat.do(events.FromAgent(chat.turn, ToolCall(call.id, "edit", "{}", "+new")))
     chat.agent_finishes()
     assert ([use.call.diff for use in chat.turns[0].tools], chat.listen()) == (["+new"], ["Done."])
 
 
 def test_a_message_between_turns_that_breaks_off_is_shown_and_not_spoken(chat):
-    for event in (port.Text("The backup is"), port.Aborted("The agent exited.")):
+    for event in (Text("The backup is"), Aborted("The agent exited.")):
         chat.do(events.Unprompted(event))
     assert (chat.turns[0].outcome, chat.listen()) == (Outcome.FAILED, [])
 
@@ -144,7 +149,7 @@ def test_a_message_between_turns_that_breaks_off_is_shown_and_not_spoken(chat):
 def test_a_draft_that_the_agent_withdraws_is_neither_shown_nor_spoken(chat):
     chat.user_says("Is it up?")
     chat.agent_writes("It is up. <question>Anything else?</question><spoken>Up.</spoken>")
-    chat.do(events.FromAgent(chat.turn, port.Retracted()))
+    chat.do(events.FromAgent(chat.turn, Retracted()))
     assert chat.turns[0].response == ""
     chat.agent_answers("It is down.")
     assert (chat.turns[0].response, chat.listen()) == ("It is down.", ["It is down."])
@@ -179,7 +184,12 @@ def test_a_name_that_the_agent_offered_as_a_choice_is_an_answer(chat):
 
 def test_what_replaces_a_withdrawn_draft_is_streamed_from_its_start(chat):
     chat.with_options(stream_ambient=True)
-    draft = port.Text("The backup is done. It took")
-    for event in (draft, port.Retracted(), port.Text("The backup has failed on disk two."), port.Finished()):
+    draft = Text("The backup is done. It took")
+    for event in (
+        draft,
+        Retracted(),
+        Text("The backup has failed on disk two."),
+        Finished(),
+    ):
         chat.do(events.Unprompted(event))
     assert chat.listen()[-1] == "The backup has failed on disk two."

@@ -1,8 +1,8 @@
 import pytest
 
-from saywell.agent.port import ToolCall
+from saywell.app.conversation.intents import Decide
+from saywell.app.conversation.tools import ToolCall, Verdict
 from saywell.app.core import effects, events
-from saywell.ui.intents import Decide, Verdict
 
 
 @pytest.fixture

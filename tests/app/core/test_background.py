@@ -1,9 +1,10 @@
 import pytest
 
-from saywell.agent import port
+from saywell.app.conversation.intents import CancelJob, Escape, Retry, Switch
+from saywell.app.conversation.turns import Delivery, JobStatus, Origin
+from saywell.app.conversation.updates import Alert
 from saywell.app.core import effects, events
-from saywell.ui.intents import CancelJob, Escape, Retry, Switch
-from saywell.ui.view import Alert, Delivery, JobStatus, Origin
+from saywell.app.ports.agent import Exchange, Finished, Reasoning, Request, Text
 
 NEWS = "The build passed. All tests ran."
 
@@ -49,8 +50,8 @@ def test_one_colleague_takes_jobs_in_order_and_sees_only_its_tasks(working):
     working.agent_delegates("Search for books")
     assert len(working.tasks) == 1
     working.colleague_finishes("Three debates.")
-    assert working.tasks[1] == port.Request(
-        "Search for books", history=(port.Exchange("Search for debates", "Three debates."),)
+    assert working.tasks[1] == Request(
+        "Search for books", history=(Exchange("Search for debates", "Three debates."),)
     )
     assert len(working.entries("colleague")) == 1
 
@@ -114,9 +115,9 @@ def test_a_colleagues_planning_is_shown_and_wakes_no_one(working):
 
 
 def test_a_result_between_turns_is_ambient_and_the_next_question_gets_its_own_answer(chat):
-    between_turns(chat, port.Text("The backup "))
+    between_turns(chat, Text("The backup "))
     chat.user_says("What time is it?")
-    between_turns(chat, port.Text("is done."), port.Finished())
+    between_turns(chat, Text("is done."), Finished())
     assert chat.listen() == []
     chat.agent_answers("Noon.")
     assert chat.listen() == ["Noon.", "The backup is done."]
@@ -134,7 +135,7 @@ def test_a_result_between_turns_is_ambient_and_the_next_question_gets_its_own_an
     ],
 )
 def test_planning_chatter_is_shown_but_not_spoken(chat, text, spoken):
-    between_turns(chat, port.Reasoning("Hmm."), port.Text(text), port.Finished())
+    between_turns(chat, Reasoning("Hmm."), Text(text), Finished())
     assert (chat.turns[0].response, bool(chat.listen())) == (text, spoken)
 
 
@@ -194,15 +195,15 @@ def test_a_flood_is_shown_whole_and_only_its_start_is_queued(chat):
 
 
 def test_ambient_text_waits_for_its_end_unless_streaming_is_on(chat):
-    between_turns(chat, port.Text("The build passed. All te"))
+    between_turns(chat, Text("The build passed. All te"))
     assert chat.listen() == []
 
 
 def test_with_streaming_on_each_ambient_sentence_is_spoken_once_as_it_comes(chat):
     chat.with_options(stream_ambient=True)
-    between_turns(chat, port.Text("Let me check the logs. The "), port.Text("build passed. All te"))
+    between_turns(chat, Text("Let me check the logs. The "), Text("build passed. All te"))
     assert chat.listen() == ["The build passed."]
-    between_turns(chat, port.Text("sts ran."), port.Finished())
+    between_turns(chat, Text("sts ran."), Finished())
     assert chat.listen() == ["All tests ran."]
     assert (chat.turns[0].card.text, chat.turns[0].card.delivery) == (NEWS, Delivery.HEARD)
 

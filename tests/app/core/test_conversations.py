@@ -1,7 +1,7 @@
+from saywell.app.conversation.tools import Verdict
+from saywell.app.conversation.turns import JobStatus, Outcome
 from saywell.app.core import effects, events
 from saywell.app.journal.conversation import Conversation
-from saywell.ui.intents import Verdict
-from saywell.ui.view import JobStatus, Outcome
 from tests.rig.chat import Chat
 
 
@@ -46,10 +46,10 @@ def test_words_that_are_being_said_go_on_in_the_opened_conversation_without_repl
 
 def test_removing_the_agent_in_front_brings_another():
     chat = Chat("coder")
-    chat.do(events.Vacated())
+    chat.do(events.ConversationLeft())
     chat.do(events.Configured({"coder": chat.options}, "coder"))
     chat.user_says("Hello")
-    assert (list(chat.state.desks), list(chat.running)) == (["coder"], ["coder"])
+    assert (list(chat.state.agents), list(chat.running)) == (["coder"], ["coder"])
 
 
 def test_an_agent_can_be_named_when_its_request_is_approved():

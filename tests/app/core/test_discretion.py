@@ -1,8 +1,8 @@
 import pytest
 
+from saywell.app.conversation.intents import Part, Read, Switch, TalkKey
+from saywell.app.conversation.updates import Alert, Discretion
 from saywell.app.core import events
-from saywell.ui.intents import Part, Read, Switch, TalkKey
-from saywell.ui.view import Alert, Discretion
 
 CALL, LOCKED = Discretion.CALL, Discretion.LOCKED
 either = pytest.mark.parametrize("reason", Discretion)

@@ -2,11 +2,12 @@
 
 import pytest
 
-from saywell.agent.port import Finished, Text, ToolResult
+from saywell.app.conversation.tools import ToolResult
+from saywell.app.conversation.turns import JobStatus, Outcome
 from saywell.app.core import events
 from saywell.app.journal.export import as_markdown
-from saywell.app.terminal import Script
-from saywell.ui.view import JobStatus, Outcome
+from saywell.app.main.terminal import Script
+from saywell.app.ports.agent import Finished, Text
 from tests.rig.chat import Chat
 
 MORE = "There is more on screen."

@@ -1,8 +1,9 @@
 import pytest
 
+from saywell.app.conversation.intents import Switch, TalkKey
+from saywell.app.conversation.turns import Outcome
+from saywell.app.conversation.updates import LiveWords
 from saywell.app.core import effects, events
-from saywell.ui.intents import Switch, TalkKey
-from saywell.ui.view import LiveWords, Outcome
 
 
 def say(chat, words):

@@ -13,13 +13,15 @@ from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
-from saywell.agent import port
+from saywell.app.conversation import intents
+from saywell.app.conversation.intents import Switch
+from saywell.app.conversation.tools import Verdict
+from saywell.app.conversation.turns import Delivery, Origin, Outcome
+from saywell.app.conversation.updates import Alert, Discretion
 from saywell.app.core import effects, events
 from saywell.app.journal import entries
 from saywell.app.journal.conversation import Conversation
-from saywell.ui import intents
-from saywell.ui.intents import Switch
-from saywell.ui.view import Alert, Delivery, Discretion, Origin, Outcome
+from saywell.app.ports.agent import Text
 from tests.rig.chat import Chat
 
 COMMANDS = ["stop", "scratch that", "status", "repeat that", "approve", "yes", "no", "mm-hm", ""]
@@ -30,7 +32,7 @@ CONTROLS = [
     *(intents.Retry(), intents.TalkKey(None), intents.Read(intents.Part.RESPONSE)),
     *(intents.Pause(), intents.Skip(1), intents.Skip(-1), events.SpeakerLost()),
     *(events.Discreet(reason, on) for reason in Discretion for on in (True, False, False)),
-    *map(intents.Decide, intents.Verdict),
+    *map(intents.Decide, Verdict),
     *map(intents.Flip, (Switch.SPEAK, Switch.DO_NOT_DISTURB, Switch.LISTEN, Switch.MUTE, Switch.REVIEW)),
 ]
 
@@ -67,7 +69,7 @@ class Watched(Chat):
 
     def do(self, event):
         state = self.state
-        copy = replace(state, desks={agent: replace(desk) for agent, desk in state.desks.items()})
+        copy = replace(state, agents={agent: replace(desk) for agent, desk in state.agents.items()})
         addressed, event = event, event.event if isinstance(event, events.At) else event
         held = {place.id for place in state.front.inbox.places if place.held}
         if isinstance(event, events.WorkEnded) and event.failure is None:
@@ -136,14 +138,12 @@ class Watched(Chat):
                 self.check_loss(self.past.turns[effect.turn], event)
             case effects.Narrate():
                 self.narrations.append(effect.turn)
-            case effects.AnswerQuery():
+            case effects.AnswerAsk():
                 self.open_queries.remove(effect.ticket)
             case effects.AnswerApproval():
                 self.open_approvals.remove(effect.call)
                 said_so = isinstance(event, events.Transcribed) and event.text.endswith(("approve", "yes"))
-                assert (
-                    effect.verdict is intents.Verdict.DENIED or said_so or isinstance(event, intents.Decide)
-                )
+                assert effect.verdict is Verdict.DENIED or said_so or isinstance(event, intents.Decide)
             case effects.Play():
                 assert not self.captures, "began to play while the user talked"
                 assert not self.status.key_down
@@ -266,12 +266,12 @@ class Conversing(RuleBasedStateMachine):
     def a_program_asks(self):
         ticket = next(self.numbers)
         self.chat.open_queries.add(ticket)
-        self.chat.do(events.Queried(ticket, "Which one?"))
+        self.chat.do(events.AskReceived(ticket, "Which one?"))
 
     @precondition(lambda self: self.chat.open_queries)
     @rule()
     def an_asker_gives_up(self):
-        self.chat.do(events.QueryExpired(min(self.chat.open_queries)))
+        self.chat.do(events.AskExpired(min(self.chat.open_queries)))
 
     @rule()
     def user_types(self):
@@ -314,7 +314,7 @@ class Conversing(RuleBasedStateMachine):
     def a_dead_turn_stirs(self, data):
         turn = data.draw(st.sampled_from(self.chat.turns)).id
         if turn != self.chat.turn:
-            assert self.chat.do(events.FromAgent(turn, port.Text("<spoken>Late.</spoken>"))) == []
+            assert self.chat.do(events.FromAgent(turn, Text("<spoken>Late.</spoken>"))) == []
             assert self.chat.do(events.WorkEnded(turn, "Late.")) == []
 
     @precondition(lambda self: self.chat.job)
@@ -390,7 +390,7 @@ class Conversing(RuleBasedStateMachine):
         assert not chat.open_approvals, "an approval was never answered"
         drafts = [entry.text for entry in chat.entries("drafted")]
         kept = re.findall(r"utterance \d+", " ".join([turn.words for turn in chat.turns] + drafts))
-        answers = {answer.text for answer in chat.done(effects.AnswerQuery)}
+        answers = {answer.text for answer in chat.done(effects.AnswerAsk)}
         answers &= set(self.uttered) - self.said_again
         assert not answers & words_in(repr(chat.sent)), "an answer to `ask` reached the agent"
         assert set(self.uttered) <= set(kept), "the user's words were lost"

@@ -1,4 +1,4 @@
-from saywell.ui.view import JobStatus
+from saywell.app.conversation.turns import JobStatus
 from tests.rig.chat import Chat
 
 

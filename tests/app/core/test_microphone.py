@@ -1,5 +1,5 @@
+from saywell.app.conversation.intents import Switch, TalkKey
 from saywell.app.core import events
-from saywell.ui.intents import Switch, TalkKey
 
 
 def test_the_microphone_stays_closed_for_typing_and_speaking(chat):

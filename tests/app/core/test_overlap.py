@@ -1,8 +1,17 @@
 import pytest
 
+from saywell.app.conversation.intents import (
+    Discard,
+    Escape,
+    Resume,
+    Retry,
+    Send,
+    StopAndSend,
+    Switch,
+    TalkKey,
+)
+from saywell.app.conversation.turns import Delivery, Outcome
 from saywell.app.core import effects
-from saywell.ui.intents import Discard, Escape, Resume, Retry, Send, StopAndSend, Switch, TalkKey
-from saywell.ui.view import Delivery, Outcome
 
 
 def answering(chat, speech="One two three four. Five six seven eight. Nine ten."):

@@ -1,8 +1,9 @@
 import pytest
 
+from saywell.app.conversation.intents import Escape, Part, Pause, Read, Skip, TryVoice
+from saywell.app.conversation.turns import Delivery
+from saywell.app.conversation.updates import Playback
 from saywell.app.core import events
-from saywell.ui.intents import Escape, Part, Pause, Read, Skip, TryVoice
-from saywell.ui.view import Delivery, Playback
 
 
 @pytest.fixture

@@ -1,8 +1,8 @@
 import pytest
 
+from saywell.app.conversation.intents import Resume, Retry, Switch, SwitchAgent
+from saywell.app.conversation.turns import Outcome
 from saywell.app.core import effects, events
-from saywell.ui.intents import Resume, Retry, Switch, SwitchAgent
-from saywell.ui.view import Outcome
 from tests.rig.chat import Chat
 
 

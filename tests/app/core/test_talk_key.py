@@ -1,5 +1,5 @@
+from saywell.app.conversation.intents import Meter, Switch, TalkKey
 from saywell.app.core import events
-from saywell.ui.intents import Meter, Switch, TalkKey
 
 
 def double_tap(chat):

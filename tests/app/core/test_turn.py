@@ -1,8 +1,9 @@
 import pytest
 
+from saywell.app.conversation.intents import Part, Read, Switch
+from saywell.app.conversation.turns import Delivery, Origin, Outcome, Source
+from saywell.app.conversation.updates import Activity
 from saywell.app.core import effects, events
-from saywell.ui.intents import Part, Read, Switch
-from saywell.ui.view import Activity, Delivery, Origin, Outcome, Source
 
 REPORT = "# Results\n\n- The build passed.\n- Two tests failed."
 FAILED = ["That didn't work.", "The details are on screen."]

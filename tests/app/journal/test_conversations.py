@@ -2,14 +2,14 @@ from contextlib import closing
 
 import pytest
 
-from saywell.agent.errors import SaywellError
+from saywell.app.conversation.turns import Delivery, JobStatus, Origin
 from saywell.app.core.briefing import turn_request
 from saywell.app.core.effects import RunTurn
 from saywell.app.journal import entries as e
 from saywell.app.journal.conversation import Conversation
 from saywell.app.journal.listing import summaries
 from saywell.app.journal.store import Journal
-from saywell.ui.view import Delivery, JobStatus, Origin
+from saywell.app.system.errors import SaywellError
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from saywell.agent.errors import SaywellError
+from saywell.app.conversation.turns import Origin
 from saywell.app.core.briefing import job_request
 from saywell.app.core.effects import RunJob
 from saywell.app.journal import entries as e
@@ -16,7 +16,7 @@ from saywell.app.journal.listing import summaries
 from saywell.app.journal.pages import PAGE_BYTES
 from saywell.app.journal.repair import damaged_copies
 from saywell.app.journal.store import Journal
-from saywell.ui.view import Origin
+from saywell.app.system.errors import SaywellError
 from tests.rig.chat import Chat
 
 

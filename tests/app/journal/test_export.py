@@ -1,10 +1,10 @@
 import pytest
 from markdown_it import MarkdownIt
 
+from saywell.app.conversation.turns import JobStatus, Origin, Source
 from saywell.app.journal import entries as e
 from saywell.app.journal.conversation import Conversation
 from saywell.app.journal.export import as_markdown
-from saywell.ui.view import JobStatus, Origin, Source
 from tests.rig import awkward
 
 ORDINARY = """\

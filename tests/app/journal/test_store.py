@@ -4,14 +4,14 @@ from pathlib import Path
 
 import pytest
 
-from saywell.agent.errors import SaywellError
-from saywell.agent.port import Plan, Verdict
+from saywell.app.conversation.tools import Plan, Verdict
+from saywell.app.conversation.turns import Delivery, JobStatus, Origin, Source
 from saywell.app.journal import entries as e
 from saywell.app.journal.conversation import Conversation
 from saywell.app.journal.formats import FORMAT_VERSION
 from saywell.app.journal.store import Journal
-from saywell.app.runtime.recorder import Recorder
-from saywell.ui.view import Delivery, JobStatus, Origin, Source
+from saywell.app.runtime.journal_writer import JournalWriter
+from saywell.app.system.errors import SaywellError
 
 TEXT = "'); DROP TABLE entries; -- \x00 né 你好 😀"
 ONE_OF_EACH = [
@@ -23,7 +23,7 @@ ONE_OF_EACH = [
     e.Wrote(1, 0, "Do"),
     e.Planned(1, Plan((("Look", "completed"),))),
     e.ToolCalled(1, "call", "edit", "{}", "+new"),
-    e.Asked(2, "edit", "{}", "May I?", turn=1),
+    e.ApprovalRequested(2, "edit", "{}", "May I?", turn=1),
     e.Decided(2, Verdict.ALWAYS),
     e.ToolReturned(1, "call", True, "ok"),
     e.Noticed("Working on it.", 1),
@@ -95,7 +95,7 @@ def test_a_journal_that_cannot_be_read_is_named_and_left_alone(path, fault):
 
 async def test_what_could_not_be_saved_is_still_shown_and_is_saved_later(path):
     journal = Journal(path)
-    recorder = Recorder(journal, lambda *_: None, resume=True)
+    recorder = JournalWriter(journal, lambda *_: None, resume=True)
     await recorder.resume("main", "main")
     journal._db.execute("PRAGMA query_only = true")
     ((_, turn),) = await recorder.record([("main", e.Heard(1, "Hello", Origin.TYPED))])

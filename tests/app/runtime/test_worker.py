@@ -2,12 +2,13 @@ import asyncio
 
 import pytest
 
-from saywell.agent.port import Aborted, Bookmark, Finished, Request, Text, ToolCall, ToolResult, Verdict
+from saywell.app.conversation.tools import ToolCall, ToolResult, Verdict
 from saywell.app.core import events
 from saywell.app.journal.conversation import Conversation
+from saywell.app.ports.agent import Aborted, Bookmark, Finished, Request, Text
 from saywell.app.runtime import worker as worker_module
 from saywell.app.runtime.tasks import Tasks
-from saywell.app.runtime.worker import Member, Worker
+from saywell.app.runtime.worker import AgentFactory, Worker
 
 
 class Office:
@@ -16,7 +17,9 @@ class Office:
     def __init__(self, reply):
         self.reply = lambda request, approve: reply()
         self.posted, self.made, self.closed = asyncio.Queue(), [], asyncio.Event()
-        self.worker = Worker(Member("agent", self.make), Conversation(), self.posted.put_nowait, Tasks())
+        self.worker = Worker(
+            AgentFactory("agent", self.make), Conversation(), self.posted.put_nowait, Tasks()
+        )
 
     def make(self, bookmark):
         self.made.append(bookmark)
@@ -74,7 +77,7 @@ async def test_an_agent_that_ignores_a_cancel_is_made_anew_from_its_bookmark(mon
 
     office = Office(reply)
     office.worker.run(1, Request("Hi"))
-    await office.until(events.Bookmarked)
+    await office.until(events.BookmarkChanged)
     office.worker.cancel(1)
     assert (await office.until(events.WorkEnded))[-1].failure
     office.worker.run(2, Request("Hi"))
@@ -97,7 +100,7 @@ async def test_a_replaced_agent_leaves_no_message_or_approval_open_between_turns
     office.unprompted(Text("The build"))
     asking = asyncio.create_task(office.approve(ToolCall("call 1", "shell", "{}")))
     office.worker.run(1, Request("Hi"))
-    await office.until(events.Bookmarked)
+    await office.until(events.BookmarkChanged)
     office.worker.cancel(1)
     seen = await office.until(events.WorkEnded)
     assert isinstance([e.event for e in seen if isinstance(e, events.Unprompted)][-1], Aborted)

@@ -4,9 +4,9 @@ import time
 
 import pytest
 
+from saywell.app.ports.audio import AudioError
 from saywell.audio.devices import choices
 from saywell.audio.hearing.segmenter import Mode
-from saywell.audio.ports import AudioError
 from tests.rig.linked import LISTENING, linked, soon, tone
 
 

@@ -5,8 +5,8 @@ import threading
 import psutil
 import pytest
 
+from saywell.app.ports.audio import AudioError
 from saywell.audio.devices import choices
-from saywell.audio.ports import AudioError
 from tests.rig.linked import LISTENING, linked, soon, tone
 
 

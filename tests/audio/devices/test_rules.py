@@ -6,13 +6,13 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from saywell.app.ports.audio import AudioError, Clip
+from saywell.app.ports.devices import Device, Survey
 from saywell.audio.devices.output import Output
 from saywell.audio.devices.picking import MicrophonePicker, is_lost
 from saywell.audio.devices.pulse.reading import read
 from saywell.audio.devices.silence import SilenceWatch
-from saywell.audio.devices.survey import Device, Survey
 from saywell.audio.playback.player import Player
-from saywell.audio.ports import AudioError, Clip
 
 JACK, BUILT_IN = "analog-output-headphones", "analog-output-speaker"
 MIC = Device("mic", "Microphone", is_default=True)

@@ -4,9 +4,9 @@ import pytest
 import soundfile
 import soxr
 
+from saywell.app.ports.audio import HEARING_RATE, AudioError
 from saywell.audio.hearing import files
 from saywell.audio.hearing.files import read_audio
-from saywell.audio.ports import HEARING_RATE, AudioError
 from tests.rig.recordings import AMIABLE, YOUNG_MAN, reading
 
 

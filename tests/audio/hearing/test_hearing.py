@@ -8,17 +8,17 @@ import pytest
 import soundfile
 import soxr
 
-from saywell.app import engines
-from saywell.app.runtime.outlet import Outlet
-from saywell.app.settings.schema import Hearing
+from saywell.app.main import engines
+from saywell.app.ports.audio import HEARING_RATE, Clip
+from saywell.app.runtime.view_updates import ViewUpdates
+from saywell.app.settings.schema import HearingSettings
 from saywell.audio.hearing.detector import FRAME, Speech, SpeechDetector
-from saywell.audio.hearing.echo import EchoFilter
+from saywell.audio.hearing.echo.canceller import EchoFilter
 from saywell.audio.hearing.files import hear_samples, read_audio
 from saywell.audio.hearing.microphone import Microphone
 from saywell.audio.hearing.recording import Piece
 from saywell.audio.hearing.segmenter import Began, Ended, Hint, Mode, Segmenter
 from saywell.audio.playback.player import Player
-from saywell.audio.ports import HEARING_RATE, Clip
 from tests.rig import needs
 from tests.rig.recordings import AMIABLE, YOUNG_MAN, reading, synthesized, whisper, words
 from tests.rig.room import RATE, Echo
@@ -122,7 +122,7 @@ def test_an_echo_as_loud_as_the_voice_begins_no_utterance_and_would_without_the_
 
 def test_whisper_runs_on_the_cpu_when_cuda_is_present_but_does_not_work(monkeypatch):
     monkeypatch.setattr(ctranslate2, "get_cuda_device_count", lambda: 1)
-    models, _ = engines.hearing(Hearing(), Outlet(print), live_words=True)
+    models, _ = engines.hearing(HearingSettings(), ViewUpdates(print), live_words=True)
     rough = models.live_transcriber(models.transcriber())
     assert "young man" in rough.transcribe(read_audio(reading(YOUNG_MAN))).text
 

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from saywell.app.ports.audio import HEARING_RATE, Transcript
 from saywell.audio.hearing.judge import WordsJudge
 from saywell.audio.hearing.tone import closing_tone
-from saywell.audio.ports import HEARING_RATE, Transcript
 
 
 def hum(hertz, semitones=0, decibels=0, seconds=2):

@@ -6,11 +6,11 @@ from concurrent.futures import Future
 import numpy as np
 import pytest
 
+from saywell.app.ports.audio import AudioError, Clip
 from saywell.audio.playback.cues import CUES
 from saywell.audio.playback.player import Player
 from saywell.audio.playback.speaker import Speaker
 from saywell.audio.playback.tempo import at_speed
-from saywell.audio.ports import AudioError, Clip
 
 RATE = 8000
 LEVELS = {"One.": 0.1, "Two.": 0.2, "Three.": 0.3}

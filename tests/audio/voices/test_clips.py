@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from saywell.audio.ports import AudioError
+from saywell.app.ports.audio import AudioError
 from saywell.audio.voices.clips import finished_clip
 
 RATE = 22_050

@@ -2,9 +2,9 @@ import asyncio
 
 import pytest
 
-from saywell.audio.ports import AudioError
-from saywell.audio.voices import edge
-from saywell.audio.voices.edge import EdgeVoice
+from saywell.app.ports.audio import AudioError
+from saywell.audio.voices.edge import voice as edge
+from saywell.audio.voices.edge.voice import EdgeVoice
 from tests.rig.edge_server import edge_server
 
 SENTENCE = "The deployment finished, and all of the checks have passed."

@@ -1,8 +1,8 @@
 import pytest
 
-from saywell.audio.ports import AudioError
-from saywell.audio.voices import edge
-from saywell.audio.voices.edge import EdgeVoice
+from saywell.app.ports.audio import AudioError
+from saywell.audio.voices.edge import voice as edge
+from saywell.audio.voices.edge.voice import EdgeVoice
 from saywell.audio.voices.fallback import COOL_DOWN_SECONDS, FallbackVoice
 from tests.rig.edge_server import edge_server
 

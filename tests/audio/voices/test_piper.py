@@ -6,11 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from saywell.agent import hub
-from saywell.agent.errors import SaywellError
-from saywell.audio.speakable.sentences import pronounce
-from saywell.audio.voices import piper, piper_model
-from saywell.audio.voices.piper import CATALOGUE, DEFAULT_VOICE, REPO, PiperVoice, hub_path
+from saywell.app.speech.speakable.sentences import pronounce
+from saywell.app.system.errors import SaywellError
+from saywell.app.system.models import hub
+from saywell.audio.voices.piper import model as piper_model
+from saywell.audio.voices.piper import voice as piper
+from saywell.audio.voices.piper.voice import CATALOGUE, DEFAULT_VOICE, REPO, PiperVoice, hub_path
 from tests.rig.espeak import espeak
 
 

@@ -2,7 +2,7 @@
 
 from contextlib import nullcontext
 
-from saywell.agent.web.agui import AgUiAgent
+from saywell.agent.agui.agent import AgUiAgent
 from tests.contracts.peer import Can, Peer
 from tests.rig.pydantic_ai_app import serving
 from tests.rig.scripted_model import calls

@@ -1,6 +1,6 @@
 """A real pydantic-ai app, over the AI SDK's UI message stream."""
 
-from saywell.agent.web.aisdk import AiSdkAgent
+from saywell.agent.aisdk.agent import AiSdkAgent
 from tests.contracts.peers.agui import PydanticAi
 
 

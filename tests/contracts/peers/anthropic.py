@@ -1,6 +1,6 @@
 """The same model and tools, behind Anthropic's messages."""
 
-from saywell.agent.model.anthropic import AnthropicChat
+from saywell.agent.anthropic.chat import AnthropicChat
 from tests.contracts.peers.openai import OpenAI
 
 

@@ -4,7 +4,8 @@ import secrets
 from contextlib import asynccontextmanager, contextmanager
 
 from saywell.agent.letta.agent import LettaAgent
-from saywell.agent.port import Request, Verdict
+from saywell.app.conversation.tools import Verdict
+from saywell.app.ports.agent import Request
 from tests.contracts.peer import Can, Peer
 from tests.rig.letta_server import LettaServer
 from tests.rig.scripted_model import calls, last_user_text

@@ -4,7 +4,7 @@ from contextlib import asynccontextmanager, contextmanager
 from types import SimpleNamespace
 
 from saywell.agent.model.agent import ModelAgent
-from saywell.agent.model.openai import OpenAIChat
+from saywell.agent.openai.chat import OpenAIChat
 from saywell.agent.tools.config import McpServer
 from saywell.agent.tools.toolbox import Toolbox
 from tests.contracts.peer import Can, Peer

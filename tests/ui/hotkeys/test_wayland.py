@@ -2,8 +2,8 @@
 
 import pytest
 
+from saywell.app.settings.chord import parse_chord
 from saywell.resources import APP_ID
-from saywell.ui.hotkeys.chord import parse_chord
 from saywell.ui.hotkeys.grab import check
 from tests.rig.app import until
 from tests.rig.bus import Daemon, Service, dbus

@@ -1,0 +1,100 @@
+"""Chat with any server that speaks Anthropic's messages."""
+
+import re
+from collections.abc import AsyncGenerator, Mapping, Sequence
+from contextlib import aclosing
+from http import HTTPStatus
+from typing import Any
+
+from saywell.agent.anthropic.prompt import Block, encode_prompt, fingerprint, whole_message
+from saywell.agent.anthropic.stream import PAUSED, AnthropicCompletion
+from saywell.agent.model.chat import ChatEvent, ContextOverflow, Message
+from saywell.agent.model.endpoint import NotAStream
+from saywell.agent.model.server_chat import ServerChat
+from saywell.agent.tools.spec import ToolSpec
+from saywell.app.conversation.tools import ToolCall
+from saywell.app.ports.agent import Accepted
+from saywell.app.system.errors import AgentError
+
+API_VERSION = "2026-10-21"  # what Anthropic's Python SDK 2.25 sends, whose types the wire modules follow
+MAX_OUTPUT_TOKENS = 32_000  # the dialect demands a limit; this one leaves room for long thinking
+MAX_REQUESTS = 10  # for one completion, which the server pauses while it runs tools of its own
+
+_ROUTE = "/messages"
+_OUTPUT_LIMIT = re.compile(r"max_tokens: \d+ > (\d{1,9}), which is the maximum")
+
+
+class _LimitLowered(AgentError):
+    """The request was refused for its `max_tokens`, and the next will ask for what the server named."""
+
+
+class AnthropicChat(ServerChat):
+    """`extra_body` may set `thinking` or `max_tokens`, and its `tools` are offered beside the others."""
+
+    def __init__(
+        self,
+        base_url: str,
+        model: str,
+        api_key: str | None = None,
+        context_tokens: int | None = None,
+        extra_body: Mapping[str, Any] | None = None,
+        key_hint: str = "ANTHROPIC_API_KEY",
+    ) -> None:
+        # The dialect's addresses are usually written without /v1.
+        address, mark, query = base_url.strip().partition("?")
+        address = address.rstrip("/").removesuffix(_ROUTE).removesuffix("/v1")
+        super().__init__(f"{address}/v1{mark}{query}", model, api_key, context_tokens, extra_body, key_hint)
+        self._output_tokens = MAX_OUTPUT_TOKENS
+
+    async def complete(
+        self,
+        messages: Sequence[Message],
+        tools: Sequence[ToolSpec] = (),
+        extra_body: Mapping[str, Any] | None = None,
+    ) -> AsyncGenerator[ChatEvent, None]:
+        prompt_tokens = await self._measure(messages, tools)
+        extra = {**self._extra_body, **(extra_body or {})}
+        blocks: list[Block] = []
+        calls: list[ToolCall] = []
+        accepted = False
+        for _ in range(MAX_REQUESTS):
+            prompt = encode_prompt(messages, tools, extra.get("tools", ()), paused=blocks)
+            body = {"max_tokens": self._max_tokens(prompt_tokens), **extra, **prompt}
+            completion = AnthropicCompletion(self._failures)
+            try:
+                async with aclosing(self._stream(_ROUTE, body, completion)) as events:
+                    async for event in events:
+                        if not (accepted and isinstance(event, Accepted)):
+                            accepted = True
+                            yield event
+            except _LimitLowered:
+                continue
+            except ContextOverflow as overflow:
+                if blocks:  # part of the reply is on screen, so it cannot be asked for again
+                    raise AgentError("The reply outgrew the model's context. Ask for less.") from overflow
+                raise
+            completion.check_end()
+            blocks += completion.blocks()
+            calls += completion.calls()
+            if calls or completion.reason != PAUSED:
+                yield whole_message(blocks, calls, fingerprint(messages))
+                return
+        raise AgentError(f"The model had not finished after {MAX_REQUESTS} requests. Ask for a smaller step.")
+
+    def _headers(self) -> dict[str, str]:
+        # Anthropic's SDK sends the key as a bearer token; servers made for its earlier ones read x-api-key.
+        key = {"x-api-key": self._key} if self._key else {}
+        return {**super()._headers(), **key, "anthropic-version": API_VERSION}
+
+    def _max_tokens(self, prompt_tokens: int) -> int:
+        """Some servers refuse a limit that would not fit beside the prompt."""
+        room = max(self.context_tokens - prompt_tokens, 1) if self.context_tokens else None
+        return min(filter(None, (self._output_tokens, self._discovery.output_tokens, room)))
+
+    async def _explain(self, answer: NotAStream) -> AgentError:
+        error = await super()._explain(answer)
+        named = _OUTPUT_LIMIT.search(answer.body) if answer.status == HTTPStatus.BAD_REQUEST else None
+        if named and 0 < int(named[1]) < self._output_tokens and "max_tokens" not in self._extra_body:
+            self._output_tokens = int(named[1])
+            return _LimitLowered(error)
+        return error

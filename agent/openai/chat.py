@@ -1,0 +1,44 @@
+"""Chat with any server that speaks OpenAI's chat completions."""
+
+from collections.abc import AsyncGenerator, Mapping, Sequence
+from contextlib import aclosing
+from typing import Any
+
+from saywell.agent.model.chat import ChatEvent, Message
+from saywell.agent.model.server_chat import ServerChat
+from saywell.agent.openai.wire import OpenAICompletion, encode_message, encode_tool
+from saywell.agent.tools.spec import ToolSpec
+
+_ROUTE = "/chat/completions"
+
+
+class OpenAIChat(ServerChat):
+    def __init__(
+        self,
+        base_url: str,
+        model: str,
+        api_key: str | None = None,
+        context_tokens: int | None = None,
+        extra_body: Mapping[str, Any] | None = None,
+        key_hint: str = "OPENAI_API_KEY",
+    ) -> None:
+        base_url = base_url.strip().rstrip("/").removesuffix(_ROUTE)
+        super().__init__(base_url, model, api_key, context_tokens, extra_body, key_hint)
+
+    async def complete(
+        self,
+        messages: Sequence[Message],
+        tools: Sequence[ToolSpec] = (),
+        extra_body: Mapping[str, Any] | None = None,
+    ) -> AsyncGenerator[ChatEvent, None]:
+        await self._measure(messages, tools)
+        body = {**self._extra_body, **(extra_body or {}), "messages": list(map(encode_message, messages))}
+        if tools:
+            body["tools"] = list(map(encode_tool, tools))
+        if self._discovery.is_ollama:
+            body["stream_options"] = {"include_usage": True}
+        completion = OpenAICompletion(self._failures)
+        async with aclosing(self._stream(_ROUTE, body, completion)) as events:
+            async for event in events:
+                yield event
+        yield completion.end()

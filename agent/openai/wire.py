@@ -1,0 +1,192 @@
+"""The OpenAI chat dialect, with no I/O: messages into JSON, and a stream's chunks into events."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+from pydantic import BaseModel
+
+from saywell.agent.model.chat import AssistantMessage, Message, SystemMessage, UserMessage
+from saywell.agent.model.failures import Failures
+from saywell.agent.model.wire import NO_OUTPUT, PART_CHARS, TOKEN_LIMIT, Completion, object_schema, repeatable
+from saywell.agent.tools.spec import ToolError, ToolSpec, parse_arguments
+from saywell.app.conversation.tools import ToolCall, ToolResult
+from saywell.app.ports.agent import Reasoning, Text
+from saywell.app.system.text import Pieces, storable
+
+
+def encode_tool(tool: ToolSpec) -> dict[str, Any]:
+    function = {"name": tool.name, "description": tool.description, "parameters": object_schema(tool)}
+    return {"type": "function", "function": function}
+
+
+def encode_message(message: Message) -> dict[str, Any]:
+    match message:
+        case SystemMessage(text):
+            return {"role": "system", "content": text}
+        case UserMessage(text):
+            return {"role": "user", "content": text}
+        case ToolResult(id, ok, output):
+            # The dialect has no flag for failure, and the model must not take one for a success.
+            content = (output or NO_OUTPUT) if ok else f"Error: {output}"
+            return {"role": "tool", "tool_call_id": id, "content": content}
+        case AssistantMessage(text, calls, carried):
+            encoded: dict[str, Any] = {"role": "assistant", "content": text}
+            if calls:
+                extras = carried.get("calls") or [{}] * len(calls)
+                encoded["tool_calls"] = [_encode_call(c) | e for c, e in zip(calls, extras, strict=True)]
+                encoded |= carried.get("message", {})
+            return encoded
+
+
+def _encode_call(call: ToolCall) -> dict[str, Any]:
+    call = repeatable(call)
+    return {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}}
+
+
+class _Function(BaseModel):
+    name: str | None = None
+    arguments: Any = None  # some servers send the object itself
+
+
+class _CallDelta(BaseModel):
+    index: int | None = None
+    id: str | None = None
+    function: _Function | None = None
+    extra_content: Any = None  # Gemini's thought signature
+
+
+class _Part(BaseModel):
+    type: str
+    text: str = ""
+
+
+class _Delta(BaseModel):
+    content: str | list[_Part] | None = None
+    reasoning_content: str | None = None
+    reasoning: str | None = None
+    refusal: str | None = None
+    tool_calls: list[_CallDelta] | None = None
+
+
+class _Choice(BaseModel):
+    index: int | None = None
+    delta: _Delta | None = None
+    finish_reason: str | None = None
+    error: Any = None
+
+
+class _Chunk(BaseModel):
+    object: str | None = None
+    choices: list[_Choice] | None = None
+    usage: Any = None
+    error: Any = None
+
+
+@dataclass(slots=True)
+class _Call:
+    id: str
+    name: str = ""
+    arguments: Pieces = field(default_factory=Pieces)
+    extra: dict[str, Any] = field(default_factory=dict)
+
+
+class OpenAICompletion(Completion):
+    GOOD_ENDS = frozenset({"stop", "tool_calls", "eos", "eos_token", "end_turn", "stop_sequence"})
+    BAD_ENDS: ClassVar = {
+        "length": TOKEN_LIMIT,
+        "content_filter": "The server's content filter stopped the reply. Put the request another way.",
+    }
+    CALLING = "tool_calls"
+
+    def __init__(self, failures: Failures) -> None:
+        super().__init__(failures)
+        self._text, self._reasoning, self._refusal = Pieces(), Pieces(), Pieces()
+        self._calls: list[_Call] = []
+        self._open: dict[int | None, _Call] = {}  # the latest call at each index
+        self._by_id: dict[tuple[int | None, str], _Call] = {}
+        self._wants_reasoning_back = False
+
+    def take(self, kind: str, data: str) -> list[Text | Reasoning]:
+        if kind == "error":
+            raise self._error(data)
+        self.over = data.strip() == "[DONE]"
+        if self.over or kind == "ping" or not data.strip():
+            return []
+        chunk = self._parse(_Chunk, data)
+        choice = next((choice for choice in chunk.choices or () if not choice.index), _Choice())
+        if chunk.error or chunk.object == "error":
+            raise self._error(data)
+        if choice.error:
+            raise self._error(json.dumps(choice.error))
+        self._note_usage(chunk.usage, "prompt_tokens", "completion_tokens")
+        self._stop(choice.finish_reason)
+        return self._take_delta(choice.delta) if choice.delta else []
+
+    def end(self) -> AssistantMessage:
+        if refusal := str(self._refusal).strip():
+            raise self._refused(refusal)
+        self._check_end(called=bool(self._calls))
+        calls = (
+            ToolCall(storable(call.id), storable(call.name), str(call.arguments)) for call in self._calls
+        )
+        reasoning = {"reasoning_content": str(self._reasoning)} if self._wants_reasoning_back else {}
+        carried = {"message": reasoning, "calls": [call.extra for call in self._calls]}
+        return AssistantMessage(str(self._text), tuple(calls), carried)
+
+    def _take_delta(self, delta: _Delta) -> list[Text | Reasoning]:
+        content = delta.content or ""
+        if isinstance(content, list):
+            content = "".join(part.text for part in content if part.type == "text")
+        reasoning = delta.reasoning_content or delta.reasoning or ""
+        self._wants_reasoning_back |= bool(delta.reasoning_content)
+        self._count(len(content) + len(reasoning) + len(delta.refusal or ""))
+        if delta.refusal:
+            self._refusal.add(delta.refusal)
+        for call in delta.tool_calls or ():
+            self._take_call(call)
+        events: list[Text | Reasoning] = []
+        if reasoning := reasoning and self._reasoning.add(reasoning):
+            events.append(Reasoning(reasoning))
+        if content := content and self._text.add(content):
+            events.append(Text(content))
+        return events
+
+    def _take_call(self, delta: _CallDelta) -> None:
+        function = delta.function or _Function()
+        piece = function.arguments
+        if not isinstance(piece, str):
+            piece = "" if piece is None else json.dumps(piece)
+        call = self._by_id.get((delta.index, delta.id or "")) or self._open.get(delta.index)
+        if call is None or _starts_another(call, delta, function.name, piece):
+            call = _Call(delta.id or "")
+            self._calls.append(call)
+            self._count(PART_CHARS + len(call.id) + len(function.name or ""))
+        call.id = call.id or delta.id or ""
+        call.name = call.name or function.name or ""
+        self._open[delta.index] = call
+        if call.id:
+            self._by_id[delta.index, call.id] = call
+        if delta.extra_content:
+            call.extra["extra_content"] = delta.extra_content
+        if piece:
+            self._count(len(piece))
+            call.arguments.add(piece)
+
+
+def _starts_another(call: _Call, delta: _CallDelta, name: str | None, piece: str) -> bool:
+    """Some servers give every call the same index, or none; some repeat the name with each piece."""
+    if not name or not call.name:
+        return False
+    if name != call.name or (delta.id and call.id and delta.id != call.id):
+        return True
+    anonymous = delta.index is None and not delta.id
+    return (anonymous or piece.startswith("{")) and _is_complete(call.arguments)
+
+
+def _is_complete(arguments: Pieces) -> bool:
+    try:
+        parse_arguments(text := str(arguments))
+    except ToolError:
+        return False
+    return bool(text.strip())

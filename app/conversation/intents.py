@@ -1,0 +1,210 @@
+"""What the user asks for. The window, the hotkey and `saywell ctl` all speak in these. No Qt here."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from saywell.app.conversation.tools import Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class Send:
+    text: str
+    voice: bool = False  # a reviewed transcript is still a voice turn
+    replacing: bool = False  # Stop and send, from the text box
+
+
+@dataclass(frozen=True, slots=True)
+class EditDraft:
+    """The text box has changed."""
+
+    number: int  # of the draft that it shows
+    text: str
+    spoken: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class TalkKey:
+    """The talk key or button went down or up; None is whichever it is not now. A double tap latches."""
+
+    down: bool | None
+
+
+class Hotkey(StrEnum):
+    """What a key that works from any window can do."""
+
+    TALK = "talk"
+    LISTEN = "listen"
+    STOP = "stop"
+    READ_FULL = "read_full"
+
+
+class Switch(StrEnum):
+    LISTEN = "listen"
+    SPEAK = "speak"
+    MUTE = "mute"
+    DO_NOT_DISTURB = "do_not_disturb"
+    REVIEW = "review"
+
+
+@dataclass(frozen=True, slots=True)
+class Flip:
+    switch: Switch
+
+
+@dataclass(frozen=True, slots=True)
+class Stop:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Escape:
+    """Ends the answer, reading or ambient item that is playing, and is Stop at any other time."""
+
+
+@dataclass(frozen=True, slots=True)
+class StopAndSend:
+    """Replace the running turn with the latest waiting utterance."""
+
+
+class Part(StrEnum):
+    RESPONSE = "response"  # Read full response
+    QUESTION = "question"  # Repeat question
+    SPEECH = "speech"  # Replay
+
+
+@dataclass(frozen=True, slots=True)
+class Read:
+    part: Part
+    turn: int | None = None  # None is the latest turn that has such a part
+
+
+@dataclass(frozen=True, slots=True)
+class Discard:
+    turn: int | None = None  # None is every waiting utterance
+
+
+@dataclass(frozen=True, slots=True)
+class Resume:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Retry:
+    turn: int | None = None  # None is the latest turn that can be retried
+
+
+@dataclass(frozen=True, slots=True)
+class Decide:
+    verdict: Verdict
+    approval: int | None = None  # None is the one on the card
+
+
+@dataclass(frozen=True, slots=True)
+class CancelJob:
+    job: int
+
+
+@dataclass(frozen=True, slots=True)
+class SwitchAgent:
+    agent: str
+
+
+@dataclass(frozen=True, slots=True)
+class Pause:
+    """Pause what is being spoken, or go on from the start of its sentence."""
+
+
+@dataclass(frozen=True, slots=True)
+class Skip:
+    sentences: int = 1  # below zero is back
+
+
+@dataclass(frozen=True, slots=True)
+class TryVoice:
+    """Say a sample sentence."""
+
+
+@dataclass(frozen=True, slots=True)
+class Meter:
+    """Open the microphone for its level alone, or stop doing so. Nothing is transcribed."""
+
+    on: bool
+
+
+Act = (
+    SwitchAgent | Send | TalkKey | Flip | Stop | Escape | StopAndSend | Read | Discard | Resume | Retry
+    | Decide | CancelJob | Pause | Skip | TryVoice | Meter | EditDraft
+)  # fmt: skip
+"""What the user does within a conversation."""
+
+
+@dataclass(frozen=True, slots=True)
+class FindConversations:
+    """Answered with Conversations, and again whenever they change."""
+
+    query: str = ""  # empty lists them all
+
+
+@dataclass(frozen=True, slots=True)
+class NewConversation:
+    """With the agent in front. Its running turn is stopped, and its jobs are interrupted."""
+
+
+@dataclass(frozen=True, slots=True)
+class OpenConversation:
+    """Go on with it, which ends its agent's work as NewConversation does. Or only show it, as Archived."""
+
+    number: int
+    turn: int | None = None  # the one to show
+
+
+@dataclass(frozen=True, slots=True)
+class ShowEarlier:
+    """Send the turns too that were left on disk."""
+
+
+@dataclass(frozen=True, slots=True)
+class RenameConversation:
+    number: int
+    title: str  # empty goes back to its first words
+
+
+@dataclass(frozen=True, slots=True)
+class ExportConversation:
+    number: int
+    path: Path
+
+
+@dataclass(frozen=True, slots=True)
+class DeleteConversation:
+    number: int
+
+
+ConversationIntent = (
+    FindConversations | NewConversation | OpenConversation | ShowEarlier | RenameConversation
+    | ExportConversation | DeleteConversation
+)  # fmt: skip
+"""What the user does with whole conversations."""
+
+
+@dataclass(frozen=True, slots=True)
+class Tune:
+    """Change these settings of the voice, and keep them. None leaves one as it is."""
+
+    speed: float | None = None
+    volume: float | None = None
+    voice: str | None = None  # one of Look.voices, for the agent in front
+
+
+@dataclass(frozen=True, slots=True)
+class SettingsChanged:
+    """The settings file has just been written."""
+
+
+@dataclass(frozen=True, slots=True)
+class Begin:
+    """The first-run guide is over: fetch and load the models."""
+
+
+Intent = Act | ConversationIntent | Tune | SettingsChanged | Begin

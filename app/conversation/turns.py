@@ -1,0 +1,114 @@
+"""What a conversation holds: turns with their speech cards, jobs and requests for approval."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from saywell.app.conversation.tools import Plan, ToolCall, ToolResult
+
+
+class Origin(StrEnum):
+    VOICE = "voice"
+    TYPED = "typed"
+    WAKE = "wake"  # the agent's word on a colleague's notes
+    AGENT = "agent"  # what the agent emitted between turns
+    NOTIFY = "notify"
+    ASK = "ask"  # another program's question is the response, and the user's answer the words
+
+    @property
+    def ambient(self) -> bool:
+        return self not in (Origin.VOICE, Origin.TYPED)
+
+
+class Outcome(StrEnum):
+    RUNNING = "running"
+    ENDED_WELL = "ended_well"
+    FAILED = "failed"
+    POSSIBLY_CUT = "possibly_cut"  # the agent called the reply complete, but it breaks off
+    STOPPED = "stopped"
+    WITHDRAWN = "withdrawn"  # taken back by Stop, Discard or "scratch that"; its words can be restored
+
+
+class Source(StrEnum):
+    AUTHORED = "authored"
+    VERBATIM = "verbatim"
+    REPHRASED = "rephrased"
+    NOTICE = "notice"
+
+
+class Delivery(StrEnum):
+    WAITING = "waiting"
+    PLAYING = "playing"
+    HEARD = "heard"
+    CUT_SHORT = "cut_short"
+    NOT_PLAYED = "not_played"
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    text: str
+    source: Source
+    delivery: Delivery
+    remark: str = ""  # why the narrator's text is not the speech
+
+
+@dataclass(frozen=True, slots=True)
+class ToolUse:
+    call: ToolCall
+    result: ToolResult | None = None  # None while it runs, and for good if its turn ended first
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """Turns stand in the order of their first appearance, which need not be that of their ids."""
+
+    id: int
+    origin: Origin
+    words: str  # the user's; for a wake turn, the notes that it is about
+    time: float  # seconds since the epoch
+    outcome: Outcome = Outcome.RUNNING
+    raw: str = ""  # the transcript before it was mended, when that differs from `words`
+    response: str = (
+        ""  # Markdown, untrusted; it only grows while the turn runs, and may be replaced at its end
+    )
+    reasoning: str = ""
+    tools: tuple[ToolUse, ...] = ()
+    plan: Plan | None = None
+    question: str = ""
+    failure: str = ""  # what happened and what to do
+    can_retry: bool = False
+    card: Card | None = None  # a typed turn has none, nor has planning chatter; it may follow the reply
+    timing: tuple[tuple[str, int], ...] = ()  # stage, and milliseconds from the end of speech
+
+
+class JobStatus(StrEnum):
+    QUEUED = "queued"
+    PICKED_UP = "picked_up"
+    WORKING = "working"
+    DONE = "done"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+    INTERRUPTED = "interrupted"
+
+    @property
+    def open(self) -> bool:
+        return self in (JobStatus.QUEUED, JobStatus.PICKED_UP, JobStatus.WORKING)
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    id: int
+    task: str
+    statuses: tuple[tuple[JobStatus, str], ...]  # oldest first, each with its tool, phase or reason
+    notes: tuple[str, ...] = ()
+
+    @property
+    def status(self) -> JobStatus:
+        return self.statuses[-1][0]
+
+
+@dataclass(frozen=True, slots=True)
+class Approval:
+    id: int
+    call: ToolCall
+    asker: str  # empty for the agent in front
+    by_voice: bool  # false when the request is too long to be read out, and so needs a click

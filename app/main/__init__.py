@@ -1,0 +1,1 @@
+"""The entry: commands, the control socket, wiring and set-up checks. Only this imports the adapters."""

@@ -1,0 +1,192 @@
+"""`saywell`, with a window or `--headless`. The window comes first, and the assistant's imports after it."""
+
+import gc
+import os
+import signal
+import sys
+import threading
+import time
+from argparse import Namespace
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import closing, suppress
+from typing import TYPE_CHECKING
+
+from filelock import FileLock, Timeout
+
+from saywell.app.conversation.intents import Intent
+from saywell.app.conversation.updates import Update
+from saywell.app.journal.entries import Failed, Record
+from saywell.app.main.config import Config, load_config
+from saywell.app.main.control.client import NotRunning, request
+from saywell.app.main.desktop_settings import desktop_settings
+from saywell.app.main.setup.store import FileStore
+from saywell.app.main.terminal import Console, Script
+from saywell.app.runtime.loop import run_async
+from saywell.app.system import folders
+from saywell.app.system.errors import SaywellError
+from saywell.app.system.printing import warn, write
+from saywell.ui.desktop import requirements
+
+if TYPE_CHECKING:
+    from saywell.app.main.service import Service
+
+_QUIT_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+# Another instance holds the lock a while before it answers as it starts, and after it has stopped as it ends.
+_OTHER_INSTANCE_BUSY = 20.0
+
+# Each block of sound needs the interpreter several times. At Python's own 5 ms, a busy thread cuts the voice.
+_SWITCH_INTERVAL = 0.0005
+
+
+def run(arguments: Namespace) -> int:
+    lock = FileLock(folders.running_lock(), mode=0o600)
+    try:
+        if _take_or_raise_the_other(lock, arguments):
+            plan = load_config(arguments)
+            sys.setswitchinterval(_SWITCH_INTERVAL)
+            (_run_headless if arguments.headless else _run_window)(plan)
+    except SaywellError as error:
+        if not arguments.headless and _started_from_a_menu():
+            _show_fatal(str(error))
+        raise
+    finally:
+        lock.release()
+    return 0
+
+
+def _take_or_raise_the_other(lock: FileLock, arguments: Namespace) -> bool:
+    """Whether this is the one instance."""
+    deadline = time.monotonic() + _OTHER_INSTANCE_BUSY
+    while time.monotonic() < deadline:
+        with suppress(Timeout):
+            lock.acquire(blocking=False)
+            return True
+        if any(value for option, value in vars(arguments).items() if option != "hidden"):
+            raise SaywellError(
+                "Saywell is already running. To start it with these options, first run `saywell ctl quit`."
+            )
+        with suppress(NotRunning):
+            request("status" if arguments.hidden else "raise")
+            return False
+        time.sleep(0.1)
+    raise SaywellError("Saywell is running, but did not answer.")
+
+
+def _started_from_a_menu() -> bool:
+    """Then no one reads standard error. Linux's launchers say so; elsewhere, a bundle is the sign."""
+    launched = {"GIO_LAUNCHED_DESKTOP_FILE", "DESKTOP_STARTUP_ID", "XDG_ACTIVATION_TOKEN", "JOURNAL_STREAM"}
+    in_bundle = sys.platform != "linux" and getattr(sys, "frozen", False)
+    return not (sys.stderr and sys.stderr.isatty()) and bool(in_bundle or launched & os.environ.keys())
+
+
+def _show_fatal(message: str) -> None:
+    with suppress(SaywellError):  # that there is no display may be the very trouble
+        requirements.check()
+        from saywell.ui.desktop.desktop import show_fatal
+
+        show_fatal(message)
+
+
+def _on_quit_signals(quit_app: Callable[[], None]) -> None:
+    for number in _QUIT_SIGNALS:
+        signal.signal(number, lambda *_: quit_app())
+
+
+def _run_headless(plan: Config) -> None:
+    from saywell.app.main.service import Service
+
+    script = Script()
+
+    def tell(agent: str, record: Record) -> None:
+        # Its output usually goes to a log, and a log holds no words; a terminal is the user's screen.
+        if sys.stdout.isatty():
+            with suppress(OSError):  # the terminal has been closed
+                write(script.line(record.entry))
+        elif isinstance(record.entry, Failed):
+            warn(record.entry.reason)
+
+    async def main() -> None:
+        service = Service(plan, Console().show, tell)
+        _on_quit_signals(service.quit)
+        await service.run()
+
+    run_async(main())
+
+
+def _run_window(plan: Config) -> None:
+    requirements.check()
+    from saywell.ui.desktop.desktop import Desktop
+
+    behind = _BehindTheWindow(plan)
+    look, store = desktop_settings(plan.settings, plan.agents[0]), FileStore(folders.settings_file())
+    desktop = Desktop(
+        behind.post,
+        look,
+        store,
+        guide=behind.guide,
+        hidden=plan.arguments.hidden,
+        remember_in=folders.control_folder() / "window.ini",
+    )
+    _on_quit_signals(desktop.quit)
+    desktop.run(shown=lambda: behind.start(desktop.post, desktop.quit))
+    behind.close()
+
+
+class _BehindTheWindow:
+    """Qt keeps the main thread, and the service gets its own. What is asked before it runs waits for it."""
+
+    def __init__(self, plan: Config) -> None:
+        self.guide = _is_first_run(plan)
+        self._plan = plan
+        self._service: Future[Service] = Future()
+        self._finished: Future[None] | None = None
+        self._order = threading.Lock()
+
+    def post(self, intent: Intent) -> None:
+        self._when_running(lambda service: service.post(intent))
+
+    def start(self, show: Callable[[Update], None], ended: Callable[[], None]) -> None:
+        finished = self._finished = Future()
+
+        async def serve() -> None:
+            from saywell.app.main.service import Service
+
+            service = Service(self._plan, show)
+            gc.freeze()  # a full collection over all that is loaded by now would hold up the audio callback
+            with self._order:
+                self._service.set_result(service)
+            await service.run(warm=not self.guide)
+
+        def work() -> None:
+            try:
+                finished.set_result(run_async(serve()))
+            except BaseException as error:
+                finished.set_exception(error)
+            ended()
+
+        threading.Thread(target=work, name="assistant", daemon=True).start()
+
+    def close(self) -> None:
+        if self._finished:
+            self._when_running(lambda service: service.quit())
+            self._finished.result()
+
+    def _when_running(self, call: "Callable[[Service], None]") -> None:
+        with self._order:
+            self._service.add_done_callback(lambda running: call(running.result()))
+
+
+def _is_first_run(plan: Config) -> bool:
+    """Nothing has been set up, asked for or said yet, or the user wants the guide again."""
+    settings = plan.settings
+    if any(vars(plan.arguments).values()):
+        return False
+    if "guided" in settings.window.model_fields_set:
+        return not settings.window.guided
+    if settings.agent or settings.agents:
+        return False
+    from saywell.app.journal.store import Journal
+
+    with closing(Journal(folders.journal_file())) as journal:
+        return journal.latest() is None

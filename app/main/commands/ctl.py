@@ -1,0 +1,76 @@
+"""`saywell ctl`: one action for the running app."""
+
+from __future__ import annotations
+
+import json
+
+from saywell.app.main.control.client import LONGEST_TEXT, request
+from saywell.app.system.errors import BadInput, SaywellError
+from saywell.app.system.printing import one_line, write
+
+TYPE_CHECKING = False  # cli.py says why typing is not imported
+if TYPE_CHECKING:
+    from argparse import Namespace
+    from typing import Any
+
+# Longer than the app waits, in all, for its agents, its devices and the last words.
+_CLOSING = 20.0
+
+
+def run(arguments: Namespace) -> int:
+    text = " ".join(arguments.text)
+    if arguments.action in ("say", "type", "switch"):
+        check_text(text)
+    elif text:
+        raise BadInput(f"{arguments.action} takes no text.")
+    reply = request(arguments.action, text)
+    if arguments.action == "status":
+        write(json.dumps(reply) if arguments.json else _describe(reply))
+    elif arguments.action == "quit":
+        _wait_until_closed()
+    return 0
+
+
+def _wait_until_closed() -> None:
+    """So that a start which follows at once is not told that Saywell is already running."""
+    from filelock import FileLock, Timeout
+
+    from saywell.app.system.folders import running_lock
+
+    try:
+        with FileLock(running_lock(), timeout=_CLOSING, mode=0o600):
+            pass
+    except Timeout as error:
+        raise SaywellError(f"Saywell was told to quit, but still runs after {_CLOSING:g} seconds.") from error
+
+
+def check_text(text: str) -> None:
+    if not text.strip():
+        raise BadInput("The text is empty.")
+    if len(text) > LONGEST_TEXT:
+        raise BadInput(f"The text is longer than the limit of {LONGEST_TEXT:,} characters.")
+
+
+def _describe(status: dict[str, Any]) -> str:
+    lines = [
+        status["activity"],
+        f"agent: {status['agent']}",
+        f"microphone: {'open' if status['microphone_open'] else 'closed'}",
+        f"on: {', '.join(status['switches']) or 'nothing'}",
+    ]
+    # With get, since the app that is running may be from before an upgrade.
+    if status.get("latched"):
+        lines.append("talk key: latched")
+    if (playback := status.get("playback")) and playback["paused"]:
+        lines.append("playback: paused")
+    if discretion := status.get("discretion"):
+        lines.append(f"discretion: {', '.join(discretion)}")
+    if status["waiting"]:
+        lines.append(f"waiting: {len(status['waiting'])}, held: {sum(u['held'] for u in status['waiting'])}")
+    if approval := status["approval"]:
+        lines.append(
+            f"approval: {json.dumps(approval['call']['name'])} {json.dumps(approval['call']['arguments'])}"
+        )
+    if status["ambient_waiting"]:
+        lines.append(f"ambient items waiting: {status['ambient_waiting']}")
+    return "\n".join(map(one_line, lines + [f"problem: {problem}" for problem in status["problems"]]))

@@ -1,0 +1,72 @@
+"""What the user has asked for, checked before anything is opened."""
+
+from argparse import Namespace
+from dataclasses import dataclass
+from pathlib import Path
+
+from saywell.agent.tools.config import McpServer
+from saywell.agent.tools.files import read_mcp_json
+from saywell.app.conversation.intents import Switch
+from saywell.app.main import agents
+from saywell.app.main.adapters import check_model
+from saywell.app.main.agents import AgentConfig
+from saywell.app.settings.file import load_settings
+from saywell.app.settings.schema import Settings
+from saywell.app.system import folders
+from saywell.app.system.errors import BadInput, SaywellError
+from saywell.app.system.logs import start_logging
+from saywell.app.system.paths import expanded
+
+
+@dataclass(frozen=True, slots=True)
+class Config:
+    settings: Settings
+    agents: list[AgentConfig]  # the one in front is first
+    colleague: AgentConfig | None  # that one's, when the command line names it
+    mcp_servers: dict[str, McpServer]
+    switches: frozenset[Switch]
+    scripted: bool  # a conversation of its own, which the window never resumes
+    has_window: bool
+    files: list[Path]  # that it was read from, the settings first
+    arguments: Namespace
+
+
+def load_config(arguments: Namespace, *, scripted: bool = False) -> Config:
+    start_logging(folders.log_file())
+    return _read(arguments, scripted)
+
+
+def reload_config(plan: Config) -> Config:
+    """From the files as they are now, with the same command line."""
+    return _read(plan.arguments, plan.scripted)
+
+
+def _read(arguments: Namespace, scripted: bool) -> Config:
+    settings = load_settings(folders.settings_file())
+    front = agents.in_front(settings, arguments)
+    check_model(front)
+    colleague = None
+    if arguments.colleague_acp is not None:
+        colleague = agents.program(arguments.colleague_acp, "--colleague-acp", arguments.folder)
+    has_window = not (scripted or arguments.headless)
+    switches = {
+        Switch.SPEAK: settings.voice.speak or scripted,
+        Switch.REVIEW: settings.hearing.review and has_window,  # it needs a text box
+        Switch.LISTEN: (arguments.listen or settings.hearing.listen_at_start) and not scripted,
+    }
+    on = frozenset(switch for switch, is_on in switches.items() if is_on)
+    folder = folders.settings_file().parent
+    usual, named = folder / "mcp.json", [folder / expanded(file) for file in settings.tools.files]
+    named += [expanded(arguments.mcp_config).absolute()] if arguments.mcp_config else []
+    servers = _mcp_servers([usual, *named] if usual.exists() else named)
+    files = [folders.settings_file(), usual, *named]
+    offered = agents.on_offer(settings, front)
+    return Config(settings, offered, colleague, servers, on, scripted, has_window, files, arguments)
+
+
+def _mcp_servers(files: list[Path]) -> dict[str, McpServer]:
+    try:
+        servers = {name: server for file in files for name, server in read_mcp_json(file).items()}
+    except SaywellError as error:
+        raise BadInput(str(error)) from error
+    return {name: server for name, server in servers.items() if not server.disabled}

@@ -1,0 +1,79 @@
+"""One request to the running app: a line of JSON each way."""
+
+from __future__ import annotations
+
+import json
+import socket
+import sys
+from contextlib import suppress
+
+from saywell.app.main.control.address import LOOPBACK, port_file, socket_address, uses_port
+from saywell.app.system.errors import SaywellError
+
+TYPE_CHECKING = False  # cli.py says why typing is not imported
+if TYPE_CHECKING:
+    from typing import Any
+
+LONGEST_TEXT = 256_000  # characters: as much as a colleague's note may hold
+LONGEST_QUESTION = 1000  # characters: it is read out whole
+LONGEST_WAIT = 3600  # seconds, for its answer
+_PATIENCE = 10.0
+
+
+class NotRunning(SaywellError):
+    def __init__(self) -> None:
+        super().__init__("Saywell is not running. Start it with `saywell` or `saywell --headless`.")
+
+
+class Call:
+    """One connection. Leaving its context hangs up, also on a request that another thread is waiting for."""
+
+    def __enter__(self) -> Call:
+        if sys.platform == "win32" or uses_port():
+            self._socket = socket.socket(socket.AF_INET)
+        else:
+            self._socket = socket.socket(socket.AF_UNIX)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with suppress(OSError):
+            self._socket.shutdown(socket.SHUT_RDWR)
+        self._socket.close()
+
+    def request(self, action: str, text: str = "", seconds: float = 0) -> dict[str, Any]:
+        try:
+            self._socket.settimeout(_PATIENCE + seconds)
+            self._connect()
+            self._socket.sendall(
+                json.dumps({"action": action, "text": text, "seconds": seconds}).encode() + b"\n"
+            )
+            with self._socket.makefile("rb") as replies:
+                reply: dict[str, Any] = json.loads(replies.readline())
+        except (FileNotFoundError, ConnectionRefusedError) as error:
+            raise NotRunning from error
+        except (OSError, ValueError) as error:
+            raise SaywellError("Saywell did not answer. It may be closing.") from error
+        if "error" in reply:
+            raise SaywellError(reply["error"])
+        return reply
+
+    def _connect(self) -> None:
+        if not uses_port():
+            with socket_address() as address:
+                self._socket.connect(address)
+            return
+        with open(port_file(), "rb") as file:  # noqa: PTH123 (nor is pathlib)
+            published = file.read()
+        if not published:  # the app is just writing it
+            raise NotRunning
+        port, callers, apps = published.split()
+        self._socket.connect((LOOPBACK, int(port)))
+        self._socket.sendall(callers)
+        with self._socket.makefile("rb") as greeting:
+            if greeting.read(len(apps)) != apps:
+                raise NotRunning
+
+
+def request(action: str, text: str = "") -> dict[str, Any]:
+    with Call() as call:
+        return call.request(action, text)

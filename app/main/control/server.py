@@ -1,0 +1,167 @@
+"""The running app's end of the control socket."""
+
+import asyncio
+import json
+import time
+from collections import deque
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager, suppress
+from dataclasses import asdict
+from typing import Any
+
+from pydantic import BaseModel, Field, ValidationError
+
+from saywell.app.conversation import intents
+from saywell.app.conversation.tools import Verdict
+from saywell.app.conversation.updates import Raise
+from saywell.app.core import events
+from saywell.app.core.status import status
+from saywell.app.main.control.client import LONGEST_QUESTION, LONGEST_TEXT, LONGEST_WAIT
+from saywell.app.main.control.listener import listening
+from saywell.app.runtime.assistant import Assistant
+from saywell.app.system.errors import SaywellError
+
+# More than a person can listen to, so only a script gone wrong reaches them.
+_NOTIFICATIONS_A_MINUTE = 30
+_MOST_QUESTIONS = 10
+_LONGEST_LINE = 12 * LONGEST_TEXT + 100  # JSON may spend twelve bytes on a character
+
+_INTENTS: dict[str, intents.Intent] = {
+    "ptt-down": intents.TalkKey(down=True),
+    "ptt-up": intents.TalkKey(down=False),
+    "ptt-toggle": intents.TalkKey(down=None),
+    "listen-toggle": intents.Flip(intents.Switch.LISTEN),
+    "speak-toggle": intents.Flip(intents.Switch.SPEAK),
+    "mute-toggle": intents.Flip(intents.Switch.MUTE),
+    "dnd-toggle": intents.Flip(intents.Switch.DO_NOT_DISTURB),
+    "stop": intents.Stop(),
+    "read-full": intents.Read(intents.Part.RESPONSE),
+    "repeat-question": intents.Read(intents.Part.QUESTION),
+    "replay": intents.Read(intents.Part.SPEECH),
+    "approve": intents.Decide(Verdict.APPROVED),
+    "deny": intents.Decide(Verdict.DENIED),
+    "resume": intents.Resume(),
+    "discard": intents.Discard(),
+    "retry": intents.Retry(),
+    "pause": intents.Pause(),
+    "skip": intents.Skip(1),
+    "back": intents.Skip(-1),
+    "new": intents.NewConversation(),
+}
+
+
+class _Request(BaseModel):
+    action: str
+    text: str = Field(max_length=LONGEST_TEXT)
+    seconds: float = Field(ge=0, le=LONGEST_WAIT)
+
+
+class ControlServer:
+    def __init__(
+        self,
+        assistant: Assistant,
+        take: Callable[[intents.Intent], Awaitable[None]],
+        quit_app: Callable[[], None],
+        *,
+        has_window: bool,
+    ) -> None:
+        self._assistant = assistant
+        self._take = take
+        self._quit = quit_app
+        self._has_window = has_window
+        self._notified: deque[float] = deque(maxlen=_NOTIFICATIONS_A_MINUTE)
+        self._questions = 0  # counted here, since the core learns of each only a moment later
+
+    def serving(self) -> AbstractAsyncContextManager[None]:
+        return listening(self._serve, _LONGEST_LINE)
+
+    async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        try:
+            reply = await self._answer(_Request.model_validate_json(await reader.readline()), reader)
+        except (ValidationError, ValueError):
+            reply = {"error": "That request is malformed or too long."}
+        except SaywellError as error:
+            reply = {"error": str(error)}
+        with suppress(OSError):
+            writer.write(json.dumps(reply).encode() + b"\n")
+            await writer.drain()
+        writer.close()
+
+    async def _answer(self, request: _Request, reader: asyncio.StreamReader) -> dict[str, Any]:
+        assistant = self._assistant
+        match request.action:
+            case "status":
+                now = status(assistant.state)
+                problems = [message for message in assistant.outlet.problems.values() if message]
+                return asdict(now) | {
+                    "switches": sorted(now.switches),
+                    "discretion": sorted(now.discretion),
+                    "problems": problems,
+                    "agent": assistant.state.active,
+                }
+            case "ask":
+                return {"answer": await self._ask(request, reader)}
+            case "switch":
+                assistant.post(intents.SwitchAgent(self._agent_named(request.text)))
+            case "quit":
+                self._quit()
+                return {}
+            case "raise" if self._has_window:
+                assistant.outlet.show(Raise())
+            case "raise":
+                raise SaywellError(
+                    "Saywell is already running without a window. End it with `saywell ctl quit`."
+                )
+            case "say":
+                assistant.post(events.Said(request.text))
+            case "type":
+                assistant.post(intents.Send(request.text))
+            case "notify":
+                self._ration_notifications()
+                assistant.post(events.Notified(request.text))
+            case "approve" | "deny" if not assistant.state.approvals.current:
+                raise SaywellError("No approval is open.")
+            case "retry" if not assistant.past.retryable(None):
+                raise SaywellError("There is nothing to retry.")
+            case action if action in _INTENTS:
+                await self._take(_INTENTS[action])
+            case action:
+                raise SaywellError(f'The running Saywell does not know the action "{action}".')
+        await assistant.settled()
+        return {}
+
+    def _agent_named(self, name: str) -> str:
+        agents = {agent.lower(): agent for agent in self._assistant.state.agents}
+        if name.lower() not in agents:
+            raise SaywellError(f'There is no agent "{name}". There are: {", ".join(agents)}.')
+        return agents[name.lower()]
+
+    async def _ask(self, request: _Request, reader: asyncio.StreamReader) -> str | None:
+        if len(request.text) > LONGEST_QUESTION:
+            raise SaywellError(f"The question is longer than the limit of {LONGEST_QUESTION:,} characters.")
+        if self._questions >= _MOST_QUESTIONS:
+            raise SaywellError(f"{_MOST_QUESTIONS} questions are waiting for the user already.")
+        asking, hung_up = (
+            asyncio.create_task(self._assistant.ask(request.text)),
+            asyncio.create_task(reader.read(1)),
+        )
+        self._questions += 1
+        try:
+            await asyncio.wait(
+                [asking, hung_up], timeout=request.seconds, return_when=asyncio.FIRST_COMPLETED
+            )
+        finally:
+            self._questions -= 1
+        hung_up.cancel()
+        return None if asking.cancel() else asking.result()
+
+    def _ration_notifications(self) -> None:
+        now = time.monotonic()
+        flooded = len(self._notified) == _NOTIFICATIONS_A_MINUTE and now - self._notified[0] < 60
+        message = (
+            f"Over {_NOTIFICATIONS_A_MINUTE} notifications came in a minute, so further ones are refused."
+        )
+        self._assistant.outlet.report("notifications", message if flooded else "")
+        if flooded:
+            raise SaywellError(message)
+        self._notified.append(now)

@@ -1,0 +1,125 @@
+"""The conversation, its problems and its downloads, for a terminal."""
+
+import sys
+import threading
+from collections.abc import Collection
+from typing import TYPE_CHECKING, NoReturn
+
+from saywell.app.conversation.turns import Origin
+from saywell.app.conversation.updates import AgentInfo, Problem, Progress, Update
+from saywell.app.journal import entries as e
+from saywell.app.system.printing import one_line, warn
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
+
+_HEADINGS = {Origin.NOTIFY: "Notification", Origin.AGENT: "Between turns", Origin.ASK: "A program asks"}
+
+
+class Script:
+    """Journal entries as the lines of a dialogue."""
+
+    def __init__(self) -> None:
+        self._unsent: dict[int, str] = {}
+        self._partial: dict[int, str] = {}
+
+    def line(self, entry: e.Entry) -> str:
+        match entry:
+            case e.Queued():
+                self._unsent[entry.turn] = entry.text
+            case e.Wrote():
+                self._partial[entry.turn] = self._partial.get(entry.turn, "")[: entry.keep] + entry.text
+            case e.Heard():
+                self._unsent.pop(entry.turn, None)
+                return _say("You (typed)" if entry.origin is Origin.TYPED else "You", entry.text)
+            case e.Withdrawn() if entry.turn in self._unsent:
+                return _say("You (withdrawn)", self._unsent.pop(entry.turn))
+            case e.Reopened() if self._unsent.pop(entry.turn, None) is None:
+                return "Reopened"
+            case e.Drafted():
+                return _say("You (to the text box)", entry.text)
+            case e.Commanded():
+                return _say("You (command)", entry.command)
+            case e.Began() if entry.origin is not Origin.WAKE:
+                return _HEADINGS[entry.origin]
+            case e.Answered():
+                return _say("You (to the asker)", entry.text) if entry.text else "Not answered"
+            case e.ToolCalled():
+                return _say("Tool", f"{entry.name} {entry.arguments}")
+            case e.ToolReturned(ok=False, denied=False):
+                return _say("Tool failed", entry.output)
+            case e.ApprovalRequested():
+                return _say("Approval", entry.text)
+            case e.Decided():
+                return _say("Approval", entry.verdict)
+            case e.Replied():
+                self._partial.pop(entry.turn, None)
+                return _say("Response", entry.text)
+            case e.Failed(possibly_cut=True):
+                return self._cut_off(entry.turn, "Response") + _say("Possibly cut short", entry.reason)
+            case e.Failed():
+                return self._cut_off(entry.turn) + _say("Failed", entry.reason)
+            case e.Stopped():
+                return f"{self._cut_off(entry.turn)}Stopped"
+            case e.Spoke():
+                return _say(f"Speech ({entry.source})", entry.text)
+            case e.Noticed():
+                return _say("Notice", entry.text)
+            case e.JobReported():
+                return _say(
+                    f"Job {entry.job}",
+                    ": ".join(filter(None, (entry.status.replace("_", " "), entry.detail))),
+                )
+            case e.Noted():
+                return _say(f"Note on job {entry.job}", entry.text)
+        return ""
+
+    def unfinished(self) -> str:
+        return "\n".join(_say("You (not sent)", words) for words in self._unsent.values())
+
+    def _cut_off(self, turn: int, heading: str = "Response (incomplete)") -> str:
+        partial = self._partial.pop(turn, "").strip()
+        return f"{_say(heading, partial)}\n" if partial else ""
+
+
+def _say(who: str, text: str) -> str:
+    """Further lines are indented, so that no text can pass for another speaker's line."""
+    return f"{who}: " + text.replace("\n", "\n    ")
+
+
+class Console:
+    """Shows problems and downloads on standard error. Safe from any thread."""
+
+    def __init__(self, unsaid_topics: Collection[str] = ()) -> None:
+        self._unsaid_topics = unsaid_topics
+        self._bars: dict[str, tqdm[NoReturn]] = {}
+        self._lock = threading.Lock()
+
+    def show(self, update: Update) -> None:
+        if isinstance(update, Problem) and update.message and update.topic not in self._unsaid_topics:
+            warn(update.message)
+        elif isinstance(update, AgentInfo) and update.online_voice:
+            warn(update.online_voice)
+        elif isinstance(update, Progress):
+            with self._lock:
+                self._draw(update)
+
+    def _draw(self, progress: Progress) -> None:
+        from tqdm import tqdm
+
+        if progress.label not in self._bars:
+            tqdm.set_lock(threading.RLock())  # its default is a semaphore, which needs an orderly exit
+            redraw = 0.1 if sys.stderr.isatty() else 5.0
+            self._bars[progress.label] = tqdm(
+                desc=one_line(progress.label),
+                total=progress.total,
+                unit="B",
+                unit_scale=True,
+                mininterval=redraw,
+                leave=True,
+            )
+        bar = self._bars[progress.label]
+        bar.total = progress.total
+        bar.update(progress.done - bar.n)
+        if progress.finished:
+            self._bars.pop(progress.label).close()

@@ -1,0 +1,138 @@
+"""The Agent port: what Saywell sends to an agent, and the events that come back."""
+
+import re
+from collections.abc import AsyncGenerator, Awaitable, Callable
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from saywell.app.conversation.tools import Plan, ToolCall, ToolResult, Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class Exchange:
+    """An earlier turn, for agents that keep no history of their own. Its text has no tags."""
+
+    user: str
+    response: str
+    spoken: str | None = None  # the speech, when the agent authored one
+    tools: tuple[tuple[ToolCall, ToolResult], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class AppTool:
+    """A tool of Saywell's own, such as `delegate`. It takes one text and never needs approval."""
+
+    name: str
+    description: str
+    parameter: str
+    run: Callable[[str], Awaitable[str]]
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    text: str  # the user's exact words, or the report that starts a wake turn, or a job's task
+    voice: bool = False  # carry the voice instructions, for this turn and its continuations alone
+    context: tuple[str, ...] = ()  # what the agent should know for this turn, apart from `text`
+    history: tuple[Exchange, ...] = ()  # oldest first; the adapter keeps what fits
+    tools: tuple[AppTool, ...] = ()
+    preview: str | None = None  # stands in for `text` when the model's context cannot hold that
+
+
+def is_slash_command(text: str) -> bool:
+    """The agent may carry one out and print nothing. A path is none."""
+    return bool(re.match(r"/[\w:-]+(?:\s|$)", text))
+
+
+@dataclass(frozen=True, slots=True)
+class Accepted:
+    """The agent has taken the request."""
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """A piece of the reply as the agent wrote it, tags and all."""
+
+    text: str
+    new_message: bool = False  # it begins another message, with no tool call after the one before
+
+
+@dataclass(frozen=True, slots=True)
+class Reasoning:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Marked:
+    """Speech or a question that came as structured data. It counts as its tag would, at this point."""
+
+    tag: Literal["spoken", "question"]
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Retracted:
+    """The latest message was a draft, and is withdrawn with its speech and question."""
+
+
+@dataclass(frozen=True, slots=True)
+class Bookmark:
+    """What an agent that keeps its own history needs to resume it. The latest goes to its next connection."""
+
+    token: str
+
+
+@dataclass(frozen=True, slots=True)
+class Aborted:
+    """A message between turns will never be finished. Within a reply, the adapter raises instead."""
+
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Finished:
+    """The protocol's positive word that the whole reply has ended well. Always the last event."""
+
+
+AgentEvent = (
+    Accepted
+    | Text
+    | Reasoning
+    | ToolCall
+    | ToolResult
+    | Plan
+    | Marked
+    | Retracted
+    | Bookmark
+    | Aborted
+    | Finished
+)
+
+
+Approve = Callable[[ToolCall], Awaitable[Verdict]]
+"""Asks whether a call may run, after its ToolCall event. It may wait for as long as the user does,
+and cancelling it takes the request off the screen."""
+
+
+async def deny(call: ToolCall) -> Verdict:
+    """The Approve of an agent that has not been started, and so has no one to ask."""
+    return Verdict.DENIED
+
+
+class Agent(Protocol):
+    async def start(self, unprompted: Callable[[AgentEvent], None], approve: Approve) -> None:
+        """Get ready, so that the first reply is quick; raise SaywellError when that is impossible.
+
+        What the agent emits between turns goes to `unprompted`, each message ending in Finished or
+        Aborted, and what it asks then goes to `approve`. It is called once, and `reply` may be called
+        before it has returned. A failed start is not final: the next reply tries again.
+        """
+
+    def reply(self, request: Request, approve: Approve) -> AsyncGenerator[AgentEvent, None]:
+        """Stream one whole reply, through every tool call; end in Finished or raise SaywellError.
+
+        Cancelling the task that reads it cancels the agent's work, and the generator's end is
+        the agent's acknowledgement. After three seconds without one, the agent is closed and made anew.
+        """
+
+    async def close(self) -> None:
+        """Let go of every connection and child process."""

@@ -1,0 +1,117 @@
+"""The ports of hearing and speaking."""
+
+import threading
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from saywell.app.ports.devices import Survey
+from saywell.app.system.errors import SaywellError
+
+Samples = NDArray[np.float32]
+"""Mono sound between -1 and 1."""
+
+HEARING_RATE = 16_000  # what Whisper and both speech detectors take
+
+
+class AudioError(SaywellError):
+    """Something could not be heard or said."""
+
+
+@dataclass(frozen=True, slots=True)
+class Clip:
+    samples: Samples
+    rate: int
+
+    @property
+    def seconds(self) -> float:
+        return len(self.samples) / self.rate
+
+
+@dataclass(frozen=True, slots=True)
+class Transcript:
+    text: str
+    ending: float | None = None  # how likely it is that a sentence ends here, where the transcriber can tell
+    language: str = ""  # its ISO 639-1 code, likewise
+
+
+class Stale(threading.Event):
+    """Set when no one wants some work's result any more."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._callbacks: list[Callable[[], None]] = []
+
+    def when_set(self, callback: Callable[[], None]) -> None:
+        """It may be called twice."""
+        self._callbacks.append(callback)
+        if self.is_set():
+            callback()
+
+    def set(self) -> None:
+        super().set()
+        for callback in self._callbacks:
+            callback()
+
+
+class Transcriber(Protocol):
+    def transcribe(self, samples: Samples, stale: Stale | None = None) -> Transcript:
+        """The words in up to 30 seconds of speech at HEARING_RATE. Blocks, so call it in a worker.
+
+        Once `stale` is set, it may give up with none.
+        """
+
+
+class TurnJudge(Protocol):
+    def is_finished(self, samples: Samples, transcript: Transcript) -> bool:
+        """Whether the user, who has just fallen silent, has surely said all. May block."""
+
+
+class Voice(Protocol):
+    async def start(self) -> None:
+        """Fetch and load what the first sentence needs, or raise SaywellError."""
+
+    async def synthesize(self, text: str, language: str) -> Clip:
+        """One whole sentence or clause of speakable text, or SaywellError: never part of it.
+
+        `language` is an ISO 639-1 code. The event loop is not blocked, and the call can be cancelled.
+        """
+
+    async def close(self) -> None:
+        """Let go of any connection or download. It never fails, started or not."""
+
+
+Pull = Callable[[int], Samples]
+"""Gives the speaker at most as many samples as it asks for."""
+
+Push = Callable[[Samples], None]
+"""Takes a block from the microphone."""
+
+
+class Stream(Protocol):
+    @property
+    def rate(self) -> int: ...
+
+    @property
+    def has_ended(self) -> bool:
+        """It is known to be over. A stream may also just stop calling back."""
+
+    def close(self) -> None: ...
+
+
+class AudioDevice(Protocol):
+    """The last three methods raise AudioError. Callbacks run on the device's own threads."""
+
+    def watching(self, changed: Callable[[], None]) -> AbstractContextManager[None]:
+        """All other use is inside this. `changed` is called when a new survey may differ from the last."""
+
+    def survey(self) -> Survey: ...
+
+    def open_speaker(self, pull: Pull, name: str) -> Stream:
+        """`name` is one from the survey."""
+
+    def open_microphone(self, push: Push, name: str) -> Stream: ...

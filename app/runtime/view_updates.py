@@ -1,0 +1,25 @@
+"""The way out to the window or the terminal. Safe from any thread."""
+
+from collections.abc import Callable
+
+from saywell.app.conversation.updates import Problem, Progress, Update
+from saywell.app.system.errors import SaywellError
+from saywell.app.system.models.hub import Download
+
+
+class ViewUpdates:
+    def __init__(self, show: Callable[[Update], None]) -> None:
+        self.show = show
+        self.problems: dict[str, str] = {}
+        self.closing = False
+
+    def report(self, topic: str, message: str) -> None:
+        """Say a problem once, however often it recurs. An empty message says that it is over."""
+        if self.problems.get(topic, "") != message and not self.closing:
+            self.problems[topic] = message
+            self.show(Problem(topic, message))
+
+    def progress(self, download: Download) -> None:
+        if self.closing:
+            raise SaywellError("Saywell is closing.")  # which ends the download
+        self.show(Progress(download.label, download.done, download.total, download.finished))

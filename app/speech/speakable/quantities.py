@@ -1,0 +1,94 @@
+"""English money, units and rates."""
+
+from saywell.app.speech.speakable.numbers import NUMBER, UNIT, say_amount, spell, whole_and_fraction
+from saywell.app.speech.speakable.scanner import Token, Type, reads
+from saywell.app.speech.speakable.tables import CURRENCIES, RATES, SCALES, UNITS, inflect, one_of
+
+_CURRENCY = rf"(?<![A-Za-z])({one_of(CURRENCIES)})"
+_PRICE = rf"({NUMBER})(?: ?((?ai:{one_of(SCALES)}))(?!\w|-[A-Za-z]|['’]))?"
+_ARTICLE = r"\b[Aa]n? "  # "a 16 GB card"
+
+
+def _scaled(number: str, scale: str) -> str:
+    return f"{say_amount(number)} {SCALES[scale.lower()]}" if scale else say_amount(number)
+
+
+@reads(rf"{_CURRENCY}{_PRICE}[-–]\1?{_PRICE}(?! ?[=%°]|[-/.,:]\d|\w)", Type.MEASURE)
+def price_range(token: Token) -> str | None:
+    low, high = (float("0" + ".".join(whole_and_fraction(token[end]))) for end in (2, 4))
+    if (low >= high and token[3] == token[5]) or ("." in token[2] + token[4] and not token[5]):
+        return None  # perhaps a subtraction, or each has its cents
+    many = inflect(CURRENCIES[token[1]][0], plural=True)
+    return f"{_scaled(token[2], token[3])} to {_scaled(token[4], token[5])} {many}"
+
+
+@reads(rf"{_CURRENCY}\s?([-−–‑]?){_PRICE}(?![$^])", Type.MEASURE)
+def price(token: Token) -> str | None:
+    if token.in_code and len(token[0]) == 2:
+        return None  # a script's argument
+    (name, *coin), scale = CURRENCIES[token[1]], token[4]
+    whole, fraction = whole_and_fraction(token[3])
+    plural = not token.follows(_ARTICLE)
+    if scale or not coin or len(fraction) != 2:
+        said = f"{_scaled(token[3], scale)} {inflect(name, plural=plural and token[3] + scale != '1')}"
+    else:
+        large = f"{say_amount(whole or '0')} {inflect(name, plural=whole != '1')}"
+        small = f"{spell(int(fraction))} {inflect(coin[0], plural=fraction != '01')}"
+        said = large if fraction == "00" else small if whole in ("", "0") else f"{large} and {small}"
+    return f"minus {said}" if token[2] else said
+
+
+@reads(r"(?:(?<=\d)(?:k|M|bn|(?<!\b[248])K)|thousand|[mb]illion|trillion)\b", Type.NUMBER)
+def scale(token: Token) -> str | None:
+    return SCALES[token[0].lower()] if token.previous is Type.NUMBER else None
+
+
+@reads(rf"(-?)({UNIT})(?!(?<![ht%°])\d)", Type.MEASURE)
+def unit(token: Token) -> str | None:
+    if token.previous is not Type.NUMBER or token.precedes(r"(?<![%°])\.[a-z]|(?<=[$€£])\d"):
+        return None
+    if token[2] == "$" and token.follows(r"\$[^\s$]+"):
+        return None  # it ends a formula
+    is_one = token.follows(rf"(?<![\d.,/])(?:1|(?<!\d )(?:[1-3]/[2-48]|[¼-¾]))\s?|{_ARTICLE}[\d.,]+\s?")
+    return inflect(UNITS[token[2]], plural=not (is_one or token[1]))
+
+
+@reads(r"(?:40\d|429|50[0-4])s\b")
+def statuses(token: Token) -> str | None:
+    """The "404s" that a server returns are no seconds."""
+    is_status = token.follows(r"\b(?:return\w*|throw\w*|got|gets?|getting|some|no|many) ")
+    return f"{say_amount(token[0][:-1])}s" if is_status else None
+
+
+@reads(r"(?<=\d)m(?![A-Za-z])", Type.MEASURE)
+def minutes(token: Token) -> str | None:
+    if token.follows(r"\dh ?\d\d?") or token.precedes(r" ?[\d.]{1,6}s\b"):
+        return inflect("minute", plural=not token.follows(r"(?<!\d)1"))
+    return None
+
+
+@reads(r"([1-8])['’′] ?(\d|1[01])[\"”″]", Type.MEASURE)
+def height(token: Token) -> str:
+    return f"{say_amount(token[1])} foot {say_amount(token[2])}"
+
+
+@reads(r"[x×](?![^\W\d])", Type.MEASURE)
+def times(token: Token) -> str | None:
+    if token.previous is not Type.NUMBER or token.follows(r"\b0") or token.precedes(r" ?[+=^²³]| - "):
+        return None  # hexadecimal or algebra
+    if token.precedes(r" ?\d{3}|(?<=\dx)\d"):
+        return "by"
+    return "times" if token.follows(r"\d") or token.precedes(r" ?-?\d") else None
+
+
+@reads(rf"/ ?({one_of(RATES | UNITS)})(?![\w/-]*\.\w|\w|['’])", Type.MEASURE)
+def rate(token: Token) -> str | None:
+    counted = token.previous is not Type.OTHER or token.follows(r"\d[kKM]? [A-Za-z]+ ?")
+    if not (counted or (token[1] in ("s", "sec") and token.follows("[a-z]{3}"))):
+        return None
+    return f"per {RATES.get(token[1]) or inflect(UNITS[token[1]], plural=False)}"
+
+
+@reads(r"/(?= ?(?:\d[\d,]*(?:[kKM]\b|[ -](?!(?:and|or|to|for|in)\b)[a-z])|[A-Za-z]++(?![./]\w)))")
+def price_per(token: Token) -> str | None:
+    return "per" if token.follows(r"[$€£¥₹][\d.,]+[kKMB]?|\d ?[€¢]") else None

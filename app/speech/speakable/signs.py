@@ -1,0 +1,210 @@
+"""Signs that carry meaning become words. The rest become pauses, or vanish."""
+
+import re
+import unicodedata
+
+from saywell.app.speech.speakable.scanner import PAUSE, Token, Type, reads
+from saywell.app.speech.speakable.tables import (
+    CODE_SIGNS,
+    CUES,
+    CURRENCIES,
+    SIGNS,
+    inflect,
+    one_of,
+    voice_reads,
+)
+
+_NAMES = SIGNS | {
+    sign: inflect(names[0], plural=True) for sign, names in CURRENCIES.items() if len(sign) == 1
+}
+_CODE_NAMES = SIGNS | CODE_SIGNS
+_TYPE = r"/?[A-Za-z][\w./-]{0,30}(?:(?:, ?| ?\| ?)[\w]{1,30}){0,4}(?:\[\])? ?/?"
+_BEFORE_A_VALUE = rf"(?:{CUES['value']}|{CUES['label']}|\b[a-z]{{1,3}}|[a-z][._A-Z]\w+) ?"
+_SLASHED = "\u0338"  # the stroke that makes ∉ of ∈
+_ARROWS = "→⇒⟶⟹➜➔➡↔⇔"
+
+
+@reads(r"[!-/:-@\[-`{-~]{1,3}(?!\S)")
+def lone_signs(token: Token) -> str | None:
+    """In code, signs that stand by themselves are what is being talked of."""
+    first = token.match.start() == token.span.start
+    if not (token.in_code and (first or token.follows(" "))):
+        return None
+    between = not first and token.match.end() < token.span.end
+    if between and token[0] in ("-", "->", "%", "*"):
+        return token.word("modulo") if token[0] == "%" else None
+    return " ".join(token.word(_CODE_NAMES[name]) for name in re.findall(one_of(_CODE_NAMES), token[0]))
+
+
+@reads(r"(?:\[(?:\^\w{1,20}|cite: ?[\d, ]+)\]:?|【\d[^【】]{0,20}†[^【】]{0,80}】)")
+def footnote(token: Token) -> str | None:
+    return None if token.in_code else " "
+
+
+@reads(r"(?:[\[【][1-9]\d?(?:(?:, ?|[-–])[1-9]\d?){0,5}[\]】]){1,9}")
+def citation(token: Token) -> str | None:
+    """Only where the sentence is whole without it: "Deleted [12] files" and "returns [2]" give values."""
+    numbers = [int(number) for number in re.findall(r"\d+", token[0])]
+    is_list = "," in token[0] and numbers != sorted(set(numbers))
+    if token.in_code or is_list or token.precedes(r" ?[+*/=<>\[]|\.?[A-Za-z]"):
+        return None
+    after_phrase = token.follows(r"[^\W\d]{2}|\w \w+ ") and not token.follows(_BEFORE_A_VALUE)
+    ends_phrase = token.precedes(r"[.,;:)。，]|$| (?:and|or|but|is|are|was|were|has|have|in|with|that)\b")
+    return " " if (after_phrase and ends_phrase) or token.follows(r"[\d.%)\"”。] ?|[^\W\d],") else None
+
+
+@reads(r"[⁺⁻]?[⁰¹²³⁴-⁹]++(?:[,˒][⁰¹²³⁴-⁹]++)*")
+def superscript(token: Token) -> str:
+    exponent = unicodedata.normalize("NFKC", token[0])
+    after_word = token.follows(r"[^\W\d]{4}|[.,;!?\"”%。]|\b(?:1[5-9]|20)\d\d")
+    cites = (after_word and not token.follows(CUES["value"])) or (exponent == "1" and token.follows(r"\w"))
+    if cites and exponent[0].isdigit() and not token.in_code:
+        return " "
+    return _power(token, exponent) if token.follows(r"[\w)]") else token.scanner.say(exponent)
+
+
+@reads(r"(?<=[\w)])(?:\^|\*\*(?=-?\d))(?:([23])(?!\w|[./]\d)|(?=[-−+]?[\w({]))")
+def power(token: Token) -> str:
+    return _power(token, token[1])
+
+
+def _power(token: Token, exponent: str) -> str:
+    if token.in_english and exponent in ("2", "3"):
+        return "squared" if exponent == "2" else "cubed"
+    return f"{token.word('to the power of')} {token.scanner.say(exponent)}"
+
+
+@reads(rf"<?[-=]{{1,2}}>|[{_ARROWS}]|<-(?= )")
+def arrow(token: Token) -> str:
+    if token[0] == "-->" and token.precedes(r"\s*$"):
+        return " "
+    return " " if token.follows("^") else token.word("from" if token[0] == "<-" else "to")
+
+
+@reads(one_of(sign for sign in SIGNS if len(sign) > 1))
+def operator(token: Token) -> str | None:
+    is_sum = token[0] == "+-" and (token.in_code or not token.precedes(r" ?\d"))
+    return None if is_sum else token.word(SIGNS[token[0]])
+
+
+@reads("[<>]")
+def angle_bracket(token: Token) -> str | None:
+    """Of a tag or a type. "x<y, z>5" compares."""
+    if token[0] == "<":
+        return " " if token.precedes(rf"(?:{_TYPE}|(?<=\w<)[A-Z][\w, <]{{1,40}})>(?! ?-?\d)") else None
+    return (
+        " "
+        if token.follows(rf"<{_TYPE}>*|\w<[A-Z][\w, <>]{{1,40}}") and not token.precedes(r"=| ?-?\d")
+        else None
+    )
+
+
+@reads(r"[~∼〜～]")
+def tilde(token: Token) -> str:
+    if token.follows(r"\d") and token.precedes(r"-?\d"):
+        return token.word("through")
+    if token.precedes(r" ?[-−+$€£¥.]{0,2}\d") and not token.follows("[A-Za-z]"):
+        return token.word("about")
+    return token.word("tilde") if token.in_code or token.precedes("[=/]") else " "
+
+
+@reads(r"\*++")
+def star(token: Token) -> str:
+    operand = r"(?:[\d)]|\b[a-z])"
+    if token[0] == "*" and (
+        (token.follows(r"[\w)]") and token.precedes(r"[-\w(]"))
+        or (token.follows(f"{operand} ") and token.precedes(r" [-\w(]"))
+    ):
+        return token.word("times")
+    in_pattern = token.precedes(r"\.\w") or token.follows(r"[/.]|\w[_-]")
+    return " ".join([token.word("star")] * len(token[0][:3])) if token.in_code or in_pattern else " "
+
+
+@reads(r"[★⭐]{2,10}☆*|★☆+")
+def rating(token: Token) -> str:
+    stars = len(token[0].rstrip("☆"))
+    return token.scanner.say(f" {stars}/{len(token[0])} " if "☆" in token[0] else f" {stars} ") + token.word(
+        "stars"
+    )
+
+
+@reads("[▲△🔺▼▽🔻]")
+def triangle(token: Token) -> str | None:
+    beside_amount = token.precedes(r" ?[-+$€£¥]?\.?\d") or token.previous is not Type.OTHER
+    return token.word("up" if token[0] in "▲△🔺" else "down") if beside_amount else None
+
+
+@reads(r"!++(?=[^\s=])")
+def negation(token: Token) -> str | None:
+    leads = token.follows(r"^|[\s(\[=&|]") or token.match.start() == token.span.start
+    negates = leads and (token.in_code or token.precedes("[A-Za-z_(]"))
+    return " ".join([token.word("not")] * len(token[0][:2])) if negates else None
+
+
+@reads(r"\.{2,}+|…")
+def ellipsis(token: Token) -> str:
+    if token[0] == ".." and token.follows(r"\d") and token.precedes(r"-?\d"):
+        return token.word("through")
+    return PAUSE if token.precedes(r"\W*\w") else "."  # Piper would run the words on either side together
+
+
+@reads(r"/++")
+def slash(token: Token) -> str | None:
+    if (
+        token.follows("[A-Za-z]")
+        and token.precedes(r"$|[\s.,;:)](?!\w*\.?\d)")
+        and not token.precedes(r"\.\w")
+    ):
+        return " "  # ends a folder's name
+    between_numbers = token.follows(r"[\d%] ?") and token.precedes(r" ?[-−+]?\d")
+    return token.word("slash") if token.in_english or between_numbers else None
+
+
+@reads(r"\.(?=[\w*])|:(?=\d)|,(?=\w)|(?<!\w)#(?=\d+\b)")
+def english_punctuation(token: Token) -> str | None:
+    if token[0] == ":":
+        are_shares = token.follows("0") and token.precedes(r"[1-9]0\b")  # but "25:30" is a duration
+        is_clock = token.precedes(r"\d+:|[0-5]\d\b") and not are_shares
+        is_ratio = token.follows(r"(?<![\d:])\d\d?(?:\.\d+)?") and not is_clock
+        return ("to" if is_ratio and not token.in_code else "colon") if token.follows(r"\d") else None
+    return {".": "dot", ",": PAUSE, "#": "number"}[token[0]]
+
+
+@reads(r"\(\)|::|\S")
+def sign(token: Token) -> str:
+    written = token[0]
+    if voice_reads(written, token.scanner.language) or written in ".,":
+        return written
+    if written == "$" and (token.in_code or token.precedes("[A-Z]{2}")):
+        return token.word("dollar")
+    if written == "$" and not (token.precedes(r" ?-?[\d.]++(?![$^])") or token.follows(r"\d ?(?<!=\d)")):
+        return " "  # a prompt, or the edge of a formula
+    if name := _NAMES.get(written):
+        return token.word(name)
+    if token.in_code and written in "#^|\\":
+        return token.word(CODE_SIGNS[written])
+    if written in ("()", "::", "_", "`", "#", "\\", "^"):
+        return " "
+    if written in "(){}[]|•·∙⋯⋮【】ℹ‼⁉◻◼◽◾⤴⤵":
+        return PAUSE
+    return written if written.isascii() else _unlisted(token)
+
+
+def _unlisted(token: Token) -> str:
+    written, category = token[0], unicodedata.category(token[0])
+    if (parts := unicodedata.normalize("NFD", written)).endswith(_SLASHED) and len(parts) == 2:
+        return (
+            f"{token.word('not')} {token.word('to') if parts[0] in _ARROWS else token.scanner.say(parts[0])}"
+        )
+    if category in ("No", "Nl") and (value := unicodedata.numeric(written, 0.5)).is_integer():
+        return token.scanner.say(f" {value:.0f} ") if written != "〇" else written  # ②, Ⅳ, H₂O
+    if category in ("Sm", "Sc"):
+        plain = unicodedata.normalize("NFKC", written)
+        return (
+            token.scanner.say(plain)
+            if plain.isascii()
+            else unicodedata.name(written).lower().removesuffix(" sign")
+        )
+    if written == "\u200d":  # joins emoji, but also letters in Indic scripts
+        return written if token.precedes(r"[^\W\d]") else ""
+    return PAUSE if category in ("So", "Sk", "Cn") else written

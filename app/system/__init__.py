@@ -1,0 +1,1 @@
+"""What any program needs: errors, folders, keys, child processes, connections and downloads."""

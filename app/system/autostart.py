@@ -1,0 +1,169 @@
+"""Starting at login. The system's own entry is the only record, so a change made there shows here too."""
+
+import os
+import plistlib
+import re
+import subprocess
+import sys
+import sysconfig
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Protocol
+from xml.parsers.expat import ExpatError
+
+from saywell.app.system.errors import SaywellError
+from saywell.resources import APP_ID
+
+
+class _Entry(Protocol):
+    def is_on(self) -> bool: ...
+    def add(self, command: Sequence[str]) -> None: ...
+    def remove(self) -> None: ...
+
+
+def is_enabled() -> bool:
+    try:
+        return _entry().is_on()
+    except (OSError, ValueError, ExpatError):  # the system would not start what it cannot read either
+        return False
+
+
+def set_enabled(on: bool) -> None:
+    try:
+        if on:
+            _entry().add([_program(), "--hidden"])
+        else:
+            _entry().remove()
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        raise SaywellError(
+            f"Could not turn starting at login {'on' if on else 'off'} ({where}{error.strerror}). "
+            "Mend that, or use your system's list of startup programs."
+        ) from error
+
+
+def _program() -> str:
+    """This very installation, since the PATH of a login may lack it or hold another."""
+    if getattr(sys, "frozen", False):
+        program = Path(sys.executable)
+        return str(program.with_name("saywell-window.exe") if sys.platform == "win32" else program)
+    name = "saywell.exe" if sys.platform == "win32" else "saywell"
+    for scheme in (sysconfig.get_default_scheme(), sysconfig.get_preferred_scheme("user")):
+        if (program := Path(sysconfig.get_path("scripts", scheme), name)).exists():
+            return str(program)
+    return str(Path(sys.argv[0]).absolute())
+
+
+def _entry() -> _Entry:
+    if sys.platform == "win32":
+        return _RunKey()
+    return _LaunchAgent() if sys.platform == "darwin" else _DesktopEntry()
+
+
+def _write(file: Path, content: bytes) -> None:
+    """By renaming, which also replaces a link to the menu's entry where writing would go through it."""
+    file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    draft = file.with_suffix(".new")
+    try:
+        draft.write_bytes(content)
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+class _DesktopEntry:
+    """The freedesktop.org Autostart specification, and GNOME's own switch."""
+
+    _OFF = re.compile(rb"^(Hidden *= *true|X-GNOME-Autostart-enabled *= *false)\s*$", re.MULTILINE)
+
+    def __init__(self) -> None:
+        config = Path(os.environ.get("XDG_CONFIG_HOME", ""))
+        folder = config if config.is_absolute() else Path.home() / ".config"
+        self._file = folder / "autostart" / f"{APP_ID}.desktop"  # the portal takes the id from this name
+
+    def is_on(self) -> bool:
+        return not self._OFF.search(self._file.read_bytes())
+
+    def add(self, command: Sequence[str]) -> None:
+        # GLib looks for the program before it turns %% back into %.
+        words = ["env", *command] if "%" in command[0] else command
+        lines = [
+            "[Desktop Entry]",
+            "Type=Application",
+            "Name=Saywell",
+            f"Icon={APP_ID}",
+            f"TryExec={self._string(command[0])}",  # once Saywell is uninstalled, the entry does nothing
+            f"Exec={self._string(' '.join(map(self._argument, words)))}",
+        ]
+        _write(self._file, os.fsencode("\n".join(lines) + "\n"))
+
+    def remove(self) -> None:
+        self._file.unlink(missing_ok=True)
+
+    @staticmethod
+    def _argument(word: str) -> str:
+        if re.fullmatch(r"[\w/.-]+", word):
+            return word
+        return '"' + re.sub(r'["`$\\]', r"\\\g<0>", word).replace("%", "%%") + '"'
+
+    @staticmethod
+    def _string(value: str) -> str:
+        return value.translate(str.maketrans({"\\": r"\\", "\n": r"\n", "\t": r"\t", "\r": r"\r"}))
+
+
+class _LaunchAgent:
+    """launchd reads the folder at each login, so nothing has to be loaded now."""
+
+    def __init__(self) -> None:
+        self._file = Path.home() / "Library/LaunchAgents" / f"{APP_ID}.plist"
+
+    def is_on(self) -> bool:
+        return not plistlib.loads(self._file.read_bytes()).get("Disabled")
+
+    def add(self, command: Sequence[str]) -> None:
+        job = {
+            "Label": APP_ID,
+            "ProgramArguments": list(command),
+            "RunAtLoad": True,
+            "LimitLoadToSessionType": "Aqua",
+            "ProcessType": "Interactive",  # or launchd throttles it, and the sound stutters
+            "AssociatedBundleIdentifiers": [APP_ID],  # Login Items then shows its name and icon
+        }
+        _write(self._file, plistlib.dumps(job))
+
+    def remove(self) -> None:
+        self._file.unlink(missing_ok=True)
+
+
+if sys.platform == "win32":
+    import winreg
+
+    class _RunKey:
+        _NAME = "Saywell"
+        _RUN = r"Software\Microsoft\Windows\CurrentVersion\Run"
+        # Task Manager's switch. The first byte of its value is odd for "disabled".
+        _APPROVED = r"Software\Microsoft\Windows\CurrentVersion\Explorer\StartupApproved\Run"
+
+        def is_on(self) -> bool:
+            approval = self._read(self._APPROVED)
+            disabled = isinstance(approval, bytes) and approval and approval[0] % 2
+            return bool(self._read(self._RUN)) and not disabled
+
+        def add(self, command: Sequence[str]) -> None:
+            self.remove()
+            with winreg.CreateKey(winreg.HKEY_CURRENT_USER, self._RUN) as key:
+                winreg.SetValueEx(key, self._NAME, 0, winreg.REG_SZ, subprocess.list2cmdline(command))
+
+        def remove(self) -> None:
+            for path in (self._RUN, self._APPROVED):
+                with (
+                    suppress(FileNotFoundError),
+                    winreg.OpenKey(winreg.HKEY_CURRENT_USER, path, access=winreg.KEY_SET_VALUE) as key,
+                ):
+                    winreg.DeleteValue(key, self._NAME)
+
+        def _read(self, path: str) -> object:
+            with suppress(FileNotFoundError), winreg.OpenKey(winreg.HKEY_CURRENT_USER, path) as key:
+                return winreg.QueryValueEx(key, self._NAME)[0]
+            return None

@@ -1,0 +1,142 @@
+"""Keys, which live in the environment or the system's keyring and never in a file of Saywell's."""
+
+import logging
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, Protocol
+from urllib.parse import urlsplit
+
+from saywell.app.system.errors import SaywellError
+
+if TYPE_CHECKING:
+    from keyring.backend import KeyringBackend
+
+    from saywell.app.settings.schema import Settings
+
+SERVICE = "Saywell"
+LONGEST_KEY = 8192  # characters; signed tokens run to a few thousand
+
+_PORTS = {"http": 80, "ws": 80, "https": 443, "wss": 443}
+_INSTEAD = "put the key in an environment variable, and name that in api_key_env."
+
+_changes = 0
+
+log = logging.getLogger(__name__)
+
+
+class Server(Protocol):
+    """A section of the settings that names a server."""
+
+    @property
+    def url(self) -> str | None: ...
+
+    @property
+    def api_key_env(self) -> str | None: ...
+
+    @property
+    def keyring(self) -> bool: ...
+
+
+def key_of(server: Server) -> str | None:
+    """It blocks while the keyring asks to be unlocked, and raises SaywellError if that cannot be read."""
+    if key := in_environment(server):
+        return key
+    return stored_key(server.url) if server.keyring and server.url else None
+
+
+def in_environment(server: Server) -> str | None:
+    return os.environ.get(server.api_key_env) if server.api_key_env else None
+
+
+def servers(settings: "Settings") -> dict[tuple[str, ...], Server]:
+    """Each section that may name one, by its place in the file."""
+    engines: dict[tuple[str, ...], Server] = {("hearing",): settings.hearing, ("voice",): settings.voice}
+    return engines | {("agents", name): agent for name, agent in settings.agents.items()}
+
+
+def key_hint(server: Server, section: str) -> str:
+    """Where the key belongs, for a message that says to check it."""
+    if server.api_key_env and (not server.keyring or in_environment(server)):
+        return server.api_key_env
+    return f"Settings, under {section}"
+
+
+def origin_of(url: str) -> str:
+    """What a stored key is bound to, so that a changed address never gets another server's."""
+    with suppress(ValueError):
+        parts = urlsplit(url.strip())
+        if parts.scheme in _PORTS and (host := parts.hostname):
+            port = _PORTS[parts.scheme] if parts.port is None else parts.port
+            return f"{parts.scheme}://{f'[{host}]' if ':' in host else host}:{port}"
+    raise SaywellError("Give the server's whole address, such as https://example.com/v1.")
+
+
+def same_origin(url: str, other: str) -> bool:
+    with suppress(SaywellError):
+        return origin_of(url) == origin_of(other)
+    return False
+
+
+def stored_key(url: str) -> str | None:
+    origin = origin_of(url)
+    with _keyring() as keyring:
+        return keyring.get_password(SERVICE, origin)
+
+
+def store_key(url: str, key: str) -> None:
+    global _changes
+    origin, key = origin_of(url), key.strip()
+    if not (0 < len(key) <= LONGEST_KEY and key.isascii() and key.isprintable()):
+        raise SaywellError(
+            "That is not a key: it is empty, too long or holds stray characters. Copy it again."
+        )
+    with _keyring() as keyring:
+        keyring.set_password(SERVICE, origin, key)
+    _changes += 1
+
+
+def forget_key(url: str) -> None:
+    global _changes
+    origin = origin_of(url)
+    with _keyring() as keyring:
+        if keyring.get_password(SERVICE, origin) is not None:
+            keyring.delete_password(SERVICE, origin)
+    _changes += 1
+
+
+def revision() -> int:
+    """Rises when this process changes a stored key, which the settings file does not show."""
+    return _changes
+
+
+@contextmanager
+def _keyring() -> Iterator["KeyringBackend"]:
+    from keyring.errors import InitError, KeyringLocked
+
+    try:
+        yield _system_keyring()
+    except (KeyringLocked, InitError):
+        raise SaywellError(
+            f"The system's keyring is locked or not set up. Unlock it and try again, or {_INSTEAD}"
+        ) from None
+    except (
+        Exception
+    ) as error:  # each system's library has errors of its own, whose words are not ours to show
+        log.warning("The keyring failed: %s", type(error).__name__)
+        remedy = "Start one, such as GNOME Keyring or KWallet" if sys.platform == "linux" else "Try again"
+        raise SaywellError(f"There is no usable keyring on this system. {remedy}, or {_INSTEAD}") from None
+
+
+def _system_keyring() -> "KeyringBackend":
+    """Named outright, since the library's own choice may be a plug-in that writes plain text."""
+    backend: type[KeyringBackend]
+    if sys.platform == "win32":
+        from keyring.backends.Windows import WinVaultKeyring as backend
+    elif sys.platform == "darwin":
+        from keyring.backends.macOS import Keyring as backend
+    else:
+        from keyring.backends.SecretService import Keyring as backend
+    _ = backend.priority  # which raises when the service is not there
+    return backend()  # type: ignore[no-untyped-call, unused-ignore]

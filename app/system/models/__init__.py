@@ -1,0 +1,1 @@
+"""Models on disk, and fetching them from the hub."""

@@ -1,0 +1,163 @@
+"""Models on disk: each is fetched from the hub or converted once, and is either whole or absent.
+
+Everything here blocks, so callers use a worker. To abort, raise from the progress callback.
+"""
+
+import errno
+import os
+import re
+import shutil
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+
+from saywell.app.system.errors import SaywellError
+
+REPORT_SECONDS = 0.1  # often enough for a smooth bar and a prompt quit
+
+_REPO = re.compile(r"\w[\w.-]{0,95}/\w[\w.-]{0,95}", re.ASCII)
+
+
+@dataclass(frozen=True, slots=True)
+class Download:
+    """How far the fetching or converting of one file has come, in bytes."""
+
+    label: str
+    done: int
+    total: int | None
+    finished: bool = False
+
+
+OnProgress = Callable[[Download], None]
+
+
+class Meter:
+    """Reports one piece of work, no more often than a person can see."""
+
+    def __init__(self, label: str, progress: OnProgress) -> None:
+        self._label = label
+        self._progress = progress
+        self._latest = Download(label, 0, None)
+        self._due = 0.0
+
+    def update(self, done: int, total: int | None) -> None:
+        self._latest = Download(self._label, done, total)
+        if time.monotonic() >= self._due:
+            self._due = time.monotonic() + REPORT_SECONDS
+            self._progress(self._latest)
+
+    def finish(self) -> None:
+        size = self._latest.total or self._latest.done
+        self._progress(Download(self._label, size, size, finished=True))
+
+
+def models_folder() -> Path:
+    return platformdirs.user_cache_path("saywell", appauthor=False) / "models"
+
+
+def is_repo(name: str) -> bool:
+    """Whether a name has the hub's form, `owner/name`."""
+    return _REPO.fullmatch(name) is not None
+
+
+def repo_folder(repo: str) -> Path:
+    """Where `fetch` keeps a repository's files."""
+    if not is_repo(repo):
+        raise SaywellError(f"“{repo}” is not a name on the model hub. Write it as owner/name.")
+    return models_folder() / "hub" / repo
+
+
+def fetch(repo: str, filename: str, progress: OnProgress, *, into: Path | None = None) -> Path:
+    """One file of a hub repository. When it is already on disk, no one is contacted."""
+    if any(part in ("", ".", "..") or "\\" in part or ":" in part for part in filename.split("/")):
+        raise SaywellError(f"“{filename}” is not the name of a file in {repo}. Check the model's name.")
+    target = (into or repo_folder(repo)) / filename
+    if target.is_file():
+        return target
+
+    from saywell.app.system.models import hub_client
+
+    meter = Meter(f"Downloading {repo.partition('/')[2]} ({target.name})", progress)
+    with _sole_writer(target, meter):
+        if not target.is_file():
+            _put_in_place(hub_client.download(repo, filename, target, meter.update), target)
+    meter.finish()
+    return target
+
+
+def list_files(repo: str) -> list[str]:
+    """Asks the hub which files a repository holds."""
+    from saywell.app.system.models import hub_client
+
+    return hub_client.list_files(repo)
+
+
+def converted_path(name: str) -> Path:
+    return models_folder() / "converted" / name
+
+
+def convert_once(
+    name: str, convert: Callable[[Path, Path, Meter], None], progress: OnProgress, label: str
+) -> Path:
+    """The converted model `name`, a file or a folder, made now unless it is already there.
+
+    `convert(sources, draft, meter)` writes it to `draft`. What it fetches into `sources` outlasts
+    an interruption, so that the download resumes, and is deleted once the model is in place.
+    """
+    target = converted_path(name)
+    if target.exists():
+        return target
+    meter = Meter(f"Preparing {label}", progress)
+    work = target.with_name(f"{target.name}.work")
+    drafts = work / "draft"
+    with _sole_writer(target, meter):
+        if not target.exists():
+            shutil.rmtree(drafts, ignore_errors=True)  # left by a process that was killed
+            drafts.mkdir(parents=True)
+            try:
+                convert(work / "sources", drafts / target.name, meter)
+                _put_in_place(drafts / target.name, target)
+            finally:
+                shutil.rmtree(drafts, ignore_errors=True)
+        shutil.rmtree(work, ignore_errors=True)
+    meter.finish()
+    return target
+
+
+def _put_in_place(draft: Path, target: Path) -> None:
+    """The contents reach the disk before the name does, or a power cut could leave the name alone."""
+    for path in filter(Path.is_file, [draft, *draft.rglob("*")]):
+        with path.open("r+b") as file:  # Windows syncs only what is open for writing
+            os.fsync(file.fileno())
+    draft.replace(target)
+
+
+@contextmanager
+def _sole_writer(target: Path, meter: Meter) -> Iterator[None]:
+    """Waits for any other process that is making `target`, and explains a failure to write."""
+    import filelock
+
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        lock = filelock.FileLock(target.with_name(f".{target.name}.lock"))
+        while True:
+            try:
+                held = lock.acquire(timeout=REPORT_SECONDS)
+                break
+            except filelock.Timeout:
+                meter.update(0, None)  # the caller's chance to give up
+        with held:
+            yield
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise SaywellError(
+                f"The disk that holds {models_folder()} is full. Free some space and try again."
+            ) from error
+        raise SaywellError(
+            f"Could not store a model in {models_folder()}: {error.strerror or error}. "
+            "Check that the folder is writable and that its disk has space."
+        ) from error

@@ -1,0 +1,124 @@
+"""The one thread that owns the sound device, and hands what the microphone hears to the hearing."""
+
+import logging
+import queue
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial
+
+from saywell.app.ports.audio import AudioDevice, AudioError, Clip
+from saywell.audio.devices.input import Input
+from saywell.audio.devices.listener import Listener
+from saywell.audio.devices.output import Output
+from saywell.audio.hearing.microphone import Microphone
+from saywell.audio.hearing.segmenter import Mode
+from saywell.audio.playback.player import Player
+
+log = logging.getLogger(__name__)
+
+# How often the streams are looked after while any is wanted. With none, the thread sleeps.
+_TICK = 0.25
+# A driver can block for good, and quitting must not wait for it.
+_CLOSE_PATIENCE = 5.0
+
+
+class DeviceThread:
+    """Every method may be called from any thread, and only `close` blocks."""
+
+    def __init__(
+        self, device: AudioDevice, player: Player, microphone: Microphone, listener: Listener
+    ) -> None:
+        self._device = device
+        self._microphone = microphone
+        self._input = Input(device, microphone, listener, self.call)
+        self._output = Output(device, player, listener, self._playing, moved=self._input.forget_echo)
+        self._next_tick = 0.0
+        self._work: queue.SimpleQueue[Callable[[], object] | None] = queue.SimpleQueue()
+        self._thread = threading.Thread(target=self._run, name="sound", daemon=True)
+        self._thread.start()
+
+    def call(self, work: Callable[[], object]) -> None:
+        """Do this on the link's thread, in order with the microphone's blocks."""
+        self._work.put(work)
+
+    def set(self, *, speaker: bool, hearing: Mode | None) -> None:
+        self.call(partial(self._set, speaker, hearing))
+
+    def choose(self, microphone: str | None, speaker: str | None) -> None:
+        """Devices by their names in `choices`; None is the system's default."""
+        self.call(partial(self._choose, microphone, speaker))
+
+    def reopen(self) -> None:
+        """The machine has woken from sleep, so no stream can be trusted."""
+        self.call(self._reopen)
+
+    def speaker_open(self) -> Future[None]:
+        """Resolves once the speaker plays, or with the AudioError that says why it cannot."""
+        opened: Future[None] = Future()
+        self.call(partial(self._open_speaker, opened))
+        return opened
+
+    def close(self) -> None:
+        """Blocks until what was being said has been handed on."""
+        self.set(speaker=False, hearing=None)
+        self._work.put(None)
+        self._thread.join(_CLOSE_PATIENCE)
+
+    def _run(self) -> None:
+        with self._device.watching(partial(self.call, partial(self._tend, changed=True))):
+            while work := self._next_work():
+                try:
+                    work()
+                except Exception:
+                    log.exception("The sound thread failed")
+
+    def _next_work(self) -> Callable[[], object] | None:
+        if not (self._input.needs_tending or self._output.is_wanted):
+            return self._work.get()
+        wait = self._next_tick - time.monotonic()
+        try:
+            return self._work.get(timeout=wait) if wait > 0 else self._tick
+        except queue.Empty:
+            return self._tick
+
+    def _tick(self) -> None:
+        try:
+            self._tend(changed=False)
+        finally:
+            self._next_tick = time.monotonic() + _TICK
+
+    def _tend(self, *, changed: bool) -> None:
+        self._output.tend(changed=changed)  # first, since lost headphones cannot wait
+        self._input.tend(changed=changed)
+        if self._input.is_open:
+            self._output.want(True)
+
+    def _set(self, speaker: bool, hearing: Mode | None) -> None:
+        self._input.want(hearing)
+        # The microphone brings the speaker with it, so that an answer finds it awake.
+        self._output.want(speaker or self._input.is_hearing)
+
+    def _choose(self, microphone: str | None, speaker: str | None) -> None:
+        if (microphone, speaker) != (self._input.chosen, self._output.chosen):
+            self._input.chosen, self._output.chosen = microphone, speaker
+            self._tend(changed=True)
+
+    def _reopen(self) -> None:
+        self._input.drop()
+        self._output.drop()
+        self._tend(changed=True)
+
+    def _open_speaker(self, opened: Future[None]) -> None:
+        if opened.set_running_or_notify_cancel():
+            try:
+                self._output.open()
+            except AudioError as error:
+                opened.set_exception(error)
+            else:
+                opened.set_result(None)
+
+    def _playing(self, speech: Clip) -> None:
+        if self._input.is_open:
+            self.call(partial(self._microphone.playing, speech))

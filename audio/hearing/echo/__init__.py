@@ -1,0 +1,1 @@
+"""Keeping Saywell's own voice out of what it hears."""

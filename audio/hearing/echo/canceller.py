@@ -1,0 +1,96 @@
+"""Takes the assistant's own voice out of what the microphone hears."""
+
+from collections import deque
+
+import numpy as np
+import soxr
+from pywebrtc_audio import EchoCanceller
+
+from saywell.app.ports.audio import HEARING_RATE, Clip, Samples
+from saywell.audio.hearing.echo.leak import Headphones, Leak
+from saywell.audio.hearing.echo.room_model import RoomModel
+
+_BLOCK = HEARING_RATE // 100  # the canceller works in steps of 10 ms
+# The longest that a speaker's sound takes to reach the microphone and die away, Bluetooth included.
+_ECHO_BLOCKS = 70
+_AUDIBLE = 1e-6  # mean square: 60 dB below full scale
+# Once the user is heard above what the room's model leaves, the canceller is set aside for this long.
+_USER_BLOCKS = 25
+# What was played must reach the canceller before its echo does. A backlog that has not been needed for
+# this many blocks only delays it, and comes of the speaker's head start or of two clocks drifting apart.
+_BACKLOG_BLOCKS = 50
+_SPARE_BACKLOG = 3 * _BLOCK
+
+
+def resampler(rate: int) -> soxr.ResampleStream:
+    # The better qualities hold sound back for tens of milliseconds, and no model hears the difference.
+    return soxr.ResampleStream(rate, HEARING_RATE, 1, quality="LQ")
+
+
+class EchoFilter:
+    """The canceller harms the user's words, so it is heeded only while there can be an echo."""
+
+    def __init__(self) -> None:
+        self._canceller = EchoCanceller(HEARING_RATE)
+        self._resamplers: dict[int, soxr.ResampleStream] = {}
+        self._played: Samples = np.zeros(0, np.float32)
+        self._heard: Samples = np.zeros(0, np.float32)
+        self._backlogs: deque[int] = deque(maxlen=_BACKLOG_BLOCKS)
+        self._since_sound = _ECHO_BLOCKS
+        self._headphones = Headphones()
+        self._room = RoomModel(_BLOCK)
+        self._leak, self._leak_past_room = Leak(_ECHO_BLOCKS), Leak(_ECHO_BLOCKS)
+        self._since_user = _USER_BLOCKS
+
+    @property
+    def voice_audible(self) -> bool:
+        return self._since_sound < _ECHO_BLOCKS
+
+    @property
+    def louder_than_echo(self) -> bool:
+        return not self.voice_audible or self._headphones.proven or self._leak.exceeded
+
+    def playing(self, speech: Clip) -> None:
+        """Take every block that goes to the speaker, silent ones too, so that the two stay in step."""
+        if speech.rate not in self._resamplers:
+            self._resamplers = {speech.rate: resampler(speech.rate)}
+        self._played = np.concatenate(
+            [self._played, self._resamplers[speech.rate].resample_chunk(speech.samples)]
+        )
+
+    def clean(self, heard: Samples) -> Samples:
+        samples = np.concatenate([self._heard, heard])
+        whole = len(samples) - len(samples) % _BLOCK
+        samples, self._heard = samples[:whole], samples[whole:]
+        for block in samples.reshape(-1, _BLOCK):
+            played = self._next_played()
+            self._since_sound = 0 if _energy(played) > _AUDIBLE * _BLOCK else self._since_sound + 1
+            self._headphones.add(
+                _energy(block), voice_audible=self.voice_audible, voice_sounds=not self._since_sound
+            )
+            if self.voice_audible and not self._headphones.proven:
+                block[:] = self._cancel(block, played)
+        return samples
+
+    def _cancel(self, heard: Samples, played: Samples) -> Samples:
+        muted, subtracted = self._canceller.process(heard, played), self._room.subtract(heard, played)
+        self._leak.add(_energy(heard), _energy(played))
+        self._leak_past_room.add(_energy(subtracted), _energy(played))
+        self._since_user = 0 if self._leak_past_room.exceeded else self._since_user + 1
+        return subtracted if self._since_user < _USER_BLOCKS else muted
+
+    def _next_played(self) -> Samples:
+        played = np.zeros(_BLOCK, np.float32)
+        if len(self._played) >= _BLOCK:
+            played, self._played = self._played[:_BLOCK], self._played[_BLOCK:]
+        self._backlogs.append(len(self._played))
+        spare = min(self._backlogs) - _SPARE_BACKLOG
+        if spare > _BLOCK and not self.voice_audible and not self._played[:spare].any():
+            self._played = self._played[spare:]
+            self._backlogs.clear()
+            self._backlogs.append(len(self._played))
+        return played
+
+
+def _energy(block: Samples) -> float:
+    return float(np.dot(block, block))

@@ -1,0 +1,25 @@
+"""Pipecat's Smart Turn as the turn judge. It goes by the sound alone."""
+
+import asyncio
+from typing import Any
+
+from saywell.app.ports.audio import HEARING_RATE, Samples, Transcript
+from saywell.audio.pipecat_library import as_pcm, importing_pipecat
+
+# At its own threshold, a half, it calls one broken-off sentence in four finished.
+_SURE = 0.9
+
+
+class SmartTurnJudge:
+    def __init__(self) -> None:
+        with importing_pipecat():
+            from pipecat.audio.turn.smart_turn.local_smart_turn_v3 import LocalSmartTurnAnalyzerV3
+
+        self._analyzer: Any = LocalSmartTurnAnalyzerV3()
+        self._analyzer.set_sample_rate(HEARING_RATE)
+
+    def is_finished(self, samples: Samples, transcript: Transcript) -> bool:
+        self._analyzer.clear()
+        self._analyzer.append_audio(as_pcm(samples), is_speech=True)
+        _, result = asyncio.run(self._analyzer.analyze_end_of_turn())
+        return bool(result and result.probability >= _SURE)

@@ -1,1 +1,0 @@
-"""Adapters for parts of Pipecat, which the optional extra `pipecat` installs."""

@@ -1,1 +1,0 @@
-"""Transcribers and voices that run on a server which the user names."""

@@ -1,0 +1,1 @@
+"""Pipecat's Whisper service."""

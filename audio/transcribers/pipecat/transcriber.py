@@ -1,0 +1,27 @@
+"""Pipecat's Whisper service as the transcriber."""
+
+import asyncio
+import threading
+from pathlib import Path
+
+from saywell.app.ports.audio import AudioError, Samples, Transcript
+from saywell.audio.pipecat_library import as_pcm, importing_pipecat
+
+
+class PipecatTranscriber:
+    def __init__(self, folder: Path, language: str | None = None, prompt: str = "") -> None:
+        with importing_pipecat():
+            from pipecat.services.whisper.stt import WhisperSTTService
+
+        settings = WhisperSTTService.Settings(model=str(folder), language=language, hotwords=prompt or None)
+        try:
+            self._service = WhisperSTTService(device="cpu", compute_type="int8", settings=settings)
+        except (RuntimeError, ValueError) as error:
+            raise AudioError(f"The Whisper model in {folder} cannot be loaded: {error}") from error
+
+    def transcribe(self, samples: Samples, stale: threading.Event | None = None) -> Transcript:
+        return Transcript(asyncio.run(self._text(samples)))
+
+    async def _text(self, samples: Samples) -> str:
+        frames = self._service.run_stt(as_pcm(samples))
+        return " ".join("".join([getattr(frame, "text", "") async for frame in frames]).split())

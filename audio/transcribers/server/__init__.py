@@ -1,0 +1,1 @@
+"""Transcription on a server."""

@@ -1,0 +1,51 @@
+"""faster-whisper as it comes, for a graphics card, where even its full window takes no time."""
+
+import logging
+from pathlib import Path
+
+import ctranslate2
+import numpy as np
+from faster_whisper import WhisperModel
+
+from saywell.app.ports.audio import HEARING_RATE, Samples, Stale, Transcript
+from saywell.app.system.language import system_language
+from saywell.audio.transcribers.whisper.language import Language
+from saywell.audio.transcribers.whisper.loops import LOOP_COMPRESSION, first_round
+
+log = logging.getLogger(__name__)
+
+
+def on_cuda(folder: Path, language: str | None, prompt: str) -> "StockTranscriber | None":
+    if not ctranslate2.get_cuda_device_count():
+        return None
+    try:
+        return StockTranscriber(WhisperModel(str(folder), "cuda", compute_type="auto"), language, prompt)
+    except (RuntimeError, ValueError):
+        log.warning("CUDA is present but does not work, so Whisper runs on the CPU")
+        return None
+
+
+class StockTranscriber:
+    def __init__(self, model: WhisperModel, language: str | None, prompt: str) -> None:
+        self._model = model
+        self._language = Language(language, model.supported_languages, system_language())
+        self._prompt = prompt
+        # A missing cuBLAS or cuDNN shows only at the first run.
+        list(model.transcribe(np.zeros(HEARING_RATE, np.float32), language="en", beam_size=1)[0])
+
+    def transcribe(self, samples: Samples, stale: Stale | None = None) -> Transcript:
+        if not samples.any() or (stale and stale.is_set()):
+            return Transcript("")
+        if self._language.follows:
+            chances = dict(self._model.detect_language(samples)[2])
+            self._language.hear(len(samples) / HEARING_RATE, chances, lambda: chances)
+        segments, _ = self._model.transcribe(
+            samples,
+            language=self._language.code,
+            hotwords=self._prompt or None,
+            without_timestamps=True,
+            temperature=(0, 0.4),
+        )
+        # When all its fallbacks loop, it hands back a loop.
+        texts = (first_round(s.text) if s.compression_ratio > LOOP_COMPRESSION else s.text for s in segments)
+        return Transcript("".join(texts).strip(), language=self._language.code)

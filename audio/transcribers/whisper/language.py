@@ -1,0 +1,52 @@
+"""Which language to transcribe in, wherever Whisper runs."""
+
+import math
+from collections.abc import Callable, Collection, Mapping
+
+from saywell.app.ports.audio import AudioError
+
+Chances = Mapping[str, float]
+"""Whisper's probability of each language, by its code."""
+
+# Evidence is the log-odds of a language against the present one, times the seconds of sound, since a word
+# or two sounds like many languages. docs/hearing.md says how these were chosen.
+_MOST_SECONDS = 3.0
+_TO_SWITCH = 5.0
+_TO_RETURN = 7.0  # to English, which Whisper leans to whenever it is unsure
+_TO_BEGIN = 1.5  # between English and the system's language, until one has been heard clearly
+_CLEAR = 0.7  # a probability, which a language needs that the user is not known to speak
+
+
+class Language:
+    """The one that was set. Or else the one last heard, until there is evidence of another."""
+
+    def __init__(self, chosen: str | None, known: Collection[str], system: str = "en") -> None:
+        if chosen and chosen not in known:
+            raise AudioError(
+                f'This Whisper model does not know the language "{chosen}". Check hearing.language.'
+            )
+        self.code = chosen or "en"
+        self.follows = chosen is None and len(known) > 1
+        self._spoken = {"en", system} & set(known)
+        self._heard_clearly = False
+
+    def hear(self, seconds: float, chances: Chances, full_window: Callable[[], Chances]) -> None:
+        """The full window is slow, so it is asked only before a change: a short one can be sure and wrong."""
+        if self._likeliest(seconds, chances) != self.code:
+            chances = full_window()
+            self.code = self._likeliest(seconds, chances)
+            self._spoken.add(self.code)
+        self._heard_clearly |= seconds >= _MOST_SECONDS / 2 and chances[self.code] >= _CLEAR
+
+    def _likeliest(self, seconds: float, chances: Chances) -> str:
+        candidates = (code for code, chance in chances.items() if code in self._spoken or chance >= _CLEAR)
+        best = max(candidates, key=chances.__getitem__)
+        evidence = math.log((chances[best] + 1e-9) / (chances[self.code] + 1e-9)) * min(
+            seconds, _MOST_SECONDS
+        )
+        return best if evidence >= self._enough_for(best) else self.code
+
+    def _enough_for(self, code: str) -> float:
+        if code in self._spoken and not self._heard_clearly:
+            return _TO_BEGIN
+        return _TO_RETURN if code == "en" else _TO_SWITCH

@@ -1,0 +1,1 @@
+"""Piper, the local voice."""

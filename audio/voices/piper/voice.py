@@ -1,0 +1,159 @@
+"""The local voice: Piper, with a model for each language that comes up."""
+
+import asyncio
+import logging
+import re
+import threading
+import time
+import tomllib
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import resources
+from typing import TYPE_CHECKING
+
+from saywell.app.ports.audio import AudioError, Clip
+from saywell.app.system.errors import SaywellError
+from saywell.app.system.models import hub
+from saywell.app.system.paths import expanded
+from saywell.audio.voices.clips import checked_text
+
+if TYPE_CHECKING:
+    from saywell.audio.voices.piper.model import PiperModel
+
+REPO = "rhasspy/piper-voices"
+CATALOGUE: dict[str, str] = tomllib.loads(
+    resources.files("saywell.resources").joinpath("voices.toml").read_text("utf-8")
+)
+DEFAULT_VOICE = CATALOGUE["en"]
+
+PATIENCE_SECONDS = 15.0  # fetches 60 MB on a fair line; after it, the main voice speaks meanwhile
+RETRY_SECONDS = 600.0  # a voice that could not be had is not asked for at every sentence
+
+_NAME = re.compile(r"(([a-z]{2,3})_[A-Z]{2})-(\w+)-(x_low|low|medium|high)")
+_ESPEAK_NAMES = {"zh": "cmn", "no": "nb"}
+
+log = logging.getLogger(__name__)
+
+
+def hub_path(name: str) -> str:
+    parts = _NAME.fullmatch(name)
+    if not parts:
+        raise AudioError(
+            f"“{name}” is not a Piper voice. Give a name from {REPO}, such as {DEFAULT_VOICE}, "
+            "or the path of an .onnx file."
+        )
+    locale, language, speaker, quality = parts.groups()
+    return f"{language}/{locale}/{speaker}/{quality}/{name}.onnx"
+
+
+@dataclass(frozen=True, slots=True)
+class _Loading:
+    task: "asyncio.Task[PiperModel]"
+    began: float
+
+    @property
+    def age(self) -> float:
+        return time.monotonic() - self.began
+
+    @property
+    def failed(self) -> bool:
+        return self.task.done() and (self.task.cancelled() or self.task.exception() is not None)
+
+
+class PiperVoice:
+    def __init__(
+        self,
+        name: str | None,
+        progress: hub.OnProgress,
+        report: Callable[[str], None] = lambda message: None,
+    ) -> None:
+        """A voice that the user has named speaks every language. Without one, each has its own.
+
+        `report` gets a message for the window while a language's voice cannot be had, and "" after that.
+        """
+        self._name = name or DEFAULT_VOICE
+        self._by_language = {} if name else CATALOGUE
+        self._progress = progress
+        self._report = report
+        self._models: dict[str, _Loading] = {}
+        self._troubles: dict[str, str] = {}
+
+    async def start(self) -> None:
+        await self._main_model()
+
+    async def synthesize(self, text: str, language: str) -> Clip:
+        text = checked_text(text)
+        name = self._by_language.get(language, self._name)
+        if name == self._name:
+            return await _say(await self._main_model(), text)
+        if model := await self._other_model(name):
+            return await _say(model, text)
+        # A thick accent, but by English rules the German "21,5" would be heard as 215.
+        return await _say(await self._main_model(), text, _ESPEAK_NAMES.get(language, language))
+
+    async def close(self) -> None:
+        tasks = [loading.task for loading in self._models.values() if loading.task.cancel()]
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def _main_model(self) -> "PiperModel":
+        # Shielded, so that a Stop does not end the download that the next sentence needs too.
+        return await asyncio.shield(self._loading(self._name, retry_after=0).task)
+
+    async def _other_model(self, name: str) -> "PiperModel | None":
+        loading = self._loading(name, retry_after=RETRY_SECONDS)
+        await asyncio.wait([loading.task], timeout=max(0, PATIENCE_SECONDS - loading.age))
+        return loading.task.result() if loading.task.done() and not loading.failed else None
+
+    def _loading(self, name: str, retry_after: float) -> _Loading:
+        loading = self._models.get(name)
+        if not loading or (loading.failed and loading.age >= retry_after):
+            loading = self._models[name] = _Loading(asyncio.create_task(self._load(name)), time.monotonic())
+        return loading
+
+    async def _load(self, name: str) -> "PiperModel":
+        unwanted = threading.Event()
+
+        def progress(download: hub.Download) -> None:
+            if unwanted.is_set():  # the app is closing, and would wait for the download
+                raise AudioError("The voice's download was cancelled.")
+            self._progress(download)
+
+        try:
+            model = await asyncio.to_thread(_load_model, name, progress)
+        except SaywellError as error:
+            log.warning("The voice %s is unavailable: %s", name, error)
+            if name != self._name:  # the main voice's failure reaches whoever asked for it
+                self._troubles[name] = f"The voice {name} is unavailable, so {self._name} stands in. {error}"
+                self._report(" ".join(self._troubles.values()))
+            raise
+        finally:
+            unwanted.set()
+        if self._troubles.pop(name, None):
+            self._report(" ".join(self._troubles.values()))
+        return model
+
+
+def _load_model(name: str, progress: hub.OnProgress) -> "PiperModel":
+    if name.endswith(".onnx"):
+        model = expanded(name)
+        config = model.with_suffix(".onnx.json")
+        for path in (model, config):
+            if not path.is_file():
+                raise AudioError(f"{path} is missing. A Piper voice is an .onnx file with its .onnx.json.")
+    else:
+        config = hub.fetch(REPO, f"{hub_path(name)}.json", progress)
+        model = hub.fetch(REPO, hub_path(name), progress)
+
+    from saywell.audio.voices.piper.model import PiperModel
+
+    return PiperModel(model, config)
+
+
+async def _say(model: "PiperModel", text: str, phonemizer: str | None = None) -> Clip:
+    from saywell.audio.inference import Run
+
+    run = Run()
+    try:
+        return await asyncio.to_thread(model.say, text, run, phonemizer)
+    finally:
+        run.abort()  # when cancelled, this frees the cores for the user's next words

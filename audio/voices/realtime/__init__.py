@@ -1,0 +1,1 @@
+"""OpenAI Realtime as a voice."""

@@ -1,0 +1,159 @@
+"""One websocket to a Realtime server, which several readings share."""
+
+import asyncio
+import base64
+import json
+import urllib.request
+from dataclasses import dataclass, field
+from itertools import count
+
+import aiohttp
+
+from saywell.app.ports.audio import AudioError
+from saywell.audio.speech_server import Server
+from saywell.audio.voices.decoding import LONGEST_SECONDS, PCM_RATE
+from saywell.audio.voices.realtime import wire as wire
+
+HEARTBEAT_SECONDS = 20.0  # keeps routers from forgetting the connection, and finds out when they have
+CLOSE_SECONDS = 0.5  # a server that does not agree to close is not waited for
+MAX_REFUSAL_BYTES = 16_000  # an error says what it is at its start
+MAX_PCM_BYTES = LONGEST_SECONDS * PCM_RATE * 2
+
+
+class NotTaken(AudioError):
+    """The connection ended before the server began the reading."""
+
+
+@dataclass(slots=True)
+class _Reading:
+    outcome: asyncio.Future[wire.Response]
+    response_id: str | None = None
+    pcm: bytearray = field(default_factory=bytearray)
+
+
+class Connection:
+    def __init__(self, server: Server, model: str) -> None:
+        """Connects in the background, and lasts until either side closes it."""
+        self._server = server
+        self._url = server.route("/realtime").copy_merge_params({"model": model})
+        self._headers = server.headers
+        self._tags = (f"reading_{number}" for number in count(1))
+        self._readings: dict[str, _Reading] = {}
+        self._outbox: asyncio.Queue[wire.Event] = asyncio.Queue()
+        self._failure = server.stopped_short()  # until a better reason is known
+        self._running = asyncio.create_task(self._run())
+        self._running.add_done_callback(lambda _: self._end())
+        self.is_open = True
+
+    async def read_out(self, text: str, voice: str) -> tuple[bytes, str]:
+        """The sound and the transcript of a response that completed."""
+        tag = next(self._tags)
+        reading = self._readings[tag] = _Reading(asyncio.get_running_loop().create_future())
+        self._outbox.put_nowait(wire.read_out(tag, text, voice))
+        try:
+            response = await reading.outcome
+        finally:
+            del self._readings[tag]
+            if reading.outcome.cancelled() and reading.response_id:
+                self._outbox.put_nowait(wire.cancel(reading.response_id))
+        if response.status != "completed":
+            raise self._explain(response.problem)
+        return bytes(reading.pcm), response.transcript
+
+    async def close(self) -> None:
+        self._end(not_begun=AudioError)  # so that no waiting sentence connects again
+        self._running.cancel()
+        await asyncio.wait([self._running])
+
+    async def _run(self) -> None:
+        closing = aiohttp.ClientWSTimeout(ws_close=CLOSE_SECONDS)
+        try:
+            async with (
+                aiohttp.ClientSession(headers=self._headers, middlewares=[self._upgrade_only]) as client,
+                client.ws_connect(
+                    str(self._url), proxy=self._proxy(), heartbeat=HEARTBEAT_SECONDS, timeout=closing
+                ) as socket,
+            ):
+                await self._exchange(socket)
+        except AudioError as error:
+            self._failure = error
+        except (aiohttp.ClientError, OSError, ValueError) as error:
+            self._failure = self._server.unreachable(error)
+
+    def _proxy(self) -> str | None:
+        if self._server.is_local or urllib.request.proxy_bypass(self._url.host):
+            return None
+        return urllib.request.getproxies().get(self._url.scheme)
+
+    async def _upgrade_only(
+        self, request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
+    ) -> aiohttp.ClientResponse:
+        """Left to itself, aiohttp follows a redirect to any host and throws a refusal's reason away."""
+        response = await send(request)
+        if response.status == 101:
+            return response
+        async with response:
+            raise self._server.refused(response.status, await response.content.read(MAX_REFUSAL_BYTES))
+
+    async def _exchange(self, socket: aiohttp.ClientWebSocketResponse) -> None:
+        async def send() -> None:
+            while True:
+                await socket.send_json(await self._outbox.get())
+
+        sending = asyncio.create_task(send())
+        try:
+            async for message in socket:
+                if message.type is aiohttp.WSMsgType.TEXT:
+                    self._receive(message.data)
+        except (ValueError, RecursionError):  # what could not be read may have been part of the sound
+            self._failure = self._server.error("sent something unexpected. Check the address and the model.")
+        finally:
+            self._end()
+            sending.cancel()
+            await asyncio.gather(sending, return_exceptions=True)
+
+    def _receive(self, message: str) -> None:
+        match event := json.loads(message):
+            case {"type": "response.created"}:
+                response = wire.ResponseEvent.model_validate(event).response
+                if reading := self._waiting(response.tag):
+                    reading.response_id = response.id
+                else:  # it was cancelled before it had an id to be cancelled by
+                    self._outbox.put_nowait(wire.cancel(response.id))
+            case {"type": "response.output_audio.delta"}:
+                audio = wire.AudioDelta.model_validate(event)
+                if reading := self._begun(audio.response_id):
+                    reading.pcm += base64.b64decode(audio.delta, validate=True)
+                    if len(reading.pcm) > MAX_PCM_BYTES:
+                        raise ValueError("more sound than any sentence has")
+            case {"type": "response.done"}:
+                response = wire.ResponseEvent.model_validate(event).response
+                if reading := self._begun(response.id):
+                    reading.outcome.set_result(response)
+            case {"type": "error"}:
+                problem = wire.ErrorEvent.model_validate(event).error
+                if problem.event_id is None:  # about the connection, which the server closes if it must
+                    self._failure = self._explain(problem)
+                elif reading := self._waiting(problem.event_id):
+                    reading.outcome.set_exception(self._explain(problem))
+
+    def _waiting(self, tag: str) -> _Reading | None:
+        reading = self._readings.get(tag)
+        return reading if reading and not reading.outcome.done() else None
+
+    def _begun(self, response_id: str) -> _Reading | None:
+        tags = (tag for tag, reading in self._readings.items() if reading.response_id == response_id)
+        return self._waiting(next(tags, ""))
+
+    def _explain(self, problem: wire.Problem) -> AudioError:
+        if problem.code == "invalid_api_key":
+            return self._server.rejected_key()
+        reason = self._server.reason(problem.message or problem.code or "")
+        return self._server.error(f"did not finish reading{reason}. If this goes on, check its settings.")
+
+    def _end(self, not_begun: type[AudioError] = NotTaken) -> None:
+        self.is_open = False
+        for reading in self._readings.values():
+            if not reading.outcome.done():
+                kind = AudioError if reading.response_id else not_begun
+                reading.outcome.set_exception(kind(str(self._failure)))

@@ -1,0 +1,80 @@
+"""The voice of an OpenAI-compatible /audio/speech server."""
+
+import asyncio
+from contextlib import aclosing
+
+import httpx
+
+from saywell.app.ports.audio import Clip
+from saywell.app.system.sleep import SleepWatch
+from saywell.audio.speech_server import DROPPED, KEY_HINT, Server
+from saywell.audio.voices import decoding
+from saywell.audio.voices.clips import checked_text
+
+DEADLINE_SECONDS = 8.0  # lets a server load its model; a longer silence is worse than the local voice
+SECONDS_PER_CHARACTER = 0.06  # added to the deadline: a server that is slower than speech cannot keep up
+
+
+class RemoteVoice:
+    def __init__(
+        self, base_url: str, model: str, voice: str, api_key: str | None = None, key_hint: str = KEY_HINT
+    ) -> None:
+        self._server = Server("speech server", base_url, api_key, key_hint)
+        # WAV costs no time to encode, and shows when it has been cut.
+        self._fields = {"model": model, "voice": voice, "response_format": "wav"}
+        self._client: httpx.AsyncClient | None = None
+        self._sleep = SleepWatch()
+        self.destination = self._server.destination("The text that is spoken")
+
+    async def start(self) -> None:
+        """Contacts no one: the server hears from Saywell only when there is something to say."""
+        await self._started()
+
+    async def synthesize(self, text: str, language: str) -> Clip:
+        text = checked_text(text)
+        client = await self._started()
+        try:
+            async with asyncio.timeout(DEADLINE_SECONDS + SECONDS_PER_CHARACTER * len(text)):
+                response, body = await self._ask(client, text)
+        except (httpx.HTTPError, TimeoutError) as error:
+            raise self._server.failed(error) from None
+        if response.status_code != httpx.codes.OK:
+            raise self._server.refused(response.status_code, body)
+        is_pcm = response.headers.get("content-type") == "audio/pcm"
+        try:
+            return await asyncio.to_thread(
+                decoding.from_pcm if is_pcm else decoding.from_container, body, text
+            )
+        except decoding.CutShort:
+            raise self._server.stopped_short() from None
+        except decoding.NotSound:
+            raise self._server.refused(response.status_code, body) from None
+
+    async def close(self) -> None:
+        client, self._client = self._client, None
+        if client:
+            await client.aclose()
+
+    async def _started(self) -> httpx.AsyncClient:
+        if self._sleep.slept():
+            await self.close()
+        if self._client is None:
+            # Reading the certificates would hold up the event loop.
+            client = await asyncio.to_thread(lambda: self._server.client(httpx.AsyncClient, None))
+            self._client = self._client or client
+        return self._client
+
+    async def _ask(self, client: httpx.AsyncClient, text: str) -> tuple[httpx.Response, bytes]:
+        url = self._server.route("/audio/speech")
+        request = client.build_request("POST", url, json=self._fields | {"input": text})
+        try:
+            response = await client.send(request, stream=True)
+        except DROPPED:  # unlike a turn, a synthesis can be repeated without harm
+            response = await client.send(request, stream=True)
+        body = bytearray()
+        async with aclosing(response):
+            async for chunk in response.aiter_bytes():
+                body += chunk
+                if len(body) > decoding.MAX_BYTES:
+                    raise self._server.refused(response.status_code, b"")
+        return response, bytes(body)

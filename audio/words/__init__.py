@@ -1,1 +1,0 @@
-"""What is made of a transcript's words: the vocabulary and the wake word."""

@@ -1,0 +1,135 @@
+import json
+import os
+import sys
+from contextlib import suppress
+
+import pytest
+from filelock import FileLock
+
+from saywell.app.conversation.updates import Problem, Progress
+from saywell.app.main import cli
+from saywell.app.main.commands import ctl, talk
+from saywell.app.main.terminal import Console
+from saywell.app.runtime.agent_runner import AgentRunner
+from saywell.app.system import folders
+from saywell.app.system.printing import warn
+from tests.rig.scripted_model import ScriptedModel
+
+
+@pytest.fixture
+def say_hi(tmp_path, monkeypatch):
+    monkeypatch.setenv("SAYWELL_HOME", str(tmp_path))
+    monkeypatch.setattr("saywell.app.main.config.start_logging", lambda path: None)
+    with ScriptedModel(lambda request: "Hello.") as model:
+
+        def say_hi(settings=""):
+            folders.settings_file().write_text(settings)
+            return cli.run(["talk", "--type", "Hi", "--base-url", model.url, "--model", model.name])
+
+        yield say_hi
+
+
+@pytest.mark.parametrize(
+    "section", ['command = "coder"\nfolder = "~projects/site"', 'protocol = "ag-ui"\nurl = "http://[::1"']
+)
+def test_an_unused_agent_with_a_mistyped_place_does_not_stop_the_start(say_hi, capsys, section):
+    assert say_hi(f"[agents.unused]\n{section}") == 0
+    assert "Response: Hello." in capsys.readouterr().out
+
+
+def test_a_mistyped_home_folder_is_bad_input(say_hi, capsys):
+    assert say_hi('[tools]\nfiles = ["~projects/mcp.json"]') == 2
+    assert "~projects/mcp.json" in capsys.readouterr().err
+
+
+def test_talk_says_why_its_output_cannot_be_written(say_hi, capsys, monkeypatch):
+    def full(text):
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr(talk, "write", full)
+    assert say_hi() == 1
+    assert capsys.readouterr().err == "saywell: No space left on device\n"
+
+
+def test_talk_does_not_wait_for_a_turn_that_a_bug_has_lost(say_hi, capsys, monkeypatch):
+    monkeypatch.setattr(AgentRunner, "run_turn", lambda *_: 1 / 0)
+    assert say_hi() == 1
+    assert "unexpected ZeroDivisionError" in capsys.readouterr().err
+
+
+def test_the_clean_up_model_is_started_early_and_closed(say_hi, monkeypatch):
+    calls = []
+
+    class Chat:
+        async def start(self):
+            calls.append("start")
+
+        async def close(self):
+            calls.append("close")
+
+    monkeypatch.setattr("saywell.app.main.wiring._model", lambda *_: Chat)
+    assert say_hi('[hearing]\ncleanup = "ollama"') == 0
+    assert calls == ["start", "close"]
+
+
+def test_a_warning_that_no_one_reads_harms_nothing(monkeypatch):
+    reader, writer = os.pipe()
+    os.close(reader)
+    stream = os.fdopen(writer, "w")
+    monkeypatch.setattr(sys, "stderr", stream)
+    warn("The microphone is gone.")
+    with pytest.raises(BrokenPipeError):  # so the warning did meet a broken pipe
+        stream.close()
+
+
+def test_quit_succeeds_only_once_the_app_has_closed(tmp_path, monkeypatch):
+    monkeypatch.setenv("SAYWELL_HOME", str(tmp_path))
+    monkeypatch.setattr(ctl, "request", lambda *_: {})
+    monkeypatch.setattr(ctl, "_CLOSING", 0.05)
+    with FileLock(folders.running_lock()):
+        assert cli.run(["ctl", "quit"]) == 1
+    assert cli.run(["ctl", "quit"]) == 0
+
+
+HOSTILE = "a\x1b]52;c;eA==\x07\x9b2J\r\u202eb\nproblem: forged"
+
+
+def is_text(output):
+    lines = output.split("\n")
+    return "52;c" in output and all(map(str.isprintable, lines)) and "problem: forged" not in lines
+
+
+def test_an_agents_name_and_words_reach_the_terminal_as_text(tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("SAYWELL_HOME", str(tmp_path))
+    for module in ("config", "commands.models"):
+        monkeypatch.setattr(f"saywell.app.main.{module}.start_logging", lambda path: None)
+    with ScriptedModel([HOSTILE], models=[HOSTILE]) as model:
+        name = json.dumps(HOSTILE)
+        folders.settings_file().write_text(f'[agents.{name}]\nurl = "{model.url}"\nmodel = {name}')
+        for command in (
+            ["talk", "--type", HOSTILE],
+            ["transcript"],
+            ["conversations"],
+            ["models"],
+            ["talk", HOSTILE],
+            ["talk", "--type", "Hi", "--agent", "nobody"],
+            ["conversations", f"--{HOSTILE.replace(' ', '')}"],
+        ):
+            with suppress(SystemExit):
+                cli.run(command)
+            assert is_text("".join(capsys.readouterr())), command
+
+
+def test_so_do_the_status_and_a_problem(monkeypatch, capsys):
+    status = {"activity": "idle", "agent": HOSTILE, "problems": [HOSTILE], "switches": [], "waiting": []}
+    status |= {"microphone_open": False, "approval": None, "ambient_waiting": 0}
+    monkeypatch.setattr(ctl, "request", lambda *_: status)
+    assert cli.run(["ctl", "status"]) == 0
+    assert is_text(capsys.readouterr().out)
+    Console().show(Problem("agent", HOSTILE))
+    assert is_text(capsys.readouterr().err)
+
+
+def test_and_the_name_of_a_download(capsys):
+    Console().show(Progress(HOSTILE, 1, 1, finished=True))
+    assert is_text(capsys.readouterr().err.replace("\r", "\n"))  # the bar's own

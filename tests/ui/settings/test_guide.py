@@ -1,0 +1,106 @@
+import os
+from functools import partial
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+from saywell.app.conversation.intents import Begin, Meter, SettingsChanged, TryVoice
+from saywell.app.conversation.updates import DesktopSettings, Level, Progress
+from saywell.ui.guide.guide import Guide
+from saywell.ui.hotkeys import grab
+from saywell.ui.widgets.focus import tab_stops
+from tests.rig.scripted_model import ScriptedModel, status
+
+TALK = (Qt.Key.Key_Space, Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier)
+
+
+@pytest.fixture
+def guide(open_with, monkeypatch):
+    monkeypatch.setattr(grab, "check", lambda bindings: {})  # there is no desktop here to ask
+    return partial(open_with, Guide)
+
+
+def goes_on(user, steps=1):
+    for _ in range(steps):
+        assert all(stop.accessibleName() for stop in tab_stops(user.widget))
+        user.find("guideNext").setFocus()
+        user.keys(Qt.Key.Key_Return)
+
+
+def test_a_new_user_tries_each_thing_and_is_told_what_will_be_fetched(guide):
+    user = guide('hearing.hotkey = "ctrl+alt+space"')
+    finished = []
+    user.widget.finished.connect(lambda: finished.append(user.settings.window.guided))
+    user.widget.draw(Level(0.8), DesktopSettings(voices=(("", "Default"), ("en_GB-cori-high", "Cori"))))
+    assert (user.intents, user.recording) == ([Meter(True)], [True])
+    assert user.sees("heard")
+
+    goes_on(user)
+    user.picks("voice.name", "Cori")
+    user.presses("tryVoice")
+    user.widget.draw(Progress("Downloading", 1, 2))
+    assert user.intents[1:] == [Meter(False), SettingsChanged(), TryVoice()]
+    assert user.sees("download")
+
+    goes_on(user)
+    user.keys(*TALK)
+    assert "all there is to it" in user.reads("tried")
+    assert user.reads("guideTitle") == "Try the hotkey"
+
+    goes_on(user, 2)
+    assert user.reads("guideNote") == "Choose who answers."
+    with ScriptedModel() as server:
+        server.side_reply = lambda body: status(400)
+        user.presses("choose-server")
+        user.picks("provider", "An OpenAI-compatible")
+        user.types("agents.url", server.url)
+        goes_on(user)
+        assert user.reads("guideNote") == "Choose a model."
+        user.types("agents.model", server.name)
+        user.presses("testAgent")
+        assert "has the model" in user.reads("testAgentNote")
+
+    goes_on(user)
+    assert "download 407 MB" in user.reads("guideLead")
+    assert user.reads("readyDownload") == "Whisper base\nPiper voice en_GB-cori-high"
+    assert (user.settings.agents, Begin() in user.intents) == ({}, False)
+    goes_on(user)
+    assert (user.settings.agent, user.settings.agents["server-1"].url) == ("server-1", server.url)
+    assert (finished, user.intents[-2:], user.recording[-1]) == ([True], [SettingsChanged(), Begin()], False)
+
+
+def test_a_program_on_the_path_is_offered_and_only_the_last_choice_is_kept(guide, tmp_path, monkeypatch):
+    (tmp_path / "goose").touch(mode=0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
+    user = guide()
+    goes_on(user, 3)
+    assert QApplication.focusWidget().objectName().startswith("choose-")
+    user.presses("choose-builtin")
+    goes_on(user)
+    assert "SmolLM2" in user.reads("readyDownload")
+    user.presses("guideBack")
+    user.presses("choose-goose")
+    assert "the program goose" in user.reads("agentNote")
+    user.types("agents.folder", str(tmp_path))
+    goes_on(user)
+    assert "SmolLM2" not in user.reads("readyDownload")
+    goes_on(user)
+    assert (user.settings.agent, user.settings.agents["goose"].folder) == ("goose", tmp_path)
+
+
+def test_skip_says_what_it_downloads_and_keeps_no_half_made_agent(guide):
+    user = guide()
+    assert "Whisper base (293 MB)" in user.reads("guideSkipping")
+    goes_on(user, 3)
+    user.presses("choose-server")
+    user.picks("provider", "An OpenAI-compatible")
+    user.presses("guideSkip")
+    assert (user.path.read_text(), user.intents[-1]) == ("[window]\nguided = true\n", Begin())
+
+
+def test_a_file_that_cannot_be_changed_traps_no_one_in_the_guide(guide):
+    user = guide("[broken")
+    assert "not valid TOML" in user.reads("guideNote")
+    user.presses("guideSkip")
+    assert (user.path.read_text(), user.intents[-1]) == ("[broken", Begin())

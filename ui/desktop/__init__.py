@@ -1,0 +1,1 @@
+"""Saywell on the desktop: the Qt application, tray, overlay and notifications."""

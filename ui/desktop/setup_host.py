@@ -1,0 +1,81 @@
+"""Opens the settings dialog and the first-run guide, and keeps them told. Neither is loaded before then."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+from saywell.app.conversation.intents import Intent
+from saywell.app.conversation.updates import AgentInfo, DesktopSettings, Problem, Progress, Status, Update
+from saywell.ui.window.window import Window
+
+if TYPE_CHECKING:
+    from saywell.app.ports.settings_store import SettingsStore
+    from saywell.ui.guide.guide import Guide
+    from saywell.ui.settings.dialog import SettingsDialog
+
+
+class SetupHost(QObject):
+    recording_changed = Signal()
+
+    def __init__(self, window: Window, store: "SettingsStore", emit: Callable[[Intent], None]) -> None:
+        super().__init__(window)
+        self._window, self._store, self._emit = window, store, emit
+        self._standing: dict[object, Update] = {}  # what still holds, for one that opens later
+        self._recording: set[QObject] = set()
+        self._dialog: SettingsDialog | None = None
+        self._guide: Guide | None = None
+
+    @property
+    def recording_keys(self) -> bool:
+        return bool(self._recording)
+
+    def draw(self, updates: Sequence[Update]) -> None:
+        for update in updates:
+            match update:
+                case Status() | DesktopSettings() | AgentInfo():
+                    self._standing[type(update)] = update
+                case Problem(topic=name, message="") | Progress(label=name, finished=True):
+                    self._standing.pop((type(update), name), None)
+                case Problem(topic=name) | Progress(label=name):
+                    self._standing[type(update), name] = update
+        for guest in (self._dialog, self._guide):
+            if guest:
+                guest.draw(*updates)
+
+    def open_settings(self) -> None:
+        if self._dialog is None:
+            from saywell.ui.settings.dialog import SettingsDialog
+
+            self._dialog = dialog = SettingsDialog(self._store, self._emit, self._window)
+            dialog.finished.connect(lambda: self._record(dialog, False))
+            self._welcome(self._dialog)
+        self._dialog.show()
+        self._dialog.raise_()
+        self._dialog.activateWindow()
+
+    def open_guide(self) -> None:
+        from saywell.ui.guide.guide import Guide
+
+        self._guide = Guide(self._store, self._emit)
+        self._guide.finished.connect(self._drop_guide)
+        self._welcome(self._guide)
+        self._window.stage.host_guide(self._guide)
+
+    def close(self) -> None:
+        if self._dialog:
+            self._dialog.close()
+
+    def _welcome(self, guest: "SettingsDialog | Guide") -> None:
+        guest.recording_keys.connect(lambda on: self._record(guest, on))
+        guest.draw(*self._standing.values())
+
+    def _record(self, guest: QObject, on: bool) -> None:
+        (self._recording.add if on else self._recording.discard)(guest)
+        self.recording_changed.emit()
+
+    def _drop_guide(self) -> None:
+        if guide := self._guide:
+            self._guide = None
+            self._record(guide, False)
+            self._window.stage.drop_guide()

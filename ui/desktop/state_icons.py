@@ -1,0 +1,75 @@
+"""The state at a glance, for the tray and the overlay: one shape and one colour for each."""
+
+import functools
+from enum import Enum
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter
+
+from saywell.app.conversation.intents import Switch
+from saywell.app.conversation.updates import Activity, Status
+from saywell.ui.widgets import icons
+
+PANEL_SIZES = (16, 22, 24, 32, 48, 64)
+GRID = 24  # a sign is drawn in these units
+
+# Each is midway in lightness, so that it stands out on a white panel and on a black one.
+_TEAL, _RED, _BLUE, _AMBER, _GREY = "#11847a", "#d63c30", "#3374d6", "#b56d00", "#70777e"
+
+
+class Sign(Enum):
+    IDLE = "waves", _TEAL
+    OPEN = "microphone", _RED
+    HEARING = "waves", _RED
+    WORKING = "more", _BLUE
+    SPEAKING = "speaker", _TEAL
+    ASKING = "exclamation", _AMBER
+    MUTED = "microphone-off", _GREY
+    SUSPENDED = "pause", _GREY
+
+    def __init__(self, glyph: str, color: str) -> None:
+        self.glyph, self.color = glyph, color
+
+
+_BUSY = {
+    Activity.HEARING: Sign.HEARING,
+    Activity.TRANSCRIBING: Sign.WORKING,
+    Activity.WORKING: Sign.WORKING,
+    Activity.SPEAKING: Sign.SPEAKING,
+    Activity.ASKING: Sign.ASKING,
+}
+
+
+def sign_of(status: Status) -> Sign:
+    if status.activity in _BUSY:
+        return _BUSY[status.activity]
+    if status.microphone_open:
+        return Sign.OPEN
+    if Switch.MUTE in status.switches:
+        return Sign.MUTED
+    return Sign.SUSPENDED if status.discretion else Sign.IDLE
+
+
+def status_icon(status: Status) -> QIcon:
+    """Red means that the microphone is open: the whole sign, or a dot on any other."""
+    sign = sign_of(status)
+    return _icon(sign, dotted=status.microphone_open and sign.color != _RED)
+
+
+@functools.cache
+def _icon(sign: Sign, dotted: bool) -> QIcon:
+    def paint(painter: QPainter, size: int) -> None:
+        painter.scale(size / GRID, size / GRID)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(sign.color))
+        tile = QRectF(1, 1, 22, 22)
+        # Round while it hears, so that colour is never the only difference between two signs.
+        corner = 11 if sign.color == _RED else 6
+        painter.drawRoundedRect(tile, corner, corner)
+        icons.renderer(sign.glyph, "#ffffff", bold=True).render(painter, tile.adjusted(3, 3, -3, -3))
+        if dotted:
+            painter.setPen(QColor("#ffffff"))
+            painter.setBrush(QColor(_RED))
+            painter.drawEllipse(QRectF(15, 0.5, 8.5, 8.5))
+
+    return icons.painted(paint, PANEL_SIZES)

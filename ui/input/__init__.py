@@ -1,0 +1,1 @@
+"""The foot of the window: the text box, approvals and playback controls."""

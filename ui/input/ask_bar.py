@@ -1,0 +1,26 @@
+"""Says that the next utterance answers another program's question, and is not for the agent."""
+
+from PySide6.QtWidgets import QFrame
+
+from saywell.ui.widgets.boxes import column, hanging, named
+from saywell.ui.widgets.icons import Glyph
+from saywell.ui.widgets.text import Line, Text
+
+HINT = "What you say or type next answers this, and goes only to the program that asked."
+
+
+class AskBar(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        named(self, "query", "Another program's question")
+        self.setProperty("look", "ambient")
+        self._question = Line(look="caption", name="queryText", tone="ambient")
+        hint = Text("queryHint", "Where your answer goes", "small", HINT)
+        box = hanging(Glyph("question", "ambient"), margins=(14, 7, 14, 5))
+        box.addLayout(column(self._question, hint, gap=2))
+        self.setLayout(box)
+        self.hide()
+
+    def show_query(self, query: str) -> None:
+        self._question.setText(query)
+        self.setVisible(bool(query))

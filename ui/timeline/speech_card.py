@@ -1,0 +1,56 @@
+"""What was said aloud for a turn, where it came from, and whether it was heard."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QFrame
+
+from saywell.app.conversation.turns import Card, Delivery, Source, Turn
+from saywell.ui.widgets.boxes import column, named, restyle, row
+from saywell.ui.widgets.buttons import Button
+from saywell.ui.widgets.icons import Glyph
+from saywell.ui.widgets.text import Fold, Label, Line, Remark, Text
+from saywell.ui.wording import DELIVERIES, SOURCES
+
+_GLYPHS = {
+    Delivery.WAITING: ("clock", "muted"),
+    Delivery.PLAYING: ("waves", "accent"),
+    Delivery.HEARD: ("speaker", "accent"),
+    Delivery.CUT_SHORT: ("speaker-off", "warning"),
+    Delivery.NOT_PLAYED: ("speaker-off", "muted"),
+}
+
+
+class SpeechCard(QFrame):
+    def __init__(self, replay: Callable[[], None]) -> None:
+        super().__init__()
+        named(self, "card", "Speech")
+        self.setProperty("look", "speech")
+        self._glyph = Glyph("speaker")
+        self._delivery = Label(look="caption", name="cardDelivery")
+        self.speech = Text("cardText", "Speech")
+        self._source = Line(look="small", name="cardSource")
+        self._remark = Remark("cardRemark", "Why this is the speech")
+        self._details = Fold("cardDetails", look="small")
+        again = Button("replay", "Replay", replay, icon="again", tip="Speak this again")
+        body = column(self.speech, self._source, self._remark, self._details, gap=6, margins=(0, 0, 8, 0))
+        head = row(self._glyph, self._delivery, None, again, gap=6)
+        self.setLayout(column(head, body, gap=2, margins=(14, 6, 6, 10)))
+
+    def show_card(self, card: Card, turn: Turn) -> None:
+        glyph, tone = _GLYPHS[card.delivery]
+        if turn.origin.ambient and tone == "accent":
+            tone = "ambient"
+        self._glyph.change(glyph, tone)
+        self._delivery.setText(DELIVERIES[card.delivery])
+        restyle(self._delivery, tone=tone)
+        backdrop = "ambient" if turn.origin.ambient else "muted" if card.source is Source.NOTICE else ""
+        restyle(self, tone=backdrop, playing=card.delivery is Delivery.PLAYING)
+        self.speech.show_text(card.text)
+        self._source.setText(SOURCES[card.source])
+        self._remark.show_text(card.remark)
+        self._details.offer("Details" if turn.timing else "", lambda: _timing(turn))
+
+
+def _timing(turn: Turn) -> str:
+    stages = (f"{ms:,} ms\t{stage.replace('_', ' ')}" for stage, ms in turn.timing)
+    return "\n".join(("From the end of your speech:", *stages))

@@ -1,0 +1,221 @@
+"""One turn: the user's words, then the response with its speech card beside or below it."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QPoint, QRect, Signal
+from PySide6.QtWidgets import QFrame
+
+from saywell.app.conversation.intents import Intent, Part, Read, Retry
+from saywell.app.conversation.turns import Origin, Outcome, Turn
+from saywell.app.conversation.updates import Playback
+from saywell.ui import wording
+from saywell.ui.timeline import turn_folds
+from saywell.ui.timeline.sentence_finder import Bookmark, as_shown
+from saywell.ui.timeline.speech_card import SpeechCard
+from saywell.ui.widgets.boxes import TOP, column, frame, hanging, named, restyle, row, stack
+from saywell.ui.widgets.buttons import Button, CopyButton
+from saywell.ui.widgets.icons import Glyph
+from saywell.ui.widgets.text import Fold, Label, Line, Remark, Text
+
+CARD_WIDTH = 290
+CARD_GAP = 28
+GUTTER = 28  # the origin's icon stands in it
+WORDS_CHARACTERS = 600  # longer words would push the response out of sight, so the rest is folded
+
+_GLYPHS = {Origin.VOICE: "microphone", Origin.TYPED: "keyboard", Origin.ASK: "question"}
+
+
+class WithdrawnView(QFrame):
+    restored = Signal(str, bool)  # the words, and whether they were spoken
+
+    def __init__(self, turn: Turn) -> None:
+        super().__init__()
+        named(self, f"turn-{turn.id}", "Withdrawn")
+        words = Line(turn.words, "muted", "words")
+        restore = Button(
+            "restore",
+            "Restore",
+            lambda: self.restored.emit(turn.words, turn.origin is Origin.VOICE),
+            icon="restore",
+            tip="Put these words in the text box",
+        )
+        mark = Label("Withdrawn", "caption", "outcome")
+        self.setLayout(row(Glyph("close"), mark, words, restore, gap=12, margins=(16, 0, 8, 0)))
+        restore.setVisible(not turn.origin.ambient)
+
+
+class _Raw(Remark):
+    """The transcript as it was before it was mended."""
+
+    def __init__(self) -> None:
+        super().__init__("raw", "What was heard")
+
+    def show_raw(self, turn: Turn) -> None:
+        self.show_text(f"Heard as: {wording.clipped(turn.raw, WORDS_CHARACTERS)}" if turn.raw else "")
+
+
+class _Answer(QFrame):
+    """What the user told another program, under its question."""
+
+    def __init__(self, raw: _Raw) -> None:
+        super().__init__()
+        self._mark = Line(look="caption", name="answerMark")
+        self._words, self._all_words = Remark("answer", "Your answer", "strong"), Fold("allAnswer")
+        self.setLayout(column(self._mark, self._words, raw, self._all_words, gap=2))
+
+    def show_words(self, words: str) -> None:
+        self._mark.setText("You answered" if words else "Not answered")
+        self._words.show_text(wording.clipped(words, WORDS_CHARACTERS))
+        _offer_the_rest(self._all_words, words)
+
+
+def _offer_the_rest(fold: Fold, words: str) -> None:
+    fold.offer("All your words" if len(words) > WORDS_CHARACTERS else "", lambda: words)
+
+
+class TurnView(QFrame):
+    marked = Signal()  # another sentence
+
+    def __init__(self, turn: Turn, emit: Callable[[Intent], None], watched: Callable[[], bool]) -> None:
+        from saywell.ui.markdown.pane import ResponsePane  # an empty window opens without the parser
+
+        super().__init__()
+        self._marked: tuple[Playback, str] | None = None  # in the card
+        self._turn, self._emit = turn, emit
+        named(self, f"turn-{turn.id}", wording.ORIGINS[turn.origin])
+        self.setProperty("look", "ambient" if turn.origin.ambient else "")
+        self._all_words, self._reasoning = Fold("allWords"), Fold("reasoning")
+        self._plan, self._tools = Fold("plan"), Fold("tools", "code")
+        self._raw = _Raw()
+        self._answer = _Answer(self._raw) if turn.origin is Origin.ASK else None
+        self.response = ResponsePane(watched)
+        self.response.marked.connect(self.marked)
+        self._card = SpeechCard(lambda: emit(Read(Part.SPEECH, turn.id)))
+        self._beside = frame(column(self._card, None, gap=0))
+        main = column(
+            column(self._all_words, self._reasoning, self._plan, self._tools, gap=0),
+            self.response,
+            *([self._answer] if self._answer else []),
+            self._build_outcome(),
+            self._build_actions(),
+        )
+        self._body = row(margins=(GUTTER, 0, 0, 0))
+        self._body.addWidget(frame(main), 1, TOP)
+        self._body.addWidget(self._beside)
+        edge = 14 if turn.origin.ambient else 6
+        self.setLayout(column(self._build_head(), self._body, gap=10, margins=(16, edge, 16, edge)))
+        self._narrow = False
+        self.show_turn(turn)
+
+    def show_turn(self, turn: Turn) -> None:
+        self._turn = turn
+        running = turn.outcome is Outcome.RUNNING
+        if self._answer:
+            self._answer.show_words(turn.words)
+            self._raw.show_raw(turn)
+        elif turn.origin.ambient:
+            self._all_words.offer("What it is about" if turn.words else "", lambda: turn.words)
+        else:
+            self._words.show_text(wording.clipped(turn.words, WORDS_CHARACTERS))
+            self._raw.show_raw(turn)
+            _offer_the_rest(self._all_words, turn.words)
+        self._reasoning.offer("Reasoning" if turn.reasoning else "", lambda: turn.reasoning)
+        self._plan.offer(turn_folds.plan_title(turn.plan), lambda: turn_folds.plan_text(turn))
+        self._tools.offer(turn_folds.tools_title(turn), lambda: turn_folds.tools_text(turn))
+        self.response.setVisible(bool(turn.response))
+        self.response.show_text(turn.response, streaming=running)
+        self._show_outcome(turn)
+        self._actions.setVisible(bool(turn.response or turn.question))
+        self._read_full.setVisible(bool(turn.response))
+        self._copy.setVisible(bool(turn.response))
+        self._repeat.setVisible(bool(turn.question))
+        self._card.setVisible(turn.card is not None)
+        if turn.card:
+            self._card.show_card(turn.card, turn)
+        self.set_narrow(self._narrow)
+
+    def mark(self, playback: Playback, bookmark: Bookmark, turn_pages: bool) -> None:
+        if playback.part is not Part.SPEECH:
+            self.response.mark(playback, bookmark, turn_pages)
+        elif (card := self._turn.card) and self._marked != (playback, card.text):
+            self._marked = playback, card.text
+            bookmark.move(playback.index, playback.sentence, [card.text])
+            spot = bookmark.spot
+            self._card.speech.mark(lambda shown: as_shown(card.text, spot, shown) if spot else None)
+            self.marked.emit()
+
+    def unmark(self) -> None:
+        self._marked = None
+        self._card.speech.unmark()
+        self.response.unmark()
+
+    def marked_place(self) -> QRect | None:
+        for sheet in (self._card.speech, self.response.page):
+            if place := sheet.marked_place():
+                return place.translated(sheet.mapTo(self, QPoint()))
+        return None
+
+    def show_time(self) -> None:
+        self._time.setText(wording.moment(self._turn.time))
+
+    def set_narrow(self, narrow: bool) -> None:
+        self._narrow = narrow
+        stack(self._body, narrow)
+        self._body.setSpacing(6 if narrow else CARD_GAP)
+        self._beside.setMinimumWidth(0 if narrow else CARD_WIDTH)
+        self._beside.setMaximumWidth(self.maximumWidth() if narrow else CARD_WIDTH)
+        # A voice turn keeps the card's place free, so that its text does not shift when the card comes.
+        expected = not narrow and self._turn.origin is not Origin.TYPED
+        self._beside.setVisible(expected or self._turn.card is not None)
+
+    def _build_head(self) -> QFrame:
+        origin = self._turn.origin
+        time = self._time = Label(wording.moment(self._turn.time), "small", "time")
+        if origin.ambient:
+            kind = Line(wording.ORIGINS[origin], "caption", "origin", "ambient")
+            return frame(row(Glyph(_GLYPHS.get(origin, "bell"), "ambient"), kind, time, gap=GUTTER - 16))
+        self._words = Text("words", wording.ORIGINS[origin], "words")
+        glyph = Glyph(_GLYPHS[origin], "accent", top=2)
+        glyph.setToolTip(wording.ORIGINS[origin])
+        time.setContentsMargins(0, 2, 0, 0)
+        words = frame(column(self._words, self._raw, gap=2))
+        return frame(hanging(glyph, words, time, gap=GUTTER - 16))
+
+    def _build_outcome(self) -> QFrame:
+        self._mark = Line(look="caption", name="outcome")
+        self._failure = Remark("failure", "What went wrong", "note")
+        self._retry = Button(
+            "retry", "Retry", lambda: self._emit(Retry(self._turn.id)), icon="again", look="outline"
+        )
+        self._outcome = frame(row(column(self._mark, self._failure, gap=3), self._retry, gap=12))
+        return self._outcome
+
+    def _show_outcome(self, turn: Turn) -> None:
+        failed = turn.outcome is Outcome.FAILED
+        mark = {Outcome.FAILED: "Failed", Outcome.STOPPED: "Stopped"}.get(turn.outcome, "")
+        if mark and turn.response:
+            mark += ". The response is incomplete."
+        elif turn.outcome is Outcome.POSSIBLY_CUT:
+            mark = "Possibly cut short"
+        elif turn.outcome is Outcome.RUNNING and not (turn.response or turn.tools):
+            mark = "Working…"
+        self._mark.setText(mark)
+        restyle(self._mark, tone="danger" if failed else "warning" if turn.failure else "")
+        self._failure.show_text(turn.failure)
+        self._retry.setVisible(turn.can_retry)
+        boxed = bool(turn.failure) or turn.outcome is Outcome.STOPPED or turn.can_retry
+        restyle(self._outcome, look="danger" if failed else "sunken" if boxed else "")
+        self._outcome.setContentsMargins(*((12, 9, 10, 9) if boxed else (0, 0, 0, 0)))
+        self._outcome.setVisible(bool(mark) or turn.can_retry)
+
+    def _build_actions(self) -> QFrame:
+        def read(part: Part) -> Callable[[], None]:
+            return lambda: self._emit(Read(part, self._turn.id))
+
+        self._read_full = Button(
+            "readFull", "Read full response", read(Part.RESPONSE), icon="play", look="flush"
+        )
+        self._repeat = Button("repeatQuestion", "Repeat question", read(Part.QUESTION), icon="question")
+        self._copy = CopyButton("copyResponse", "Copy the response", self.response.source)
+        self._actions = frame(row(self._read_full, self._repeat, self._copy, None, gap=2))
+        return self._actions

@@ -1,0 +1,1 @@
+"""The main window's frame: its header, banners, menu and side panels."""

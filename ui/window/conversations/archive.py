@@ -1,0 +1,42 @@
+"""A conversation that can only be read."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QDialog, QWidget
+
+from saywell.app.conversation.updates import Archived
+from saywell.ui.markdown.pane import ResponsePane
+from saywell.ui.widgets.boxes import Shelf, column, frame, hanging, row
+from saywell.ui.widgets.buttons import Button
+from saywell.ui.widgets.icons import Glyph
+from saywell.ui.widgets.text import Text
+from saywell.ui.wording import preview
+
+SIZE = QSize(760, 680)
+TITLE_CHARACTERS = 80
+WHY = "This conversation can only be read, since its agent is not here to go on with it."
+
+
+class ArchiveViewer(QDialog):
+    def __init__(self, parent: QWidget, archived: Archived) -> None:
+        super().__init__(parent)
+        self.setObjectName("archive")
+        # In a title, Qt takes "[*]" for a mark of its own.
+        self.setWindowTitle(preview(archived.title, TITLE_CHARACTERS).replace("[*]", "[*][*]"))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        pane, shelf = ResponsePane(lambda: False), Shelf("Conversation", gap=0)
+        shelf.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        shelf.setSizePolicy(self.sizePolicy())
+        shelf.items.setContentsMargins(26, 20, 20, 20)
+        shelf.items.addWidget(pane)
+        pane.turned.connect(lambda: shelf.verticalScrollBar().setValue(0))
+        why = hanging(
+            Glyph("clock"), Text("archiveWhy", "Why it is read-only", "small", WHY), margins=(0, 6, 0, 0)
+        )
+        close = Button("closeArchive", "Close", self.close, look="outline")
+        foot = frame(row(frame(why), close, gap=14, margins=(26, 10, 16, 10)), "bar")
+        whole = column(shelf, foot, gap=0)
+        whole.setStretchFactor(shelf, 1)
+        self.setLayout(whole)
+        self.resize(parent.size().boundedTo(SIZE))
+        pane.show_text(archived.markdown, streaming=False)
+        shelf.setFocus()

@@ -1,0 +1,97 @@
+"""Who answers, and the switches."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QFrame
+
+from saywell.app.conversation.intents import Intent, Switch
+from saywell.app.conversation.updates import AgentInfo, Status
+from saywell.ui.widgets.boxes import column, frame, hanging, row
+from saywell.ui.widgets.buttons import MenuButton, Toggle
+from saywell.ui.widgets.icons import Glyph
+from saywell.ui.widgets.text import Line, Remark
+from saywell.ui.window.actions import SWITCHES, Action, Actions, native
+from saywell.ui.window.agent_menu import AgentMenu
+from saywell.ui.wording import clipped
+
+LABELLED_WIDTH = 880  # below it, the switches show only their icons
+NOTE_CHARACTERS = 240  # the header does not scroll
+ONLINE_CHARACTERS = 2 * NOTE_CHARACTERS  # one sentence for audio and one for spoken text
+
+# Each switch's object name, icon and tooltip.
+_SWITCHES = {
+    Switch.LISTEN: ("listen", "waves", "Hear you hands-free, with no key held"),
+    Switch.SPEAK: ("speak", "speaker", "Say each answer aloud"),
+    Switch.MUTE: ("mute", "microphone-off", "Close the microphone"),
+    Switch.DO_NOT_DISTURB: ("doNotDisturb", "moon", "Hold background results until later"),
+    Switch.REVIEW: ("review", "pencil", "Put what you say in the text box first"),
+}
+
+
+class Header(QFrame):
+    def __init__(self, emit: Callable[[Intent], None], keyboard: Actions) -> None:
+        super().__init__()
+        self.setObjectName("header")
+        self._status, self._narrow, self._guided = Status(), False, False
+        self._agent = Line("Saywell", "strong", "agent")
+        self._menu = AgentMenu(emit)
+        self._menu_place = frame(row(self._menu, None, gap=0))
+        self._caveat = Remark("caveat", "About this agent")
+        self._online = Remark("onlineVoice", "What leaves this machine")
+        self._online_row = frame(hanging(Glyph("globe", "warning", size=14, top=1), self._online, gap=6))
+        self._toggles = {switch: _toggle(switch, keyboard) for switch in Switch}
+        self._toggles[Switch.MUTE].setProperty("tone", "danger")
+        more = MenuButton("mainMenu", keyboard.menu(self), icon="menu", keys=native(Action.MENU.keys))
+        keyboard.bind(Action.MENU, more.click)
+        lister = keyboard.button(Action.LIST, "toggleList", icon="sidebar")
+        top = row(lister, self._agent, self._menu_place, row(*self._toggles.values(), more, gap=2), gap=6)
+        top.setStretchFactor(self._menu_place, 1)
+        self._notes = frame(column(self._caveat, self._online_row, gap=2, margins=(40, 0, 0, 0)))
+        self.setLayout(column(top, self._notes, gap=2, margins=(11, 9, 10, 9)))
+        self.show_setup(AgentInfo("Saywell"))
+        self.show_status(self._status)
+
+    def show_setup(self, setup: AgentInfo) -> None:
+        self._agent.setText(setup.agent)
+        self._agent.setVisible(len(setup.agents) <= 1)
+        self._menu.show_setup(setup)
+        self._menu_place.setVisible(len(setup.agents) > 1)
+        self._setup = setup
+        self._show_notes()
+
+    def set_guided(self, guided: bool) -> None:
+        """While the guide asks which agent to use, a caveat about the default one would only puzzle."""
+        self._guided = guided
+        self._show_notes()
+
+    def _show_notes(self) -> None:
+        caveat, online = "" if self._guided else self._setup.caveat, self._setup.online_voice
+        self._caveat.show_text(clipped(caveat, NOTE_CHARACTERS))
+        self._online.show_text(clipped(online, ONLINE_CHARACTERS))
+        self._online_row.setVisible(bool(online))
+        self._notes.setVisible(bool(caveat or online))
+
+    def show_status(self, status: Status) -> None:
+        self._status = status
+        for switch, toggle in self._toggles.items():
+            on, label = switch in status.switches, SWITCHES[switch].label
+            toggle.show_on(on)
+            if switch is Switch.DO_NOT_DISTURB and on and (held := status.ambient_waiting):
+                toggle.relabel(
+                    f"{label}, {held} held", str(held) if self._narrow else f"{label} · {held} held"
+                )
+            else:
+                toggle.relabel(label, "" if self._narrow else label)
+        self._toggles[Switch.SPEAK].change_icon(
+            "speaker" if Switch.SPEAK in status.switches else "speaker-off"
+        )
+
+    def set_width(self, width: int) -> None:
+        if (narrow := width < LABELLED_WIDTH) != self._narrow:
+            self._narrow = narrow
+            self.show_status(self._status)
+
+
+def _toggle(switch: Switch, keyboard: Actions) -> Toggle:
+    action, (name, icon, tip) = SWITCHES[switch], _SWITCHES[switch]
+    return Toggle(name, action.label, keyboard[action].trigger, icon=icon, tip=tip, keys=native(action.keys))
