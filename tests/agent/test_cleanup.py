@@ -5,7 +5,7 @@ import pytest
 
 from saywell.agent.cleanup import MAX_TRANSCRIPT_CHARS, Cleanup, is_faithful
 from saywell.agent.openai.chat import OpenAIChat
-from tests.rig.scripted_model import (
+from tests.rig.agents.scripted_model import (
     ScriptedModel,
     cut,
     last_user_text,

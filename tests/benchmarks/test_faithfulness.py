@@ -3,7 +3,7 @@ from collections import Counter
 
 from saywell.app.speech.marks import read_marks
 from tests.benchmarks.faithfulness import fault, load_cases, main
-from tests.rig.scripted_model import ScriptedModel
+from tests.rig.agents.scripted_model import ScriptedModel
 
 CASES = load_cases()
 

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 import pytest
 
 from tests.contracts.peer import peers
-from tests.rig.scripted_model import ScriptedModel
+from tests.rig.agents.scripted_model import ScriptedModel
 
 _stack = ExitStack()
 _running = {}

@@ -7,7 +7,7 @@ import importlib
 from enum import Flag, auto
 from pathlib import Path
 
-from tests.rig.scripted_model import last_user_text
+from tests.rig.agents.scripted_model import last_user_text
 
 
 class Can(Flag):

@@ -22,7 +22,17 @@ from saywell.app.ports.agent import (
 )
 from saywell.app.system.errors import SaywellError
 from tests.contracts.peer import Can
-from tests.rig.scripted_model import calls, cut, empty, error, reasoning, status, text, token_limit, wait
+from tests.rig.agents.scripted_model import (
+    calls,
+    cut,
+    empty,
+    error,
+    reasoning,
+    status,
+    text,
+    token_limit,
+    wait,
+)
 from tests.rig.waiting import until
 
 pytestmark = pytest.mark.timeout(90)

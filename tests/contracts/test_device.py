@@ -13,7 +13,7 @@ from saywell.app.ports.audio import AudioError
 from saywell.audio.devices.portaudio import PortAudioDevice
 from saywell.audio.devices.system import SystemDevice
 from saywell.audio.devices.tape import TapeDevice
-from tests.rig.room import RATE, Room
+from tests.rig.sound.room import RATE, Room
 
 HERTZ = 440
 REAL = {"sound server": SystemDevice, "portaudio": PortAudioDevice}

@@ -8,7 +8,7 @@ from saywell.audio.hearing.files import read_audio
 from saywell.audio.hearing.judge import WordsJudge
 from saywell.audio.hearing.smart_turn import SmartTurnJudge
 from tests.rig import needs
-from tests.rig.recordings import reading
+from tests.rig.sound.recordings import reading
 
 pytestmark = pytest.mark.xdist_group("whisper")  # whose worker imports Pipecat anyway
 

@@ -8,8 +8,8 @@ from saywell.app.conversation.tools import ToolResult, Verdict
 from saywell.app.ports.agent import Accepted, Finished, Retracted, Text
 from saywell.app.system.errors import AgentError
 from tests.contracts.peers.letta import KEY, Letta
-from tests.rig.letta_user import User, stop
-from tests.rig.scripted_model import calls, cut, error, finish, status, token_limit, wait
+from tests.rig.agents.letta_user import User, stop
+from tests.rig.agents.scripted_model import calls, cut, error, finish, status, token_limit, wait
 from tests.rig.waiting import until
 
 pytestmark = [pytest.mark.timeout(90), pytest.mark.xdist_group(Letta.group)]

@@ -4,8 +4,8 @@ import pytest
 
 from saywell.app.conversation.tools import ToolResult
 from tests.contracts.peers.opencode import OpenCodePeer
-from tests.rig.acp_user import User
-from tests.rig.scripted_model import calls, finish, status
+from tests.rig.agents.acp_user import User
+from tests.rig.agents.scripted_model import calls, finish, status
 
 pytestmark = pytest.mark.xdist_group(OpenCodePeer.group)
 

@@ -12,9 +12,9 @@ from saywell.app.speech.marks import Marks
 from saywell.app.system.errors import AgentError
 from tests.contracts.peers.agui import AgUi
 from tests.contracts.peers.aisdk import AiSdk
-from tests.rig.mcp_stand_in import stand_in
-from tests.rig.scripted_model import calls, reasoning, tool_results
-from tests.rig.web_agent import DELEGATE, User
+from tests.rig.agents.mcp_stand_in import stand_in
+from tests.rig.agents.scripted_model import calls, reasoning, tool_results
+from tests.rig.agents.web_agent import DELEGATE, User
 
 pytestmark = pytest.mark.xdist_group(AgUi.group)
 

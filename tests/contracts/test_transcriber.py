@@ -14,8 +14,8 @@ from saywell.audio.transcribers.server.transcriber import RemoteTranscriber
 from saywell.audio.transcribers.whisper.store import locate
 from saywell.audio.transcribers.whisper.transcriber import WhisperTranscriber
 from tests.rig import needs
-from tests.rig.recordings import reading, words
-from tests.rig.whisper_cpp import whisper_cpp_server
+from tests.rig.sound.recordings import reading, words
+from tests.rig.sound.whisper_cpp import whisper_cpp_server
 
 pytestmark = pytest.mark.xdist_group("whisper")
 

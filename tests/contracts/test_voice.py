@@ -13,9 +13,9 @@ from saywell.audio.voices.fallback import FallbackVoice
 from saywell.audio.voices.piper.voice import PiperVoice
 from saywell.audio.voices.realtime.voice import RealtimeVoice
 from saywell.audio.voices.server.voice import RemoteVoice
-from tests.rig.edge_server import edge_server
-from tests.rig.realtime_server import realtime_server
-from tests.rig.speech_server import speech_server
+from tests.rig.agents.realtime_server import realtime_server
+from tests.rig.sound.edge_server import edge_server
+from tests.rig.sound.speech_server import speech_server
 
 pytestmark = [pytest.mark.asyncio(loop_scope="module"), pytest.mark.xdist_group("piper")]
 

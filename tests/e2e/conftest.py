@@ -1,8 +1,8 @@
 import pytest
 
 from tests.rig.app import Saywell
-from tests.rig.display import Display
-from tests.rig.room import Echo, Room
+from tests.rig.desktop.display import Display
+from tests.rig.sound.room import Echo, Room
 
 
 @pytest.fixture

@@ -6,8 +6,8 @@ import threading
 import psutil
 import pytest
 
+from tests.rig.agents.scripted_model import ScriptedModel, last_user_text, wait
 from tests.rig.app import served_by, texts, until
-from tests.rig.scripted_model import ScriptedModel, last_user_text, wait
 
 
 def agent(name, model, more=""):

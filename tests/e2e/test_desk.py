@@ -2,10 +2,10 @@
 
 import pytest
 
+from tests.rig.agents.scripted_model import ScriptedModel
 from tests.rig.app import served_by, until
-from tests.rig.hotkeys import Grabbed
-from tests.rig.scripted_model import ScriptedModel
-from tests.rig.session import Session
+from tests.rig.desktop.hotkeys import Grabbed
+from tests.rig.desktop.session import Session
 
 pytest.importorskip("Xlib")
 

@@ -1,7 +1,7 @@
 """A new user, from an empty home to an answer."""
 
+from tests.rig.agents.scripted_model import ScriptedModel, status, text
 from tests.rig.app import until
-from tests.rig.scripted_model import ScriptedModel, status, text
 
 
 def test_the_guide_leads_to_an_answer_and_the_dialog_changes_the_running_app(saywell, room, display):

@@ -10,12 +10,12 @@ import numpy as np
 import psutil
 from mcp import Client, StdioServerParameters
 
+from tests.rig.agents.mcp_server import stdio
+from tests.rig.agents.scripted_model import ScriptedModel, calls, last_user_text, system_text, wait
 from tests.rig.app import PROGRAM, of_kind, served_by, texts, until
-from tests.rig.mcp_server import stdio
-from tests.rig.recordings import AMIABLE, YOUNG_MAN, reading, synthesized, words
 from tests.rig.reruns import real_time_sound, rerun_if_sound_fails
-from tests.rig.room import RATE, read_wav
-from tests.rig.scripted_model import ScriptedModel, calls, last_user_text, system_text, wait
+from tests.rig.sound.recordings import AMIABLE, YOUNG_MAN, reading, synthesized, words
+from tests.rig.sound.room import RATE, read_wav
 
 LONG = (
     "The report covers three regions and all of them grew during the last quarter. "

@@ -6,8 +6,8 @@ import sysconfig
 from pathlib import Path
 
 from tests.rig import needs
+from tests.rig.agents.scripted_model import ScriptedModel
 from tests.rig.app import served_by
-from tests.rig.scripted_model import ScriptedModel
 
 ROOT = Path(__file__).parents[2]
 

@@ -10,7 +10,7 @@ import pytest
 
 from tests.rig import needs
 from tests.rig.app import PROGRAM, Saywell
-from tests.rig.recordings import YOUNG_MAN, reading
+from tests.rig.sound.recordings import YOUNG_MAN, reading
 
 CHECK = Path(__file__).parents[2] / "packaging/check_privacy.py"
 # Loaded before Saywell can set the switch. It must only ever run in the check, which has no network.

@@ -4,11 +4,11 @@ import time
 
 import pytest
 
+from tests.rig.agents.scripted_model import ScriptedModel, last_user_text
 from tests.rig.app import of_kind, served_by, until
-from tests.rig.recordings import synthesized, words
 from tests.rig.reruns import real_time_sound, rerun_if_sound_fails
-from tests.rig.room import RATE, Room
-from tests.rig.scripted_model import ScriptedModel, last_user_text
+from tests.rig.sound.recordings import synthesized, words
+from tests.rig.sound.room import RATE, Room
 
 # After this long, speech is a new turn and not the rest of the last one.
 REOPENING = 2.0

@@ -2,8 +2,8 @@
 
 import threading
 
+from tests.rig.agents.scripted_model import ScriptedModel, wait
 from tests.rig.app import served_by, until
-from tests.rig.scripted_model import ScriptedModel, wait
 
 
 def test_they_wait_in_their_own_conversation_and_only_the_text_box_can_send_them(saywell, display):

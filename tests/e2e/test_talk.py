@@ -9,11 +9,9 @@ import numpy as np
 import pytest
 import soundfile
 
-from tests.rig.acp_agent import StandIn, ends, says
-from tests.rig.app import PROGRAM, of_kind, served_by, texts, until
-from tests.rig.mcp_server import stdio
-from tests.rig.recordings import YOUNG_MAN, reading, spoken_file, steady_voice_settings, words, words_in
-from tests.rig.scripted_model import (
+from tests.rig.agents.acp_agent import StandIn, ends, says
+from tests.rig.agents.mcp_server import stdio
+from tests.rig.agents.scripted_model import (
     ScriptedModel,
     calls,
     cut,
@@ -25,6 +23,8 @@ from tests.rig.scripted_model import (
     tool_names,
     tool_results,
 )
+from tests.rig.app import PROGRAM, of_kind, served_by, texts, until
+from tests.rig.sound.recordings import YOUNG_MAN, reading, spoken_file, steady_voice_settings, words, words_in
 
 REPLY = "It is deployed. <spoken>It is live.</spoken>"
 

@@ -3,13 +3,8 @@
 import threading
 import time
 
-from tests.rig import recordings
-from tests.rig.app import of_kind, served_by, texts, until
-from tests.rig.mcp_server import stdio
-from tests.rig.recordings import YOUNG_MAN, reading, steady_voice_settings, words_in
-from tests.rig.reruns import real_time_sound, rerun_if_sound_fails
-from tests.rig.room import RATE
-from tests.rig.scripted_model import (
+from tests.rig.agents.mcp_server import stdio
+from tests.rig.agents.scripted_model import (
     ScriptedModel,
     calls,
     cut,
@@ -19,6 +14,11 @@ from tests.rig.scripted_model import (
     tool_results,
     wait,
 )
+from tests.rig.app import of_kind, served_by, texts, until
+from tests.rig.reruns import real_time_sound, rerun_if_sound_fails
+from tests.rig.sound import recordings
+from tests.rig.sound.recordings import YOUNG_MAN, reading, steady_voice_settings, words_in
+from tests.rig.sound.room import RATE
 
 RESPONSE = "That line is from a novel about two sisters."
 REPLY = f"{RESPONSE}\n\n<spoken>It is from a famous book.</spoken>"

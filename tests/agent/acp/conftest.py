@@ -1,8 +1,8 @@
 import pytest
 
 from saywell.agent.acp import ambient, output, program
-from tests.rig.acp_agent import StandIn
-from tests.rig.acp_user import User
+from tests.rig.agents.acp_agent import StandIn
+from tests.rig.agents.acp_user import User
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import pytest
 from saywell.agent.diffs import diff
 from saywell.app.conversation.tools import ToolCall, ToolResult, Verdict
 from tests.rig import needs
-from tests.rig.acp_agent import KINDS, amends, asks, completes, ends, listens, says, starts, waits
+from tests.rig.agents.acp_agent import KINDS, amends, asks, completes, ends, listens, says, starts, waits
 from tests.rig.waiting import until
 
 DONE = [says("Done."), ends()]

@@ -8,8 +8,8 @@ from saywell.agent.acp import messages, session
 from saywell.app.conversation.tools import Verdict
 from saywell.app.ports.agent import Aborted, Finished, Reasoning, Retracted, Text
 from saywell.app.speech.marks import Marks
-from tests.rig.acp_agent import answers, asks, ends, listens, says, starts, update, waits
-from tests.rig.acp_user import written
+from tests.rig.agents.acp_agent import answers, asks, ends, listens, says, starts, update, waits
+from tests.rig.agents.acp_user import written
 from tests.rig.waiting import until
 
 WELL = [says("Better."), ends()]

@@ -6,7 +6,7 @@ import pytest
 from saywell.agent.acp import ambient, client, program, session
 from saywell.app.conversation.tools import Plan, ToolResult, Verdict
 from saywell.app.ports.agent import Aborted, Finished, Reasoning, Text
-from tests.rig.acp_agent import (
+from tests.rig.agents.acp_agent import (
     amends,
     answers,
     asks,
@@ -24,7 +24,7 @@ from tests.rig.acp_agent import (
     update,
     waits,
 )
-from tests.rig.acp_user import written
+from tests.rig.agents.acp_user import written
 from tests.rig.waiting import until
 
 WELL = [says("Better."), ends()]

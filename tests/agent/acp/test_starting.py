@@ -7,7 +7,18 @@ import pytest
 from saywell.agent.acp import presets, program, session
 from saywell.app.ports.agent import Bookmark, Text
 from saywell.app.system.errors import AgentError
-from tests.rig.acp_agent import SESSION, StandIn, answers, complains, ends, errs, exits, hangs, says, waits
+from tests.rig.agents.acp_agent import (
+    SESSION,
+    StandIn,
+    answers,
+    complains,
+    ends,
+    errs,
+    exits,
+    hangs,
+    says,
+    waits,
+)
 from tests.rig.waiting import until
 
 WELL = [says("Hello."), ends()]

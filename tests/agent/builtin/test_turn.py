@@ -4,7 +4,7 @@ from saywell.agent.builtin.turn import BuiltinLayout, SmallLayout, TurnChat
 from saywell.agent.model.agent import ModelAgent
 from saywell.agent.openai.chat import OpenAIChat
 from saywell.app.ports.agent import Exchange, Finished, Request, Text
-from tests.rig.scripted_model import ScriptedModel, cut, last_user_text
+from tests.rig.agents.scripted_model import ScriptedModel, cut, last_user_text
 
 
 async def turn(model, request, layout=SmallLayout):

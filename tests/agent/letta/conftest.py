@@ -1,7 +1,7 @@
 import pytest
 
-from tests.rig.letta_stand_in import StandIn
-from tests.rig.letta_user import User
+from tests.rig.agents.letta_stand_in import StandIn
+from tests.rig.agents.letta_user import User
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 import pytest
 
 from saywell.app.system.errors import AgentError
-from tests.rig.letta_user import User
+from tests.rig.agents.letta_user import User
 
 
 def named(*names):

@@ -11,8 +11,8 @@ from saywell.agent.letta import agent, connection, conversation, turn
 from saywell.app.conversation.tools import Verdict
 from saywell.app.ports.agent import Aborted, Accepted, Finished, Text
 from saywell.app.system.errors import AgentError
-from tests.rig.letta_stand_in import asks, finished, loop, says
-from tests.rig.letta_user import User, stop
+from tests.rig.agents.letta_stand_in import asks, finished, loop, says
+from tests.rig.agents.letta_user import User, stop
 from tests.rig.waiting import sleep_an_hour, until
 
 KEY = "sk-very-secret"

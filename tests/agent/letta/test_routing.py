@@ -6,8 +6,8 @@ from saywell.app.conversation.tools import ToolCall, ToolResult, Verdict
 from saywell.app.ports.agent import Aborted, Accepted, Finished, Retracted, Text
 from saywell.app.system.errors import AgentError
 from saywell.app.system.text import MAX_RESULT_CHARS
-from tests.rig.letta_stand_in import SCOPE, asks, delta, finished, loop, says
-from tests.rig.letta_user import User, stop
+from tests.rig.agents.letta_stand_in import SCOPE, asks, delta, finished, loop, says
+from tests.rig.agents.letta_user import User, stop
 from tests.rig.waiting import until
 
 

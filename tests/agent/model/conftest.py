@@ -6,7 +6,7 @@ from saywell.agent.model.agent import ModelAgent
 from saywell.agent.openai.chat import OpenAIChat
 from saywell.app.ports.agent import Finished, Request, Text
 from saywell.app.system.errors import AgentError
-from tests.rig.scripted_model import ScriptedModel
+from tests.rig.agents.scripted_model import ScriptedModel
 
 
 class Talk:

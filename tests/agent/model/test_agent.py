@@ -8,7 +8,16 @@ from saywell.agent.model.layout import Layout
 from saywell.app.conversation.tools import ToolCall, ToolResult
 from saywell.app.ports.agent import AppTool, Exchange
 from saywell.resources import read_text
-from tests.rig.scripted_model import calls, cut, delta, error, finish, reasoning, token_limit, tool_results
+from tests.rig.agents.scripted_model import (
+    calls,
+    cut,
+    delta,
+    error,
+    finish,
+    reasoning,
+    token_limit,
+    tool_results,
+)
 
 
 @pytest.fixture

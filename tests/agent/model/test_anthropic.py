@@ -10,8 +10,8 @@ from saywell.agent.model.chat import UserMessage
 from saywell.agent.tools.spec import ToolSpec
 from saywell.app.conversation.tools import ToolCall, ToolResult
 from saywell.app.ports.agent import Accepted, AppTool, Exchange, Reasoning
-from tests.rig.anthropic_dialect import block, event
-from tests.rig.scripted_model import (
+from tests.rig.agents.anthropic_dialect import block, event
+from tests.rig.agents.scripted_model import (
     calls,
     cut,
     empty,

@@ -11,7 +11,7 @@ from saywell.agent.anthropic.chat import AnthropicChat
 from saywell.agent.model import listing, server_chat
 from saywell.agent.openai.chat import OpenAIChat
 from saywell.app.system.errors import AgentError
-from tests.rig.scripted_model import ScriptedModel, cut, status, wait
+from tests.rig.agents.scripted_model import ScriptedModel, cut, status, wait
 
 NEVER = threading.Event()
 

@@ -11,7 +11,7 @@ from saywell.agent.model.layout import Layout
 from saywell.agent.model.tokens import CUT_MARK, message_tokens, text_tokens
 from saywell.app.conversation.tools import ToolCall, ToolResult
 from saywell.app.ports.agent import Accepted, AppTool, Exchange, Request
-from tests.rig.scripted_model import calls, error, last_user_text, status, tool_results
+from tests.rig.agents.scripted_model import calls, error, last_user_text, status, tool_results
 
 LONG = "word " * 5000
 

@@ -8,7 +8,7 @@ from saywell.agent.model import endpoint, server_chat, wire
 from saywell.agent.model.agent import ModelAgent
 from saywell.app.ports.agent import Accepted, Reasoning
 from saywell.app.system.errors import AgentError
-from tests.rig.scripted_model import (
+from tests.rig.agents.scripted_model import (
     ScriptedModel,
     cut,
     delta,

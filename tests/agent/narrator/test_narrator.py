@@ -6,7 +6,15 @@ import pytest
 from saywell.agent.narrator.narrator import Narrator
 from saywell.agent.openai.chat import OpenAIChat
 from saywell.app.system.errors import SaywellError
-from tests.rig.scripted_model import ScriptedModel, cut, last_user_text, reasoning, status, token_limit, wait
+from tests.rig.agents.scripted_model import (
+    ScriptedModel,
+    cut,
+    last_user_text,
+    reasoning,
+    status,
+    token_limit,
+    wait,
+)
 
 QUESTION = "Shall I retry the upload?"
 RESPONSE = f"Results:\n\n- Built 3 wheels\n- The upload failed\n\n{QUESTION}"

@@ -24,9 +24,9 @@ from saywell.agent.tools.toolbox import Toolbox
 from saywell.app.conversation.tools import ToolResult, Verdict
 from saywell.app.ports.agent import Finished, Request
 from saywell.app.system.text import MAX_RESULT_CHARS
-from tests.rig.mcp_server import over_http, stdio
-from tests.rig.mcp_stand_in import stand_in
-from tests.rig.scripted_model import ScriptedModel, calls, tool_names, tool_results
+from tests.rig.agents.mcp_server import over_http, stdio
+from tests.rig.agents.mcp_stand_in import stand_in
+from tests.rig.agents.scripted_model import ScriptedModel, calls, tool_names, tool_results
 from tests.rig.waiting import until
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="looks at /proc")

@@ -2,8 +2,8 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from tests.rig.scripted_model import ScriptedModel
-from tests.rig.web_agent import User, address
+from tests.rig.agents.scripted_model import ScriptedModel
+from tests.rig.agents.web_agent import User, address
 
 
 @pytest.fixture

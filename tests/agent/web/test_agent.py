@@ -15,8 +15,8 @@ from saywell.app.conversation.tools import ToolCall, ToolResult
 from saywell.app.ports.agent import Exchange, Finished
 from saywell.app.system.errors import AgentError
 from saywell.app.system.text import MAX_RESULT_CHARS
-from tests.rig.scripted_model import ScriptedModel, cut, raw, status, wait
-from tests.rig.web_agent import DELEGATE, User, address, event, stream
+from tests.rig.agents.scripted_model import ScriptedModel, cut, raw, status, wait
+from tests.rig.agents.web_agent import DELEGATE, User, address, event, stream
 
 KEY = "sk-very-secret"
 

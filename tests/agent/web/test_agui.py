@@ -9,7 +9,7 @@ from saywell.agent.agui.agent import AgUiAgent
 from saywell.app.conversation.tools import ToolCall, ToolResult, Verdict
 from saywell.app.ports.agent import Marked, Reasoning, Retracted, Text
 from saywell.app.system.errors import AgentError
-from tests.rig.web_agent import DELEGATE, event, stream
+from tests.rig.agents.web_agent import DELEGATE, event, stream
 
 FINISHED = event("RUN_FINISHED")
 WORDS = {"id": "renamed", "role": "user", "content": "Hello"}

@@ -6,7 +6,7 @@ from saywell.agent.aisdk.agent import MAX_BARE_CONTINUATIONS, AiSdkAgent
 from saywell.app.conversation.tools import ToolCall, ToolResult, Verdict
 from saywell.app.ports.agent import Marked, Retracted, Text
 from saywell.app.system.errors import AgentError
-from tests.rig.web_agent import DELEGATE, event, stream
+from tests.rig.agents.web_agent import DELEGATE, event, stream
 
 STEP = event("start-step")
 

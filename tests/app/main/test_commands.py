@@ -13,7 +13,7 @@ from saywell.app.main.terminal import Console
 from saywell.app.runtime.agent_runner import AgentRunner
 from saywell.app.system import folders
 from saywell.app.system.printing import warn
-from tests.rig.scripted_model import ScriptedModel
+from tests.rig.agents.scripted_model import ScriptedModel
 
 
 @pytest.fixture

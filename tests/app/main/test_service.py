@@ -18,7 +18,7 @@ from saywell.app.main.options import build_parser
 from saywell.app.main.service import Service
 from saywell.app.system.errors import SaywellError
 from saywell.audio.devices.tape import TapeDevice
-from tests.rig.scripted_model import ScriptedModel, wait
+from tests.rig.agents.scripted_model import ScriptedModel, wait
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from saywell.app.conversation.tools import ToolCall
 from saywell.app.core.approvals import request_for
 from saywell.app.speech import dictation
 from saywell.app.speech.speakable.sentences import pronounce
-from tests.rig.phonemes import homophones, phonemes
+from tests.rig.sound.phonemes import homophones, phonemes
 
 PROJECT = "/home/Ada L/website2027"
 
@@ -121,5 +121,5 @@ def test_nor_do_two_calls_of_a_tool():
 
 
 def test_every_word_that_sounds_like_another_is_spelled():
-    """When this fails, run `python -m tests.rig.phonemes`."""
+    """When this fails, run `python -m tests.rig.sound.phonemes`."""
     assert dictation.distinct_words() == dictation.known_words() - homophones()

@@ -3,7 +3,7 @@ import socket
 import httpx
 
 from saywell.app.system.connections import LOST_PROBES, Pool
-from tests.rig.scripted_model import ScriptedModel
+from tests.rig.agents.scripted_model import ScriptedModel
 from tests.rig.waiting import sleep_an_hour
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from tests.rig.linked import linked
-from tests.rig.room import Room
+from tests.rig.sound.device_thread import linked
+from tests.rig.sound.room import Room
 
 
 @pytest.fixture

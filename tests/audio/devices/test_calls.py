@@ -4,7 +4,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from saywell.audio.devices import choices
-from tests.rig.linked import soon
+from tests.rig.sound.device_thread import soon
 
 
 def shared():

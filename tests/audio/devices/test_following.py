@@ -7,7 +7,7 @@ import pytest
 from saywell.app.ports.audio import AudioError
 from saywell.audio.devices import choices
 from saywell.audio.hearing.segmenter import Mode
-from tests.rig.linked import LISTENING, linked, soon, tone
+from tests.rig.sound.device_thread import LISTENING, linked, soon, tone
 
 
 def test_an_unplugged_microphone_is_not_swapped_for_the_speakers_monitor(room, app):

@@ -7,7 +7,7 @@ import pytest
 
 from saywell.app.ports.audio import AudioError
 from saywell.audio.devices import choices
-from tests.rig.linked import LISTENING, linked, soon, tone
+from tests.rig.sound.device_thread import LISTENING, linked, soon, tone
 
 
 def held():

@@ -4,9 +4,9 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 
 from saywell.audio.devices import choices
-from tests.rig.linked import linked, soon
-from tests.rig.pipewire import pactl, pipewire
-from tests.rig.room import devices_used_by, recorder
+from tests.rig.sound.device_thread import linked, soon
+from tests.rig.sound.pipewire import pactl, pipewire
+from tests.rig.sound.room import devices_used_by, recorder
 
 
 def plug(kind, name, *module):

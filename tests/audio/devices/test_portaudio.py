@@ -6,7 +6,7 @@ import pytest
 
 from saywell.audio.devices import portaudio
 from saywell.audio.devices.portaudio import PortAudioDevice
-from tests.rig.linked import linked, soon
+from tests.rig.sound.device_thread import linked, soon
 
 
 @pytest.fixture

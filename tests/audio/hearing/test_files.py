@@ -7,7 +7,7 @@ import soxr
 from saywell.app.ports.audio import HEARING_RATE, AudioError
 from saywell.audio.hearing import files
 from saywell.audio.hearing.files import read_audio
-from tests.rig.recordings import AMIABLE, YOUNG_MAN, reading
+from tests.rig.sound.recordings import AMIABLE, YOUNG_MAN, reading
 
 
 def write(path, samples, codec, rate, layout):

@@ -20,8 +20,8 @@ from saywell.audio.hearing.recording import Piece
 from saywell.audio.hearing.segmenter import Began, Ended, Hint, Mode, Segmenter
 from saywell.audio.playback.player import Player
 from tests.rig import needs
-from tests.rig.recordings import AMIABLE, YOUNG_MAN, reading, synthesized, whisper, words
-from tests.rig.room import RATE, Echo
+from tests.rig.sound.recordings import AMIABLE, YOUNG_MAN, reading, synthesized, whisper, words
+from tests.rig.sound.room import RATE, Echo
 
 BLOCK = 320
 

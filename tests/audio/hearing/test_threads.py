@@ -8,7 +8,7 @@ from saywell.audio.hearing.hearing import Hearing
 from saywell.audio.hearing.judge import WordsJudge
 from saywell.audio.hearing.models import Models
 from saywell.audio.hearing.segmenter import Overheard
-from tests.rig.recordings import YOUNG_MAN, reading
+from tests.rig.sound.recordings import YOUNG_MAN, reading
 
 
 def test_a_model_that_is_still_downloading_is_given_up_for_the_one_chosen_after_it():

@@ -11,9 +11,9 @@ from saywell.audio.hearing.files import read_audio
 from saywell.audio.transcribers.server import transcriber as module
 from saywell.audio.transcribers.server.transcriber import RemoteTranscriber
 from tests.rig import needs
-from tests.rig.speech_server import Answer, speech_server
+from tests.rig.sound.speech_server import Answer, speech_server
+from tests.rig.sound.whisper_cpp import whisper_cpp_server
 from tests.rig.waiting import sleep_an_hour
-from tests.rig.whisper_cpp import whisper_cpp_server
 
 KEY = "sk-very-secret-0123"
 SOUND = np.sin(np.arange(2 * HEARING_RATE, dtype=np.float32) / 10) / 2

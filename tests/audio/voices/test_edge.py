@@ -5,7 +5,7 @@ import pytest
 from saywell.app.ports.audio import AudioError
 from saywell.audio.voices.edge import voice as edge
 from saywell.audio.voices.edge.voice import EdgeVoice
-from tests.rig.edge_server import edge_server
+from tests.rig.sound.edge_server import edge_server
 
 SENTENCE = "The deployment finished, and all of the checks have passed."
 

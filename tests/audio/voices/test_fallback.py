@@ -4,7 +4,7 @@ from saywell.app.ports.audio import AudioError
 from saywell.audio.voices.edge import voice as edge
 from saywell.audio.voices.edge.voice import EdgeVoice
 from saywell.audio.voices.fallback import COOL_DOWN_SECONDS, FallbackVoice
-from tests.rig.edge_server import edge_server
+from tests.rig.sound.edge_server import edge_server
 
 SENTENCE = "The deployment finished, and it is live."
 

@@ -12,7 +12,7 @@ from saywell.app.system.models import hub
 from saywell.audio.voices.piper import model as piper_model
 from saywell.audio.voices.piper import voice as piper
 from saywell.audio.voices.piper.voice import CATALOGUE, DEFAULT_VOICE, REPO, PiperVoice, hub_path
-from tests.rig.espeak import espeak
+from tests.rig.sound.espeak import espeak
 
 
 def unwatched(download):

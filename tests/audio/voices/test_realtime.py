@@ -7,7 +7,7 @@ from saywell.app.ports.audio import AudioError
 from saywell.audio.voices.realtime import connection
 from saywell.audio.voices.realtime import voice as realtime
 from saywell.audio.voices.realtime.voice import RealtimeVoice
-from tests.rig.realtime_server import realtime_server
+from tests.rig.agents.realtime_server import realtime_server
 from tests.rig.waiting import sleep_an_hour
 
 SENTENCE = "The deployment finished, and it is live."

@@ -6,7 +6,7 @@ from saywell.app.ports.audio import AudioError
 from saywell.audio.voices import decoding
 from saywell.audio.voices.server import voice as speech
 from saywell.audio.voices.server.voice import RemoteVoice
-from tests.rig.speech_server import Answer, encoded, speech_server, tone_for
+from tests.rig.sound.speech_server import Answer, encoded, speech_server, tone_for
 from tests.rig.waiting import sleep_an_hour
 
 SENTENCE = "The deployment finished, and it is live."

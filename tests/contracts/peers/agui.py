@@ -4,8 +4,8 @@ from contextlib import nullcontext
 
 from saywell.agent.agui.agent import AgUiAgent
 from tests.contracts.peer import Can, Peer
-from tests.rig.pydantic_ai_app import serving
-from tests.rig.scripted_model import calls
+from tests.rig.agents.pydantic_ai_app import serving
+from tests.rig.agents.scripted_model import calls
 
 
 class PydanticAi(Peer):

@@ -7,8 +7,8 @@ from saywell.agent.letta.agent import LettaAgent
 from saywell.app.conversation.tools import Verdict
 from saywell.app.ports.agent import Request
 from tests.contracts.peer import Can, Peer
-from tests.rig.letta_server import LettaServer
-from tests.rig.scripted_model import calls, last_user_text
+from tests.rig.agents.letta_server import LettaServer
+from tests.rig.agents.scripted_model import calls, last_user_text
 
 KEY = "a-token-that-only-these-tests-know"
 

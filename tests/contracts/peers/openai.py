@@ -8,8 +8,8 @@ from saywell.agent.openai.chat import OpenAIChat
 from saywell.agent.tools.config import McpServer
 from saywell.agent.tools.toolbox import Toolbox
 from tests.contracts.peer import Can, Peer
-from tests.rig.mcp_server import over_http
-from tests.rig.scripted_model import calls
+from tests.rig.agents.mcp_server import over_http
+from tests.rig.agents.scripted_model import calls
 
 
 class OpenAI(Peer):

@@ -4,9 +4,9 @@ from contextlib import contextmanager, nullcontext
 
 from saywell.agent.acp.agent import AcpAgent
 from tests.contracts.peer import Can, Peer
-from tests.rig.acp_relay import lent
-from tests.rig.opencode import OpenCode
-from tests.rig.scripted_model import calls, last_user_text
+from tests.rig.agents.acp_relay import lent
+from tests.rig.agents.opencode import OpenCode
+from tests.rig.agents.scripted_model import calls, last_user_text
 
 
 class OpenCodePeer(Peer):

@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtWidgets import QWidget
 
 from saywell.app.conversation.updates import Alert, Draft
-from tests.rig.bus import PATIENCE, Daemon, Service
+from tests.rig.desktop.bus import PATIENCE, Daemon, Service
 
 Notifier = pytest.importorskip("saywell.ui.desktop.notifications").Notifier
 

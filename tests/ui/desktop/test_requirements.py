@@ -9,7 +9,7 @@ import pytest
 from saywell.app.system.errors import SaywellError
 from saywell.ui.desktop import requirements
 from tests.rig import needs
-from tests.rig.display import Display
+from tests.rig.desktop.display import Display
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="other systems bring what Qt needs")
 

@@ -11,8 +11,8 @@ from saywell.app.conversation.updates import Activity, DesktopSettings, Discreti
 from saywell.ui.desktop.state_icons import Sign, sign_of, status_icon
 from saywell.ui.wording import glance
 from tests.rig.app import until
-from tests.rig.desktop import LOGOUT, running
-from tests.rig.display import PATIENCE, TRAY_ICON, Display
+from tests.rig.desktop.display import PATIENCE, TRAY_ICON, Display
+from tests.rig.desktop.ui_process import LOGOUT, running
 
 LOOK = DesktopSettings(((Hotkey.TALK, "ctrl+alt+space"), (Hotkey.STOP, "f9")), "light")
 HEARING = Status(Activity.HEARING, microphone_open=True, can_stop=True)
@@ -138,7 +138,7 @@ def test_in_a_real_tray_it_starts_hidden_shows_the_state_hides_on_closing_and_le
 
 
 def test_on_a_desktop_with_status_notifiers_the_icon_is_one_and_says_once_where_the_window_went(display):
-    from tests.rig.bus import Daemon, Service, dbus
+    from tests.rig.desktop.bus import Daemon, Service, dbus
 
     class Panel(Service):
         told = queue.Queue()

@@ -11,7 +11,7 @@ import pytest
 
 from saywell.app.system import apple
 from saywell.ui.hotkeys import grab, macos
-from tests.rig.hotkeys import Grabbed
+from tests.rig.desktop.hotkeys import Grabbed
 
 COMMAND, SHIFT, OPTION, CONTROL = 0x100, 0x200, 0x800, 0x1000
 SPACE, F9, PRESSED, RELEASED = 0x31, 0x65, 5, 6

@@ -6,9 +6,9 @@ from saywell.app.settings.chord import parse_chord
 from saywell.resources import APP_ID
 from saywell.ui.hotkeys.grab import check
 from tests.rig.app import until
-from tests.rig.bus import Daemon, Service, dbus
-from tests.rig.hotkeys import Grabbed, bindings
-from tests.rig.portal import PATH, PORTAL, Portal
+from tests.rig.desktop.bus import Daemon, Service, dbus
+from tests.rig.desktop.hotkeys import Grabbed, bindings
+from tests.rig.desktop.portal import PATH, PORTAL, Portal
 
 wayland = pytest.importorskip("saywell.ui.hotkeys.wayland")
 TALK, STOP = "CTRL+ALT+space", "CTRL+ALT+SHIFT+x"

@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from saywell.ui.hotkeys import grab, windows
-from tests.rig.hotkeys import Grabbed
+from tests.rig.desktop.hotkeys import Grabbed
 
 ALT, CTRL, SHIFT, WIN, NO_REPEAT = 1, 2, 4, 8, 0x4000
 SPACE, BREAK, F9, L = 0x20, 0x03, 0x78, 0x4C

@@ -9,8 +9,8 @@ import pytest
 from saywell.ui.hotkeys.grab import check, grab
 from tests.rig import needs
 from tests.rig.app import PATIENCE, until
-from tests.rig.display import Display
-from tests.rig.hotkeys import Grabbed, bindings
+from tests.rig.desktop.display import Display
+from tests.rig.desktop.hotkeys import Grabbed, bindings
 
 x11 = pytest.importorskip("saywell.ui.hotkeys.x11")
 TALK, STOP = "ctrl+alt+space", "ctrl+alt+x"

@@ -14,8 +14,8 @@ from saywell.app.system import autostart
 from saywell.ui.settings.dialog import SettingsDialog
 from saywell.ui.settings.rows import Row
 from saywell.ui.widgets.focus import tab_stops
-from tests.rig.keyring import secret_service
-from tests.rig.scripted_model import ScriptedModel
+from tests.rig.agents.scripted_model import ScriptedModel
+from tests.rig.desktop.keyring import secret_service
 
 Key, Held = Qt.Key, Qt.KeyboardModifier
 PAGES = ("General", "Hearing", "Voice", "Hotkeys", "Agents", "Tools")

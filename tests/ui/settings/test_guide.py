@@ -10,7 +10,7 @@ from saywell.app.conversation.updates import DesktopSettings, Level, Progress
 from saywell.ui.guide.guide import Guide
 from saywell.ui.hotkeys import grab
 from saywell.ui.widgets.focus import tab_stops
-from tests.rig.scripted_model import ScriptedModel, status
+from tests.rig.agents.scripted_model import ScriptedModel, status
 
 TALK = (Qt.Key.Key_Space, Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier)
 

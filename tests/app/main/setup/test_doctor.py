@@ -13,10 +13,10 @@ from saywell.app.main.agents import named
 from saywell.app.main.setup import checks
 from saywell.app.settings.schema import Settings
 from saywell.app.system.errors import SaywellError
+from tests.rig.agents.scripted_model import ScriptedModel, status
 from tests.rig.app import Saywell
-from tests.rig.display import Display
-from tests.rig.room import Room
-from tests.rig.scripted_model import ScriptedModel, status
+from tests.rig.desktop.display import Display
+from tests.rig.sound.room import Room
 
 NOISE = np.random.default_rng(0).normal(0, 0.05, 16_000).astype(np.float32)
 

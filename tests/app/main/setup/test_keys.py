@@ -4,8 +4,8 @@ from saywell.app.settings.agent import AgentSettings
 from saywell.app.settings.file import load_settings
 from saywell.app.system import keys
 from saywell.app.system.errors import SaywellError
-from tests.rig.keyring import secret_service
-from tests.rig.scripted_model import ScriptedModel
+from tests.rig.agents.scripted_model import ScriptedModel
+from tests.rig.desktop.keyring import secret_service
 
 KEY = "sk-not-for-any-file"
 WORK = ("agents", "work")

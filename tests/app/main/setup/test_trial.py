@@ -8,9 +8,9 @@ from saywell.app.main.agents import AgentConfig
 from saywell.app.main.setup import trial
 from saywell.app.settings.agent import AgentSettings
 from saywell.app.system.errors import SaywellError
-from tests.rig import acp_agent, letta_stand_in
+from tests.rig.agents import acp_agent, letta_stand_in
+from tests.rig.agents.scripted_model import ScriptedModel, status, wait
 from tests.rig.app import Saywell
-from tests.rig.scripted_model import ScriptedModel, status, wait
 
 EMPTY_REQUEST = status(400, "messages is required")
 

@@ -10,7 +10,7 @@ from saywell.app.speech.speakable import tables
 from saywell.app.speech.speakable.sentences import pronounce
 from saywell.audio.voices.piper.voice import _ESPEAK_NAMES, CATALOGUE
 from saywell.resources import read_text
-from tests.rig.espeak import espeak
+from tests.rig.sound.espeak import espeak
 
 
 def sounds(text, language):

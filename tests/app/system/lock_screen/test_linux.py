@@ -9,9 +9,9 @@ import pytest
 from saywell.app.system.lock_screen import polling
 from saywell.app.system.lock_screen.watch import watch
 from tests.rig import needs
-from tests.rig.bus import PATIENCE, Service
-from tests.rig.display import Display
-from tests.rig.session import Logind, ScreenSaver, Session
+from tests.rig.desktop.bus import PATIENCE, Service
+from tests.rig.desktop.display import Display
+from tests.rig.desktop.session import Logind, ScreenSaver, Session
 
 linux = pytest.importorskip("saywell.app.system.lock_screen.linux")
 

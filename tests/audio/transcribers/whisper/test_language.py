@@ -13,7 +13,7 @@ from saywell.audio.transcribers.whisper.language import Language
 from saywell.audio.transcribers.whisper.store import locate
 from saywell.audio.transcribers.whisper.transcriber import WhisperTranscriber
 from tests.rig import needs
-from tests.rig.recordings import YOUNG_MAN, reading, synthesized, words
+from tests.rig.sound.recordings import YOUNG_MAN, reading, synthesized, words
 
 pytestmark = pytest.mark.xdist_group("whisper")
 

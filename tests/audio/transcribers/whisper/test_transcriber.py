@@ -17,7 +17,7 @@ from saywell.audio.transcribers.whisper.network import Network
 from saywell.audio.transcribers.whisper.search import softmax
 from saywell.audio.transcribers.whisper.store import graphs_of, locate
 from saywell.audio.transcribers.whisper.transcriber import WhisperTranscriber
-from tests.rig.recordings import AMIABLE, YOUNG_MAN, reading, synthesized, whisper, words
+from tests.rig.sound.recordings import AMIABLE, YOUNG_MAN, reading, synthesized, whisper, words
 
 pytestmark = pytest.mark.xdist_group("whisper")
 

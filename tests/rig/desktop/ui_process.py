@@ -8,7 +8,7 @@ import subprocess
 import sys
 import threading
 
-from tests.rig.display import PATIENCE
+from tests.rig.desktop.display import PATIENCE
 
 LOGOUT = "logout"
 

@@ -8,7 +8,7 @@ import numpy as np
 import soundfile
 import soxr
 
-from tests.rig.room import RATE
+from tests.rig.sound.room import RATE
 
 _NUMBERS = {"8": "eight", "12": "twelve", "16": "sixteen", "20": "twenty", "oz": "ounce"}
 

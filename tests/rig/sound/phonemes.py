@@ -11,14 +11,14 @@ from spellchecker import SpellChecker
 
 from saywell.app.speech import dictation
 from saywell.app.speech.speakable.sentences import sentences
-from tests.rig.espeak import espeak
+from tests.rig.sound.espeak import espeak
 
 # A listener takes a sound for its common word, and would not think of one this much rarer.
 DOMINANT = 50
 
 HEAD = """\
 # Words that sound like another word, a letter, a number or a sign's name, and so are spelled in a request.
-# Written by `python -m tests.rig.phonemes`.
+# Written by `python -m tests.rig.sound.phonemes`.
 """
 
 

@@ -5,7 +5,7 @@ from contextlib import aclosing
 
 from saywell.app.conversation.tools import Verdict
 from saywell.app.ports.agent import AppTool, Bookmark, Request, Text
-from tests.rig.scripted_model import end, raw
+from tests.rig.agents.scripted_model import end, raw
 
 
 def event(type, **fields):

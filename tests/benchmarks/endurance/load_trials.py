@@ -17,11 +17,11 @@ import psutil
 from saywell.app.journal.conversation import Conversation
 from saywell.app.journal.store import Journal
 from saywell.app.main.control.client import request
-from tests.benchmarks.desk import soon, status
+from tests.benchmarks.endurance.installation import soon, status
 from tests.rig import probe
-from tests.rig.recordings import YOUNG_MAN, reading
-from tests.rig.room import RATE
-from tests.rig.scripted_model import calls, last_user_text, text, tool_names, tool_results, wait
+from tests.rig.agents.scripted_model import calls, last_user_text, text, tool_names, tool_results, wait
+from tests.rig.sound.recordings import YOUNG_MAN, reading
+from tests.rig.sound.room import RATE
 
 PROSE = "The northern region grew fastest this year. "
 MARKDOWN = (
@@ -42,22 +42,26 @@ def _colleagues(body):
     return calls("delegate", task="Count") if "job" in last_user_text(body) else None
 
 
-def kill(desk, kills):
+def kill(saywell, kills):
     """What was shown is read from the window's own widgets, ten times a second."""
 
     def reply(body):
         answer = last_user_text(body).replace("utterance", "answer")
         return _colleagues(body) or [text("Well. "), lambda out: time.sleep(0.1), text(f"It is {answer}.")]
 
-    desk.reply, chance, numbers = reply, random.Random(0), itertools.count()
-    widgets, shown, result = desk.home / "widgets.json", set(), Counter(played=0, sent=0, killed_speaking=0)
+    saywell.reply, chance, numbers = reply, random.Random(0), itertools.count()
+    widgets, shown, result = (
+        saywell.home / "widgets.json",
+        set(),
+        Counter(played=0, sent=0, killed_speaking=0),
+    )
     for _ in range(kills):
-        with desk.running(sys.executable, "-P", Path(probe.__file__), widgets):
-            since, requests = desk.room.now(), len(desk.model.requests)
+        with saywell.running(sys.executable, "-P", Path(probe.__file__), widgets):
+            since, requests = saywell.room.now(), len(saywell.model.requests)
             soon(status, "the app", every=0.05)
             time.sleep(1.5)  # the voice loads, and could speak
-            result["played"] += bool(desk.room.heard(since).sounds())
-            result["sent"] += len(desk.model.requests) - requests
+            result["played"] += bool(saywell.room.heard(since).sounds())
+            result["sent"] += len(saywell.model.requests) - requests
             end = time.monotonic() + chance.uniform(0, 2)
             while (left := end - time.monotonic()) > 0:
                 action = chance.choice(["say"] * 5 + ["type", "notify", "stop", "resume"])
@@ -68,13 +72,13 @@ def kill(desk, kills):
         assert "input" in widgets.read_text(), "the window could not be read"
         shown |= set(re.findall(r"(?:utterance|answer)\d+x", widgets.read_text()))
 
-    with closing(Journal(desk.journal)) as journal:
+    with closing(Journal(saywell.journal)) as journal:
         past = Conversation(journal.read(journal.latest()))
     texts = [f"{turn.words} {turn.response}" for turn in past.turns.values()]
     stored = Counter(
         re.findall(r"\w+\d+x", " ".join([*texts, *(unsent.text for unsent in past.waiting.values())]))
     )
-    sent = Counter(last_user_text(body) for body in desk.model.requests if not tool_results(body))
+    sent = Counter(last_user_text(body) for body in saywell.model.requests if not tool_results(body))
     return dict(result) | {
         "shown": len(shown),
         "lost": len(shown - set(stored)),
@@ -83,24 +87,24 @@ def kill(desk, kills):
     }
 
 
-def soak(desk, turns):
+def soak(saywell, turns):
     """Each turn cuts into the last answer. Of every 100, 5 start a job, 5 are stopped and 1 is real sound."""
     answers, never = itertools.count(), threading.Event()
 
     def reply(body):
-        desk.model.requests.clear()
+        saywell.model.requests.clear()
         if last_user_text(body) == "Never mind":
             return [text("Let me"), wait(never)]
         return _colleagues(body) or f"{MARKDOWN}<spoken>Item {next(answers) % 40}. {PROSE}</spoken>"
 
-    desk.reply, to_sound, levels = reply, [], []
-    with desk.running() as process:
-        desk.warm_up()
+    saywell.reply, to_sound, levels = reply, [], []
+    with saywell.running() as process:
+        saywell.warm_up()
         app = psutil.Process(process.pid)
         for number in range(turns):
             if number % 100 == 50:
                 request("ptt-down")
-                desk.room.say(reading(YOUNG_MAN))
+                saywell.room.say(reading(YOUNG_MAN))
                 request("ptt-up")
                 soon(_sounding, "the answer")
             elif number % 20 == 3:
@@ -113,8 +117,8 @@ def soak(desk, turns):
                 to_sound.append((number, time.monotonic() - began))
             if (number + 1) % (turns // 10) == 0:
                 levels.append((round(app.memory_info().rss / 1e6), app.num_threads(), app.num_fds()))
-        jobs = sum(entry["status"] == "done" for entry in desk.entries("job"))
-        failed = len(desk.entries("failed"))
+        jobs = sum(entry["status"] == "done" for entry in saywell.entries("job"))
+        failed = len(saywell.entries("failed"))
     hundreds = {"first": range(100), "last": range(turns - 100, turns)}
     return dict(zip(("memory_mb", "threads", "open_files"), zip(*levels, strict=True), strict=True)) | {
         "jobs": jobs,
@@ -131,44 +135,44 @@ def _sounding():
     return playback and playback["sentence"]
 
 
-def stream(desk, runs):
+def stream(saywell, runs):
     """In chunks of 100 bytes, as fast as they are taken, while a long response is being read aloud."""
-    with desk.running() as process:
-        desk.warm_up()
+    with saywell.running() as process:
+        saywell.warm_up()
         app, result = psutil.Process(process.pid), {}
         for name, size in (("200_kb", 200_000), ("2_mb", 2_000_000)):
-            seconds, cpu, pings, gaps = zip(*(_flood(desk, app, size) for _ in range(runs)), strict=True)
+            seconds, cpu, pings, gaps = zip(*(_flood(saywell, app, size) for _ in range(runs)), strict=True)
             result[name] = {
                 "seconds": round(median(seconds), 2),
                 "cpu_seconds": round(median(cpu), 2),
                 "slowest_ping_ms": round(1000 * max(pings)),
                 "gaps": sum(gaps),
             }
-        return result | {"glitches": desk.room.glitches}
+        return result | {"glitches": saywell.room.glitches}
 
 
-def _flood(desk, app, size):
+def _flood(saywell, app, size):
     whole, gate = MARKDOWN * (size // len(MARKDOWN)), threading.Event()
     chunks = text(*(whole[at : at + 100] for at in range(0, len(whole), 100)))
-    desk.reply = lambda body: [wait(gate), chunks] if last_user_text(body) == "Flood" else PROSE * 100
+    saywell.reply = lambda body: [wait(gate), chunks] if last_user_text(body) == "Flood" else PROSE * 100
     request("new")
     request("type", "Something to read")
     soon(lambda: not status()["turn_running"], "its end")
     request("type", "Flood")
     request("read-full")
-    since = desk.room.wait_for_sound(desk.room.now() + 0.3)
+    since = saywell.room.wait_for_sound(saywell.room.now() + 0.3)
     began, cpu, pings = time.monotonic(), sum(app.cpu_times()[:2]), []
     gate.set()
     while status()["turn_running"]:
-        pings.append(desk.screen.ping())
+        pings.append(saywell.screen.ping())
         time.sleep(0.02)
     time.sleep(0.05)  # the last frame
-    pings.append(desk.screen.ping())
+    pings.append(saywell.screen.ping())
     took, cpu = time.monotonic() - began, sum(app.cpu_times()[:2]) - cpu
     time.sleep(0.5)
-    samples = desk.room.heard(since).samples
+    samples = saywell.room.heard(since).samples
     request("stop")
-    assert len(desk.entries("reply")[-1]["text"]) == len(whole.rstrip())
+    assert len(saywell.entries("reply")[-1]["text"]) == len(whole.rstrip())
     nothing = np.diff(np.flatnonzero(samples)) / RATE
     gaps = [gap for gap in nothing[nothing > 0.004] if all(abs(gap - pause) > 0.01 for pause in PAUSES)]
     return took, cpu, max(pings), len(gaps)

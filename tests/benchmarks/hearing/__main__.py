@@ -11,9 +11,9 @@ import signal
 import sys
 from pathlib import Path
 
-from tests.benchmarks import file_trials, room_trials
-from tests.benchmarks.bench import bench
-from tests.benchmarks.clips import clips
+from tests.benchmarks.hearing import file_trials, room_trials
+from tests.benchmarks.hearing.bench import bench
+from tests.benchmarks.hearing.clips import clips
 
 BOTH = ("saywell", "pipecat")
 

@@ -7,7 +7,7 @@ from itertools import count
 
 from aiohttp import web
 
-from tests.rig.speech_server import tone_for
+from tests.rig.sound.speech_server import tone_for
 
 DELTA_BYTES = 9_600
 

@@ -9,7 +9,7 @@ with Session() as desk:
 
 import contextlib
 
-from tests.rig.bus import PROPERTIES, Daemon, Service, dbus
+from tests.rig.desktop.bus import PROPERTIES, Daemon, Service, dbus
 
 _LOGIND, _ROOT = "org.freedesktop.login1", "/org/freedesktop/login1"
 

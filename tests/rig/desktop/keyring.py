@@ -6,7 +6,7 @@ import subprocess
 
 from tests.rig import needs
 from tests.rig.app import until
-from tests.rig.bus import Daemon
+from tests.rig.desktop.bus import Daemon
 
 
 @contextlib.contextmanager

@@ -19,9 +19,9 @@ from saywell.audio.hearing.smart_turn import SmartTurnJudge
 from saywell.audio.transcribers.pipecat.transcriber import PipecatTranscriber
 from saywell.audio.transcribers.whisper.store import locate
 from saywell.audio.transcribers.whisper.transcriber import WhisperTranscriber
-from tests.benchmarks.clips import clips, labels, phrases_heard, spread
+from tests.benchmarks.hearing.clips import clips, labels, phrases_heard, spread
+from tests.rig.agents.scripted_model import ScriptedModel
 from tests.rig.app import PROGRAM, served_by
-from tests.rig.scripted_model import ScriptedModel
 
 
 def _base():

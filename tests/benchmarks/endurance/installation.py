@@ -16,10 +16,10 @@ from Xlib.protocol.event import ClientMessage
 
 from saywell.app.main.control import client
 from saywell.app.system.errors import SaywellError
+from tests.rig.agents.scripted_model import ScriptedModel
 from tests.rig.app import PATIENCE, PROGRAM
-from tests.rig.display import Display
-from tests.rig.room import Room
-from tests.rig.scripted_model import ScriptedModel
+from tests.rig.desktop.display import Display
+from tests.rig.sound.room import Room
 
 SETTINGS = """
 narrator = "none"
@@ -87,7 +87,7 @@ class Screen:
             assert select.select([self._x], [], [], PATIENCE)[0], "the window did not answer"
 
 
-class Desk:
+class Installation:
     def __init__(self, home, room, env, model):
         self.home, self.room, self.env, self.model = home, room, env, model
         self.journal = home / "journal.sqlite3"
@@ -119,12 +119,12 @@ class Desk:
 
 
 @contextmanager
-def desk():
+def installed():
     with ExitStack() as stack:
         home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         os.environ["SAYWELL_HOME"] = str(home)  # for this process's own requests to the app too
         room = stack.enter_context(Room())
         model = stack.enter_context(ScriptedModel(lambda body: made.reply(body)))
         (home / "settings.toml").write_text(SETTINGS.format(url=model.url, model=model.name))
-        made = Desk(home, room, stack.enter_context(Display()).env(room.env), model)
+        made = Installation(home, room, stack.enter_context(Display()).env(room.env), model)
         yield made

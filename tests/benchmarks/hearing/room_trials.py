@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from saywell.app.main.control import client
-from tests.benchmarks.clips import Clip, clips, load, phrases_heard, spread, squeeze
+from tests.benchmarks.hearing.clips import Clip, clips, load, phrases_heard, spread, squeeze
 from tests.rig import needs
-from tests.rig.recordings import words_in
-from tests.rig.room import RATE
+from tests.rig.sound.recordings import words_in
+from tests.rig.sound.room import RATE
 
 
 def latency(bench, data, count):

@@ -8,7 +8,7 @@ from pathlib import Path
 from unittest import mock
 
 from tests.rig import needs
-from tests.rig.linked import soon
+from tests.rig.sound.device_thread import soon
 
 _NO_HARDWARE = {
     # WirePlumber 0.4

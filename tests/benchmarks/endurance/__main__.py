@@ -8,16 +8,16 @@ import json
 import signal
 import sys
 
-from tests.benchmarks import endurance_trials, start_trials
-from tests.benchmarks.desk import desk
+from tests.benchmarks.endurance import load_trials, start_trials
+from tests.benchmarks.endurance.installation import installed
 
 # name: (trial, count)
 TRIALS = {
     "start": (start_trials.start, 7),
     "ctl": (start_trials.ctl, 40),
-    "stream": (endurance_trials.stream, 3),
-    "kill": (endurance_trials.kill, 100),
-    "soak": (endurance_trials.soak, 2000),
+    "stream": (load_trials.stream, 3),
+    "kill": (load_trials.kill, 100),
+    "soak": (load_trials.soak, 2000),
 }
 
 
@@ -31,7 +31,7 @@ def main():
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # so that the room is still cleaned up
     for name in arguments.trials or TRIALS:
         trial, usual = TRIALS[name]
-        with desk() as running:
+        with installed() as running:
             result = trial(running, arguments.n or usual)
         print(json.dumps({"trial": name, "n": arguments.n or usual, **result}), flush=True)
 

@@ -18,7 +18,7 @@ import threading
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from tests.rig import anthropic_dialect
+from tests.rig.agents import anthropic_dialect
 
 POLL_SECONDS = 0.01
 _call_numbers = itertools.count(1)
