@@ -19,7 +19,7 @@ def session(model: Path | bytes, most_threads: int) -> onnxruntime.InferenceSess
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
 
-class Run:
+class AbortableRun:
     """Work on a session, which another thread can end early."""
 
     def __init__(self) -> None:

@@ -126,7 +126,7 @@ class TryVoice:
 
 
 @dataclass(frozen=True, slots=True)
-class Meter:
+class MeterMicrophone:
     """Open the microphone for its level alone, or stop doing so. Nothing is transcribed."""
 
     on: bool
@@ -134,7 +134,7 @@ class Meter:
 
 Act = (
     SwitchAgent | Send | TalkKey | Flip | Stop | Escape | StopAndSend | Read | Discard | Resume | Retry
-    | Decide | CancelJob | Pause | Skip | TryVoice | Meter | EditDraft
+    | Decide | CancelJob | Pause | Skip | TryVoice | MeterMicrophone | EditDraft
 )  # fmt: skip
 """What the user does within a conversation."""
 

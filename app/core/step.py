@@ -99,7 +99,7 @@ def _take(s: Step, event: ev.Event) -> None:
             switches.flip(s, event.switch)
         case ev.KeyExpired():
             switches.let_go(s)
-        case intents.Meter():
+        case intents.MeterMicrophone():
             s.metering = event.on
         case ev.MicrophoneChanged():
             switches.microphone_changed(s, event)

@@ -13,8 +13,8 @@ from saywell.app.system.errors import BadInput, SaywellError
 from saywell.app.system.keys import key_hint, key_of
 from saywell.app.system.models.hub import Download
 from saywell.app.words.vocabulary import Vocabulary
-from saywell.audio.hearing.judge import WordsJudge
-from saywell.audio.hearing.models import Models
+from saywell.audio.hearing.judges.words import WordsJudge
+from saywell.audio.hearing.models import HearingModels
 from saywell.audio.transcribers.whisper.store import locate
 from saywell.audio.voices.piper.voice import PiperVoice
 
@@ -22,7 +22,9 @@ if TYPE_CHECKING:
     from saywell.audio.transcribers.whisper.transcriber import WhisperTranscriber
 
 
-def hearing(settings: schema.HearingSettings, outlet: ViewUpdates, *, live_words: bool) -> tuple[Models, str]:
+def hearing(
+    settings: schema.HearingSettings, outlet: ViewUpdates, *, live_words: bool
+) -> tuple[HearingModels, str]:
     """What hearing needs, and where it sends the audio when that leaves the machine."""
     language = None if settings.language == "auto" else settings.language
     vocabulary = Vocabulary(settings.vocabulary)
@@ -31,7 +33,7 @@ def hearing(settings: schema.HearingSettings, outlet: ViewUpdates, *, live_words
         whisper = _Whisper(settings.model or "base", language, vocabulary.prompt, outlet)
         load = whisper.by_pipecat if settings.engine == "pipecat" else whisper.load
         live = whisper.rough if live_words and settings.live_words else None
-        return Models(load, judge, vocabulary, live, whisper.unwanted.set), ""
+        return HearingModels(load, judge, vocabulary, live, whisper.unwanted.set), ""
     from saywell.audio.transcribers.server.transcriber import RemoteTranscriber
 
     key, hint = _key(settings, "Hearing")
@@ -39,7 +41,7 @@ def hearing(settings: schema.HearingSettings, outlet: ViewUpdates, *, live_words
         remote = RemoteTranscriber(settings.url, settings.model or "whisper-1", key, language, key_hint=hint)
     except SaywellError as error:
         raise BadInput(str(error)) from error
-    return Models(lambda: remote, judge, vocabulary), remote.destination
+    return HearingModels(lambda: remote, judge, vocabulary), remote.destination
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,7 +86,7 @@ class _Whisper:
 
 
 def _smart_turn() -> TurnJudge:
-    from saywell.audio.hearing.smart_turn import SmartTurnJudge
+    from saywell.audio.hearing.judges.smart_turn import SmartTurnJudge
 
     return SmartTurnJudge()
 

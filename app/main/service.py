@@ -19,7 +19,7 @@ from saywell.app.runtime.tasks import Tasks, explain
 from saywell.app.settings.schema import BUILTIN
 from saywell.app.system import folders
 from saywell.app.system.lock_screen.watch import watch
-from saywell.audio.devices.system import SystemDevice
+from saywell.audio.devices.system import SystemBackend
 
 # How soon an edit to a file takes effect, and a disk with room again gets what it has missed.
 _ROUND_SECONDS = 1.0
@@ -33,7 +33,7 @@ class Service:
     ) -> None:
         self._on_record = on_record
         wiring = Wiring(show)
-        self._assistant = wiring.assemble(plan, SystemDevice(), self._recorded)
+        self._assistant = wiring.assemble(plan, SystemBackend(), self._recorded)
         self._settings = LiveSettings(plan, wiring, self._assistant)
         self._library = Conversations(folders.journal_file(), self._assistant)
         self._loop = asyncio.get_running_loop()

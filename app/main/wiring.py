@@ -15,7 +15,7 @@ from saywell.app.main import agents, engines
 from saywell.app.main.adapters import Adapter, Adapters, check_model
 from saywell.app.main.config import Config
 from saywell.app.main.desktop_settings import desktop_settings
-from saywell.app.ports.audio import AudioDevice
+from saywell.app.ports.audio import AudioBackend
 from saywell.app.runtime.agent_runner import AgentFactories
 from saywell.app.runtime.assistant import Assistant
 from saywell.app.runtime.journal_writer import JournalWriter, OnRecord
@@ -55,7 +55,7 @@ class Wiring:
         self._made: dict[object, tuple[object, Any]] = {}
         self._wanted: set[object] = set()
 
-    def assemble(self, plan: Config, device: AudioDevice, on_record: OnRecord) -> Assistant:
+    def assemble(self, plan: Config, device: AudioBackend, on_record: OnRecord) -> Assistant:
         """Call this on the event loop's thread."""
         parts = self.parts(plan)
         self._preferences.allowed = set(plan.settings.tools.allow)

@@ -9,7 +9,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from saywell.app.ports.devices import Survey
+from saywell.app.ports.devices import DeviceList
 from saywell.app.system.errors import SaywellError
 
 Samples = NDArray[np.float32]
@@ -39,7 +39,7 @@ class Transcript:
     language: str = ""  # its ISO 639-1 code, likewise
 
 
-class Stale(threading.Event):
+class CancelToken(threading.Event):
     """Set when no one wants some work's result any more."""
 
     def __init__(self) -> None:
@@ -59,7 +59,7 @@ class Stale(threading.Event):
 
 
 class Transcriber(Protocol):
-    def transcribe(self, samples: Samples, stale: Stale | None = None) -> Transcript:
+    def transcribe(self, samples: Samples, stale: CancelToken | None = None) -> Transcript:
         """The words in up to 30 seconds of speech at HEARING_RATE. Blocks, so call it in a worker.
 
         Once `stale` is set, it may give up with none.
@@ -85,14 +85,14 @@ class Voice(Protocol):
         """Let go of any connection or download. It never fails, started or not."""
 
 
-Pull = Callable[[int], Samples]
+PullSamples = Callable[[int], Samples]
 """Gives the speaker at most as many samples as it asks for."""
 
-Push = Callable[[Samples], None]
+PushSamples = Callable[[Samples], None]
 """Takes a block from the microphone."""
 
 
-class Stream(Protocol):
+class AudioStream(Protocol):
     @property
     def rate(self) -> int: ...
 
@@ -103,15 +103,15 @@ class Stream(Protocol):
     def close(self) -> None: ...
 
 
-class AudioDevice(Protocol):
+class AudioBackend(Protocol):
     """The last three methods raise AudioError. Callbacks run on the device's own threads."""
 
     def watching(self, changed: Callable[[], None]) -> AbstractContextManager[None]:
         """All other use is inside this. `changed` is called when a new survey may differ from the last."""
 
-    def survey(self) -> Survey: ...
+    def survey(self) -> DeviceList: ...
 
-    def open_speaker(self, pull: Pull, name: str) -> Stream:
+    def open_speaker(self, pull: PullSamples, name: str) -> AudioStream:
         """`name` is one from the survey."""
 
-    def open_microphone(self, push: Push, name: str) -> Stream: ...
+    def open_microphone(self, push: PushSamples, name: str) -> AudioStream: ...

@@ -40,6 +40,6 @@ class Device:
 
 
 @dataclass(frozen=True, slots=True)
-class Survey:
+class DeviceList:
     microphones: tuple[Device, ...] = ()
     speakers: tuple[Device, ...] = ()

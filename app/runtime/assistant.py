@@ -12,7 +12,7 @@ from saywell.app.conversation.updates import Alert, Clear, Draft, LiveWords, Upd
 from saywell.app.core import effects, events
 from saywell.app.core.state import AgentState, State
 from saywell.app.journal.conversation import Conversation
-from saywell.app.ports.audio import AudioDevice, Voice
+from saywell.app.ports.audio import AudioBackend, Voice
 from saywell.app.runtime.agent_runner import AgentRunner
 from saywell.app.runtime.journal_writer import JournalWriter
 from saywell.app.runtime.parts import AgentParts, Closable, Parts
@@ -35,7 +35,7 @@ class Assistant:
         self,
         parts: Parts,
         switches: frozenset[Switch],
-        device: AudioDevice,
+        device: AudioBackend,
         recorder: JournalWriter,
         preferences: Preferences,
         outlet: ViewUpdates,

@@ -9,7 +9,7 @@ from saywell.app.conversation.updates import AgentInfo, DesktopSettings
 from saywell.app.core.state import AgentOptions
 from saywell.app.ports.audio import Voice
 from saywell.app.runtime.agent_runner import AgentFactories
-from saywell.audio.hearing.models import Models
+from saywell.audio.hearing.models import HearingModels
 
 
 class Closable(Protocol):
@@ -38,7 +38,7 @@ class CleanUp:
 @dataclass(frozen=True, slots=True)
 class Parts:
     seats: Mapping[str, AgentParts]
-    models: Models
+    models: HearingModels
     clean_up: CleanUp | None
     microphone: str | None
     speaker: str | None

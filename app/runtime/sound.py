@@ -5,33 +5,33 @@ from collections.abc import Awaitable
 
 from saywell.app.conversation.updates import Discretion, Level
 from saywell.app.core import effects, events
-from saywell.app.ports.audio import AudioDevice, Voice
+from saywell.app.ports.audio import AudioBackend, Voice
 from saywell.app.runtime.tasks import Tasks, explain
 from saywell.app.runtime.view_updates import ViewUpdates
 from saywell.app.runtime.worker import Post
 from saywell.app.speech.speakable.language import detector
 from saywell.audio.devices.thread import DeviceThread
 from saywell.audio.hearing.hearing import Hearing
-from saywell.audio.hearing.microphone import Microphone
-from saywell.audio.hearing.models import Models
-from saywell.audio.hearing.segmenter import Mode
+from saywell.audio.hearing.microphone import MicrophonePipeline
+from saywell.audio.hearing.models import HearingModels
+from saywell.audio.hearing.segmenter import CaptureMode
 from saywell.audio.inference import return_freed_memory
 from saywell.audio.playback.cues import CUES
 from saywell.audio.playback.player import Player
-from saywell.audio.playback.speaker import Speaker
+from saywell.audio.playback.speaker import TextSpeaker
 from saywell.audio.playback.synthesis import Phrase
 
 
 class Sound:
-    def __init__(self, device: AudioDevice, models: Models, post: Post, outlet: ViewUpdates) -> None:
+    def __init__(self, device: AudioBackend, models: HearingModels, post: Post, outlet: ViewUpdates) -> None:
         self._post = post
         self._report = outlet.report
         self._tasks = Tasks()
         self._player = Player()
         self.ears = Hearing(models, self)
-        microphone = Microphone(self.ears.segmenter, lambda level: outlet.show(Level(level)))
+        microphone = MicrophonePipeline(self.ears.segmenter, lambda level: outlet.show(Level(level)))
         self._link = DeviceThread(device, self._player, microphone, self)
-        self._speaker = Speaker(self._player, self._link.speaker_open)
+        self._speaker = TextSpeaker(self._player, self._link.speaker_open)
         self._speaking: asyncio.Task[None] | None = None
         self._speaker_wanted = False
 
@@ -54,7 +54,7 @@ class Sound:
         if self._speaker_wanted and not devices.speaker:  # the conversation has gone quiet
             self._link.call(return_freed_memory)
         self._speaker_wanted = devices.speaker
-        hearing = Mode(devices.hands_free, devices.key_down, devices.latched, devices.patient)
+        hearing = CaptureMode(devices.hands_free, devices.key_down, devices.latched, devices.patient)
         self._link.set(speaker=devices.speaker, hearing=hearing if devices.microphone else None)
 
     def choose_devices(self, microphone: str | None, speaker: str | None) -> None:

@@ -18,7 +18,7 @@ class Command(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class ApprovalAnswer:
     """Words that can answer a request for permission."""
 
     verdict: Verdict
@@ -45,12 +45,12 @@ def as_command(words: str) -> Command | None:
     return _COMMANDS.get(_plain(words))
 
 
-def as_answer(words: str) -> Answer | None:
+def as_answer(words: str) -> ApprovalAnswer | None:
     plain = _plain(words)
     if plain in _DENY or plain in _NO:
-        return Answer(Verdict.DENIED, explicit=plain in _DENY)
+        return ApprovalAnswer(Verdict.DENIED, explicit=plain in _DENY)
     if plain in _APPROVE or plain in _YES:
-        return Answer(Verdict.APPROVED, explicit=plain in _APPROVE, doubtful="?" in words)
+        return ApprovalAnswer(Verdict.APPROVED, explicit=plain in _APPROVE, doubtful="?" in words)
     return None
 
 

@@ -1,1 +1,1 @@
-"""The adapters of the AudioDevice port, and the thread that owns one."""
+"""The adapters of the AudioBackend port, and the thread that owns one."""

@@ -4,14 +4,14 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from saywell.app.ports.audio import AudioDevice, AudioError, Samples
+from saywell.app.ports.audio import AudioBackend, AudioError, Samples
 from saywell.app.ports.devices import Device
-from saywell.audio.devices.listener import Listener
-from saywell.audio.devices.picking import MicrophonePicker, stand_in
-from saywell.audio.devices.silence import SilenceWatch
-from saywell.audio.devices.upkeep import Upkeep
-from saywell.audio.hearing.microphone import Microphone
-from saywell.audio.hearing.segmenter import Mode
+from saywell.audio.devices.listener import DeviceListener
+from saywell.audio.devices.selection import MicrophonePicker, stand_in
+from saywell.audio.devices.silence import SilenceDetector
+from saywell.audio.devices.watchdog import StreamWatchdog
+from saywell.audio.hearing.microphone import MicrophonePipeline
+from saywell.audio.hearing.segmenter import CaptureMode
 
 # Browsers open the microphone for a moment just to learn of it.
 _CALL_BEGINS = 1.0
@@ -26,12 +26,12 @@ _ONLY_ZEROS = (
 _NO_BLOCKS = "The microphone gives no sound at all. Reconnect it, or choose another in Saywell's settings."
 
 
-class Input:
+class MicrophoneInput:
     def __init__(
         self,
-        system: AudioDevice,
-        microphone: Microphone,
-        listener: Listener,
+        system: AudioBackend,
+        microphone: MicrophonePipeline,
+        listener: DeviceListener,
         call: Callable[[Callable[[], object]], None],
     ) -> None:
         self._system = system
@@ -39,10 +39,10 @@ class Input:
         self._listener = listener
         self._call = call
         self.chosen: str | None = None
-        self._wanted: Mode | None = None
-        self._upkeep = Upkeep("microphone")
+        self._wanted: CaptureMode | None = None
+        self._upkeep = StreamWatchdog("microphone")
         self._picker = MicrophonePicker()
-        self._silence = SilenceWatch()
+        self._silence = SilenceDetector()
         self._device: Device | None = None  # the one in use, or that would be
         self._streams = 0
         self._failure = ""
@@ -63,7 +63,7 @@ class Input:
     def needs_tending(self) -> bool:
         return self._wanted is not None or self._sharing_changes_at is not None
 
-    def want(self, mode: Mode | None) -> None:
+    def want(self, mode: CaptureMode | None) -> None:
         self._wanted = mode
         self._silence.key(down=bool(mode and mode.key_down))
         if mode is None:
@@ -104,7 +104,7 @@ class Input:
                 self._upkeep.failed()
                 self._microphone.stop()
 
-    def _open(self, device: Device, mode: Mode) -> None:
+    def _open(self, device: Device, mode: CaptureMode) -> None:
         self._upkeep.close()
         self._streams += 1
         stream = self._system.open_microphone(partial(self._push, self._streams), device.name)

@@ -3,7 +3,7 @@
 from typing import Protocol
 
 
-class Listener(Protocol):
+class DeviceListener(Protocol):
     """Called from any thread. A message is empty once its trouble is over."""
 
     def microphone_trouble(self, message: str, *, unopened: bool) -> None:

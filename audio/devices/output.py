@@ -6,11 +6,11 @@ from contextlib import suppress
 
 import numpy as np
 
-from saywell.app.ports.audio import AudioDevice, AudioError, Clip, Samples
+from saywell.app.ports.audio import AudioBackend, AudioError, Clip, Samples
 from saywell.app.ports.devices import Device
-from saywell.audio.devices.listener import Listener
-from saywell.audio.devices.picking import is_lost, pick_speaker, stand_in
-from saywell.audio.devices.upkeep import Upkeep
+from saywell.audio.devices.listener import DeviceListener
+from saywell.audio.devices.selection import is_lost, pick_speaker, stand_in
+from saywell.audio.devices.watchdog import StreamWatchdog
 from saywell.audio.playback.player import Player
 
 # After a speaker is lost, the next one stays silent for this long, while the app pauses the speech.
@@ -18,12 +18,12 @@ _HUSH = 0.5
 _NOTHING: Samples = np.zeros(0, np.float32)
 
 
-class Output:
+class SpeakerOutput:
     def __init__(
         self,
-        system: AudioDevice,
+        system: AudioBackend,
         player: Player,
-        listener: Listener,
+        listener: DeviceListener,
         playing: Callable[[Clip], None],
         moved: Callable[[], None],
     ) -> None:
@@ -35,7 +35,7 @@ class Output:
         self._moved = moved
         self.chosen: str | None = None
         self.is_wanted = False
-        self._upkeep = Upkeep("speaker")
+        self._upkeep = StreamWatchdog("speaker")
         self._device: Device | None = None  # it outlasts its stream, which ends before we learn why
         self._has_played = False
         self._hushed_until = 0.0

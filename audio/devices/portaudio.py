@@ -11,17 +11,17 @@ from functools import cache
 from types import ModuleType
 from typing import Any
 
-from saywell.app.ports.audio import AudioError, Pull, Push, Samples, Stream
-from saywell.app.ports.devices import SLOW_WAKING, WAKING, Device, Survey
+from saywell.app.ports.audio import AudioError, AudioStream, PullSamples, PushSamples, Samples
+from saywell.app.ports.devices import SLOW_WAKING, WAKING, Device, DeviceList
 from saywell.audio.devices.failures import cannot_open
 from saywell.audio.hearing.downmix import Downmix
 
 if sys.platform == "win32":
-    from saywell.audio.devices.hosts import windows as host
+    from saywell.audio.devices.platforms import windows as host
 elif sys.platform == "darwin":
-    from saywell.audio.devices.hosts import macos as host
+    from saywell.audio.devices.platforms import macos as host
 else:
-    from saywell.audio.devices.hosts import alsa as host
+    from saywell.audio.devices.platforms import alsa as host
 
 # Short enough not to be felt in an answer's delay, and long enough to outlast a busy moment of Python.
 _LATENCY = {"output": 0.06, "input": 0.04}
@@ -42,7 +42,7 @@ _MISSING_LIBRARY = (
 )
 
 
-class PortAudioDevice:
+class PortAudioBackend:
     """The two streams are apart because a duplex one can spin a whole core under ALSA."""
 
     @contextmanager
@@ -61,10 +61,10 @@ class PortAudioDevice:
         finally:
             closed.set()
 
-    def survey(self) -> Survey:
+    def survey(self) -> DeviceList:
         return _library.survey()
 
-    def open_speaker(self, pull: Pull, name: str) -> Stream:
+    def open_speaker(self, pull: PullSamples, name: str) -> AudioStream:
         def callback(block: Samples, frames: int, *_: object) -> None:
             samples = pull(frames)
             block[: len(samples)] = samples[:, None]
@@ -72,7 +72,7 @@ class PortAudioDevice:
 
         return _library.open("output", name, callback)
 
-    def open_microphone(self, push: Push, name: str) -> Stream:
+    def open_microphone(self, push: PushSamples, name: str) -> AudioStream:
         downmix = Downmix()
         return _library.open("input", name, lambda block, *_: push(downmix.mono(block)))
 
@@ -86,7 +86,7 @@ class _Library:
         self._listed: Hashable = None
         self._in_doubt = False
 
-    def survey(self) -> Survey:
+    def survey(self) -> DeviceList:
         with self.lock:
             sounddevice = self._up_to_date()
             is_shared = host.is_in_a_call()
@@ -100,9 +100,9 @@ class _Library:
                 for name, _, is_default in _devices(sounddevice, "output")
             )
             self._in_doubt |= not (microphones and speakers)
-            return Survey(microphones, speakers)
+            return DeviceList(microphones, speakers)
 
-    def open(self, kind: str, name: str, callback: Callable[..., None]) -> Stream:
+    def open(self, kind: str, name: str, callback: Callable[..., None]) -> AudioStream:
         with self.lock:
             sounddevice = _sounddevice()
             if len(self.streams) >= _MOST_STREAMS:

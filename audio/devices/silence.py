@@ -6,7 +6,7 @@ _NEVER_ANY_SOUND = 5.0
 _WHOLE_PRESS = 1.0
 
 
-class SilenceWatch:
+class SilenceDetector:
     def __init__(self) -> None:
         self.is_silent = False
         self._proven: set[str] = set()

@@ -5,18 +5,18 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
-from saywell.app.ports.audio import AudioDevice, Pull, Push, Stream
-from saywell.app.ports.devices import Survey
-from saywell.audio.devices.portaudio import PortAudioDevice
+from saywell.app.ports.audio import AudioBackend, AudioStream, PullSamples, PushSamples
+from saywell.app.ports.devices import DeviceList
+from saywell.audio.devices.portaudio import PortAudioBackend
 
 if TYPE_CHECKING:
-    from saywell.audio.devices.pulse.device import PulseDevice
+    from saywell.audio.devices.pulse.backend import PulseBackend
 
 
-class SystemDevice:
+class SystemBackend:
     def __init__(self) -> None:
-        self._portaudio = PortAudioDevice()
-        self._pulse: PulseDevice | None = None
+        self._portaudio = PortAudioBackend()
+        self._pulse: PulseBackend | None = None
 
     @contextmanager
     def watching(self, changed: Callable[[], None]) -> Iterator[None]:
@@ -28,26 +28,26 @@ class SystemDevice:
                 stack.enter_context(self._portaudio.watching(changed))
             yield
 
-    def survey(self) -> Survey:
+    def survey(self) -> DeviceList:
         return self._in_use.survey()
 
-    def open_speaker(self, pull: Pull, name: str) -> Stream:
+    def open_speaker(self, pull: PullSamples, name: str) -> AudioStream:
         return self._in_use.open_speaker(pull, name)
 
-    def open_microphone(self, push: Push, name: str) -> Stream:
+    def open_microphone(self, push: PushSamples, name: str) -> AudioStream:
         return self._in_use.open_microphone(push, name)
 
     @property
-    def _in_use(self) -> AudioDevice:
+    def _in_use(self) -> AudioBackend:
         """At login, the server may come up after Saywell."""
         return self._pulse if self._pulse and self._pulse.has_server else self._portaudio
 
 
-def _pulse() -> "PulseDevice | None":
+def _pulse() -> "PulseBackend | None":
     if sys.platform != "linux":
         return None
     try:
-        from saywell.audio.devices.pulse.device import PulseDevice
+        from saywell.audio.devices.pulse.backend import PulseBackend
     except OSError:  # there is no libpulse
         return None
-    return PulseDevice()
+    return PulseBackend()

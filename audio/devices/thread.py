@@ -8,12 +8,12 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
 
-from saywell.app.ports.audio import AudioDevice, AudioError, Clip
-from saywell.audio.devices.input import Input
-from saywell.audio.devices.listener import Listener
-from saywell.audio.devices.output import Output
-from saywell.audio.hearing.microphone import Microphone
-from saywell.audio.hearing.segmenter import Mode
+from saywell.app.ports.audio import AudioBackend, AudioError, Clip
+from saywell.audio.devices.input import MicrophoneInput
+from saywell.audio.devices.listener import DeviceListener
+from saywell.audio.devices.output import SpeakerOutput
+from saywell.audio.hearing.microphone import MicrophonePipeline
+from saywell.audio.hearing.segmenter import CaptureMode
 from saywell.audio.playback.player import Player
 
 log = logging.getLogger(__name__)
@@ -28,12 +28,12 @@ class DeviceThread:
     """Every method may be called from any thread, and only `close` blocks."""
 
     def __init__(
-        self, device: AudioDevice, player: Player, microphone: Microphone, listener: Listener
+        self, device: AudioBackend, player: Player, microphone: MicrophonePipeline, listener: DeviceListener
     ) -> None:
         self._device = device
         self._microphone = microphone
-        self._input = Input(device, microphone, listener, self.call)
-        self._output = Output(device, player, listener, self._playing, moved=self._input.forget_echo)
+        self._input = MicrophoneInput(device, microphone, listener, self.call)
+        self._output = SpeakerOutput(device, player, listener, self._playing, moved=self._input.forget_echo)
         self._next_tick = 0.0
         self._work: queue.SimpleQueue[Callable[[], object] | None] = queue.SimpleQueue()
         self._thread = threading.Thread(target=self._run, name="sound", daemon=True)
@@ -43,7 +43,7 @@ class DeviceThread:
         """Do this on the link's thread, in order with the microphone's blocks."""
         self._work.put(work)
 
-    def set(self, *, speaker: bool, hearing: Mode | None) -> None:
+    def set(self, *, speaker: bool, hearing: CaptureMode | None) -> None:
         self.call(partial(self._set, speaker, hearing))
 
     def choose(self, microphone: str | None, speaker: str | None) -> None:
@@ -95,7 +95,7 @@ class DeviceThread:
         if self._input.is_open:
             self._output.want(True)
 
-    def _set(self, speaker: bool, hearing: Mode | None) -> None:
+    def _set(self, speaker: bool, hearing: CaptureMode | None) -> None:
         self._input.want(hearing)
         # The microphone brings the speaker with it, so that an answer finds it awake.
         self._output.want(speaker or self._input.is_hearing)

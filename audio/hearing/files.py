@@ -9,10 +9,10 @@ import av
 import numpy as np
 
 from saywell.app.ports.audio import HEARING_RATE, AudioError, Samples
-from saywell.audio.hearing.detector import FRAME, SpeechDetector
 from saywell.audio.hearing.downmix import Downmix
-from saywell.audio.hearing.recording import Piece, Recording, Transcribe
+from saywell.audio.hearing.recording import PieceTranscript, Recording, Transcribe
 from saywell.audio.hearing.segmenter import LONGEST_UTTERANCE
+from saywell.audio.hearing.vad.detector import FRAME, SpeechDetector
 
 # Playlists are left out: FFmpeg would follow them to other files and to the network.
 _CONTAINERS = "wav,w64,flac,mp3,ogg,mov,aac,aiff,caf,matroska"
@@ -54,7 +54,7 @@ def _decode(container: av.container.InputContainer, path: Path) -> Iterator[Samp
             yield downmix.mono(np.nan_to_num(block.to_ndarray().reshape(block.samples, -1)))
 
 
-def hear_samples(samples: Samples, transcribe: Transcribe) -> list[Future[Piece]]:
+def hear_samples(samples: Samples, transcribe: Transcribe) -> list[Future[PieceTranscript]]:
     detector, recording = SpeechDetector(), Recording(transcribe, eager=False)
     for frame in np.pad(samples, (0, -len(samples) % FRAME)).reshape(-1, FRAME):
         recording.add(frame, detector.speech_in(frame))

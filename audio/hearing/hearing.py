@@ -8,18 +8,26 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from typing import Protocol
 
-from saywell.app.ports.audio import AudioError, Samples, Stale
+from saywell.app.ports.audio import AudioError, CancelToken, Samples
 from saywell.app.system.errors import SaywellError
 from saywell.audio.hearing.files import hear_samples
 from saywell.audio.hearing.live import LiveTranscript
-from saywell.audio.hearing.models import Loaded, Loader, Models
-from saywell.audio.hearing.recording import Piece
-from saywell.audio.hearing.segmenter import Began, Ended, Grew, Happening, Hint, Overheard, Segmenter
+from saywell.audio.hearing.models import HearingModels, LoadedModels, ModelLoader
+from saywell.audio.hearing.recording import PieceTranscript
+from saywell.audio.hearing.segmenter import (
+    Segmenter,
+    SegmenterEvent,
+    SpeechHint,
+    SpeechOverheard,
+    UtteranceBegan,
+    UtteranceEnded,
+    UtteranceGrew,
+)
 
 log = logging.getLogger(__name__)
 
 
-class Listener(Protocol):
+class HearingListener(Protocol):
     """Called from the hearing threads. An empty message says that the trouble is over."""
 
     def hinted(self, on: bool) -> None: ...
@@ -40,9 +48,9 @@ class Listener(Protocol):
 
 
 class Hearing:
-    def __init__(self, models: Models, listener: Listener) -> None:
+    def __init__(self, models: HearingModels, listener: HearingListener) -> None:
         self._listener = listener
-        self._loader = Loader(models)
+        self._loader = ModelLoader(models)
         self._live: LiveTranscript | None = None
         # One worker, so words come in capture order, and what is said while the model loads just waits.
         self._worker = ThreadPoolExecutor(1, "transcriber")
@@ -53,9 +61,9 @@ class Hearing:
     def start(self) -> Future[object]:
         return self._worker.submit(self._load)
 
-    def use(self, models: Models) -> None:
+    def use(self, models: HearingModels) -> None:
         """For all that is not transcribed yet. They load at the next `start`, or when they are needed."""
-        before, self._loader, self._live = self._loader, Loader(models), None
+        before, self._loader, self._live = self._loader, ModelLoader(models), None
         before.give_up()
 
     def begin(self, *, hands_free: bool = False) -> int:
@@ -69,17 +77,17 @@ class Hearing:
         self._listener.ended(capture, silence=0.0, overran=False)
         return self._worker.submit(self._deliver, capture, pieces).result()
 
-    def _happened(self, what: Happening) -> None:
+    def _happened(self, what: SegmenterEvent) -> None:
         match what:
-            case Hint():
+            case SpeechHint():
                 self._listener.hinted(what.on)
-            case Began():
+            case UtteranceBegan():
                 self._capture = self.begin(hands_free=what.hands_free)
-            case Grew() if live := self._live:
+            case UtteranceGrew() if live := self._live:
                 live.update(self._capture, what.recording)
-            case Overheard():
+            case SpeechOverheard():
                 self._in_order(lambda: self._listener.overheard(_text(what.pieces)))
-            case Ended():
+            case UtteranceEnded():
                 if live := self._live:
                     live.give_way()
                 self._listener.ended(self._capture, what.silence, what.overran)
@@ -96,26 +104,28 @@ class Hearing:
 
         self._worker.submit(run)
 
-    def _load(self) -> Loaded:
+    def _load(self) -> LoadedModels:
         while (loaded := (loader := self._loader).wait()) is None:
             pass
         if loaded.live and not self._live and loader is self._loader:
             self._live = LiveTranscript(loaded.live, self._worker, self._show)
         return loaded
 
-    def _transcribe(self, samples: Samples, stale: Stale) -> Future[Piece]:
+    def _transcribe(self, samples: Samples, stale: CancelToken) -> Future[PieceTranscript]:
         if live := self._live:
             live.give_way()
         piece = self._worker.submit(self._piece, samples, stale)
         piece.add_done_callback(lambda _: self._listener.piece_done())
         return piece
 
-    def _piece(self, samples: Samples, stale: Stale) -> Piece:
+    def _piece(self, samples: Samples, stale: CancelToken) -> PieceTranscript:
         loaded = self._load()
         transcript = loaded.transcriber.transcribe(samples, stale)
         if stale.is_set() or not self._is_words(transcript.text):
-            return Piece("", finished=False)
-        return Piece(transcript.text, loaded.judge.is_finished(samples, transcript), transcript.language)
+            return PieceTranscript("", finished=False)
+        return PieceTranscript(
+            transcript.text, loaded.judge.is_finished(samples, transcript), transcript.language
+        )
 
     def _is_words(self, text: str) -> bool:
         return bool(re.search(r"\w", text)) and not self._loader.models.vocabulary.is_echo(text)
@@ -124,7 +134,7 @@ class Hearing:
         if self._is_words(text):
             self._listener.heard_so_far(capture, self._loader.models.vocabulary.mend(text))
 
-    def _deliver(self, capture: int, pieces: list[Future[Piece]]) -> str:
+    def _deliver(self, capture: int, pieces: list[Future[PieceTranscript]]) -> str:
         """Every capture gets its answer, with the words of each piece that could be transcribed."""
         errors = [error for piece in pieces if (error := piece.exception())]
         if errors and not isinstance(errors[0], SaywellError):
@@ -139,9 +149,9 @@ class Hearing:
         return words
 
 
-def _text(pieces: list[Future[Piece]]) -> str:
+def _text(pieces: list[Future[PieceTranscript]]) -> str:
     return " ".join(piece.text for piece in _with_words(pieces))
 
 
-def _with_words(pieces: list[Future[Piece]]) -> list[Piece]:
+def _with_words(pieces: list[Future[PieceTranscript]]) -> list[PieceTranscript]:
     return [piece.result() for piece in pieces if not piece.exception() and piece.result().text]

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
 
-from saywell.app.ports.audio import Stale, Transcriber
+from saywell.app.ports.audio import CancelToken, Transcriber
 from saywell.audio.hearing.recording import Recording
 
 log = logging.getLogger(__name__)
@@ -16,13 +16,13 @@ class LiveTranscript:
         self._worker = worker
         self._show = show
         self._work: Future[None] | None = None
-        self._stale = Stale()
+        self._stale = CancelToken()
 
     def update(self, capture: int, recording: Recording) -> None:
         """Skipped while the last one is under way: a slow machine shows the words less often."""
         if self._work and not self._work.done():
             return
-        (before, samples), stale = recording.so_far(), Stale()
+        (before, samples), stale = recording.so_far(), CancelToken()
 
         def transcribe() -> None:
             if text := self._transcriber.transcribe(samples, stale).text:

@@ -6,9 +6,9 @@ from collections.abc import Callable
 import numpy as np
 
 from saywell.app.ports.audio import Clip, Samples
-from saywell.audio.hearing.detector import FRAME, Speech, SpeechDetector
 from saywell.audio.hearing.echo.canceller import EchoFilter, resampler
-from saywell.audio.hearing.segmenter import Mode, Segmenter
+from saywell.audio.hearing.segmenter import CaptureMode, Segmenter
+from saywell.audio.hearing.vad.detector import FRAME, SpeechDetector, SpeechState
 
 # The meter spans this many decibels below full scale, which puts ordinary speech in its upper half.
 _METER_RANGE = 60.0
@@ -16,7 +16,7 @@ _METER_RANGE = 60.0
 _METER_STEP = 0.06
 
 
-class Microphone:
+class MicrophonePipeline:
     """For one thread, on which every callback runs too."""
 
     def __init__(self, segmenter: Segmenter, level: Callable[[float], None]) -> None:
@@ -25,7 +25,7 @@ class Microphone:
         self._shown = 0.0
         self._stream: _Frames | None = None
 
-    def set(self, mode: Mode) -> None:
+    def set(self, mode: CaptureMode) -> None:
         self._segmenter.set(mode)
 
     def start(self, rate: int) -> None:
@@ -33,7 +33,7 @@ class Microphone:
 
     def stop(self) -> None:
         """What was being said is still sent."""
-        self._segmenter.set(Mode())
+        self._segmenter.set(CaptureMode())
         self._segmenter.finish()
         if self._stream:
             self._stream = None
@@ -48,7 +48,7 @@ class Microphone:
         if stream := self._stream:
             for frame in stream.frames(heard):
                 speech = stream.detector.speech_in(frame)
-                maybe_echo = speech is not Speech.NONE and not stream.echo.louder_than_echo
+                maybe_echo = speech is not SpeechState.NONE and not stream.echo.louder_than_echo
                 self._segmenter.add(
                     frame, speech, over_voice=stream.echo.voice_audible, maybe_echo=maybe_echo
                 )

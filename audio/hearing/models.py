@@ -11,7 +11,7 @@ from saywell.app.words.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True, slots=True)
-class Models:
+class HearingModels:
     """How to load what hearing needs. Each call blocks."""
 
     transcriber: Callable[[], Transcriber]
@@ -22,21 +22,21 @@ class Models:
 
 
 @dataclass(frozen=True, slots=True)
-class Loaded:
+class LoadedModels:
     transcriber: Transcriber
     judge: TurnJudge
     live: Transcriber | None
 
 
-class Loader:
+class ModelLoader:
     """On a thread of its own, so that the models that replace these need not wait for a download to end."""
 
-    def __init__(self, models: Models) -> None:
+    def __init__(self, models: HearingModels) -> None:
         self.models = models
-        self._loading: Future[Loaded] | None = None
+        self._loading: Future[LoadedModels] | None = None
         self._given_up: Future[Any] = Future()
 
-    def wait(self) -> Loaded | None:
+    def wait(self) -> LoadedModels | None:
         """For one thread. None once they are given up. A load that has failed is tried again."""
         if self._loading is None or (self._loading.done() and self._loading.exception()):
             self._loading = Future()
@@ -48,11 +48,11 @@ class Loader:
         self._given_up.set_result(None)
         self.models.give_up()
 
-    def _load(self, loading: Future[Loaded]) -> None:
+    def _load(self, loading: Future[LoadedModels]) -> None:
         models = self.models
         try:
             transcriber = models.transcriber()
             live = models.live_transcriber(transcriber) if models.live_transcriber else None
-            loading.set_result(Loaded(transcriber, models.judge(), live))
+            loading.set_result(LoadedModels(transcriber, models.judge(), live))
         except Exception as error:
             loading.set_exception(error)

@@ -6,18 +6,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from saywell.app.ports.audio import Samples, Stale
-from saywell.audio.hearing.detector import FRAME_SECONDS, Speech
+from saywell.app.ports.audio import CancelToken, Samples
+from saywell.audio.hearing.vad.detector import FRAME_SECONDS, SpeechState
 
 
 @dataclass(frozen=True, slots=True)
-class Piece:
+class PieceTranscript:
     text: str
     finished: bool  # the judge's word on whether the user has said all
     language: str = ""
 
 
-Transcribe = Callable[[Samples, Stale], Future[Piece]]
+Transcribe = Callable[[Samples, CancelToken], Future[PieceTranscript]]
 """The event is set when the user has gone on talking, and the words are not wanted after all."""
 
 
@@ -49,10 +49,10 @@ class Recording:
         self._transcribe = transcribe
         self._eager = eager
         self._frames: list[Samples] = []
-        self._speech: list[Speech] = []
-        self._pieces: list[Future[Piece]] = []
-        self._guess: Future[Piece] | None = None
-        self._stale = Stale()
+        self._speech: list[SpeechState] = []
+        self._pieces: list[Future[PieceTranscript]] = []
+        self._guess: Future[PieceTranscript] | None = None
+        self._stale = CancelToken()
         self._length = 0
         self._silent = 0  # frames since any speech, certain or possible
         self._since_certain = 0
@@ -86,9 +86,9 @@ class Recording:
         return bool(not self._pieces and self._last_words and not self._last_words.text)
 
     @property
-    def _last_words(self) -> Piece | None:
+    def _last_words(self) -> PieceTranscript | None:
         """The latest piece, once it is transcribed and as long as nothing has been said since."""
-        said_since = Speech.CERTAIN in self._speech
+        said_since = SpeechState.CERTAIN in self._speech
         return _known(self._guess or (self._pieces[-1] if self._pieces and not said_since else None))
 
     def so_far(self) -> tuple[str, Samples]:
@@ -96,20 +96,20 @@ class Recording:
         before = _known(self._pieces[-1]) if self._pieces else None
         return before.text if before else "", np.concatenate(self._frames or [np.zeros(1, np.float32)])
 
-    def add(self, frame: Samples, speech: Speech) -> None:
-        if speech is Speech.POSSIBLE and self.speech_frames and self._since_certain < _SAME_BREATH:
-            speech = Speech.CERTAIN
+    def add(self, frame: Samples, speech: SpeechState) -> None:
+        if speech is SpeechState.POSSIBLE and self.speech_frames and self._since_certain < _SAME_BREATH:
+            speech = SpeechState.CERTAIN
         self._length += 1
-        self._silent = self._silent + 1 if speech is Speech.NONE else 0
+        self._silent = self._silent + 1 if speech is SpeechState.NONE else 0
         self._frames.append(frame)
         self._speech.append(speech)
-        if speech is Speech.CERTAIN:
+        if speech is SpeechState.CERTAIN:
             self.speech_frames += 1
             self._since_certain = self._doubtful = 0
             self._drop_guess()
         else:
             self._since_certain += 1
-            self._doubtful += speech is Speech.POSSIBLE
+            self._doubtful += speech is SpeechState.POSSIBLE
 
         if self._silent > _LONGEST_SILENCE and len(self._frames) > PRE_ROLL:
             del self._frames[-PRE_ROLL - 1], self._speech[-PRE_ROLL - 1]
@@ -123,7 +123,7 @@ class Recording:
             loudness = [float(np.abs(frame).mean()) for frame in self._frames[_LONGEST_PIECE // 2 :]]
             self._cut(_LONGEST_PIECE // 2 + int(np.argmin(loudness)))
 
-    def finish(self) -> list[Future[Piece]]:
+    def finish(self) -> list[Future[PieceTranscript]]:
         """The words of each piece, in order; none when nothing was said."""
         self._cut(len(self._frames))
         return self._pieces
@@ -140,16 +140,18 @@ class Recording:
         self._guess = None
         del self._frames[:end], self._speech[:end]
 
-    def _submit(self, end: int) -> Future[Piece] | None:
+    def _submit(self, end: int) -> Future[PieceTranscript] | None:
         """From the first possible speech, since certainty can take a few words, to the last certain."""
-        certain = [index for index, speech in enumerate(self._speech[:end]) if speech is Speech.CERTAIN]
-        possible = [index for index, speech in enumerate(self._speech[:end]) if speech is not Speech.NONE]
+        certain = [index for index, speech in enumerate(self._speech[:end]) if speech is SpeechState.CERTAIN]
+        possible = [
+            index for index, speech in enumerate(self._speech[:end]) if speech is not SpeechState.NONE
+        ]
         if not certain or max(self.speech_frames, len(possible)) < _LEAST_SPEECH:
             return None
         first, last = max(0, possible[0] - PRE_ROLL), min(end, certain[-1] + 1 + _POST_ROLL)
-        self._stale = Stale()
+        self._stale = CancelToken()
         return self._transcribe(np.concatenate(self._frames[first:last]), self._stale)
 
 
-def _known(piece: Future[Piece] | None) -> Piece | None:
+def _known(piece: Future[PieceTranscript] | None) -> PieceTranscript | None:
     return piece.result() if piece and piece.done() and not piece.exception() else None

@@ -6,8 +6,8 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 
 from saywell.app.ports.audio import Samples
-from saywell.audio.hearing.detector import FRAME_SECONDS, Speech
-from saywell.audio.hearing.recording import PRE_ROLL, Piece, Recording, Transcribe, frames_in
+from saywell.audio.hearing.recording import PRE_ROLL, PieceTranscript, Recording, Transcribe, frames_in
+from saywell.audio.hearing.vad.detector import FRAME_SECONDS, SpeechState
 
 # Longer than anyone dictates: past it, the key's release has been lost.
 LONGEST_UTTERANCE = 30 * 60.0
@@ -32,7 +32,7 @@ _LIVE_STEP = frames_in(0.55)
 
 
 @dataclass(frozen=True, slots=True)
-class Mode:
+class CaptureMode:
     listening: bool = False
     key_down: bool = False
     latched: bool = False
@@ -40,45 +40,45 @@ class Mode:
 
 
 @dataclass(frozen=True, slots=True)
-class Hint:
+class SpeechHint:
     """Speech may be beginning over the voice, or that has passed."""
 
     on: bool
 
 
 @dataclass(frozen=True, slots=True)
-class Began:
+class UtteranceBegan:
     hands_free: bool
 
 
 @dataclass(frozen=True, slots=True)
-class Grew:
+class UtteranceGrew:
     recording: Recording
 
 
 @dataclass(frozen=True, slots=True)
-class Ended:
-    pieces: list[Future[Piece]]
+class UtteranceEnded:
+    pieces: list[Future[PieceTranscript]]
     silence: float  # seconds since the user stopped talking, or let go of the key
     overran: bool = False
 
 
 @dataclass(frozen=True, slots=True)
-class Overheard:
+class SpeechOverheard:
     """Brief speech over the voice that was never louder than its echo, and so began no utterance."""
 
-    pieces: list[Future[Piece]]
+    pieces: list[Future[PieceTranscript]]
 
 
-Happening = Hint | Began | Grew | Ended | Overheard
+SegmenterEvent = SpeechHint | UtteranceBegan | UtteranceGrew | UtteranceEnded | SpeechOverheard
 
 
 class Segmenter:
-    def __init__(self, transcribe: Transcribe, tell: Callable[[Happening], None]) -> None:
+    def __init__(self, transcribe: Transcribe, tell: Callable[[SegmenterEvent], None]) -> None:
         self._transcribe = transcribe
         self._tell = tell
-        self._mode = Mode()
-        self._recent: deque[tuple[Samples, Speech]] = deque(maxlen=PRE_ROLL + _ONSET)
+        self._mode = CaptureMode()
+        self._recent: deque[tuple[Samples, SpeechState]] = deque(maxlen=PRE_ROLL + _ONSET)
         self._recording: Recording | None = None
         self._begun = False  # the recording has been announced
         self._speech_run = 0
@@ -87,7 +87,7 @@ class Segmenter:
         self._held = False
         self._since_release: int | None = None
 
-    def set(self, mode: Mode) -> None:
+    def set(self, mode: CaptureMode) -> None:
         before, self._mode = self._mode, mode
         if mode.key_down and not before.key_down:
             if self._since_release is not None:
@@ -101,18 +101,18 @@ class Segmenter:
             self.finish()  # what was being said hands-free is still sent
 
     def add(
-        self, frame: Samples, speech: Speech, *, over_voice: bool = False, maybe_echo: bool = False
+        self, frame: Samples, speech: SpeechState, *, over_voice: bool = False, maybe_echo: bool = False
     ) -> None:
-        is_speech = speech is not Speech.NONE
+        is_speech = speech is not SpeechState.NONE
         self._speech_run = self._speech_run + 1 if is_speech else 0
         self._proof = self._proof + (is_speech and not maybe_echo) if is_speech or self._recording else 0
-        is_noise = speech is Speech.POSSIBLE and self._recording and self._recording.hears_noise
+        is_noise = speech is SpeechState.POSSIBLE and self._recording and self._recording.hears_noise
         ducks = is_speech and over_voice and self._mode.listening and not is_noise
         self._set_hint(_DUCK_HOLD if ducks else max(0, self._hint - 1))
         if recording := self._recording:
             recording.add(frame, speech)
-            if self._begun and speech is Speech.CERTAIN and recording.speech_frames % _LIVE_STEP == 0:
-                self._tell(Grew(recording))
+            if self._begun and speech is SpeechState.CERTAIN and recording.speech_frames % _LIVE_STEP == 0:
+                self._tell(UtteranceGrew(recording))
             if self._since_release is not None:
                 self._since_release += 1
         else:
@@ -125,7 +125,7 @@ class Segmenter:
 
     def _set_hint(self, frames: int) -> None:
         if bool(frames) != bool(self._hint):
-            self._tell(Hint(on=bool(frames)))
+            self._tell(SpeechHint(on=bool(frames)))
         self._hint = frames
 
     def _record(self) -> None:
@@ -136,7 +136,7 @@ class Segmenter:
     def _announce(self, *, hands_free: bool) -> None:
         if not self._begun:
             self._begun = True
-            self._tell(Began(hands_free))
+            self._tell(UtteranceBegan(hands_free))
 
     def review(self) -> None:
         """End the utterance if it is over. Call this also when a transcription has come in."""
@@ -162,9 +162,9 @@ class Segmenter:
             silence = recording.silence if released is None else released * FRAME_SECONDS
             pieces = recording.finish()
             if self._begun:
-                self._tell(Ended(pieces, silence, overran))
+                self._tell(UtteranceEnded(pieces, silence, overran))
             elif pieces:
-                self._tell(Overheard(pieces))
+                self._tell(SpeechOverheard(pieces))
         self._recording = self._since_release = None
         self._held = self._begun = False
         self._proof = 0

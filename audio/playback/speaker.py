@@ -14,7 +14,7 @@ import numpy as np
 from saywell.app.ports.audio import AudioError, Clip, Voice
 from saywell.app.system.errors import SaywellError
 from saywell.audio.playback.player import Player
-from saywell.audio.playback.synthesis import Phrase, Synthesis, phrases
+from saywell.audio.playback.synthesis import ClipCache, Phrase, phrases
 
 # Enough in hand that a short phrase followed by a long one leaves no gap.
 _PHRASES_AHEAD = 3
@@ -25,9 +25,9 @@ OnPhrase = Callable[[Phrase, float], None]
 """Told as each phrase begins to sound, with its length in seconds."""
 
 
-class Speaker:
+class TextSpeaker:
     def __init__(self, player: Player, open_speaker: Callable[[], Future[None]]) -> None:
-        self._synthesis = Synthesis()
+        self._synthesis = ClipCache()
         self._player = player
         self._open_speaker = open_speaker
         self._one_at_a_time = asyncio.Lock()

@@ -34,7 +34,7 @@ def phrases(text: str, language: str) -> Iterator[Phrase]:
             yield Phrase(index, rest, _SENTENCE_PAUSE, written)
 
 
-class Synthesis:
+class ClipCache:
     def __init__(self) -> None:
         self._clips: OrderedDict[tuple[Voice, str, str], asyncio.Task[Clip]] = OrderedDict()
 

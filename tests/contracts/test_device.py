@@ -10,13 +10,13 @@ import pytest
 import soundfile
 
 from saywell.app.ports.audio import AudioError
-from saywell.audio.devices.portaudio import PortAudioDevice
-from saywell.audio.devices.system import SystemDevice
-from saywell.audio.devices.tape import TapeDevice
+from saywell.audio.devices.portaudio import PortAudioBackend
+from saywell.audio.devices.system import SystemBackend
+from saywell.audio.devices.wav_file import WavFileBackend
 from tests.rig.sound.room import RATE, Room
 
 HERTZ = 440
-REAL = {"sound server": SystemDevice, "portaudio": PortAudioDevice}
+REAL = {"sound server": SystemBackend, "portaudio": PortAudioBackend}
 
 
 def tone(rate, seconds=0.5):
@@ -42,7 +42,7 @@ def default(devices):
 def device(request, tmp_path):
     """The device, and a function that gives what it has played, with the rate."""
     if request.param == "tape":
-        with closing(TapeDevice(tmp_path / "out.wav", real_time=False)) as tape, tape.watching(print):
+        with closing(WavFileBackend(tmp_path / "out.wav", real_time=False)) as tape, tape.watching(print):
             yield tape, lambda: tape.close() or soundfile.read(tmp_path / "out.wav")
     else:
         room = request.getfixturevalue("room")
@@ -82,7 +82,7 @@ def test_the_microphone_gives_mono_at_its_rate(room, device, microphone):
     (device, _), blocks = device, []
     room.plug("other_mic", default=False)
     room.make_default(microphone)
-    name = default(device.survey().microphones) if isinstance(device, PortAudioDevice) else microphone
+    name = default(device.survey().microphones) if isinstance(device, PortAudioBackend) else microphone
     with closing(device.open_microphone(blocks.append, name)) as stream:
         room.say(tone(RATE))
         time.sleep(0.1)
@@ -99,7 +99,7 @@ def test_a_stereo_microphone_with_one_channel_inverted_is_heard(room, device, tm
     cable = room.pactl("load-module", "module-null-sink", "sink_name=cable", "norewinds=1")
     room.pactl("load-module", "module-remap-source", "source_name=miswired", "master=cable.monitor")
     room.make_default("miswired")
-    name = default(device.survey().microphones) if isinstance(device, PortAudioDevice) else "miswired"
+    name = default(device.survey().microphones) if isinstance(device, PortAudioBackend) else "miswired"
     with closing(device.open_microphone(blocks.append, name)):
         subprocess.run(["paplay", "-d", "cable", tmp_path / "inverted.wav"], env=room.env, check=True)
     room.pactl("unload-module", cable)
@@ -118,4 +118,4 @@ def test_a_device_that_is_not_there_does_not_open(device):
 
 def test_a_device_with_no_microphone_says_so():
     with pytest.raises(AudioError, match="no microphone"):
-        TapeDevice(None, real_time=False).open_microphone(print, "any")
+        WavFileBackend(None, real_time=False).open_microphone(print, "any")

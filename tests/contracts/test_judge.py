@@ -5,8 +5,8 @@ import pytest
 
 from saywell.app.ports.audio import HEARING_RATE, Transcript
 from saywell.audio.hearing.files import read_audio
-from saywell.audio.hearing.judge import WordsJudge
-from saywell.audio.hearing.smart_turn import SmartTurnJudge
+from saywell.audio.hearing.judges.smart_turn import SmartTurnJudge
+from saywell.audio.hearing.judges.words import WordsJudge
 from tests.rig import needs
 from tests.rig.sound.recordings import reading
 

@@ -14,12 +14,12 @@ from saywell.ui import wording
 from saywell.ui.desktop import overlay
 from saywell.ui.desktop.application import application, python_signals
 from saywell.ui.desktop.global_keys import GlobalKeys
-from saywell.ui.desktop.setup_host import SetupHost
+from saywell.ui.desktop.setup_windows import SetupWindows
 from saywell.ui.desktop.tray import Tray
 from saywell.ui.desktop.update_pump import UpdatePump
 from saywell.ui.theme import Theme
-from saywell.ui.window.actions import Action
-from saywell.ui.window.remembered import Remembered
+from saywell.ui.window.actions import MenuAction
+from saywell.ui.window.saved_state import SavedWindowState
 from saywell.ui.window.window import Window
 
 if TYPE_CHECKING:
@@ -66,13 +66,13 @@ class Desktop:
         self._shown: Callable[[], None] | None = None
         self._settled_in = self._quitting = self._meter_seen = False
         self._theme = Theme(application(), look.theme)
-        self._remembered = Remembered(remember_in)
+        self._remembered = SavedWindowState(remember_in)
         self.window = window = Window(emit)
         self.tray = Tray(emit, window)
         self.overlay: overlay.Overlay | None = None
         self._notifier: Notifier | None = None
         self._keys = GlobalKeys(emit, self.post, window)
-        self._setup = SetupHost(window, store, emit)
+        self._setup = SetupWindows(window, store, emit)
         self._updates = UpdatePump(self._draw, FRAME_MS, window)
         self._levels = UpdatePump(self._draw_level, METER_MS, window)
         self._loop, self._quit_bell = QEventLoop(window), _Bell(window)
@@ -114,8 +114,8 @@ class Desktop:
         window.sight_changed.connect(self._follow_sight)
         # The window always lets itself be closed, since to refuse would cancel a logout.
         window.closed.connect(lambda: QTimer.singleShot(0, window, self._hide_or_quit))
-        window.keyboard.bind(Action.SETTINGS, self._open_settings)
-        window.keyboard.bind(Action.QUIT, self.quit)
+        window.keyboard.bind(MenuAction.SETTINGS, self._open_settings)
+        window.keyboard.bind(MenuAction.QUIT, self.quit)
         tray.clicked.connect(lambda: window.close() if self._tray_click_hides() else window.come_forward())
         tray.show_asked.connect(window.come_forward)
         tray.settings_asked.connect(self._open_settings)

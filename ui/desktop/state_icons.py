@@ -17,7 +17,7 @@ GRID = 24  # a sign is drawn in these units
 _TEAL, _RED, _BLUE, _AMBER, _GREY = "#11847a", "#d63c30", "#3374d6", "#b56d00", "#70777e"
 
 
-class Sign(Enum):
+class StateIcon(Enum):
     IDLE = "waves", _TEAL
     OPEN = "microphone", _RED
     HEARING = "waves", _RED
@@ -32,32 +32,32 @@ class Sign(Enum):
 
 
 _BUSY = {
-    Activity.HEARING: Sign.HEARING,
-    Activity.TRANSCRIBING: Sign.WORKING,
-    Activity.WORKING: Sign.WORKING,
-    Activity.SPEAKING: Sign.SPEAKING,
-    Activity.ASKING: Sign.ASKING,
+    Activity.HEARING: StateIcon.HEARING,
+    Activity.TRANSCRIBING: StateIcon.WORKING,
+    Activity.WORKING: StateIcon.WORKING,
+    Activity.SPEAKING: StateIcon.SPEAKING,
+    Activity.ASKING: StateIcon.ASKING,
 }
 
 
-def sign_of(status: Status) -> Sign:
+def state_icon(status: Status) -> StateIcon:
     if status.activity in _BUSY:
         return _BUSY[status.activity]
     if status.microphone_open:
-        return Sign.OPEN
+        return StateIcon.OPEN
     if Switch.MUTE in status.switches:
-        return Sign.MUTED
-    return Sign.SUSPENDED if status.discretion else Sign.IDLE
+        return StateIcon.MUTED
+    return StateIcon.SUSPENDED if status.discretion else StateIcon.IDLE
 
 
 def status_icon(status: Status) -> QIcon:
     """Red means that the microphone is open: the whole sign, or a dot on any other."""
-    sign = sign_of(status)
+    sign = state_icon(status)
     return _icon(sign, dotted=status.microphone_open and sign.color != _RED)
 
 
 @functools.cache
-def _icon(sign: Sign, dotted: bool) -> QIcon:
+def _icon(sign: StateIcon, dotted: bool) -> QIcon:
     def paint(painter: QPainter, size: int) -> None:
         painter.scale(size / GRID, size / GRID)
         painter.setPen(Qt.PenStyle.NoPen)

@@ -11,7 +11,7 @@ from saywell.app.conversation.updates import Status
 from saywell.ui import wording
 from saywell.ui.desktop.state_icons import status_icon
 from saywell.ui.widgets.boxes import named
-from saywell.ui.window.actions import SWITCHES, Action, asking
+from saywell.ui.window.actions import SWITCHES, MenuAction, asking
 
 _SWITCHES = (Switch.LISTEN, Switch.SPEAK, Switch.MUTE, Switch.DO_NOT_DISTURB)
 
@@ -34,11 +34,11 @@ class Tray(QObject):
         for switch, action in self._switches.items():
             action.triggered.connect(lambda _=False, switch=switch: emit(Flip(switch)))
         self.menu.addSeparator()
-        self._stop = self.menu.addAction(Action.STOP.label)
+        self._stop = self.menu.addAction(MenuAction.STOP.label)
         self._stop.triggered.connect(lambda: emit(Stop()))
         self.menu.addSeparator()
-        self.menu.addAction(Action.SETTINGS.label).triggered.connect(self.settings_asked)
-        self.menu.addAction(Action.QUIT.label).triggered.connect(self.quit_asked)
+        self.menu.addAction(MenuAction.SETTINGS.label).triggered.connect(self.settings_asked)
+        self.menu.addAction(MenuAction.QUIT.label).triggered.connect(self.quit_asked)
 
     def appear(self) -> bool:
         """Returns whether there is a tray. Qt picks a protocol once, so no icon is made before then."""

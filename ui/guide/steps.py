@@ -17,9 +17,9 @@ from saywell.ui.settings.recorder import chord_of
 from saywell.ui.settings.rows import Note, prose
 from saywell.ui.settings.sound_rows import DeviceRow, MicrophoneRow, VoiceRow
 from saywell.ui.settings.wording import amount, total
-from saywell.ui.widgets.boxes import Item, column, discard, frame, row
+from saywell.ui.widgets.boxes import LayoutItem, column, discard, frame, row
 from saywell.ui.widgets.icons import Glyph
-from saywell.ui.widgets.text import Label, Line
+from saywell.ui.widgets.text import ElidedLabel, Label
 
 ICON_SIZE = 30
 REPEAT_MS = 150  # Qt may take a repeat for a new press, and a bare Space would press Next
@@ -29,7 +29,7 @@ _PURPOSES = {"hearing": "To hear you", "voice": "To speak", "agent": "To answer"
 
 
 class Step(Page):
-    def __init__(self, icon: str, title: str, lead: str, *items: Item) -> None:
+    def __init__(self, icon: str, title: str, lead: str, *items: LayoutItem) -> None:
         self.lead = prose(lead, "muted", "guideLead")
         named = row(Glyph(icon, "accent", ICON_SIZE), prose(title, "title", "guideTitle"), gap=12)
         super().__init__(title, column(named, self.lead, gap=10, margins=(0, 0, 0, 10)), *items, top=32)
@@ -172,7 +172,7 @@ class ReadyStep(Step):
         lines = [
             row(
                 column(
-                    Line(download.label, name="readyDownload"),
+                    ElidedLabel(download.label, name="readyDownload"),
                     Label(_PURPOSES[download.purpose], "small"),
                     gap=1,
                 ),

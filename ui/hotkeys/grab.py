@@ -10,8 +10,8 @@ from typing import Protocol
 
 from saywell.app.conversation.intents import Hotkey
 from saywell.app.settings.chord import Chord
-from saywell.ui.hotkeys import troubles
-from saywell.ui.hotkeys.report import Report
+from saywell.ui.hotkeys import messages
+from saywell.ui.hotkeys.reporter import HotkeyReporter
 
 GRAB_SECONDS = 0.25  # time enough for a healthy desktop, so that the keys work once `grab` returns
 CHECK_SECONDS = 40.0  # longer than the portal is given to start
@@ -19,7 +19,7 @@ CHECK_SECONDS = 40.0  # longer than the portal is given to start
 _log = logging.getLogger(__name__)
 
 
-class _Keys(Protocol):
+class _HotkeyBackend(Protocol):
     settled: threading.Event
     """Each key has been taken, refused, or put to the user."""
 
@@ -27,7 +27,7 @@ class _Keys(Protocol):
 
 
 class Grab:
-    def __init__(self, keys: _Keys | None, report: Report) -> None:
+    def __init__(self, keys: _HotkeyBackend | None, report: HotkeyReporter) -> None:
         self._keys, self._report = keys, report
 
     def close(self) -> None:
@@ -51,7 +51,7 @@ def grab(
     `named(hotkey, keys)` gives the keys as the desktop really bound them, where it is the one to choose.
     All three may come from any thread, even before this returns, and none comes after `close`.
     """
-    report = Report(pressed, trouble, named)
+    report = HotkeyReporter(pressed, trouble, named)
     keys = _take(bindings, report, may_ask=True)
     if keys:
         keys.settled.wait(GRAB_SECONDS)
@@ -64,15 +64,15 @@ def check(bindings: Mapping[Hotkey, Chord]) -> dict[Hotkey, str]:
     A running Saywell holds its keys as any other program does, so they would count as taken.
     """
     found: dict[Hotkey, str] = {}
-    report = Report(lambda hotkey, down: None, found.__setitem__, lambda hotkey, keys: None)
+    report = HotkeyReporter(lambda hotkey, down: None, found.__setitem__, lambda hotkey, keys: None)
     keys = _take(bindings, report, may_ask=False)
     with contextlib.closing(Grab(keys, report)):
         if keys and not keys.settled.wait(CHECK_SECONDS):
-            return dict.fromkeys(bindings, troubles.SILENT)
+            return dict.fromkeys(bindings, messages.SILENT)
         return {hotkey: found[hotkey] for hotkey in Hotkey if found.get(hotkey)}
 
 
-def _take(bindings: Mapping[Hotkey, Chord], report: Report, may_ask: bool) -> _Keys | None:
+def _take(bindings: Mapping[Hotkey, Chord], report: HotkeyReporter, may_ask: bool) -> _HotkeyBackend | None:
     if not (distinct := _distinct(bindings, report)):
         return None
     try:
@@ -80,11 +80,13 @@ def _take(bindings: Mapping[Hotkey, Chord], report: Report, may_ask: bool) -> _K
     except Exception:  # Saywell is still of use without its hotkeys
         _log.exception("The hotkeys failed")
         for hotkey in distinct:
-            report.trouble(hotkey, troubles.FAILED)
+            report.trouble(hotkey, messages.FAILED)
         return None
 
 
-def _ask_the_system(bindings: Mapping[Hotkey, Chord], report: Report, may_ask: bool) -> _Keys:
+def _ask_the_system(
+    bindings: Mapping[Hotkey, Chord], report: HotkeyReporter, may_ask: bool
+) -> _HotkeyBackend:
     if sys.platform == "win32":
         from saywell.ui.hotkeys.windows import WindowsKeys
 
@@ -103,10 +105,10 @@ def _ask_the_system(bindings: Mapping[Hotkey, Chord], report: Report, may_ask: b
     return X11Keys(bindings, report)
 
 
-def _distinct(bindings: Mapping[Hotkey, Chord], report: Report) -> dict[Hotkey, Chord]:
+def _distinct(bindings: Mapping[Hotkey, Chord], report: HotkeyReporter) -> dict[Hotkey, Chord]:
     """A chord that is bound twice goes to the hotkey that comes first, so talking always keeps its own."""
     owners: dict[Chord, Hotkey] = {}
     for hotkey in Hotkey:
         if (chord := bindings.get(hotkey)) and (first := owners.setdefault(chord, hotkey)) is not hotkey:
-            report.trouble(hotkey, troubles.bound_twice(hotkey, chord, first))
+            report.trouble(hotkey, messages.bound_twice(hotkey, chord, first))
     return {hotkey: chord for chord, hotkey in owners.items()}

@@ -10,9 +10,9 @@ from ctypes import c_int32, c_uint8, c_uint16, c_uint32, c_ulong, c_void_p, poin
 from saywell.app.conversation.intents import Hotkey
 from saywell.app.settings.chord import Chord, Modifier
 from saywell.app.system import apple
-from saywell.ui.hotkeys import troubles
-from saywell.ui.hotkeys.claims import Claims, Key, mask
-from saywell.ui.hotkeys.report import Report
+from saywell.ui.hotkeys import messages
+from saywell.ui.hotkeys.registry import KeyRegistry, NativeKey, mask
+from saywell.ui.hotkeys.reporter import HotkeyReporter
 
 # From HIToolbox's Events.h and CarbonEvents.h, and CarbonCore's UnicodeUtilities.h.
 _MASKS = {Modifier.SUPER: 1 << 8, Modifier.SHIFT: 1 << 9, Modifier.ALT: 1 << 11, Modifier.CTRL: 1 << 12}
@@ -72,34 +72,34 @@ def _carbon() -> ctypes.CDLL:
     return apple.framework("Carbon", _CARBON)
 
 
-class _Keyboard:
+class _CarbonKeyboard:
     def __init__(self) -> None:
-        self._references: dict[Key, c_void_p] = {}
+        self._references: dict[NativeKey, c_void_p] = {}
 
-    def find(self, chord: Chord) -> Key | None:
+    def find(self, chord: Chord) -> NativeKey | None:
         code = _FIXED_KEYS[chord.key] if chord.key in _FIXED_KEYS else _layout().get(chord.key)
-        return None if code is None else Key(code, mask(chord, _MASKS))
+        return None if code is None else NativeKey(code, mask(chord, _MASKS))
 
-    def take(self, key: Key) -> str:
+    def take(self, key: NativeKey) -> str:
         if key in _system_shortcuts():  # registering one succeeds all the same
-            return troubles.TAKEN_BY_MACOS
+            return messages.TAKEN_BY_MACOS
         carbon, reference = _carbon(), c_void_p()
         name, target = _HotKeyId(_SIGNATURE, key.modifiers | key.code), carbon.GetApplicationEventTarget()
         status = carbon.RegisterEventHotKey(
             key.code, key.modifiers, name, target, _EXCLUSIVE, pointer(reference)
         )
         if status:
-            return troubles.TAKEN if status == _EXISTS else f"was refused by macOS with error {status}"
+            return messages.TAKEN if status == _EXISTS else f"was refused by macOS with error {status}"
         self._references[key] = reference
         return ""
 
-    def give_back(self, key: Key) -> None:
+    def give_back(self, key: NativeKey) -> None:
         _carbon().UnregisterEventHotKey(self._references.pop(key))
 
 
 class MacKeys:
-    def __init__(self, bindings: Mapping[Hotkey, Chord], report: Report) -> None:
-        self._claims = Claims(bindings, _Keyboard(), report)
+    def __init__(self, bindings: Mapping[Hotkey, Chord], report: HotkeyReporter) -> None:
+        self._claims = KeyRegistry(bindings, _CarbonKeyboard(), report)
         # macOS keeps only the addresses of these two, so they must be removed before they are freed.
         self._handler = _Handler(self._handle)
         self._observer = _Observer(lambda *_: self._claims.renew())
@@ -138,7 +138,7 @@ class MacKeys:
         carbon.GetEventParameter(event, _DIRECT_OBJECT, _HOT_KEY_ID, None, size, None, pointer(name))
         if name.signature != _SIGNATURE:
             return _NOT_HANDLED
-        key = Key(name.id & ~_ANY_MODIFIER, name.id & _ANY_MODIFIER)
+        key = NativeKey(name.id & ~_ANY_MODIFIER, name.id & _ANY_MODIFIER)
         if carbon.GetEventKind(event) == _PRESSED:
             self._claims.press(key)
         else:
@@ -157,12 +157,12 @@ def _layout() -> dict[str, int]:
     if data := carbon.TISGetInputSourceProperty(source, layout_data):
         for modifiers in (0, _MASKS[Modifier.SHIFT]):  # AZERTY's digits need Shift
             for code in _TYPING_KEYS:
-                codes.setdefault(_typed_by(Key(code, modifiers), core.CFDataGetBytePtr(data)), code)
+                codes.setdefault(_typed_by(NativeKey(code, modifiers), core.CFDataGetBytePtr(data)), code)
     core.CFRelease(source)
     return codes
 
 
-def _typed_by(key: Key, layout: int) -> str:
+def _typed_by(key: NativeKey, layout: int) -> str:
     carbon, dead_keys, length, typed = _carbon(), c_uint32(), c_ulong(), (c_uint16 * 4)()
     carbon.UCKeyTranslate(
         layout, key.code, _ACTION_DISPLAY, key.modifiers >> 8, carbon.LMGetKbdType(), _NO_DEAD_KEYS,
@@ -171,12 +171,12 @@ def _typed_by(key: Key, layout: int) -> str:
     return "".join(map(chr, typed[: length.value]))
 
 
-def _system_shortcuts() -> set[Key]:
+def _system_shortcuts() -> set[NativeKey]:
     """Spotlight, screenshots, the input menu and the rest, as far as they are turned on."""
     copied = c_void_p()
     _carbon().CopySymbolicHotKeys(pointer(copied))
     return {
-        Key(shortcut["kHISymbolicHotKeyCode"], shortcut["kHISymbolicHotKeyModifiers"] & _ANY_MODIFIER)
+        NativeKey(shortcut["kHISymbolicHotKeyCode"], shortcut["kHISymbolicHotKeyModifiers"] & _ANY_MODIFIER)
         for shortcut in apple.consume(copied.value) or ()
         if shortcut.get("kHISymbolicHotKeyEnabled")
     }

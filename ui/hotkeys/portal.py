@@ -10,7 +10,7 @@ from dbus_fast import BusType, Message, Variant
 
 from saywell.app.system.dbus import Bus, BusError, OwnerChanged, Remote, connect
 from saywell.resources import APP_ID
-from saywell.ui.hotkeys import troubles
+from saywell.ui.hotkeys import messages
 
 GOODBYE_SECONDS = 0.5  # hanging up ends the session too, but perhaps after the next one wants its keys
 
@@ -27,17 +27,17 @@ _SESSION_TOKEN = "saywell"  # KDE files the keys under this where the portal kno
 _SUCCESS = 0
 
 
-class Unavailable(Exception):
+class PortalUnavailable(Exception):
     """There is no session now, though there may be later. The message is for the user."""
 
 
-class Session:
+class PortalSession:
     def __init__(self, bus: Bus, on_signal: Callable[[Message], None]) -> None:
         self._bus, self._on_signal = bus, on_signal
         self._portal = _PORTAL
         self._handle = ""
         self._tokens = (f"saywell{number}" for number in itertools.count())
-        self.refusal = troubles.NOT_GRANTED
+        self.refusal = messages.NOT_GRANTED
         """What to tell the user if the desktop says no."""
 
     async def open(self) -> None:
@@ -45,7 +45,7 @@ class Session:
         await self._bus.subscribe_to_owners(_PORTAL.service)
         await self._bus.subscribe_to_owners(_BACK_ENDS)
         if not (owner := await self._bus.owner(_PORTAL.service)):
-            raise Unavailable(troubles.NO_PORTAL)
+            raise PortalUnavailable(messages.NO_PORTAL)
         self._portal = replace(_PORTAL, service=owner)
         for interface in (_PORTAL.interface, _REQUEST, _SESSION):
             await self._bus.subscribe(sender=owner, interface=interface)
@@ -54,9 +54,9 @@ class Session:
         try:
             created = await self._request("CreateSession", "", session_handle_token=_SESSION_TOKEN)
         except BusError as cause:
-            raise Unavailable(self.refusal) from cause
+            raise PortalUnavailable(self.refusal) from cause
         if created is None:
-            raise Unavailable(self.refusal)
+            raise PortalUnavailable(self.refusal)
         self._handle = created["session_handle"].value
 
     async def bind(self, shortcuts: dict[str, dict[str, str]]) -> list[Any] | None:
@@ -83,7 +83,7 @@ class Session:
             await self._bus.call(replace(self._portal, interface=_REGISTRY), "Register", "sa{sv}", APP_ID, {})
         except BusError as error:
             if str(error) == "org.freedesktop.portal.Error.Failed":  # it found no desktop entry
-                self.refusal = troubles.NOT_INSTALLED
+                self.refusal = messages.NOT_INSTALLED
 
     async def _request(
         self, method: str, signature: str, *body: object, **options: str
@@ -102,26 +102,29 @@ class Session:
             if isinstance(signal, OwnerChanged):
                 # The portal does not say when a back end has died with our keys, nor which one had them.
                 if signal.service == _PORTAL.service or not signal.owner:
-                    raise Unavailable(troubles.WITHDRAWN)
+                    raise PortalUnavailable(messages.WITHDRAWN)
             elif signal.sender != self._portal.service:
                 continue
             elif signal.interface == _REQUEST:
                 return signal
             elif signal.interface == _SESSION and signal.path == self._handle:
-                raise Unavailable(troubles.WITHDRAWN)
+                raise PortalUnavailable(messages.WITHDRAWN)
             elif signal.interface == _PORTAL.interface and signal.body[0] == self._handle:
                 self._on_signal(signal)
 
 
 @contextlib.asynccontextmanager
-async def session(on_signal: Callable[[Message], None]) -> AsyncIterator[Session]:
+async def session(on_signal: Callable[[Message], None]) -> AsyncIterator[PortalSession]:
     """`on_signal` gets each Activated, Deactivated and ShortcutsChanged of this session."""
     try:
-        async with connect(BusType.SESSION) as bus, contextlib.aclosing(Session(bus, on_signal)) as opened:
+        async with (
+            connect(BusType.SESSION) as bus,
+            contextlib.aclosing(PortalSession(bus, on_signal)) as opened,
+        ):
             await opened.open()
             yield opened
     except BusError as cause:
-        raise Unavailable(troubles.NO_PORTAL) from cause
+        raise PortalUnavailable(messages.NO_PORTAL) from cause
 
 
 def _variants(texts: dict[str, str]) -> dict[str, Variant]:

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 
 from saywell.app.conversation.intents import Hotkey
 from saywell.app.settings.chord import Chord
-from saywell.ui.hotkeys import troubles
-from saywell.ui.hotkeys.report import Report
+from saywell.ui.hotkeys import messages
+from saywell.ui.hotkeys.reporter import HotkeyReporter
 
 CLOSE_SECONDS = 1.0  # a frozen desktop must not hold up rebinding or quitting
 
@@ -18,7 +18,7 @@ _log = logging.getLogger(__name__)
 class KeyThread(ABC):
     """It starts at once, so a subclass calls `__init__` last."""
 
-    def __init__(self, bindings: Mapping[Hotkey, Chord], report: Report) -> None:
+    def __init__(self, bindings: Mapping[Hotkey, Chord], report: HotkeyReporter) -> None:
         self._bindings, self._report = bindings, report
         self.settled = threading.Event()
         self._thread = threading.Thread(target=self._run, name="hotkeys", daemon=True)
@@ -45,6 +45,6 @@ class KeyThread(ABC):
             self._serve()
         except Exception:  # or the keys would die unseen, perhaps with the microphone open
             _log.exception("The hotkeys failed")
-            self._trouble_for_all(troubles.FAILED)
+            self._trouble_for_all(messages.FAILED)
         finally:
             self.settled.set()

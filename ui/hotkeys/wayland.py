@@ -13,8 +13,8 @@ from dbus_fast import Message
 
 from saywell.app.conversation.intents import Hotkey
 from saywell.app.settings.chord import Chord, Modifier
-from saywell.ui.hotkeys import portal, troubles
-from saywell.ui.hotkeys.report import Report
+from saywell.ui.hotkeys import messages, portal
+from saywell.ui.hotkeys.reporter import HotkeyReporter
 from saywell.ui.hotkeys.thread import KeyThread
 
 FIRST_RETRY_SECONDS = 0.5  # at login, and after a crash, the portal is back in a moment
@@ -29,7 +29,7 @@ _log = logging.getLogger(__name__)
 class WaylandKeys(KeyThread):
     """Unless it `may_ask` the user, it only finds out whether the portal would open a session."""
 
-    def __init__(self, bindings: Mapping[Hotkey, Chord], report: Report, may_ask: bool) -> None:
+    def __init__(self, bindings: Mapping[Hotkey, Chord], report: HotkeyReporter, may_ask: bool) -> None:
         self._may_ask = may_ask
         # Desktops keep the keys of an id that they know and ignore our wish, so a new chord gets a new id.
         self._hotkeys = {f"{hotkey}-{trigger(chord)}": hotkey for hotkey, chord in bindings.items()}
@@ -61,7 +61,7 @@ class WaylandKeys(KeyThread):
                     if self._may_ask:
                         await self._bind(session)
                     await session.listen()
-            except portal.Unavailable as why:
+            except portal.PortalUnavailable as why:
                 _log.debug("No session with the portal: %r", why.__cause__)
                 self._trouble_for_all(str(why))
                 self.settled.set()
@@ -70,11 +70,11 @@ class WaylandKeys(KeyThread):
             await asyncio.sleep(pause)
             pause = min(2 * pause, LAST_RETRY_SECONDS)
 
-    async def _bind(self, session: portal.Session) -> None:
+    async def _bind(self, session: portal.PortalSession) -> None:
         bound = await session.bind(
             {
                 name: {
-                    "description": troubles.PURPOSES[hotkey],
+                    "description": messages.PURPOSES[hotkey],
                     "preferred_trigger": trigger(self._bindings[hotkey]),
                 }
                 for name, hotkey in self._hotkeys.items()
@@ -86,7 +86,7 @@ class WaylandKeys(KeyThread):
             return
         self._describe(bound)
         for name in self._hotkeys.keys() - {name for name, _ in bound}:
-            self._report.trouble(self._hotkeys[name], troubles.unassigned(self._hotkeys[name]))
+            self._report.trouble(self._hotkeys[name], messages.unassigned(self._hotkeys[name]))
 
     def _handle(self, signal: Message) -> None:
         if signal.member == "ShortcutsChanged":
@@ -110,7 +110,7 @@ class WaylandKeys(KeyThread):
         for name, details in shortcuts:
             if hotkey := self._hotkeys.get(name):
                 keys = details["trigger_description"].value if "trigger_description" in details else ""
-                self._report.trouble(hotkey, troubles.unassigned(hotkey) if describes and not keys else "")
+                self._report.trouble(hotkey, messages.unassigned(hotkey) if describes and not keys else "")
                 if keys:
                     self._report.name(hotkey, key_caps(keys))
 

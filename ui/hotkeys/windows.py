@@ -8,9 +8,9 @@ from ctypes import wintypes
 
 from saywell.app.conversation.intents import Hotkey
 from saywell.app.settings.chord import Chord, Modifier
-from saywell.ui.hotkeys import troubles
-from saywell.ui.hotkeys.claims import RETRY_SECONDS, Claims, Key, mask
-from saywell.ui.hotkeys.report import Report
+from saywell.ui.hotkeys import messages
+from saywell.ui.hotkeys.registry import RETRY_SECONDS, KeyRegistry, NativeKey, mask
+from saywell.ui.hotkeys.reporter import HotkeyReporter
 from saywell.ui.hotkeys.thread import KeyThread
 
 RELEASE_POLL_SECONDS = 0.015  # one tick of the system's timer, and well within the gap of a double tap
@@ -42,25 +42,25 @@ def _user32() -> ctypes.CDLL:
     return user32
 
 
-def _hotkey_id(key: Key) -> int:
+def _hotkey_id(key: NativeKey) -> int:
     return key.modifiers << 8 | key.code
 
 
-class _Keyboard:
+class _WindowsKeyboard:
     def __init__(self, user32: ctypes.CDLL) -> None:
         self._user32 = user32
 
-    def find(self, chord: Chord) -> Key | None:
+    def find(self, chord: Chord) -> NativeKey | None:
         code = self._virtual_key(chord)
-        return Key(code, mask(chord, _MASKS)) if code else None
+        return NativeKey(code, mask(chord, _MASKS)) if code else None
 
-    def take(self, key: Key) -> str:
+    def take(self, key: NativeKey) -> str:
         if character := self._typed_by(key):
             return f"types {character} on one of your keyboard layouts"
         taken = self._user32.RegisterHotKey(None, _hotkey_id(key), key.modifiers | _MOD_NOREPEAT, key.code)
-        return "" if taken else troubles.TAKEN
+        return "" if taken else messages.TAKEN
 
-    def give_back(self, key: Key) -> None:
+    def give_back(self, key: NativeKey) -> None:
         self._user32.UnregisterHotKey(None, _hotkey_id(key))
 
     def _virtual_key(self, chord: Chord) -> int | None:
@@ -73,7 +73,7 @@ class _Keyboard:
         scanned: int = self._user32.VkKeyScanW(chord.key)
         return None if scanned == -1 else scanned & 0xFF
 
-    def _typed_by(self, key: Key) -> str:
+    def _typed_by(self, key: NativeKey) -> str:
         """Windows takes AltGr for Ctrl+Alt, so Ctrl+Alt+Shift+L would rob a Polish keyboard of its Ł."""
         shift = key.modifiers & _MASKS[Modifier.SHIFT]
         if key.modifiers - shift != _ALT_GR:
@@ -96,7 +96,7 @@ class _Keyboard:
 class WindowsKeys(KeyThread):
     """A hotkey without a window belongs to the thread that registered it, and comes to its queue."""
 
-    def __init__(self, bindings: Mapping[Hotkey, Chord], report: Report) -> None:
+    def __init__(self, bindings: Mapping[Hotkey, Chord], report: HotkeyReporter) -> None:
         self._user32 = _user32()
         self._closing = threading.Event()
         super().__init__(bindings, report)
@@ -109,7 +109,7 @@ class WindowsKeys(KeyThread):
             self._user32.PostThreadMessageW(self._thread.native_id, _WM_NULL, *nothing)
 
     def _serve(self) -> None:
-        claims = Claims(self._bindings, _Keyboard(self._user32), self._report)
+        claims = KeyRegistry(self._bindings, _WindowsKeyboard(self._user32), self._report)
         try:
             claims.renew()
             self.settled.set()
@@ -117,7 +117,7 @@ class WindowsKeys(KeyThread):
         finally:
             claims.give_back()
 
-    def _read_until_closed(self, claims: Claims) -> None:
+    def _read_until_closed(self, claims: KeyRegistry) -> None:
         while True:
             for key in self._presses():
                 claims.press(key)
@@ -134,12 +134,12 @@ class WindowsKeys(KeyThread):
                 self._wait(RETRY_SECONDS)
                 claims.renew()
 
-    def _presses(self) -> Iterator[Key]:
+    def _presses(self) -> Iterator[NativeKey]:
         message = wintypes.MSG()
         while self._user32.PeekMessageW(ctypes.pointer(message), None, 0, 0, _PM_REMOVE):
             if message.message == _WM_HOTKEY:
                 modifiers, code = divmod(message.wParam, 1 << 8)
-                yield Key(code, modifiers)
+                yield NativeKey(code, modifiers)
 
     def _wait(self, seconds: float | None) -> None:
         milliseconds = wintypes.DWORD(_INFINITE if seconds is None else round(seconds * 1000))

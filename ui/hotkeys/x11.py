@@ -12,9 +12,9 @@ from Xlib.display import Display
 
 from saywell.app.conversation.intents import Hotkey
 from saywell.app.settings.chord import Chord, Modifier
-from saywell.ui.hotkeys import troubles
-from saywell.ui.hotkeys.claims import RETRY_SECONDS, Claims, Key, mask
-from saywell.ui.hotkeys.report import Report
+from saywell.ui.hotkeys import messages
+from saywell.ui.hotkeys.registry import RETRY_SECONDS, KeyRegistry, NativeKey, mask
+from saywell.ui.hotkeys.reporter import HotkeyReporter
 from saywell.ui.hotkeys.thread import KeyThread
 
 HELD_CHECK_SECONDS = 0.25  # a locked screen can swallow the release; asked only while a key is down
@@ -31,17 +31,17 @@ _EVDEV_CODES = {f"f{number}": 178 + number for number in range(13, 25)}
 _DISCONNECTED = (error.ConnectionClosedError, OSError)
 
 
-class _Keyboard:
+class _X11Keyboard:
     def __init__(self, display: Any) -> None:
         self._display, self._root = display, display.screen().root
         self.locks = self.read_locks()
 
-    def find(self, chord: Chord) -> Key | None:
+    def find(self, chord: Chord) -> NativeKey | None:
         code = self._display.keysym_to_keycode(XK.string_to_keysym(chord.keysym))
         code = code or _EVDEV_CODES.get(chord.key)
-        return Key(code, mask(chord, _MASKS)) if code else None
+        return NativeKey(code, mask(chord, _MASKS)) if code else None
 
-    def take(self, key: Key) -> str:
+    def take(self, key: NativeKey) -> str:
         taken = error.CatchError(error.BadAccess)
         for locks in self.locks:
             modifiers = key.modifiers | locks
@@ -49,10 +49,10 @@ class _Keyboard:
         self._display.sync()
         if taken.get_error():
             self.give_back(key)
-            return troubles.TAKEN
+            return messages.TAKEN
         return ""
 
-    def give_back(self, key: Key) -> None:
+    def give_back(self, key: NativeKey) -> None:
         for locks in self.locks:
             self._root.ungrab_key(key.code, key.modifiers | locks)
         self._display.sync()
@@ -71,7 +71,7 @@ class _Keyboard:
 
 
 class X11Keys(KeyThread):
-    def __init__(self, bindings: Mapping[Hotkey, Chord], report: Report) -> None:
+    def __init__(self, bindings: Mapping[Hotkey, Chord], report: HotkeyReporter) -> None:
         self._closing, self._closer = socket.socketpair()
         super().__init__(bindings, report)
 
@@ -83,19 +83,19 @@ class X11Keys(KeyThread):
             try:
                 self._display = Display()
             except (error.DisplayError, *_DISCONNECTED):
-                self._trouble_for_all(troubles.NO_DISPLAY)
+                self._trouble_for_all(messages.NO_DISPLAY)
                 return
             try:
                 self._hold_keys()
             except _DISCONNECTED:
-                self._trouble_for_all(troubles.LOST_DISPLAY)
+                self._trouble_for_all(messages.LOST_DISPLAY)
             finally:
                 with contextlib.suppress(*_DISCONNECTED):
                     self._display.close()
 
     def _hold_keys(self) -> None:
-        self._keyboard = _Keyboard(self._display)
-        self._claims = Claims(self._bindings, self._keyboard, self._report)
+        self._keyboard = _X11Keyboard(self._display)
+        self._claims = KeyRegistry(self._bindings, self._keyboard, self._report)
         # A chord that was just recorded in the settings may still be down, and about to repeat.
         for code in self._keyboard.down():
             self._claims.ignore_until_released(code)
@@ -130,7 +130,7 @@ class X11Keys(KeyThread):
 
     def _handle(self, event: Any) -> None:
         if event.type == X.KeyPress:
-            self._claims.press(Key(event.detail, event.state & _ANY_MODIFIER))
+            self._claims.press(NativeKey(event.detail, event.state & _ANY_MODIFIER))
         elif event.type == X.KeyRelease:
             self._claims.release(event.detail)
         elif event.type == X.MappingNotify and event.request != X.MappingPointer:

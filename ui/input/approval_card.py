@@ -12,10 +12,10 @@ from saywell.app.conversation.turns import Approval
 from saywell.ui import wording
 from saywell.ui.widgets.boxes import column, named, row, stack
 from saywell.ui.widgets.buttons import Button
-from saywell.ui.widgets.diff import Diff
+from saywell.ui.widgets.diff import DiffText
 from saywell.ui.widgets.icons import Glyph
-from saywell.ui.widgets.text import Label, Line, LongText
-from saywell.ui.window.actions import Action, native
+from saywell.ui.widgets.text import ElidedLabel, Label, LongText
+from saywell.ui.window.actions import MenuAction, native
 
 ARMING_MS = 500  # the second half of a double click must not approve the request that comes next
 NAME_CHARACTERS = 60  # in the title; the box below has the tool's whole name
@@ -29,14 +29,14 @@ class ApprovalCard(QFrame):
         self._emit = emit
         self._approval: Approval | None = None
         named(self, "approval", "Approval")
-        self._title = Line(look="strong", name="approvalTitle")
+        self._title = ElidedLabel(look="strong", name="approvalTitle")
         self._more = Label(look="caption", name="approvalMore", tone="warning")
         # Two boxes, so that neither long arguments nor a long diff can push the other out of sight.
         self._call = self._build_box("approvalCall", "What would run", LINES)
         self._diff = self._build_box("approvalDiff", "What would change", DIFF_LINES)
-        self._hint = Line(look="small", name="approvalHint")
-        self.deny = self._build_button("deny", Action.DENY, Verdict.DENIED, "outline")
-        self.approve = self._build_button("approve", Action.APPROVE, Verdict.APPROVED, "primary")
+        self._hint = ElidedLabel(look="small", name="approvalHint")
+        self.deny = self._build_button("deny", MenuAction.DENY, Verdict.DENIED, "outline")
+        self.approve = self._build_button("approve", MenuAction.APPROVE, Verdict.APPROVED, "primary")
         self._granting = (
             Button(
                 "alwaysAllow",
@@ -78,7 +78,7 @@ class ApprovalCard(QFrame):
             f"{tool}\n{wording.revealed(wording.arguments(call.arguments))}".removesuffix("\n")
         )
         self._diff.setVisible(bool(call.diff))
-        self._diff.show_text([Diff(wording.revealed(call.diff.removesuffix("\n")))])
+        self._diff.show_text([DiffText(wording.revealed(call.diff.removesuffix("\n")))])
         self._call.verticalScrollBar().setValue(0)
         self._diff.verticalScrollBar().setValue(0)
         self._point_out_more()
@@ -90,7 +90,7 @@ class ApprovalCard(QFrame):
     def set_narrow(self, narrow: bool) -> None:
         stack(self._foot, narrow)
 
-    def _build_button(self, name: str, action: Action, verdict: Verdict, look: str) -> Button:
+    def _build_button(self, name: str, action: MenuAction, verdict: Verdict, look: str) -> Button:
         return Button(name, action.label, lambda: self._decide(verdict), look=look, keys=native(action.keys))
 
     def _build_box(self, name: str, label: str, lines: int) -> LongText:

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QFrame
 
 from saywell.ui.widgets.boxes import column, hanging, named
 from saywell.ui.widgets.icons import Glyph
-from saywell.ui.widgets.text import Line, Text
+from saywell.ui.widgets.text import ElidedLabel, WrappedText
 
 HINT = "What you say or type next answers this, and goes only to the program that asked."
 
@@ -14,8 +14,8 @@ class AskBar(QFrame):
         super().__init__()
         named(self, "query", "Another program's question")
         self.setProperty("look", "ambient")
-        self._question = Line(look="caption", name="queryText", tone="ambient")
-        hint = Text("queryHint", "Where your answer goes", "small", HINT)
+        self._question = ElidedLabel(look="caption", name="queryText", tone="ambient")
+        hint = WrappedText("queryHint", "Where your answer goes", "small", HINT)
         box = hanging(Glyph("question", "ambient"), margins=(14, 7, 14, 5))
         box.addLayout(column(self._question, hint, gap=2))
         self.setLayout(box)

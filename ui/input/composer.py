@@ -20,7 +20,7 @@ _PAGING = {
 }
 
 
-class _Box(QPlainTextEdit):
+class _TextBox(QPlainTextEdit):
     entered = Signal(bool)  # whether Ctrl was held
     paged = Signal(QAbstractSlider.SliderAction)
 
@@ -68,7 +68,7 @@ class Composer(QFrame):
         self._written = ""
         self._draft: int | None = None  # the number of the one that it shows
         self.setObjectName("composer")
-        self.box = _Box()
+        self.box = _TextBox()
         self.box.entered.connect(self._send)
         self.box.document().contentsChange.connect(self._edited)
         self.box.installEventFilter(self)

@@ -9,18 +9,18 @@ from saywell.app.conversation.updates import Playback
 from saywell.ui.input.voice_panel import VoicePanel
 from saywell.ui.widgets.boxes import named, row
 from saywell.ui.widgets.buttons import Button
-from saywell.ui.window.actions import Action, Actions
+from saywell.ui.window.actions import MenuAction, MenuActions
 
 SPEED_PADDING = 38  # around the widest figure, for the icon and the button's edges
 
 
 class PlaybackControls(QFrame):
-    def __init__(self, emit: Callable[[Intent], None], keyboard: Actions) -> None:
+    def __init__(self, emit: Callable[[Intent], None], keyboard: MenuActions) -> None:
         super().__init__()
         named(self, "playback", "Playback")
         self._back, self._pause, self._skip = (
             keyboard.button(action, action.name.lower(), icon=action.name.lower(), look="compact")
-            for action in (Action.BACK, Action.PAUSE, Action.SKIP)
+            for action in (MenuAction.BACK, MenuAction.PAUSE, MenuAction.SKIP)
         )
         self._voice = Button("tune", "Speed, volume and voice", icon="sliders", look="compact")
         self._voice.setFixedWidth(self.fontMetrics().horizontalAdvance("0.0×") + SPEED_PADDING)
@@ -29,8 +29,8 @@ class PlaybackControls(QFrame):
         self.voice_panel.speed.shown.connect(
             lambda text: self._voice.relabel(self._voice.accessibleName(), text)
         )
-        keyboard.bind(Action.FASTER, lambda: self.voice_panel.speed.nudge(1))
-        keyboard.bind(Action.SLOWER, lambda: self.voice_panel.speed.nudge(-1))
+        keyboard.bind(MenuAction.FASTER, lambda: self.voice_panel.speed.nudge(1))
+        keyboard.bind(MenuAction.SLOWER, lambda: self.voice_panel.speed.nudge(-1))
         self.setLayout(row(self._back, self._pause, self._skip, self._voice, gap=0))
 
     def show_playback(self, playback: Playback | None) -> None:

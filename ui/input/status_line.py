@@ -13,8 +13,8 @@ from saywell.ui.input.playback_controls import PlaybackControls
 from saywell.ui.theme import colors
 from saywell.ui.widgets.boxes import named, restyle, row
 from saywell.ui.widgets.icons import Glyph
-from saywell.ui.widgets.text import Label, Line
-from saywell.ui.window.actions import Action, Actions
+from saywell.ui.widgets.text import ElidedLabel, Label
+from saywell.ui.window.actions import MenuAction, MenuActions
 
 BARS = 10
 BAR_PITCH = 5
@@ -22,7 +22,7 @@ BAR_PITCH = 5
 _TONES = {Activity.IDLE: "muted", Activity.ASKING: "warning"}
 
 
-class Meter(QWidget):
+class LevelMeter(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.lit = 0
@@ -47,22 +47,22 @@ class Meter(QWidget):
 
 
 class StatusLine(QFrame):
-    def __init__(self, emit: Callable[[Intent], None], keyboard: Actions) -> None:
+    def __init__(self, emit: Callable[[Intent], None], keyboard: MenuActions) -> None:
         super().__init__()
         self._dot = Glyph("dot")
-        self._activity = Line(look="caption", name="status")
+        self._activity = ElidedLabel(look="caption", name="status")
         self._glyph = Glyph("microphone-off")
         self._microphone = Label(look="small", name="microphone")
-        self.meter = Meter()
+        self.meter = LevelMeter()
         self.playback = PlaybackControls(emit, keyboard)
-        self._stop = keyboard.button(Action.STOP, "stop", icon="stop", look="strong", bare=False)
+        self._stop = keyboard.button(MenuAction.STOP, "stop", icon="stop", look="strong", bare=False)
         microphone = row(self.meter, self._glyph, self._microphone, gap=5, margins=(0, 0, 6, 0))
         controls = row(self.playback, self._stop, gap=0)
         self.setLayout(row(self._dot, self._activity, microphone, controls, gap=6, margins=(9, 0, 4, 0)))
 
     def set_narrow(self, narrow: bool) -> None:
         self._microphone.setVisible(not narrow)
-        self._stop.relabel(Action.STOP.label, "" if narrow else None)
+        self._stop.relabel(MenuAction.STOP.label, "" if narrow else None)
 
     def show_status(self, status: Status) -> None:
         tone = "muted" if wording.is_paused(status) else _TONES.get(status.activity, "accent")

@@ -18,7 +18,7 @@ ECHO_MS = 1500  # until then, a value that comes back may be older than the one 
 LABEL_CHARACTERS = 60
 
 
-class Dial(QFrame):
+class ThrottledSlider(QFrame):
     """A slider whose changes are passed on a few times a second, and always the last."""
 
     turned = Signal(float)
@@ -77,8 +77,8 @@ class VoicePanel(QFrame):
         self._opener = opener
         named(self, "voicePanel", "Speed, volume and voice")
         self.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)  # or a click on its button would open it again
-        self.speed = Dial("Speed", (SLOWEST, FASTEST), 0.1, lambda speed: f"{speed:.1f}×")
-        self._volume = Dial("Volume", (0, 1), 0.05, lambda volume: f"{volume:.0%}")
+        self.speed = ThrottledSlider("Speed", (SLOWEST, FASTEST), 0.1, lambda speed: f"{speed:.1f}×")
+        self._volume = ThrottledSlider("Volume", (0, 1), 0.05, lambda volume: f"{volume:.0%}")
         self.speed.turned.connect(lambda speed: emit(Tune(speed=speed)))
         self._volume.turned.connect(lambda volume: emit(Tune(volume=volume)))
         self._voices = named(QComboBox(), "voice", "Voice")

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QFrame
 
 from saywell.app.conversation.intents import Discard, Intent, Resume, StopAndSend
 from saywell.app.conversation.updates import Status, Waiting
-from saywell.ui.widgets.boxes import Shelf, column, discard, frame, named, row
+from saywell.ui.widgets.boxes import ScrollColumn, column, discard, frame, named, row
 from saywell.ui.widgets.buttons import Button
 from saywell.ui.widgets.icons import Glyph
-from saywell.ui.widgets.text import Label, Line
+from saywell.ui.widgets.text import ElidedLabel, Label
 
 TALLEST = 100  # three and a half rows, which shows that it scrolls
 MOST_ROWS = 50  # the count covers the rest
@@ -23,7 +23,7 @@ class WaitingBar(QFrame):
         self._rows: dict[Waiting, QFrame] = {}
         named(self, "waiting", "Waiting utterances")
         self.setProperty("look", "sunken")
-        self._count = Line(look="caption", name="waitingCount")
+        self._count = ElidedLabel(look="caption", name="waitingCount")
         self._resume = Button(
             "resume", "Resume", lambda: emit(Resume()), look="strong", tip="Send what is held"
         )
@@ -35,7 +35,7 @@ class WaitingBar(QFrame):
             tip="Replace the running turn with what you said last",
         )
         everything = Button("discard", "Discard", lambda: emit(Discard()), tip="Withdraw all of these")
-        self._shelf = Shelf("Waiting words", gap=0, tallest=TALLEST)
+        self._shelf = ScrollColumn("Waiting words", gap=0, tallest=TALLEST)
         head = row(Glyph("clock"), self._count, row(self._resume, self._stop_and_send, everything, gap=0))
         self.setLayout(column(head, self._shelf, gap=0, margins=(14, 5, 6, 5)))
         self.hide()
@@ -62,7 +62,7 @@ class WaitingBar(QFrame):
             self._stop_and_send.click()
 
     def _build_row(self, waiting: Waiting) -> QFrame:
-        words = Line(waiting.words or "…", name="waitingWords")
+        words = ElidedLabel(waiting.words or "…", name="waitingWords")
         drop = functools.partial(self._emit, Discard(waiting.turn))
         mark = Label("Held", "small")
         made = frame(

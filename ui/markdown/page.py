@@ -7,21 +7,21 @@ from PySide6.QtCore import QRectF, QSize, Qt, QTimer, QUrl
 from PySide6.QtGui import QColor, QDesktopServices, QPainter, QPaintEvent
 
 from saywell.ui.markdown.inline import may_open
-from saywell.ui.markdown.writer import CODE_HEAD, CODE_PADDING, INDENT, Ornament, Writer
+from saywell.ui.markdown.writer import CODE_HEAD, CODE_PADDING, INDENT, Decoration, DocumentWriter
 from saywell.ui.theme import SMALL_SCALE, colors
 from saywell.ui.widgets.boxes import discard
 from saywell.ui.widgets.buttons import CopyButton
-from saywell.ui.widgets.text import Sheet
+from saywell.ui.widgets.text import TextView
 
 
-class Page(Sheet):
+class ResponsePage(TextView):
     def __init__(self, code: Callable[[int, int], str]) -> None:
         """`code` gives the text of a piece's nth code block."""
         super().__init__("response", "Response")
         self.setTabStopDistance(INDENT)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)  # for a wide table
         self.horizontalScrollBar().rangeChanged.connect(self.updateGeometry)
-        self.writer = Writer(self.document())
+        self.writer = DocumentWriter(self.document())
         self._code = code
         self._buttons: dict[tuple[int, int], CopyButton] = {}
         self._placer = QTimer(self, singleShot=True, interval=0)
@@ -44,7 +44,7 @@ class Page(Sheet):
         if self.writer.ornaments or self._buttons:
             self._placer.start()
 
-    def _place_of(self, ornament: Ornament) -> QRectF:
+    def _place_of(self, ornament: Decoration) -> QRectF:
         layout = self.document().documentLayout()
         top = layout.blockBoundingRect(self.document().findBlock(ornament.first)).top()
         bottom = layout.blockBoundingRect(self.document().findBlock(ornament.last)).bottom()
@@ -52,7 +52,7 @@ class Page(Sheet):
         place.translate(-self.horizontalScrollBar().value(), 0)
         return place.adjusted(0, -CODE_HEAD, 0, CODE_PADDING) if ornament.kind == "code" else place
 
-    def _paint(self, painter: QPainter, ornament: Ornament, place: QRectF) -> None:
+    def _paint(self, painter: QPainter, ornament: Decoration, place: QRectF) -> None:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(colors().strong_line))
         if ornament.kind == "quote":

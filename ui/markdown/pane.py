@@ -9,11 +9,11 @@ from PySide6.QtCore import QEvent, QTimer, Signal
 from PySide6.QtWidgets import QFrame
 
 from saywell.app.conversation.updates import Playback
-from saywell.ui.markdown.page import Page
-from saywell.ui.markdown.pieces import PIECE_CHARACTERS, Piece, Splitter, code_block
+from saywell.ui.markdown.page import ResponsePage
+from saywell.ui.markdown.pieces import PIECE_CHARACTERS, MarkdownPiece, MarkdownSplitter, code_block
 from saywell.ui.markdown.weight import PART_WEIGHT, weight
 from saywell.ui.theme import colors
-from saywell.ui.timeline.sentence_finder import Bookmark, as_shown
+from saywell.ui.timeline.sentence_finder import SentenceFinder, as_shown
 from saywell.ui.widgets.boxes import column, frame, row
 from saywell.ui.widgets.buttons import Button
 from saywell.ui.widgets.text import Label
@@ -30,10 +30,10 @@ class ResponsePane(QFrame):
         self._colors = colors()
         self._text = ""
         self._following = False
-        self._reading: tuple[Playback, Bookmark] | None = None
+        self._reading: tuple[Playback, SentenceFinder] | None = None
         self._turn_to_mark = False
         pane = weakref.proxy(self)  # a cycle would keep each old response until the next full collection
-        self.page = Page(lambda piece, ordinal: pane._code(piece, ordinal))
+        self.page = ResponsePage(lambda piece, ordinal: pane._code(piece, ordinal))
         self._place = Label(look="small", name="part")
         self._earlier = Button("earlierPart", "Earlier part", lambda: self._turn(-1), icon="left", bare=True)
         self._later = Button("laterPart", "Later part", lambda: self._turn(1), icon="right", bare=True)
@@ -61,7 +61,7 @@ class ResponsePane(QFrame):
         self._text = text
         self._step()
 
-    def mark(self, playback: Playback, bookmark: Bookmark, turn_pages: bool) -> None:
+    def mark(self, playback: Playback, bookmark: SentenceFinder, turn_pages: bool) -> None:
         """Highlight the sentence that is being read, as soon as it is drawn."""
         if (playback, bookmark) != self._reading:
             self._reading, self._turn_to_mark = (playback, bookmark), turn_pages
@@ -79,7 +79,7 @@ class ResponsePane(QFrame):
         super().changeEvent(event)
 
     def _restart(self) -> None:
-        self._splitter = Splitter()
+        self._splitter = MarkdownSplitter()
         self._starts = [0]  # the first piece of each part
         self._last_part_weight = 0
         self._open_part(0)
@@ -138,7 +138,7 @@ class ResponsePane(QFrame):
         return self._next_piece < end
 
     @property
-    def _pieces(self) -> list[Piece]:
+    def _pieces(self) -> list[MarkdownPiece]:
         return [*self._splitter.settled, self._splitter.tail]
 
     def _find_mark(self) -> None:

@@ -19,7 +19,7 @@ _CODE = ("fence", "code_block")
 
 
 @dataclass(frozen=True, slots=True)
-class Piece:
+class MarkdownPiece:
     source: str
     continues: bool = False  # its first block is the rest of one that was too long for a piece
     reopened: bool = False  # it begins by repeating that block's fence or table head
@@ -28,10 +28,10 @@ class Piece:
         return parse(self.source)
 
 
-class Splitter:
+class MarkdownSplitter:
     def __init__(self) -> None:
-        self.settled: list[Piece] = []  # no further text can change these
-        self.tail = Piece("")
+        self.settled: list[MarkdownPiece] = []  # no further text can change these
+        self.tail = MarkdownPiece("")
         self.offset = 0  # how much of the text is settled
         self._reopening = ""  # the fence or table head that the tail is in the middle of
 
@@ -52,13 +52,13 @@ class Splitter:
             self.tail = replace(self.tail, source=source)
             return False
         self.settled.append(replace(self.tail, source=source[:cut]))
-        self.tail = Piece(reopening + source[cut:], continues, bool(reopening))
+        self.tail = MarkdownPiece(reopening + source[cut:], continues, bool(reopening))
         self.offset += cut - start
         self._reopening = reopening
         return full
 
 
-def code_block(pieces: Sequence[Piece], index: int, ordinal: int) -> str:
+def code_block(pieces: Sequence[MarkdownPiece], index: int, ordinal: int) -> str:
     """The whole of a piece's nth code block, with its parts in the pieces before and after."""
     while ordinal == 0 and _continues_code(pieces, index):
         index -= 1
@@ -72,11 +72,11 @@ def code_block(pieces: Sequence[Piece], index: int, ordinal: int) -> str:
     return "".join(parts).removesuffix("\n")
 
 
-def _code_in(piece: Piece) -> list[str]:
+def _code_in(piece: MarkdownPiece) -> list[str]:
     return [token.content for token in parse_blocks(piece.source) if token.type in _CODE]
 
 
-def _continues_code(pieces: Sequence[Piece], index: int) -> bool:
+def _continues_code(pieces: Sequence[MarkdownPiece], index: int) -> bool:
     if not (0 < index < len(pieces) and pieces[index].continues):
         return False
     before, after = (_leaves(parse_blocks(piece.source)) for piece in pieces[index - 1 : index + 1])

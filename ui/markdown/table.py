@@ -33,31 +33,31 @@ _ALIGNMENTS = {
 
 
 @dataclass(frozen=True, slots=True)
-class Cell:
+class TableCell:
     words: Token
     alignment: Qt.AlignmentFlag
 
 
-Rows = list[list[Cell]]
+TableRows = list[list[TableCell]]
 
 
-def take_rows(tokens: Iterator[Token]) -> Rows:
+def take_rows(tokens: Iterator[Token]) -> TableRows:
     """Consumes the tokens up to the table's end."""
-    rows: Rows = []
+    rows: TableRows = []
     for token in itertools.takewhile(lambda token: token.type != "table_close", tokens):
         if token.type == "tr_open":
             rows.append([])
         elif token.type in ("th_open", "td_open"):
             alignment = _ALIGNMENTS.get(str(token.attrs.get("style")), Qt.AlignmentFlag.AlignLeft)
-            rows[-1].append(Cell(next(tokens), alignment))
+            rows[-1].append(TableCell(next(tokens), alignment))
     return rows
 
 
-def fits(rows: Rows) -> bool:
+def fits(rows: TableRows) -> bool:
     return len(rows[0]) <= MOST_COLUMNS and len(rows) * len(rows[0]) <= MOST_CELLS
 
 
-def insert_table(cursor: QTextCursor, rows: Rows, left: int, top: int) -> None:
+def insert_table(cursor: QTextCursor, rows: TableRows, left: int, top: int) -> None:
     short = [
         all(len(cell.words.content) <= SHORT_CHARACTERS for cell in cells)
         for cells in zip(*rows, strict=True)

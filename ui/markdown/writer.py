@@ -14,8 +14,8 @@ from PySide6.QtGui import (
 )
 
 from saywell.ui.markdown.inline import LINE_BREAK, toned, write_inline
-from saywell.ui.markdown.pieces import Piece
-from saywell.ui.markdown.table import Rows, fits, insert_table, take_rows
+from saywell.ui.markdown.pieces import MarkdownPiece
+from saywell.ui.markdown.table import TableRows, fits, insert_table, take_rows
 from saywell.ui.theme import code_font, paragraph
 from saywell.ui.wording import BOXES
 
@@ -32,7 +32,7 @@ _HEADING_SCALES = {"h1": 1.35, "h2": 1.2, "h3": 1.07}
 
 
 @dataclass(frozen=True, slots=True)
-class Ornament:
+class Decoration:
     """What a text document cannot draw, for the pane to paint behind the blocks at these positions."""
 
     kind: Literal["code", "quote", "rule"]
@@ -44,21 +44,21 @@ class Ornament:
 
 
 @dataclass(frozen=True, slots=True)
-class _End:
+class _DocumentEnd:
     """How the document ends."""
 
     position: int = 0
     vacant: bool = True  # the block that every document starts with is still unused
     padding: int = 0  # of a code box, which the next block must clear
     in_list: bool = False
-    ornaments: tuple[Ornament, ...] = ()
+    ornaments: tuple[Decoration, ...] = ()
 
 
-class Writer:
+class DocumentWriter:
     def __init__(self, document: QTextDocument) -> None:
         self._document = document
         self._cursor = QTextCursor(document)
-        self._settled = self._end = _End()
+        self._settled = self._end = _DocumentEnd()
         self._settled_block = QTextBlockFormat()
         self._containers: list[Token] = []
         self._marker = ""
@@ -67,7 +67,7 @@ class Writer:
         self.positions: dict[int, int] = {}  # where each piece begins
 
     @property
-    def ornaments(self) -> tuple[Ornament, ...]:
+    def ornaments(self) -> tuple[Decoration, ...]:
         return self._end.ornaments
 
     @property
@@ -76,11 +76,11 @@ class Writer:
         return self._end.padding
 
     def clear(self) -> None:
-        self._settled, self._settled_block = _End(), QTextBlockFormat()
+        self._settled, self._settled_block = _DocumentEnd(), QTextBlockFormat()
         self.positions = {}
         self.write([], 0, None)
 
-    def write(self, settled: list[Piece], first_index: int, tail: Piece | None) -> None:
+    def write(self, settled: list[MarkdownPiece], first_index: int, tail: MarkdownPiece | None) -> None:
         """Replace the last tail with these pieces. Only a tail can be replaced in its turn."""
         self._cursor.beginEditBlock()
         self._remove_tail()
@@ -103,7 +103,7 @@ class Writer:
         if self._end.vacant:
             self._set_top_margin(0)
 
-    def _write_piece(self, piece: Piece, index: int) -> None:
+    def _write_piece(self, piece: MarkdownPiece, index: int) -> None:
         self._containers, self._marker = [], ""
         self._continuing, self._repeating = piece.continues, piece.reopened
         self.positions[index] = self._cursor.position()
@@ -125,7 +125,7 @@ class Writer:
                 case "blockquote_close":
                     self._containers.pop()
                     if (first := quotes.pop()) <= self._cursor.position():
-                        self._adorn(Ornament("quote", first, self._cursor.position(), self._left))
+                        self._adorn(Decoration("quote", first, self._cursor.position(), self._left))
                 case "bullet_list_close" | "ordered_list_close":
                     self._containers.pop()
                 case "paragraph_open" | "heading_open":
@@ -138,7 +138,7 @@ class Writer:
                     self._place_marker()
                     self._begin_block(ITEM_GAP)
                     self._adorn(
-                        Ornament("rule", self._cursor.position(), self._cursor.position(), self._left)
+                        Decoration("rule", self._cursor.position(), self._cursor.position(), self._left)
                     )
 
     @property
@@ -205,7 +205,7 @@ class Writer:
             self._begin_block(0, CODE_PADDING)
         else:
             self._begin_block(BLOCK_GAP + CODE_HEAD, CODE_PADDING)
-            box = Ornament("code", self._cursor.position(), 0, self._left, language, code)
+            box = Decoration("code", self._cursor.position(), 0, self._left, language, code)
             if box.first == 0:
                 self._set_top_margin(CODE_HEAD)  # Qt gives the first block no margin of its own
         for text, tone in highlight(token.content.removesuffix("\n"), language):
@@ -217,7 +217,7 @@ class Writer:
         self._adorn(replace(box, last=self._cursor.position()))
         self._end = replace(self._end, padding=CODE_PADDING)
 
-    def _write_table(self, rows: Rows) -> None:
+    def _write_table(self, rows: TableRows) -> None:
         self._place_marker()
         if not fits(rows):
             self._begin_block(BLOCK_GAP)
@@ -232,7 +232,7 @@ class Writer:
         self._end = replace(self._end, vacant=False, padding=0, in_list=False)
         self._continuing = self._repeating = False
 
-    def _adorn(self, ornament: Ornament) -> None:
+    def _adorn(self, ornament: Decoration) -> None:
         self._end = replace(self._end, ornaments=(*self._end.ornaments, ornament))
 
     def _set_top_margin(self, margin: int) -> None:

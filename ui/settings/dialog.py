@@ -19,7 +19,7 @@ from saywell.ui.settings.rows import Note
 from saywell.ui.settings.sound_rows import MicrophoneRow, VoiceRow
 from saywell.ui.widgets.boxes import column, row
 from saywell.ui.widgets.focus import tab_stops
-from saywell.ui.widgets.text import Line
+from saywell.ui.widgets.text import ElidedLabel
 from saywell.ui.window.banners import Banners
 
 OPENING_SIZE = (680, 700)
@@ -118,7 +118,7 @@ class SettingsDialog(QDialog):
         self._tabs.setExpanding(False)
         self._tabs.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         footer = row(
-            Line("Changes apply at once.", "small"),
+            ElidedLabel("Changes apply at once.", "small"),
             Push("openFile", "Open the file", self._open_file, icon="pencil", look=""),
             Push("closeSettings", "Close", self._leave),
         )

@@ -1,7 +1,7 @@
 """The keys that work from any window."""
 
 from saywell.app.conversation.intents import Hotkey
-from saywell.ui.hotkeys.troubles import PURPOSES
+from saywell.ui.hotkeys.messages import PURPOSES
 from saywell.ui.settings.editor import Editor
 from saywell.ui.settings.recorder import Recorder
 from saywell.ui.settings.rows import Note, Row

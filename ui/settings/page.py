@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from saywell.resources import read_text
 from saywell.ui.theme import DARK, LIGHT, SMALL_SCALE, colors
-from saywell.ui.widgets.boxes import Item, column, frame, row
+from saywell.ui.widgets.boxes import LayoutItem, column, frame, row
 from saywell.ui.widgets.text import Label
 
 EDGE = 20
@@ -20,7 +20,7 @@ _TICKS = {LIGHT: "tick-white.svg", DARK: "tick-black.svg"}  # a style sheet cann
 
 
 class Page(QScrollArea):
-    def __init__(self, name: str, *items: Item, top: int = 18) -> None:
+    def __init__(self, name: str, *items: LayoutItem, top: int = 18) -> None:
         super().__init__()
         content = frame(column(*items, None, gap=14))
         content.setMaximumWidth(WIDEST)

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from saywell.app.conversation.intents import Intent, Meter, TryVoice
+from saywell.app.conversation.intents import Intent, MeterMicrophone, TryVoice
 from saywell.app.ports.settings_store import Key, Option
 from saywell.ui.settings.controls import Choice, Push
 from saywell.ui.settings.editor import Editor
@@ -103,7 +103,7 @@ class MicrophoneRow(DeviceRow):
     def _listen(self, on: bool) -> None:
         if on != self._open:
             self._open = on
-            self._emit(Meter(on))
+            self._emit(MeterMicrophone(on))
             self._try.relabel(*(("End the test", "Done") if on else ("Test the microphone", "Test")))
             self.meter.show_level(0)
             self.meter.setVisible(on or self._always)

@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject, QTimer
 
 from saywell.app.conversation.intents import Part
 from saywell.app.conversation.updates import Playback
-from saywell.ui.timeline.sentence_finder import Bookmark
+from saywell.ui.timeline.sentence_finder import SentenceFinder
 from saywell.ui.timeline.timeline import Timeline
 
 SETTLING_MS = 60  # a mark has no place on screen until the layouts around it have run
@@ -15,7 +15,7 @@ class ReadAlong(QObject):
         super().__init__(timeline)
         self._timeline = timeline
         self._playback: Playback | None = None
-        self._bookmark = Bookmark()
+        self._bookmark = SentenceFinder()
         self._away = False
         self._settling = QTimer(self, singleShot=True, interval=SETTLING_MS)
         self._settling.timeout.connect(self._keep_in_view)
@@ -35,7 +35,7 @@ class ReadAlong(QObject):
             view.mark(playback, self._bookmark, turn_pages=not self._away)
 
     def _begin(self, playback: Playback) -> None:
-        self._bookmark = Bookmark(from_end=playback.part is Part.QUESTION)
+        self._bookmark = SentenceFinder(from_end=playback.part is Part.QUESTION)
         view = self._timeline.view_of(playback.turn)
         self._away = not (self._timeline.unsteered or (view and not view.visibleRegion().isEmpty()))
         if view is None and playback.turn is not None and not self._away:

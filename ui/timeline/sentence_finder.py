@@ -19,21 +19,21 @@ _CLOSING_MARKS = re.compile(r"""[.,;:!?…%"'”’»)\]。！？」]*""")
 
 
 @dataclass(frozen=True, slots=True, order=True)
-class Spot:
+class TextSpan:
     text: int  # which of the texts
     begin: int
     end: int
 
 
-class Bookmark:
+class SentenceFinder:
     """Follows one reading through texts that stand in a row. A sentence that comes twice is found twice."""
 
     def __init__(self, *, from_end: bool = False) -> None:
         """A question is looked for `from_end`, since that is where it is asked."""
         self._from_end = from_end
         self._asked: tuple[int, str] = (-1, "")
-        self._last: Spot | None = None  # kept over a sentence that is not written anywhere
-        self.spot: Spot | None = None
+        self._last: TextSpan | None = None  # kept over a sentence that is not written anywhere
+        self.spot: TextSpan | None = None
 
     def move(self, index: int, sentence: str, texts: Sequence[str]) -> None:
         if not sentence:  # after a skip, until the next one has begun
@@ -44,7 +44,7 @@ class Bookmark:
         backward, start = index < self._asked[0], self._last
         if index == 0 or start is None:
             backward = self._from_end
-            start = Spot(len(texts), 0, 0) if backward else Spot(0, 0, 0)
+            start = TextSpan(len(texts), 0, 0) if backward else TextSpan(0, 0, 0)
         self._asked = index, sentence
         self.spot = (
             next(_exact(sentence, texts, start, backward), None)
@@ -54,7 +54,7 @@ class Bookmark:
         self._last = self.spot or self._last
 
 
-def as_shown(source: str, spot: Spot, shown: str) -> tuple[int, int] | None:
+def as_shown(source: str, spot: TextSpan, shown: str) -> tuple[int, int] | None:
     """Where the words at `spot` of the Markdown `source` are, in the text that it is drawn as."""
     pattern = _pattern(re.sub(_LINK_TARGET, " ", source[spot.begin : spot.end]))
     if not (pattern and (found := list(pattern.finditer(shown)))):
@@ -70,25 +70,25 @@ def _pattern(sentence: str) -> re.Pattern[str] | None:
     return re.compile(rf"(?<![^\W_]){words}(?![^\W_])", re.IGNORECASE) if words else None
 
 
-def _stretches(texts: Sequence[str], start: Spot, backward: bool) -> Iterator[Spot]:
+def _stretches(texts: Sequence[str], start: TextSpan, backward: bool) -> Iterator[TextSpan]:
     """All that lies on one side of `start`, nearest first."""
     if start.text < len(texts):
         rest = (0, start.begin) if backward else (start.end, len(texts[start.text]))
-        yield Spot(start.text, *rest)
+        yield TextSpan(start.text, *rest)
     others = range(min(start.text, len(texts)))[::-1] if backward else range(start.text + 1, len(texts))
     for number in others:
-        yield Spot(number, 0, len(texts[number]))
+        yield TextSpan(number, 0, len(texts[number]))
 
 
-def _exact(sentence: str, texts: Sequence[str], start: Spot, backward: bool) -> Iterator[Spot]:
+def _exact(sentence: str, texts: Sequence[str], start: TextSpan, backward: bool) -> Iterator[TextSpan]:
     patterns = list(filter(None, map(_pattern, dict.fromkeys((sentence, _HEADING.sub("", sentence))))))
     for stretch in _stretches(texts, start, backward):
         for pattern in patterns:
             if found := list(pattern.finditer(texts[stretch.text], stretch.begin, stretch.end)):
-                yield Spot(stretch.text, *found[-1 if backward else 0].span())
+                yield TextSpan(stretch.text, *found[-1 if backward else 0].span())
 
 
-def _inexact(sentence: str, texts: Sequence[str], start: Spot, backward: bool) -> Spot | None:
+def _inexact(sentence: str, texts: Sequence[str], start: TextSpan, backward: bool) -> TextSpan | None:
     """For a sentence of which the voice says a part in other words, such as a symbol or a cell."""
     wanted = _WORD.findall(sentence.lower())[:MOST_WORDS]
     for _, stretch in zip(range(NEAR), _stretches(texts, start, backward), strict=False):
@@ -102,5 +102,7 @@ def _inexact(sentence: str, texts: Sequence[str], start: Spot, backward: bool) -
             runs[-1].append(block)
         for run in runs:
             if sum(block.size for block in run) >= max(2, len(wanted) / 2):
-                return Spot(stretch.text, words[run[0].b].start(), words[run[-1].b + run[-1].size - 1].end())
+                return TextSpan(
+                    stretch.text, words[run[0].b].start(), words[run[-1].b + run[-1].size - 1].end()
+                )
     return None

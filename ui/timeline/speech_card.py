@@ -8,7 +8,7 @@ from saywell.app.conversation.turns import Card, Delivery, Source, Turn
 from saywell.ui.widgets.boxes import column, named, restyle, row
 from saywell.ui.widgets.buttons import Button
 from saywell.ui.widgets.icons import Glyph
-from saywell.ui.widgets.text import Fold, Label, Line, Remark, Text
+from saywell.ui.widgets.text import ElidedLabel, Fold, Label, OptionalText, WrappedText
 from saywell.ui.wording import DELIVERIES, SOURCES
 
 _GLYPHS = {
@@ -27,9 +27,9 @@ class SpeechCard(QFrame):
         self.setProperty("look", "speech")
         self._glyph = Glyph("speaker")
         self._delivery = Label(look="caption", name="cardDelivery")
-        self.speech = Text("cardText", "Speech")
-        self._source = Line(look="small", name="cardSource")
-        self._remark = Remark("cardRemark", "Why this is the speech")
+        self.speech = WrappedText("cardText", "Speech")
+        self._source = ElidedLabel(look="small", name="cardSource")
+        self._remark = OptionalText("cardRemark", "Why this is the speech")
         self._details = Fold("cardDetails", look="small")
         again = Button("replay", "Replay", replay, icon="again", tip="Speak this again")
         body = column(self.speech, self._source, self._remark, self._details, gap=6, margins=(0, 0, 8, 0))

@@ -5,7 +5,7 @@ from collections import Counter
 from saywell.app.conversation.tools import Plan, ToolResult
 from saywell.app.conversation.turns import Outcome, Turn
 from saywell.ui import wording
-from saywell.ui.widgets.diff import Diff, Passages
+from saywell.ui.widgets.diff import DiffText, Passages
 
 TOOL_NAME_CHARACTERS = 32
 TOOL_TEXT_CHARACTERS = 20_000  # of each call's arguments, diff and output, which may be megabytes
@@ -38,13 +38,13 @@ def tools_title(turn: Turn) -> str:
 
 
 def tools_text(turn: Turn) -> Passages:
-    passages: list[str | Diff] = []
+    passages: list[str | DiffText] = []
     for use in turn.tools:
         if passages:
             passages.append("")
         passages += filter(None, (use.call.name, wording.arguments(_bounded(use.call.arguments))))
         if use.call.diff:
-            passages.append(Diff(_bounded(use.call.diff.removesuffix("\n"))))
+            passages.append(DiffText(_bounded(use.call.diff.removesuffix("\n"))))
         if use.result and use.result.denied:
             passages.append("→ denied")
         elif use.result:

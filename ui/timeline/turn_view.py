@@ -10,12 +10,12 @@ from saywell.app.conversation.turns import Origin, Outcome, Turn
 from saywell.app.conversation.updates import Playback
 from saywell.ui import wording
 from saywell.ui.timeline import turn_folds
-from saywell.ui.timeline.sentence_finder import Bookmark, as_shown
+from saywell.ui.timeline.sentence_finder import SentenceFinder, as_shown
 from saywell.ui.timeline.speech_card import SpeechCard
 from saywell.ui.widgets.boxes import TOP, column, frame, hanging, named, restyle, row, stack
 from saywell.ui.widgets.buttons import Button, CopyButton
 from saywell.ui.widgets.icons import Glyph
-from saywell.ui.widgets.text import Fold, Label, Line, Remark, Text
+from saywell.ui.widgets.text import ElidedLabel, Fold, Label, OptionalText, WrappedText
 
 CARD_WIDTH = 290
 CARD_GAP = 28
@@ -31,7 +31,7 @@ class WithdrawnView(QFrame):
     def __init__(self, turn: Turn) -> None:
         super().__init__()
         named(self, f"turn-{turn.id}", "Withdrawn")
-        words = Line(turn.words, "muted", "words")
+        words = ElidedLabel(turn.words, "muted", "words")
         restore = Button(
             "restore",
             "Restore",
@@ -44,7 +44,7 @@ class WithdrawnView(QFrame):
         restore.setVisible(not turn.origin.ambient)
 
 
-class _Raw(Remark):
+class _Raw(OptionalText):
     """The transcript as it was before it was mended."""
 
     def __init__(self) -> None:
@@ -54,13 +54,13 @@ class _Raw(Remark):
         self.show_text(f"Heard as: {wording.clipped(turn.raw, WORDS_CHARACTERS)}" if turn.raw else "")
 
 
-class _Answer(QFrame):
+class _AnswerView(QFrame):
     """What the user told another program, under its question."""
 
     def __init__(self, raw: _Raw) -> None:
         super().__init__()
-        self._mark = Line(look="caption", name="answerMark")
-        self._words, self._all_words = Remark("answer", "Your answer", "strong"), Fold("allAnswer")
+        self._mark = ElidedLabel(look="caption", name="answerMark")
+        self._words, self._all_words = OptionalText("answer", "Your answer", "strong"), Fold("allAnswer")
         self.setLayout(column(self._mark, self._words, raw, self._all_words, gap=2))
 
     def show_words(self, words: str) -> None:
@@ -87,7 +87,7 @@ class TurnView(QFrame):
         self._all_words, self._reasoning = Fold("allWords"), Fold("reasoning")
         self._plan, self._tools = Fold("plan"), Fold("tools", "code")
         self._raw = _Raw()
-        self._answer = _Answer(self._raw) if turn.origin is Origin.ASK else None
+        self._answer = _AnswerView(self._raw) if turn.origin is Origin.ASK else None
         self.response = ResponsePane(watched)
         self.response.marked.connect(self.marked)
         self._card = SpeechCard(lambda: emit(Read(Part.SPEECH, turn.id)))
@@ -134,7 +134,7 @@ class TurnView(QFrame):
             self._card.show_card(turn.card, turn)
         self.set_narrow(self._narrow)
 
-    def mark(self, playback: Playback, bookmark: Bookmark, turn_pages: bool) -> None:
+    def mark(self, playback: Playback, bookmark: SentenceFinder, turn_pages: bool) -> None:
         if playback.part is not Part.SPEECH:
             self.response.mark(playback, bookmark, turn_pages)
         elif (card := self._turn.card) and self._marked != (playback, card.text):
@@ -172,9 +172,9 @@ class TurnView(QFrame):
         origin = self._turn.origin
         time = self._time = Label(wording.moment(self._turn.time), "small", "time")
         if origin.ambient:
-            kind = Line(wording.ORIGINS[origin], "caption", "origin", "ambient")
+            kind = ElidedLabel(wording.ORIGINS[origin], "caption", "origin", "ambient")
             return frame(row(Glyph(_GLYPHS.get(origin, "bell"), "ambient"), kind, time, gap=GUTTER - 16))
-        self._words = Text("words", wording.ORIGINS[origin], "words")
+        self._words = WrappedText("words", wording.ORIGINS[origin], "words")
         glyph = Glyph(_GLYPHS[origin], "accent", top=2)
         glyph.setToolTip(wording.ORIGINS[origin])
         time.setContentsMargins(0, 2, 0, 0)
@@ -182,8 +182,8 @@ class TurnView(QFrame):
         return frame(hanging(glyph, words, time, gap=GUTTER - 16))
 
     def _build_outcome(self) -> QFrame:
-        self._mark = Line(look="caption", name="outcome")
-        self._failure = Remark("failure", "What went wrong", "note")
+        self._mark = ElidedLabel(look="caption", name="outcome")
+        self._failure = OptionalText("failure", "What went wrong", "note")
         self._retry = Button(
             "retry", "Retry", lambda: self._emit(Retry(self._turn.id)), icon="again", look="outline"
         )

@@ -15,16 +15,16 @@ from PySide6.QtWidgets import (
 
 Widget = TypeVar("Widget", bound=QWidget)
 Margins = tuple[int, int, int, int]  # left, top, right, bottom
-Item = QWidget | QLayout | None  # None is a stretch
+LayoutItem = QWidget | QLayout | None  # None is a stretch
 TOP = Qt.AlignmentFlag.AlignTop
 NO_MARGINS = (0, 0, 0, 0)
 
 
-def row(*items: Item, gap: int = 8, margins: Margins = NO_MARGINS) -> QBoxLayout:
+def row(*items: LayoutItem, gap: int = 8, margins: Margins = NO_MARGINS) -> QBoxLayout:
     return _box(QBoxLayout.Direction.LeftToRight, items, gap, margins)
 
 
-def column(*items: Item, gap: int = 8, margins: Margins = NO_MARGINS) -> QBoxLayout:
+def column(*items: LayoutItem, gap: int = 8, margins: Margins = NO_MARGINS) -> QBoxLayout:
     return _box(QBoxLayout.Direction.TopToBottom, items, gap, margins)
 
 
@@ -36,7 +36,9 @@ def hanging(*items: QWidget, gap: int = 8, margins: Margins = NO_MARGINS) -> QBo
     return box
 
 
-def _box(direction: QBoxLayout.Direction, items: tuple[Item, ...], gap: int, margins: Margins) -> QBoxLayout:
+def _box(
+    direction: QBoxLayout.Direction, items: tuple[LayoutItem, ...], gap: int, margins: Margins
+) -> QBoxLayout:
     box = QBoxLayout(direction)
     box.setSpacing(gap)
     box.setContentsMargins(*margins)
@@ -97,7 +99,7 @@ def keep_scroll_bar(area: QAbstractScrollArea, name: str) -> None:
     bar.rangeChanged.connect(lambda _, most: bar.setEnabled(most > 0))
 
 
-class Shelf(QScrollArea):
+class ScrollColumn(QScrollArea):
     """A column that is as tall as what it holds, and scrolls when it is given less room than that."""
 
     def __init__(self, name: str, gap: int, tallest: int | None = None) -> None:

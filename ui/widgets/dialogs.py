@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
 from saywell.ui.widgets.boxes import column, named, row
 from saywell.ui.widgets.buttons import Button
-from saywell.ui.widgets.text import Label, Text
+from saywell.ui.widgets.text import Label, WrappedText
 
 WIDTH = 400
 EDGE = 22
@@ -15,9 +15,9 @@ EDGE = 22
 
 def confirm(parent: QWidget, title: str, text: str, verb: str, then: Callable[[], object]) -> None:
     """For what cannot be undone, so Enter alone cancels."""
-    words = Text("questionText", title, text=text)
+    words = WrappedText("questionText", title, text=text)
     words.document().setTextWidth(WIDTH - 2 * EDGE)  # so that the dialog opens at its right height
-    dialog = _Question(parent, title, words, verb)
+    dialog = _QuestionDialog(parent, title, words, verb)
     dialog.agree.setProperty("tone", "danger")
     dialog.cancel.setDefault(True)
     dialog.cancel.setFocus()
@@ -38,14 +38,14 @@ def ask_line(
     line = named(QLineEdit(placeholderText=hint, maxLength=longest), "questionLine", title)
     line.setText(text)
     line.selectAll()
-    dialog = _Question(parent, title, line, verb)
+    dialog = _QuestionDialog(parent, title, line, verb)
     dialog.agree.setDefault(True)
     line.setFocus()
     dialog.accepted.connect(lambda: then(line.text().strip()))
     dialog.open()
 
 
-class _Question(QDialog):
+class _QuestionDialog(QDialog):
     def __init__(self, parent: QWidget, title: str, body: QWidget, verb: str) -> None:
         super().__init__(parent.window())
         self.setObjectName("question")

@@ -8,15 +8,15 @@ _TONES = {"+": "accent", "-": "danger", "@": "link"}  # as in a response's code 
 
 
 @dataclass(frozen=True, slots=True)
-class Diff:
+class DiffText:
     text: str
 
 
-Passages = Sequence[str | Diff]  # each begins a line
+Passages = Sequence[str | DiffText]  # each begins a line
 
 
 @dataclass(frozen=True, slots=True)
-class Joined:
+class JoinedText:
     text: str = ""
     edges: tuple[int, ...] = ()  # where each diff starts and stops
 
@@ -25,17 +25,17 @@ class Joined:
         in_diff = bisect.bisect_right(self.edges, start) % 2
         return _TONES.get(self.text[start], "") if in_diff else ""
 
-    def extends(self, earlier: "Joined") -> bool:
+    def extends(self, earlier: "JoinedText") -> bool:
         shared = tuple(edge for edge in self.edges if edge <= len(earlier.text))
         return self.text.startswith(earlier.text) and (not earlier.text or shared == earlier.edges)
 
 
-def join(passages: Passages) -> Joined:
+def join(passages: Passages) -> JoinedText:
     texts, edges, start = [], [], 0
     for passage in passages:
-        text = passage.text if isinstance(passage, Diff) else passage
-        if isinstance(passage, Diff):
+        text = passage.text if isinstance(passage, DiffText) else passage
+        if isinstance(passage, DiffText):
             edges += [start, start + len(text)]
         texts.append(text)
         start += len(text) + 1
-    return Joined("\n".join(texts), tuple(edges))
+    return JoinedText("\n".join(texts), tuple(edges))

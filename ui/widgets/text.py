@@ -24,7 +24,7 @@ from PySide6.QtWidgets import QFrame, QLabel, QPlainTextEdit, QSizePolicy, QText
 from saywell.ui.theme import colors, paragraph
 from saywell.ui.widgets.boxes import column, named
 from saywell.ui.widgets.buttons import Button
-from saywell.ui.widgets.diff import Joined, Passages, join
+from saywell.ui.widgets.diff import JoinedText, Passages, join
 from saywell.ui.wording import clipped, preview, tooltip, utf16_length
 
 LINE_CHARACTERS = 500  # more than one line of any screen holds
@@ -65,7 +65,7 @@ class Label(QLabel):
         self.setText(text)
 
 
-class Line(Label):
+class ElidedLabel(Label):
     """One line that takes the room it is given, and ends in an ellipsis when that is too little."""
 
     def __init__(self, text: str = "", look: str = "", name: str = "", tone: str = "") -> None:
@@ -89,7 +89,7 @@ class Line(Label):
             painter.drawText(self.rect(), self.alignment(), shown)
 
 
-class Sheet(QTextBrowser):
+class TextView(QTextBrowser):
     """A selectable document that is as tall as its text, and loads nothing."""
 
     def __init__(self, name: str, label: str) -> None:
@@ -149,7 +149,7 @@ class Sheet(QTextBrowser):
             super().keyPressEvent(event)
 
 
-class Text(Sheet):
+class WrappedText(TextView):
     """A few wrapped sentences. Unlike a label, it also wraps a long path or address."""
 
     def __init__(self, name: str, label: str, look: str = "", text: str = "") -> None:
@@ -169,13 +169,13 @@ class Text(Sheet):
             cursor.insertText(clipped(text, TEXT_CHARACTERS))
 
 
-class Remark(QFrame):
+class OptionalText(QFrame):
     """Text that is usually absent, and until then costs nothing."""
 
     def __init__(self, name: str, label: str, look: str = "small") -> None:
         super().__init__()
-        self._build = functools.partial(Text, name, label, look)
-        self._text: Text | None = None
+        self._build = functools.partial(WrappedText, name, label, look)
+        self._text: WrappedText | None = None
         self.hide()
 
     def show_text(self, text: str) -> None:
@@ -192,7 +192,7 @@ class LongText(QPlainTextEdit):
 
     def __init__(self, name: str, label: str, look: str, lines: int = 12) -> None:
         super().__init__()
-        self._joined, self._filled, self._lines = Joined(), 0, lines
+        self._joined, self._filled, self._lines = JoinedText(), 0, lines
         self._tone = ""  # of the line that is being filled
         self._colors = colors()
         named(self, name, label)
@@ -210,7 +210,7 @@ class LongText(QPlainTextEdit):
         return self._filled == len(self._joined.text)
 
     def show_text(self, text: str | Passages) -> None:
-        earlier, self._joined = self._joined, Joined(text) if isinstance(text, str) else join(text)
+        earlier, self._joined = self._joined, JoinedText(text) if isinstance(text, str) else join(text)
         if self._joined.extends(earlier):
             self._fill()
         else:

@@ -24,7 +24,7 @@ from saywell.ui.widgets.boxes import named
 from saywell.ui.widgets.buttons import Button
 
 
-class Action(Enum):
+class MenuAction(Enum):
     NEW = "New conversation", "Ctrl+N"
     FIND = "Find in conversations", "Ctrl+F"
     LIST = "Show or hide conversations", "Ctrl+B"
@@ -64,8 +64,8 @@ class Action(Enum):
         self.label, self.keys = label, keys
 
 
-A = Action
-SWITCHES = {switch: Action[switch.name] for switch in Switch}
+A = MenuAction
+SWITCHES = {switch: MenuAction[switch.name] for switch in Switch}
 GROUPS = {
     "Conversations": (A.NEW, A.FIND, A.LIST, A.RENAME, A.EXPORT, A.DELETE),
     "Turn": (A.TALK, A.STOP, A.ESCAPE, A.APPROVE, A.DENY, A.COPY),
@@ -73,7 +73,7 @@ GROUPS = {
     "Switches": tuple(SWITCHES.values()),
     "Window": (A.MENU, A.SETTINGS, A.SHORTCUTS, A.CLOSE, A.QUIT),
 }
-_INTENTS: dict[Action, Intent] = {
+_INTENTS: dict[MenuAction, Intent] = {
     A.TALK: TalkKey(None),
     A.STOP: Stop(),
     A.ESCAPE: Escape(),
@@ -99,12 +99,12 @@ def asking(action: QAction) -> QAction:
     return action
 
 
-class Actions(QObject):
+class MenuActions(QObject):
     """Those that are simply an intent emit it. The others do what they are bound to."""
 
     def __init__(self, window: QWidget, emit: Callable[[Intent], None]) -> None:
         super().__init__(window)
-        self._all = {action: QAction(action.label, self) for action in Action}
+        self._all = {action: QAction(action.label, self) for action in MenuAction}
         for action, made in self._all.items():
             made.setShortcut(QKeySequence(action.keys))
             # Escape, held a moment too long, would end the answer and then Stop.
@@ -115,13 +115,15 @@ class Actions(QObject):
         for action, intent in _INTENTS.items():
             self[action].triggered.connect(lambda _=False, intent=intent: emit(intent))
 
-    def __getitem__(self, action: Action) -> QAction:
+    def __getitem__(self, action: MenuAction) -> QAction:
         return self._all[action]
 
-    def bind(self, action: Action, do: Callable[[], object]) -> None:
+    def bind(self, action: MenuAction, do: Callable[[], object]) -> None:
         self[action].triggered.connect(lambda: do())
 
-    def button(self, action: Action, name: str, *, icon: str, look: str = "", bare: bool = True) -> Button:
+    def button(
+        self, action: MenuAction, name: str, *, icon: str, look: str = "", bare: bool = True
+    ) -> Button:
         """One that does the same, and can be pressed whenever the action can be taken."""
         made = Button(
             name,
@@ -135,7 +137,7 @@ class Actions(QObject):
         self[action].enabledChanged.connect(made.setEnabled)
         return made
 
-    def enable(self, enabled: bool, *actions: Action) -> None:
+    def enable(self, enabled: bool, *actions: MenuAction) -> None:
         for action in actions:
             self[action].setEnabled(enabled)
 

@@ -5,23 +5,23 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QFrame, QProgressBar
 
 from saywell.app.conversation.updates import Problem, Progress
-from saywell.ui.widgets.boxes import TOP, Shelf, column, discard, hanging, named, row
+from saywell.ui.widgets.boxes import TOP, ScrollColumn, column, discard, hanging, named, row
 from saywell.ui.widgets.buttons import Button
 from saywell.ui.widgets.icons import Glyph
-from saywell.ui.widgets.text import Label, Line, Text
+from saywell.ui.widgets.text import ElidedLabel, Label, WrappedText
 from saywell.ui.wording import size
 
 TALLEST = 240  # however much is wrong, the conversation keeps most of the window
 BAR_STEPS = 1000  # a bar counts in 32 bits, and a model's bytes may not fit
 
 
-class _Banner(QFrame):
+class _ProblemBanner(QFrame):
     def __init__(self, topic: str, dismissed: Callable[[], None]) -> None:
         super().__init__()
         named(self, f"problem-{topic}", "Problem")
         self.setProperty("look", "warning")
         self.message = ""
-        self._text = Text("problemText", "Problem", "note")
+        self._text = WrappedText("problemText", "Problem", "note")
         words = hanging(Glyph("warning", "warning"), self._text, gap=10, margins=(0, 6, 0, 6))
         dismiss = Button("dismiss", "Dismiss", dismissed, icon="close", bare=True)
         box = row(words, dismiss, margins=(12, 4, 4, 4))
@@ -33,7 +33,7 @@ class _Banner(QFrame):
         self._text.show_text(message)
 
 
-class _Download(QFrame):
+class _DownloadBanner(QFrame):
     def __init__(self, label: str) -> None:
         super().__init__()
         self.setObjectName("download")
@@ -41,7 +41,7 @@ class _Download(QFrame):
         self._amount = Label(look="small", name="downloadAmount")
         self._bar = QProgressBar(textVisible=False, maximum=BAR_STEPS)
         self._bar.setAccessibleName(label)
-        title = row(Line(label, "note", "downloadLabel"), self._amount)
+        title = row(ElidedLabel(label, "note", "downloadLabel"), self._amount)
         self.setLayout(column(title, self._bar, gap=7, margins=(12, 9, 12, 11)))
 
     def show_progress(self, progress: Progress) -> None:
@@ -51,11 +51,11 @@ class _Download(QFrame):
         self._amount.setText(f"{size(done)} of {size(total)}" if total else size(done) if done else "")
 
 
-class Banners(Shelf):
+class Banners(ScrollColumn):
     def __init__(self) -> None:
         super().__init__("Problems and downloads", gap=6, tallest=TALLEST)
-        self._problems: dict[str, _Banner] = {}
-        self._downloads: dict[str, _Download] = {}
+        self._problems: dict[str, _ProblemBanner] = {}
+        self._downloads: dict[str, _DownloadBanner] = {}
         self.items.setContentsMargins(0, 10, 0, 6)
         self.hide()
 
@@ -63,7 +63,7 @@ class Banners(Shelf):
         topic = problem.topic
         if problem.message:
             if topic not in self._problems:
-                self._problems[topic] = _Banner(topic, lambda: self._dismiss(topic))
+                self._problems[topic] = _ProblemBanner(topic, lambda: self._dismiss(topic))
                 self.items.addWidget(self._problems[topic])
             self._problems[topic].show_message(problem.message)
         elif topic in self._problems:
@@ -78,7 +78,7 @@ class Banners(Shelf):
         label = progress.label
         if not progress.finished:
             if label not in self._downloads:
-                self._downloads[label] = _Download(label)
+                self._downloads[label] = _DownloadBanner(label)
                 self.items.addWidget(self._downloads[label])
             self._downloads[label].show_progress(progress)
         elif label in self._downloads:

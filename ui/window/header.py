@@ -9,8 +9,8 @@ from saywell.app.conversation.updates import AgentInfo, Status
 from saywell.ui.widgets.boxes import column, frame, hanging, row
 from saywell.ui.widgets.buttons import MenuButton, Toggle
 from saywell.ui.widgets.icons import Glyph
-from saywell.ui.widgets.text import Line, Remark
-from saywell.ui.window.actions import SWITCHES, Action, Actions, native
+from saywell.ui.widgets.text import ElidedLabel, OptionalText
+from saywell.ui.window.actions import SWITCHES, MenuAction, MenuActions, native
 from saywell.ui.window.agent_menu import AgentMenu
 from saywell.ui.wording import clipped
 
@@ -29,21 +29,21 @@ _SWITCHES = {
 
 
 class Header(QFrame):
-    def __init__(self, emit: Callable[[Intent], None], keyboard: Actions) -> None:
+    def __init__(self, emit: Callable[[Intent], None], keyboard: MenuActions) -> None:
         super().__init__()
         self.setObjectName("header")
         self._status, self._narrow, self._guided = Status(), False, False
-        self._agent = Line("Saywell", "strong", "agent")
+        self._agent = ElidedLabel("Saywell", "strong", "agent")
         self._menu = AgentMenu(emit)
         self._menu_place = frame(row(self._menu, None, gap=0))
-        self._caveat = Remark("caveat", "About this agent")
-        self._online = Remark("onlineVoice", "What leaves this machine")
+        self._caveat = OptionalText("caveat", "About this agent")
+        self._online = OptionalText("onlineVoice", "What leaves this machine")
         self._online_row = frame(hanging(Glyph("globe", "warning", size=14, top=1), self._online, gap=6))
         self._toggles = {switch: _toggle(switch, keyboard) for switch in Switch}
         self._toggles[Switch.MUTE].setProperty("tone", "danger")
-        more = MenuButton("mainMenu", keyboard.menu(self), icon="menu", keys=native(Action.MENU.keys))
-        keyboard.bind(Action.MENU, more.click)
-        lister = keyboard.button(Action.LIST, "toggleList", icon="sidebar")
+        more = MenuButton("mainMenu", keyboard.menu(self), icon="menu", keys=native(MenuAction.MENU.keys))
+        keyboard.bind(MenuAction.MENU, more.click)
+        lister = keyboard.button(MenuAction.LIST, "toggleList", icon="sidebar")
         top = row(lister, self._agent, self._menu_place, row(*self._toggles.values(), more, gap=2), gap=6)
         top.setStretchFactor(self._menu_place, 1)
         self._notes = frame(column(self._caveat, self._online_row, gap=2, margins=(40, 0, 0, 0)))
@@ -92,6 +92,6 @@ class Header(QFrame):
             self.show_status(self._status)
 
 
-def _toggle(switch: Switch, keyboard: Actions) -> Toggle:
+def _toggle(switch: Switch, keyboard: MenuActions) -> Toggle:
     action, (name, icon, tip) = SWITCHES[switch], _SWITCHES[switch]
     return Toggle(name, action.label, keyboard[action].trigger, icon=icon, tip=tip, keys=native(action.keys))

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QFrame
 from saywell.app.conversation.intents import CancelJob, Intent
 from saywell.app.conversation.turns import Job, JobStatus
 from saywell.ui import wording
-from saywell.ui.widgets.boxes import Shelf, column, discard, named, restyle, row
+from saywell.ui.widgets.boxes import ScrollColumn, column, discard, named, restyle, row
 from saywell.ui.widgets.buttons import Button
-from saywell.ui.widgets.text import Fold, Line, Remark, Text
+from saywell.ui.widgets.text import ElidedLabel, Fold, OptionalText, WrappedText
 
 WIDTH = 290
 NARROW_HEIGHT = 170  # under the conversation, where it must leave room for it
@@ -31,11 +31,11 @@ class _JobView(QFrame):
         named(self, f"job-{job.id}", "Job")
         self.setProperty("look", "panel")
         self._job: Job | None = None
-        self._status = Line(look="caption", name="jobStatus")
-        self._detail = Remark("jobDetail", "Latest status")
+        self._status = ElidedLabel(look="caption", name="jobStatus")
+        self._detail = OptionalText("jobDetail", "Latest status")
         self._cancel = Button("cancelJob", "Cancel", lambda: emit(CancelJob(job.id)), tip="Cancel this job")
         self._notes, self._history = Fold("jobNotes"), Fold("jobHistory")
-        task = Text("jobTask", "Task", "note", wording.clipped(job.task, TASK_CHARACTERS))
+        task = WrappedText("jobTask", "Task", "note", wording.clipped(job.task, TASK_CHARACTERS))
         self._status.setMinimumHeight(self._cancel.sizeHint().height())
         body = column(
             task, self._detail, column(self._notes, self._history, gap=0), gap=4, margins=(0, 0, 8, 0)
@@ -75,7 +75,7 @@ class JobsPanel(QFrame):
         self._title = Button("jobsTitle", "Jobs", icon="unfolded", look="fold", tip="Show or hide the jobs")
         self._title.setCheckable(True)
         self._title.toggled.connect(self._unfold)
-        self._shelf = Shelf("Jobs", gap=8)
+        self._shelf = ScrollColumn("Jobs", gap=8)
         self._more = Button("earlierJobs", "Show earlier jobs", self._show_more)
         self._shelf.items.addWidget(self._more)
         self._column = column(self._title, self._shelf, gap=6)

@@ -6,17 +6,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QDialog, QWidget
 
 from saywell.app.conversation.intents import Hotkey
-from saywell.ui.widgets.boxes import Shelf, column, row
+from saywell.ui.widgets.boxes import ScrollColumn, column, row
 from saywell.ui.widgets.text import Label
-from saywell.ui.window.actions import GROUPS, Action, native
+from saywell.ui.window.actions import GROUPS, MenuAction, native
 
 SIZE = (760, 660)
 
 _HOTKEYS = {
     Hotkey.TALK: "Hold to talk; tap twice to latch",
-    Hotkey.LISTEN: Action.LISTEN.label,
-    Hotkey.STOP: Action.STOP.label,
-    Hotkey.READ_FULL: Action.READ_FULL.label,
+    Hotkey.LISTEN: MenuAction.LISTEN.label,
+    Hotkey.STOP: MenuAction.STOP.label,
+    Hotkey.READ_FULL: MenuAction.READ_FULL.label,
 }
 _TEXT_BOX = {
     "Send": "Enter",
@@ -30,7 +30,7 @@ class ShortcutsSheet(QDialog):
     def __init__(self, parent: QWidget, hotkeys: Mapping[Hotkey, str]) -> None:
         super().__init__(parent)
         self.setObjectName("shortcuts")
-        self.setWindowTitle(Action.SHORTCUTS.label)
+        self.setWindowTitle(MenuAction.SHORTCUTS.label)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         anywhere = [(label, hotkeys.get(hotkey, "None")) for hotkey, label in _HOTKEYS.items()]
         sections = [
@@ -41,7 +41,7 @@ class ShortcutsSheet(QDialog):
                 for title, group in GROUPS.items()
             ),
         ]
-        shelf = Shelf(Action.SHORTCUTS.label, gap=0)
+        shelf = ScrollColumn(MenuAction.SHORTCUTS.label, gap=0)
         shelf.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         halves = (column(*half, None, gap=20) for half in (sections[:4], sections[4:]))
         both = row(*halves, gap=44, margins=(28, 22, 28, 22))

@@ -32,18 +32,18 @@ from saywell.app.conversation.updates import (
     Update,
 )
 from saywell.ui.desktop.latest_updates import LatestUpdates
-from saywell.ui.input.dock import Dock
+from saywell.ui.input.input_area import InputArea
 from saywell.ui.timeline.timeline import SIDE_BY_SIDE_WIDTH, WIDEST
 from saywell.ui.widgets.boxes import column, frame, restyle, row
 from saywell.ui.widgets.focus import reveal, tab_stops
-from saywell.ui.window.actions import Action, Actions
+from saywell.ui.window.actions import MenuAction, MenuActions
 from saywell.ui.window.banners import Banners
-from saywell.ui.window.conversations.filing import Filing
+from saywell.ui.window.conversations.commands import ConversationCommands
 from saywell.ui.window.conversations.panel import ConversationsPanel
 from saywell.ui.window.header import Header
-from saywell.ui.window.remembered import Remembered
+from saywell.ui.window.main_area import MainArea
+from saywell.ui.window.saved_state import SavedWindowState
 from saywell.ui.window.shortcuts_sheet import ShortcutsSheet
-from saywell.ui.window.stage import Stage
 
 OPENING_SIZE = (1180, 780)
 NARROWEST = 440  # the least height is the layout's to say, so that an approval is never squeezed
@@ -64,11 +64,13 @@ class Window(QMainWindow):
         self._undrawn = LatestUpdates()  # turns and jobs cost nothing while nobody can see them
         self._geometry = QByteArray()
         self._painted = self._list_beside = self._list_in_front = False
-        self.keyboard = Actions(self, emit)
+        self.keyboard = MenuActions(self, emit)
         self._header, self._banners = Header(emit, self.keyboard), Banners()
-        self.stage, self._dock = Stage(emit), Dock(emit, self.keyboard)
+        self.stage, self._dock = MainArea(emit), InputArea(emit, self.keyboard)
         self._box = self._dock.composer.box
-        self._filing = Filing(emit, lambda: (self._status.turn_running, self.stage.jobs.open_count), self)
+        self._filing = ConversationCommands(
+            emit, lambda: (self._status.turn_running, self.stage.jobs.open_count), self
+        )
         self._list = ConversationsPanel(emit, self._filing, self.keyboard)
         self._top = frame(column(self._banners))
         self._middle = column(self.stage, gap=0)
@@ -134,12 +136,12 @@ class Window(QMainWindow):
         self.raise_()
         self.activateWindow()
 
-    def recall(self, remembered: Remembered) -> None:
+    def recall(self, remembered: SavedWindowState) -> None:
         self._geometry, self._list_beside = remembered.geometry, not remembered.list_hidden
         self.restoreGeometry(self._geometry)
         self._arrange()
 
-    def remember(self, remembered: Remembered) -> None:
+    def remember(self, remembered: SavedWindowState) -> None:
         remembered.geometry = self.saveGeometry() if self.isVisible() else self._geometry
         remembered.list_hidden = not self._list_beside
 
@@ -195,11 +197,11 @@ class Window(QMainWindow):
         self.stage.guide_changed.connect(self._arrange)
         for signal in (composer.sent, self._filing.went, self._list.left):
             signal.connect(self._back_to_conversation)
-        self.keyboard.bind(Action.LIST, lambda: self._show_list(self._list.isHidden()))
-        self.keyboard.bind(Action.FIND, self._find)
-        self.keyboard.bind(Action.COPY, self._copy_response)
-        self.keyboard.bind(Action.SHORTCUTS, lambda: ShortcutsSheet(self, self._hotkeys).open())
-        self.keyboard.bind(Action.CLOSE, self.close)
+        self.keyboard.bind(MenuAction.LIST, lambda: self._show_list(self._list.isHidden()))
+        self.keyboard.bind(MenuAction.FIND, self._find)
+        self.keyboard.bind(MenuAction.COPY, self._copy_response)
+        self.keyboard.bind(MenuAction.SHORTCUTS, lambda: ShortcutsSheet(self, self._hotkeys).open())
+        self.keyboard.bind(MenuAction.CLOSE, self.close)
 
     def _notice_sight(self) -> None:
         self._catch_up()

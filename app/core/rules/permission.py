@@ -14,7 +14,7 @@ from saywell.app.core.rules import agents, playback, readings
 from saywell.app.core.state import Step
 from saywell.app.journal.entries import ApprovalRequested, Decided, Noticed
 from saywell.app.speech.phrases import phrase
-from saywell.app.words.commands import Answer, as_answer
+from saywell.app.words.commands import ApprovalAnswer, as_answer
 
 
 def needed(s: Step, event: events.ApprovalNeeded) -> None:
@@ -92,7 +92,7 @@ def answered_by(s: Step, utterance: Utterance) -> bool:
     return True
 
 
-def _is_for_a_request(s: Step, utterance: Utterance, answer: Answer) -> bool:
+def _is_for_a_request(s: Step, utterance: Utterance, answer: ApprovalAnswer) -> bool:
     """A plain yes or no may instead answer what the agent in front, or another program, has asked since."""
     ask, turn = s.approvals.current, s.desk.live_turn
     if ask is None:

@@ -23,7 +23,7 @@ from saywell.app.runtime.assistant import Assistant
 from saywell.app.runtime.loop import run_async
 from saywell.app.system.errors import BadInput, SaywellError
 from saywell.app.system.printing import warn, write
-from saywell.audio.devices.tape import TapeDevice
+from saywell.audio.devices.wav_file import WavFileBackend
 from saywell.audio.hearing.files import read_audio
 
 _AUDIO_SUFFIXES = {".wav", ".flac", ".mp3", ".ogg", ".oga", ".opus", ".m4a", ".aac", ".aif", ".aiff", ".webm"}
@@ -42,7 +42,7 @@ def run(arguments: Namespace) -> int:
             raise BadInput(
                 f"{speaker} is one of the inputs, so --speaker would overwrite it. Name another file."
             )
-        device = TapeDevice(speaker, real_time=bool(arguments.converse))
+        device = WavFileBackend(speaker, real_time=bool(arguments.converse))
     except AudioError as error:
         raise BadInput(str(error)) from error
     with closing(device):
@@ -84,7 +84,7 @@ class _Talk:
         self._failed = False
         self._output_error: OSError | None = None
 
-    async def run(self, plan: Config, device: TapeDevice) -> int:
+    async def run(self, plan: Config, device: WavFileBackend) -> int:
         # An agent that cannot start fails its first turn with the same message.
         assistant = Wiring(Console(unsaid_topics={"agent"}).show).assemble(plan, device, self._print)
         async with assistant:

@@ -24,12 +24,12 @@ from saywell.app.system.errors import SaywellError
 from saywell.app.system.models.hub import models_folder
 from saywell.ui.desktop import requirements
 from saywell.ui.hotkeys import grab
-from saywell.ui.hotkeys.troubles import PURPOSES
+from saywell.ui.hotkeys.messages import PURPOSES
 from saywell.ui.settings.wording import listed
 from saywell.ui.wording import size
 
 if TYPE_CHECKING:
-    from saywell.audio.devices.choices import Device
+    from saywell.audio.devices.probes import Device
 
 LISTENING_SECONDS = 1.0  # any live microphone gives some noise in this time
 ROOM_TO_CONVERT = 1.6  # times the download: a checkpoint stays until its 8-bit copy is whole
@@ -50,10 +50,10 @@ def window() -> str:
 
 
 def microphone(name: str | None) -> str:
-    from saywell.audio.devices import choices
+    from saywell.audio.devices import probes
 
-    peak = choices.probe_microphone(name, LISTENING_SECONDS)
-    label = _label(choices.microphones(), name)
+    peak = probes.probe_microphone(name, LISTENING_SECONDS)
+    label = _label(probes.microphones(), name)
     if peak == 0:
         raise SaywellError(
             f"{label} gives only silence. Unmute it, allow Saywell to use it, or choose another in Settings. "
@@ -63,10 +63,10 @@ def microphone(name: str | None) -> str:
 
 
 def speaker(name: str | None) -> str:
-    from saywell.audio.devices import choices
+    from saywell.audio.devices import probes
 
-    choices.probe_speaker(name)
-    return f"{_label(choices.speakers(), name)} takes sound."
+    probes.probe_speaker(name)
+    return f"{_label(probes.speakers(), name)} takes sound."
 
 
 def _label(devices: "list[Device]", name: str | None) -> str:

@@ -18,7 +18,7 @@ from saywell.app.system.models import hub
 from saywell.app.system.paths import expanded
 from saywell.audio.transcribers.whisper.store import SIZES
 from saywell.audio.voices.piper.voice import hub_path
-from saywell.ui.hotkeys.troubles import PURPOSES
+from saywell.ui.hotkeys.messages import PURPOSES
 
 MODEL_SERVERS = ("openai", "anthropic")
 

@@ -14,7 +14,7 @@ from saywell.app.system.errors import BadInput, SaywellError
 if TYPE_CHECKING:
     from saywell.app.main.agents import AgentConfig
     from saywell.app.settings.schema import Settings
-    from saywell.audio.devices.choices import Device
+    from saywell.audio.devices.probes import Device
 
 
 class FileStore:
@@ -44,12 +44,12 @@ class FileStore:
                     self._forget(removed.url, self._settings(()))
 
     def microphones(self) -> tuple[Option, ...]:
-        from saywell.audio.devices.choices import microphones
+        from saywell.audio.devices.probes import microphones
 
         return _options(microphones())
 
     def speakers(self) -> tuple[Option, ...]:
-        from saywell.audio.devices.choices import speakers
+        from saywell.audio.devices.probes import speakers
 
         return _options(speakers())
 

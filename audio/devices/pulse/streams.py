@@ -12,9 +12,9 @@ from ctypes import byref
 
 import numpy as np
 
-from saywell.app.ports.audio import Pull, Push
-from saywell.audio.devices.pulse import library as pa
-from saywell.audio.devices.pulse.reading import CLIENT_NAME
+from saywell.app.ports.audio import PullSamples, PushSamples
+from saywell.audio.devices.pulse import libpulse as pa
+from saywell.audio.devices.pulse.device_list import CLIENT_NAME
 from saywell.audio.hearing.downmix import Downmix
 
 _RATE = 48_000  # the server converts from and to whatever the device offers
@@ -101,8 +101,8 @@ class PulseStream(ABC):
         self._settled.set()
 
 
-class Playback(PulseStream):
-    def __init__(self, device: str, pull: Pull) -> None:
+class PlaybackStream(PulseStream):
+    def __init__(self, device: str, pull: PullSamples) -> None:
         super().__init__(device)
         self._pull = pull
 
@@ -117,10 +117,10 @@ class Playback(PulseStream):
         pa.stream_write(stream, block.ljust(size, b"\0"), size, None, 0, 0)
 
 
-class Capture(PulseStream):
+class RecordStream(PulseStream):
     _channels = 2  # in the server's own mix to one, an inverted channel would cancel the other
 
-    def __init__(self, device: str, push: Push) -> None:
+    def __init__(self, device: str, push: PushSamples) -> None:
         super().__init__(device)
         self._push = push
         self._heard = bytearray()

@@ -6,8 +6,8 @@ import threading
 import time
 from collections.abc import Callable
 
-from saywell.app.ports.devices import Survey
-from saywell.audio.devices.pulse.reading import CLIENT_NAME, read
+from saywell.app.ports.devices import DeviceList
+from saywell.audio.devices.pulse.device_list import CLIENT_NAME, read
 
 # pulsectl asks for "libpulse" where "pulse" is meant, and Python would run the C compiler in search of it.
 _find_library = ctypes.util.find_library
@@ -33,7 +33,7 @@ _LONG_NAP = 3.0
 class Watch:
     def __init__(self, changed: Callable[[], None]) -> None:
         self._changed = changed
-        self._survey: Survey | None = None
+        self._survey: DeviceList | None = None
         self._has_server = False
         self._is_stale = False
         self._looked = threading.Event()
@@ -49,7 +49,7 @@ class Watch:
         return self._has_server
 
     @property
-    def survey(self) -> Survey | None:
+    def survey(self) -> DeviceList | None:
         """None while the server is dead or frozen."""
         return self._survey
 
@@ -96,7 +96,7 @@ class Watch:
         self._is_stale = True
         raise pulsectl.PulseLoopStop
 
-    def _publish(self, survey: Survey | None) -> None:
+    def _publish(self, survey: DeviceList | None) -> None:
         before, self._survey = self._survey, survey
         self._looked.set()
         if survey != before:

@@ -7,7 +7,7 @@ import soxr
 from pywebrtc_audio import EchoCanceller
 
 from saywell.app.ports.audio import HEARING_RATE, Clip, Samples
-from saywell.audio.hearing.echo.leak import Headphones, Leak
+from saywell.audio.hearing.echo.loudness import EchoLevel, HeadphoneDetector
 from saywell.audio.hearing.echo.room_model import RoomModel
 
 _BLOCK = HEARING_RATE // 100  # the canceller works in steps of 10 ms
@@ -37,9 +37,9 @@ class EchoFilter:
         self._heard: Samples = np.zeros(0, np.float32)
         self._backlogs: deque[int] = deque(maxlen=_BACKLOG_BLOCKS)
         self._since_sound = _ECHO_BLOCKS
-        self._headphones = Headphones()
+        self._headphones = HeadphoneDetector()
         self._room = RoomModel(_BLOCK)
-        self._leak, self._leak_past_room = Leak(_ECHO_BLOCKS), Leak(_ECHO_BLOCKS)
+        self._leak, self._leak_past_room = EchoLevel(_ECHO_BLOCKS), EchoLevel(_ECHO_BLOCKS)
         self._since_user = _USER_BLOCKS
 
     @property

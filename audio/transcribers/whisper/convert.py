@@ -14,7 +14,7 @@ from saywell.app.system.models.hub import Meter
 TIMESTAMP_STEP_SECONDS = 0.02  # fixed by Whisper's training
 MULTILINGUAL_VOCABULARY = 51865  # English-only models have one token fewer
 
-Weights = dict[str, Tensor]
+Tensors = dict[str, Tensor]
 
 
 def convert(source: Path, tokenizer: Path, target: Path, meter: Meter) -> None:
@@ -48,7 +48,7 @@ def convert(source: Path, tokenizer: Path, target: Path, meter: Meter) -> None:
     (target / "preprocessor_config.json").write_text(json.dumps({"feature_size": config["num_mel_bins"]}))
 
 
-def _set_weights(model: Any, weights: Weights) -> None:
+def _set_weights(model: Any, weights: Tensors) -> None:
     _set_linear(model.encoder.conv1, weights, "encoder.conv1")
     _set_linear(model.encoder.conv2, weights, "encoder.conv2")
     _set_stack(model.encoder, weights, "encoder")
@@ -58,7 +58,7 @@ def _set_weights(model: Any, weights: Weights) -> None:
     model.decoder.projection.weight = weights.get("proj_out.weight", embeddings)
 
 
-def _set_stack(spec: Any, weights: Weights, side: str) -> None:
+def _set_stack(spec: Any, weights: Tensors, side: str) -> None:
     spec.position_encodings.encodings = weights[f"{side}.embed_positions.weight"]
     _set_norm(spec.layer_norm, weights, f"{side}.layer_norm")
     for index, layer in enumerate(spec.layer):
@@ -71,20 +71,20 @@ def _set_stack(spec: Any, weights: Weights, side: str) -> None:
         _set_norm(layer.ffn.layer_norm, weights, f"{at}.final_layer_norm")
 
 
-def _set_attention(spec: Any, weights: Weights, name: str, fused: list[str]) -> None:
+def _set_attention(spec: Any, weights: Tensors, name: str, fused: list[str]) -> None:
     for slot, parts in zip(spec.linear, fused, strict=True):
         _set_linear(slot, weights, *(f"{name}.{part}_proj" for part in parts.split()))
     _set_norm(spec.layer_norm, weights, f"{name}_layer_norm")
 
 
-def _set_linear(spec: Any, weights: Weights, *names: str) -> None:
+def _set_linear(spec: Any, weights: Tensors, *names: str) -> None:
     matrices = [weights.pop(f"{name}.weight") for name in names]
     zeros = np.zeros(len(matrices[0]), matrices[0].dtype)  # key projections have no bias
     spec.weight = np.concatenate(matrices)
     spec.bias = np.concatenate([weights.get(f"{name}.bias", zeros) for name in names])
 
 
-def _set_norm(spec: Any, weights: Weights, name: str) -> None:
+def _set_norm(spec: Any, weights: Tensors, name: str) -> None:
     spec.gamma, spec.beta = weights[f"{name}.weight"], weights[f"{name}.bias"]
 
 

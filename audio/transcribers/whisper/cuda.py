@@ -7,9 +7,9 @@ import ctranslate2
 import numpy as np
 from faster_whisper import WhisperModel
 
-from saywell.app.ports.audio import HEARING_RATE, Samples, Stale, Transcript
+from saywell.app.ports.audio import HEARING_RATE, CancelToken, Samples, Transcript
 from saywell.app.system.language import system_language
-from saywell.audio.transcribers.whisper.language import Language
+from saywell.audio.transcribers.whisper.language import LanguageTracker
 from saywell.audio.transcribers.whisper.loops import LOOP_COMPRESSION, first_round
 
 log = logging.getLogger(__name__)
@@ -28,12 +28,12 @@ def on_cuda(folder: Path, language: str | None, prompt: str) -> "StockTranscribe
 class StockTranscriber:
     def __init__(self, model: WhisperModel, language: str | None, prompt: str) -> None:
         self._model = model
-        self._language = Language(language, model.supported_languages, system_language())
+        self._language = LanguageTracker(language, model.supported_languages, system_language())
         self._prompt = prompt
         # A missing cuBLAS or cuDNN shows only at the first run.
         list(model.transcribe(np.zeros(HEARING_RATE, np.float32), language="en", beam_size=1)[0])
 
-    def transcribe(self, samples: Samples, stale: Stale | None = None) -> Transcript:
+    def transcribe(self, samples: Samples, stale: CancelToken | None = None) -> Transcript:
         if not samples.any() or (stale and stale.is_set()):
             return Transcript("")
         if self._language.follows:

@@ -13,7 +13,7 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
-from saywell.audio.transcribers.whisper.weights import Weights
+from saywell.audio.transcribers.whisper.weights import Ct2Weights
 
 _RUNTIME_OPS = {"DynamicQuantizeMatMul", "MultiHeadAttention"}  # ONNX Runtime's own, beyond the standard
 _OPSETS = [helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)]
@@ -24,7 +24,7 @@ _LARGEST_FACTOR = 64
 
 
 def write_graphs(model: Path, target: Path) -> None:
-    weights = Weights(model)
+    weights = Ct2Weights(model)
     target.mkdir()
     _encoder(_Graph(weights)).save(target / "encoder.onnx")
     _decoder(_Graph(weights)).save(target / "decoder.onnx")
@@ -101,7 +101,7 @@ def _feed_forward(g: "_Graph", x: str, layer: str) -> str:
 class _Graph:
     """Each method adds to the graph, and returns the name of the value that it has made."""
 
-    def __init__(self, weights: Weights) -> None:
+    def __init__(self, weights: Ct2Weights) -> None:
         self.weights = weights
         self.heads = len(weights["encoder/layer_norm/gamma"]) // _HEAD_SIZE
         self._model = helper.make_model(

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Mapping
 
 from saywell.app.ports.audio import AudioError
 
-Chances = Mapping[str, float]
+LanguageChances = Mapping[str, float]
 """Whisper's probability of each language, by its code."""
 
 # Evidence is the log-odds of a language against the present one, times the seconds of sound, since a word
@@ -17,7 +17,7 @@ _TO_BEGIN = 1.5  # between English and the system's language, until one has been
 _CLEAR = 0.7  # a probability, which a language needs that the user is not known to speak
 
 
-class Language:
+class LanguageTracker:
     """The one that was set. Or else the one last heard, until there is evidence of another."""
 
     def __init__(self, chosen: str | None, known: Collection[str], system: str = "en") -> None:
@@ -30,7 +30,9 @@ class Language:
         self._spoken = {"en", system} & set(known)
         self._heard_clearly = False
 
-    def hear(self, seconds: float, chances: Chances, full_window: Callable[[], Chances]) -> None:
+    def hear(
+        self, seconds: float, chances: LanguageChances, full_window: Callable[[], LanguageChances]
+    ) -> None:
         """The full window is slow, so it is asked only before a change: a short one can be sure and wrong."""
         if self._likeliest(seconds, chances) != self.code:
             chances = full_window()
@@ -38,7 +40,7 @@ class Language:
             self._spoken.add(self.code)
         self._heard_clearly |= seconds >= _MOST_SECONDS / 2 and chances[self.code] >= _CLEAR
 
-    def _likeliest(self, seconds: float, chances: Chances) -> str:
+    def _likeliest(self, seconds: float, chances: LanguageChances) -> str:
         candidates = (code for code, chance in chances.items() if code in self._spoken or chance >= _CLEAR)
         best = max(candidates, key=chances.__getitem__)
         evidence = math.log((chances[best] + 1e-9) / (chances[self.code] + 1e-9)) * min(

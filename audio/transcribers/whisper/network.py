@@ -20,7 +20,7 @@ class Network:
         self._decoder = inference.session(graphs / "decoder.onnx", _MOST_THREADS)
         self.bands: int = self._encoder.get_inputs()[0].shape[1]
 
-    def encode(self, features: Floats, run: inference.Run) -> "Decoding":
+    def encode(self, features: Floats, run: inference.AbortableRun) -> "Decoding":
         names = [output.name for output in self._encoder.get_outputs()]
         sound = self._encoder.run(names, {"features": features[None]}, run.options)
         return Decoding(self._decoder, dict(zip(names, sound, strict=True)), run)
@@ -30,7 +30,7 @@ class Decoding:
     """The decoder over one sound, with a row for each guess at its words."""
 
     def __init__(
-        self, decoder: onnxruntime.InferenceSession, sound: dict[str, Floats], run: inference.Run
+        self, decoder: onnxruntime.InferenceSession, sound: dict[str, Floats], run: inference.AbortableRun
     ) -> None:
         self._decoder, self._sound, self._run = decoder, sound, run
         self.restart()

@@ -11,7 +11,7 @@ _HOPELESS = 5.0
 
 
 @dataclass(frozen=True, slots=True)
-class Rules:
+class TokenRules:
     end_of_text: int
     forbidden: list[int]
     forbidden_first: list[int]
@@ -31,7 +31,7 @@ class Guess:
         return self.log_probability / (len(self.tokens) + 1)
 
 
-def search(logits: Floats, decoding: Decoding, rules: Rules, width: int, most_tokens: int) -> Guess:
+def search(logits: Floats, decoding: Decoding, rules: TokenRules, width: int, most_tokens: int) -> Guess:
     """`logits` are the first token's. A guess that has not ended ran into `most_tokens`."""
     guesses, ended = [Guess()], list[Guess]()
     logits[:, rules.forbidden_first] = -np.inf

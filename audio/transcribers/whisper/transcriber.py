@@ -12,14 +12,14 @@ from faster_whisper.feature_extractor import FeatureExtractor
 from faster_whisper.tokenizer import Tokenizer
 from faster_whisper.transcribe import get_compression_ratio, get_suppressed_tokens
 
-from saywell.app.ports.audio import HEARING_RATE, AudioError, Samples, Stale, Transcript
+from saywell.app.ports.audio import HEARING_RATE, AudioError, CancelToken, Samples, Transcript
 from saywell.app.system.language import system_language
 from saywell.app.system.models import hub
 from saywell.audio import inference
 from saywell.audio.transcribers.whisper import loops
-from saywell.audio.transcribers.whisper.language import Chances, Language
+from saywell.audio.transcribers.whisper.language import LanguageChances, LanguageTracker
 from saywell.audio.transcribers.whisper.network import Decoding, Floats, Network
-from saywell.audio.transcribers.whisper.search import Guess, Rules, search, softmax
+from saywell.audio.transcribers.whisper.search import Guess, TokenRules, search, softmax
 from saywell.audio.transcribers.whisper.store import graphs_of
 
 # The encoder's time grows with its window, and Whisper was trained on 30 seconds. With less than this
@@ -69,18 +69,20 @@ class WhisperTranscriber:
         self._codes = [
             str(self._vocabulary.id_to_token(token)).strip("<|>") for token in self._language_tokens
         ]
-        self._language = Language(language, self._codes or ["en"], system_language())
+        self._language = LanguageTracker(language, self._codes or ["en"], system_language())
         self._features = FeatureExtractor(self._network.bands)
         self._rough = False
         tokenizer = self._tokenizer()
         self._prompt = [tokenizer.sot_prev, *tokenizer.encode(f" {prompt}")[:_MOST_TOKENS]] if prompt else []
-        self._rules = Rules(
+        self._rules = TokenRules(
             tokenizer.eot,
             forbidden=[token for token in get_suppressed_tokens(tokenizer, [-1]) if token < tokenizer.eot],
             forbidden_first=[tokenizer.eot, *tokenizer.encode(" ")],
             sentence_ends=[ids[0] for ids in map(tokenizer.encode, _SENTENCE_ENDS) if len(ids) == 1],
         )
-        self._guess(np.zeros(HEARING_RATE // 10, np.float32), 1, Stale())  # the first run is the slow one
+        self._guess(
+            np.zeros(HEARING_RATE // 10, np.float32), 1, CancelToken()
+        )  # the first run is the slow one
         inference.return_freed_memory()
 
     def rough(self) -> "WhisperTranscriber":
@@ -89,10 +91,10 @@ class WhisperTranscriber:
         rough._rough = True
         return rough
 
-    def transcribe(self, samples: Samples, stale: Stale | None = None) -> Transcript:
+    def transcribe(self, samples: Samples, stale: CancelToken | None = None) -> Transcript:
         if not samples.any():  # Whisper would invent words
             return Transcript("")
-        stale = stale or Stale()
+        stale = stale or CancelToken()
         shortest = max(_SHORTEST_WINDOW, len(samples) / HEARING_RATE + _PADDING)
         windows = sorted({min(window, _FULL_WINDOW) for window in (shortest, 2 * shortest, _FULL_WINDOW)})
         text = ""
@@ -109,7 +111,7 @@ class WhisperTranscriber:
                 return Transcript(text, guess.ending, self._language.code)
         return Transcript(loops.first_round(text), 0.0, self._language.code)
 
-    def _in_halves(self, samples: Samples, stale: Stale) -> Transcript:
+    def _in_halves(self, samples: Samples, stale: CancelToken) -> Transcript:
         """For more words than the decoder has room for. The cut is at the quietest place near the middle."""
         third, step = len(samples) // 3, HEARING_RATE // 25
         middle = samples[third : third + third // step * step].reshape(-1, step)
@@ -117,9 +119,9 @@ class WhisperTranscriber:
         first, second = (self.transcribe(half, stale) for half in (samples[:cut], samples[cut:]))
         return Transcript(f"{first.text} {second.text}".strip(), second.ending, second.language)
 
-    def _guess(self, samples: Samples, window: float, stale: Stale) -> Guess | None:
+    def _guess(self, samples: Samples, window: float, stale: CancelToken) -> Guess | None:
         """None when there is no speech, or the words have gone stale."""
-        run, seconds = inference.Run(), len(samples) / HEARING_RATE
+        run, seconds = inference.AbortableRun(), len(samples) / HEARING_RATE
         stale.when_set(run.abort)
         try:
             decoding = self._network.encode(self._padded_features(samples, window), run)
@@ -145,10 +147,10 @@ class WhisperTranscriber:
         features: Floats = self._features(samples)[:, :-1][:, :frames]
         return np.pad(features, ((0, 0), (0, frames - features.shape[1])))
 
-    def _chances(self, first: Floats) -> Chances:
+    def _chances(self, first: Floats) -> LanguageChances:
         return dict(zip(self._codes, softmax(first[self._language_tokens]).tolist(), strict=True))
 
-    def _chances_in_full(self, samples: Samples, run: inference.Run) -> Chances:
+    def _chances_in_full(self, samples: Samples, run: inference.AbortableRun) -> LanguageChances:
         decoding = self._network.encode(self._padded_features(samples, _FULL_WINDOW), run)
         return self._chances(decoding.step([[self._tokenizer().sot]])[0])
 

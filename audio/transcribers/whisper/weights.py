@@ -10,7 +10,7 @@ _FORMAT = 6  # as old as CTranslate2's Whisper
 _TYPES = ("<f4", "i1", "<i2", "<i4", "<f2", "<u2")  # the last is bfloat16, which NumPy lacks
 
 
-class Weights:
+class Ct2Weights:
     """By CTranslate2's names, such as "encoder/layer_0/ffn/linear_0/weight". Each is read when it is used."""
 
     def __init__(self, path: Path) -> None:

@@ -10,7 +10,7 @@ import onnxruntime
 import piper
 
 from saywell.app.ports.audio import AudioError, Clip
-from saywell.audio.inference import Run, return_freed_memory, session
+from saywell.audio.inference import AbortableRun, return_freed_memory, session
 from saywell.audio.voices.clips import finished_clip
 
 MOST_THREADS = 4  # the model is too small to gain from more
@@ -24,7 +24,7 @@ class _AbortableSession:
     """Piper has no way to pass run options to its session."""
 
     session: onnxruntime.InferenceSession
-    current: Run
+    current: AbortableRun
 
     def run(self, outputs: None, inputs: dict[str, Any]) -> Any:
         return self.session.run(outputs, inputs, self.current.options)
@@ -42,10 +42,10 @@ class PiperModel:
                 f"{model} and {config.name} could not be loaded as a Piper voice. "
                 "Fetch both again, or choose another voice."
             ) from error
-        self.say("1, 2.", Run())  # the first run is slow, and every language can read digits
+        self.say("1, 2.", AbortableRun())  # the first run is slow, and every language can read digits
         return_freed_memory()
 
-    def say(self, text: str, run: Run, phonemizer: str | None = None) -> Clip:
+    def say(self, text: str, run: AbortableRun, phonemizer: str | None = None) -> Clip:
         """`phonemizer` names the espeak language whose rules read the text, when not the voice's own."""
         config = replace(self._voice.config, espeak_voice=phonemizer or self._voice.config.espeak_voice)
         voice = replace(self._voice, config=config, session=_AbortableSession(self._voice.session, run))

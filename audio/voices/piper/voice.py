@@ -150,9 +150,9 @@ def _load_model(name: str, progress: hub.OnProgress) -> "PiperModel":
 
 
 async def _say(model: "PiperModel", text: str, phonemizer: str | None = None) -> Clip:
-    from saywell.audio.inference import Run
+    from saywell.audio.inference import AbortableRun
 
-    run = Run()
+    run = AbortableRun()
     try:
         return await asyncio.to_thread(model.say, text, run, phonemizer)
     finally:

@@ -1,4 +1,4 @@
-from saywell.app.conversation.intents import Meter, Switch, TalkKey
+from saywell.app.conversation.intents import MeterMicrophone, Switch, TalkKey
 from saywell.app.core import events
 
 
@@ -42,7 +42,7 @@ def test_a_latch_ends_when_its_capture_has_ended_by_itself(chat):
 
 
 def test_the_meter_opens_the_microphone_without_listening_and_not_past_mute(chat):
-    chat.do(Meter(on=True))
+    chat.do(MeterMicrophone(on=True))
     devices = chat.state.devices
     assert (devices.microphone, devices.hands_free, devices.key_down) == (True, False, False)
     chat.user_flips(Switch.MUTE)

@@ -17,7 +17,7 @@ from saywell.app.main.control.client import Call
 from saywell.app.main.options import build_parser
 from saywell.app.main.service import Service
 from saywell.app.system.errors import SaywellError
-from saywell.audio.devices.tape import TapeDevice
+from saywell.audio.devices.wav_file import WavFileBackend
 from tests.rig.agents.scripted_model import ScriptedModel, wait
 
 
@@ -25,7 +25,9 @@ from tests.rig.agents.scripted_model import ScriptedModel, wait
 def servers(tmp_path, monkeypatch):
     monkeypatch.setenv("SAYWELL_HOME", str(tmp_path))
     monkeypatch.setattr("saywell.app.main.config.start_logging", lambda path: None)
-    monkeypatch.setattr("saywell.app.main.service.SystemDevice", lambda: TapeDevice(None, real_time=False))
+    monkeypatch.setattr(
+        "saywell.app.main.service.SystemBackend", lambda: WavFileBackend(None, real_time=False)
+    )
     with ScriptedModel(lambda body: "Yes.") as local, ScriptedModel(lambda body: "Yes.") as cloud:
         sections = (
             f'[agents.{name}]\nurl = "{server.url}"\nmodel = "{server.name}"\n'

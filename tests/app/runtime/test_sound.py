@@ -8,7 +8,7 @@ from saywell.app.core import effects
 from saywell.app.ports.audio import Clip
 from saywell.app.runtime.sound import Sound
 from saywell.app.runtime.view_updates import ViewUpdates
-from saywell.audio.devices.tape import TapeDevice
+from saywell.audio.devices.wav_file import WavFileBackend
 
 
 class Hum:
@@ -27,7 +27,7 @@ async def test_speech_that_was_cut_short_is_not_kept_for_good():
     def post(event):
         loop.call_soon_threadsafe(events.put_nowait, event)
 
-    sound = Sound(TapeDevice(None, real_time=True), None, post, ViewUpdates(print))
+    sound = Sound(WavFileBackend(None, real_time=True), None, post, ViewUpdates(print))
     for ticket in range(40):
         sound.play(effects.Play(ticket, f"Item {ticket}.", "en"), voice)
         while getattr(await events.get(), "ticket", None) != ticket:

@@ -3,12 +3,12 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from saywell.audio.devices import choices
+from saywell.audio.devices import probes
 from tests.rig.sound.device_thread import soon
 
 
 def shared():
-    return {device.name for device in choices.microphones() if device.is_shared}
+    return {device.name for device in probes.microphones() if device.is_shared}
 
 
 def test_a_call_is_noticed_with_the_microphone_closed_and_a_blip_is_not(room, app):

@@ -5,8 +5,8 @@ import time
 import pytest
 
 from saywell.app.ports.audio import AudioError
-from saywell.audio.devices import choices
-from saywell.audio.hearing.segmenter import Mode
+from saywell.audio.devices import probes
+from saywell.audio.hearing.segmenter import CaptureMode
 from tests.rig.sound.device_thread import LISTENING, linked, soon, tone
 
 
@@ -36,7 +36,7 @@ def test_each_press_with_no_microphone_is_refused_and_the_message_stays_until_th
     room.unplug("mic")
     with linked() as app:
         for _ in range(2):
-            app.link.set(speaker=False, hearing=Mode(key_down=True))
+            app.link.set(speaker=False, hearing=CaptureMode(key_down=True))
             app.link.set(speaker=False, hearing=None)
         soon(lambda: len(app.troubles) == 2)
         assert (app.unopened, app.ear.blocks) == (True, 0)
@@ -104,7 +104,7 @@ def test_a_muted_or_silent_microphone_is_named_and_still_heard(room, app):
     room.pactl("set-source-mute", "mic", "0")
     soon(lambda: not app.trouble)
 
-    app.listen(Mode(listening=True, key_down=True))
+    app.listen(CaptureMode(listening=True, key_down=True))
     time.sleep(1.3)
     app.listen()
     soon(lambda: "only silence" in app.trouble)
@@ -115,7 +115,7 @@ def test_a_muted_or_silent_microphone_is_named_and_still_heard(room, app):
 
 def test_only_a_suspended_speaker_needs_time_to_wake_and_a_television_needs_more(room):
     def waking():
-        return {device.name: device.waking for device in choices.speakers()}
+        return {device.name: device.waking for device in probes.speakers()}
 
     room.pactl("load-module", "module-null-sink", "sink_name=tv.hdmi-stereo")
     assert waking()["speaker"] == 0
@@ -126,13 +126,13 @@ def test_only_a_suspended_speaker_needs_time_to_wake_and_a_television_needs_more
 
 def test_the_devices_are_listed_and_tried_while_the_link_uses_them(room, app):
     app.listen()
-    microphones = [(device.name, device.is_default) for device in choices.microphones()]
+    microphones = [(device.name, device.is_default) for device in probes.microphones()]
     assert microphones == [("mic", True), ("room.monitor", False), ("speaker.monitor", False)]
-    assert [device.name for device in choices.speakers() if device.is_default] == ["speaker"]
-    choices.probe_speaker(None)
-    assert choices.probe_microphone(None, 0.1) == 0
+    assert [device.name for device in probes.speakers() if device.is_default] == ["speaker"]
+    probes.probe_speaker(None)
+    assert probes.probe_microphone(None, 0.1) == 0
     app.play(30)
-    assert choices.probe_microphone("speaker.monitor", 0.3) == pytest.approx(0.3, abs=0.02)
+    assert probes.probe_microphone("speaker.monitor", 0.3) == pytest.approx(0.3, abs=0.02)
     with pytest.raises(AudioError, match="headphones is not connected"):
-        choices.probe_speaker("headphones")
+        probes.probe_speaker("headphones")
     assert app.ear.starts == 1

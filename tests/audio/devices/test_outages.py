@@ -6,7 +6,7 @@ import psutil
 import pytest
 
 from saywell.app.ports.audio import AudioError
-from saywell.audio.devices import choices
+from saywell.audio.devices import probes
 from tests.rig.sound.device_thread import LISTENING, linked, soon, tone
 
 
@@ -49,7 +49,7 @@ def test_a_frozen_server_holds_nothing_up_and_is_left_when_it_is_killed(room):
 
         room.freeze()
         with pytest.raises(AudioError, match="sound server"):
-            choices.speakers()
+            probes.speakers()
     assert not {"sound", "sound stream"} & {thread.name for thread in threading.enumerate()}
 
 

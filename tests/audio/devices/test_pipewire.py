@@ -3,7 +3,7 @@
 import os
 from concurrent.futures import ThreadPoolExecutor
 
-from saywell.audio.devices import choices
+from saywell.audio.devices import probes
 from tests.rig.sound.device_thread import linked, soon
 from tests.rig.sound.pipewire import pactl, pipewire
 from tests.rig.sound.room import devices_used_by, recorder
@@ -22,7 +22,7 @@ def used_by(program="Saywell"):
 
 
 def shared():
-    return {device.name for device in choices.microphones() if device.is_shared}
+    return {device.name for device in probes.microphones() if device.is_shared}
 
 
 def test_a_day_on_pipewire():

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from saywell.audio.devices import portaudio
-from saywell.audio.devices.portaudio import PortAudioDevice
+from saywell.audio.devices.portaudio import PortAudioBackend
 from tests.rig.sound.device_thread import linked, soon
 
 
@@ -26,7 +26,7 @@ def cards(room, monkeypatch):
 
 def test_a_card_that_comes_is_used_and_one_that_goes_pauses_the_speech(room, cards):
     room.plug("headphones", default=False)
-    with linked(PortAudioDevice) as app:
+    with linked(PortAudioBackend) as app:
         app.link.choose(None, "headphones")
         app.listen()
         soon(lambda: app.speaker_message)

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from saywell.app.ports.audio import AudioError, Clip
-from saywell.app.ports.devices import Device, Survey
-from saywell.audio.devices.output import Output
-from saywell.audio.devices.picking import MicrophonePicker, is_lost
-from saywell.audio.devices.pulse.reading import read
-from saywell.audio.devices.silence import SilenceWatch
+from saywell.app.ports.devices import Device, DeviceList
+from saywell.audio.devices.output import SpeakerOutput
+from saywell.audio.devices.pulse.device_list import read
+from saywell.audio.devices.selection import MicrophonePicker, is_lost
+from saywell.audio.devices.silence import SilenceDetector
 from saywell.audio.playback.player import Player
 
 JACK, BUILT_IN = "analog-output-headphones", "analog-output-speaker"
@@ -105,7 +105,7 @@ def test_a_paused_recording_is_not_a_call(corked):
 
 
 def test_zeros_are_trouble_until_a_microphone_has_given_sound():
-    watch = SilenceWatch()
+    watch = SilenceDetector()
     watch.start("headset")
     watch.hear(4, any_sound=False)
     assert not watch.is_silent
@@ -124,7 +124,7 @@ def test_zeros_are_trouble_until_a_microphone_has_given_sound():
     ("zeros", "spoke", "silent"), [(2, False, True), (0.3, False, False), (2, True, False)]
 )
 def test_after_that_only_a_whole_press_of_zeros_is(zeros, spoke, silent):
-    watch = SilenceWatch()
+    watch = SilenceDetector()
     watch.hear(0.02, any_sound=True)
     watch.key(down=True)
     watch.hear(0.02, any_sound=spoke)
@@ -138,10 +138,10 @@ def test_after_that_only_a_whole_press_of_zeros_is(zeros, spoke, silent):
 def test_the_first_word_waits_for_the_speaker_to_wake_and_the_next_does_not(waking):
     pulls, reference, player = [], [], Player()
     system = SimpleNamespace(
-        survey=lambda: Survey(speakers=(Device("tv", "TV", is_default=True, waking=waking),)),
+        survey=lambda: DeviceList(speakers=(Device("tv", "TV", is_default=True, waking=waking),)),
         open_speaker=lambda pull, name: pulls.append(pull) or SimpleNamespace(rate=1000, has_ended=False),
     )
-    output = Output(system, player, None, reference.append, moved=None)
+    output = SpeakerOutput(system, player, None, reference.append, moved=None)
     for lead_in in (int(waking * 10), 0):
         output.open()
         player.add(Clip(np.ones(100, np.float32), 1000), lambda: None, lambda: None)

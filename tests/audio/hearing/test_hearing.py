@@ -12,12 +12,12 @@ from saywell.app.main import engines
 from saywell.app.ports.audio import HEARING_RATE, Clip
 from saywell.app.runtime.view_updates import ViewUpdates
 from saywell.app.settings.schema import HearingSettings
-from saywell.audio.hearing.detector import FRAME, Speech, SpeechDetector
 from saywell.audio.hearing.echo.canceller import EchoFilter
 from saywell.audio.hearing.files import hear_samples, read_audio
-from saywell.audio.hearing.microphone import Microphone
-from saywell.audio.hearing.recording import Piece
-from saywell.audio.hearing.segmenter import Began, Ended, Hint, Mode, Segmenter
+from saywell.audio.hearing.microphone import MicrophonePipeline
+from saywell.audio.hearing.recording import PieceTranscript
+from saywell.audio.hearing.segmenter import CaptureMode, Segmenter, SpeechHint, UtteranceBegan, UtteranceEnded
+from saywell.audio.hearing.vad.detector import FRAME, SpeechDetector, SpeechState
 from saywell.audio.playback.player import Player
 from tests.rig import needs
 from tests.rig.sound.recordings import AMIABLE, YOUNG_MAN, reading, synthesized, whisper, words
@@ -28,7 +28,7 @@ BLOCK = 320
 
 def transcribe(samples, stale):
     done = Future()
-    done.set_result(Piece(whisper().transcribe(samples).text, finished=False))
+    done.set_result(PieceTranscript(whisper().transcribe(samples).text, finished=False))
     return done
 
 
@@ -39,14 +39,16 @@ def heard(samples):
 def listen(sound, played=None, rate=HEARING_RATE):
     """What hands-free listening makes of this: each happening, with its time in seconds."""
     told, position = [], 0
-    microphone = Microphone(Segmenter(transcribe, lambda what: told.append((position / rate, what))), float)
-    microphone.set(Mode(listening=True))
+    microphone = MicrophonePipeline(
+        Segmenter(transcribe, lambda what: told.append((position / rate, what))), float
+    )
+    microphone.set(CaptureMode(listening=True))
     microphone.start(rate)
     for position in range(0, len(sound) - BLOCK, BLOCK):
         if played is not None:
             microphone.playing(Clip(played[position : position + BLOCK], rate))
         microphone.hear(sound[position : position + BLOCK].astype(np.float32))
-    return [(time, what) for time, what in told if isinstance(what, Began | Ended)]
+    return [(time, what) for time, what in told if isinstance(what, UtteranceBegan | UtteranceEnded)]
 
 
 def fan(seconds):
@@ -77,7 +79,7 @@ def far_voices(seconds):
 def test_far_voices_pass_for_speech_yet_make_no_turn_by_listening_or_by_the_key(gain):
     sound, detector = gain * far_voices(24), SpeechDetector()
     frames = [detector.speech_in(frame) for frame in sound.reshape(-1, FRAME)]
-    assert frames.count(Speech.POSSIBLE) > 10
+    assert frames.count(SpeechState.POSSIBLE) > 10
     assert (listen(sound), hear_samples(sound, transcribe)) == ([], [])
 
 
@@ -94,7 +96,7 @@ def test_ordinary_speech_is_certain_by_the_time_that_it_may_begin_an_utterance()
     for number in (870, 880, 890, 920, 930):
         sound, detector = read_audio(reading(number))[: 64 * FRAME], SpeechDetector()
         frames = [detector.speech_in(frame) for frame in sound.reshape(-1, FRAME)]
-        assert [speech for speech in frames if speech is not Speech.NONE][2] is Speech.CERTAIN
+        assert [speech for speech in frames if speech is not SpeechState.NONE][2] is SpeechState.CERTAIN
 
 
 def test_steady_noise_after_the_user_has_finished_does_not_keep_the_turn_open():
@@ -117,7 +119,7 @@ def test_an_echo_as_loud_as_the_voice_begins_no_utterance_and_would_without_the_
     echo = np.roll(voice, HEARING_RATE // 6)
     echo[: HEARING_RATE // 6] = 0
     assert listen(echo, played=voice) == []
-    assert isinstance(listen(echo[: 2 * HEARING_RATE])[0][1], Began)
+    assert isinstance(listen(echo[: 2 * HEARING_RATE])[0][1], UtteranceBegan)
 
 
 def test_whisper_runs_on_the_cpu_when_cuda_is_present_but_does_not_work(monkeypatch):
@@ -157,11 +159,11 @@ def on_open_speakers(user, hiccup=False):
 
     def tell(what):
         told.append((start / HEARING_RATE, what))
-        if isinstance(what, Hint):
+        if isinstance(what, SpeechHint):
             player.ducked = what.on
 
-    microphone = Microphone(Segmenter(transcribe, tell), float)
-    microphone.set(Mode(listening=True))
+    microphone = MicrophonePipeline(Segmenter(transcribe, tell), float)
+    microphone.set(CaptureMode(listening=True))
     microphone.start(HEARING_RATE)
     sound = fan(15) / 30
     sound[9 * HEARING_RATE :][: len(user)] += user
@@ -172,7 +174,7 @@ def on_open_speakers(user, hiccup=False):
         sound[start + delay :][: len(echo)] += echo
         microphone.playing(played)
         microphone.hear(sound[start : start + BLOCK].copy())
-    return [(time, what) for time, what in told if isinstance(what, Began)]
+    return [(time, what) for time, what in told if isinstance(what, UtteranceBegan)]
 
 
 def test_neither_learning_the_room_nor_a_hiccup_of_the_sound_system_makes_the_voice_interrupt_itself():

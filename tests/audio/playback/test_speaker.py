@@ -9,7 +9,7 @@ import pytest
 from saywell.app.ports.audio import AudioError, Clip
 from saywell.audio.playback.cues import CUES
 from saywell.audio.playback.player import Player
-from saywell.audio.playback.speaker import Speaker
+from saywell.audio.playback.speaker import TextSpeaker
 from saywell.audio.playback.tempo import at_speed
 
 RATE = 8000
@@ -20,7 +20,7 @@ class Stage:
     def __init__(self):
         self.player = Player()
         self.player.start(RATE)
-        self.speaker = Speaker(self.player, self.open)
+        self.speaker = TextSpeaker(self.player, self.open)
         self.made, self.began, self.out = [], [], []
 
     def open(self):

@@ -14,8 +14,8 @@ from faster_whisper import WhisperModel
 from saywell.app.ports.audio import HEARING_RATE
 from saywell.app.words.wake_word import after_wake_word
 from saywell.audio.hearing.files import hear_samples, read_audio
-from saywell.audio.hearing.judge import WordsJudge
-from saywell.audio.hearing.smart_turn import SmartTurnJudge
+from saywell.audio.hearing.judges.smart_turn import SmartTurnJudge
+from saywell.audio.hearing.judges.words import WordsJudge
 from saywell.audio.transcribers.pipecat.transcriber import PipecatTranscriber
 from saywell.audio.transcribers.whisper.store import locate
 from saywell.audio.transcribers.whisper.transcriber import WhisperTranscriber

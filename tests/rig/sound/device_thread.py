@@ -6,12 +6,12 @@ from contextlib import closing, contextmanager
 import numpy as np
 
 from saywell.app.ports.audio import Clip
-from saywell.audio.devices.system import SystemDevice
+from saywell.audio.devices.system import SystemBackend
 from saywell.audio.devices.thread import DeviceThread
-from saywell.audio.hearing.segmenter import Mode
+from saywell.audio.hearing.segmenter import CaptureMode
 from saywell.audio.playback.player import Player
 
-LISTENING = Mode(listening=True)
+LISTENING = CaptureMode(listening=True)
 RATE = 48_000
 
 
@@ -92,7 +92,7 @@ class Linked:
 
 
 @contextmanager
-def linked(device=SystemDevice):
+def linked(device=SystemBackend):
     app = Linked(device())
     with closing(app.link):
         yield app

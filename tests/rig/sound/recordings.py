@@ -14,7 +14,7 @@ import soxr
 
 from saywell.app.ports.audio import HEARING_RATE
 from saywell.app.system.models import hub
-from saywell.audio.inference import Run
+from saywell.audio.inference import AbortableRun
 from saywell.audio.transcribers.whisper.store import locate
 from saywell.audio.transcribers.whisper.transcriber import WhisperTranscriber
 from saywell.audio.voices.piper.model import PiperModel
@@ -51,7 +51,7 @@ def _users_voice():
 
 def synthesized(text, rate=HEARING_RATE):
     """Said by another voice than the assistant's, with a little silence at each end."""
-    clip = _users_voice().say(text, Run())
+    clip = _users_voice().say(text, AbortableRun())
     return np.pad(soxr.resample(clip.samples, clip.rate, rate), int(0.3 * rate))
 
 

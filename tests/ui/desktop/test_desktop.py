@@ -22,7 +22,7 @@ from saywell.ui import theme as themes
 from saywell.ui.desktop.desktop import show_fatal
 from saywell.ui.desktop.latest_updates import LatestUpdates
 from saywell.ui.timeline.turn_view import TurnView
-from saywell.ui.window.actions import Action
+from saywell.ui.window.actions import MenuAction
 
 
 def run_until(made, done, shown=lambda: None):
@@ -113,7 +113,7 @@ def test_the_window_opens_as_it_was_left(desktop, tmp_path):
     made = desktop(remember_in=tmp_path / "window.ini")
     made.window.resize(1100, 500)
     made.window.show()
-    made.window.keyboard[Action.LIST].trigger()
+    made.window.keyboard[MenuAction.LIST].trigger()
     made.window.resize(640, 500)
     run_until(made, lambda: True)
     again = desktop(remember_in=tmp_path / "window.ini")
@@ -167,7 +167,7 @@ def test_the_settings_learn_what_still_holds_and_the_hotkeys_rest_while_they_rec
         made.post(update)
 
     def use_the_dialog():
-        made.window.keyboard[Action.SETTINGS].trigger()
+        made.window.keyboard[MenuAction.SETTINGS].trigger()
         (dialog,) = visible(made, "guest")
         held.append(dialog.drawn[:])
         for step in (lambda: None, lambda: dialog.recording_keys.emit(True), dialog.close):

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from saywell.app.conversation.intents import Flip, Hotkey, Send, Stop, Switch, TalkKey
 from saywell.app.conversation.updates import Activity, DesktopSettings, Discretion, LiveWords, Raise, Status
-from saywell.ui.desktop.state_icons import Sign, sign_of, status_icon
+from saywell.ui.desktop.state_icons import StateIcon, state_icon, status_icon
 from saywell.ui.wording import glance
 from tests.rig.app import until
 from tests.rig.desktop.display import PATIENCE, TRAY_ICON, Display
@@ -32,9 +32,9 @@ STATES = [
 def test_each_state_has_its_own_picture_and_tooltip_and_shows_on_any_panel(qapp):
     pictures = {bytes(status_icon(status).pixmap(16).toImage().constBits()) for status in STATES}
     assert len(pictures) == len({glance(status) for status in STATES}) == len(STATES)
-    assert {sign_of(status) for status in STATES} == set(Sign)
+    assert {state_icon(status) for status in STATES} == set(StateIcon)
     assert "computer" not in glance(STATES[1])
-    for sign in Sign:
+    for sign in StateIcon:
         red, green, blue = (((part + 0.055) / 1.055) ** 2.4 for part in QColor(sign.color).getRgbF()[:3])
         light = 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05
         assert min(1.05 / light, light / 0.05) >= 3, sign
@@ -119,9 +119,9 @@ def test_in_a_real_tray_it_starts_hidden_shows_the_state_hides_on_closing_and_le
 
     with Display(window_manager=True) as display, running(display.env(), LOOK, hidden=True) as app:
         display.start_tray()  # as at login, it comes second
-        wait_for_icon(Sign.IDLE)
+        wait_for_icon(StateIcon.IDLE)
         app.post(Status(Activity.ASKING))
-        wait_for_icon(Sign.ASKING)
+        wait_for_icon(StateIcon.ASKING)
         display.click(*TRAY_ICON, button=3)
         until(lambda: display.color_at(TRAY_ICON[0] + 100, TRAY_ICON[1] + 2) == "#ffffff", "the menu")
         display.press("Down", "Down", "Return")
@@ -132,7 +132,7 @@ def test_in_a_real_tray_it_starts_hidden_shows_the_state_hides_on_closing_and_le
         display.press("alt+F4")
         until(lambda: window not in display.windows(), "the window to go")
         app.post(Status(), Raise())
-        wait_for_icon(Sign.IDLE)
+        wait_for_icon(StateIcon.IDLE)
         until(lambda: any(display.place(each)[2] > 1000 for each in display.windows()), "the window")
         app.post(LOGOUT)
 

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from saywell.app.conversation.turns import Origin, Outcome, Turn
 from saywell.ui.markdown import pieces
-from saywell.ui.markdown.pieces import PIECE_CHARACTERS, Piece, Splitter, code_block
+from saywell.ui.markdown.pieces import PIECE_CHARACTERS, MarkdownPiece, MarkdownSplitter, code_block
 from saywell.ui.markdown.weight import PART_WEIGHT
-from saywell.ui.markdown.writer import Writer
+from saywell.ui.markdown.writer import DocumentWriter
 
 BLOCKS = [
     "Some *words* and `code`.\n\n",
@@ -46,7 +46,7 @@ def answer(text, outcome=Outcome.ENDED_WELL):
 
 
 def split(text):
-    splitter = Splitter()
+    splitter = MarkdownSplitter()
     while splitter.advance(text):
         pass
     return [*splitter.settled, splitter.tail]
@@ -67,8 +67,13 @@ def test_however_it_is_streamed_a_response_ends_up_as_if_drawn_whole(theme, seed
     chance = random.Random(seed)
     text = "".join(chance.choices(BLOCKS, k=10))
     whole, streamed = QTextDocument(), QTextDocument()
-    at_once, in_steps, splitter, arrived = Writer(whole), Writer(streamed), Splitter(), 0
-    at_once.write([Piece(text)], 0, None)
+    at_once, in_steps, splitter, arrived = (
+        DocumentWriter(whole),
+        DocumentWriter(streamed),
+        MarkdownSplitter(),
+        0,
+    )
+    at_once.write([MarkdownPiece(text)], 0, None)
     while arrived < len(text):
         arrived, known = arrived + chance.randint(1, 6), len(splitter.settled)
         splitter.advance(text[:arrived])
@@ -78,7 +83,7 @@ def test_however_it_is_streamed_a_response_ends_up_as_if_drawn_whole(theme, seed
 
 @pytest.mark.parametrize("shape", GIANTS)
 def test_the_work_for_each_update_is_bounded_whatever_the_shape(shape, monkeypatch):
-    text, splitter, parsed = GIANTS[shape](100_000), Splitter(), []
+    text, splitter, parsed = GIANTS[shape](100_000), MarkdownSplitter(), []
     parse = pieces.parse_blocks
     monkeypatch.setattr(pieces, "parse_blocks", lambda source: parsed.append(len(source)) or parse(source))
     for arrived in range(0, len(text) + 2000, 2000):

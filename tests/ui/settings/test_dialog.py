@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication, QComboBox, QMenu
 
-from saywell.app.conversation.intents import Meter, SettingsChanged, TryVoice
+from saywell.app.conversation.intents import MeterMicrophone, SettingsChanged, TryVoice
 from saywell.app.conversation.updates import DesktopSettings, Level, Problem
 from saywell.app.settings.agent import AgentSettings
 from saywell.app.settings.schema import Settings
@@ -189,7 +189,13 @@ def test_the_microphone_is_open_only_while_its_meter_shows(dialog):
     user.picks("voice.name", "John")
     user.presses("accept")
     user.presses("tryVoice")
-    assert user.intents == [SettingsChanged(), Meter(True), Meter(False), SettingsChanged(), TryVoice()]
+    assert user.intents == [
+        SettingsChanged(),
+        MeterMicrophone(True),
+        MeterMicrophone(False),
+        SettingsChanged(),
+        TryVoice(),
+    ]
     assert user.settings.voice.name == "en_US-john-medium"
 
 

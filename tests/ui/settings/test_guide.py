@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from saywell.app.conversation.intents import Begin, Meter, SettingsChanged, TryVoice
+from saywell.app.conversation.intents import Begin, MeterMicrophone, SettingsChanged, TryVoice
 from saywell.app.conversation.updates import DesktopSettings, Level, Progress
 from saywell.ui.guide.guide import Guide
 from saywell.ui.hotkeys import grab
@@ -33,14 +33,14 @@ def test_a_new_user_tries_each_thing_and_is_told_what_will_be_fetched(guide):
     finished = []
     user.widget.finished.connect(lambda: finished.append(user.settings.window.guided))
     user.widget.draw(Level(0.8), DesktopSettings(voices=(("", "Default"), ("en_GB-cori-high", "Cori"))))
-    assert (user.intents, user.recording) == ([Meter(True)], [True])
+    assert (user.intents, user.recording) == ([MeterMicrophone(True)], [True])
     assert user.sees("heard")
 
     goes_on(user)
     user.picks("voice.name", "Cori")
     user.presses("tryVoice")
     user.widget.draw(Progress("Downloading", 1, 2))
-    assert user.intents[1:] == [Meter(False), SettingsChanged(), TryVoice()]
+    assert user.intents[1:] == [MeterMicrophone(False), SettingsChanged(), TryVoice()]
     assert user.sees("download")
 
     goes_on(user)

@@ -48,7 +48,7 @@ from saywell.ui.timeline import timeline
 from saywell.ui.timeline.turn_view import TurnView
 from saywell.ui.widgets.buttons import Button
 from saywell.ui.widgets.focus import tab_stops
-from saywell.ui.window.actions import Action
+from saywell.ui.window.actions import MenuAction
 from saywell.ui.window.window import NARROWEST
 
 CARD = Card("Paris.", Source.AUTHORED, Delivery.HEARD)
@@ -325,7 +325,7 @@ def test_every_control_is_reached_by_tab(user, qtbot):
 
 def test_every_widget_that_can_be_read_or_worked_has_an_accessible_name(user):
     user.is_shown(*everything("text"), Archived("Old", "Words"))
-    for action in (Action.SHORTCUTS, Action.RENAME, Action.DELETE):
+    for action in (MenuAction.SHORTCUTS, MenuAction.RENAME, MenuAction.DELETE):
         user.window.keyboard[action].trigger()
     for button in user.window.findChildren(Button):
         if button.property("look") == "fold":

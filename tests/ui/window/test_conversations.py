@@ -15,8 +15,8 @@ from saywell.app.conversation.intents import (
 )
 from saywell.app.conversation.turns import Job, JobStatus
 from saywell.app.conversation.updates import Archived, ConversationList, Status, Summary
-from saywell.ui.window.conversations.filing import file_name
-from saywell.ui.window.conversations.rows import Rows
+from saywell.ui.window.conversations.commands import file_name
+from saywell.ui.window.conversations.rows import ConversationModel
 
 MARKUP = '<b>Trip</b><img src="file:///nowhere.png">'
 REPORT, TRIP = Summary(2, "Slow report", "coder", 0), Summary(1, MARKUP, "coder", 0)
@@ -158,9 +158,11 @@ def test_any_title_gives_a_plain_file_name(title, name):
 
 
 def test_of_thousands_only_the_rows_on_screen_are_read_and_a_refresh_keeps_the_place(user, monkeypatch):
-    read, data = set(), Rows.data
+    read, data = set(), ConversationModel.data
     monkeypatch.setattr(
-        Rows, "data", lambda rows, index, *role: read.add(index.row()) or data(rows, index, *role)
+        ConversationModel,
+        "data",
+        lambda rows, index, *role: read.add(index.row()) or data(rows, index, *role),
     )
     many = ConversationList(tuple(Summary(number, f"Title {number}", "", 0) for number in range(5000)), 0)
     user.is_shown(many)

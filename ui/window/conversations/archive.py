@@ -5,10 +5,10 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from saywell.app.conversation.updates import Archived
 from saywell.ui.markdown.pane import ResponsePane
-from saywell.ui.widgets.boxes import Shelf, column, frame, hanging, row
+from saywell.ui.widgets.boxes import ScrollColumn, column, frame, hanging, row
 from saywell.ui.widgets.buttons import Button
 from saywell.ui.widgets.icons import Glyph
-from saywell.ui.widgets.text import Text
+from saywell.ui.widgets.text import WrappedText
 from saywell.ui.wording import preview
 
 SIZE = QSize(760, 680)
@@ -23,14 +23,16 @@ class ArchiveViewer(QDialog):
         # In a title, Qt takes "[*]" for a mark of its own.
         self.setWindowTitle(preview(archived.title, TITLE_CHARACTERS).replace("[*]", "[*][*]"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        pane, shelf = ResponsePane(lambda: False), Shelf("Conversation", gap=0)
+        pane, shelf = ResponsePane(lambda: False), ScrollColumn("Conversation", gap=0)
         shelf.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         shelf.setSizePolicy(self.sizePolicy())
         shelf.items.setContentsMargins(26, 20, 20, 20)
         shelf.items.addWidget(pane)
         pane.turned.connect(lambda: shelf.verticalScrollBar().setValue(0))
         why = hanging(
-            Glyph("clock"), Text("archiveWhy", "Why it is read-only", "small", WHY), margins=(0, 6, 0, 0)
+            Glyph("clock"),
+            WrappedText("archiveWhy", "Why it is read-only", "small", WHY),
+            margins=(0, 6, 0, 0),
         )
         close = Button("closeArchive", "Close", self.close, look="outline")
         foot = frame(row(frame(why), close, gap=14, margins=(26, 10, 16, 10)), "bar")

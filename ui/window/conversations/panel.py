@@ -12,9 +12,9 @@ from saywell.ui.widgets.boxes import column, keep_scroll_bar, named, row
 from saywell.ui.widgets.buttons import Button
 from saywell.ui.widgets.icons import Glyph
 from saywell.ui.widgets.text import Label
-from saywell.ui.window.actions import Action, Actions, native
-from saywell.ui.window.conversations.filing import Filing
-from saywell.ui.window.conversations.rows import MORE_WIDTH, RowPainter, Rows
+from saywell.ui.window.actions import MenuAction, MenuActions, native
+from saywell.ui.window.conversations.commands import ConversationCommands
+from saywell.ui.window.conversations.rows import MORE_WIDTH, ConversationDelegate, ConversationModel
 
 TYPING_MS = 150  # a search reads every conversation, so it waits for a gap between keys
 QUERY_CHARACTERS = 200
@@ -22,15 +22,15 @@ QUERY_CHARACTERS = 200
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
-class _List(QListView):
-    def __init__(self, filing: Filing) -> None:
+class _ConversationListView(QListView):
+    def __init__(self, filing: ConversationCommands) -> None:
         super().__init__()
         self._filing = filing
-        self.rows = Rows(self)
+        self.rows = ConversationModel(self)
         named(self, "conversationList", "Conversations")
         self.setAccessibleDescription("Enter opens. F2 renames, Ctrl+S exports and Delete deletes.")
         self.setModel(self.rows)
-        self.setItemDelegate(RowPainter(self.rows))
+        self.setItemDelegate(ConversationDelegate(self.rows))
         self.setUniformItemSizes(True)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -93,23 +93,25 @@ class _List(QListView):
     def _offer(self, summary: Summary, place: QPoint) -> None:
         menu = named(QMenu(self), "conversationMenu", "This conversation")
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction(Action.RENAME.label, lambda: self._filing.rename(summary))
-        menu.addAction(Action.EXPORT.label, lambda: self._filing.export(summary))
+        menu.addAction(MenuAction.RENAME.label, lambda: self._filing.rename(summary))
+        menu.addAction(MenuAction.EXPORT.label, lambda: self._filing.export(summary))
         menu.addSeparator()
-        menu.addAction(Action.DELETE.label, lambda: self._filing.delete(summary))
+        menu.addAction(MenuAction.DELETE.label, lambda: self._filing.delete(summary))
         menu.popup(place)
 
 
 class ConversationsPanel(QFrame):
     left = Signal()  # by Escape
 
-    def __init__(self, emit: Callable[[Intent], None], filing: Filing, keyboard: Actions) -> None:
+    def __init__(
+        self, emit: Callable[[Intent], None], filing: ConversationCommands, keyboard: MenuActions
+    ) -> None:
         super().__init__()
         self._filing, self._keyboard = filing, keyboard
         named(self, "conversations", "Conversations")
         self._search = QLineEdit(placeholderText="Search", maxLength=QUERY_CHARACTERS)
-        named(self._search, "search", Action.FIND.label)
-        self._search.setToolTip(f"{Action.FIND.label} ({native(Action.FIND.keys)})")
+        named(self._search, "search", MenuAction.FIND.label)
+        self._search.setToolTip(f"{MenuAction.FIND.label} ({native(MenuAction.FIND.keys)})")
         clear = Button(
             "clearSearch", "Clear the search", self._search.clear, icon="close", look="compact", bare=True
         )
@@ -119,21 +121,21 @@ class ConversationsPanel(QFrame):
         self._typing.timeout.connect(lambda: emit(FindConversations(self._query)))
         self._search.textChanged.connect(lambda text: clear.setVisible(bool(text)))
         self._search.textChanged.connect(lambda: self._typing.start())
-        self._list = _List(filing)
+        self._list = _ConversationListView(filing)
         self._nothing = Label(look="small", name="noConversations")
         self._nothing.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._nothing.setContentsMargins(0, 14, 0, 0)
         self._nothing.hide()
         for widget in (self._search, self._list):
             widget.installEventFilter(self)
-        new = keyboard.button(Action.NEW, "newConversation", icon="plus", look="entry", bare=False)
+        new = keyboard.button(MenuAction.NEW, "newConversation", icon="plus", look="entry", bare=False)
         new.setSizePolicy(self._search.sizePolicy())
         top = column(new, self._search, gap=8, margins=(1, 0, 11, 0))
         self.setLayout(column(top, self._nothing, self._list, margins=(9, 10, 0, 0)))
-        keyboard.bind(Action.NEW, filing.begin)
-        keyboard.bind(Action.RENAME, lambda: self._on_target(filing.rename))
-        keyboard.bind(Action.EXPORT, lambda: self._on_target(filing.export))
-        keyboard.bind(Action.DELETE, lambda: self._on_target(filing.delete))
+        keyboard.bind(MenuAction.NEW, filing.begin)
+        keyboard.bind(MenuAction.RENAME, lambda: self._on_target(filing.rename))
+        keyboard.bind(MenuAction.EXPORT, lambda: self._on_target(filing.export))
+        keyboard.bind(MenuAction.DELETE, lambda: self._on_target(filing.delete))
         self._enable_actions()
 
     def show_conversations(self, listed: ConversationList) -> None:
@@ -185,4 +187,4 @@ class ConversationsPanel(QFrame):
 
     def _enable_actions(self) -> None:
         possible = bool(self._filing.current or self._list.hasFocus())
-        self._keyboard.enable(possible, Action.RENAME, Action.EXPORT, Action.DELETE)
+        self._keyboard.enable(possible, MenuAction.RENAME, MenuAction.EXPORT, MenuAction.DELETE)

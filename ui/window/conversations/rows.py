@@ -24,7 +24,7 @@ def title_of(summary: Summary) -> str:
     return wording.preview(summary.title, ROW_CHARACTERS) or "Untitled"
 
 
-class Rows(QAbstractListModel):
+class ConversationModel(QAbstractListModel):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.listed = ConversationList(())
@@ -56,8 +56,8 @@ class Rows(QAbstractListModel):
         return None
 
 
-class RowPainter(QStyledItemDelegate):
-    def __init__(self, rows: Rows) -> None:
+class ConversationDelegate(QStyledItemDelegate):
+    def __init__(self, rows: ConversationModel) -> None:
         super().__init__(rows)
         self._rows = rows
 

@@ -7,7 +7,7 @@ import pytest
 from faster_whisper import WhisperModel
 from faster_whisper.tokenizer import Tokenizer
 
-from saywell.app.ports.audio import Stale
+from saywell.app.ports.audio import CancelToken
 from saywell.app.system.errors import SaywellError
 from saywell.audio import inference
 from saywell.audio.hearing.files import read_audio
@@ -35,7 +35,7 @@ def test_the_graphs_give_each_token_the_chance_that_ctranslate2_gives_it_in_full
     opening = [*tokenizer.sot_sequence, tokenizer.no_timestamps]
     (wanted,) = stock.model.generate(stock.encode(features), [opening], beam_size=1, return_logits_vocab=True)
 
-    decoding = Network(graphs_of(folder, lambda download: None)).encode(features, inference.Run())
+    decoding = Network(graphs_of(folder, lambda download: None)).encode(features, inference.AbortableRun())
     logits = decoding.step([opening])
     for token, theirs in zip(wanted.sequences_ids[0], wanted.logits[0], strict=False):
         assert softmax(logits[0])[token] == pytest.approx(softmax(np.array(theirs).ravel())[token], abs=0.2)
@@ -48,7 +48,7 @@ def test_the_transcriber_for_cuda_hears_too_when_it_is_given_the_cpu(folder):
 
 
 def test_words_that_have_gone_stale_are_given_up_and_the_next_are_heard():
-    stale, samples = Stale(), read_audio(reading(AMIABLE))
+    stale, samples = CancelToken(), read_audio(reading(AMIABLE))
     stale.set()
     assert whisper().transcribe(samples, stale).text == ""
     assert "amiable" in whisper().transcribe(samples).text

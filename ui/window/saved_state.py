@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import QByteArray, QSettings
 
 
-class Remembered:
+class SavedWindowState:
     def __init__(self, file: Path | None) -> None:
         if file:  # or Qt's own file dialog would note the user's folders in ~/.config/QtProject.conf
             QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, str(file.parent))

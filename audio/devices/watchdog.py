@@ -3,7 +3,7 @@
 import logging
 import time
 
-from saywell.app.ports.audio import Stream
+from saywell.app.ports.audio import AudioStream
 
 log = logging.getLogger(__name__)
 
@@ -17,10 +17,10 @@ _FIRST_WAIT = 0.25
 _LONGEST_WAIT = 4.0
 
 
-class Upkeep:
+class StreamWatchdog:
     def __init__(self, kind: str) -> None:
         self._kind = kind
-        self.stream: Stream | None = None
+        self.stream: AudioStream | None = None
         self.never_ran = False  # the last stream died before its first block, and none has come since
         self._has_run = False
         self._stalled_at = 0.0
@@ -31,7 +31,7 @@ class Upkeep:
     def is_due(self) -> bool:
         return self.stream is None and time.monotonic() >= self._retry_at
 
-    def opened(self, stream: Stream) -> None:
+    def opened(self, stream: AudioStream) -> None:
         self._has_run = False
         self._stalled_at = time.monotonic() + _STALLED + _SLOW_START
         self.stream = stream

@@ -10,11 +10,11 @@ from contextlib import closing, contextmanager
 
 import numpy as np
 
-from saywell.app.ports.audio import AudioDevice, Samples
+from saywell.app.ports.audio import AudioBackend, Samples
 from saywell.app.ports.devices import Device
 from saywell.audio.devices.failures import cannot_open
-from saywell.audio.devices.picking import MicrophonePicker, pick_speaker
-from saywell.audio.devices.system import SystemDevice
+from saywell.audio.devices.selection import MicrophonePicker, pick_speaker
+from saywell.audio.devices.system import SystemBackend
 
 __all__ = ["Device", "microphones", "probe_microphone", "probe_speaker", "speakers"]
 
@@ -75,7 +75,7 @@ def _insist(kind: str, picked: Device, name: str | None) -> None:
 
 
 @contextmanager
-def _system() -> Iterator[AudioDevice]:
-    system = SystemDevice()
+def _system() -> Iterator[AudioBackend]:
+    system = SystemBackend()
     with system.watching(lambda: None):
         yield system

@@ -26,7 +26,7 @@ _MARGIN = 5.0
 _SMOOTHED = 3
 
 
-class Leak:
+class EchoLevel:
     """Learns how late and how loud the echo is, to tell when the microphone hears more than that."""
 
     def __init__(self, longest_delay: int) -> None:
@@ -65,7 +65,7 @@ class Leak:
         return loudest
 
 
-class Headphones:
+class HeadphoneDetector:
     """Finds out, anew each time the voice begins, whether it reaches the microphone at all."""
 
     def __init__(self) -> None:

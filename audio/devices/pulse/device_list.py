@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from saywell.app.ports.devices import SLOW_WAKING, WAKING, Device, Survey
+from saywell.app.ports.devices import SLOW_WAKING, WAKING, Device, DeviceList
 
 CLIENT_NAME = "Saywell"
 
@@ -22,9 +22,9 @@ _WORN = ("headphone", "headset", "handsfree", "hands-free")
 _SLOW = ("bluez", "hdmi", "iec958")
 
 
-def read(server: Any, sinks: Sequence[Any], sources: Sequence[Any], recordings: Sequence[Any]) -> Survey:
+def read(server: Any, sinks: Sequence[Any], sources: Sequence[Any], recordings: Sequence[Any]) -> DeviceList:
     graph = _Sources(sinks, sources, recordings)
-    return Survey(
+    return DeviceList(
         tuple(graph.microphone(source, source.name == server.default_source_name) for source in sources),
         tuple(_speaker(sink, sink.name == server.default_sink_name) for sink in sinks),
     )

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from saywell.app.conversation.intents import Hotkey
 
 
-class Report:
+class HotkeyReporter:
     """Passes on changes only: one press and one release a hold, a trouble once, and nothing after `close`.
 
     Safe from any thread. The callbacks run on that thread, one at a time, and must not wait for another.

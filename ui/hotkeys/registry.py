@@ -6,14 +6,14 @@ from typing import Protocol
 
 from saywell.app.conversation.intents import Hotkey
 from saywell.app.settings.chord import Chord, Modifier
-from saywell.ui.hotkeys import troubles
-from saywell.ui.hotkeys.report import Report
+from saywell.ui.hotkeys import messages
+from saywell.ui.hotkeys.reporter import HotkeyReporter
 
 RETRY_SECONDS = 3.0  # no system tells when a program gives a key back; asked only while one is missing
 
 
 @dataclass(frozen=True, slots=True)
-class Key:
+class NativeKey:
     """A chord in the system's own numbers."""
 
     code: int
@@ -25,22 +25,22 @@ def mask(chord: Chord, bits: Mapping[Modifier, int]) -> int:
 
 
 class Keyboard(Protocol):
-    def find(self, chord: Chord) -> Key | None:
+    def find(self, chord: Chord) -> NativeKey | None:
         """Where the present layout has it."""
 
-    def take(self, key: Key) -> str:
+    def take(self, key: NativeKey) -> str:
         """Returns "", or why it cannot be had, in words for `troubles.refused`."""
 
-    def give_back(self, key: Key) -> None: ...
+    def give_back(self, key: NativeKey) -> None: ...
 
 
-class Claims:
+class KeyRegistry:
     """For one thread only."""
 
-    def __init__(self, bindings: Mapping[Hotkey, Chord], keyboard: Keyboard, report: Report) -> None:
+    def __init__(self, bindings: Mapping[Hotkey, Chord], keyboard: Keyboard, report: HotkeyReporter) -> None:
         self._bindings, self._keyboard, self._report = bindings, keyboard, report
-        self._places: dict[Hotkey, Key] = {}
-        self._taken: dict[Key, Hotkey] = {}
+        self._places: dict[Hotkey, NativeKey] = {}
+        self._taken: dict[NativeKey, Hotkey] = {}
         self._down: dict[int, Hotkey | None] = {}
 
     @property
@@ -72,7 +72,7 @@ class Claims:
     def ignore_until_released(self, code: int) -> None:
         self._down.setdefault(code, None)
 
-    def press(self, key: Key) -> None:
+    def press(self, key: NativeKey) -> None:
         """A key that is down stays with its hotkey, whichever modifiers come and go while it repeats."""
         if key.code not in self._down and (hotkey := self._taken.get(key)):
             self._down[key.code] = hotkey
@@ -85,14 +85,14 @@ class Claims:
     def _take(self, hotkey: Hotkey) -> str:
         chord, key = self._bindings[hotkey], self._places.get(hotkey)
         if key is None:
-            return troubles.refused(hotkey, chord, troubles.NO_SUCH_KEY)
+            return messages.refused(hotkey, chord, messages.NO_SUCH_KEY)
         if key in self._taken:  # a German layout has / and 7 on one key
-            return troubles.bound_twice(hotkey, chord, self._taken[key])
+            return messages.bound_twice(hotkey, chord, self._taken[key])
         if reason := self._keyboard.take(key):
-            return troubles.refused(hotkey, chord, reason)
+            return messages.refused(hotkey, chord, reason)
         self._taken[key] = hotkey
         return ""
 
-    def _give_back(self, key: Key) -> None:
+    def _give_back(self, key: NativeKey) -> None:
         del self._taken[key]
         self._keyboard.give_back(key)

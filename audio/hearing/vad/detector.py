@@ -7,8 +7,8 @@ import numpy as np
 import webrtcvad
 
 from saywell.app.ports.audio import HEARING_RATE, Samples
-from saywell.audio.hearing.evidence import Evidence
-from saywell.audio.hearing.silero import Silero
+from saywell.audio.hearing.vad.evidence import SpeechEvidence
+from saywell.audio.hearing.vad.silero import Silero
 
 FRAME = 512  # Silero's step: 32 ms
 FRAME_SECONDS = FRAME / HEARING_RATE
@@ -24,7 +24,7 @@ _AWAKE_FRAMES = 30
 _CATCH_UP_FRAMES = 6
 
 
-class Speech(Enum):
+class SpeechState(Enum):
     NONE = auto()
     POSSIBLE = auto()  # the start or a soft part of speech, or noise that passes for it
     CERTAIN = auto()
@@ -36,25 +36,27 @@ class SpeechDetector:
     def __init__(self) -> None:
         self._hint = webrtcvad.Vad(0)  # the mode that misses least
         self._silero = Silero()
-        self._evidence = Evidence()
+        self._evidence = SpeechEvidence()
         self._skipped: deque[Samples] = deque(maxlen=_CATCH_UP_FRAMES)
         self._awake = 0
-        self._speech = Speech.NONE
+        self._speech = SpeechState.NONE
 
-    def speech_in(self, frame: Samples) -> Speech:
+    def speech_in(self, frame: Samples) -> SpeechState:
         probability = self._probability(frame)
-        if probability < (_SPEECH_BEGINS if self._speech is Speech.NONE else _SPEECH_GOES_ON):
+        if probability < (_SPEECH_BEGINS if self._speech is SpeechState.NONE else _SPEECH_GOES_ON):
             self._evidence.add_background(frame)
-            self._speech = Speech.NONE
+            self._speech = SpeechState.NONE
             return self._speech
         self._evidence.add_sound(frame, probability)
-        if self._speech is not Speech.CERTAIN:
-            self._speech = Speech.CERTAIN if self._evidence.weigh() >= _ENOUGH_EVIDENCE else Speech.POSSIBLE
+        if self._speech is not SpeechState.CERTAIN:
+            self._speech = (
+                SpeechState.CERTAIN if self._evidence.weigh() >= _ENOUGH_EVIDENCE else SpeechState.POSSIBLE
+            )
         return self._speech
 
     def _probability(self, frame: Samples) -> float:
         pcm = (np.clip(frame[:_HINT_SAMPLES], -1, 1) * 32767).astype(np.int16)
-        if self._hint.is_speech(pcm.tobytes(), HEARING_RATE) or self._speech is not Speech.NONE:
+        if self._hint.is_speech(pcm.tobytes(), HEARING_RATE) or self._speech is not SpeechState.NONE:
             self._awake = _AWAKE_FRAMES
         if not self._awake:
             self._skipped.append(frame)

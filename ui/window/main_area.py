@@ -13,13 +13,13 @@ from saywell.ui.timeline.read_along import ReadAlong
 from saywell.ui.timeline.timeline import Timeline
 from saywell.ui.widgets.boxes import column, discard, frame, row, stack
 from saywell.ui.widgets.buttons import Button
-from saywell.ui.widgets.text import Line
+from saywell.ui.widgets.text import ElidedLabel
 from saywell.ui.window.jobs_panel import JobsPanel
 
 JOBS_BESIDE_WIDTH = 1060  # below it, jobs at the side would push the speech cards under their responses
 
 
-class Stage(QFrame):
+class MainArea(QFrame):
     guide_changed = Signal()
 
     def __init__(self, emit: Callable[[Intent], None]) -> None:
@@ -33,7 +33,7 @@ class Stage(QFrame):
         self._both.setStretch(0, 1)
         back = Button("backToGuide", "Continue set-up", lambda: self._show_guide(True), look="outline")
         self._unfinished = frame(
-            row(Line("Set-up is not finished.", "note"), back, margins=(20, 6, 16, 6)), "bar"
+            row(ElidedLabel("Set-up is not finished.", "note"), back, margins=(20, 6, 16, 6)), "bar"
         )
         self._conversation = frame(column(self._unfinished, self._both, gap=0))
         self._column = column(self._conversation)

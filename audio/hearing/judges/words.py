@@ -4,7 +4,7 @@ import math
 import re
 
 from saywell.app.ports.audio import Samples, Transcript
-from saywell.audio.hearing.tone import Tone, closing_tone
+from saywell.audio.hearing.judges.tone import ClosingTone, closing_tone
 
 # Whisper writes a full stop after half of all broken-off sentences, but is seldom this sure of it.
 _SURE_OF_ENDING = 0.8
@@ -26,7 +26,7 @@ class WordsJudge:
         return math.log(ending / (1 - ending)) + _evidence(tone) >= _ENOUGH_EVIDENCE
 
 
-def _evidence(tone: Tone) -> float:
+def _evidence(tone: ClosingTone) -> float:
     """Each sign is capped, so that no one of them decides."""
     moved, faded, trailed = (
         min(tone.semitones_moved, 6),

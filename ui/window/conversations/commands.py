@@ -24,7 +24,7 @@ def file_name(title: str) -> str:
     return f"Saywell - {words or 'conversation'}.md"
 
 
-class Filing(QObject):
+class ConversationCommands(QObject):
     went = Signal()  # to a conversation
 
     def __init__(

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from saywell.app.ports.audio import HEARING_RATE, Samples
-from saywell.audio.hearing.silero import Silero
+from saywell.audio.hearing.vad.silero import Silero
 
 _FRAMES_KEPT = 32  # a second of the sound, and a second of the background
 _LEAD_IN = 8  # frames before the sound, which the second opinion hears too
@@ -24,7 +24,7 @@ _PER_DECIBEL = 0.2
 _MOST_DECIBELS = 15.0
 
 
-class Evidence:
+class SpeechEvidence:
     def __init__(self) -> None:
         self._frames: deque[Samples] = deque(maxlen=_FRAMES_KEPT)
         self._background: deque[Samples] = deque(maxlen=_FRAMES_KEPT + _RISE)

@@ -21,7 +21,7 @@ _LAST_PITCH_STEPS, _LAST_LOUDNESS_STEPS = 8, 30
 
 
 @dataclass(frozen=True, slots=True)
-class Tone:
+class ClosingTone:
     """A finished sentence falls or rises, fades and trails off. One that goes on stays level and strong."""
 
     semitones_moved: float
@@ -29,7 +29,7 @@ class Tone:
     seconds_trailed: float  # from the last loud sound to the last of any
 
 
-def closing_tone(samples: Samples) -> Tone | None:
+def closing_tone(samples: Samples) -> ClosingTone | None:
     """None for too little voice to tell, as in a single word or a whisper."""
     if len(samples) < _WINDOW:
         return None
@@ -53,7 +53,7 @@ def closing_tone(samples: Samples) -> Tone | None:
     moved = np.median(pitch[np.abs(pitch) < _WIDEST_LEAP][-_LAST_PITCH_STEPS:])
     faded = loudest - decibels[is_speech][-_LAST_LOUDNESS_STEPS:].max()
     trailed = np.flatnonzero(is_speech)[-1] - np.flatnonzero(decibels > loudest - _LOUD_RANGE)[-1]
-    return Tone(abs(float(moved)), max(0.0, float(faded)), float(trailed) * _STEP / HEARING_RATE)
+    return ClosingTone(abs(float(moved)), max(0.0, float(faded)), float(trailed) * _STEP / HEARING_RATE)
 
 
 def _autocorrelation(frames: Samples) -> Samples:

@@ -8,14 +8,14 @@ from pathlib import Path
 
 import numpy as np
 
-from saywell.app.ports.audio import AudioError, Pull, Push, Samples, Stream
-from saywell.app.ports.devices import Device, Survey
+from saywell.app.ports.audio import AudioError, AudioStream, PullSamples, PushSamples, Samples
+from saywell.app.ports.devices import Device, DeviceList
 
 _RATE = 22_050  # Piper's own, so the usual voice needs no resampling
 _BLOCK_SECONDS = 0.02
 
 
-class TapeDevice:
+class WavFileBackend:
     """Writes only what is played, so the waits between clips leave no gap in the file."""
 
     def __init__(self, path: Path | None, *, real_time: bool) -> None:
@@ -33,13 +33,13 @@ class TapeDevice:
     def watching(self, changed: Callable[[], None]) -> AbstractContextManager[None]:
         return nullcontext()
 
-    def survey(self) -> Survey:
-        return Survey(speakers=(Device("tape", "Tape", is_default=True),))
+    def survey(self) -> DeviceList:
+        return DeviceList(speakers=(Device("tape", "Tape", is_default=True),))
 
-    def open_speaker(self, pull: Pull, name: str) -> Stream:
-        return _Reel(pull, self._write, self._real_time)
+    def open_speaker(self, pull: PullSamples, name: str) -> AudioStream:
+        return _WavStream(pull, self._write, self._real_time)
 
-    def open_microphone(self, push: Push, name: str) -> Stream:
+    def open_microphone(self, push: PushSamples, name: str) -> AudioStream:
         raise AudioError("This conversation has no microphone.")
 
     def _write(self, samples: Samples) -> None:
@@ -52,10 +52,10 @@ class TapeDevice:
             self._file.close()
 
 
-class _Reel:
+class _WavStream:
     rate = _RATE
 
-    def __init__(self, pull: Pull, write: Callable[[Samples], None], real_time: bool) -> None:
+    def __init__(self, pull: PullSamples, write: Callable[[Samples], None], real_time: bool) -> None:
         self._closed = threading.Event()
         self._thread = threading.Thread(
             target=self._turn, args=(pull, write, real_time), name="tape", daemon=True
@@ -66,7 +66,7 @@ class _Reel:
     def has_ended(self) -> bool:
         return not self._thread.is_alive()
 
-    def _turn(self, pull: Pull, write: Callable[[Samples], None], real_time: bool) -> None:
+    def _turn(self, pull: PullSamples, write: Callable[[Samples], None], real_time: bool) -> None:
         frames = int(_RATE * _BLOCK_SECONDS) if real_time else _RATE
         while not self._closed.is_set():
             write(samples := pull(frames))

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from saywell.ui.settings.dialog import SettingsDialog
 
 
-class SetupHost(QObject):
+class SetupWindows(QObject):
     recording_changed = Signal()
 
     def __init__(self, window: Window, store: "SettingsStore", emit: Callable[[Intent], None]) -> None:

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
-from saywell.app.ports.audio import AudioError, Pull, Push, Stream
-from saywell.app.ports.devices import Survey
+from saywell.app.ports.audio import AudioError, AudioStream, PullSamples, PushSamples
+from saywell.app.ports.devices import DeviceList
 from saywell.audio.devices.failures import cannot_open
-from saywell.audio.devices.pulse.streams import Capture, Playback, PulseStream
+from saywell.audio.devices.pulse.streams import PlaybackStream, PulseStream, RecordStream
 from saywell.audio.devices.pulse.watch import PATIENCE, Watch
 
 _NO_ANSWER = (
@@ -15,7 +15,7 @@ _NO_ANSWER = (
 )
 
 
-class PulseDevice:
+class PulseBackend:
     _watch: Watch
 
     @property
@@ -27,18 +27,18 @@ class PulseDevice:
         with closing(Watch(changed)) as self._watch:
             yield
 
-    def survey(self) -> Survey:
+    def survey(self) -> DeviceList:
         if self.has_server and (survey := self._watch.survey):
             return survey
         raise AudioError(_NO_ANSWER)
 
-    def open_speaker(self, pull: Pull, name: str) -> Stream:
-        return self._start(Playback(name, pull), "speaker")
+    def open_speaker(self, pull: PullSamples, name: str) -> AudioStream:
+        return self._start(PlaybackStream(name, pull), "speaker")
 
-    def open_microphone(self, push: Push, name: str) -> Stream:
-        return self._start(Capture(name, push), "microphone")
+    def open_microphone(self, push: PushSamples, name: str) -> AudioStream:
+        return self._start(RecordStream(name, push), "microphone")
 
-    def _start(self, stream: PulseStream, kind: str) -> Stream:
+    def _start(self, stream: PulseStream, kind: str) -> AudioStream:
         if stream.start(PATIENCE):
             return stream
         if stream.was_answered:

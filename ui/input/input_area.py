@@ -15,26 +15,26 @@ from saywell.ui.input.status_line import StatusLine
 from saywell.ui.input.waiting_bar import WaitingBar
 from saywell.ui.widgets.boxes import column, frame, hanging
 from saywell.ui.widgets.icons import Glyph
-from saywell.ui.widgets.text import Remark
-from saywell.ui.window.actions import Action, Actions
+from saywell.ui.widgets.text import OptionalText
+from saywell.ui.window.actions import MenuAction, MenuActions
 
 ROOMY_WIDTH = 660  # below it, an approval's buttons get their own line, and some labels give way to icons
 WORDS_INDENT = 15  # in line with the text in the box
 
 
-class Dock(QFrame):
-    def __init__(self, emit: Callable[[Intent], None], keyboard: Actions) -> None:
+class InputArea(QFrame):
+    def __init__(self, emit: Callable[[Intent], None], keyboard: MenuActions) -> None:
         super().__init__()
         self._approval, self._waiting, self._query = ApprovalCard(emit), WaitingBar(emit), AskBar()
-        self._why_held = Remark("discretion", "Why Saywell holds back", "note")
+        self._why_held = OptionalText("discretion", "Why Saywell holds back", "note")
         self._discretion = frame(hanging(Glyph("pause"), self._why_held, margins=(14, 9, 14, 7)), "sunken")
         self.live = LiveWordsView("liveWords", look="small", indent=WORDS_INDENT)
         self.composer, self.status = Composer(emit), StatusLine(emit, keyboard)
         entry = column(self.live, self.composer, self.status, gap=4)
         self.setLayout(column(self._approval, self._waiting, self._query, self._discretion, entry))
         self.composer.nothing_to_replace_with.connect(self._waiting.stop_and_send)
-        keyboard.bind(Action.APPROVE, self._approval.approve.click)
-        keyboard.bind(Action.DENY, self._approval.deny.click)
+        keyboard.bind(MenuAction.APPROVE, self._approval.approve.click)
+        keyboard.bind(MenuAction.DENY, self._approval.deny.click)
 
     def show_status(self, status: Status) -> None:
         self._approval.show_approval(status.approval)

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from saywell.app.ports.audio import HEARING_RATE, Transcript
-from saywell.audio.hearing.judge import WordsJudge
-from saywell.audio.hearing.tone import closing_tone
+from saywell.audio.hearing.judges.tone import closing_tone
+from saywell.audio.hearing.judges.words import WordsJudge
 
 
 def hum(hertz, semitones=0, decibels=0, seconds=2):
