@@ -2,22 +2,16 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
 from http import HTTPStatus
 from typing import TypeVar
 
 import httpx
 
 from saywell.app.ports.audio import AudioError
-from saywell.app.system.connections import (
-    REMOTE_IDLE_SECONDS,
-    UNUSABLE_ENVIRONMENT,
-    authorities,
-    check_key,
-    http_url,
-)
-from saywell.app.system.loopback import is_loopback
-from saywell.app.system.text import error_message, quoted
+from saywell.app.system.network.api_key import ApiKey
+from saywell.app.system.network.connections import REMOTE_IDLE_SECONDS, UNUSABLE_ENVIRONMENT, authorities
+from saywell.app.system.network.urls import http_url, is_loopback
+from saywell.app.system.text import error_message
 
 KEY_HINT = "OPENAI_API_KEY"
 CONNECT_SECONDS = 4.0  # the user is waiting, and a server that takes longer is not there
@@ -28,32 +22,28 @@ DROPPED = (httpx.RemoteProtocolError, httpx.ReadError, httpx.WriteError)
 Client = TypeVar("Client", httpx.Client, httpx.AsyncClient)
 
 
-@dataclass(frozen=True, slots=True)
 class Server:
-    kind: str
-    """What messages call it, such as "speech server"."""
-    base_url: str = field(repr=False)
-    api_key: str | None = field(repr=False)
-    key_hint: str
+    """`kind` is what messages call it, such as "speech server". A bad address is refused on first use."""
+
+    def __init__(
+        self, kind: str, base_url: str, api_key: str | None, key_hint: str, *, websocket: bool = False
+    ) -> None:
+        self._kind, self._base_url, self._websocket = kind, base_url, websocket
+        self.key = ApiKey(api_key, key_hint)
 
     @property
     def url(self) -> httpx.URL:
-        return http_url(self.base_url, self.kind, "http://localhost:8000/v1", AudioError)
+        example = "http://localhost:8000/v1"
+        return http_url(self._base_url, self._kind, example, AudioError, websocket=self._websocket)
 
     @property
     def is_local(self) -> bool:
         return is_loopback(self.url.host)
 
-    @property
     def headers(self) -> dict[str, str]:
-        self.check()
-        # A password in the address takes the same header.
-        return {"authorization": f"Bearer {self._key}"} if self._key and not self.url.userinfo else {}
-
-    def check(self) -> None:
         """Raises when the address or the key cannot be right."""
-        if self.url:
-            check_key(self._key, self.key_hint, AudioError)
+        url, headers = self.url, self.key.headers(AudioError)
+        return {} if url.userinfo else headers  # a password in the address takes the same header
 
     def route(self, path: str) -> httpx.URL:
         """People paste the whole address as often as its base."""
@@ -71,7 +61,7 @@ class Server:
         """It follows no redirect, so nothing goes anywhere but to the destination."""
         try:
             return make(
-                headers=self.headers,
+                headers=self.headers(),
                 timeout=httpx.Timeout(seconds, connect=CONNECT_SECONDS),
                 limits=httpx.Limits(keepalive_expiry=REMOTE_IDLE_SECONDS),
                 verify=authorities(),
@@ -82,7 +72,7 @@ class Server:
 
     def error(self, what_it_did: str) -> AudioError:
         """Names only the host and port: the rest of an address may hold a password or a key."""
-        return AudioError(f"The {self.kind} at {self.url.netloc.decode()} {what_it_did}")
+        return AudioError(f"The {self._kind} at {self.url.netloc.decode()} {what_it_did}")
 
     def unreachable(self, cause: Exception) -> AudioError:
         if "CERTIFICATE" in str(cause):
@@ -99,18 +89,13 @@ class Server:
     def stopped_short(self) -> AudioError:
         return self.error("stopped short. Try again, or look at its log.")
 
-    def rejected_key(self) -> AudioError:
-        """Never with the server's words, which repeat the key, whole or in part."""
-        problem = "rejected the API key" if self._key else "needs an API key"
-        return self.error(f"{problem}. Put a valid one in {self.key_hint}.")
-
     def refused(self, status: int, body: bytes) -> AudioError:
         """For any answer that is not what was asked for, one with status 200 too."""
-        reason = self.reason(error_message(body) or "")
+        reason = self.key.reason(error_message(body))
         if status == HTTPStatus.UNAUTHORIZED:
-            return self.rejected_key()
+            return self.error(self.key.rejected)
         if status == HTTPStatus.FORBIDDEN:
-            return self.error(f"denied access (HTTP 403). Check the API key in {self.key_hint}.")
+            return self.error(f"denied access (HTTP 403). Check the API key in {self.key.hint}.")
         if status == HTTPStatus.TOO_MANY_REQUESTS:
             return self.error(f"hit a rate limit or quota (HTTP 429){reason}. Wait a little.")
         if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
@@ -123,12 +108,3 @@ class Server:
         if status >= HTTPStatus.MULTIPLE_CHOICES:
             return self.error(f"redirects elsewhere (HTTP {status}). Give the address that it leads to.")
         return self.error(f"sent something unexpected{reason}. Check the address, which usually ends in /v1.")
-
-    def reason(self, message: str) -> str:
-        """The server's own words as the end of a sentence, without the key."""
-        words = quoted(message, self._key)
-        return f": {words}" if words else ""
-
-    @property
-    def _key(self) -> str:
-        return (self.api_key or "").strip()

@@ -15,6 +15,7 @@ from saywell.agent.tools.spec import ToolSpec
 from saywell.app.conversation.tools import ToolCall
 from saywell.app.ports.agent import Accepted
 from saywell.app.system.errors import AgentError
+from saywell.app.system.network.api_key import ApiKey
 
 API_VERSION = "2026-10-21"  # what Anthropic's Python SDK 2.25 sends, whose types the wire modules follow
 MAX_OUTPUT_TOKENS = 32_000  # the dialect demands a limit; this one leaves room for long thinking
@@ -22,6 +23,11 @@ MAX_REQUESTS = 10  # for one completion, which the server pauses while it runs t
 
 _ROUTE = "/messages"
 _OUTPUT_LIMIT = re.compile(r"max_tokens: \d+ > (\d{1,9}), which is the maximum")
+
+
+def headers(key: ApiKey) -> dict[str, str]:
+    # Anthropic's SDK sends the key as a bearer token; servers made for its earlier ones read x-api-key.
+    return key.headers() | ({"x-api-key": key.value} if key else {}) | {"anthropic-version": API_VERSION}
 
 
 class _LimitLowered(AgentError):
@@ -82,9 +88,7 @@ class AnthropicChat(ServerChat):
         raise AgentError(f"The model had not finished after {MAX_REQUESTS} requests. Ask for a smaller step.")
 
     def _headers(self) -> dict[str, str]:
-        # Anthropic's SDK sends the key as a bearer token; servers made for its earlier ones read x-api-key.
-        key = {"x-api-key": self._key} if self._key else {}
-        return {**super()._headers(), **key, "anthropic-version": API_VERSION}
+        return headers(self._key)
 
     def _max_tokens(self, prompt_tokens: int) -> int:
         """Some servers refuse a limit that would not fit beside the prompt."""

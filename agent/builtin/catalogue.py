@@ -31,7 +31,7 @@ class Listed:
     min_memory_gb: float
 
     def locate(self, progress: hub.OnProgress) -> Path:
-        def make(sources: Path, draft: Path, meter: hub.Meter) -> None:
+        def make(sources: Path, draft: Path, meter: hub.ProgressMeter) -> None:
             from saywell.agent.builtin.convert import FILES, convert
             from saywell.app.system.models.checkpoint import converting
 
@@ -40,7 +40,14 @@ class Listed:
             with converting(self.repo):
                 convert(sources, draft, meter)
 
-        return hub.convert_once(f"{self.name}-q8_0.gguf", make, progress, self.label)
+        return hub.convert_once(self._file, make, progress, self.label)
+
+    def missing(self) -> hub.MissingModel | None:
+        return hub.missing_conversion(self._file, self.repo, self.label)
+
+    @property
+    def _file(self) -> str:
+        return f"{self.name}-q8_0.gguf"
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +69,9 @@ class LocalFile:
             )
         return self.path.absolute()
 
+    def missing(self) -> None:
+        return None
+
 
 @dataclass(frozen=True, slots=True)
 class OnHub:
@@ -77,8 +87,7 @@ class OnHub:
         if self.filename:
             first, *_ = [hub.fetch(self.repo, shard, progress) for shard in _shards(self.filename)]
             return first
-        # The choice is written down, so that later starts need not ask the hub what it holds.
-        choice = hub.repo_folder(self.repo) / f".choice-{self.quant.upper()}"
+        choice = hub.repo_folder(self.repo) / self._choice_file
         remembered = choice.read_text("utf-8") if choice.is_file() else ""
         filename = remembered or self._choose(hub.list_files(self.repo))
         path = OnHub(self.repo, filename).locate(progress)
@@ -86,6 +95,14 @@ class OnHub:
             with suppress(OSError):  # the model may have filled the disk, and is no worse for that
                 choice.write_text(filename, "utf-8")
         return path
+
+    def missing(self) -> hub.MissingModel | None:
+        return hub.missing_file(self.repo, self.filename or self._choice_file, self.label)
+
+    @property
+    def _choice_file(self) -> str:
+        """Names the file that was chosen, so that later starts need not ask the hub what it holds."""
+        return f".choice-{self.quant.upper()}"
 
     def _choose(self, names: list[str]) -> str:
         # An "mmproj" file is a model's eyes, and no model by itself.

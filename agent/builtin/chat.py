@@ -17,7 +17,8 @@ from saywell.agent.openai.chat import OpenAIChat
 from saywell.agent.tools.spec import ToolSpec
 from saywell.app.system.attempt import Attempt
 from saywell.app.system.errors import AgentError
-from saywell.app.system.models.hub import Download, OnProgress
+from saywell.app.system.models.hub import DownloadProgress, OnProgress
+from saywell.app.system.network.api_key import ApiKey
 
 LISTED_CONTEXT_TOKENS = 4096  # a small model loses the thread before this, and a CPU rereads it slowly
 OWN_CONTEXT_TOKENS = 16384  # room for tools and their results, in about 2 GB for an 8B model
@@ -105,7 +106,7 @@ class BuiltinChat:
     async def _locate(self) -> Path:
         abandoned = threading.Event()
 
-        def report(download: Download) -> None:
+        def report(download: DownloadProgress) -> None:
             if abandoned.is_set():
                 raise _Abandoned
             self._progress(download)
@@ -117,7 +118,7 @@ class BuiltinChat:
 
     async def _read_properties(self, server: Server) -> None:
         """llama.cpp gives a model no more context than it was trained for, and knows its template."""
-        endpoint = Endpoint(server.address, {"authorization": f"Bearer {server.key}"})
+        endpoint = Endpoint(server.address, ApiKey(server.key, "").headers())
         try:
             with suppress(ValidationError):  # a busy machine: the guesses stand
                 properties = _Properties.model_validate(await endpoint.look_up("/props"))

@@ -7,7 +7,7 @@ import gguf
 import numpy as np
 
 from saywell.app.system.models.checkpoint import WEIGHTS, Tensor, read_json, read_tensors
-from saywell.app.system.models.hub import Meter
+from saywell.app.system.models.hub import ProgressMeter
 
 FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", WEIGHTS)
 
@@ -21,7 +21,7 @@ class _CheckedTensor(np.ndarray[Any, Any]):
         file.write(self.tobytes())
 
 
-def convert(source: Path, target: Path, meter: Meter) -> None:
+def convert(source: Path, target: Path, meter: ProgressMeter) -> None:
     config = read_json(source / "config.json")
     writer = gguf.GGUFWriter(target, "llama")
     _describe_layers(writer, config)

@@ -12,7 +12,7 @@ from saywell.agent.letta.wire import Scope
 from saywell.app.ports.agent import AgentEvent, Approve, Bookmark, Request, deny
 from saywell.app.system.attempt import Attempt
 from saywell.app.system.errors import AgentError
-from saywell.app.system.sleep import SleepWatch
+from saywell.app.system.network.sleep import SleepWatch
 
 # Background results reach only a client that is connected, so a lost connection is not left to the next turn.
 FIRST_RECONNECT_SECONDS = 1.0  # about as long as a server takes to restart

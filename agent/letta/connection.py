@@ -12,7 +12,7 @@ import aiohttp
 from saywell.agent.letta.server import Server
 from saywell.agent.letta.wire import Answer, Frame, read_frame
 from saywell.app.system.errors import AgentError
-from saywell.app.system.loopback import is_loopback
+from saywell.app.system.network.urls import is_loopback
 
 CONNECT_SECONDS = 10.0  # a server that takes longer is not there
 ANSWER_SECONDS = 60.0  # a command may wait for the server to load its tools, or for Letta's cloud
@@ -37,12 +37,12 @@ class Connection:
     @classmethod
     async def open(cls, server: Server) -> Self:
         http = aiohttp.ClientSession(
-            trust_env=not is_loopback(server.url.host or ""), middlewares=[_refuse_redirects]
+            trust_env=not is_loopback(server.url.host), middlewares=[_refuse_redirects]
         )
         try:
             async with asyncio.timeout(CONNECT_SECONDS):
                 socket = await http.ws_connect(
-                    server.url,
+                    str(server.url),
                     headers=server.headers,
                     heartbeat=HEARTBEAT_SECONDS,
                     max_msg_size=MAX_FRAME_BYTES,

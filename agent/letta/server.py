@@ -1,15 +1,14 @@
 """Where an App Server is, and what its failures mean, in words for a person."""
 
-from contextlib import suppress
 from http import HTTPStatus
 
 import aiohttp
-from yarl import URL
+import httpx
 
 from saywell.app.system.errors import AgentError
-from saywell.app.system.text import quoted
+from saywell.app.system.network.api_key import ApiKey
+from saywell.app.system.network.urls import http_url
 
-_SCHEMES = {"ws": "ws", "wss": "wss", "http": "ws", "https": "wss"}
 _STOP_REASONS = {
     "cancelled": "Letta's reply was stopped from elsewhere. Retry to ask again.",
     "max_tokens_exceeded": "Letta's model reached its token limit before the reply ended. "
@@ -20,15 +19,10 @@ _STOP_REASONS = {
 
 class Server:
     def __init__(self, url: str, key: str | None) -> None:
-        self.url = _parse(url)
-        self._key = (key or "").strip()
-        if not (self._key.isascii() and self._key.isprintable()):
-            raise AgentError("The Letta server's token has characters that no token has. Copy it again.")
-        self.headers = {"Authorization": f"Bearer {self._key}"} if self._key else {}
-        self.shown = f"Letta server at {self.url.with_query(None)}"  # a proxy's key may be in the query
-
-    def quote(self, text: str | None) -> str:
-        return quoted(text or "", self._key)
+        self.url = _websocket_url(url)
+        self._key = ApiKey(key, "the Letta agent's settings")
+        self.headers, self.quote = self._key.headers(), self._key.quote
+        self.shown = f"Letta server at {self.url.copy_with(query=None)}"  # a proxy's key may be in the query
 
     def refused(self, what: str, error: str | None) -> AgentError:
         reason = self.quote(error) or "it gave no reason"
@@ -67,12 +61,9 @@ class Server:
         return f"opened no websocket (HTTP {status}). Use the address that `letta server --listen` prints."
 
 
-def _parse(written: str) -> URL:
-    with suppress(ValueError, KeyError):
-        url = URL(written.strip())
-        if url.user or url.password:
-            raise AgentError("The Letta server's address cannot hold a password. Give it as the API key.")
-        if url.host:
-            path = "/ws" if url.path == "/" else url.path
-            return url.with_scheme(_SCHEMES[url.scheme]).with_path(path, keep_query=True)
-    raise AgentError("The Letta server's address is not a valid URL. Write it like ws://127.0.0.1:4500.")
+def _websocket_url(written: str) -> httpx.URL:
+    url = http_url(written, "Letta server", "ws://127.0.0.1:4500", websocket=True)
+    if url.userinfo:
+        raise AgentError("The Letta server's address cannot hold a password. Give it as the API key.")
+    url = url.copy_with(scheme=url.scheme.replace("http", "ws"), fragment=None)
+    return url.copy_with(path="/ws") if url.path == "/" else url

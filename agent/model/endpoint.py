@@ -11,8 +11,9 @@ import httpx
 from httpx_sse import EventSource, ServerSentEvent
 
 from saywell.agent.model.chat import MAX_REPLY_CHARS, ReplyTooLong
-from saywell.app.system.connections import Pool, http_url
 from saywell.app.system.errors import AgentError
+from saywell.app.system.network.connections import Pool
+from saywell.app.system.network.urls import http_url
 
 CONNECT_SECONDS = 10.0  # a server that takes longer is not there
 STALL_SECONDS = 300.0  # without one byte; a local model may load, or a hosted one think, for minutes

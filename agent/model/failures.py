@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from difflib import get_close_matches
 from http import HTTPStatus
 
 from saywell.agent.model.endpoint import MODEL_SERVER, NotAStream, Party
 from saywell.app.system.errors import AgentError
-from saywell.app.system.text import SEARCHED_CHARS, error_message, quoted
+from saywell.app.system.network.api_key import ApiKey
+from saywell.app.system.text import SEARCHED_CHARS, error_message
 
 MAX_LISTED_MODELS = 10  # a router has hundreds, so the nearest names are listed
 OVERLOADED = 529  # Anthropic's own status
@@ -47,12 +48,11 @@ def may_be_wrong_model(answer: NotAStream) -> bool:
 class Failures:
     address: str
     model: str
-    key_hint: str
-    key: str | None = field(repr=False)
+    key: ApiKey
     party: Party = MODEL_SERVER
 
     def quote(self, text: str) -> str:
-        return quoted(text, self.key)
+        return self.key.quote(text)
 
     def in_stream(self, body: str) -> AgentError:
         return AgentError(f"The {self.party.name} failed during the reply{self._reason(body)}. Try again.")
@@ -72,11 +72,9 @@ class Failures:
         server, status = f"The {self.party.name} at {self.address}", answer.status
         reason = self._reason(answer.body)
         if status == HTTPStatus.UNAUTHORIZED or _BAD_KEY.search(answer.body[:SEARCHED_CHARS]):
-            # Never quoted: servers repeat the key here, whole or in part.
-            problem = "rejected the API key" if self.key else "needs an API key"
-            return f"{server} {problem}. Put a valid one in {self.key_hint}."
+            return f"{server} {self.key.rejected}"
         if status == HTTPStatus.FORBIDDEN:
-            return f"{server} denied access (HTTP 403){reason}. Check the API key in {self.key_hint}."
+            return f"{server} denied access (HTTP 403){reason}. Check the API key in {self.key.hint}."
         if status == HTTPStatus.TOO_MANY_REQUESTS:
             seconds = answer.headers.get("retry-after", "")
             wait = f"Wait {seconds} seconds" if seconds.isdecimal() else "Wait a little"
@@ -112,4 +110,4 @@ class Failures:
         message = error_message(body)
         if message is None:
             message = "" if body.lstrip().startswith("<") else body
-        return f": {words}" if (words := self.quote(message)) else ""
+        return self.key.reason(message)

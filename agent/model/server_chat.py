@@ -17,8 +17,8 @@ from saywell.agent.model.tokens import message_tokens, spec_tokens
 from saywell.agent.model.wire import Completion
 from saywell.agent.tools.spec import ToolSpec
 from saywell.app.ports.agent import Accepted, Reasoning, Text
-from saywell.app.system.connections import check_key
 from saywell.app.system.errors import AgentError
+from saywell.app.system.network.api_key import ApiKey
 
 DISCOVERY_WAIT_SECONDS = 0.25  # once: a local server answers well within it, and the rest go on unwaited
 AFTER_FINISH_SECONDS = 2.0  # an error may still follow the stop reason; some servers never end the stream
@@ -40,8 +40,7 @@ class ServerChat:
     ) -> None:
         self._base_url = base_url
         self._model = model
-        self._key = (api_key or "").strip() or None
-        self._key_hint = key_hint
+        self._key = ApiKey(api_key, key_hint)
         self._extra_body = dict(extra_body or {})
         self._configured_tokens = context_tokens
         self._refused_tokens: int | None = None
@@ -82,18 +81,17 @@ class ServerChat:
             raise self._failures.unlisted(answer) from None
 
     def _headers(self) -> dict[str, str]:
-        return {"authorization": f"Bearer {self._key}"} if self._key else {}
+        return self._key.headers()
 
     @property
     def _endpoint(self) -> Endpoint:
         if self._opened is None:
-            check_key(self._key, self._key_hint)
             self._opened = Endpoint(self._base_url, self._headers())
         return self._opened
 
     @property
     def _failures(self) -> Failures:
-        return Failures(self._endpoint.shown, self._model, self._key_hint, self._key)
+        return Failures(self._endpoint.shown, self._model, self._key)
 
     async def _measure(self, messages: Sequence[Message], tools: Sequence[ToolSpec]) -> int:
         """The prompt's size. It is checked here because some servers would cut it without a word."""

@@ -9,7 +9,7 @@ from mcp.client.streamable_http import streamable_http_client
 
 from saywell.agent.tools.config import McpServer
 from saywell.app.system.errors import SaywellError
-from saywell.app.system.loopback import is_loopback
+from saywell.app.system.network.urls import is_loopback
 
 CONNECT_SECONDS = 10.0  # a server that takes longer is not there; the callers bound everything else
 MAX_EVENT_BYTES = 64_000_000  # an oversized result should arrive and be cut, not break the connection

@@ -3,14 +3,14 @@
 import asyncio
 from collections.abc import AsyncGenerator, Callable
 from http import HTTPStatus
-from urllib.parse import urlsplit
 
 from saywell.agent.model.endpoint import Endpoint, NotAStream, Party
 from saywell.agent.model.failures import Failures, may_be_wrong_model
 from saywell.agent.web.dialogue import Json
 from saywell.app.ports.agent import Accepted
-from saywell.app.system.connections import check_key
 from saywell.app.system.errors import AgentError
+from saywell.app.system.network.api_key import ApiKey
+from saywell.app.system.network.urls import split_url
 
 AFTER_FINISH_SECONDS = 2.0  # an error or a data part may still follow; a few servers never end the stream
 
@@ -19,15 +19,12 @@ _NOT_THERE = (HTTPStatus.NOT_FOUND, HTTPStatus.METHOD_NOT_ALLOWED)
 
 class Server:
     def __init__(self, url: str, protocol: str, key: str | None, key_hint: str) -> None:
-        check_key(key, key_hint)
+        api_key = ApiKey(key, key_hint)
         party = Party("agent", "http://localhost:8000/agent", f"the address of its {protocol} route")
-        try:
-            self._path = urlsplit(url.strip()).path or "/"  # to these servers, a last slash matters
-        except ValueError:
-            self._path = "/"  # Endpoint says what is wrong
-        self._endpoint = Endpoint(url, {"authorization": f"Bearer {key}"} if key else {}, party)
+        self._path = split_url(url).path or "/"  # to these servers, a last slash matters
+        self._endpoint = Endpoint(url, api_key.headers(), party)
         self._protocol = protocol
-        self._failures = Failures(self._endpoint.shown, "", key_hint, key, party)
+        self._failures = Failures(self._endpoint.shown, "", api_key, party)
         self.quote = self._failures.quote
         self.advice = f"Try again, or look at its log and check that its protocol is {protocol}."
 

@@ -5,7 +5,6 @@ import os
 from argparse import Namespace
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from pydantic import ValidationError
 
@@ -14,6 +13,7 @@ from saywell.app.settings.agent import PRESETS, AgentSettings
 from saywell.app.settings.file import first_fault
 from saywell.app.settings.schema import BUILTIN, Settings
 from saywell.app.system.errors import BadInput
+from saywell.app.system.network.urls import host_of, split_url
 from saywell.app.system.paths import expanded
 
 _KEY_VARIABLE = "SAYWELL_API_KEY"
@@ -38,16 +38,9 @@ class AgentConfig:
         if settings.protocol == "acp":
             party += [*settings.command, str(self.folder)]
         elif settings.protocol in ("ag-ui", "ai-sdk") and host_of(settings.url):
-            party.append(urlsplit(settings.url).path)
+            party.append(split_url(settings.url).path)
         # A digest, since a command may hold a key.
         return f"{self.name} {hashlib.sha256(repr(party).encode()).hexdigest()[:12]}"
-
-
-def host_of(url: str) -> str:
-    try:
-        return urlsplit(url.strip()).netloc.rpartition("@")[2].lower()
-    except ValueError:
-        return ""
 
 
 def named(settings: Settings, name: str) -> AgentConfig:

@@ -11,7 +11,7 @@ from saywell.app.runtime.view_updates import ViewUpdates
 from saywell.app.settings import schema
 from saywell.app.system.errors import BadInput, SaywellError
 from saywell.app.system.keys import key_hint, key_of
-from saywell.app.system.models.hub import Download
+from saywell.app.system.models.hub import DownloadProgress
 from saywell.app.words.vocabulary import Vocabulary
 from saywell.audio.hearing.judges.words import WordsJudge
 from saywell.audio.hearing.models import HearingModels
@@ -79,7 +79,7 @@ class _Whisper:
     def _folder(self) -> Path:
         return locate(self.model, self._progress)
 
-    def _progress(self, download: Download) -> None:
+    def _progress(self, download: DownloadProgress) -> None:
         self.outlet.progress(replace(download, finished=download.finished or self.unwanted.is_set()))
         if self.unwanted.is_set():
             raise SaywellError("Another model was chosen.")  # which ends the download

@@ -4,7 +4,7 @@ import asyncio
 import os
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 from typing import TypeVar, assert_never
 
@@ -15,6 +15,7 @@ from saywell.app.journal.conversation import Conversation
 from saywell.app.journal.store import Journal
 from saywell.app.runtime.assistant import Assistant
 from saywell.app.runtime.tasks import Tasks, explain
+from saywell.app.system.atomic import write_atomically
 from saywell.app.system.errors import SaywellError
 
 Result = TypeVar("Result")
@@ -134,16 +135,7 @@ def _archived(journal: Journal, number: int) -> Archived:
 
 
 def _export(path: Path, archived: Archived) -> None:
-    """Whole or not at all, so that a full disk does not cost the file that was there."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
-        draft.touch(mode=0o600)
-        with draft.open("w", encoding="utf-8") as file:
-            file.write(archived.markdown)
-            file.flush()
-            os.fsync(file.fileno())  # the conversation may be deleted next
-        draft.replace(path)
+        write_atomically(path, archived.markdown.replace("\n", os.linesep).encode())
     except OSError as error:
-        with suppress(OSError):
-            draft.unlink()
         raise SaywellError(f"The conversation could not be written to {path}: {error.strerror}.") from error

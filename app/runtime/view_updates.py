@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from saywell.app.conversation.updates import Problem, Progress, Update
 from saywell.app.system.errors import SaywellError
-from saywell.app.system.models.hub import Download
+from saywell.app.system.models.hub import DownloadProgress
 
 
 class ViewUpdates:
@@ -19,7 +19,7 @@ class ViewUpdates:
             self.problems[topic] = message
             self.show(Problem(topic, message))
 
-    def progress(self, download: Download) -> None:
+    def progress(self, download: DownloadProgress) -> None:
         if self.closing:
             raise SaywellError("Saywell is closing.")  # which ends the download
         self.show(Progress(download.label, download.done, download.total, download.finished))

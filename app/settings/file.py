@@ -3,7 +3,6 @@
 import errno
 import os
 import shutil
-import tempfile
 import threading
 import tomllib
 from collections.abc import Callable
@@ -14,6 +13,7 @@ from pydantic import ValidationError
 
 from saywell.app.settings.schema import Settings
 from saywell.app.settings.section import as_written, listed
+from saywell.app.system.atomic import draft_beside
 from saywell.app.system.errors import BadInput, SaywellError
 from saywell.resources import read_text
 
@@ -124,18 +124,10 @@ def _replace(path: Path, text: str, expected: str | None) -> bool:
     target = path.resolve()  # a link into someone's dotfiles stays a link
     if expected is not None and not os.access(target, os.W_OK):
         raise PermissionError(errno.EACCES, "it is read-only")
-    handle, name = tempfile.mkstemp(prefix=f".{target.name}.", dir=target.parent)
-    draft = Path(name)
-    try:
-        with os.fdopen(handle, "wb") as file:
-            file.write(text.encode())
-            file.flush()
-            os.fsync(handle)
+    with draft_beside(target, text.encode()) as draft:
         if (target.read_bytes().decode(errors="replace") if target.exists() else None) != expected:
             return False
         if expected is not None:
             shutil.copymode(target, draft)
         draft.replace(target)
         return True
-    finally:
-        draft.unlink(missing_ok=True)

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Protocol
 from xml.parsers.expat import ExpatError
 
+from saywell.app.system.atomic import write_atomically
 from saywell.app.system.errors import SaywellError
 from saywell.resources import APP_ID
 
@@ -62,14 +63,8 @@ def _entry() -> _Entry:
 
 
 def _write(file: Path, content: bytes) -> None:
-    """By renaming, which also replaces a link to the menu's entry where writing would go through it."""
     file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    draft = file.with_suffix(".new")
-    try:
-        draft.write_bytes(content)
-        draft.replace(file)
-    finally:
-        draft.unlink(missing_ok=True)
+    write_atomically(file, content)  # it may be a link to the menu's entry, which must not be written through
 
 
 class _DesktopEntry:

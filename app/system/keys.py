@@ -4,11 +4,11 @@ import logging
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Protocol
-from urllib.parse import urlsplit
 
 from saywell.app.system.errors import SaywellError
+from saywell.app.system.network.urls import origin_of
 
 if TYPE_CHECKING:
     from keyring.backend import KeyringBackend
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 SERVICE = "Saywell"
 LONGEST_KEY = 8192  # characters; signed tokens run to a few thousand
 
-_PORTS = {"http": 80, "ws": 80, "https": 443, "wss": 443}
 _INSTEAD = "put the key in an environment variable, and name that in api_key_env."
 
 _changes = 0
@@ -61,22 +60,6 @@ def key_hint(server: Server, section: str) -> str:
     if server.api_key_env and (not server.keyring or in_environment(server)):
         return server.api_key_env
     return f"Settings, under {section}"
-
-
-def origin_of(url: str) -> str:
-    """What a stored key is bound to, so that a changed address never gets another server's."""
-    with suppress(ValueError):
-        parts = urlsplit(url.strip())
-        if parts.scheme in _PORTS and (host := parts.hostname):
-            port = _PORTS[parts.scheme] if parts.port is None else parts.port
-            return f"{parts.scheme}://{f'[{host}]' if ':' in host else host}:{port}"
-    raise SaywellError("Give the server's whole address, such as https://example.com/v1.")
-
-
-def same_origin(url: str, other: str) -> bool:
-    with suppress(SaywellError):
-        return origin_of(url) == origin_of(other)
-    return False
 
 
 def stored_key(url: str) -> str | None:

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from saywell.app.system import sleep
+from saywell.app.system.network import sleep
 
 PATIENCE_SECONDS = 30  # only broken code uses it up
 

@@ -1,7 +1,6 @@
 """Accepts the user's own connections, and no one else's, at the address that `address.py` describes."""
 
 import asyncio
-import os
 import secrets
 import socket
 import sys
@@ -11,6 +10,7 @@ from contextlib import asynccontextmanager, closing, contextmanager, suppress
 from pathlib import Path
 
 from saywell.app.main.control import address
+from saywell.app.system.atomic import write_atomically
 
 Serve = Callable[[StreamReader, StreamWriter], Awaitable[None]]
 
@@ -53,10 +53,8 @@ if sys.platform != "win32":
 @contextmanager
 def _published(port: int, callers: bytes, apps: bytes) -> Iterator[None]:
     file = Path(address.port_file())
-    file.unlink(missing_ok=True)
-    # Windows ignores the mode. There the file takes the access list of its folder, which is the user's.
-    with open(file, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as stream:
-        stream.write(b"%d %b %b" % (port, callers, apps))
+    # Windows ignores a file's mode. There the file takes the access list of its folder, which is the user's.
+    write_atomically(file, b"%d %b %b" % (port, callers, apps))
     try:
         yield
     finally:

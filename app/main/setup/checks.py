@@ -22,6 +22,7 @@ from saywell.app.settings.schema import Settings
 from saywell.app.system import keys
 from saywell.app.system.errors import SaywellError
 from saywell.app.system.models.hub import models_folder
+from saywell.app.system.network.urls import origin_of
 from saywell.ui.desktop import requirements
 from saywell.ui.hotkeys import grab
 from saywell.ui.hotkeys.messages import PURPOSES
@@ -116,7 +117,7 @@ def keyring(settings: Settings) -> str:
         if server.keyring and server.url and not keys.in_environment(server)
     }
     lacking = [
-        f"It has no key for {keys.origin_of(url)}, of [{'.'.join(section)}]. Enter one in Settings."
+        f"It has no key for {origin_of(url)}, of [{'.'.join(section)}]. Enter one in Settings."
         for section, url in users.items()
         if keys.stored_key(url) is None
     ]

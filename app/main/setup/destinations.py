@@ -3,13 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from saywell.app.main.agents import AgentConfig, named
 from saywell.app.settings.schema import Settings
 from saywell.app.system.errors import SaywellError
-from saywell.app.system.keys import origin_of
-from saywell.app.system.loopback import is_loopback
+from saywell.app.system.network.urls import is_loopback, origin_of, split_url
 
 # What tells one from another, and its sentence. An agent's name is only in the latter, since it may change.
 _Destination = tuple[tuple[str, str], str]
@@ -49,7 +47,7 @@ def _party(choice: AgentConfig) -> str:
 def _elsewhere(url: str | None) -> str:
     """The server, unless it is on this machine."""
     try:
-        origin = urlsplit(origin_of(url or ""))
+        origin = split_url(origin_of(url or ""))
     except SaywellError:
         return ""
     if is_loopback(origin.hostname or ""):

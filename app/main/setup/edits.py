@@ -13,7 +13,7 @@ from saywell.app.settings.file import value_at
 from saywell.app.settings.schema import BUILTIN
 from saywell.app.settings.section import plain_key
 from saywell.app.system.errors import BadInput
-from saywell.app.system.keys import same_origin
+from saywell.app.system.network.urls import same_origin
 
 LONGEST_NAME = 40  # characters: it is said aloud, and shown in a menu
 LONGEST_VALUE = 100_000  # characters: ample for instructions, and the file is read again at every change

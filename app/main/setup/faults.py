@@ -13,8 +13,8 @@ from saywell.app.main.desktop_settings import desktop_settings
 from saywell.app.settings.chord import Chord, parse_chord
 from saywell.app.settings.schema import Settings
 from saywell.app.system.errors import SaywellError
-from saywell.app.system.keys import origin_of
 from saywell.app.system.models import hub
+from saywell.app.system.network.urls import origin_of
 from saywell.app.system.paths import expanded
 from saywell.audio.transcribers.whisper.store import SIZES
 from saywell.audio.voices.piper.voice import hub_path

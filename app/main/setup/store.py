@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from saywell.app.ports.settings_store import Changes, Key, KeySource, Option, Review, Snapshot
 from saywell.app.system import keys
 from saywell.app.system.errors import BadInput, SaywellError
+from saywell.app.system.network.urls import same_origin
 
 if TYPE_CHECKING:
     from saywell.app.main.agents import AgentConfig
@@ -118,7 +119,7 @@ class FileStore:
 
     def _forget(self, url: str, settings: "Settings") -> None:
         users = [server.url for server in keys.servers(settings).values() if server.keyring and server.url]
-        if not any(keys.same_origin(url, other) for other in users):
+        if not any(same_origin(url, other) for other in users):
             keys.forget_key(url)
 
 

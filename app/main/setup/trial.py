@@ -4,9 +4,8 @@ import asyncio
 import os
 from contextlib import aclosing
 from http import HTTPStatus
-from urllib.parse import urlsplit
 
-from saywell.agent.anthropic.chat import API_VERSION
+from saywell.agent.anthropic import chat as anthropic
 from saywell.agent.builtin.catalogue import LocalFile, resolve
 from saywell.agent.model import listing
 from saywell.agent.model.endpoint import MODEL_SERVER, Endpoint, NotAStream, Party
@@ -16,9 +15,10 @@ from saywell.app.main.agents import AgentConfig
 from saywell.app.main.setup.downloads import for_builtin
 from saywell.app.main.setup.faults import MODEL_SERVERS
 from saywell.app.ports.agent import deny
-from saywell.app.system.connections import check_key
 from saywell.app.system.errors import AgentError, BadInput
 from saywell.app.system.keys import key_hint, key_of
+from saywell.app.system.network.api_key import ApiKey
+from saywell.app.system.network.urls import split_url
 from saywell.ui.settings.wording import listed
 
 DEADLINE_SECONDS = 45.0  # a coding agent may take half a minute over its first start
@@ -100,7 +100,7 @@ async def _try_route(choice: AgentConfig) -> str:
     protocol = choice.settings.protocol
     party = Party("agent", "http://localhost:8000/agent", f"the address of its {protocol} route")
     async with aclosing(_Visit(choice, party)) as visit:
-        status = await visit.knock(urlsplit(choice.settings.url).path or "/")
+        status = await visit.knock(split_url(choice.settings.url).path or "/")
     if status in _NOT_THERE or HTTPStatus.MULTIPLE_CHOICES <= status < HTTPStatus.BAD_REQUEST:
         raise AgentError(f"The server answered HTTP {status} there. Use {party.right_address}.")
     if status in _BEHIND_A_PROXY:
@@ -111,13 +111,10 @@ async def _try_route(choice: AgentConfig) -> str:
 class _Visit:
     def __init__(self, choice: AgentConfig, party: Party) -> None:
         self._settings = settings = choice.settings
-        key, hint = (key_of(settings) or "").strip(), key_hint(settings, "Agents")
-        check_key(key, hint)
-        headers = {"authorization": f"Bearer {key}"} if key else {}
-        if settings.protocol == "anthropic":
-            headers |= {"anthropic-version": API_VERSION} | ({"x-api-key": key} if key else {})
+        key = ApiKey(key_of(settings), key_hint(settings, "Agents"))
+        headers = anthropic.headers(key) if settings.protocol == "anthropic" else key.headers()
         self.endpoint = Endpoint(settings.url, headers, party)
-        self.failures = Failures(self.endpoint.shown, settings.model, hint, key or None, party)
+        self.failures = Failures(self.endpoint.shown, settings.model, key, party)
 
     async def aclose(self) -> None:
         await self.endpoint.close()

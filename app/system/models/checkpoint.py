@@ -37,7 +37,7 @@ def fetch_weights(repo: str, files: list[str], into: Path, progress: hub.OnProgr
         hub.fetch(repo, name, progress, into=into)
 
 
-def read_tensors(folder: Path, meter: hub.Meter) -> Iterator[tuple[str, Tensor]]:
+def read_tensors(folder: Path, meter: hub.ProgressMeter) -> Iterator[tuple[str, Tensor]]:
     """One at a time, to spare memory. The safetensors library cannot give NumPy a bfloat16."""
     paths = [folder / name for name in weight_files(folder)]
     done, total = 0, sum(path.stat().st_size for path in paths)

@@ -4,18 +4,21 @@ Everything here blocks, so callers use a worker. To abort, raise from the progre
 """
 
 import errno
-import os
 import re
 import shutil
 import time
+import tomllib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import platformdirs
 
+from saywell.app.system.atomic import flush_to_disk
 from saywell.app.system.errors import SaywellError
+from saywell.resources import read_text
 
 REPORT_SECONDS = 0.1  # often enough for a smooth bar and a prompt quit
 
@@ -23,7 +26,7 @@ _REPO = re.compile(r"\w[\w.-]{0,95}/\w[\w.-]{0,95}", re.ASCII)
 
 
 @dataclass(frozen=True, slots=True)
-class Download:
+class DownloadProgress:
     """How far the fetching or converting of one file has come, in bytes."""
 
     label: str
@@ -32,27 +35,35 @@ class Download:
     finished: bool = False
 
 
-OnProgress = Callable[[Download], None]
+OnProgress = Callable[[DownloadProgress], None]
 
 
-class Meter:
+@dataclass(frozen=True, slots=True)
+class MissingModel:
+    """A model that its first use would download."""
+
+    label: str
+    size: int | None  # the bytes that are still to come, where known
+
+
+class ProgressMeter:
     """Reports one piece of work, no more often than a person can see."""
 
     def __init__(self, label: str, progress: OnProgress) -> None:
         self._label = label
         self._progress = progress
-        self._latest = Download(label, 0, None)
+        self._latest = DownloadProgress(label, 0, None)
         self._due = 0.0
 
     def update(self, done: int, total: int | None) -> None:
-        self._latest = Download(self._label, done, total)
+        self._latest = DownloadProgress(self._label, done, total)
         if time.monotonic() >= self._due:
             self._due = time.monotonic() + REPORT_SECONDS
             self._progress(self._latest)
 
     def finish(self) -> None:
         size = self._latest.total or self._latest.done
-        self._progress(Download(self._label, size, size, finished=True))
+        self._progress(DownloadProgress(self._label, size, size, finished=True))
 
 
 def models_folder() -> Path:
@@ -81,7 +92,7 @@ def fetch(repo: str, filename: str, progress: OnProgress, *, into: Path | None =
 
     from saywell.app.system.models import hub_client
 
-    meter = Meter(f"Downloading {repo.partition('/')[2]} ({target.name})", progress)
+    meter = ProgressMeter(f"Downloading {repo.partition('/')[2]} ({target.name})", progress)
     with _sole_writer(target, meter):
         if not target.is_file():
             _put_in_place(hub_client.download(repo, filename, target, meter.update), target)
@@ -101,7 +112,7 @@ def converted_path(name: str) -> Path:
 
 
 def convert_once(
-    name: str, convert: Callable[[Path, Path, Meter], None], progress: OnProgress, label: str
+    name: str, convert: Callable[[Path, Path, ProgressMeter], None], progress: OnProgress, label: str
 ) -> Path:
     """The converted model `name`, a file or a folder, made now unless it is already there.
 
@@ -111,8 +122,8 @@ def convert_once(
     target = converted_path(name)
     if target.exists():
         return target
-    meter = Meter(f"Preparing {label}", progress)
-    work = target.with_name(f"{target.name}.work")
+    meter = ProgressMeter(f"Preparing {label}", progress)
+    work = _work_folder(target)
     drafts = work / "draft"
     with _sole_writer(target, meter):
         if not target.exists():
@@ -128,16 +139,45 @@ def convert_once(
     return target
 
 
+def missing_file(repo: str, filename: str, label: str, size_name: str = "") -> MissingModel | None:
+    """None when `fetch` has it on disk. `size_name` is its entry in downloads.toml, if it has one."""
+    file = repo_folder(repo) / filename
+    return None if file.is_file() else MissingModel(label, _bytes_left(size_name, file.parent))
+
+
+def missing_conversion(name: str, repo: str, label: str) -> MissingModel | None:
+    """None when `convert_once` has made it already. `repo` is where its sources come from."""
+    target = converted_path(name)
+    sources = _work_folder(target) / "sources"
+    return None if target.exists() else MissingModel(label, _bytes_left(repo, sources))
+
+
+def _bytes_left(name: str, begun: Path) -> int | None:
+    """A download that was cut resumes, so what it left in `begun` does not count."""
+    if name not in _sizes():
+        return None
+    try:
+        return max(0, _sizes()[name] - sum(file.stat().st_size for file in begun.glob("*")))
+    except OSError:  # it is being renamed into place just now
+        return _sizes()[name]
+
+
+@cache
+def _sizes() -> dict[str, int]:
+    return tomllib.loads(read_text("downloads.toml"))
+
+
+def _work_folder(target: Path) -> Path:
+    return target.with_name(f"{target.name}.work")
+
+
 def _put_in_place(draft: Path, target: Path) -> None:
-    """The contents reach the disk before the name does, or a power cut could leave the name alone."""
-    for path in filter(Path.is_file, [draft, *draft.rglob("*")]):
-        with path.open("r+b") as file:  # Windows syncs only what is open for writing
-            os.fsync(file.fileno())
+    flush_to_disk(draft)
     draft.replace(target)
 
 
 @contextmanager
-def _sole_writer(target: Path, meter: Meter) -> Iterator[None]:
+def _sole_writer(target: Path, meter: ProgressMeter) -> Iterator[None]:
     """Waits for any other process that is making `target`, and explains a failure to write."""
     import filelock
 

@@ -19,8 +19,8 @@ from urllib.parse import quote
 import httpx
 from pydantic import BaseModel, ValidationError
 
-from saywell.app.system.connections import check_key
 from saywell.app.system.errors import SaywellError
+from saywell.app.system.network.api_key import ApiKey
 
 HUB = "https://huggingface.co"
 CONNECT_SECONDS = 10  # longer than any working network needs
@@ -56,16 +56,15 @@ class _TokenOnDemand(httpx.Auth):
     def auth_flow(self, request: httpx.Request) -> Generator[httpx.Request, httpx.Response, None]:
         response = yield request
         refused = response.status_code in _NEEDS_A_TOKEN and response.url.netloc == request.url.netloc
-        if refused and (token := _token()):
-            check_key(token, "HF_TOKEN", SaywellError)
-            request.headers["Authorization"] = f"Bearer {token}"  # httpx drops it on a redirect elsewhere
+        if refused and (token := ApiKey(_token(), "HF_TOKEN")):
+            request.headers.update(token.headers(SaywellError))  # httpx drops it on a redirect elsewhere
             yield request
 
 
 def _token() -> str | None:
     """A stored login is for the hub alone. To renew one, the library would even send it to the mirror."""
     if _endpoint() != HUB:
-        return os.environ.get("HF_TOKEN", "").strip()
+        return os.environ.get("HF_TOKEN")
     from huggingface_hub import get_token
 
     return get_token()

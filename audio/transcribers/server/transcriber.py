@@ -13,7 +13,7 @@ import numpy as np
 from pydantic import BaseModel, ValidationError
 
 from saywell.app.ports.audio import HEARING_RATE, Samples, Transcript
-from saywell.app.system.sleep import SleepWatch
+from saywell.app.system.network.sleep import SleepWatch
 from saywell.audio.speech_server import DROPPED, KEY_HINT, Server
 
 DEADLINE_SECONDS = 30.0  # lets a server load a large model; failing sooner would lose the utterance

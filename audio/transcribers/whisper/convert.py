@@ -9,7 +9,7 @@ import numpy as np
 from ctranslate2.specs import WhisperSpec
 
 from saywell.app.system.models.checkpoint import Tensor, read_json, read_tensors
-from saywell.app.system.models.hub import Meter
+from saywell.app.system.models.hub import ProgressMeter
 
 TIMESTAMP_STEP_SECONDS = 0.02  # fixed by Whisper's training
 MULTILINGUAL_VOCABULARY = 51865  # English-only models have one token fewer
@@ -17,7 +17,7 @@ MULTILINGUAL_VOCABULARY = 51865  # English-only models have one token fewer
 Tensors = dict[str, Tensor]
 
 
-def convert(source: Path, tokenizer: Path, target: Path, meter: Meter) -> None:
+def convert(source: Path, tokenizer: Path, target: Path, meter: ProgressMeter) -> None:
     config = read_json(source / "config.json")
     generation = source / "generation_config.json"  # older checkpoints keep these in config.json
     decoding = config | (read_json(generation) if generation.is_file() else {})

@@ -46,8 +46,21 @@ def locate(model: str, progress: hub.OnProgress) -> Path:
     )
 
 
+def missing(model: str) -> hub.MissingModel | None:
+    """What `locate` would download. Only the disk is looked at."""
+    size = model.strip().lower()
+    if repo := SIZES.get(size):
+        return hub.missing_conversion(_cache_name(repo), repo, f"Whisper {size}")
+    on_hub = hub.is_repo(model) and not expanded(model).is_dir()
+    return hub.missing_conversion(_cache_name(model), model, model) if on_hub else None
+
+
+def _cache_name(repo: str) -> str:
+    return f"whisper/{repo.lower()}"
+
+
 def _from_hub(repo: str, progress: hub.OnProgress) -> Path:
-    def make(sources: Path, draft: Path, meter: hub.Meter) -> None:
+    def make(sources: Path, draft: Path, meter: hub.ProgressMeter) -> None:
         files = hub.list_files(repo)
         ready = _READY_WEIGHTS in files and any(name in files for name in _VOCABULARIES)
         if "config.json" not in files or not (ready or any(name in files for name in _CHECKPOINT_WEIGHTS)):
@@ -61,7 +74,7 @@ def _from_hub(repo: str, progress: hub.OnProgress) -> Path:
             _fetch_checkpoint(repo, files, sources, progress)
             _convert(repo, sources, draft, meter, progress)
 
-    return hub.convert_once(f"whisper/{repo.lower()}", make, progress, repo.partition("/")[2])
+    return hub.convert_once(_cache_name(repo), make, progress, repo.partition("/")[2])
 
 
 def _from_folder(folder: Path, progress: hub.OnProgress) -> Path:
@@ -72,7 +85,7 @@ def _from_folder(folder: Path, progress: hub.OnProgress) -> Path:
     if not any((folder / name).is_file() for name in _CHECKPOINT_WEIGHTS):
         raise _not_whisper(str(folder))
 
-    def make(_sources: Path, draft: Path, meter: hub.Meter) -> None:
+    def make(_sources: Path, draft: Path, meter: hub.ProgressMeter) -> None:
         _check_kind(str(folder), folder / "config.json")
         _convert(str(folder), folder, draft, meter, progress)
 
@@ -82,7 +95,7 @@ def _from_folder(folder: Path, progress: hub.OnProgress) -> Path:
 def graphs_of(folder: Path, progress: hub.OnProgress) -> Path:
     """Blocks. The graphs that run a located model on the CPU."""
 
-    def make(_sources: Path, draft: Path, _meter: hub.Meter) -> None:
+    def make(_sources: Path, draft: Path, _meter: hub.ProgressMeter) -> None:
         from saywell.app.system.models.checkpoint import converting
         from saywell.audio.transcribers.whisper.graphs import write_graphs
 
@@ -96,7 +109,7 @@ def _convert_latest(
     kind: str,
     folder: Path,
     weights: list[Path],
-    make: Callable[[Path, Path, hub.Meter], None],
+    make: Callable[[Path, Path, hub.ProgressMeter], None],
     progress: hub.OnProgress,
 ) -> Path:
     """A model that is trained further is converted again, and replaces its earlier conversion."""
@@ -142,7 +155,9 @@ def _check_kind(model: str, config: Path) -> None:
             raise _not_whisper(model)
 
 
-def _convert(model: str, source: Path, draft: Path, meter: hub.Meter, progress: hub.OnProgress) -> None:
+def _convert(
+    model: str, source: Path, draft: Path, meter: hub.ProgressMeter, progress: hub.OnProgress
+) -> None:
     from saywell.app.system.models.checkpoint import converting, read_json
     from saywell.audio.transcribers.whisper.convert import convert
 

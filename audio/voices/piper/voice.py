@@ -46,6 +46,12 @@ def hub_path(name: str) -> str:
     return f"{language}/{locale}/{speaker}/{quality}/{name}.onnx"
 
 
+def missing(name: str) -> hub.MissingModel | None:
+    """What that voice would download: nothing for a file of the user's own, or for a mistake."""
+    parts = _NAME.fullmatch(name)
+    return parts and hub.missing_file(REPO, hub_path(name), f"Piper voice {name}", f"piper {parts[4]}")
+
+
 @dataclass(frozen=True, slots=True)
 class _Loading:
     task: "asyncio.Task[PiperModel]"
@@ -113,7 +119,7 @@ class PiperVoice:
     async def _load(self, name: str) -> "PiperModel":
         unwanted = threading.Event()
 
-        def progress(download: hub.Download) -> None:
+        def progress(download: hub.DownloadProgress) -> None:
             if unwanted.is_set():  # the app is closing, and would wait for the download
                 raise AudioError("The voice's download was cancelled.")
             self._progress(download)

@@ -36,7 +36,7 @@ class Connection:
         """Connects in the background, and lasts until either side closes it."""
         self._server = server
         self._url = server.route("/realtime").copy_merge_params({"model": model})
-        self._headers = server.headers
+        self._headers = server.headers()
         self._tags = (f"reading_{number}" for number in count(1))
         self._readings: dict[str, _Reading] = {}
         self._outbox: asyncio.Queue[wire.Event] = asyncio.Queue()
@@ -147,8 +147,8 @@ class Connection:
 
     def _explain(self, problem: wire.Problem) -> AudioError:
         if problem.code == "invalid_api_key":
-            return self._server.rejected_key()
-        reason = self._server.reason(problem.message or problem.code or "")
+            return self._server.error(self._server.key.rejected)
+        reason = self._server.key.reason(problem.message or problem.code)
         return self._server.error(f"did not finish reading{reason}. If this goes on, check its settings.")
 
     def _end(self, not_begun: type[AudioError] = NotTaken) -> None:

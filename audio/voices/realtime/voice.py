@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 
 from saywell.app.ports.audio import Clip
-from saywell.app.system.sleep import SleepWatch
+from saywell.app.system.network.sleep import SleepWatch
 from saywell.audio.speech_server import KEY_HINT, Server
 from saywell.audio.voices import decoding
 from saywell.audio.voices.clips import checked_text
@@ -19,10 +19,7 @@ class RealtimeVoice:
     def __init__(
         self, base_url: str, model: str, voice: str, api_key: str | None = None, key_hint: str = KEY_HINT
     ) -> None:
-        # Its address is published as wss://, and a websocket begins as HTTP.
-        address = base_url.strip()
-        address = f"http{address.removeprefix('ws')}" if address.startswith("ws") else address
-        self._server = Server("Realtime voice", address, api_key, key_hint)
+        self._server = Server("Realtime voice", base_url, api_key, key_hint, websocket=True)
         self._model = model
         self._voice = voice
         self._connection: Connection | None = None
@@ -31,7 +28,7 @@ class RealtimeVoice:
 
     async def start(self) -> None:
         """Contacts no one: the server hears from Saywell only when there is something to say."""
-        self._server.check()
+        self._server.headers()  # which checks the address and the key
 
     async def synthesize(self, text: str, language: str) -> Clip:
         text = checked_text(text)

@@ -6,7 +6,7 @@ from contextlib import aclosing
 import httpx
 
 from saywell.app.ports.audio import Clip
-from saywell.app.system.sleep import SleepWatch
+from saywell.app.system.network.sleep import SleepWatch
 from saywell.audio.speech_server import DROPPED, KEY_HINT, Server
 from saywell.audio.voices import decoding
 from saywell.audio.voices.clips import checked_text

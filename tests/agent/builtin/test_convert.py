@@ -32,7 +32,7 @@ def test_a_disk_that_fills_at_the_very_last_tensor_fails_the_conversion(tmp_path
     for name, content in files.items():
         (tmp_path / name).write_text(json.dumps(content))
     save_file({"model.norm.weight": np.ones(64, np.float32)}, tmp_path / "model.safetensors")
-    convert(tmp_path, tmp_path / "whole.gguf", hub.Meter("", bool))
+    convert(tmp_path, tmp_path / "whole.gguf", hub.ProgressMeter("", bool))
 
     room = (tmp_path / "whole.gguf").stat().st_size - 100
     command = [sys.executable, "-c", ON_A_SMALL_DISK, str(room)]

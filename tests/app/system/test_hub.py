@@ -45,7 +45,7 @@ def fail_halfway(remote):
 def test_a_file_arrives_whole_with_progress_and_nothing_on_the_terminal(remote, capfd):
     reports = []
     assert fetch(reports.append).read_bytes() == MODEL
-    assert reports[-1] == hub.Download("Downloading voice (model.onnx)", len(MODEL), len(MODEL), True)
+    assert reports[-1] == hub.DownloadProgress("Downloading voice (model.onnx)", len(MODEL), len(MODEL), True)
     assert not any(report.finished for report in reports[:-1])
     assert capfd.readouterr() == ("", "")
     assert {headers["user-agent"] for *_, headers in remote.requests} == {"saywell"}
@@ -54,7 +54,7 @@ def test_a_file_arrives_whole_with_progress_and_nothing_on_the_terminal(remote, 
 def test_progress_is_throttled(monkeypatch):
     monkeypatch.setattr(hub, "REPORT_SECONDS", 3600)
     reports = []
-    meter = hub.Meter("Work", reports.append)
+    meter = hub.ProgressMeter("Work", reports.append)
     for done in range(100):
         meter.update(done, 100)
     meter.finish()

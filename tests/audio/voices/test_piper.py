@@ -41,7 +41,7 @@ class Shelf:
         if name not in self.voices:
             raise SaywellError("The hub refused.")
         while name != DEFAULT_VOICE and not self.open.wait(0.01):
-            progress(hub.Download(name, 0, None))
+            progress(hub.DownloadProgress(name, 0, None))
         return Path(filename)
 
     class Model:

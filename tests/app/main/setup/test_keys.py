@@ -11,19 +11,6 @@ KEY = "sk-not-for-any-file"
 WORK = ("agents", "work")
 
 
-@pytest.mark.parametrize(
-    ("url", "origin"),
-    [
-        ("https://Example.com/v1", "https://example.com:443"),
-        ("https://me:pass@example.com:443/other?key=1", "https://example.com:443"),
-        ("http://example.com/v1", "http://example.com:80"),
-        ("ws://[::1]:4500", "ws://[::1]:4500"),
-    ],
-)
-def test_a_key_belongs_to_a_scheme_a_host_and_a_port(url, origin):
-    assert keys.origin_of(url) == origin
-
-
 def test_the_environment_comes_first_and_needs_no_keyring(monkeypatch):
     monkeypatch.setenv("WORK_KEY", KEY)
     assert keys.key_of(AgentSettings(url="http://localhost:1", api_key_env="WORK_KEY", keyring=True)) == KEY

@@ -2,7 +2,7 @@ import socket
 
 import httpx
 
-from saywell.app.system.connections import LOST_PROBES, Pool
+from saywell.app.system.network.connections import LOST_PROBES, Pool
 from tests.rig.agents.scripted_model import ScriptedModel
 from tests.rig.waiting import sleep_an_hour
 
@@ -15,7 +15,7 @@ async def port_used(pool, url):
 
 
 async def test_a_connection_from_before_a_sleep_is_not_used_again_and_a_running_reply_is_left(monkeypatch):
-    monkeypatch.setattr("saywell.app.system.connections.LOCAL_IDLE_SECONDS", 3600)
+    monkeypatch.setattr("saywell.app.system.network.connections.LOCAL_IDLE_SECONDS", 3600)
     with ScriptedModel() as server:
         url = httpx.URL(f"{server.url}/models")
         pool = Pool(url, {}, httpx.Timeout(30))

@@ -12,9 +12,9 @@ from typing import Any
 
 import httpx
 
-from saywell.app.system.errors import AgentError, SaywellError
-from saywell.app.system.loopback import is_loopback
-from saywell.app.system.sleep import SleepWatch
+from saywell.app.system.errors import AgentError
+from saywell.app.system.network.sleep import SleepWatch
+from saywell.app.system.network.urls import is_loopback
 
 # A request on a connection that the server is just closing has an unknown outcome, and cannot be repeated.
 # So idle connections are let go before servers do it: after 5 s for local ones, a minute for load balancers.
@@ -89,20 +89,6 @@ def authorities() -> ssl.SSLContext:
 @cache
 def _authorities(*_environment: str | None) -> ssl.SSLContext:
     return httpx.create_ssl_context()
-
-
-def http_url(written: str, whose: str, example: str, error: type[SaywellError] = AgentError) -> httpx.URL:
-    with suppress(httpx.InvalidURL, ValueError):
-        url = httpx.URL(written.strip())
-        if url.scheme in ("http", "https") and url.host and "%" not in url.host and (url.port or 0) < 2**16:
-            return url
-    raise error(f"The {whose}'s address is not a valid URL. Write it like {example}.")
-
-
-def check_key(key: str | None, key_hint: str, error: type[SaywellError] = AgentError) -> None:
-    """HTTP would refuse the header, in an error that repeats it."""
-    if key and not (key.isascii() and key.isprintable()):
-        raise error(f"The API key in {key_hint} holds stray characters. Copy it again.")
 
 
 def _keep_probing(connection: socket.socket | None) -> None:
