@@ -6,8 +6,8 @@ from enum import Enum, auto
 from functools import reduce
 
 from saywell.app.speech.marks import Marks
-from saywell.app.speech.tags.lines import Line
-from saywell.app.speech.tags.names import Place
+from saywell.app.speech.tags.lines import LineContext
+from saywell.app.speech.tags.names import LineKind
 
 _SHORT_ANSWER_WORDS = 4  # "The answer is 42"; models leave the full stop off these, and seldom off more
 _SHORT_REPLY_CHARS = 40  # a chatty line or two, after which a few more words may lack one too
@@ -60,23 +60,23 @@ def ending(reply: Marks) -> Ending:
     if reply.spoken or not message or message.endswith(reply.questions):
         return Ending.WHOLE
     *earlier, last = message.split("\n")
-    previous = reduce(Line.next, earlier, Line())
+    previous = reduce(LineContext.next, earlier, LineContext())
     line = previous.next(last)
     # Models nest fences of one length, which Markdown does not. Their number is then still even.
     if line.fence and len(_FENCE.findall(message)) % 2:
         return Ending.BROKEN
     last = last[-_TAIL_CHARS:].strip()
-    if line.place is Place.LITERAL and not line.fence:
+    if line.kind is LineKind.LITERAL and not line.fence:
         return Ending.WHOLE
     if last.startswith("|") or _FENCE.fullmatch(last) or _EMOTICON.search(last):
         return Ending.WHOLE
     if _leaves_open(last):
         return Ending.BROKEN
-    if line.place is Place.LIST_ITEM or not _ends_in_word(last):
+    if line.kind is LineKind.LIST_ITEM or not _ends_in_word(last):
         return Ending.WHOLE
     if last.startswith("#") and earlier:  # a heading with nothing under it
         return Ending.BROKEN
-    in_verse = previous.in_paragraph and previous.place is Place.PROSE and _is_verse(earlier[-1].strip())
+    in_verse = previous.in_paragraph and previous.kind is LineKind.PROSE and _is_verse(earlier[-1].strip())
     return Ending.WHOLE if in_verse else _unpunctuated(message[-_TAIL_CHARS:])
 
 

@@ -7,7 +7,7 @@ from saywell.app.ports.agent import Text
 from saywell.app.speech.rope import Rope
 from saywell.app.speech.tags.blocks import Pairing
 from saywell.app.speech.tags.names import QUESTION, SPOKEN, Tag
-from saywell.app.speech.tags.scanner import Scanner, Thought
+from saywell.app.speech.tags.scanner import ReasoningText, TagScanner
 
 # No one can answer more by ear. The rest are on screen.
 MOST_QUESTIONS = 8
@@ -26,7 +26,7 @@ class Marks:
     questions: tuple[str, ...] = ()
     more_questions: bool = False  # than can be spoken
     message_start: int = 0  # where in the response the latest message begins
-    scanner: Scanner = field(default_factory=Scanner)
+    scanner: TagScanner = field(default_factory=TagScanner)
     pairing: Pairing = field(default_factory=Pairing)
 
     @property
@@ -99,7 +99,7 @@ class Marks:
 
     def flushed(self) -> "Marks":
         """With all that was held back, as when no more of the message will come."""
-        return replace(self._scan("", last=True), scanner=Scanner(), pairing=Pairing())
+        return replace(self._scan("", last=True), scanner=TagScanner(), pairing=Pairing())
 
     def end(self) -> "Marks":
         marks = self.flushed()
@@ -116,7 +116,7 @@ class Marks:
         scanner, pieces = self.scanner.feed(chunk, last=last)
         marks, run = replace(self, scanner=scanner), list[str | Tag]()
         for piece in pieces:
-            if isinstance(piece, Thought):
+            if isinstance(piece, ReasoningText):
                 marks = replace(marks, thought=marks.thought + piece.text)
             elif isinstance(piece, Tag) and piece.name not in (SPOKEN, QUESTION):
                 marks, run = marks._pair(run, last=True)._as_reasoning(), []

@@ -4,8 +4,8 @@ import json
 import re
 from collections.abc import Iterator
 
-from saywell.app.speech.tags.lines import Line
-from saywell.app.speech.tags.names import Place
+from saywell.app.speech.tags.lines import LineContext
+from saywell.app.speech.tags.names import LineKind
 
 _LONGEST_MESSAGE = (
     100_000  # of which the end is searched; a call comes last, since the model awaits its result
@@ -48,12 +48,12 @@ def is_written_call(message: str) -> bool:
 
 def _beginnings(message: str) -> Iterator[tuple[int, bool]]:
     """Where a call could begin in prose or in a code fence, and whether it is in the latter."""
-    line, offset = Line(), 0
+    line, offset = LineContext(), 0
     for text in message.split("\n"):
         line = line.next(text)
         if line.fence:
             yield offset, True
-        elif line.place is Place.PROSE and "`" not in text[: text.find("{")]:
+        elif line.kind is LineKind.PROSE and "`" not in text[: text.find("{")]:
             yield from ((offset + found.end(), False) for found in _BEGINNING.finditer(text))
         offset += len(text) + 1
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache
 
-from saywell.app.speech.speakable.tables import translate
+from saywell.app.speech.speakable.lexicon import translate
 
 CONTEXT = 60  # characters that a reader can look back
 PAUSE = ", "
@@ -20,7 +20,7 @@ _AMOUNT = re.compile(r"[$€£¥₹.]?\d")
 _NEEDS_SPACE = re.compile(r"[\w,.;:!?%$€][\w$€£¥₹]")
 
 
-class Type(Enum):
+class TokenKind(Enum):
     """What the next token needs to know of this one."""
 
     NUMBER = auto()
@@ -40,9 +40,9 @@ class Span:
 class Token:
     match: re.Match[str]
     span: Span
-    previous: Type
+    previous: TokenKind
     """Of the last token that was not silent."""
-    scanner: "Scanner"
+    scanner: "SentenceScanner"
 
     def __getitem__(self, group: int | str) -> str:
         return self.match[group] or ""
@@ -66,23 +66,23 @@ class Token:
         return translate(english, self.scanner.language)
 
 
-Read = Callable[[Token], str | None]
+ReadFunction = Callable[[Token], str | None]
 
 
 @dataclass(frozen=True, slots=True)
 class Reader:
     pattern: re.Pattern[str]
-    read: Read
+    read: ReadFunction
     """The token's words, or None to leave its characters to a later reader."""
-    type: Type
+    kind: TokenKind
 
 
-def reads(pattern: str, type: Type = Type.OTHER) -> Callable[[Read], Reader]:
-    return lambda read: Reader(re.compile(pattern), read, type)
+def reads(pattern: str, kind: TokenKind = TokenKind.OTHER) -> Callable[[ReadFunction], Reader]:
+    return lambda read: Reader(re.compile(pattern), read, kind)
 
 
 @dataclass(frozen=True, slots=True)
-class Scanner:
+class SentenceScanner:
     """Has the readers for each sort of first character. The first of them to take a token wins."""
 
     at_letter: Sequence[Reader]
@@ -92,11 +92,11 @@ class Scanner:
 
     def say(self, text: str, spans: Sequence[Span] = ()) -> str:
         """No token reaches from one of the spans into the next."""
-        said, previous, reworded, after_digit = "", Type.OTHER, False, False
+        said, previous, reworded, after_digit = "", TokenKind.OTHER, False, False
         for span in spans or [Span(0, len(text))]:
             at = span.start
             while at < span.end:
-                written, words, type = self._read(text, at, span, previous)
+                written, words, kind = self._read(text, at, span, previous)
                 if after_digit and _AMOUNT.match(written):
                     said += PAUSE  # "20 5" is not twenty-five
                 elif (reworded or words != written) and _NEEDS_SPACE.match(said[-1:] + words[:1]):
@@ -104,15 +104,15 @@ class Scanner:
                 said += words
                 at, reworded = at + len(written), words != written
                 if words.strip():
-                    previous, after_digit = type, written[-1].isdecimal()
+                    previous, after_digit = kind, written[-1].isdecimal()
         return said
 
-    def _read(self, text: str, at: int, span: Span, previous: Type) -> tuple[str, str, Type]:
+    def _read(self, text: str, at: int, span: Span, previous: TokenKind) -> tuple[str, str, TokenKind]:
         first = text[at]
         readers = self.at_letter if first.isalpha() else self.at_digit if first.isdecimal() else self.at_sign
         for reader in readers if first != " " else ():
             if (match := reader.pattern.match(text, at, span.end)) and match[0]:
                 words = reader.read(Token(match, span, previous, self))
                 if words is not None:
-                    return match[0], words, reader.type
-        return first, first, Type.OTHER
+                    return match[0], words, reader.kind
+        return first, first, TokenKind.OTHER

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from saywell.app.speech.speakable import breaks, marks
-from saywell.app.speech.speakable.inline import plain_text, spans
-from saywell.app.speech.speakable.lines import Role, lines
-from saywell.app.speech.speakable.passages import LONGEST_PASSAGE, Passage, last_free_end, passages
-from saywell.app.speech.speakable.readers import say
-from saywell.app.speech.speakable.tables import translate
+from saywell.app.speech.speakable import breaks
+from saywell.app.speech.speakable.lexicon import translate
+from saywell.app.speech.speakable.markdown import verdicts
+from saywell.app.speech.speakable.markdown.inline import plain_text, spans
+from saywell.app.speech.speakable.markdown.lines import Role, lines
+from saywell.app.speech.speakable.markdown.passages import LONGEST_PASSAGE, Passage, last_free_end, passages
+from saywell.app.speech.speakable.pronunciation import say
 
 SHORT_PROSE_WORDS = 60  # about 25 seconds of speech
 WIDE_PER_WORD = 2  # Chinese and Japanese have no spaces, and about two characters to a word
@@ -107,19 +108,19 @@ def _plain(passage: Passage, language: str) -> str:
         return translate("Code block on screen", language)
     text = plain_text(passage.text, language)
     if passage.role is not Role.ITEM:
-        return marks.say_marks(text, language)
-    text = marks.say_item(text, language)
+        return verdicts.say_marks(text, language)
+    text = verdicts.say_item(text, language)
     return f"{passage.number}: {text}" if passage.number else text
 
 
 def _cell(passage: Passage, language: str) -> str:
-    value = marks.say_cell(plain_text(passage.text, language), language)
+    value = verdicts.say_cell(plain_text(passage.text, language), language)
     if not _is_heard(value, language):
         return ""
     column = plain_text(passage.column, language)
     if column == "#" and language == "en":
         column = "Number"
-    column = marks.say_cell(column, language)
+    column = verdicts.say_cell(column, language)
     return f"{column}: {value}, " if _is_heard(column, language) else f"{value}, "
 
 

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, field, replace
 
-from saywell.app.speech.tags.names import QUESTION, SPOKEN, Place, Tag
+from saywell.app.speech.tags.names import QUESTION, SPOKEN, LineKind, Tag
 
 LONGEST = 5000  # some five minutes of talk: a longer block is a report in the wrong place
 
 
 @dataclass(frozen=True, slots=True)
-class Block:
+class TaggedText:
     name: str
     words: str  # without the tags of a question inside a speech block
     questions: tuple[str, ...] = ()  # those inside a speech block
@@ -16,7 +16,7 @@ class Block:
 
 @dataclass(slots=True)
 class Pairing:
-    """A block is held back until what follows it shows whose it is. A value, as Scanner is."""
+    """A block is held back until what follows it shows whose it is. A value, as TagScanner is."""
 
     opening: Tag | None = None
     content: tuple[str | Tag, ...] = ()
@@ -24,7 +24,7 @@ class Pairing:
     closing: Tag | None = None
     gap: str = ""  # the white space since the closing tag
     shown_open: frozenset[str] = frozenset()  # names whose opening tag is text, as its closing tag will be
-    out: list[str | Block] = field(default_factory=list)
+    out: list[str | TaggedText] = field(default_factory=list)
 
     @property
     def speech(self) -> str:
@@ -32,7 +32,9 @@ class Pairing:
         closed = self.opening and self.closing and self.opening.name == SPOKEN
         return self._block(SPOKEN).words.strip() if closed else ""
 
-    def feed(self, pieces: list[str | Tag], *, last: bool = False) -> tuple["Pairing", list[str | Block]]:
+    def feed(
+        self, pieces: list[str | Tag], *, last: bool = False
+    ) -> tuple["Pairing", list[str | TaggedText]]:
         pairing = replace(self, out=[])
         for piece in pieces:
             pairing._take(piece)
@@ -63,7 +65,7 @@ class Pairing:
             self._hold(tag, len(tag.written))
         elif not tag.opens:
             self.closing = tag
-        elif tag.name == SPOKEN and tag.place is Place.LIST_ITEM:
+        elif tag.name == SPOKEN and tag.line_kind is LineKind.LIST_ITEM:
             self._show(tag)
         else:
             self.opening = tag
@@ -97,10 +99,12 @@ class Pairing:
         if next_word.islower() or next_word in (",", ";"):
             return False
         if not first.opens:  # a closing tag that is left over
-            return not (first.in_sentence or first.place is not Place.PROSE or first.name in self.shown_open)
+            return not (
+                first.in_sentence or first.line_kind is not LineKind.PROSE or first.name in self.shown_open
+            )
         if self.closing and self.closing.in_sentence and _begins_in_mid_sentence(self.content):
             return False
-        if first.place is Place.UNDER_QUOTE or (first.in_sentence and first.name == SPOKEN):
+        if first.line_kind is LineKind.UNDER_QUOTE or (first.in_sentence and first.name == SPOKEN):
             return not following  # the agent's own speech ends its message
         if first.name == QUESTION and first.in_sentence:
             goes_on = next_word in (".", "。", "，") or (next_word.isalpha() and not next_word.isupper())
@@ -112,10 +116,10 @@ class Pairing:
             self.shown_open = (self.shown_open - {piece.name}) | ({piece.name} if piece.opens else set())
         self.out.append(piece.written if isinstance(piece, Tag) else piece)
 
-    def _block(self, name: str) -> Block:
+    def _block(self, name: str) -> TaggedText:
         inner = Pairing().feed(list(self.content), last=True)[1]
-        words = "".join(part.words if isinstance(part, Block) else part for part in inner)
-        return Block(name, words, tuple(part.words for part in inner if isinstance(part, Block)))
+        words = "".join(part.words if isinstance(part, TaggedText) else part for part in inner)
+        return TaggedText(name, words, tuple(part.words for part in inner if isinstance(part, TaggedText)))
 
 
 def _begins_in_mid_sentence(content: tuple[str | Tag, ...]) -> bool:

@@ -24,7 +24,7 @@ _ENDS_OF_TURN = (
 LONGEST = 200  # of a tag with its attributes, and of the tokens that end a turn
 
 
-class Place(Enum):
+class LineKind(Enum):
     """The kind of line that a tag is on."""
 
     PROSE = auto()
@@ -38,7 +38,7 @@ class Tag:
     name: str
     opens: bool
     written: str
-    place: Place = Place.PROSE
+    line_kind: LineKind = LineKind.PROSE
     in_sentence: bool = False  # it does not begin a sentence, nor follow the end of one
 
 

@@ -23,10 +23,10 @@ _ALWAYS_OPEN = ('"""', "“", "„", "‘", "‚", "«", "「", "『")
 _DEEPEST = 8  # those outside that many were never closed
 _MOST_INSIDE = 40  # marks between a tag and the end of its quotation, which bounds the search
 
-Open = tuple[str, ...]  # the marks that began the quotations which are open, outermost first
+OpenQuotations = tuple[str, ...]  # the marks that began the quotations which are open, outermost first
 
 
-def after(opened: Open, mark: re.Match[str]) -> Open:
+def after(opened: OpenQuotations, mark: re.Match[str]) -> OpenQuotations:
     """What is open after this mark, which needs the characters on both its sides."""
     sign, before = mark[0], mark.string[mark.start() - 1]
     following = mark.string[mark.end() : mark.end() + 1].strip()
@@ -45,7 +45,7 @@ def after(opened: Open, mark: re.Match[str]) -> Open:
     return (*opened, sign)[-_DEEPEST:] if opens else opened
 
 
-def closes(opened: Open, text: str, start: int, end: int) -> int | None:
+def closes(opened: OpenQuotations, text: str, start: int, end: int) -> int | None:
     """Where one of the open quotations ends. A mark that nothing closes began no quotation."""
     depth = len(opened)
     for mark in islice(MARK.finditer(text, start, end), _MOST_INSIDE):

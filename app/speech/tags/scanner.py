@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 
 from saywell.app.speech.rope import Rope
 from saywell.app.speech.tags import lines, names, quotations
-from saywell.app.speech.tags.names import QUESTION, SPOKEN, Place, Tag
+from saywell.app.speech.tags.names import QUESTION, SPOKEN, LineKind, Tag
 
 # Longer than any real code span or fence line, and short enough that a stray backtick stalls nothing.
 _LOOKAHEAD = 1000
@@ -27,11 +27,11 @@ _BETWEEN_SENTENCES = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Thought:
+class ReasoningText:
     text: str
 
 
-Piece = str | Thought | Tag  # a reasoning tag is a piece only when all before it was reasoning
+ScannedPart = str | ReasoningText | Tag  # a reasoning tag is a piece only when all before it was reasoning
 
 
 class _Undecided(Exception):
@@ -39,14 +39,14 @@ class _Undecided(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class _Reasoning:
+class _OpenReasoning:
     opening: Tag
     # After an opening tag that reads like the subject of a sentence, all is held until the block closes.
     held: Rope | None = None
 
 
 @dataclass(slots=True)
-class Scanner:
+class TagScanner:
     """The same text gives the same pieces however it is cut into chunks.
 
     It is a value: `feed` changes only its own copy, which spares making a new one for every line.
@@ -56,18 +56,18 @@ class Scanner:
     pending: str = ""  # cannot be judged until more arrives
     at_message_start: bool = True
     at_line_start: bool = True
-    reasoning: _Reasoning | None = None
+    reasoning: _OpenReasoning | None = None
     reasoning_named: bool = False  # after which a closing tag alone ends no reasoning
-    line: lines.Line = field(default_factory=lines.Line)
-    quoting: quotations.Open = ()
+    line: lines.LineContext = field(default_factory=lines.LineContext)
+    quoting: quotations.OpenQuotations = ()
 
-    def feed(self, chunk: str, *, last: bool = False) -> tuple["Scanner", list[Piece]]:
+    def feed(self, chunk: str, *, last: bool = False) -> tuple["TagScanner", list[ScannedPart]]:
         scanner, whole = replace(self), self.behind + self.pending + chunk
         scan = _Scan(scanner, whole[: _end_of_turn(whole, len(self.behind), last)], last)
         position = scan.run(len(self.behind))
         scanner.behind, scanner.pending = whole[max(0, position - _LOOKBEHIND) : position], whole[position:]
         if last and scanner.reasoning and scanner.reasoning.held:  # it never closed, so it was a mention
-            again = Scanner(at_message_start=False)
+            again = TagScanner(at_message_start=False)
             scan.pieces += again.feed(str(scanner.reasoning.held), last=True)[1]
         return scanner, scan.pieces
 
@@ -75,9 +75,9 @@ class Scanner:
 class _Scan:
     """One pass over the text at hand. Each `_read` returns where the next begins."""
 
-    def __init__(self, scanner: Scanner, text: str, last: bool) -> None:
+    def __init__(self, scanner: TagScanner, text: str, last: bool) -> None:
         self.state, self.text, self.last = scanner, text, last
-        self.pieces: list[Piece] = []
+        self.pieces: list[ScannedPart] = []
         self._given = 0  # the text up to here is in the pieces
 
     def run(self, position: int) -> int:
@@ -94,7 +94,7 @@ class _Scan:
         if reasoning and reasoning.held:
             self.state.reasoning = replace(reasoning, held=reasoning.held + text)
         elif text:
-            self.pieces.append(Thought(text) if reasoning else text)
+            self.pieces.append(ReasoningText(text) if reasoning else text)
         if tag:
             self.pieces.append(tag)
         return resume
@@ -107,7 +107,7 @@ class _Scan:
             return self._read_message_start(start)
         if state.at_line_start:
             return self._read_line_start(start)
-        if state.line.place is Place.LITERAL:
+        if state.line.kind is LineKind.LITERAL:
             end = self.text.find("\n", start) + 1
             state.at_line_start = bool(end)
             return end or len(self.text)
@@ -131,10 +131,10 @@ class _Scan:
         self._give(start, end)
         self.state.reasoning_named = True
         if tag.opens:
-            self.state.reasoning = _Reasoning(tag, Rope() + tag.written if doubtful else None)
+            self.state.reasoning = _OpenReasoning(tag, Rope() + tag.written if doubtful else None)
         return end
 
-    def _read_reasoning(self, start: int, reasoning: _Reasoning) -> int:
+    def _read_reasoning(self, start: int, reasoning: _OpenReasoning) -> int:
         found = names.FIRST_CHARACTER.search(self.text, start)
         if not found or found.start() > start:
             return found.start() if found else len(self.text)
@@ -147,7 +147,7 @@ class _Scan:
             return end
         self._give(start, end)
         if self.state.reasoning and self.state.reasoning.held:
-            self.pieces.append(Thought(self.state.reasoning.held.after(len(reasoning.opening.written))))
+            self.pieces.append(ReasoningText(self.state.reasoning.held.after(len(reasoning.opening.written))))
         self.state.reasoning = None
         return end
 
@@ -180,25 +180,25 @@ class _Scan:
         if tag.name in (SPOKEN, QUESTION):
             if (_is_word(self.text, start) and self._goes_on(end)) or self._is_quoted(end):
                 return end
-            placed = replace(tag, place=self.state.line.place, in_sentence=_in_sentence(self.text, start))
+            placed = replace(tag, line_kind=self.state.line.kind, in_sentence=_in_sentence(self.text, start))
             return self._give(start, end, placed)
         if tag.opens:
             self.state.reasoning_named = True
         elif not self.state.reasoning_named and self._ends_reasoning(start, end) and not self._is_quoted(end):
             state = self.state
             state.at_message_start = state.at_line_start = state.reasoning_named = True
-            state.line, state.quoting = lines.Line(), ()
+            state.line, state.quoting = lines.LineContext(), ()
             return self._give(start, end, tag)
         return end
 
     def _ends_reasoning(self, start: int, end: int) -> bool:
         """Some chat templates put the opening tag in the prompt, and the model writes only this one."""
         before, following = _behind(self.text, start), self._peek(end)[:1]
-        place = self.state.line.place
-        if self._goes_on(end) or before.rstrip().endswith((":", "：")) or place is Place.UNDER_QUOTE:
+        kind = self.state.line.kind
+        if self._goes_on(end) or before.rstrip().endswith((":", "：")) or kind is LineKind.UNDER_QUOTE:
             return False
         if before.endswith((" ", "\t")):
-            return place is Place.PROSE and following in "\r\n" and not _in_sentence(self.text, start)
+            return kind is LineKind.PROSE and following in "\r\n" and not _in_sentence(self.text, start)
         if _in_sentence(self.text, start):
             return before[-1].isalnum() and (following.isupper() or following in "\r\n<")
         return True

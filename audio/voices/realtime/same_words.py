@@ -7,8 +7,8 @@ from decimal import Decimal
 
 from num2words import num2words
 
-from saywell.app.speech.speakable import numbers
-from saywell.app.speech.speakable.readers import say
+from saywell.app.speech.speakable.pronunciation import say
+from saywell.app.speech.speakable.readers import numbers
 
 MOST_GROWTH = 30  # a digit may become a dozen letters; a transcript that is longer still needs no reading
 

@@ -1,6 +1,6 @@
 import pytest
 
-from saywell.app.speech.speakable import inline
+from saywell.app.speech.speakable.markdown import inline
 from saywell.app.speech.speakable.sentences import finished_length, first_clause, is_short_prose, sentences
 
 CODE = "Code block on screen."

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from saywell.app.speech.speakable import tables
+from saywell.app.speech.speakable import lexicon
 from saywell.app.speech.speakable.sentences import pronounce
 from saywell.audio.voices.piper.voice import _ESPEAK_NAMES, CATALOGUE
 from saywell.resources import read_text
@@ -38,7 +38,7 @@ def test_no_numeral_is_called_roman(text):
 
 
 def test_each_translation_is_of_words_that_are_used():
-    code = "".join(file.read_text("utf-8") for file in Path(tables.__file__).parent.glob("*.py"))
+    code = "".join(file.read_text("utf-8") for file in Path(lexicon.__file__).parent.rglob("*.py"))
     used = code + read_text("speakable/english.toml") + " ".join(map(unicodedata.name, "🔴🟡🟢")).lower()
     translations = tomllib.loads(read_text("speakable/translations.toml"))
     english = {word for words in translations.values() for word in words}

@@ -2,8 +2,8 @@
 
 import re
 
+from saywell.app.speech.speakable.lexicon import ABBREVIATIONS, one_of
 from saywell.app.speech.speakable.scanner import Token, reads
-from saywell.app.speech.speakable.tables import ABBREVIATIONS, one_of
 
 _LETTER = r"[^\W\d_¹²³¼-¾⁰-₟⅐-↏①-⓿❶-➓ℹ]"
 _HUMP = re.compile(

@@ -2,10 +2,10 @@
 
 import re
 
-from saywell.app.speech.speakable.dates import MONTH, YEAR
-from saywell.app.speech.speakable.numbers import UNIT
-from saywell.app.speech.speakable.scanner import PAUSE, Token, Type, reads
-from saywell.app.speech.speakable.tables import CUES, CURRENCIES, one_of
+from saywell.app.speech.speakable.lexicon import CUES, CURRENCIES, one_of
+from saywell.app.speech.speakable.readers.dates import MONTH, YEAR
+from saywell.app.speech.speakable.readers.numbers import UNIT
+from saywell.app.speech.speakable.scanner import PAUSE, Token, TokenKind, reads
 
 _DASH = "[-‐‑‒–—―−﹣－➖]"
 _CURRENCY = one_of(CURRENCIES)
@@ -22,7 +22,7 @@ def minus(token: Token) -> str:
 @reads(_DASH)
 def dash_between_amounts(token: Token) -> str | None:
     left = token.follows(rf"({_DASH}?){_CURRENCY}?(\d(?:[\d.,]*\d)?)\s?(\D{{0,12}}?)( ?)")
-    if token.previous is Type.TIME and token.precedes(
+    if token.previous is TokenKind.TIME and token.precedes(
         rf" ?(?:\d\d?(?::\d\d| ?[AaPp]\.?[Mm])|{YEAR}|\d0s|{MONTH})"
     ):
         return token.word("through")
@@ -34,7 +34,7 @@ def dash_between_amounts(token: Token) -> str | None:
     unit, spaced, rises = left[3].strip(), bool(right[1]), _rises(left, right)
     # Other languages' units are not known, but "5元-10元" repeats its own.
     repeats_unit = rises and token.precedes(rf" ?[\d.,]+\s?{re.escape(unit)}(?<=[\w%°€$])")
-    if token.previous is Type.OTHER and unit and not repeats_unit:
+    if token.previous is TokenKind.OTHER and unit and not repeats_unit:
         return None  # the number on the left is further off
     if right[2]:
         return token.word("through" if left[1] else "minus")  # "-10--5", but "5--3"

@@ -6,8 +6,8 @@ import unicodedata
 from markdown_it import MarkdownIt
 
 from saywell.app.speech.speakable.breaks import split_sentences
+from saywell.app.speech.speakable.lexicon import translate
 from saywell.app.speech.speakable.scanner import Span
-from saywell.app.speech.speakable.tables import translate
 
 # With HTML on, markdown-it would take the middle of "a<b and c>d" for a tag.
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable("strikethrough")

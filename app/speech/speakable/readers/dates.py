@@ -1,8 +1,8 @@
 """English dates and times of day."""
 
-from saywell.app.speech.speakable.numbers import GAP, UNIT, say_amount, spell
-from saywell.app.speech.speakable.scanner import Token, Type, reads
-from saywell.app.speech.speakable.tables import CUES
+from saywell.app.speech.speakable.lexicon import CUES
+from saywell.app.speech.speakable.readers.numbers import GAP, UNIT, say_amount, spell
+from saywell.app.speech.speakable.scanner import Token, TokenKind, reads
 
 # Not calendar.month_name, which follows the locale.
 _MONTHS = (
@@ -32,13 +32,14 @@ def _month(written: str, *, dated: bool) -> str | None:
 
 
 @reads(
-    r"(?<![\w-])([12]\d{3})[-/](0[1-9]|1[0-2])[-/](0[1-9]|[12]\d|3[01])(?!\d)([T ](?=\d\d:\d\d))?", Type.TIME
+    r"(?<![\w-])([12]\d{3})[-/](0[1-9]|1[0-2])[-/](0[1-9]|[12]\d|3[01])(?!\d)([T ](?=\d\d:\d\d))?",
+    TokenKind.TIME,
 )
 def iso_date(token: Token) -> str:
     return f"{_MONTHS[int(token[2]) - 1]} {_day(token[3])}, {_year(token[1])}{token[4] and ', at'}"
 
 
-@reads(rf"{MONTH} {_DAY}(?:[-–]{_DAY})?(?:,? ([12]\d{{3}})\b(?![.,]\d))?", Type.TIME)
+@reads(rf"{MONTH} {_DAY}(?:[-–]{_DAY})?(?:,? ([12]\d{{3}})\b(?![.,]\d))?", TokenKind.TIME)
 def month_and_day(token: Token) -> str | None:
     month = _month(token[1], dated=bool(token[3] or token[6]))
     # "In June 30 people left."
@@ -49,7 +50,7 @@ def month_and_day(token: Token) -> str | None:
     )
 
 
-@reads(rf"(?<![\w.,/$€£#-]){_DAY} (?:of )?{MONTH}(?! \d\d?\b)", Type.TIME)
+@reads(rf"(?<![\w.,/$€£#-]){_DAY} (?:of )?{MONTH}(?! \d\d?\b)", TokenKind.TIME)
 def day_and_month(token: Token) -> str | None:
     month = _month(token[3], dated=bool(token[2] or token.precedes(f",? {YEAR}")))
     return month and f"{'' if token.follows('[Tt]he ') else 'the '}{_day(token[1])} of {month}"
@@ -60,7 +61,7 @@ def month(token: Token) -> str | None:
     return _month(token[1], dated=token[1] not in ("may", "march"))
 
 
-@reads(rf"(?<![\d.,]){YEAR}(?![A-Za-z])", Type.NUMBER)
+@reads(rf"(?<![\d.,]){YEAR}(?![A-Za-z])", TokenKind.NUMBER)
 def year(token: Token) -> str | None:
     is_year = (
         token.follows(rf"{CUES['year']}[ -]?|{MONTH}\.?,? |© ?|{YEAR}(?: to | and | ?[-–] ?)")
@@ -70,7 +71,7 @@ def year(token: Token) -> str | None:
     return _year(token[0]) if is_year else None
 
 
-@reads(r"(?<![\w.,])(['’]?)((?:1[5-9]|20)\d0|[2-9]0)(['’]?)s\b", Type.TIME)
+@reads(r"(?<![\w.,])(['’]?)((?:1[5-9]|20)\d0|[2-9]0)(['’]?)s\b", TokenKind.TIME)
 def decade(token: Token) -> str | None:
     """It is written like so many seconds, so the words around it decide."""
     digits = token[2]
@@ -93,7 +94,7 @@ def decade(token: Token) -> str | None:
 @reads(
     rf"(?<![\d.])(?<!\d:)([01]?\d|2[0-3])(?:(?::|\.(?=\d\d{_HALF.replace('([', '(?:[')}))([0-5]\d)"
     rf"(?::([0-5]\d(?:\.\d{{1,9}})?))?(?![.:]?\d)(Z\b)?|(?=\s?[AaPp]))(?:{_HALF})?",
-    Type.TIME,
+    TokenKind.TIME,
 )
 def time(token: Token) -> str | None:
     hour, minute, half = int(token[1]), int(token[2] or 0), token[5]

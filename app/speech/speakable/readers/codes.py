@@ -2,9 +2,9 @@
 
 import re
 
-from saywell.app.speech.speakable.numbers import GAP, UNIT, say_amount, say_digits, spell
+from saywell.app.speech.speakable.lexicon import CUES
+from saywell.app.speech.speakable.readers.numbers import GAP, UNIT, say_amount, say_digits, spell
 from saywell.app.speech.speakable.scanner import Token, reads
-from saywell.app.speech.speakable.tables import CUES
 
 SHORTEST_TELEPHONE = 8  # digits, with an area code
 

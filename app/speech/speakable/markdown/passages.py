@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, pairwise
 
 from saywell.app.speech.speakable.breaks import sentence_ends
-from saywell.app.speech.speakable.lines import Line, Role, lines
+from saywell.app.speech.speakable.markdown.lines import MarkdownLine, Role, lines
 
 LONGEST_PASSAGE = 2000  # bounds the work of every later step, so the whole is linear whatever the text
 LONGEST_COLUMN = 200  # a heading is said again in every row; longer ones are said once, as a row
@@ -63,7 +63,7 @@ def passages(markdown: str, language: str) -> Iterator[Passage]:
         yield replace(gathered, closes=gathered.role is Role.ITEM)
 
 
-def _is_last(markdown: str, line: Line) -> bool:
+def _is_last(markdown: str, line: MarkdownLine) -> bool:
     return not re.compile(r"\S").search(markdown, line.start)
 
 

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from num2words import num2words
 
-from saywell.app.speech.speakable.scanner import Token, Type, reads
-from saywell.app.speech.speakable.tables import CUES, UNITS, one_of, voice_reads
+from saywell.app.speech.speakable.lexicon import CUES, UNITS, one_of, voice_reads
+from saywell.app.speech.speakable.scanner import Token, TokenKind, reads
 
 LONGEST_AMOUNT = 9  # more digits with no commas are a telephone or serial number, read one by one
 LONGEST_NUMBER = 21  # nobody can follow more digits by ear
@@ -61,7 +61,7 @@ def say_amount(number: str) -> str:
     return f"{said} point {say_digits(fraction)}".strip() if fraction else said
 
 
-@reads(NUMBER, Type.NUMBER)
+@reads(NUMBER, TokenKind.NUMBER)
 def number(token: Token) -> str:
     digits = token[0]
     is_serial = digits.isdecimal() and LONGEST_AMOUNT < len(digits) <= LONGEST_NUMBER and digits[-3:] != "000"
@@ -71,10 +71,10 @@ def number(token: Token) -> str:
 @reads(r"(?<=[A-Za-z])(?<!\dx)\d++(?![.,]\d)")
 def number_in_name(token: Token) -> str | None:
     """It has no unit: "k8s" counts no seconds."""
-    return number.read(token) if token.previous is Type.OTHER else None
+    return number.read(token) if token.previous is TokenKind.OTHER else None
 
 
-@reads(rf"\d{{1,3}}(?:(?:{GAP}| )\d{{3}}(?!\d))+(?:[.,]\d++)*|\d++(?:[.,]\d++)*", Type.NUMBER)
+@reads(rf"\d{{1,3}}(?:(?:{GAP}| )\d{{3}}(?!\d))+(?:[.,]\d++)*|\d++(?:[.,]\d++)*", TokenKind.NUMBER)
 def foreign_number(token: Token) -> str:
     """Not every voice takes a space for the mark between thousands."""
     digits = re.sub(r"[^\d.,]", "", token[0])
@@ -92,7 +92,7 @@ def ordinal(token: Token) -> str:
     return spell(int(token[1].replace(",", "")), "ordinal")
 
 
-@reads(r"(?<![\w.])(\d++(?:\.\d++)?)[eE](?:\+|([-−]))?(\d{1,3})\b", Type.NUMBER)
+@reads(r"(?<![\w.])(\d++(?:\.\d++)?)[eE](?:\+|([-−]))?(\d{1,3})\b", TokenKind.NUMBER)
 def scientific(token: Token) -> str:
     return f"{say_amount(token[1])} times ten to the power of {token[2] and 'minus '}{spell(int(token[3]))}"
 
@@ -102,7 +102,7 @@ def _say_fraction(above: int, below: int) -> str:
     return f"{spell(above)} {part if above == 1 else 'halves' if below == 2 else part + 's'}"
 
 
-@reads(r"(?<![\w/.,])(\d{1,4})[ -]([1-9]\d?)[/⁄]([2-9]|10|16|32)" + _ALONE, Type.NUMBER)
+@reads(r"(?<![\w/.,])(\d{1,4})[ -]([1-9]\d?)[/⁄]([2-9]|10|16|32)" + _ALONE, TokenKind.NUMBER)
 def mixed_number(token: Token) -> str | None:
     if int(token[2]) >= int(token[3]) or token.follows(f"{CUES['label']} "):
         return None
@@ -110,7 +110,7 @@ def mixed_number(token: Token) -> str | None:
     return f"{say_amount(token[1])} and {part}"
 
 
-@reads(r"(?<![\w/.,])(0|[1-9]\d{0,5})([/⁄])([1-9]\d{0,5})((?i:rd|th)s?)?" + _ALONE, Type.NUMBER)
+@reads(r"(?<![\w/.,])(0|[1-9]\d{0,5})([/⁄])([1-9]\d{0,5})((?i:rd|th)s?)?" + _ALONE, TokenKind.NUMBER)
 def fraction(token: Token) -> str | None:
     """Or a score. What may be a date or a pair keeps its slash."""
     above, below = int(token[1]), int(token[3])
@@ -124,7 +124,7 @@ def fraction(token: Token) -> str | None:
     return f"{spell(above)} out of {spell(below)}"
 
 
-@reads("[¼-¾⅐-⅞]", Type.NUMBER)
+@reads("[¼-¾⅐-⅞]", TokenKind.NUMBER)
 def fraction_sign(token: Token) -> str:
     above, below = unicodedata.normalize("NFKC", token[0]).split("⁄")
     if not token.in_english:

@@ -4,8 +4,17 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from saywell.app.speech.speakable import codes, dashes, dates, names, numbers, quantities, signs, words
-from saywell.app.speech.speakable.scanner import Scanner, Span
+from saywell.app.speech.speakable.readers import (
+    codes,
+    dashes,
+    dates,
+    names,
+    numbers,
+    quantities,
+    signs,
+    words,
+)
+from saywell.app.speech.speakable.scanner import SentenceScanner, Span
 
 _NAMES = (names.link, names.key, names.base64, names.folders, names.random_name)
 _BEFORE_SIGNS = (signs.lone_signs, signs.footnote, signs.citation, *_NAMES, names.place_in_file)
@@ -15,13 +24,13 @@ _SIGNS = (
     signs.angle_bracket, signs.tilde, signs.star, signs.rating, signs.triangle, signs.negation,
     signs.ellipsis, signs.slash, signs.sign,
 )  # fmt: skip
-_ANY_LANGUAGE = Scanner(
+_ANY_LANGUAGE = SentenceScanner(
     at_letter=(*_NAMES, words.word, signs.sign),
     at_digit=(*_NAMES, codes.telephone, codes.local_telephone, numbers.foreign_number),
     at_sign=(*_BEFORE_SIGNS, codes.telephone, *_SIGNS),
     language="",
 )  # fmt: skip
-_ENGLISH = Scanner(
+_ENGLISH = SentenceScanner(
     at_letter=(
         *_NAMES, words.abbreviation, words.title_or_street, words.number_label, dates.month_and_day,
         dates.month, codes.version, quantities.price_range, quantities.price, quantities.scale,

@@ -2,7 +2,7 @@
 
 import re
 
-from saywell.app.speech.speakable.scanner import Token, Type, reads
+from saywell.app.speech.speakable.scanner import Token, TokenKind, reads
 
 LONGEST_WORD = 45  # no dictionary word is longer
 SHORTEST_KEY = 12  # characters with no separator; model and package names have shorter parts
@@ -84,7 +84,7 @@ def folders(token: Token) -> str | None:
     is_rooted = _ROOTED.match(path)
     names_a_folder = not name and (token.in_code or token.precedes(r"[\s.,;:)]|$"))
     may_be_a_path = is_rooted or names_a_folder or path.startswith(_FOLDERS)
-    if not (names_a_file or (parts and may_be_a_path and token.previous is Type.OTHER)):
+    if not (names_a_file or (parts and may_be_a_path and token.previous is TokenKind.OTHER)):
         return None
     # A pattern says nothing without its folder.
     unsaid = len(parts) - (not name or name.startswith("*"))

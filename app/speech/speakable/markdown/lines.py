@@ -38,7 +38,7 @@ class Role(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class MarkdownLine:
     role: Role
     text: str
     """Without the marks that gave it its role. For CODE_START, the name of the code's language."""
@@ -50,13 +50,13 @@ class Line:
     """Whether it is TEXT that starts something new, though no blank line comes before it."""
 
 
-def lines(markdown: str) -> Iterator[Line]:
-    reader = _Reader()
+def lines(markdown: str) -> Iterator[MarkdownLine]:
+    reader = _LineClassifier()
     for line, following in pairwise(chain(_LINE.finditer(markdown), [None])):
         assert line
         role, text, number = reader.read(line[0], following[0] if following else "")
         labelled = role is Role.TEXT and bool(_LABELLED.match(text))
-        yield Line(role, text, line.start(), line.end(), number, labelled)
+        yield MarkdownLine(role, text, line.start(), line.end(), number, labelled)
 
 
 def _split_margin(raw: str) -> tuple[str, str]:
@@ -65,7 +65,7 @@ def _split_margin(raw: str) -> tuple[str, str]:
     return margin[0], raw[margin.end() :].strip()
 
 
-class _Reader:
+class _LineClassifier:
     def __init__(self) -> None:
         self._previous = Role.BLANK
         self._in_list = False

@@ -1,8 +1,8 @@
 """English money, units and rates."""
 
-from saywell.app.speech.speakable.numbers import NUMBER, UNIT, say_amount, spell, whole_and_fraction
-from saywell.app.speech.speakable.scanner import Token, Type, reads
-from saywell.app.speech.speakable.tables import CURRENCIES, RATES, SCALES, UNITS, inflect, one_of
+from saywell.app.speech.speakable.lexicon import CURRENCIES, RATES, SCALES, UNITS, inflect, one_of
+from saywell.app.speech.speakable.readers.numbers import NUMBER, UNIT, say_amount, spell, whole_and_fraction
+from saywell.app.speech.speakable.scanner import Token, TokenKind, reads
 
 _CURRENCY = rf"(?<![A-Za-z])({one_of(CURRENCIES)})"
 _PRICE = rf"({NUMBER})(?: ?((?ai:{one_of(SCALES)}))(?!\w|-[A-Za-z]|['’]))?"
@@ -13,7 +13,7 @@ def _scaled(number: str, scale: str) -> str:
     return f"{say_amount(number)} {SCALES[scale.lower()]}" if scale else say_amount(number)
 
 
-@reads(rf"{_CURRENCY}{_PRICE}[-–]\1?{_PRICE}(?! ?[=%°]|[-/.,:]\d|\w)", Type.MEASURE)
+@reads(rf"{_CURRENCY}{_PRICE}[-–]\1?{_PRICE}(?! ?[=%°]|[-/.,:]\d|\w)", TokenKind.MEASURE)
 def price_range(token: Token) -> str | None:
     low, high = (float("0" + ".".join(whole_and_fraction(token[end]))) for end in (2, 4))
     if (low >= high and token[3] == token[5]) or ("." in token[2] + token[4] and not token[5]):
@@ -22,7 +22,7 @@ def price_range(token: Token) -> str | None:
     return f"{_scaled(token[2], token[3])} to {_scaled(token[4], token[5])} {many}"
 
 
-@reads(rf"{_CURRENCY}\s?([-−–‑]?){_PRICE}(?![$^])", Type.MEASURE)
+@reads(rf"{_CURRENCY}\s?([-−–‑]?){_PRICE}(?![$^])", TokenKind.MEASURE)
 def price(token: Token) -> str | None:
     if token.in_code and len(token[0]) == 2:
         return None  # a script's argument
@@ -38,14 +38,14 @@ def price(token: Token) -> str | None:
     return f"minus {said}" if token[2] else said
 
 
-@reads(r"(?:(?<=\d)(?:k|M|bn|(?<!\b[248])K)|thousand|[mb]illion|trillion)\b", Type.NUMBER)
+@reads(r"(?:(?<=\d)(?:k|M|bn|(?<!\b[248])K)|thousand|[mb]illion|trillion)\b", TokenKind.NUMBER)
 def scale(token: Token) -> str | None:
-    return SCALES[token[0].lower()] if token.previous is Type.NUMBER else None
+    return SCALES[token[0].lower()] if token.previous is TokenKind.NUMBER else None
 
 
-@reads(rf"(-?)({UNIT})(?!(?<![ht%°])\d)", Type.MEASURE)
+@reads(rf"(-?)({UNIT})(?!(?<![ht%°])\d)", TokenKind.MEASURE)
 def unit(token: Token) -> str | None:
-    if token.previous is not Type.NUMBER or token.precedes(r"(?<![%°])\.[a-z]|(?<=[$€£])\d"):
+    if token.previous is not TokenKind.NUMBER or token.precedes(r"(?<![%°])\.[a-z]|(?<=[$€£])\d"):
         return None
     if token[2] == "$" and token.follows(r"\$[^\s$]+"):
         return None  # it ends a formula
@@ -60,30 +60,30 @@ def statuses(token: Token) -> str | None:
     return f"{say_amount(token[0][:-1])}s" if is_status else None
 
 
-@reads(r"(?<=\d)m(?![A-Za-z])", Type.MEASURE)
+@reads(r"(?<=\d)m(?![A-Za-z])", TokenKind.MEASURE)
 def minutes(token: Token) -> str | None:
     if token.follows(r"\dh ?\d\d?") or token.precedes(r" ?[\d.]{1,6}s\b"):
         return inflect("minute", plural=not token.follows(r"(?<!\d)1"))
     return None
 
 
-@reads(r"([1-8])['’′] ?(\d|1[01])[\"”″]", Type.MEASURE)
+@reads(r"([1-8])['’′] ?(\d|1[01])[\"”″]", TokenKind.MEASURE)
 def height(token: Token) -> str:
     return f"{say_amount(token[1])} foot {say_amount(token[2])}"
 
 
-@reads(r"[x×](?![^\W\d])", Type.MEASURE)
+@reads(r"[x×](?![^\W\d])", TokenKind.MEASURE)
 def times(token: Token) -> str | None:
-    if token.previous is not Type.NUMBER or token.follows(r"\b0") or token.precedes(r" ?[+=^²³]| - "):
+    if token.previous is not TokenKind.NUMBER or token.follows(r"\b0") or token.precedes(r" ?[+=^²³]| - "):
         return None  # hexadecimal or algebra
     if token.precedes(r" ?\d{3}|(?<=\dx)\d"):
         return "by"
     return "times" if token.follows(r"\d") or token.precedes(r" ?-?\d") else None
 
 
-@reads(rf"/ ?({one_of(RATES | UNITS)})(?![\w/-]*\.\w|\w|['’])", Type.MEASURE)
+@reads(rf"/ ?({one_of(RATES | UNITS)})(?![\w/-]*\.\w|\w|['’])", TokenKind.MEASURE)
 def rate(token: Token) -> str | None:
-    counted = token.previous is not Type.OTHER or token.follows(r"\d[kKM]? [A-Za-z]+ ?")
+    counted = token.previous is not TokenKind.OTHER or token.follows(r"\d[kKM]? [A-Za-z]+ ?")
     if not (counted or (token[1] in ("s", "sec") and token.follows("[a-z]{3}"))):
         return None
     return f"per {RATES.get(token[1]) or inflect(UNITS[token[1]], plural=False)}"

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from saywell.app.speech.speakable.breaks import has_words
-from saywell.app.speech.speakable.tables import translate
+from saywell.app.speech.speakable.lexicon import translate
 
 _CHECKS, _CROSSES = "✅✔✓☑", "❌✖✗✘❎☒🚫⛔🚷🙅"
 # These may be decoration. Bad news and colours never are.

@@ -3,8 +3,7 @@
 import re
 import unicodedata
 
-from saywell.app.speech.speakable.scanner import PAUSE, Token, Type, reads
-from saywell.app.speech.speakable.tables import (
+from saywell.app.speech.speakable.lexicon import (
     CODE_SIGNS,
     CUES,
     CURRENCIES,
@@ -13,6 +12,7 @@ from saywell.app.speech.speakable.tables import (
     one_of,
     voice_reads,
 )
+from saywell.app.speech.speakable.scanner import PAUSE, Token, TokenKind, reads
 
 _NAMES = SIGNS | {
     sign: inflect(names[0], plural=True) for sign, names in CURRENCIES.items() if len(sign) == 1
@@ -130,7 +130,7 @@ def rating(token: Token) -> str:
 
 @reads("[▲△🔺▼▽🔻]")
 def triangle(token: Token) -> str | None:
-    beside_amount = token.precedes(r" ?[-+$€£¥]?\.?\d") or token.previous is not Type.OTHER
+    beside_amount = token.precedes(r" ?[-+$€£¥]?\.?\d") or token.previous is not TokenKind.OTHER
     return token.word("up" if token[0] in "▲△🔺" else "down") if beside_amount else None
 
 

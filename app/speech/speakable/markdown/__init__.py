@@ -1,0 +1,1 @@
+"""Turns Markdown into short passages of plain text."""
