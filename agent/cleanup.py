@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from jellyfish import levenshtein_distance, metaphone
 
 from saywell.agent.model.chat import Chat, ContextOverflow
-from saywell.agent.model.isolated import RanOn, ask_about
+from saywell.agent.model.isolated import AnswerTooLong, ask_about
 from saywell.app.speech.narration.cues import DENIAL
 from saywell.app.speech.narration.quantities import quantities
 from saywell.app.system.errors import SaywellError
@@ -67,7 +67,7 @@ class Cleanup:
         data, longest = {"transcript": f"\n{text}\n"}, 2 * len(text) + WRAPPING_CHARS
         try:
             return await ask_about(self._chat, self._instructions, data, _TASK, longest)
-        except RanOn:
+        except AnswerTooLong:
             return ""  # it is answering, and the user should not wait for the rest
 
 

@@ -22,7 +22,7 @@ DROPPED = (httpx.RemoteProtocolError, httpx.ReadError, httpx.WriteError)
 Client = TypeVar("Client", httpx.Client, httpx.AsyncClient)
 
 
-class Server:
+class SpeechServer:
     """`kind` is what messages call it, such as "speech server". A bad address is refused on first use."""
 
     def __init__(

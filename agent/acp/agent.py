@@ -5,11 +5,11 @@ from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
 from contextlib import aclosing
 from pathlib import Path
 
-from saywell.agent.acp.session import Session
+from saywell.agent.acp.session import AcpSession
 from saywell.app.ports.agent import AgentEvent, Approve, Bookmark, Request, deny
-from saywell.app.system.attempt import Attempt
 from saywell.app.system.children import search_path
 from saywell.app.system.paths import expanded
+from saywell.app.system.shared_task import SharedTask
 
 _OUR_KEY = "SAYWELL_API_KEY"  # for the user's model server, and no business of an agent's
 
@@ -33,8 +33,8 @@ class AcpAgent:
         self._env = {**inherited, "PATH": search_path(), **env}
         self._unprompted: Callable[[AgentEvent], None] = lambda event: None
         self._approve: Approve = deny
-        self._session: Session | None = None
-        self._opening = Attempt(self._open, "The agent was closed while it was starting. Try again.")
+        self._session: AcpSession | None = None
+        self._opening = SharedTask(self._open, "The agent was closed while it was starting. Try again.")
 
     async def start(self, unprompted: Callable[[AgentEvent], None], approve: Approve) -> None:
         self._unprompted, self._approve = unprompted, approve
@@ -58,15 +58,15 @@ class AcpAgent:
         if self._session:
             await self._session.close()
 
-    async def _connected(self) -> Session:
+    async def _connected(self) -> AcpSession:
         if self._session and self._session.alive and not self._opening.running:
             return self._session
         return await self._opening.result()
 
-    async def _open(self) -> Session:
+    async def _open(self) -> AcpSession:
         if self._session:
             await self._session.close()  # two programs must not share a conversation
-        session = self._session = await Session.start(
+        session = self._session = await AcpSession.start(
             self._command,
             self._folder,
             self._env,

@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from acp.schema import AgentMessageChunk
 
-from saywell.agent.acp.keys import Keys
-from saywell.agent.acp.output import Output
+from saywell.agent.acp.output import AcpOutput
+from saywell.agent.acp.redaction import Redactor
 from saywell.app.ports.agent import Aborted, AgentEvent, Approve, Finished
 from saywell.app.system.text import error_message
 
@@ -18,11 +18,11 @@ _TALKED_OVER = "The agent was still writing when your turn began, so the rest is
 _STALLED = "The agent's tool never reported its end."
 
 
-class Ambient:
+class AmbientMessage:
     """One message."""
 
-    def __init__(self, emit: Callable[[AgentEvent], None], approve: Approve, keys: Keys) -> None:
-        self.output = Output(emit, approve, keys)
+    def __init__(self, emit: Callable[[AgentEvent], None], approve: Approve, keys: Redactor) -> None:
+        self.output = AcpOutput(emit, approve, keys)
         self.over = False
         self._emit, self._keys = emit, keys
         self._quiet = asyncio.Event()

@@ -15,7 +15,7 @@ from acp.schema import (
     ToolCallUpdate,
 )
 
-from saywell.agent.acp.keys import Keys
+from saywell.agent.acp.redaction import Redactor
 from saywell.agent.diffs import diff
 from saywell.app.conversation.tools import ToolCall, ToolResult, Verdict
 from saywell.app.system.text import storable, tool_output
@@ -38,11 +38,11 @@ _COVERS_MORE = re.compile(
 _LASTS_LONGER = re.compile(r"future|save|permanent|persist|forever", re.IGNORECASE)
 _NAMED = re.compile(r'"[^"]*"|`[^`]*`')  # a tool or a command, in the label
 
-Update = ToolCallStart | ToolCallProgress | ToolCallUpdate
+CallUpdate = ToolCallStart | ToolCallProgress | ToolCallUpdate
 
 
-class Call:
-    def __init__(self, call_id: str, first: Update) -> None:
+class AcpToolCall:
+    def __init__(self, call_id: str, first: CallUpdate) -> None:
         self.id = storable(call_id)
         self.status = "pending"
         # A title is anything from a tool's name to a whole command, and the name comes first if at all.
@@ -58,7 +58,7 @@ class Call:
     def open(self) -> bool:
         return self.status in ("pending", "in_progress")
 
-    def update(self, update: Update) -> None:
+    def update(self, update: CallUpdate) -> None:
         self.status = update.status or self.status
         self._name = update.name or _claude_tool(update) or self._name
         self._kind = update.kind or self._kind
@@ -94,7 +94,7 @@ class Call:
         arguments = json.dumps(self._input | self._asked or hints, ensure_ascii=False)
         return ToolCall(self.id, storable(name[:MAX_NAME_CHARS]), storable(arguments), self._diff)
 
-    def result(self, keys: Keys) -> ToolResult:
+    def result(self, keys: Redactor) -> ToolResult:
         return ToolResult(self.id, self.status == "completed", tool_output(keys.hidden(self._output)))
 
 
@@ -103,7 +103,7 @@ def _scope(option: PermissionOption) -> tuple[bool, bool]:
     return bool(_COVERS_MORE.search(words)), bool(_LASTS_LONGER.search(words))
 
 
-def _claude_tool(update: Update) -> str | None:
+def _claude_tool(update: CallUpdate) -> str | None:
     match update.field_meta:
         case {"claudeCode": {"toolName": str(name)}}:
             return name
@@ -116,17 +116,17 @@ def _fields(raw_input: object) -> dict[str, Any]:
     return {"input": raw_input} if raw_input else {}
 
 
-def _hints(update: Update) -> dict[str, Any]:
+def _hints(update: CallUpdate) -> dict[str, Any]:
     hints = {"title": update.title, "paths": [location.path for location in update.locations or ()]}
     return {name: hint for name, hint in hints.items() if hint}
 
 
-def _diff(update: Update) -> str:
+def _diff(update: CallUpdate) -> str:
     edits = (part for part in update.content or () if isinstance(part, FileEditToolCallContent))
     return storable("".join(diff(edit.path, edit.old_text, edit.new_text) for edit in edits))
 
 
-def _text(update: Update) -> str:
+def _text(update: CallUpdate) -> str:
     blocks = (part.content for part in update.content or () if isinstance(part, ContentToolCallContent))
     return "\n".join(block.text for block in blocks if isinstance(block, TextContentBlock))
 

@@ -20,25 +20,25 @@ from acp.schema import (
 )
 
 from saywell.agent.acp import ambient
-from saywell.agent.acp.ambient import Ambient
-from saywell.agent.acp.keys import Keys
-from saywell.agent.acp.output import Output, Update
+from saywell.agent.acp.ambient import AmbientMessage
+from saywell.agent.acp.output import AcpOutput, SessionUpdate
+from saywell.agent.acp.redaction import Redactor
 from saywell.app.ports.agent import Aborted, AgentEvent, Approve
 
 HUSH_SECONDS = 0.25  # of quiet, after which no more of a stopped turn or a replayed history is expected
 REMEMBERED_CALLS = 1000  # that have ended with their turn; a late update is about one of the latest
 
 
-class Client:
+class AcpClient:
     """It offers the agent no files and no terminal: an agent uses its own tools, under its own rules."""
 
-    def __init__(self, unprompted: Callable[[AgentEvent], None], approve: Approve, keys: Keys) -> None:
+    def __init__(self, unprompted: Callable[[AgentEvent], None], approve: Approve, keys: Redactor) -> None:
         self.session_id: str | None = None  # None until it is open, so a replayed history is no one's
         self.heard_at = 0.0  # by the loop's clock
         self._unprompted, self._approve, self._keys = unprompted, approve, keys
         self._loop = asyncio.get_running_loop()
-        self._turn: Output | None = None
-        self._ambient: Ambient | None = None
+        self._turn: AcpOutput | None = None
+        self._ambient: AmbientMessage | None = None
         self._answered = False  # the turn's prompt has its result, and only late chunks are awaited
         self._discarding = False
         self._hushed_until = 0.0
@@ -56,7 +56,7 @@ class Client:
         while (left := min(self._hushed_until, deadline) - self._loop.time()) > 0:  # noqa: ASYNC110 - it moves
             await asyncio.sleep(left)
 
-    def begin_turn(self, output: Output) -> None:
+    def begin_turn(self, output: AcpOutput) -> None:
         self._turn, self.heard_at = output, self._loop.time()
 
     def expect_late_chunks(self) -> None:
@@ -86,7 +86,7 @@ class Client:
 
     async def session_update(self, session_id: str, update: object, **_: Any) -> None:
         self.heard_at = self._loop.time()
-        if session_id != self.session_id or not isinstance(update, Update):
+        if session_id != self.session_id or not isinstance(update, SessionUpdate):
             return
         if isinstance(update, SessionInfoUpdate):  # bookkeeping, which begins no message
             output = self._turn or (self._ambient and not self._ambient.over and self._ambient.output)
@@ -113,7 +113,7 @@ class Client:
             outcome=AllowedOutcome(outcome="selected", option_id=option.option_id)
         )
 
-    def _owner(self, update: Update | ToolCallUpdate) -> Output | None:
+    def _owner(self, update: SessionUpdate | ToolCallUpdate) -> AcpOutput | None:
         if self._ambient and self._ambient.over:
             self._past_calls.extend(self._ambient.output.calls)
             self._ambient = None
@@ -129,9 +129,9 @@ class Client:
             return None
         if self._turn and (not self._answered or self._turn.goes_on_with(update)):
             return self._turn
-        self._ambient = self._ambient or Ambient(self._unprompted, self._approve, self._keys)
+        self._ambient = self._ambient or AmbientMessage(self._unprompted, self._approve, self._keys)
         return self._ambient.output
 
-    def _heard(self, output: Output) -> None:
+    def _heard(self, output: AcpOutput) -> None:
         if self._ambient and output is self._ambient.output:
             self._ambient.heard()

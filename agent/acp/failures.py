@@ -6,8 +6,8 @@ from pathlib import Path
 from acp import RequestError
 from acp.schema import InitializeResponse
 
-from saywell.agent.acp.keys import Keys
 from saywell.agent.acp.presets import PRESETS
+from saywell.agent.acp.redaction import Redactor
 from saywell.app.system.errors import AgentError
 from saywell.app.system.text import error_message
 
@@ -37,10 +37,10 @@ class LoginNeeded(AgentError):
     pass
 
 
-class Failures:
+class AcpFailures:
     """Of the command, only the program is ever named, since an argument may be a key."""
 
-    def __init__(self, program: str, keys: Keys) -> None:
+    def __init__(self, program: str, keys: Redactor) -> None:
         self._keys = keys
         self.name = f'"{Path(program).name}"'
         self._login = "Do so in a terminal"

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from saywell.app.ports.agent import Reasoning, Retracted, Text
 from saywell.app.speech.endings import Ending, ending
 from saywell.app.speech.marks import Marks
-from saywell.app.system.text import Mender
+from saywell.app.system.text import SurrogateJoiner
 
 RETRY_SECONDS = 1.5  # OpenCode waits two before it asks its model again, and then writes on with no sign
 OPENING_CHARS = 12  # two or three words, with which a second attempt begins as the first did
@@ -18,7 +18,7 @@ class Paragraphs:
 
     def __init__(self) -> None:
         self.message_id: str | None = None
-        self._mender = Mender()
+        self._mender = SurrogateJoiner()
         self._begun = self._ended = False
 
     def end_message(self) -> None:
@@ -31,7 +31,7 @@ class Paragraphs:
         return self._mender.mend(piece)
 
 
-class Messages:
+class MessageAssembler:
     """After a break in a message, text that begins as the message did is a second attempt at it."""
 
     def __init__(self, emit: Callable[[Text | Reasoning | Retracted], None]) -> None:

@@ -20,9 +20,9 @@ from acp.schema import (
 )
 
 from saywell.agent.acp import calls, signs
-from saywell.agent.acp.calls import Call
-from saywell.agent.acp.keys import Keys
-from saywell.agent.acp.messages import Messages, Paragraphs
+from saywell.agent.acp.calls import AcpToolCall
+from saywell.agent.acp.messages import MessageAssembler, Paragraphs
+from saywell.agent.acp.redaction import Redactor
 from saywell.app.conversation.tools import Plan, ToolCall, Verdict
 from saywell.app.ports.agent import AgentEvent, Approve, Reasoning
 from saywell.app.speech.endings import Ending
@@ -30,21 +30,21 @@ from saywell.app.system.text import SEARCHED_CHARS, storable
 
 DETAILS_SECONDS = 0.1  # OpenCode may send a call's full arguments just after it has asked about it
 
-Chunk = AgentMessageChunk | AgentThoughtChunk
-Update = Chunk | AgentPlanUpdate | ToolCallStart | ToolCallProgress | SessionInfoUpdate
+ContentChunk = AgentMessageChunk | AgentThoughtChunk
+SessionUpdate = ContentChunk | AgentPlanUpdate | ToolCallStart | ToolCallProgress | SessionInfoUpdate
 
 
-class Output:
-    def __init__(self, emit: Callable[[AgentEvent], None], approve: Approve, keys: Keys) -> None:
+class AcpOutput:
+    def __init__(self, emit: Callable[[AgentEvent], None], approve: Approve, keys: Redactor) -> None:
         self._emit, self._approve, self._keys = emit, approve, keys
-        self.messages, self._reasoning = Messages(emit), Paragraphs()
+        self.messages, self._reasoning = MessageAssembler(emit), Paragraphs()
         self._message_ids: set[str] = set()
         self._uses = Counter[str]()
         self._shown: dict[str, ToolCall] = {}
-        self._questions: dict[asyncio.Future[Verdict], Call] = {}
-        self._open: set[Call] = set()
-        self.calls: dict[str, Call] = {}  # by the agent's id
-        self.last: Update | Call | None = None  # the latest text, plan or new call
+        self._questions: dict[asyncio.Future[Verdict], AcpToolCall] = {}
+        self._open: set[AcpToolCall] = set()
+        self.calls: dict[str, AcpToolCall] = {}  # by the agent's id
+        self.last: SessionUpdate | AcpToolCall | None = None  # the latest text, plan or new call
         self.denied = False  # the user has denied a call, and the agent has begun nothing since
         self.retried = False  # Gemini CLI has asked its model again
         self._cause: str | None = None  # what Codex has written since its thread failed
@@ -62,20 +62,22 @@ class Output:
     def busy(self) -> bool:
         return bool(self._open)
 
-    def owns(self, update: Update | ToolCallUpdate) -> bool:
+    def owns(self, update: SessionUpdate | ToolCallUpdate) -> bool:
         """Whether this goes on with a message or a call that began here."""
-        if isinstance(update, Chunk):
+        if isinstance(update, ContentChunk):
             return update.message_id in self._message_ids
         return isinstance(update, ToolCallProgress | ToolCallUpdate) and update.tool_call_id in self.calls
 
-    def goes_on_with(self, update: Update | ToolCallUpdate) -> bool:
+    def goes_on_with(self, update: SessionUpdate | ToolCallUpdate) -> bool:
         """Whether this may be a late part of the reply."""
-        return self.owns(update) or (isinstance(update, Chunk) and not (update.message_id and self.last))
+        return self.owns(update) or (
+            isinstance(update, ContentChunk) and not (update.message_id and self.last)
+        )
 
-    def add(self, update: Update) -> None:
+    def add(self, update: SessionUpdate) -> None:
         if signs.thread_failed(update.field_meta):
             self._cause = self._cause or ""
-        if isinstance(update, Chunk):
+        if isinstance(update, ContentChunk):
             self._write(update)
         elif isinstance(update, SessionInfoUpdate):
             if signs.tries_again(update.field_meta) and self.messages.ending is not Ending.WHOLE:
@@ -116,11 +118,11 @@ class Output:
         for question in self._questions:
             question.cancel()
 
-    async def _question(self, call: Call) -> Verdict:
+    async def _question(self, call: AcpToolCall) -> Verdict:
         await asyncio.sleep(DETAILS_SECONDS)
         return await self._approve(call.event())
 
-    def _write(self, chunk: Chunk) -> None:
+    def _write(self, chunk: ContentChunk) -> None:
         thought = isinstance(chunk, AgentThoughtChunk)
         if (signs.gives_up_draft if thought else signs.starts_over)(chunk.field_meta):
             self.retried = True
@@ -140,20 +142,22 @@ class Output:
             self.last, self.denied = chunk, False
             self.messages.add(text, chunk.message_id)
 
-    def _call(self, update: calls.Update, *, anew: bool) -> Call:
+    def _call(self, update: calls.CallUpdate, *, anew: bool) -> AcpToolCall:
         """`anew` begins another call under the id of a finished one: some models use one id for all."""
         key = update.tool_call_id
         call = self.calls.get(key)
         if call is None or (anew and not call.open):
             self._uses[key] += 1
-            self.last = self.calls[key] = call = Call(f"{key}/{self._uses[key]}" if call else key, update)
+            self.last = self.calls[key] = call = AcpToolCall(
+                f"{key}/{self._uses[key]}" if call else key, update
+            )
             self._open.add(call)
             self.denied = False
             self.messages.tool_called()
             self._reasoning.end_message()
         return call
 
-    def _show(self, call: Call) -> None:
+    def _show(self, call: AcpToolCall) -> None:
         if call not in self._open:
             return
         if (event := call.event()) != self._shown.get(call.id):
@@ -167,7 +171,7 @@ class Output:
             self._emit(call.result(self._keys))
 
 
-def _as_text(chunk: Chunk) -> str:
+def _as_text(chunk: ContentChunk) -> str:
     match chunk.content:
         case (
             TextContentBlock(text=text)

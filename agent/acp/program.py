@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self, cast
 
-from saywell.app.system.children import FAMILY_FLAGS, Family, watched
+from saywell.app.system.children import PROCESS_TREE_FLAGS, ProcessTree, watched
 from saywell.app.system.errors import AgentError
 
 MAX_LINE_BYTES = 64 * 2**20  # an image or a whole file, several times over
@@ -25,11 +25,11 @@ TERMINATE_SECONDS = 0.5  # and after the signal
 _STDIN, _STDOUT = 0, 1
 
 
-class Program(asyncio.SubprocessProtocol):
+class AcpProgram(asyncio.SubprocessProtocol):
     def __init__(self) -> None:
         self.fault = ""  # why the connection has ended, such as "exited with code 1"
         self._process: asyncio.SubprocessTransport
-        self._family: Family
+        self._family: ProcessTree
         self._messages = asyncio.Queue[dict[str, Any] | None]()
         self._line = bytearray()
         self._junk_lines = 0
@@ -42,7 +42,7 @@ class Program(asyncio.SubprocessProtocol):
         argv = watched(_located(command, folder, env))
         try:
             _, program = await asyncio.get_running_loop().subprocess_exec(
-                cls, *argv, cwd=folder, env=env, start_new_session=True, creationflags=FAMILY_FLAGS
+                cls, *argv, cwd=folder, env=env, start_new_session=True, creationflags=PROCESS_TREE_FLAGS
             )
         except (OSError, ValueError) as error:
             raise AgentError(f'"{command[0]}" could not be started: {error}. Check its settings.') from None
@@ -87,7 +87,7 @@ class Program(asyncio.SubprocessProtocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._process = cast("asyncio.SubprocessTransport", transport)
-        self._family = Family(self._process.get_pid())
+        self._family = ProcessTree(self._process.get_pid())
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:
         if fd != _STDOUT:

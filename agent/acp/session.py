@@ -13,12 +13,12 @@ from acp.schema import AgentCapabilities, Annotations, Implementation, PromptRes
 from pydantic import ValidationError
 
 from saywell.agent.acp import ambient, signs
-from saywell.agent.acp.calls import Call
-from saywell.agent.acp.client import Client
-from saywell.agent.acp.failures import Failures, LoginNeeded
-from saywell.agent.acp.keys import Keys
-from saywell.agent.acp.output import Output
-from saywell.agent.acp.program import Program
+from saywell.agent.acp.calls import AcpToolCall
+from saywell.agent.acp.client import AcpClient
+from saywell.agent.acp.failures import AcpFailures, LoginNeeded
+from saywell.agent.acp.output import AcpOutput
+from saywell.agent.acp.program import AcpProgram
+from saywell.agent.acp.redaction import Redactor
 from saywell.agent.instructions import aside
 from saywell.app.conversation.tools import ToolCall, Verdict
 from saywell.app.ports.agent import Accepted, AgentEvent, Approve, Finished, Request, is_slash_command
@@ -38,10 +38,10 @@ LATEST_SECONDS = 5.0  # for all of them
 logging.getLogger("acp").setLevel(logging.CRITICAL + 1)
 
 
-class Session:
+class AcpSession:
     id: str
 
-    def __init__(self, program: Program, client: Client, failures: Failures, keys: Keys) -> None:
+    def __init__(self, program: AcpProgram, client: AcpClient, failures: AcpFailures, keys: Redactor) -> None:
         self._program, self._client, self._failures, self._keys = program, client, failures, keys
         self._agent = acp.connect_to_agent(cast("acp.Client", client), program)
         self._closing = asyncio.create_task(self._close_when_ended())
@@ -54,9 +54,9 @@ class Session:
         env: Mapping[str, str],
         unprompted: Callable[[AgentEvent], None],
         approve: Approve,
-    ) -> "Session":
-        program, keys = await Program.start(command, folder, env), Keys(env)
-        return cls(program, Client(unprompted, approve, keys), Failures(command[0], keys), keys)
+    ) -> "AcpSession":
+        program, keys = await AcpProgram.start(command, folder, env), Redactor(env)
+        return cls(program, AcpClient(unprompted, approve, keys), AcpFailures(command[0], keys), keys)
 
     @property
     def name(self) -> str:
@@ -95,7 +95,7 @@ class Session:
             await events.join()  # the call is on screen before its question is
             return await approve(call)
 
-        output = Output(events.put_nowait, ask, self._keys)
+        output = AcpOutput(events.put_nowait, ask, self._keys)
         prompt = asyncio.create_task(self._prompt(request, output, events.put_nowait))
         prompt.add_done_callback(lambda _: events.put_nowait(None))
         try:
@@ -149,7 +149,7 @@ class Session:
         return True
 
     async def _prompt(
-        self, request: Request, output: Output, emit: Callable[[AgentEvent], None]
+        self, request: Request, output: AcpOutput, emit: Callable[[AgentEvent], None]
     ) -> PromptResponse:
         blocks = [TextContentBlock(type="text", text=request.text)]
         if told := aside(request, remembers=True):
@@ -168,7 +168,7 @@ class Session:
             output.messages.flush()
             self._client.end_turn()  # here, so that the very next update is between turns
 
-    async def _await_late_chunks(self, output: Output) -> None:
+    async def _await_late_chunks(self, output: AcpOutput) -> None:
         """A reply that looks whole does not wait, nor even yield to the loop."""
         self._client.expect_late_chunks()
         deadline = asyncio.get_running_loop().time() + LATEST_SECONDS
@@ -185,7 +185,7 @@ class Session:
                 return
             last = output.last
 
-    async def _next(self, events: asyncio.Queue[AgentEvent | None], output: Output) -> AgentEvent | None:
+    async def _next(self, events: asyncio.Queue[AgentEvent | None], output: AcpOutput) -> AgentEvent | None:
         loop = asyncio.get_running_loop()
         while True:
             with suppress(TimeoutError):
@@ -195,7 +195,7 @@ class Session:
             if not output.asking and loop.time() - self._client.heard_at > patience:
                 self._program.end(f"stalled, with no word for {patience / 60:g} minutes")
 
-    async def _judge(self, request: Request, prompt: asyncio.Task[PromptResponse], output: Output) -> None:
+    async def _judge(self, request: Request, prompt: asyncio.Task[PromptResponse], output: AcpOutput) -> None:
         """Raise unless the reply has ended well."""
         try:
             failure = self._sign_against(request, prompt.result(), output)
@@ -210,7 +210,9 @@ class Session:
         if failure:
             raise failure
 
-    def _sign_against(self, request: Request, response: PromptResponse, output: Output) -> AgentError | None:
+    def _sign_against(
+        self, request: Request, response: PromptResponse, output: AcpOutput
+    ) -> AgentError | None:
         """Agents also say end_turn after an error, when their model gave nothing, or when it was cut off."""
         if (words := signs.error_in(response.field_meta)) is not None:
             return self._failures.failed(words)
@@ -224,7 +226,7 @@ class Session:
             return self._failures.stopped("gave up")
         if output.last is None and not is_slash_command(request.text):
             return self._failures.stopped("empty")
-        if isinstance(output.last, Call) and output.last.status == "pending":
+        if isinstance(output.last, AcpToolCall) and output.last.status == "pending":
             return self._failures.stopped("call not run")
         return None
 

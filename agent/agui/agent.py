@@ -10,23 +10,23 @@ from typing import Any
 import jsonpatch
 from jsonpointer import JsonPointerException
 
+from saywell.agent.agui.builder import MessageBuilder
 from saywell.agent.agui.interrupts import Interrupt
-from saywell.agent.agui.messages import Call, encode
-from saywell.agent.agui.transcript import Transcript
-from saywell.agent.model.wire import object_schema
-from saywell.agent.web.activity import Activity
+from saywell.agent.agui.messages import StreamedCall, encode
+from saywell.agent.model.completion import object_schema
 from saywell.agent.web.agent import WebAgent
 from saywell.agent.web.dialogue import (
     CANCELLED,
-    Approval,
+    CamelCaseModel,
     ClientCall,
     Dialogue,
     Json,
-    Opening,
-    Wire,
+    RunInput,
+    ServerApproval,
     failed,
     new_id,
 )
+from saywell.agent.web.reply_events import ReplyEvents
 from saywell.app.system.errors import AgentError
 
 # Declared because a server tells a client of an earlier version that a cancelled run has succeeded.
@@ -38,15 +38,15 @@ _REJECTED = "pydantic_ai_model_response_rejected"
 
 class AgUiAgent(WebAgent):
     protocol = "AG-UI"
-    _state: "_State | None" = None
+    _state: "_AgUiState | None" = None
 
-    def _dialogue(self, opening: Opening, activity: Activity, quote: Callable[[str], str]) -> Dialogue:
-        self._state = self._state or _State()
-        return _Dialogue(opening, activity, quote, self._state)
+    def _dialogue(self, opening: RunInput, activity: ReplyEvents, quote: Callable[[str], str]) -> Dialogue:
+        self._state = self._state or _AgUiState()
+        return _AgUiDialogue(opening, activity, quote, self._state)
 
 
 @dataclass(slots=True)
-class _State:
+class _AgUiState:
     """The agent's own, which its client holds for it from run to run."""
 
     value: Any = field(default_factory=dict)
@@ -57,23 +57,23 @@ class _State:
             self.value = jsonpatch.apply_patch(self.value, operations, in_place=True)
 
 
-class _Outcome(Wire):
+class _RunOutcome(CamelCaseModel):
     type: str = "success"
     interrupts: tuple[Interrupt, ...] = ()
     pending_tool_call_ids: tuple[str, ...] | None = None
 
 
-class _Dialogue:
+class _AgUiDialogue:
     def __init__(
-        self, opening: Opening, activity: Activity, quote: Callable[[str], str], state: _State
+        self, opening: RunInput, activity: ReplyEvents, quote: Callable[[str], str], state: _AgUiState
     ) -> None:
         self.finished = self.blocked = False
         self._opening = opening
         self._activity = activity
         self._quote = quote
         self._state = state
-        self._transcript = Transcript([encode(*item) for item in opening.messages().items()], activity)
-        self._outcome = _Outcome()
+        self._transcript = MessageBuilder([encode(*item) for item in opening.messages().items()], activity)
+        self._outcome = _RunOutcome()
         self._decisions: list[tuple[Interrupt, bool]] = []
         self._old_interrupt = False
 
@@ -106,7 +106,7 @@ class _Dialogue:
             case "RUN_STARTED":
                 self.finished = False
             case "RUN_FINISHED":
-                self._outcome = _Outcome.model_validate(event.get("outcome") or {})
+                self._outcome = _RunOutcome.model_validate(event.get("outcome") or {})
                 self._transcript.show_calls()
                 self.finished = True
                 self.blocked = self._old_interrupt or self._outcome.type == "interrupt"
@@ -121,7 +121,7 @@ class _Dialogue:
             case _:
                 self._transcript.take(event)
 
-    def end(self) -> Sequence[Approval | ClientCall] | None:
+    def end(self) -> Sequence[ServerApproval | ClientCall] | None:
         outcome = self._outcome
         if outcome.type == "cancelled":
             raise AgentError(CANCELLED)
@@ -151,7 +151,7 @@ class _Dialogue:
             self._transcript.end_chunks()
             self._activity.mark(name, event.get("value"))
 
-    def _is_left_to_us(self, call: Call) -> bool:
+    def _is_left_to_us(self, call: StreamedCall) -> bool:
         if call.denied:
             return False
         if self._outcome.pending_tool_call_ids:
@@ -160,7 +160,7 @@ class _Dialogue:
         offered = any(tool.name == call.name for tool in self._opening.tools)
         return offered or not (call.passed or call.asked)
 
-    def _approval(self, interrupt: Interrupt) -> Approval:
+    def _approval(self, interrupt: Interrupt) -> ServerApproval:
         if interrupt.payload(True) is None:
             request = self._quote(interrupt.message or interrupt.reason)
             raise AgentError(
@@ -181,4 +181,4 @@ class _Dialogue:
             else:
                 call.denied = not approved
 
-        return Approval(shown, answer)
+        return ServerApproval(shown, answer)

@@ -3,17 +3,17 @@
 from datetime import UTC, datetime
 
 from saywell.agent.instructions import DENIED
-from saywell.agent.web.dialogue import Json, Wire
+from saywell.agent.web.dialogue import CamelCaseModel, Json
 from saywell.app.system.errors import AgentError
 
 
-class _Schema(Wire):
+class _Schema(CamelCaseModel):
     type: object = None
     properties: dict[str, object] = {}  # noqa: RUF012 (pydantic copies it)
     required: tuple[str, ...] = ()
 
 
-class Interrupt(Wire):
+class Interrupt(CamelCaseModel):
     id: str
     reason: str
     message: str | None = None

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from saywell.agent.model.chat import AssistantMessage, Message, SystemMessage, UserMessage
 from saywell.agent.web.dialogue import Json
 from saywell.app.conversation.tools import ToolCall, ToolResult
-from saywell.app.system.text import Pieces
+from saywell.app.system.text import StreamedText
 
 
 @dataclass(slots=True)
-class Call:
+class StreamedCall:
     id: str
     name: str
-    arguments: Pieces = field(default_factory=Pieces)
+    arguments: StreamedText = field(default_factory=StreamedText)
     shown: ToolCall | None = None
     done: bool = False
     asked: bool = False  # an interrupt has named it
@@ -25,13 +25,13 @@ class Call:
 
 
 @dataclass(slots=True)
-class Entry:
+class StreamedMessage:
     """A message that grows as it streams."""
 
     id: str
     role: str
-    content: Pieces = field(default_factory=Pieces)
-    calls: list[Call] = field(default_factory=list)
+    content: StreamedText = field(default_factory=StreamedText)
+    calls: list[StreamedCall] = field(default_factory=list)
     extra: Json = field(default_factory=dict)
 
     @property

@@ -5,25 +5,25 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from saywell.agent.aisdk.messages import STEP_START, Part, encode, result_fields
+from saywell.agent.aisdk.messages import STEP_START, MessagePart, encode, result_fields
 from saywell.agent.instructions import DENIED
-from saywell.agent.model.wire import object_schema
-from saywell.agent.web.activity import Activity
+from saywell.agent.model.completion import object_schema
 from saywell.agent.web.agent import WebAgent
 from saywell.agent.web.dialogue import (
     CANCELLED,
-    Approval,
+    CamelCaseModel,
     ClientCall,
     Dialogue,
     Json,
-    Opening,
-    Wire,
+    RunInput,
+    ServerApproval,
     failed,
     new_id,
 )
+from saywell.agent.web.reply_events import ReplyEvents
 from saywell.app.conversation.tools import ToolCall, ToolResult
 from saywell.app.system.errors import AgentError
-from saywell.app.system.text import Pieces
+from saywell.app.system.text import StreamedText
 
 # By default a server stops after each step of tool calls, and its client sends the results back.
 # Few, because a server that answers through a tool ends every run that way.
@@ -48,17 +48,17 @@ _APPROVAL_FIELDS = {
 class AiSdkAgent(WebAgent):
     protocol = "AI SDK"
 
-    def _dialogue(self, opening: Opening, activity: Activity, quote: Callable[[str], str]) -> Dialogue:
-        return _Dialogue(opening, activity, quote)
+    def _dialogue(self, opening: RunInput, activity: ReplyEvents, quote: Callable[[str], str]) -> Dialogue:
+        return _AiSdkDialogue(opening, activity, quote)
 
 
-class _Text(Wire):
+class _TextChunk(CamelCaseModel):
     id: str = ""
     delta: str = ""
     provider_metadata: Json | None = None
 
 
-class _Tool(Wire):
+class _ToolChunk(CamelCaseModel):
     tool_call_id: str
     tool_name: str | None = None
     input: Any = None
@@ -71,19 +71,19 @@ class _Tool(Wire):
     provider_metadata: Json | None = None
 
 
-class _Dialogue:
-    def __init__(self, opening: Opening, activity: Activity, quote: Callable[[str], str]) -> None:
+class _AiSdkDialogue:
+    def __init__(self, opening: RunInput, activity: ReplyEvents, quote: Callable[[str], str]) -> None:
         self.finished = self.blocked = False
         self._opening = opening
         self._activity = activity
         self._quote = quote
         self._messages = encode(opening.messages())
         self._id = new_id()  # every run adds to this one message
-        self._parts: list[Part] = []
+        self._parts: list[MessagePart] = []
         self._step = 0  # where in the parts the current step begins
-        self._texts: dict[tuple[str, str], Part] = {}
-        self._data_parts: dict[tuple[str, str | None], Part] = {}
-        self._tools: dict[str, Part] = {}  # the latest with each id
+        self._texts: dict[tuple[str, str], MessagePart] = {}
+        self._data_parts: dict[tuple[str, str | None], MessagePart] = {}
+        self._tools: dict[str, MessagePart] = {}  # the latest with each id
         self._reason: object = None
         self._bare_continuations = 0
 
@@ -109,15 +109,15 @@ class _Dialogue:
             case "reset-step":
                 self._reset_step()
             case "text-start" | "text-delta" | "text-end":
-                self._text("text", kind, _Text.model_validate(event))
+                self._text("text", kind, _TextChunk.model_validate(event))
             case "reasoning-start" | "reasoning-delta" | "reasoning-end":
-                self._text("reasoning", kind, _Text.model_validate(event))
+                self._text("reasoning", kind, _TextChunk.model_validate(event))
             case "tool-input-start" | "tool-input-available" | "tool-input-error":
-                self._input(kind, _Tool.model_validate(event))
+                self._input(kind, _ToolChunk.model_validate(event))
             case "tool-output-available" | "tool-output-error" | "tool-output-denied":
-                self._output(kind, _Tool.model_validate(event))
+                self._output(kind, _ToolChunk.model_validate(event))
             case "tool-approval-request":
-                self._approval_request(_Tool.model_validate(event), event)
+                self._approval_request(_ToolChunk.model_validate(event), event)
             case "tool-approval-response":
                 self._approval_response(event)
             case "finish":
@@ -131,7 +131,7 @@ class _Dialogue:
             case _ if kind.startswith("data-"):
                 self._data(kind, event)
 
-    def end(self) -> Sequence[Approval | ClientCall] | None:
+    def end(self) -> Sequence[ServerApproval | ClientCall] | None:
         if waiting := [ask for part in self._tools.values() if (ask := self._ask(part))]:
             return waiting
         if self._reason != "tool-calls" and not self._ends_in_call():
@@ -158,7 +158,7 @@ class _Dialogue:
 
     def _start_step(self, marked: bool) -> None:
         if marked:
-            self._parts.append(Part(STEP_START))
+            self._parts.append(MessagePart(STEP_START))
         self._step = len(self._parts)
         self._texts.clear()
 
@@ -172,10 +172,10 @@ class _Dialogue:
         if dropped:
             self._activity.withdraw()
 
-    def _text(self, type: str, kind: str, chunk: _Text) -> None:
+    def _text(self, type: str, kind: str, chunk: _TextChunk) -> None:
         part = self._texts.get((type, chunk.id))
         if part is None or kind.endswith("-start"):
-            part = self._texts[type, chunk.id] = Part({"type": type}, Pieces())
+            part = self._texts[type, chunk.id] = MessagePart({"type": type}, StreamedText())
             self._parts.append(part)
         if chunk.provider_metadata:  # a provider's signature, without which it refuses the next run
             part.fields["providerMetadata"] = chunk.provider_metadata
@@ -192,18 +192,20 @@ class _Dialogue:
             return
         part = self._data_parts.get((kind, id)) if id else None
         if part is None:
-            part = self._data_parts[kind, id] = Part({"type": kind, "id": id} if id else {"type": kind})
+            part = self._data_parts[kind, id] = MessagePart(
+                {"type": kind, "id": id} if id else {"type": kind}
+            )
             self._parts.append(part)
         part.fields["data"] = event.get("data")
 
-    def _input(self, kind: str, chunk: _Tool) -> None:
+    def _input(self, kind: str, chunk: _ToolChunk) -> None:
         if not chunk.tool_name:
             raise ValueError("a call needs a name")
         part = self._tools.get(chunk.tool_call_id)
         if part is None or part.fields["state"] not in _OPEN:
             static = {"type": f"tool-{chunk.tool_name}"}
             named = {"type": "dynamic-tool", "toolName": chunk.tool_name} if chunk.dynamic else static
-            part = Part(named | {"toolCallId": chunk.tool_call_id, "state": "input-streaming"})
+            part = MessagePart(named | {"toolCallId": chunk.tool_call_id, "state": "input-streaming"})
             self._tools[chunk.tool_call_id] = part
             self._parts.append(part)
         if chunk.provider_executed:
@@ -221,7 +223,7 @@ class _Dialogue:
         if kind == "tool-input-error":
             self._output("tool-output-error", chunk)
 
-    def _output(self, kind: str, chunk: _Tool) -> None:
+    def _output(self, kind: str, chunk: _ToolChunk) -> None:
         part = self._tools.get(chunk.tool_call_id)
         if part is None or part.shown is None or chunk.preliminary:
             return
@@ -237,7 +239,7 @@ class _Dialogue:
         else:
             self._activity.result(part.shown, False, "The agent's server denied this call.")
 
-    def _approval_request(self, chunk: _Tool, event: Json) -> None:
+    def _approval_request(self, chunk: _ToolChunk, event: Json) -> None:
         part = self._tools.get(chunk.tool_call_id)
         if part is None or part.shown is None or not chunk.approval_id:
             raise ValueError("an approval needs a call to show")
@@ -252,12 +254,12 @@ class _Dialogue:
                 part.fields["approval"]["approved"] = event.get("approved") is True
                 return
 
-    def _ask(self, part: Part) -> Approval | ClientCall | None:
+    def _ask(self, part: MessagePart) -> ServerApproval | ClientCall | None:
         state, call = part.fields["state"], part.shown
         if call is None:
             raise AgentError("The agent finished in the middle of a tool call. Try again.")
         if state == "approval-requested":
-            return Approval(call, partial(_decide, part))
+            return ServerApproval(call, partial(_decide, part))
         if part.fields.get("providerExecuted"):
             return None
         approved = state == "approval-responded" and part.fields["approval"]["approved"]
@@ -269,12 +271,12 @@ class _Dialogue:
         return any(tool.name == call.name for tool in self._opening.tools)
 
 
-def _decide(part: Part, approved: bool) -> None:
+def _decide(part: MessagePart, approved: bool) -> None:
     part.fields["state"] = "approval-responded"
     part.fields["approval"] |= {"approved": True} if approved else {"approved": False, "reason": DENIED}
 
 
-def _answer(part: Part, result: ToolResult) -> None:
+def _answer(part: MessagePart, result: ToolResult) -> None:
     part.fields |= result_fields(result)
 
 

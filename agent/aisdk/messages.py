@@ -7,17 +7,17 @@ from saywell.agent.model.chat import AssistantMessage, Message, SystemMessage, U
 from saywell.agent.tools.spec import parse_arguments
 from saywell.agent.web.dialogue import Json
 from saywell.app.conversation.tools import ToolCall, ToolResult
-from saywell.app.system.text import Pieces
+from saywell.app.system.text import StreamedText
 
 STEP_START = {"type": "step-start"}
 
 
 @dataclass(slots=True)
-class Part:
+class MessagePart:
     """Servers refuse fields that they do not know, so `fields` holds only what they sent themselves."""
 
     fields: Json
-    text: Pieces | None = None
+    text: StreamedText | None = None
     shown: ToolCall | None = None
 
     def encode(self) -> Json:

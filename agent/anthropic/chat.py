@@ -6,10 +6,10 @@ from contextlib import aclosing
 from http import HTTPStatus
 from typing import Any
 
-from saywell.agent.anthropic.prompt import Block, encode_prompt, fingerprint, whole_message
+from saywell.agent.anthropic.prompt import ContentBlock, encode_prompt, fingerprint, whole_message
 from saywell.agent.anthropic.stream import PAUSED, AnthropicCompletion
+from saywell.agent.http.endpoint import BadResponse
 from saywell.agent.model.chat import ChatEvent, ContextOverflow, Message
-from saywell.agent.model.endpoint import NotAStream
 from saywell.agent.model.server_chat import ServerChat
 from saywell.agent.tools.spec import ToolSpec
 from saywell.app.conversation.tools import ToolCall
@@ -60,7 +60,7 @@ class AnthropicChat(ServerChat):
     ) -> AsyncGenerator[ChatEvent, None]:
         prompt_tokens = await self._measure(messages, tools)
         extra = {**self._extra_body, **(extra_body or {})}
-        blocks: list[Block] = []
+        blocks: list[ContentBlock] = []
         calls: list[ToolCall] = []
         accepted = False
         for _ in range(MAX_REQUESTS):
@@ -95,7 +95,7 @@ class AnthropicChat(ServerChat):
         room = max(self.context_tokens - prompt_tokens, 1) if self.context_tokens else None
         return min(filter(None, (self._output_tokens, self._discovery.output_tokens, room)))
 
-    async def _explain(self, answer: NotAStream) -> AgentError:
+    async def _explain(self, answer: BadResponse) -> AgentError:
         error = await super()._explain(answer)
         named = _OUTPUT_LIMIT.search(answer.body) if answer.status == HTTPStatus.BAD_REQUEST else None
         if named and 0 < int(named[1]) < self._output_tokens and "max_tokens" not in self._extra_body:

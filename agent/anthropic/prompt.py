@@ -8,11 +8,11 @@ from functools import reduce
 from typing import Any
 
 from saywell.agent.model.chat import AssistantMessage, Message, SystemMessage, UserMessage
-from saywell.agent.model.wire import NO_OUTPUT, object_schema, repeatable
+from saywell.agent.model.completion import NO_OUTPUT, object_schema, repeatable
 from saywell.agent.tools.spec import ToolSpec
 from saywell.app.conversation.tools import ToolCall, ToolResult
 
-Block = dict[str, Any]
+ContentBlock = dict[str, Any]
 
 NO_TEXT = "(No text.)"  # a blank text is refused
 
@@ -26,7 +26,7 @@ def encode_prompt(
     messages: Sequence[Message],
     tools: Sequence[ToolSpec],
     server_tools: Sequence[Mapping[str, Any]] = (),
-    paused: Sequence[Block] = (),
+    paused: Sequence[ContentBlock] = (),
 ) -> dict[str, Any]:
     """`paused` is the reply so far, for the server to go on with."""
     turns = _turns(messages)
@@ -51,7 +51,7 @@ def fingerprint(messages: Sequence[Message]) -> int:
     return reduce(_extend_fingerprint, messages, 0)
 
 
-def whole_message(blocks: Sequence[Block], calls: Sequence[ToolCall], prompt: int) -> AssistantMessage:
+def whole_message(blocks: Sequence[ContentBlock], calls: Sequence[ToolCall], prompt: int) -> AssistantMessage:
     """`prompt` is the fingerprint of the messages that it answers."""
     text = "".join(block["text"] for block in blocks if block["type"] == "text")
     return AssistantMessage(text, tuple(calls), {"blocks": tuple(blocks), "prompt": prompt})
@@ -75,7 +75,7 @@ def _turns(messages: Sequence[Message]) -> list[dict[str, Any]]:
     return turns
 
 
-def _blocks(message: Message, before: int) -> list[Block]:
+def _blocks(message: Message, before: int) -> list[ContentBlock]:
     match message:
         case SystemMessage():
             return []
@@ -89,7 +89,7 @@ def _blocks(message: Message, before: int) -> list[Block]:
             return list(_assistant_blocks(message, before))
 
 
-def _assistant_blocks(message: AssistantMessage, before: int) -> Iterator[Block]:
+def _assistant_blocks(message: AssistantMessage, before: int) -> Iterator[ContentBlock]:
     """As they came and in their order, when they came from this dialect."""
     rebuilt = [{"type": "text", "text": message.text}, *({"type": "tool_use"} for _ in message.calls)]
     calls = map(repeatable, message.calls)
@@ -103,7 +103,7 @@ def _assistant_blocks(message: AssistantMessage, before: int) -> Iterator[Block]
             yield block
 
 
-def _is_blank(block: Block) -> bool:
+def _is_blank(block: ContentBlock) -> bool:
     return block["type"] == "text" and not block["text"].strip()
 
 

@@ -7,13 +7,13 @@ from typing import Any, ClassVar
 
 from pydantic import BaseModel, ConfigDict
 
-from saywell.agent.anthropic.prompt import Block
-from saywell.agent.model.failures import Failures
-from saywell.agent.model.wire import PART_CHARS, TOKEN_LIMIT, Completion, Garbled
+from saywell.agent.anthropic.prompt import ContentBlock
+from saywell.agent.http.failures import HttpFailures
+from saywell.agent.model.completion import PART_CHARS, TOKEN_LIMIT, Completion, Garbled
 from saywell.agent.tools.spec import ToolError, parse_arguments
 from saywell.app.conversation.tools import ToolCall
 from saywell.app.ports.agent import Reasoning, Text
-from saywell.app.system.text import Pieces, storable
+from saywell.app.system.text import StreamedText, storable
 
 PAUSED = "pause_turn"
 
@@ -28,7 +28,7 @@ _KINDS = {
 }
 
 
-class _Start(BaseModel):
+class _BlockStart(BaseModel):
     model_config = ConfigDict(extra="allow")  # a block goes back as it came, whatever its type
 
     type: str
@@ -43,7 +43,7 @@ class _StopDetails(BaseModel):
     explanation: str | None = None
 
 
-class _Delta(BaseModel):
+class _EventDelta(BaseModel):
     type: str | None = None
     text: str = ""
     thinking: str = ""
@@ -54,30 +54,30 @@ class _Delta(BaseModel):
     stop_details: _StopDetails | None = None
 
 
-class _Event(BaseModel):
+class _StreamEvent(BaseModel):
     type: str | None = None
     index: int = 0
-    content_block: _Start | None = None
-    delta: _Delta = _Delta()
+    content_block: _BlockStart | None = None
+    delta: _EventDelta = _EventDelta()
     usage: Any = None
     error: Any = None
 
 
-class _Growing:
+class _PartialBlock:
     """A content block that is still arriving."""
 
-    def __init__(self, start: _Start) -> None:
+    def __init__(self, start: _BlockStart) -> None:
         self.start = start
         self.fields = start.model_dump(exclude_unset=True, exclude_none=True)
-        self.texts: defaultdict[str, Pieces] = defaultdict(Pieces)
-        self.input = Pieces()
+        self.texts: defaultdict[str, StreamedText] = defaultdict(StreamedText)
+        self.input = StreamedText()
         self.citations: list[Any] = []
 
     @property
     def arguments(self) -> str:
         return str(self.input) or json.dumps(self.start.input or {})
 
-    def whole(self) -> Block:
+    def whole(self) -> ContentBlock:
         block = self.fields | {key: str(text) for key, text in self.texts.items()}
         if self.citations:
             block["citations"] = self.citations
@@ -95,10 +95,10 @@ class AnthropicCompletion(Completion):
     }
     CALLING = "tool_use"
 
-    def __init__(self, failures: Failures) -> None:
+    def __init__(self, failures: HttpFailures) -> None:
         super().__init__(failures)
-        self._blocks: list[_Growing] = []
-        self._at: dict[int, _Growing] = {}
+        self._blocks: list[_PartialBlock] = []
+        self._at: dict[int, _PartialBlock] = {}
         self._explanation = ""
 
     def take(self, kind: str, data: str) -> list[Text | Reasoning]:
@@ -106,7 +106,7 @@ class AnthropicCompletion(Completion):
             raise self._error(data)
         if kind not in _KINDS or data.strip() in ("", "[DONE]"):
             return []
-        event = self._parse(_Event, data)
+        event = self._parse(_StreamEvent, data)
         if event.error:
             raise self._error(data)
         match event.type or kind:
@@ -128,7 +128,7 @@ class AnthropicCompletion(Completion):
             raise self._refused(self._explanation)
         self._check_end(called=bool(self.calls()))
 
-    def blocks(self) -> list[Block]:
+    def blocks(self) -> list[ContentBlock]:
         return [block.whole() for block in self._blocks]
 
     def calls(self) -> list[ToolCall]:
@@ -136,19 +136,19 @@ class AnthropicCompletion(Completion):
         uses = (block for block in self._blocks if block.start.type == "tool_use")
         return [ToolCall(storable(use.start.id), storable(use.start.name), use.arguments) for use in uses]
 
-    def _open(self, index: int, start: _Start) -> _Growing:
+    def _open(self, index: int, start: _BlockStart) -> _PartialBlock:
         self._count(PART_CHARS)
-        self._at[index] = block = _Growing(start)
+        self._at[index] = block = _PartialBlock(start)
         self._blocks.append(block)
         return block
 
-    def _grow(self, index: int, delta: _Delta, size: int) -> list[Text | Reasoning]:
+    def _grow(self, index: int, delta: _EventDelta, size: int) -> list[Text | Reasoning]:
         block = self._at.get(index)
         match delta.type:
             case "text_delta" | "thinking_delta":
                 kind = delta.type.removesuffix("_delta")
                 if block is None or block.start.type != kind:  # no words are lost to a server's miscounting
-                    block = self._open(index, _Start(type=kind))
+                    block = self._open(index, _BlockStart(type=kind))
                 return self._write(block, kind, delta.text or delta.thinking)
             case "input_json_delta":
                 if block is None:
@@ -163,7 +163,7 @@ class AnthropicCompletion(Completion):
                 block.citations.append(delta.citation)
         return []
 
-    def _write(self, block: _Growing, kind: str, piece: str) -> list[Text | Reasoning]:
+    def _write(self, block: _PartialBlock, kind: str, piece: str) -> list[Text | Reasoning]:
         if kind not in ("text", "thinking"):
             return []
         self._count(len(piece))

@@ -4,12 +4,12 @@ from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing, suppress
 from dataclasses import replace
 
-from saywell.agent.builtin.catalogue import Listed, resolve
+from saywell.agent.builtin.catalogue import CatalogueModel, resolve
 from saywell.agent.builtin.chat import BuiltinChat
 from saywell.agent.builtin.turn import BuiltinLayout, SmallLayout, TurnChat
 from saywell.agent.model.agent import ModelAgent
 from saywell.agent.model.chat import UserMessage
-from saywell.agent.model.layout import Layout
+from saywell.agent.model.layout import PromptLayout
 from saywell.agent.tools.toolbox import Toolbox
 from saywell.app.ports.agent import AgentEvent, Approve, Request
 from saywell.app.system.errors import AgentError
@@ -27,7 +27,7 @@ class BuiltinAgent:
 
     def __init__(self, model: str, progress: OnProgress, toolbox: Toolbox | None = None) -> None:
         chosen = resolve(model)
-        small = isinstance(chosen, Listed)
+        small = isinstance(chosen, CatalogueModel)
         self.label = chosen.label
         self.caveat = CAVEAT.format(label=self.label) if small else ""
         self.chat = BuiltinChat(chosen, progress)
@@ -63,5 +63,5 @@ class BuiltinAgent:
     async def close(self) -> None:
         await self.chat.close()
 
-    def _layout(self) -> Layout:
+    def _layout(self) -> PromptLayout:
         return SmallLayout() if self._small else BuiltinLayout()

@@ -21,7 +21,7 @@ _SHARD = re.compile(r"-(\d{5})-of-(\d{5})\.gguf$", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
-class Listed:
+class CatalogueModel:
     """A model of the catalogue."""
 
     name: str
@@ -51,7 +51,7 @@ class Listed:
 
 
 @dataclass(frozen=True, slots=True)
-class LocalFile:
+class LocalModel:
     """A GGUF file of the user's. Any name that is no other kind of model is taken for one."""
 
     path: Path
@@ -74,7 +74,7 @@ class LocalFile:
 
 
 @dataclass(frozen=True, slots=True)
-class OnHub:
+class HubModel:
     repo: str
     filename: str = ""
     quant: str = ""
@@ -90,7 +90,7 @@ class OnHub:
         choice = hub.repo_folder(self.repo) / self._choice_file
         remembered = choice.read_text("utf-8") if choice.is_file() else ""
         filename = remembered or self._choose(hub.list_files(self.repo))
-        path = OnHub(self.repo, filename).locate(progress)
+        path = HubModel(self.repo, filename).locate(progress)
         if not remembered:
             with suppress(OSError):  # the model may have filled the disk, and is no worse for that
                 choice.write_text(filename, "utf-8")
@@ -120,11 +120,11 @@ class OnHub:
         raise SaywellError(f"Name one of the files of {self.repo}, as owner/name/file: {', '.join(models)}.")
 
 
-Model = Listed | LocalFile | OnHub
+BuiltinModel = CatalogueModel | LocalModel | HubModel
 
 
-def catalogue() -> list[Listed]:
-    return [Listed(**entry) for entry in tomllib.loads(read_text("models.toml"))["chat"]]
+def catalogue() -> list[CatalogueModel]:
+    return [CatalogueModel(**entry) for entry in tomllib.loads(read_text("models.toml"))["chat"]]
 
 
 def cores() -> int:
@@ -134,14 +134,14 @@ def cores() -> int:
     return min(physical, len(process.cpu_affinity())) if hasattr(process, "cpu_affinity") else physical
 
 
-def best_for(cores: int, memory_gb: float) -> Listed:
+def best_for(cores: int, memory_gb: float) -> CatalogueModel:
     fitting = [
         model for model in catalogue() if cores >= model.min_cores and memory_gb >= model.min_memory_gb
     ]
     return fitting[-1]
 
 
-def resolve(name: str) -> Model:
+def resolve(name: str) -> BuiltinModel:
     """Contacts no one and never fails: a wrong name is reported when the model is located."""
     name = name.strip()
     if name.lower() in (AUTO, ""):
@@ -152,8 +152,8 @@ def resolve(name: str) -> Model:
     path = expanded(name)
     on_hub = _HUB_NAME.fullmatch(name)
     if on_hub and hub.is_repo(on_hub["repo"]) and not on_hub["repo"].endswith(".gguf") and not path.exists():
-        return OnHub(on_hub["repo"], on_hub["file"] or "", on_hub["quant"] or "")
-    return LocalFile(path)
+        return HubModel(on_hub["repo"], on_hub["file"] or "", on_hub["quant"] or "")
+    return LocalModel(path)
 
 
 def _shards(filename: str) -> list[str]:

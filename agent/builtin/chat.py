@@ -9,16 +9,16 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from saywell.agent.builtin.catalogue import Listed, Model, cores
-from saywell.agent.builtin.server import Server
+from saywell.agent.builtin.catalogue import BuiltinModel, CatalogueModel, cores
+from saywell.agent.builtin.server import LlamaServer
+from saywell.agent.http.endpoint import Endpoint
 from saywell.agent.model.chat import ChatEvent, Message
-from saywell.agent.model.endpoint import Endpoint
 from saywell.agent.openai.chat import OpenAIChat
 from saywell.agent.tools.spec import ToolSpec
-from saywell.app.system.attempt import Attempt
 from saywell.app.system.errors import AgentError
 from saywell.app.system.models.hub import DownloadProgress, OnProgress
 from saywell.app.system.network.api_key import ApiKey
+from saywell.app.system.shared_task import SharedTask
 
 LISTED_CONTEXT_TOKENS = 4096  # a small model loses the thread before this, and a CPU rereads it slowly
 OWN_CONTEXT_TOKENS = 16384  # room for tools and their results, in about 2 GB for an 8B model
@@ -52,16 +52,18 @@ class _Properties(BaseModel):
 
 
 class BuiltinChat:
-    def __init__(self, model: Model, progress: OnProgress) -> None:
-        listed = isinstance(model, Listed)
+    def __init__(self, model: BuiltinModel, progress: OnProgress) -> None:
+        listed = isinstance(model, CatalogueModel)
         self.uses_tools = not listed  # until the model's chat template has told
         self.context_tokens = LISTED_CONTEXT_TOKENS if listed else OWN_CONTEXT_TOKENS
         self.shared = False  # while it is, one user's `close` leaves it running for the others
         self._model = model
         self._sampling = SMALL_MODEL_SAMPLING if listed else {}
         self._progress = progress
-        self._starting = Attempt(self._launch, "The built-in model was closed while it started. Try again.")
-        self._live: tuple[Server, OpenAIChat] | None = None
+        self._starting = SharedTask(
+            self._launch, "The built-in model was closed while it started. Try again."
+        )
+        self._live: tuple[LlamaServer, OpenAIChat] | None = None
 
     async def start(self) -> None:
         if not (self._live and self._live[0].running):
@@ -94,7 +96,7 @@ class BuiltinChat:
 
     async def _launch(self) -> None:
         await self._stop()
-        server = await Server.start(await self._locate(), self.context_tokens, cores())
+        server = await LlamaServer.start(await self._locate(), self.context_tokens, cores())
         try:
             await self._read_properties(server)
         except BaseException:
@@ -116,7 +118,7 @@ class BuiltinChat:
         finally:
             abandoned.set()
 
-    async def _read_properties(self, server: Server) -> None:
+    async def _read_properties(self, server: LlamaServer) -> None:
         """llama.cpp gives a model no more context than it was trained for, and knows its template."""
         endpoint = Endpoint(server.address, ApiKey(server.key, "").headers())
         try:

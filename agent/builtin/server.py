@@ -20,7 +20,7 @@ KEPT_ERROR_LINES = 50  # a failure to load is a dozen lines, and the first names
 _LOG_PREFIX = re.compile(r"^[\d.]+ E +\w+: ")
 
 
-class Server:
+class LlamaServer:
     """One run of the child. It is started once, and cannot be started again."""
 
     def __init__(self, process: Process) -> None:
@@ -31,7 +31,7 @@ class Server:
         self._draining = asyncio.create_task(self._drain())
 
     @classmethod
-    async def start(cls, path: Path, context_tokens: int, threads: int) -> "Server":
+    async def start(cls, path: Path, context_tokens: int, threads: int) -> "LlamaServer":
         try:
             process = await asyncio.create_subprocess_exec(
                 *COMMAND, stdin=PIPE, stdout=PIPE, stderr=PIPE, creationflags=NO_CONSOLE

@@ -14,7 +14,7 @@ from typing import Any
 from saywell.agent.builtin.chat import BuiltinChat
 from saywell.agent.builtin.reminders import reminders
 from saywell.agent.model.chat import AssistantMessage, ChatEvent, Message, SystemMessage, UserMessage
-from saywell.agent.model.layout import Layout
+from saywell.agent.model.layout import PromptLayout
 from saywell.agent.tools.spec import ToolSpec
 from saywell.app.ports.agent import Exchange, Request, Text
 from saywell.app.speech.marks import read_marks
@@ -28,7 +28,7 @@ ASK_FOR_SPEECH = "Say it briefly."
 _QUOTING = {"dry_multiplier": 0, "max_tokens": 512, "chat_template_kwargs": {"enable_thinking": False}}
 
 
-class BuiltinLayout(Layout):
+class BuiltinLayout(PromptLayout):
     """The turn's context is a message of its own, so that it is counted, and TurnChat can move it."""
 
     def opening(self, request: Request, instructions: str) -> list[Message]:

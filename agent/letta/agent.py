@@ -5,14 +5,14 @@ from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing, suppress
 
 from saywell.agent.letta import directory
-from saywell.agent.letta.connection import Connection
-from saywell.agent.letta.conversation import Conversation
-from saywell.agent.letta.server import Server
+from saywell.agent.letta.connection import LettaConnection
+from saywell.agent.letta.conversation import LettaConversation
+from saywell.agent.letta.server import LettaServer
 from saywell.agent.letta.wire import Scope
 from saywell.app.ports.agent import AgentEvent, Approve, Bookmark, Request, deny
-from saywell.app.system.attempt import Attempt
 from saywell.app.system.errors import AgentError
 from saywell.app.system.network.sleep import SleepWatch
+from saywell.app.system.shared_task import SharedTask
 
 # Background results reach only a client that is connected, so a lost connection is not left to the next turn.
 FIRST_RECONNECT_SECONDS = 1.0  # about as long as a server takes to restart
@@ -40,14 +40,14 @@ class LettaAgent:
         self._bookmark, self._report = bookmark, report
         self._unprompted: Callable[[AgentEvent], None] = lambda event: None
         self._approve: Approve = deny
-        self._conversation: Conversation | None = None
-        self._opening = Attempt(self._open, _CLOSED)
+        self._conversation: LettaConversation | None = None
+        self._opening = SharedTask(self._open, _CLOSED)
         self._sleep = SleepWatch()
         self._keeper: asyncio.Task[None] | None = None
 
     async def list_agents(self) -> list[str]:
         """Values for `agent`. It needs no `start`, and leaves nothing open."""
-        async with aclosing(await Connection.open(Server(self._url, self._api_key))) as connection:
+        async with aclosing(await LettaConnection.open(LettaServer(self._url, self._api_key))) as connection:
             return directory.labels(await directory.agents_on(connection))
 
     async def start(self, unprompted: Callable[[AgentEvent], None], approve: Approve) -> None:
@@ -73,21 +73,21 @@ class LettaAgent:
         if conversation:
             await conversation.close()
 
-    async def _connected(self) -> Conversation:
+    async def _connected(self) -> LettaConversation:
         if self._conversation and not self._conversation.lost.is_set():
             return self._conversation
         return await self._opening.result()
 
-    async def _open(self) -> Conversation:
+    async def _open(self) -> LettaConversation:
         if self._conversation:
             await self._conversation.close()
-        connection = await Connection.open(Server(self._url, self._api_key))
+        connection = await LettaConnection.open(LettaServer(self._url, self._api_key))
         try:
             agent_id = await directory.choose(connection, self._agent)
             resumed = await self._resumable(connection, agent_id)
             token = resumed or await _create_conversation(connection, agent_id)
             scope = Scope(agent_id=agent_id, conversation_id=token)
-            conversation = Conversation(connection, scope, self._unprompted, self._approve)
+            conversation = LettaConversation(connection, scope, self._unprompted, self._approve)
             await conversation.join(new=not resumed)
         except BaseException:
             await connection.aclose()
@@ -101,13 +101,13 @@ class LettaAgent:
         self._keeper = self._keeper or asyncio.create_task(self._stay_connected(conversation))
         return conversation
 
-    async def _resumable(self, connection: Connection, agent_id: str) -> str | None:
+    async def _resumable(self, connection: LettaConnection, agent_id: str) -> str | None:
         if not self._bookmark:
             return None
         found = (await connection.ask("conversation_retrieve", conversation_id=self._bookmark)).conversation
         return found.id if found and found.agent_id == agent_id else None
 
-    async def _stay_connected(self, conversation: Conversation) -> None:
+    async def _stay_connected(self, conversation: LettaConversation) -> None:
         while True:
             await conversation.lost.wait()
             await conversation.close()  # also tells Letta to stop a turn that would not stop otherwise
@@ -119,7 +119,7 @@ class LettaAgent:
                     conversation = await self._connected()
 
 
-async def _create_conversation(connection: Connection, agent_id: str) -> str:
+async def _create_conversation(connection: LettaConnection, agent_id: str) -> str:
     answer = await connection.ask("conversation_create", body={"agent_id": agent_id})
     if not answer.conversation:
         raise connection.server.refused("begin a conversation", answer.error)

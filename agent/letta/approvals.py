@@ -6,20 +6,20 @@ from contextlib import suppress
 from typing import Any
 
 from saywell.agent.instructions import DENIED
-from saywell.agent.letta.connection import Connection
-from saywell.agent.letta.turn import Turn
+from saywell.agent.letta.connection import LettaConnection
+from saywell.agent.letta.turn import LettaTurn
 from saywell.agent.letta.wire import ControlRequest, Permission
 from saywell.app.conversation.tools import ToolCall, Verdict
 from saywell.app.ports.agent import Approve
 from saywell.app.system.errors import AgentError
 
 
-class Approvals:
-    def __init__(self, connection: Connection) -> None:
+class PermissionRequests:
+    def __init__(self, connection: LettaConnection) -> None:
         self._connection = connection
-        self._standing: dict[str, tuple[Turn, asyncio.Task[None]]] = {}
+        self._standing: dict[str, tuple[LettaTurn, asyncio.Task[None]]] = {}
 
-    def ask(self, frame: ControlRequest, turn: Turn) -> None:
+    def ask(self, frame: ControlRequest, turn: LettaTurn) -> None:
         if frame.request_id not in self._standing:  # Letta repeats it whenever a client catches up
             asking = self._answer(frame, turn.asks(frame.request), turn.approve)
             self._standing[frame.request_id] = turn, asyncio.create_task(asking)
@@ -29,7 +29,7 @@ class Approvals:
         for request_id in [found for found in self._standing if found not in request_ids]:
             self._standing.pop(request_id)[1].cancel()
 
-    def withdraw(self, turn: Turn) -> None:
+    def withdraw(self, turn: LettaTurn) -> None:
         self.keep_only({found for found, (asker, _) in self._standing.items() if asker is not turn})
 
     async def _answer(self, frame: ControlRequest, call: ToolCall, approve: Approve) -> None:

@@ -9,8 +9,8 @@ from typing import Any, Self
 
 import aiohttp
 
-from saywell.agent.letta.server import Server
-from saywell.agent.letta.wire import Answer, Frame, read_frame
+from saywell.agent.letta.server import LettaServer
+from saywell.agent.letta.wire import CommandResult, Frame, read_frame
 from saywell.app.system.errors import AgentError
 from saywell.app.system.network.urls import is_loopback
 
@@ -21,9 +21,9 @@ CLOSE_SECONDS = 0.5  # a live server returns a goodbye at once
 MAX_FRAME_BYTES = 32_000_000  # a list of agents carries their whole memory
 
 
-class Connection:
+class LettaConnection:
     def __init__(
-        self, server: Server, http: aiohttp.ClientSession, socket: aiohttp.ClientWebSocketResponse
+        self, server: LettaServer, http: aiohttp.ClientSession, socket: aiohttp.ClientWebSocketResponse
     ) -> None:
         self.server = server
         self.on_frame: Callable[[Frame], None] = lambda frame: None
@@ -31,11 +31,11 @@ class Connection:
         self.lost: str | None = None  # why, for a person
         self._http, self._socket = http, socket
         self._numbers = itertools.count(1)
-        self._waiting: dict[str, asyncio.Future[Answer | None]] = {}
+        self._waiting: dict[str, asyncio.Future[CommandResult | None]] = {}
         self._reader = asyncio.create_task(self._read())
 
     @classmethod
-    async def open(cls, server: Server) -> Self:
+    async def open(cls, server: LettaServer) -> Self:
         http = aiohttp.ClientSession(
             trust_env=not is_loopback(server.url.host), middlewares=[_refuse_redirects]
         )
@@ -55,10 +55,10 @@ class Connection:
             raise
         return cls(server, http, socket)
 
-    async def ask(self, command: str, **fields: Any) -> Answer:
+    async def ask(self, command: str, **fields: Any) -> CommandResult:
         """Send a command once. With no answer its outcome is unknown, so the connection is given up."""
         request_id = f"saywell-{next(self._numbers)}"
-        waiting = self._waiting[request_id] = asyncio.Future[Answer | None]()
+        waiting = self._waiting[request_id] = asyncio.Future[CommandResult | None]()
         try:
             async with asyncio.timeout(ANSWER_SECONDS):
                 if not self.lost:
@@ -111,7 +111,7 @@ class Connection:
         try:
             fields = json.loads(data)  # pydantic's parser would refuse half of a surrogate pair
             waiting = self._waiting.get(fields.get("request_id"))
-            parsed = Answer.model_validate(fields) if waiting else read_frame(fields)
+            parsed = CommandResult.model_validate(fields) if waiting else read_frame(fields)
         except (ValueError, RecursionError, AttributeError, TypeError):
             # It may have been a piece of the reply, which must not pass for whole without it.
             self.give_up(
@@ -119,7 +119,7 @@ class Connection:
                 "Try again, and check that the address is that of `letta server --listen`."
             )
             return
-        if isinstance(parsed, Answer):
+        if isinstance(parsed, CommandResult):
             if waiting and not waiting.done():
                 waiting.set_result(parsed)
         elif parsed:

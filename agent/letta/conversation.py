@@ -5,11 +5,11 @@ from collections.abc import AsyncGenerator, Callable, Coroutine
 from contextlib import suppress
 from time import monotonic
 
-from saywell.agent.letta.approvals import Approvals
-from saywell.agent.letta.connection import Connection
-from saywell.agent.letta.message import Message
-from saywell.agent.letta.router import Router
-from saywell.agent.letta.wire import Answer, Frame, Scope
+from saywell.agent.letta.approvals import PermissionRequests
+from saywell.agent.letta.connection import LettaConnection
+from saywell.agent.letta.message import SentMessage
+from saywell.agent.letta.router import FrameRouter
+from saywell.agent.letta.wire import CommandResult, Frame, Scope
 from saywell.app.ports.agent import Aborted, AgentEvent, Approve, Finished, Request
 from saywell.app.system.errors import AgentError
 
@@ -22,13 +22,19 @@ PROBE_SECONDS = 3.0  # a live server answers a look-up well within this
 _UNSTOPPED = "Letta did not confirm a Stop, so the connection was dropped. Try again."
 
 
-class Conversation:
+class LettaConversation:
     def __init__(
-        self, connection: Connection, scope: Scope, unprompted: Callable[[AgentEvent], None], approve: Approve
+        self,
+        connection: LettaConnection,
+        scope: Scope,
+        unprompted: Callable[[AgentEvent], None],
+        approve: Approve,
     ) -> None:
         self.lost = asyncio.Event()
         self._connection, self._scope = connection, scope
-        self._router = Router(connection.server, Approvals(connection), unprompted, approve, self._stop_soon)
+        self._router = FrameRouter(
+            connection.server, PermissionRequests(connection), unprompted, approve, self._stop_soon
+        )
         self._heard = monotonic()
         self._errands: set[asyncio.Task[None]] = set()
         connection.on_frame, connection.on_lost = self._receive, self._lose
@@ -43,7 +49,7 @@ class Conversation:
     async def reply(self, request: Request, approve: Approve) -> AsyncGenerator[AgentEvent, None]:
         if self._errands:  # or this message could join a turn that is being stopped
             await asyncio.wait(self._errands)
-        message = Message(approve)
+        message = SentMessage(approve)
         self._router.expect(message)
         self._heard = monotonic()
         self._spawn(self._send(message, request))  # apart, since a Stop too needs Letta's acknowledgement
@@ -82,7 +88,7 @@ class Conversation:
         self.lost.set()
         self._router.lose(reason)
 
-    async def _command(self, command: str, **fields: object) -> Answer:
+    async def _command(self, command: str, **fields: object) -> CommandResult:
         return await self._connection.ask(command, runtime=self._scope.model_dump(), **fields)
 
     async def _start_runtime(self, **fields: str) -> None:
@@ -97,7 +103,7 @@ class Conversation:
         if not answer.success:
             raise self._connection.server.refused("open the conversation", answer.error)
 
-    async def _send(self, message: Message, request: Request) -> None:
+    async def _send(self, message: SentMessage, request: Request) -> None:
         try:
             answer = await self._command("input", payload=message.payload(request))
             if not answer.accepted:
@@ -108,7 +114,7 @@ class Conversation:
             message.accept()
             message.begun |= answer.disposition == "started"
 
-    async def _next(self, message: Message) -> AgentEvent:
+    async def _next(self, message: SentMessage) -> AgentEvent:
         while message.events.empty():
             status = self._router.loop and self._router.loop.status
             if status == "WAITING_ON_APPROVAL":
@@ -127,10 +133,10 @@ class Conversation:
         task.add_done_callback(self._errands.discard)
         return task
 
-    def _stop_soon(self, message: Message) -> asyncio.Task[None]:
+    def _stop_soon(self, message: SentMessage) -> asyncio.Task[None]:
         return self._spawn(self._stop(message))
 
-    async def _stop(self, message: Message) -> None:
+    async def _stop(self, message: SentMessage) -> None:
         """End Letta's work on this message, if it has any left, and on no other."""
         try:
             async with asyncio.timeout(STOP_SECONDS):
@@ -143,7 +149,7 @@ class Conversation:
         except (TimeoutError, AgentError):
             self._connection.give_up(_UNSTOPPED)
 
-    async def _abort(self, message: Message) -> bool:
+    async def _abort(self, message: SentMessage) -> bool:
         run = self._router.active_run()  # none until the model's first token
         if run and message.id not in self._router.senders(run):
             return False

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from saywell.agent.letta.connection import Connection
-from saywell.agent.letta.wire import Named
+from saywell.agent.letta.connection import LettaConnection
+from saywell.agent.letta.wire import Entity
 from saywell.app.system.errors import AgentError
 from saywell.app.system.text import storable
 
@@ -12,8 +12,8 @@ PAGE_SIZE = 50  # each agent comes with its whole memory
 MAX_AGENTS = 2_000  # more are a fleet, whose members go by their ids
 
 
-async def agents_on(connection: Connection) -> list[Named]:
-    found: dict[str, Named] = {}
+async def agents_on(connection: LettaConnection) -> list[Entity]:
+    found: dict[str, Entity] = {}
     while len(found) < MAX_AGENTS:
         query = {"limit": PAGE_SIZE, **({"after": next(reversed(found))} if found else {})}
         page = await connection.ask("agent_list", query=query)
@@ -26,14 +26,14 @@ async def agents_on(connection: Connection) -> list[Named]:
     return list(found.values())
 
 
-def labels(agents: Sequence[Named]) -> list[str]:
+def labels(agents: Sequence[Entity]) -> list[str]:
     """What picks each agent: its name, or its id where the name is shared."""
     counts = Counter(map(_folded_name, agents))
     unique = (agent.name if agent.name and counts[_folded_name(agent)] == 1 else agent.id for agent in agents)
     return sorted(map(storable, unique), key=str.casefold)
 
 
-async def choose(connection: Connection, wanted: str | None) -> str:
+async def choose(connection: LettaConnection, wanted: str | None) -> str:
     """The id of the agent with this name or id, or with None, of the only one."""
     if (
         wanted
@@ -55,5 +55,5 @@ async def choose(connection: Connection, wanted: str | None) -> str:
     raise AgentError(f"The {server.shown} {problem}. Name one of these in Saywell's settings: {choices}.")
 
 
-def _folded_name(agent: Named) -> str:
+def _folded_name(agent: Entity) -> str:
     return (agent.name or "").strip().casefold()

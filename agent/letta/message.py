@@ -5,7 +5,7 @@ import secrets
 from typing import Any
 
 from saywell.agent.instructions import aside
-from saywell.agent.letta.turn import Turn
+from saywell.agent.letta.turn import LettaTurn
 from saywell.app.conversation.tools import ToolCall, Verdict
 from saywell.app.ports.agent import Aborted, Accepted, AgentEvent, Approve, Finished, Request
 
@@ -16,7 +16,7 @@ def is_ours(client_message_id: str) -> bool:
     return client_message_id.startswith(_PREFIX)
 
 
-class Message:
+class SentMessage:
     def __init__(self, approve: Approve, left_over_id: str | None = None) -> None:
         self.id = left_over_id or _PREFIX + secrets.token_hex(12)
         self.awaited = not left_over_id  # whether anyone still wants its answer
@@ -24,7 +24,7 @@ class Message:
         self.begun = False  # a turn has taken it up
         self.ended = False  # Letta has no more work on it
         self.events: asyncio.Queue[AgentEvent] = asyncio.Queue()
-        self.turn = Turn(self._deliver, self._ask)
+        self.turn = LettaTurn(self._deliver, self._ask)
         self._approve = approve
         self._accepted = False
 

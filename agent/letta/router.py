@@ -9,10 +9,10 @@ from collections import deque
 from collections.abc import Callable
 
 from saywell.agent.letta import wire
-from saywell.agent.letta.approvals import Approvals
-from saywell.agent.letta.message import Message, is_ours
-from saywell.agent.letta.server import Server
-from saywell.agent.letta.turn import Turn
+from saywell.agent.letta.approvals import PermissionRequests
+from saywell.agent.letta.message import SentMessage, is_ours
+from saywell.agent.letta.server import LettaServer
+from saywell.agent.letta.turn import LettaTurn
 from saywell.app.ports.agent import Aborted, AgentEvent, Approve, Finished
 
 REMEMBERED_ENDS = 64  # of runs and messages; a straggler belongs to the very latest
@@ -24,23 +24,23 @@ _DROPPED = "Your message was taken out of Letta's queue before its turn. Retry t
 _TAKEN_OVER = "Letta went on with this in its answer to your message."
 
 
-class Router:
+class FrameRouter:
     """`left_over` gets each message that an earlier connection sent and Letta is still working on."""
 
     def __init__(
         self,
-        server: Server,
-        approvals: Approvals,
+        server: LettaServer,
+        approvals: PermissionRequests,
         unprompted: Callable[[AgentEvent], None],
         approve: Approve,
-        left_over: Callable[[Message], object],
+        left_over: Callable[[SentMessage], object],
     ) -> None:
-        self.loop: wire.Loop | None = None
+        self.loop: wire.LoopStatus | None = None
         self.permission_mode: str | None = None
         self._server, self._approvals, self._left_over = server, approvals, left_over
         self._unprompted, self._approve = unprompted, approve
-        self._messages: dict[str, Message] = {}  # ours, until they have ended
-        self._background: Turn | None = None
+        self._messages: dict[str, SentMessage] = {}  # ours, until they have ended
+        self._background: LettaTurn | None = None
         self._run: str | None = None  # the latest of the turn that is under way
         self._joined_late: list[str] = []  # the second half of a message could say the opposite of the whole
         self._over: deque[str] = deque(maxlen=REMEMBERED_ENDS)
@@ -52,15 +52,15 @@ class Router:
     def senders(self, run: str | None) -> list[str]:
         return self.loop.client_message_ids_by_run_id.get(run, []) if self.loop and run else []
 
-    def expect(self, message: Message) -> None:
+    def expect(self, message: SentMessage) -> None:
         self._messages[message.id] = message
 
-    def let_go(self, message: Message, outcome: Finished | Aborted) -> None:
+    def let_go(self, message: SentMessage, outcome: Finished | Aborted) -> None:
         """Whatever Letta still sends for this message is discarded."""
         self._approvals.withdraw(message.turn)
         message.settle(outcome)
 
-    def end(self, message: Message, outcome: Finished | Aborted) -> None:
+    def end(self, message: SentMessage, outcome: Finished | Aborted) -> None:
         self.let_go(message, outcome)
         message.ended = True
         if self._messages.pop(message.id, None):
@@ -105,7 +105,7 @@ class Router:
             elif turn := self._turn():
                 self._approvals.ask(frame, turn)
 
-    def _follow_loop(self, loop: wire.Loop) -> None:
+    def _follow_loop(self, loop: wire.LoopStatus) -> None:
         if self.loop is None:
             self._joined_late = loop.active_run_ids
             self._run = next(iter(loop.active_run_ids), None)  # whose approvals were replayed before this
@@ -133,7 +133,7 @@ class Router:
 
     def _notice(self, message_id: str) -> None:
         if is_ours(message_id) and message_id not in self._messages and message_id not in self._over:
-            self.expect(Message(self._approve, message_id))
+            self.expect(SentMessage(self._approve, message_id))
             self._left_over(self._messages[message_id])
 
     def _enter(self, run: str) -> None:
@@ -143,14 +143,14 @@ class Router:
             # Between two runs, Letta lets a queued message join the turn that is under way.
             self._end_background(Aborted(_TAKEN_OVER))
 
-    def _turn(self) -> Turn | None:
+    def _turn(self) -> LettaTurn | None:
         """Of the run under way; None when that is for a message which nobody awaits any more."""
         if ours := list(filter(is_ours, self.senders(self._run))):
             return next((m.turn for m in self._messages.values() if m.awaited and m.id in ours), None)
-        self._background = self._background or Turn(self._unprompted, self._approve)
+        self._background = self._background or LettaTurn(self._unprompted, self._approve)
         return self._background
 
-    def _take(self, delta: wire.Delta) -> None:
+    def _take(self, delta: wire.MessageDelta) -> None:
         for failed in filter(None, map(self._messages.get, delta.client_message_ids)):
             failed.begun = True  # an error from before the first run names its messages itself
         run = delta.run_id or self._run
@@ -179,7 +179,7 @@ class Router:
         if run:
             self._over.append(run)
 
-    def _outcome(self, turn: Turn, frame: wire.TurnFinished) -> Finished | Aborted:
+    def _outcome(self, turn: LettaTurn, frame: wire.TurnFinished) -> Finished | Aborted:
         if turn.spoiled:
             return Aborted(turn.spoiled)
         if frame.stop_reason in _GOOD_ENDS and not frame.error:

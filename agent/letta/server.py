@@ -17,7 +17,7 @@ _STOP_REASONS = {
 }
 
 
-class Server:
+class LettaServer:
     def __init__(self, url: str, key: str | None) -> None:
         self.url = _websocket_url(url)
         self._key = ApiKey(key, "the Letta agent's settings")

@@ -5,23 +5,23 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from saywell.agent.diffs import hunk_head, unified
-from saywell.agent.letta.wire import CallPiece, Delta, Diff, Permission, Return, text_of
+from saywell.agent.letta.wire import CallPiece, FileDiff, MessageDelta, Permission, ToolReturn, text_of
 from saywell.agent.model.chat import MAX_REPLY_CHARS
 from saywell.app.conversation.tools import ToolCall, ToolResult
 from saywell.app.ports.agent import AgentEvent, Approve, Reasoning, Retracted, Text
-from saywell.app.system.text import Mender, storable, tool_output
+from saywell.app.system.text import SurrogateJoiner, storable, tool_output
 
 _PROGRESS = "synthetic-tool-return-stream-"  # a running command's output so far, dressed as its result
 _DIFF_SIGNS = {"add": "+", "remove": "-"}
 
 
 @dataclass(slots=True)
-class _Call:
+class _CallPieces:
     name: str = ""
     arguments: list[str] = field(default_factory=list)
 
 
-class Turn:
+class LettaTurn:
     def __init__(self, deliver: Callable[[AgentEvent], None], approve: Approve) -> None:
         self.approve = approve
         self.shown = False  # whether any event has come of it
@@ -31,13 +31,13 @@ class Turn:
         self._deliver = deliver
         self._drafting = False  # whether the request to the model that is under way has given text
         self._called = False
-        self._drafted = Delta(message_type="")  # the latest with text
+        self._drafted = MessageDelta(message_type="")  # the latest with text
         self._size = 0
-        self._calls: dict[str, _Call] = {}  # still being written
+        self._calls: dict[str, _CallPieces] = {}  # still being written
         self._open: dict[str, ToolCall] = {}  # announced, with no result yet
-        self._menders = {Text: Mender(), Reasoning: Mender()}
+        self._menders = {Text: SurrogateJoiner(), Reasoning: SurrogateJoiner()}
 
-    def take(self, delta: Delta) -> None:
+    def take(self, delta: MessageDelta) -> None:
         if self.spoiled:
             return
         match delta.event_type or delta.message_type:
@@ -85,7 +85,7 @@ class Turn:
         text = self._menders[kind].mend(piece)
         return text if text and self._fits(text) else ""
 
-    def _write_message(self, delta: Delta) -> None:
+    def _write_message(self, delta: MessageDelta) -> None:
         """Within one message the `otid` changes after a thought, so it is another only if both ids differ."""
         if text := self._mended(Text, text_of(delta.content)):
             before, self._drafted = self._drafted, delta
@@ -107,7 +107,7 @@ class Turn:
     def _add(self, piece: CallPiece) -> None:
         call_id = piece.tool_call_id or next(reversed(self._calls), None)
         if call_id and self._fits(piece.arguments or ""):
-            call = self._calls.setdefault(call_id, _Call())
+            call = self._calls.setdefault(call_id, _CallPieces())
             call.name = piece.name or call.name
             call.arguments.append(piece.arguments or "")
 
@@ -124,13 +124,13 @@ class Turn:
             self.emit(call)
         return call
 
-    def _close(self, returned: Return) -> None:
+    def _close(self, returned: ToolReturn) -> None:
         if call := self._open.pop(returned.tool_call_id or "", None):
             output = text_of(returned.tool_return)
             self.emit(ToolResult(call.id, returned.status == "success", tool_output(output)))
 
 
-def _unified(diff: Diff) -> str:
+def _unified(diff: FileDiff) -> str:
     lines = []
     for hunk in diff.hunks:
         lines.append(hunk_head(hunk.old_start, hunk.old_lines, hunk.new_start, hunk.new_lines))

@@ -10,13 +10,13 @@ class Scope(BaseModel, frozen=True):
     conversation_id: str
 
 
-class Named(BaseModel):
+class Entity(BaseModel):
     id: str
     name: str | None = None
     agent_id: str | None = None
 
 
-class Answer(BaseModel):
+class CommandResult(BaseModel):
     """To any command."""
 
     success: bool = False
@@ -24,11 +24,11 @@ class Answer(BaseModel):
     aborted: bool = False
     disposition: str | None = None
     error: str | None = None
-    agents: list[Named] = []
-    conversation: Named | None = None
+    agents: list[Entity] = []
+    conversation: Entity | None = None
 
 
-class Part(BaseModel):
+class TextPart(BaseModel):
     text: str = ""
 
 
@@ -38,22 +38,22 @@ class CallPiece(BaseModel):
     arguments: str | None = None
 
 
-class Return(BaseModel):
+class ToolReturn(BaseModel):
     tool_call_id: str | None = None
     status: str | None = None
-    tool_return: str | list[Part] | None = None
+    tool_return: str | list[TextPart] | None = None
 
 
-class Delta(Return):
+class MessageDelta(ToolReturn):
     message_type: str
     id: str | None = None
     otid: str | None = None
     run_id: str | None = None
-    content: str | list[Part] | None = None
+    content: str | list[TextPart] | None = None
     reasoning: str | None = None
     tool_call: CallPiece | None = None
     tool_calls: list[CallPiece] | CallPiece | None = None
-    tool_returns: list[Return] | None = None
+    tool_returns: list[ToolReturn] | None = None
     event_type: str | None = None
     message: str | None = None
     client_message_ids: list[str] = []
@@ -72,7 +72,7 @@ class Hunk(BaseModel):
     lines: list[DiffLine]
 
 
-class Diff(BaseModel):
+class FileDiff(BaseModel):
     file_name: str = Field(alias="fileName")
     hunks: list[Hunk] = []
 
@@ -82,31 +82,31 @@ class Permission(BaseModel):
     tool_call_id: str
     tool_name: str
     input: dict[str, Any]
-    permission_suggestions: list[Named] = []
-    diffs: list[Diff] = []
+    permission_suggestions: list[Entity] = []
+    diffs: list[FileDiff] = []
 
 
-class Loop(BaseModel):
+class LoopStatus(BaseModel):
     status: str
     active_run_ids: list[str] = []
     client_message_ids_by_run_id: dict[str, list[str]] = {}
 
 
-class Pending(BaseModel):
+class PendingRequest(BaseModel):
     request_id: str
 
 
-class Device(BaseModel):
+class DeviceStatus(BaseModel):
     current_permission_mode: str
-    pending_control_requests: list[Pending] = []
+    pending_control_requests: list[PendingRequest] = []
 
 
-class Queued(BaseModel):
+class QueueItem(BaseModel):
     id: str
     client_message_id: str = ""
 
 
-class Removal(BaseModel):
+class QueueRemoval(BaseModel):
     client_message_id: str
     disposition: str
 
@@ -117,7 +117,7 @@ class _Scoped(BaseModel):
 
 class StreamDelta(_Scoped):
     type: Literal["stream_delta"]
-    delta: Delta
+    delta: MessageDelta
     subagent_id: str | None = None
 
 
@@ -136,18 +136,18 @@ class TurnFinished(_Scoped):
 
 class LoopUpdate(_Scoped):
     type: Literal["update_loop_status"]
-    loop_status: Loop
+    loop_status: LoopStatus
 
 
 class DeviceUpdate(_Scoped):
     type: Literal["update_device_status"]
-    device_status: Device
+    device_status: DeviceStatus
 
 
 class QueueUpdate(_Scoped):
     type: Literal["update_queue"]
-    queue: list[Queued]
-    removed: list[Removal] = []
+    queue: list[QueueItem]
+    removed: list[QueueRemoval] = []
 
 
 Frame = StreamDelta | ControlRequest | TurnFinished | LoopUpdate | DeviceUpdate | QueueUpdate
@@ -167,5 +167,5 @@ def read_frame(fields: dict[str, Any]) -> Frame | None:
         return None
 
 
-def text_of(content: str | list[Part] | None) -> str:
+def text_of(content: str | list[TextPart] | None) -> str:
     return content if isinstance(content, str) else "".join(part.text for part in content or ())

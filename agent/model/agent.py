@@ -4,7 +4,6 @@ from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from dataclasses import replace
 
-from saywell.agent.model.calls import Calls
 from saywell.agent.model.chat import (
     MAX_REPLY_CHARS,
     AssistantMessage,
@@ -13,8 +12,9 @@ from saywell.agent.model.chat import (
     ContextOverflow,
     ReplyTooLong,
 )
-from saywell.agent.model.fitting import Draft, Prompt, prompt_budget
-from saywell.agent.model.layout import Layout
+from saywell.agent.model.fitting import FullPrompt, Prompt, prompt_budget
+from saywell.agent.model.layout import PromptLayout
+from saywell.agent.tools.runner import ToolRunner
 from saywell.agent.tools.toolbox import Toolbox
 from saywell.app.ports.agent import Accepted, AgentEvent, Approve, Finished, Request
 from saywell.app.system.errors import AgentError
@@ -27,12 +27,16 @@ class ModelAgent:
     """Keeps no conversation of its own, so replies may run side by side. It closes `chat`, not `toolbox`."""
 
     def __init__(
-        self, chat: Chat, toolbox: Toolbox | None = None, instructions: str = "", layout: Layout | None = None
+        self,
+        chat: Chat,
+        toolbox: Toolbox | None = None,
+        instructions: str = "",
+        layout: PromptLayout | None = None,
     ) -> None:
         self._chat = chat
         self._toolbox = toolbox
         self._instructions = instructions
-        self._layout = layout or Layout()
+        self._layout = layout or PromptLayout()
         self._proven_budget: int | None = None  # what worked after a refusal that named no size
 
     async def start(self, unprompted: Callable[[AgentEvent], None], approve: Approve) -> None:
@@ -43,8 +47,12 @@ class ModelAgent:
 
     async def reply(self, request: Request, approve: Approve) -> AsyncGenerator[AgentEvent, None]:
         await self._chat.start()
-        calls = Calls(request, approve, self._toolbox, await self._toolbox.specs() if self._toolbox else ())
-        draft = Draft(request, self._layout, self._layout.opening(request, self._instructions), calls.specs)
+        calls = ToolRunner(
+            request, approve, self._toolbox, await self._toolbox.specs() if self._toolbox else ()
+        )
+        draft = FullPrompt(
+            request, self._layout, self._layout.opening(request, self._instructions), calls.specs
+        )
         accepted, written, called = False, 0, 0
         while True:
             message = None
@@ -77,7 +85,7 @@ class ModelAgent:
                 draft.steps.append(result)
                 yield result
 
-    async def _complete(self, draft: Draft) -> AsyncGenerator[ChatEvent, None]:
+    async def _complete(self, draft: FullPrompt) -> AsyncGenerator[ChatEvent, None]:
         """One completion, sent again smaller for as long as its size is refused."""
         budget = prompt_budget(self._chat.context_tokens)
         budget = min(budget, self._proven_budget or budget)

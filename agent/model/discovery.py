@@ -4,8 +4,8 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 
-from saywell.agent.model.endpoint import Endpoint, NotAStream
-from saywell.agent.model.listing import Entry, entries, look_up_entries
+from saywell.agent.http.endpoint import BadResponse, Endpoint
+from saywell.agent.model.listing import ModelEntry, entries, look_up_entries
 
 OLLAMA_DEFAULT_TOKENS = 4096  # the least that Ollama gives a model, whatever the model could hold
 OLLAMA_LOAD_SECONDS = 300.0  # its own limit for loading a model
@@ -22,7 +22,7 @@ _CONTEXT_FIELDS = (
 
 
 @dataclass(frozen=True, slots=True)
-class Discovery:
+class ModelLimits:
     context_tokens: int | None = None
     settled: bool = True  # false while loading the model may yet decide its context
     output_tokens: int | None = None
@@ -30,17 +30,17 @@ class Discovery:
     assumed: bool = False  # the context is only the least that it could be
 
 
-async def discover(endpoint: Endpoint, model: str, *, load: bool = False) -> Discovery:
+async def discover(endpoint: Endpoint, model: str, *, load: bool = False) -> ModelLimits:
     """With `load`, a server that can tell the size only of a loaded model is asked to load it."""
     listed = await look_up_entries(endpoint)
     # A server of one model answers to any name.
     entry = _named(listed, model) or (listed[0] if len(listed) == 1 else {})
     if tokens := _size(entry) or _size(entry.get("meta")):
-        return Discovery(tokens, output_tokens=_size(entry, ("max_tokens",)))
+        return ModelLimits(tokens, output_tokens=_size(entry, ("max_tokens",)))
     root = endpoint.path.removesuffix("/v1")
     match entry.get("owned_by"):
         case "openai" | "system" | "openai-internal":
-            return Discovery()
+            return ModelLimits()
         case "llamacpp":
             return await _llama_cpp(endpoint, root, model)
         case "organization_owner":
@@ -49,24 +49,24 @@ async def discover(endpoint: Endpoint, model: str, *, load: bool = False) -> Dis
             return await _ollama(endpoint, root, model, load=load)
 
 
-async def _llama_cpp(endpoint: Endpoint, root: str, model: str) -> Discovery:
+async def _llama_cpp(endpoint: Endpoint, root: str, model: str) -> ModelLimits:
     match await endpoint.look_up(f"{root}/props", model=model):
         case {"default_generation_settings": settings}:
-            return Discovery(_size(settings))
+            return ModelLimits(_size(settings))
         case _:
-            return Discovery(settled=False)
+            return ModelLimits(settled=False)
 
 
-async def _lm_studio(endpoint: Endpoint, root: str, model: str) -> Discovery:
+async def _lm_studio(endpoint: Endpoint, root: str, model: str) -> ModelLimits:
     if known := entries(await endpoint.look_up(f"{root}/api/v1/models"), "models"):
         loaded = [instance for entry in known for instance in entries(entry, "loaded_instances")]
         tokens = _size((_named(loaded, model) or {}).get("config"))
     else:
         tokens = _size(_named(entries(await endpoint.look_up(f"{root}/api/v0/models")), model))
-    return Discovery(tokens, settled=tokens is not None)
+    return ModelLimits(tokens, settled=tokens is not None)
 
 
-async def _ollama(endpoint: Endpoint, root: str, model: str, *, load: bool) -> Discovery:
+async def _ollama(endpoint: Endpoint, root: str, model: str, *, load: bool) -> ModelLimits:
     """Ollama cuts a long prompt without a word, so until it tells the size the least is assumed.
 
     It is never settled: another program may have loaded the model with a context that we will not get.
@@ -76,15 +76,15 @@ async def _ollama(endpoint: Endpoint, root: str, model: str, *, load: bool) -> D
             if not load:
                 told = _size(_named(entries(running), model))
                 tokens = told or OLLAMA_DEFAULT_TOKENS
-                return Discovery(tokens, settled=False, is_ollama=True, assumed=not told)
-            with suppress(NotAStream):
+                return ModelLimits(tokens, settled=False, is_ollama=True, assumed=not told)
+            with suppress(BadResponse):
                 await endpoint.fetch(f"{root}/api/generate", OLLAMA_LOAD_SECONDS, body={"model": model})
             return await _ollama(endpoint, root, model, load=False)
         case _:
-            return Discovery()
+            return ModelLimits()
 
 
-def _named(listed: list[Entry], model: str) -> Entry | None:
+def _named(listed: list[ModelEntry], model: str) -> ModelEntry | None:
     """Ollama ignores case and adds a tag, and Anthropic lists an alias under its dated name."""
     name = re.compile(rf"{re.escape(model)}(:latest|-\d{{8}})?", re.IGNORECASE)
     matches = [entry for entry in listed if name.fullmatch(str(entry.get("id", entry.get("name"))))]

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from itertools import accumulate
 
 from saywell.agent.model.chat import Message, UserMessage
-from saywell.agent.model.layout import Layout
+from saywell.agent.model.layout import PromptLayout
 from saywell.agent.model.tokens import clip, message_tokens, spec_tokens, text_tokens
 from saywell.agent.tools.spec import ToolSpec
 from saywell.app.conversation.tools import ToolResult
@@ -43,11 +43,11 @@ def prompt_budget(context_tokens: int | None) -> int:
 
 
 @dataclass(frozen=True, slots=True)
-class Draft:
+class FullPrompt:
     """All that a turn would send to a model with an endless context."""
 
     request: Request
-    layout: Layout
+    layout: PromptLayout
     opening: Sequence[Message]
     tools: Sequence[ToolSpec]
     steps: list[Message] = field(default_factory=list)  # this turn's calls and results so far

@@ -11,7 +11,7 @@ from saywell.app.ports.agent import Text
 from saywell.app.speech.marks import Marks
 
 
-class RanOn(Exception):
+class AnswerTooLong(Exception):
     """The model wrote more than the task can take, and was not waited for."""
 
     def __init__(self, written: str) -> None:
@@ -33,5 +33,5 @@ async def ask_about(chat: Chat, instructions: str, data: Mapping[str, str], task
             if isinstance(event, Text):
                 marks = marks.feed(event.text)
             if len(marks.written) > longest:
-                raise RanOn(marks.response)
+                raise AnswerTooLong(marks.response)
     return marks.end().response

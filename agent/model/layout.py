@@ -7,7 +7,7 @@ from saywell.app.ports.agent import Exchange, Request
 NO_RESPONSE = "(No response.)"  # servers refuse an empty message, and templates two user messages in a row
 
 
-class Layout:
+class PromptLayout:
     """A prompt is the opening, each exchange that fits, and then the user's exact words."""
 
     def opening(self, request: Request, instructions: str) -> list[Message]:

@@ -3,19 +3,19 @@
 from typing import Any
 from urllib.parse import parse_qsl
 
-from saywell.agent.model.endpoint import LOOKUP_SECONDS, Endpoint, NotAStream, Unreachable
+from saywell.agent.http.endpoint import LOOKUP_SECONDS, BadResponse, Endpoint, Unreachable
 from saywell.app.system.errors import AgentError
 from saywell.app.system.text import storable
 
 LIST_SECONDS = 15.0  # for each page of a list that the user is waiting for
 MAX_PAGES = 50  # a thousand models at Anthropic's twenty a page
 
-Entry = dict[str, Any]
+ModelEntry = dict[str, Any]
 
 
-async def list_entries(endpoint: Endpoint, seconds: float | None = None) -> list[Entry]:
+async def list_entries(endpoint: Endpoint, seconds: float | None = None) -> list[ModelEntry]:
     """Raises NotAStream for a bad status, and AgentError for all else."""
-    found: list[Entry] = []
+    found: list[ModelEntry] = []
     query: dict[str, str] | None = {}
     for _ in range(MAX_PAGES):
         page = await endpoint.fetch(f"{endpoint.path}/models", seconds or LIST_SECONDS, query)
@@ -33,22 +33,22 @@ async def list_entries(endpoint: Endpoint, seconds: float | None = None) -> list
     )
 
 
-async def look_up_entries(endpoint: Endpoint) -> list[Entry]:
+async def look_up_entries(endpoint: Endpoint) -> list[ModelEntry]:
     """For a list that we can do without. Raises only Unreachable."""
     try:
         return await list_entries(endpoint, LOOKUP_SECONDS)
     except Unreachable:
         raise
-    except (AgentError, NotAStream):
+    except (AgentError, BadResponse):
         return []
 
 
-def entries(listing: object, key: str = "data") -> list[Entry]:
+def entries(listing: object, key: str = "data") -> list[ModelEntry]:
     found = listing.get(key) if isinstance(listing, dict) else listing
     return [entry for entry in found if isinstance(entry, dict)] if isinstance(found, list) else []
 
 
-def names(found: list[Entry]) -> list[str]:
+def names(found: list[ModelEntry]) -> list[str]:
     return list(dict.fromkeys(storable(entry["id"]) for entry in found if isinstance(entry.get("id"), str)))
 
 

@@ -8,9 +8,9 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
+from saywell.agent.http.endpoint import BadResponse, Endpoint
 from saywell.agent.model.chat import AssistantMessage, Message, SystemMessage, UserMessage
 from saywell.agent.model.discovery import OLLAMA_LOAD_SECONDS
-from saywell.agent.model.endpoint import Endpoint, NotAStream
 from saywell.agent.openai.wire import encode_message, encode_tool
 from saywell.agent.tools.spec import ToolSpec
 
@@ -54,7 +54,7 @@ async def _loses_the_mark(
     try:
         path = f"{endpoint.path.removesuffix('/v1')}/api/chat"
         answer = await endpoint.fetch(path, OLLAMA_LOAD_SECONDS, body=body)
-    except NotAStream:  # the request itself will be refused too, and explained
+    except BadResponse:  # the request itself will be refused too, and explained
         return False
     match answer:
         case {"_debug_info": {"rendered_template": str(rendered)}}:

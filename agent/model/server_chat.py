@@ -7,14 +7,14 @@ from typing import Any
 
 from httpx_sse import ServerSentEvent
 
+from saywell.agent.http.endpoint import BadResponse, Endpoint, Unreachable
+from saywell.agent.http.failures import HttpFailures, is_overflow, may_be_wrong_model, named_context_tokens
 from saywell.agent.model import ollama
 from saywell.agent.model.chat import ContextOverflow, Message
-from saywell.agent.model.discovery import OLLAMA_DEFAULT_TOKENS, Discovery, discover
-from saywell.agent.model.endpoint import Endpoint, NotAStream, Unreachable
-from saywell.agent.model.failures import Failures, is_overflow, may_be_wrong_model, named_context_tokens
+from saywell.agent.model.completion import Completion
+from saywell.agent.model.discovery import OLLAMA_DEFAULT_TOKENS, ModelLimits, discover
 from saywell.agent.model.listing import list_entries, look_up_entries, names
 from saywell.agent.model.tokens import message_tokens, spec_tokens
-from saywell.agent.model.wire import Completion
 from saywell.agent.tools.spec import ToolSpec
 from saywell.app.ports.agent import Accepted, Reasoning, Text
 from saywell.app.system.errors import AgentError
@@ -44,7 +44,7 @@ class ServerChat:
         self._extra_body = dict(extra_body or {})
         self._configured_tokens = context_tokens
         self._refused_tokens: int | None = None
-        self._discovery = Discovery(settled=False)
+        self._discovery = ModelLimits(settled=False)
         self._discovering: asyncio.Task[Unreachable | None] | None = None
         self._opened: Endpoint | None = None
         self._started = False
@@ -77,7 +77,7 @@ class ServerChat:
         """The names in the server's own order, or AgentError. Needs no model and no `start`."""
         try:
             return names(await list_entries(self._endpoint))
-        except NotAStream as answer:
+        except BadResponse as answer:
             raise self._failures.unlisted(answer) from None
 
     def _headers(self) -> dict[str, str]:
@@ -90,8 +90,8 @@ class ServerChat:
         return self._opened
 
     @property
-    def _failures(self) -> Failures:
-        return Failures(self._endpoint.shown, self._model, self._key)
+    def _failures(self) -> HttpFailures:
+        return HttpFailures(self._endpoint.shown, self._model, self._key)
 
     async def _measure(self, messages: Sequence[Message], tools: Sequence[ToolSpec]) -> int:
         """The prompt's size. It is checked here because some servers would cut it without a word."""
@@ -143,7 +143,7 @@ class ServerChat:
                 while not completion.over and (event := await _next(events, completion)):
                     for piece in completion.take(event.event, event.data):
                         yield piece
-        except NotAStream as answer:
+        except BadResponse as answer:
             raise await self._explain(answer) from None
         except ContextOverflow as overflow:
             raise self._overflow(str(overflow)) from None
@@ -156,7 +156,7 @@ class ServerChat:
         if self._started and not self._discovery.settled:
             self._rediscover()
 
-    async def _explain(self, answer: NotAStream) -> AgentError:
+    async def _explain(self, answer: BadResponse) -> AgentError:
         if answer.status >= HTTPStatus.BAD_REQUEST and is_overflow(answer.status, answer.body):
             return self._overflow(answer.body)
         models = names(await look_up_entries(self._endpoint)) if may_be_wrong_model(answer) else []

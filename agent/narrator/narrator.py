@@ -4,7 +4,7 @@ import asyncio
 import re
 
 from saywell.agent.model.chat import Chat, ContextOverflow
-from saywell.agent.model.isolated import RanOn, ask_about
+from saywell.agent.model.isolated import AnswerTooLong, ask_about
 from saywell.app.speech.narration.checks import objection
 from saywell.app.speech.narration.claims import sentences, words
 from saywell.app.system.errors import SaywellError
@@ -48,7 +48,7 @@ class Narrator:
             raise SaywellError(f"The narrator took more than {self._seconds:g} seconds.") from None
         except ContextOverflow:
             raise SaywellError(TOO_LARGE) from None
-        except RanOn as long:
+        except AnswerTooLong as long:
             raise Refused("was too long", long.written) from None
         narration = _without(question, _unwrapped(written))
         if reason := await asyncio.to_thread(objection, narration, response):

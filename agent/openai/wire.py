@@ -6,13 +6,20 @@ from typing import Any, ClassVar
 
 from pydantic import BaseModel
 
+from saywell.agent.http.failures import HttpFailures
 from saywell.agent.model.chat import AssistantMessage, Message, SystemMessage, UserMessage
-from saywell.agent.model.failures import Failures
-from saywell.agent.model.wire import NO_OUTPUT, PART_CHARS, TOKEN_LIMIT, Completion, object_schema, repeatable
+from saywell.agent.model.completion import (
+    NO_OUTPUT,
+    PART_CHARS,
+    TOKEN_LIMIT,
+    Completion,
+    object_schema,
+    repeatable,
+)
 from saywell.agent.tools.spec import ToolError, ToolSpec, parse_arguments
 from saywell.app.conversation.tools import ToolCall, ToolResult
 from saywell.app.ports.agent import Reasoning, Text
-from saywell.app.system.text import Pieces, storable
+from saywell.app.system.text import StreamedText, storable
 
 
 def encode_tool(tool: ToolSpec) -> dict[str, Any]:
@@ -44,7 +51,7 @@ def _encode_call(call: ToolCall) -> dict[str, Any]:
     return {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}}
 
 
-class _Function(BaseModel):
+class _FunctionDelta(BaseModel):
     name: str | None = None
     arguments: Any = None  # some servers send the object itself
 
@@ -52,42 +59,42 @@ class _Function(BaseModel):
 class _CallDelta(BaseModel):
     index: int | None = None
     id: str | None = None
-    function: _Function | None = None
+    function: _FunctionDelta | None = None
     extra_content: Any = None  # Gemini's thought signature
 
 
-class _Part(BaseModel):
+class _ContentPart(BaseModel):
     type: str
     text: str = ""
 
 
-class _Delta(BaseModel):
-    content: str | list[_Part] | None = None
+class _ChoiceDelta(BaseModel):
+    content: str | list[_ContentPart] | None = None
     reasoning_content: str | None = None
     reasoning: str | None = None
     refusal: str | None = None
     tool_calls: list[_CallDelta] | None = None
 
 
-class _Choice(BaseModel):
+class _ChunkChoice(BaseModel):
     index: int | None = None
-    delta: _Delta | None = None
+    delta: _ChoiceDelta | None = None
     finish_reason: str | None = None
     error: Any = None
 
 
-class _Chunk(BaseModel):
+class _CompletionChunk(BaseModel):
     object: str | None = None
-    choices: list[_Choice] | None = None
+    choices: list[_ChunkChoice] | None = None
     usage: Any = None
     error: Any = None
 
 
 @dataclass(slots=True)
-class _Call:
+class _PartialCall:
     id: str
     name: str = ""
-    arguments: Pieces = field(default_factory=Pieces)
+    arguments: StreamedText = field(default_factory=StreamedText)
     extra: dict[str, Any] = field(default_factory=dict)
 
 
@@ -99,12 +106,12 @@ class OpenAICompletion(Completion):
     }
     CALLING = "tool_calls"
 
-    def __init__(self, failures: Failures) -> None:
+    def __init__(self, failures: HttpFailures) -> None:
         super().__init__(failures)
-        self._text, self._reasoning, self._refusal = Pieces(), Pieces(), Pieces()
-        self._calls: list[_Call] = []
-        self._open: dict[int | None, _Call] = {}  # the latest call at each index
-        self._by_id: dict[tuple[int | None, str], _Call] = {}
+        self._text, self._reasoning, self._refusal = StreamedText(), StreamedText(), StreamedText()
+        self._calls: list[_PartialCall] = []
+        self._open: dict[int | None, _PartialCall] = {}  # the latest call at each index
+        self._by_id: dict[tuple[int | None, str], _PartialCall] = {}
         self._wants_reasoning_back = False
 
     def take(self, kind: str, data: str) -> list[Text | Reasoning]:
@@ -113,8 +120,8 @@ class OpenAICompletion(Completion):
         self.over = data.strip() == "[DONE]"
         if self.over or kind == "ping" or not data.strip():
             return []
-        chunk = self._parse(_Chunk, data)
-        choice = next((choice for choice in chunk.choices or () if not choice.index), _Choice())
+        chunk = self._parse(_CompletionChunk, data)
+        choice = next((choice for choice in chunk.choices or () if not choice.index), _ChunkChoice())
         if chunk.error or chunk.object == "error":
             raise self._error(data)
         if choice.error:
@@ -134,7 +141,7 @@ class OpenAICompletion(Completion):
         carried = {"message": reasoning, "calls": [call.extra for call in self._calls]}
         return AssistantMessage(str(self._text), tuple(calls), carried)
 
-    def _take_delta(self, delta: _Delta) -> list[Text | Reasoning]:
+    def _take_delta(self, delta: _ChoiceDelta) -> list[Text | Reasoning]:
         content = delta.content or ""
         if isinstance(content, list):
             content = "".join(part.text for part in content if part.type == "text")
@@ -153,13 +160,13 @@ class OpenAICompletion(Completion):
         return events
 
     def _take_call(self, delta: _CallDelta) -> None:
-        function = delta.function or _Function()
+        function = delta.function or _FunctionDelta()
         piece = function.arguments
         if not isinstance(piece, str):
             piece = "" if piece is None else json.dumps(piece)
         call = self._by_id.get((delta.index, delta.id or "")) or self._open.get(delta.index)
         if call is None or _starts_another(call, delta, function.name, piece):
-            call = _Call(delta.id or "")
+            call = _PartialCall(delta.id or "")
             self._calls.append(call)
             self._count(PART_CHARS + len(call.id) + len(function.name or ""))
         call.id = call.id or delta.id or ""
@@ -174,7 +181,7 @@ class OpenAICompletion(Completion):
             call.arguments.add(piece)
 
 
-def _starts_another(call: _Call, delta: _CallDelta, name: str | None, piece: str) -> bool:
+def _starts_another(call: _PartialCall, delta: _CallDelta, name: str | None, piece: str) -> bool:
     """Some servers give every call the same index, or none; some repeat the name with each piece."""
     if not name or not call.name:
         return False
@@ -184,7 +191,7 @@ def _starts_another(call: _Call, delta: _CallDelta, name: str | None, piece: str
     return (anonymous or piece.startswith("{")) and _is_complete(call.arguments)
 
 
-def _is_complete(arguments: Pieces) -> bool:
+def _is_complete(arguments: StreamedText) -> bool:
     try:
         parse_arguments(text := str(arguments))
     except ToolError:

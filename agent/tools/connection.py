@@ -11,29 +11,29 @@ from mcp.shared.exceptions import ConnectionClosedError, MCPError, SessionNotFou
 from mcp_types import CallToolResult, ContentBlock, EmbeddedResource, ResourceLink, TextContent
 
 from saywell.agent.tools.config import McpServer
-from saywell.agent.tools.session import Session
+from saywell.agent.tools.session import McpSession
 from saywell.agent.tools.spec import ToolError, ToolSpec
 
 RETRY_START_SECONDS = 30.0  # a server that would not start is tried again at a turn, at most this often
 PROBE_SECONDS = 2.0  # after a hung call, a server that cannot list its tools in this time is stuck
 
 
-class Connection:
+class McpConnection:
     def __init__(self, name: str, server: McpServer, report: Callable[[str], None]) -> None:
         self.tools: list[ToolSpec] = []  # kept through a crash, since a call starts the server again
         self._label = f'The MCP server "{name}"'
         self._server = server
         self._report = report
         self._reported = ""
-        self._session: Session | None = None
-        self._running: set[Session] = set()  # the current one, and any that are still shutting down
+        self._session: McpSession | None = None
+        self._running: set[McpSession] = set()  # the current one, and any that are still shutting down
         self._opened_at = 0.0
         self._closed = False
 
-    def open(self) -> Session:
+    def open(self) -> McpSession:
         """The current session, or a new one when that is over."""
         if self._session is None or self._session.over:
-            self._session = session = Session(self._server, self._changed)
+            self._session = session = McpSession(self._server, self._changed)
             self._opened_at = time.monotonic()
             self._running.add(session)
             session.task.add_done_callback(lambda _: self._running.discard(session))
@@ -87,7 +87,7 @@ class Connection:
                 "It may have taken effect."
             ) from None
 
-    def _changed(self, session: Session) -> None:
+    def _changed(self, session: McpSession) -> None:
         if self._closed:
             return
         if session.tools is not None:

@@ -15,9 +15,9 @@ from mcp.shared.exceptions import ConnectionClosedError, MCPError
 from mcp_types import Implementation
 
 from saywell.agent.tools.config import McpServer
-from saywell.agent.tools.program import Program
-from saywell.agent.tools.remote import Remote
 from saywell.agent.tools.spec import ToolSpec
+from saywell.agent.tools.stdio import StdioTransport
+from saywell.agent.tools.streamable_http import HttpTransport
 from saywell.app.system.errors import SaywellError
 from saywell.app.system.text import quoted
 
@@ -30,17 +30,17 @@ for _name in ("mcp", "client", "httpx2", "httpcore2"):
     logging.getLogger(_name).addHandler(logging.NullHandler())
 
 
-class Session:
+class McpSession:
     """Lives in a task of its own, because the SDK's contexts must be left by the task that entered them."""
 
-    def __init__(self, server: McpServer, changed: Callable[["Session"], None]) -> None:
+    def __init__(self, server: McpServer, changed: Callable[["McpSession"], None]) -> None:
         self.client: Client | None = None  # while it is up
         self.tools: list[ToolSpec] | None = None  # once it has been up
         self.problem = ""
         self.settled: asyncio.Future[None] = asyncio.get_running_loop().create_future()  # up, or failed
         self._server = server
         self._changed = changed
-        self._peer: Program | Remote | None = None
+        self._peer: StdioTransport | HttpTransport | None = None
         self._lost = asyncio.Event()
         # Cancelling the task instead would cut short the SDK's shutdown and leave the process behind.
         self._scope = anyio.CancelScope(deadline=anyio.current_time() + START_SECONDS)
@@ -68,7 +68,7 @@ class Session:
 
     async def _serve(self) -> None:
         self._server = server = self._server.expanded()
-        self._peer = Program(server) if server.command else Remote(server)
+        self._peer = StdioTransport(server) if server.command else HttpTransport(server)
         info = Implementation(name="saywell", version="1")
         async with Client(self._watched(self._peer), client_info=info, cache=None) as client:
             self.tools = await _list_tools(client)
@@ -78,7 +78,7 @@ class Session:
             await self._lost.wait()
 
     @asynccontextmanager
-    async def _watched(self, peer: Program | Remote) -> AsyncIterator[Any]:
+    async def _watched(self, peer: StdioTransport | HttpTransport) -> AsyncIterator[Any]:
         """The SDK would tell of a dead server only by failing the next call, which a restart can save."""
         sender, receiver = anyio.create_memory_object_stream[Any]()
 

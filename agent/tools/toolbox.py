@@ -11,7 +11,7 @@ from saywell.agent.tools.config import McpServer
 from saywell.agent.tools.spec import ToolError, ToolSpec, qualified_name
 
 if TYPE_CHECKING:
-    from saywell.agent.tools.connection import Connection
+    from saywell.agent.tools.connection import McpConnection
 
 FIRST_START_SECONDS = 10.0  # turns wait this long after launch for the servers; slower ones join later
 
@@ -30,7 +30,7 @@ class Toolbox:
         self.allowed = allowed
         self.allow = allow
         self._report = report
-        self._connections: dict[str, Connection] = {}
+        self._connections: dict[str, McpConnection] = {}
         self._starting: asyncio.Task[None] | None = None
 
     async def start(self) -> None:
@@ -63,10 +63,10 @@ class Toolbox:
     async def _start(self) -> None:
         # Importing the SDK takes most of a second, which the event loop cannot spare.
         await asyncio.to_thread(importlib.import_module, "saywell.agent.tools.connection")
-        from saywell.agent.tools.connection import Connection
+        from saywell.agent.tools.connection import McpConnection
 
         for name, server in self._servers.items():
-            self._connections[name] = Connection(name, server, partial(self._report, name))
+            self._connections[name] = McpConnection(name, server, partial(self._report, name))
         starts = [connection.open().settled for connection in self._connections.values()]
         await asyncio.wait(starts, timeout=FIRST_START_SECONDS)
 
@@ -74,7 +74,7 @@ class Toolbox:
         if self._starting and not self._starting.done():
             await asyncio.wait([self._starting])  # a cancelled turn must not cancel the start
 
-    def _tools(self) -> dict[str, tuple["Connection", ToolSpec]]:
+    def _tools(self) -> dict[str, tuple["McpConnection", ToolSpec]]:
         return {
             qualified_name(server, tool.name): (connection, tool)
             for server, connection in self._connections.items()

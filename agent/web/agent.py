@@ -8,12 +8,12 @@ from typing import ClassVar
 
 from saywell.agent.instructions import DENIED, aside
 from saywell.agent.model.agent import MAX_TOOL_CALLS
-from saywell.agent.model.calls import Calls
+from saywell.agent.tools.runner import ToolRunner
 from saywell.agent.tools.toolbox import Toolbox
-from saywell.agent.web.activity import Activity
-from saywell.agent.web.dialogue import Approval, ClientCall, Dialogue, Opening, new_id
+from saywell.agent.web.dialogue import ClientCall, Dialogue, RunInput, ServerApproval, new_id
 from saywell.agent.web.history import recall
-from saywell.agent.web.server import Server
+from saywell.agent.web.reply_events import ReplyEvents
+from saywell.agent.web.route import AgentRoute
 from saywell.app.conversation.tools import Verdict
 from saywell.app.ports.agent import Accepted, AgentEvent, Approve, Bookmark, Finished, Request
 from saywell.app.system.errors import AgentError
@@ -45,10 +45,12 @@ class WebAgent(ABC):
         self._key_hint = key_hint
         self._remembers = remembers
         self._thread = bookmark
-        self._opened: Server | None = None
+        self._opened: AgentRoute | None = None
 
     @abstractmethod
-    def _dialogue(self, opening: Opening, activity: Activity, quote: Callable[[str], str]) -> Dialogue: ...
+    def _dialogue(
+        self, opening: RunInput, activity: ReplyEvents, quote: Callable[[str], str]
+    ) -> Dialogue: ...
 
     async def start(self, unprompted: Callable[[AgentEvent], None], approve: Approve) -> None:
         await self._server.reach()
@@ -59,12 +61,14 @@ class WebAgent(ABC):
             await server.close()
 
     async def reply(self, request: Request, approve: Approve) -> AsyncGenerator[AgentEvent, None]:
-        calls = Calls(request, approve, self._toolbox, await self._toolbox.specs() if self._toolbox else ())
+        calls = ToolRunner(
+            request, approve, self._toolbox, await self._toolbox.specs() if self._toolbox else ()
+        )
         thread = self._thread or new_id()
         history = {} if self._remembers and self._thread else recall(request, thread)
         # Any server may store what it is sent, so each is told that the aside is not to be remembered.
-        opening = Opening(thread, history, aside(request, remembers=True), request.text, calls.specs)
-        activity = Activity(calls.identified)
+        opening = RunInput(thread, history, aside(request, remembers=True), request.text, calls.specs)
+        activity = ReplyEvents(calls.identified)
         reply = _Reply(self._server, self._dialogue(opening, activity, self._server.quote), activity)
         async with aclosing(reply.events(calls, approve)) as events:
             async for event in events:
@@ -80,21 +84,21 @@ class WebAgent(ABC):
                     yield event
 
     @property
-    def _server(self) -> Server:
+    def _server(self) -> AgentRoute:
         if self._opened is None:
-            self._opened = Server(self._url, self.protocol, self._key, self._key_hint)
+            self._opened = AgentRoute(self._url, self.protocol, self._key, self._key_hint)
         return self._opened
 
 
 class _Reply:
-    def __init__(self, server: Server, dialogue: Dialogue, activity: Activity) -> None:
+    def __init__(self, server: AgentRoute, dialogue: Dialogue, activity: ReplyEvents) -> None:
         self.dialogue = dialogue
         self._server = server
         self._activity = activity
         self._accepted = False
         self._streamed = 0
 
-    async def events(self, calls: Calls, approve: Approve) -> AsyncGenerator[AgentEvent | None, None]:
+    async def events(self, calls: ToolRunner, approve: Approve) -> AsyncGenerator[AgentEvent | None, None]:
         """None follows each of the server's events, which may have blocked the thread without a word."""
         answered = 0
         while True:
@@ -149,7 +153,7 @@ class _Reply:
         except (ValueError, RecursionError):
             raise AgentError(f"The agent's stream was cut or garbled. {self._server.advice}") from None
 
-    async def _answer(self, ask: Approval | ClientCall, calls: Calls, approve: Approve) -> None:
+    async def _answer(self, ask: ServerApproval | ClientCall, calls: ToolRunner, approve: Approve) -> None:
         if isinstance(ask, ClientCall):
             result = await calls.run(ask.call)
             self._activity.settle(result)

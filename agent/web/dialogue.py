@@ -26,12 +26,12 @@ def new_id() -> str:
     return str(uuid.uuid4())
 
 
-class Wire(BaseModel):
+class CamelCaseModel(BaseModel):
     model_config = ConfigDict(alias_generator=to_camel)
 
 
 @dataclass(frozen=True, slots=True)
-class Opening:
+class RunInput:
     """What the first run of a reply is sent."""
 
     thread: str
@@ -50,7 +50,7 @@ class Opening:
 
 
 @dataclass(frozen=True, slots=True)
-class Approval:
+class ServerApproval:
     """The agent asks before it does something."""
 
     call: ToolCall
@@ -79,5 +79,5 @@ class Dialogue(Protocol):
 
     def take(self, event: Json) -> None: ...
 
-    def end(self) -> Sequence[Approval | ClientCall] | None:
+    def end(self) -> Sequence[ServerApproval | ClientCall] | None:
         """After a finished run: what to answer before the next one, or None when the reply is complete."""

@@ -4,9 +4,9 @@ import uuid
 from dataclasses import replace
 
 from saywell.agent.model.chat import AssistantMessage, Message
-from saywell.agent.model.fitting import Draft
-from saywell.agent.model.layout import Layout
-from saywell.agent.model.wire import repeatable
+from saywell.agent.model.completion import repeatable
+from saywell.agent.model.fitting import FullPrompt
+from saywell.agent.model.layout import PromptLayout
 from saywell.app.conversation.tools import ToolResult
 from saywell.app.ports.agent import Request
 
@@ -17,7 +17,7 @@ _CALL_ID_CHARS = 9  # Mistral takes nine letters and digits
 
 def recall(request: Request, thread: str) -> dict[str, Message]:
     """Ids are the same from turn to turn, for servers that store messages and for their prefix caches."""
-    draft = Draft(replace(request, text="", preview=None), Layout(), opening=(), tools=())
+    draft = FullPrompt(replace(request, text="", preview=None), PromptLayout(), opening=(), tools=())
     *messages, _words = draft.fit(HISTORY_TOKENS).messages
     recalled: dict[str, Message] = {}
     call_id = ""

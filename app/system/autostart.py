@@ -17,7 +17,7 @@ from saywell.app.system.errors import SaywellError
 from saywell.resources import APP_ID
 
 
-class _Entry(Protocol):
+class _LoginItem(Protocol):
     def is_on(self) -> bool: ...
     def add(self, command: Sequence[str]) -> None: ...
     def remove(self) -> None: ...
@@ -56,7 +56,7 @@ def _program() -> str:
     return str(Path(sys.argv[0]).absolute())
 
 
-def _entry() -> _Entry:
+def _entry() -> _LoginItem:
     if sys.platform == "win32":
         return _RunKey()
     return _LaunchAgent() if sys.platform == "darwin" else _DesktopEntry()

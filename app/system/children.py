@@ -45,9 +45,9 @@ if sys.platform == "win32":
     import win32job
 
     NO_CONSOLE = subprocess.CREATE_NO_WINDOW
-    FAMILY_FLAGS = NO_CONSOLE | win32con.CREATE_SUSPENDED  # or a first child could slip out of the job
+    PROCESS_TREE_FLAGS = NO_CONSOLE | win32con.CREATE_SUSPENDED  # or a first child could slip out of the job
 
-    class Family:
+    class ProcessTree:
         """A program that was started with FAMILY_FLAGS, and all that it starts, in a job object.
 
         Windows ends them when the job's handle closes, as it does however Saywell ends.
@@ -74,9 +74,9 @@ if sys.platform == "win32":
             self.kill()
 
 else:
-    NO_CONSOLE = FAMILY_FLAGS = 0
+    NO_CONSOLE = PROCESS_TREE_FLAGS = 0
 
-    class Family:
+    class ProcessTree:
         """A program that leads a new session, and all that it starts in its process group."""
 
         def __init__(self, pid: int) -> None:

@@ -23,7 +23,7 @@ class BusError(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Remote:
+class BusObject:
     """One interface of an object on the bus."""
 
     service: str
@@ -31,7 +31,7 @@ class Remote:
     interface: str
 
 
-_DAEMON = Remote("org.freedesktop.DBus", "/org/freedesktop/DBus", "org.freedesktop.DBus")
+_DAEMON = BusObject("org.freedesktop.DBus", "/org/freedesktop/DBus", "org.freedesktop.DBus")
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +49,7 @@ class Bus:
 
     async def call(
         self,
-        remote: Remote,
+        remote: BusObject,
         method: str,
         signature: str = "",
         *body: object,
@@ -76,7 +76,7 @@ class Bus:
             raise BusError(reply.error_name)
         return reply.body
 
-    async def get(self, remote: Remote, name: str, seconds: float | None = ANSWER_SECONDS) -> Any:
+    async def get(self, remote: BusObject, name: str, seconds: float | None = ANSWER_SECONDS) -> Any:
         properties = replace(remote, interface=PROPERTIES)
         (variant,) = await self.call(properties, "Get", "ss", remote.interface, name, seconds=seconds)
         return variant.value

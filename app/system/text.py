@@ -14,7 +14,7 @@ def storable(text: str) -> str:
     return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
 
 
-class Mender:
+class SurrogateJoiner:
     """Makes a stream storable piece by piece, since a surrogate pair may be split between two."""
 
     def __init__(self) -> None:
@@ -24,11 +24,11 @@ class Mender:
         return self._decoder.decode(piece.encode("utf-16-le", "surrogatepass"))
 
 
-class Pieces:
+class StreamedText:
     """A storable text that comes in pieces."""
 
     def __init__(self) -> None:
-        self._mender = Mender()
+        self._mender = SurrogateJoiner()
         self._pieces: list[str] = []
 
     def add(self, piece: str) -> str:

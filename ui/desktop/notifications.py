@@ -8,10 +8,10 @@ import threading
 
 from dbus_fast import BusType, Variant
 
-from saywell.app.system.dbus import Remote, connect
+from saywell.app.system.dbus import BusObject, connect
 from saywell.resources import APP_ID
 
-_SERVICE = Remote(
+_SERVICE = BusObject(
     "org.freedesktop.Notifications", "/org/freedesktop/Notifications", "org.freedesktop.Notifications"
 )
 _USUAL_TIME = -1  # how long it stays is the desktop's to say

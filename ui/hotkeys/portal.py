@@ -8,13 +8,13 @@ from typing import Any
 
 from dbus_fast import BusType, Message, Variant
 
-from saywell.app.system.dbus import Bus, BusError, OwnerChanged, Remote, connect
+from saywell.app.system.dbus import Bus, BusError, BusObject, OwnerChanged, connect
 from saywell.resources import APP_ID
 from saywell.ui.hotkeys import messages
 
 GOODBYE_SECONDS = 0.5  # hanging up ends the session too, but perhaps after the next one wants its keys
 
-_PORTAL = Remote(
+_PORTAL = BusObject(
     "org.freedesktop.portal.Desktop",
     "/org/freedesktop/portal/desktop",
     "org.freedesktop.portal.GlobalShortcuts",
@@ -74,7 +74,7 @@ class PortalSession:
     async def aclose(self) -> None:
         if self._handle:
             with contextlib.suppress(BusError):
-                session = Remote(self._portal.service, self._handle, _SESSION)
+                session = BusObject(self._portal.service, self._handle, _SESSION)
                 await self._bus.call(session, "Close", seconds=GOODBYE_SECONDS)
 
     async def _register(self) -> None:

@@ -5,7 +5,7 @@ import importlib.util
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from saywell.agent.builtin.catalogue import Listed, LocalFile, resolve
+from saywell.agent.builtin.catalogue import CatalogueModel, LocalModel, resolve
 from saywell.agent.tools.files import read_mcp_json
 from saywell.app.conversation.intents import Hotkey
 from saywell.app.main.agents import AgentConfig, named
@@ -109,12 +109,12 @@ def _agent(settings: Settings, choice: AgentConfig) -> Iterator[str]:
         yield f"There is no folder {choice.folder}."
     if agent.protocol == "builtin":
         yield from _builtin(agent.model) if agent.model else ()
-        if agent.colleague and isinstance(resolve(agent.model or settings.builtin.model), Listed):
+        if agent.colleague and isinstance(resolve(agent.model or settings.builtin.model), CatalogueModel):
             yield "The SmolLM2 models cannot call tools, and so cannot have a colleague."
 
 
 def _builtin(name: str) -> Iterator[str]:
-    if isinstance(model := resolve(name), LocalFile):
+    if isinstance(model := resolve(name), LocalModel):
         yield from _refusal(model.locate, lambda download: None)
 
 

@@ -6,10 +6,10 @@ from contextlib import aclosing
 from http import HTTPStatus
 
 from saywell.agent.anthropic import chat as anthropic
-from saywell.agent.builtin.catalogue import LocalFile, resolve
+from saywell.agent.builtin.catalogue import LocalModel, resolve
+from saywell.agent.http.endpoint import MODEL_SERVER, BadResponse, Endpoint, ServerKind
+from saywell.agent.http.failures import HttpFailures
 from saywell.agent.model import listing
-from saywell.agent.model.endpoint import MODEL_SERVER, Endpoint, NotAStream, Party
-from saywell.agent.model.failures import Failures
 from saywell.app.main import adapters
 from saywell.app.main.agents import AgentConfig
 from saywell.app.main.setup.downloads import for_builtin
@@ -75,7 +75,7 @@ async def _try_model(choice: AgentConfig) -> str:
         status = await visit.knock(visit.endpoint.path + _ROUTES[choice.settings.protocol])
         try:
             names = listing.names(await listing.list_entries(visit.endpoint))
-        except NotAStream as answer:
+        except BadResponse as answer:
             if not (model and status in _NOT_UNDERSTOOD and answer.status in _NOT_THERE):
                 raise visit.failures.unlisted(answer) from None
             return f"The server answers. It lists no models, so the name “{model}” could not be checked."
@@ -98,7 +98,7 @@ def _serves(name: str, model: str) -> bool:
 
 async def _try_route(choice: AgentConfig) -> str:
     protocol = choice.settings.protocol
-    party = Party("agent", "http://localhost:8000/agent", f"the address of its {protocol} route")
+    party = ServerKind("agent", "http://localhost:8000/agent", f"the address of its {protocol} route")
     async with aclosing(_Visit(choice, party)) as visit:
         status = await visit.knock(split_url(choice.settings.url).path or "/")
     if status in _NOT_THERE or HTTPStatus.MULTIPLE_CHOICES <= status < HTTPStatus.BAD_REQUEST:
@@ -109,12 +109,12 @@ async def _try_route(choice: AgentConfig) -> str:
 
 
 class _Visit:
-    def __init__(self, choice: AgentConfig, party: Party) -> None:
+    def __init__(self, choice: AgentConfig, party: ServerKind) -> None:
         self._settings = settings = choice.settings
         key = ApiKey(key_of(settings), key_hint(settings, "Agents"))
         headers = anthropic.headers(key) if settings.protocol == "anthropic" else key.headers()
         self.endpoint = Endpoint(settings.url, headers, party)
-        self.failures = Failures(self.endpoint.shown, settings.model, key, party)
+        self.failures = HttpFailures(self.endpoint.shown, settings.model, key, party)
 
     async def aclose(self) -> None:
         await self.endpoint.close()
@@ -123,7 +123,7 @@ class _Visit:
         """The status for an empty request, which holds no turn. Raises if the key is refused."""
         try:
             await self.endpoint.fetch(path, KNOCK_SECONDS, body={})
-        except NotAStream as refusal:
+        except BadResponse as refusal:
             if refusal.status in _KEPT_OUT:
                 raise AgentError(f"{self.failures.answered(refusal, ())}{self._unset()}") from None
             return refusal.status
@@ -150,17 +150,17 @@ async def _try_program(choice: AgentConfig) -> str:
 async def _try_letta(choice: AgentConfig) -> str:
     """Not by starting its adapter, which would begin a conversation on the server."""
     from saywell.agent.letta import directory
-    from saywell.agent.letta.connection import Connection
-    from saywell.agent.letta.server import Server
+    from saywell.agent.letta.connection import LettaConnection
+    from saywell.agent.letta.server import LettaServer
 
-    server = Server(choice.settings.url, key_of(choice.settings))
-    async with aclosing(await Connection.open(server)) as connection:
+    server = LettaServer(choice.settings.url, key_of(choice.settings))
+    async with aclosing(await LettaConnection.open(server)) as connection:
         await directory.choose(connection, choice.settings.agent)
     return "The server answers, and has the agent."
 
 
 def _try_builtin(name: str) -> str:
-    if isinstance(model := resolve(name), LocalFile):
+    if isinstance(model := resolve(name), LocalModel):
         model.locate(lambda download: None)
     if downloads := for_builtin(name):
         return f"Its model is not here yet. The first use downloads {listed(downloads)}."

@@ -9,27 +9,27 @@ from collections.abc import Callable
 
 from dbus_fast import BusType, Message
 
-from saywell.app.system.dbus import PROPERTIES, Bus, BusError, OwnerChanged, Remote, connect
+from saywell.app.system.dbus import PROPERTIES, Bus, BusError, BusObject, OwnerChanged, connect
 from saywell.app.system.lock_screen import lockers
-from saywell.app.system.lock_screen.lock import Lock
+from saywell.app.system.lock_screen.lock import LockState
 from saywell.app.system.lock_screen.polling import poll_sleep
 
 assert sys.platform == "linux"
 
 FIRST_ANSWER_SECONDS = 2.0  # a frozen service must not keep back what the others know
 
-_LOGIND = Remote("org.freedesktop.login1", "/org/freedesktop/login1", "org.freedesktop.login1.Manager")
+_LOGIND = BusObject("org.freedesktop.login1", "/org/freedesktop/login1", "org.freedesktop.login1.Manager")
 # "auto" is the caller's session or else the user's graphical one: what systemd --user starts has none.
-_OUR_SESSION = Remote(_LOGIND.service, f"{_LOGIND.path}/session/auto", "org.freedesktop.login1.Session")
+_OUR_SESSION = BusObject(_LOGIND.service, f"{_LOGIND.path}/session/auto", "org.freedesktop.login1.Session")
 _SAVERS = {
-    name: Remote(name, "/" + name.replace(".", "/"), name)
+    name: BusObject(name, "/" + name.replace(".", "/"), name)
     for name in (f"org.{maker}.ScreenSaver" for maker in ("freedesktop", "gnome", "cinnamon", "mate", "xfce"))
 }
 _log = logging.getLogger(__name__)
 
 
 async def follow(locked: Callable[[bool], None], woke: Callable[[], None]) -> None:
-    lock, logind_read, savers_read = Lock(locked), asyncio.Event(), asyncio.Event()
+    lock, logind_read, savers_read = LockState(locked), asyncio.Event(), asyncio.Event()
     async with asyncio.TaskGroup() as tasks:
         tasks.create_task(lockers.follow(lock.locker))
         tasks.create_task(_follow_logind(lock, woke, logind_read))
@@ -45,7 +45,7 @@ def seconds_slept() -> float:
     return time.clock_gettime(time.CLOCK_BOOTTIME) - time.clock_gettime(time.CLOCK_MONOTONIC)
 
 
-async def _follow_logind(lock: Lock, woke: Callable[[], None], read: asyncio.Event) -> None:
+async def _follow_logind(lock: LockState, woke: Callable[[], None], read: asyncio.Event) -> None:
     try:
         async with connect(BusType.SYSTEM) as bus:
             logind = _Logind(bus, lock, woke)
@@ -60,7 +60,7 @@ async def _follow_logind(lock: Lock, woke: Callable[[], None], read: asyncio.Eve
     await poll_sleep(seconds_slept, woke)
 
 
-async def _follow_savers(lock: Lock, read: asyncio.Event) -> None:
+async def _follow_savers(lock: LockState, read: asyncio.Event) -> None:
     try:
         async with connect(BusType.SESSION) as bus:
             savers = _Savers(bus, lock)
@@ -76,7 +76,7 @@ async def _follow_savers(lock: Lock, read: asyncio.Event) -> None:
 
 
 class _Logind:
-    def __init__(self, bus: Bus, lock: Lock, woke: Callable[[], None]) -> None:
+    def __init__(self, bus: Bus, lock: LockState, woke: Callable[[], None]) -> None:
         self._bus, self._lock, self._woke = bus, lock, woke
         self._owner = ""
 
@@ -119,7 +119,7 @@ class _Logind:
 
 
 class _Savers:
-    def __init__(self, bus: Bus, lock: Lock) -> None:
+    def __init__(self, bus: Bus, lock: LockState) -> None:
         self._bus, self._lock = bus, lock
         self._owners: dict[str, str] = {}
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 
-class Lock:
+class LockState:
     """Locked while logind's hint or any screen saver says so, or a locker runs. Silent until `start`."""
 
     def __init__(self, locked: Callable[[bool], None]) -> None:

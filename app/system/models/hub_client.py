@@ -31,19 +31,19 @@ PAUSE_STEPS = 40  # a quit is noticed between them
 
 _NEEDS_A_TOKEN = (httpx.codes.UNAUTHORIZED, httpx.codes.FORBIDDEN)
 
-Report = Callable[[int, int | None], None]
+OnBytes = Callable[[int, int | None], None]
 
 
-class _Entry(BaseModel):
+class _RepoFile(BaseModel):
     rfilename: str
 
 
 class _Listing(BaseModel):
-    siblings: list[_Entry]
+    siblings: list[_RepoFile]
 
 
 @dataclass(frozen=True, slots=True)
-class _Remote:
+class _RemoteFile:
     url: str
     version: str
     size: int | None
@@ -79,7 +79,7 @@ def list_files(repo: str) -> list[str]:
         raise _not_the_hub() from error
 
 
-def download(repo: str, filename: str, target: Path, report: Report) -> Path:
+def download(repo: str, filename: str, target: Path, report: OnBytes) -> Path:
     """The whole file, beside `target`. What has arrived is left there for the next try."""
     report(0, None)
     with _client(f"{filename} of {repo}") as client:
@@ -147,7 +147,7 @@ def _not_the_hub() -> SaywellError:
     )
 
 
-def _describe(client: httpx.Client, url: str) -> _Remote:
+def _describe(client: httpx.Client, url: str) -> _RemoteFile:
     response = client.head(url).raise_for_status()
     # The hub names a large file by its SHA-256, on the redirect to where the file is stored.
     hub = next((r for r in (*response.history, response) if "x-repo-commit" in r.headers), None)
@@ -155,7 +155,7 @@ def _describe(client: httpx.Client, url: str) -> _Remote:
         raise _not_the_hub()
     linked = hub.headers.get("x-linked-etag", "").strip('"')
     length = response.headers.get("content-length", "")
-    return _Remote(
+    return _RemoteFile(
         url=url,
         version=linked or hub.headers.get("etag") or hub.headers["x-repo-commit"],
         size=int(length) if length.isdecimal() else None,
@@ -163,7 +163,7 @@ def _describe(client: httpx.Client, url: str) -> _Remote:
     )
 
 
-def _partial_file(target: Path, remote: _Remote) -> Path:
+def _partial_file(target: Path, remote: _RemoteFile) -> Path:
     """Named for its version, so that halves of two different uploads are never joined."""
     version = hashlib.sha256(remote.version.encode()).hexdigest()[:16]
     partial = target.with_name(f"{target.name}.{version}.part")
@@ -174,7 +174,7 @@ def _partial_file(target: Path, remote: _Remote) -> Path:
     return partial
 
 
-def _check_space(partial: Path, remote: _Remote) -> None:
+def _check_space(partial: Path, remote: _RemoteFile) -> None:
     needed = (remote.size or 0) - partial.stat().st_size
     free = shutil.disk_usage(partial.parent).free
     if needed > free:
@@ -184,7 +184,7 @@ def _check_space(partial: Path, remote: _Remote) -> None:
         )
 
 
-def _complete(client: httpx.Client, remote: _Remote, partial: Path, report: Report) -> None:
+def _complete(client: httpx.Client, remote: _RemoteFile, partial: Path, report: OnBytes) -> None:
     furthest, fruitless = partial.stat().st_size, 0
     while remote.size is None or partial.stat().st_size < remote.size:
         try:
@@ -201,7 +201,7 @@ def _complete(client: httpx.Client, remote: _Remote, partial: Path, report: Repo
                 report(size, remote.size)
 
 
-def _append(client: httpx.Client, remote: _Remote, partial: Path, report: Report) -> None:
+def _append(client: httpx.Client, remote: _RemoteFile, partial: Path, report: OnBytes) -> None:
     start = partial.stat().st_size
     with client.stream("GET", remote.url, headers={"Range": f"bytes={start}-"} if start else {}) as response:
         resumed = response.raise_for_status().status_code == httpx.codes.PARTIAL_CONTENT
@@ -213,7 +213,7 @@ def _append(client: httpx.Client, remote: _Remote, partial: Path, report: Report
         raise httpx.ReadError("the connection was cut")
 
 
-def _is_intact(partial: Path, remote: _Remote, report: Report) -> bool:
+def _is_intact(partial: Path, remote: _RemoteFile, report: OnBytes) -> bool:
     size = partial.stat().st_size
     if remote.size not in (None, size):
         return False

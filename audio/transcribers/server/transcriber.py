@@ -14,7 +14,7 @@ from pydantic import BaseModel, ValidationError
 
 from saywell.app.ports.audio import HEARING_RATE, Samples, Transcript
 from saywell.app.system.network.sleep import SleepWatch
-from saywell.audio.speech_server import DROPPED, KEY_HINT, Server
+from saywell.audio.speech_server import DROPPED, KEY_HINT, SpeechServer
 
 DEADLINE_SECONDS = 30.0  # lets a server load a large model; failing sooner would lose the utterance
 SHORTEST_SECONDS = 1.1  # servers refuse or ignore very short sound, and a quick "No" is a turn
@@ -28,12 +28,12 @@ _SOUND_MARK = re.compile(r"(?<!\w)\[[A-Z_ ]{4,30}\]")
 _ONLY_SOUNDS = re.compile(r"(?:[\s♪.]|\[[^\]]*+\]|\([^)]*+\)|\*[^*]*+\*)*+")
 
 
-class _Transcript(BaseModel):
+class _TranscriptionResult(BaseModel):
     text: str
 
 
 @dataclass(frozen=True, slots=True)
-class _Answer:
+class _ServerResponse:
     status: int
     body: bytes
     from_whisper_cpp: bool
@@ -49,7 +49,7 @@ class RemoteTranscriber:
         key_hint: str = KEY_HINT,
     ) -> None:
         """Contacts no one. With no `language` the server detects it."""
-        self._server = Server("transcription server", base_url, api_key, key_hint)
+        self._server = SpeechServer("transcription server", base_url, api_key, key_hint)
         self._url = self._server.route(
             _WHISPER_CPP_ROUTE if base_url.endswith(_WHISPER_CPP_ROUTE) else _ROUTE
         )
@@ -73,7 +73,7 @@ class RemoteTranscriber:
         if answer.status != httpx.codes.OK:
             raise self._server.refused(answer.status, answer.body)
         try:
-            text = _Transcript.model_validate_json(answer.body).text
+            text = _TranscriptionResult.model_validate_json(answer.body).text
         except ValidationError:  # whisper.cpp gives its errors status 200
             raise self._server.refused(answer.status, answer.body) from None
         # whisper.cpp ends each segment with a newline, in the middle of a word too.
@@ -82,7 +82,7 @@ class RemoteTranscriber:
     def close(self) -> None:
         self._client.close()
 
-    def _adapt_to_whisper_cpp(self, answer: _Answer) -> bool:
+    def _adapt_to_whisper_cpp(self, answer: _ServerResponse) -> bool:
         """Whether anything changed, so that the request is worth making again."""
         before = (self._url, self._fields)
         # It takes no language to mean English, and would translate. Other servers refuse "auto".
@@ -92,7 +92,7 @@ class RemoteTranscriber:
             self._url = self._url.copy_with(path=base + _WHISPER_CPP_ROUTE)
         return (self._url, self._fields) != before
 
-    def _ask(self, wav: bytes) -> _Answer:
+    def _ask(self, wav: bytes) -> _ServerResponse:
         deadline = time.monotonic() + DEADLINE_SECONDS
         files = {"file": ("utterance.wav", wav, "audio/wav")}
         request = self._client.build_request("POST", self._url, data=self._fields, files=files)
@@ -105,7 +105,7 @@ class RemoteTranscriber:
                 body = self._read(response, deadline)
         except (httpx.HTTPError, TimeoutError) as error:
             raise self._server.failed(error) from None
-        return _Answer(response.status_code, body, response.headers.get("server") == "whisper.cpp")
+        return _ServerResponse(response.status_code, body, response.headers.get("server") == "whisper.cpp")
 
     def _read(self, response: httpx.Response, deadline: float) -> bytes:
         body = bytearray()

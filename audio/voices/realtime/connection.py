@@ -10,7 +10,7 @@ from itertools import count
 import aiohttp
 
 from saywell.app.ports.audio import AudioError
-from saywell.audio.speech_server import Server
+from saywell.audio.speech_server import SpeechServer
 from saywell.audio.voices.decoding import LONGEST_SECONDS, PCM_RATE
 from saywell.audio.voices.realtime import wire as wire
 
@@ -31,15 +31,15 @@ class _Reading:
     pcm: bytearray = field(default_factory=bytearray)
 
 
-class Connection:
-    def __init__(self, server: Server, model: str) -> None:
+class RealtimeConnection:
+    def __init__(self, server: SpeechServer, model: str) -> None:
         """Connects in the background, and lasts until either side closes it."""
         self._server = server
         self._url = server.route("/realtime").copy_merge_params({"model": model})
         self._headers = server.headers()
         self._tags = (f"reading_{number}" for number in count(1))
         self._readings: dict[str, _Reading] = {}
-        self._outbox: asyncio.Queue[wire.Event] = asyncio.Queue()
+        self._outbox: asyncio.Queue[wire.ClientEvent] = asyncio.Queue()
         self._failure = server.stopped_short()  # until a better reason is known
         self._running = asyncio.create_task(self._run())
         self._running.add_done_callback(lambda _: self._end())
@@ -145,7 +145,7 @@ class Connection:
         tags = (tag for tag, reading in self._readings.items() if reading.response_id == response_id)
         return self._waiting(next(tags, ""))
 
-    def _explain(self, problem: wire.Problem) -> AudioError:
+    def _explain(self, problem: wire.ErrorDetails) -> AudioError:
         if problem.code == "invalid_api_key":
             return self._server.error(self._server.key.rejected)
         reason = self._server.key.reason(problem.message or problem.code)

@@ -5,10 +5,10 @@ from contextlib import suppress
 
 from saywell.app.ports.audio import Clip
 from saywell.app.system.network.sleep import SleepWatch
-from saywell.audio.speech_server import KEY_HINT, Server
+from saywell.audio.speech_server import KEY_HINT, SpeechServer
 from saywell.audio.voices import decoding
 from saywell.audio.voices.clips import checked_text
-from saywell.audio.voices.realtime.connection import Connection, NotTaken
+from saywell.audio.voices.realtime.connection import NotTaken, RealtimeConnection
 from saywell.audio.voices.realtime.same_words import says_the_same
 
 DEADLINE_SECONDS = 6.0  # covers connecting too; a longer silence is worse than the local voice
@@ -19,10 +19,10 @@ class RealtimeVoice:
     def __init__(
         self, base_url: str, model: str, voice: str, api_key: str | None = None, key_hint: str = KEY_HINT
     ) -> None:
-        self._server = Server("Realtime voice", base_url, api_key, key_hint, websocket=True)
+        self._server = SpeechServer("Realtime voice", base_url, api_key, key_hint, websocket=True)
         self._model = model
         self._voice = voice
-        self._connection: Connection | None = None
+        self._connection: RealtimeConnection | None = None
         self._sleep = SleepWatch()
         self.destination = self._server.destination("The text that is spoken")
 
@@ -56,5 +56,5 @@ class RealtimeVoice:
             with suppress(NotTaken):  # the server limits a connection's age, and this one had reached it
                 return await self._connection.read_out(text, self._voice)
         if not (self._connection and self._connection.is_open):  # another sentence may have reconnected
-            self._connection = Connection(self._server, self._model)
+            self._connection = RealtimeConnection(self._server, self._model)
         return await self._connection.read_out(text, self._voice)

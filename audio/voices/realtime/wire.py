@@ -7,12 +7,12 @@ from pydantic import BaseModel
 from saywell.audio.voices.decoding import PCM_RATE
 from saywell.resources import read_text
 
-Event = dict[str, Any]
+ClientEvent = dict[str, Any]
 
 _TAG = "reading"
 
 
-def read_out(tag: str, text: str, voice: str) -> Event:
+def read_out(tag: str, text: str, voice: str) -> ClientEvent:
     """An out-of-band response: it sees no conversation, joins none, and has no tools."""
     return {
         "type": "response.create",
@@ -30,35 +30,35 @@ def read_out(tag: str, text: str, voice: str) -> Event:
     }
 
 
-def cancel(response_id: str) -> Event:
+def cancel(response_id: str) -> ClientEvent:
     return {"type": "response.cancel", "event_id": f"cancel_{response_id}", "response_id": response_id}
 
 
-class Problem(BaseModel):
+class ErrorDetails(BaseModel):
     code: str | None = None
     message: str | None = None
     event_id: str | None = None
 
 
-class _Details(BaseModel):
+class _StatusDetails(BaseModel):
     reason: str | None = None
-    error: Problem | None = None
+    error: ErrorDetails | None = None
 
 
 class _Content(BaseModel):
     transcript: str | None = None
 
 
-class _Item(BaseModel):
+class _OutputItem(BaseModel):
     content: list[_Content] | None = None
 
 
 class Response(BaseModel):
     id: str
     status: str | None = None
-    status_details: _Details | None = None
+    status_details: _StatusDetails | None = None
     metadata: dict[str, str] | None = None
-    output: list[_Item] | None = None
+    output: list[_OutputItem] | None = None
 
     @property
     def tag(self) -> str:
@@ -70,9 +70,9 @@ class Response(BaseModel):
         return " ".join(part.transcript or "" for item in self.output or [] for part in item.content or [])
 
     @property
-    def problem(self) -> Problem:
-        details = self.status_details or _Details()
-        return details.error or Problem(message=details.reason or self.status)
+    def problem(self) -> ErrorDetails:
+        details = self.status_details or _StatusDetails()
+        return details.error or ErrorDetails(message=details.reason or self.status)
 
 
 class ResponseEvent(BaseModel):
@@ -85,4 +85,4 @@ class AudioDelta(BaseModel):
 
 
 class ErrorEvent(BaseModel):
-    error: Problem
+    error: ErrorDetails

@@ -7,7 +7,7 @@ import httpx
 
 from saywell.app.ports.audio import Clip
 from saywell.app.system.network.sleep import SleepWatch
-from saywell.audio.speech_server import DROPPED, KEY_HINT, Server
+from saywell.audio.speech_server import DROPPED, KEY_HINT, SpeechServer
 from saywell.audio.voices import decoding
 from saywell.audio.voices.clips import checked_text
 
@@ -19,7 +19,7 @@ class RemoteVoice:
     def __init__(
         self, base_url: str, model: str, voice: str, api_key: str | None = None, key_hint: str = KEY_HINT
     ) -> None:
-        self._server = Server("speech server", base_url, api_key, key_hint)
+        self._server = SpeechServer("speech server", base_url, api_key, key_hint)
         # WAV costs no time to encode, and shows when it has been cut.
         self._fields = {"model": model, "voice": voice, "response_format": "wav"}
         self._client: httpx.AsyncClient | None = None

@@ -162,9 +162,9 @@ async def test_nothing_outlives_an_app_that_is_killed(tmp_path):
     peer = StandIn(tmp_path, initialize=[hangs()])
     app = """
 import asyncio, os, pathlib, sys
-from saywell.agent.acp.program import Program
+from saywell.agent.acp.program import AcpProgram
 async def main():
-    program = await Program.start(sys.argv[1:], pathlib.Path(), os.environ)
+    program = await AcpProgram.start(sys.argv[1:], pathlib.Path(), os.environ)
     await program.send({"id": 0, "method": "initialize"})
     await program.receive()
 asyncio.run(main())

@@ -14,7 +14,7 @@ import pytest
 
 from saywell.agent.builtin.agent import BuiltinAgent
 from saywell.agent.builtin.catalogue import resolve
-from saywell.agent.builtin.server import Server
+from saywell.agent.builtin.server import LlamaServer
 from saywell.app.system.errors import SaywellError
 from tests.rig.scripted_hub import scripted_hub
 
@@ -55,7 +55,7 @@ def eventually(condition):
 
 
 async def test_the_server_is_on_loopback_behind_a_key_that_no_process_list_shows(gguf):
-    server = await Server.start(gguf, 256, 1)
+    server = await LlamaServer.start(gguf, 256, 1)
     try:
         listening = [
             c.laddr.ip for child in children() for c in child.net_connections() if c.status == "LISTEN"

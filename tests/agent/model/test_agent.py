@@ -4,7 +4,7 @@ import pytest
 
 from saywell.agent.model.agent import MAX_TOOL_CALLS
 from saywell.agent.model.chat import AssistantMessage, UserMessage
-from saywell.agent.model.layout import Layout
+from saywell.agent.model.layout import PromptLayout
 from saywell.app.conversation.tools import ToolCall, ToolResult
 from saywell.app.ports.agent import AppTool, Exchange
 from saywell.resources import read_text
@@ -59,7 +59,7 @@ async def test_history_keeps_its_tools_and_has_speech_on_voice_turns_alone(talk_
 
 
 async def test_a_layout_adds_examples_and_the_settings_add_body_fields(talk_to):
-    class WithExample(Layout):
+    class WithExample(PromptLayout):
         def opening(self, request, instructions):
             return [UserMessage("Hi"), AssistantMessage("Hello")]
 

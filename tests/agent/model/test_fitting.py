@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from saywell.agent.http.failures import is_overflow, named_context_tokens
 from saywell.agent.model.chat import AssistantMessage, SystemMessage, UserMessage
-from saywell.agent.model.failures import is_overflow, named_context_tokens
-from saywell.agent.model.fitting import Draft
-from saywell.agent.model.layout import Layout
+from saywell.agent.model.fitting import FullPrompt
+from saywell.agent.model.layout import PromptLayout
 from saywell.agent.model.tokens import CUT_MARK, message_tokens, text_tokens
 from saywell.app.conversation.tools import ToolCall, ToolResult
 from saywell.app.ports.agent import Accepted, AppTool, Exchange, Request
@@ -21,7 +21,7 @@ def history(turns):
 
 
 def fit(request, budget, steps=()):
-    return Draft(request, Layout(), [SystemMessage("Be brief.")], [], list(steps)).fit(budget)
+    return FullPrompt(request, PromptLayout(), [SystemMessage("Be brief.")], [], list(steps)).fit(budget)
 
 
 def refusing_past(characters, refusal):
@@ -59,14 +59,14 @@ def test_old_exchanges_go_in_steps_so_that_most_prompts_start_as_the_last_did():
 def test_a_turn_reads_no_more_of_a_long_history_than_is_new_or_is_sent():
     recalled = []
 
-    class Counting(Layout):
+    class Counting(PromptLayout):
         def recall(self, request, exchange):
             recalled.append(exchange.user)
             return super().recall(request, exchange)
 
     for turns in (399, 400):
         recalled.clear()
-        messages = Draft(Request("Next", history=history(turns)), Counting(), [], []).fit(3000).messages
+        messages = FullPrompt(Request("Next", history=history(turns)), Counting(), [], []).fit(3000).messages
     assert recalled == ["Question 399", *(message.text for message in messages[:-1:2])]
 
 

@@ -13,10 +13,10 @@ import pytest
 
 from saywell.agent.anthropic.chat import AnthropicChat
 from saywell.agent.builtin.catalogue import AUTO, resolve
+from saywell.agent.http.endpoint import Endpoint
 from saywell.agent.model import ollama
 from saywell.agent.model.agent import ModelAgent
 from saywell.agent.model.chat import AssistantMessage, UserMessage
-from saywell.agent.model.endpoint import Endpoint
 from saywell.agent.model.tokens import text_tokens
 from saywell.agent.openai.chat import OpenAIChat
 from saywell.app.conversation.tools import ToolCall, ToolResult

@@ -8,9 +8,9 @@ import pytest
 
 from saywell.agent.agui.agent import AgUiAgent
 from saywell.agent.aisdk.agent import AiSdkAgent
-from saywell.agent.model import endpoint
+from saywell.agent.http import endpoint
 from saywell.agent.model.agent import MAX_TOOL_CALLS
-from saywell.agent.web import activity, server
+from saywell.agent.web import reply_events, route
 from saywell.app.conversation.tools import ToolCall, ToolResult
 from saywell.app.ports.agent import Exchange, Finished
 from saywell.app.system.errors import AgentError
@@ -141,7 +141,7 @@ async def test_a_stall_ends_the_reply(connect, monkeypatch):
 
 
 async def test_a_stream_left_open_after_its_finish_has_ended_well(connect, monkeypatch):
-    monkeypatch.setattr(server, "AFTER_FINISH_SECONDS", 0.05)
+    monkeypatch.setattr(route, "AFTER_FINISH_SECONDS", 0.05)
     assert await connect([says("Hello."), FINISH, wait(threading.Event())]).says() == "Hello."
 
 
@@ -187,7 +187,7 @@ async def test_all_text_is_storable_and_results_are_bounded(connect):
 
 
 async def test_an_endless_reply_is_cut_off(connect, monkeypatch):
-    monkeypatch.setattr(activity, "MAX_REPLY_CHARS", 100)
+    monkeypatch.setattr(reply_events, "MAX_REPLY_CHARS", 100)
     with pytest.raises(AgentError, match="passed the limit"):
         await connect(stream([says("more ")] * 30, FINISH)).says()
 

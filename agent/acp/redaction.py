@@ -12,7 +12,7 @@ _KEY_NAME = re.compile(r"(KEY|TOKEN|SECRET|PASSWORD)$", re.IGNORECASE)
 _KEY_SHAPE = re.compile(r"\bsk-[\w*-]+|(?<=Bearer )\S+|(?<=key=)\S+|\b(?=[\w-]*\d)[\w-]{32,}")
 
 
-class Keys:
+class Redactor:
     """The secrets in an agent's environment, which it may repeat in an error or a tool's output."""
 
     def __init__(self, env: Mapping[str, str]) -> None:

@@ -4,7 +4,8 @@ import threading
 
 import pytest
 
-from saywell.agent.model import endpoint, server_chat, wire
+from saywell.agent.http import endpoint
+from saywell.agent.model import completion, server_chat
 from saywell.agent.model.agent import ModelAgent
 from saywell.app.ports.agent import Accepted, Reasoning
 from saywell.app.system.errors import AgentError
@@ -98,7 +99,7 @@ async def test_a_stall_fails_but_a_slow_reply_does_not(talk_to, monkeypatch):
 
 
 async def test_an_endless_reply_or_line_is_cut_off(talk_to, monkeypatch):
-    monkeypatch.setattr(wire, "MAX_REPLY_CHARS", 1000)
+    monkeypatch.setattr(completion, "MAX_REPLY_CHARS", 1000)
     monkeypatch.setattr(endpoint, "MAX_EVENT_BYTES", 4000)
     talk = talk_to([["x" * 600, "x" * 600, wait(NEVER)], [raw("data: " + "x" * 5000), wait(NEVER)]])
     assert "passed the limit" in await talk.fails()

@@ -19,7 +19,7 @@ from saywell.app.system.text import tool_output
 log = logging.getLogger(__name__)
 
 
-class Calls:
+class ToolRunner:
     def __init__(
         self, request: Request, approve: Approve, toolbox: Toolbox | None, offered: Sequence[ToolSpec]
     ) -> None:

@@ -14,7 +14,7 @@ MARKS: dict[str, Literal["spoken", "question"]] = {"saywell-spoken": "spoken", "
 MAX_NAME_CHARS = 100  # a tool's name is spoken
 
 
-class Activity:
+class ReplyEvents:
     def __init__(self, identified: Callable[[ToolCall], ToolCall]) -> None:
         self.empty = True  # nothing yet that could be an answer
         self._identified = identified

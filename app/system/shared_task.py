@@ -9,7 +9,7 @@ from saywell.app.system.errors import AgentError
 _Result = TypeVar("_Result")
 
 
-class Attempt(Generic[_Result]):
+class SharedTask(Generic[_Result]):
     """One run at a time serves all who wait. A Stop ends only its own wait, since the next turn needs it."""
 
     def __init__(self, work: Callable[[], Coroutine[None, None, _Result]], closed: str) -> None:

@@ -15,7 +15,7 @@ CONNECT_SECONDS = 10.0  # a server that takes longer is not there; the callers b
 MAX_EVENT_BYTES = 64_000_000  # an oversized result should arrive and be cut, not break the connection
 
 
-class Remote:
+class HttpTransport:
     def __init__(self, server: McpServer) -> None:
         self._server = server
         self.last_words = ""  # about its latest refusal, whose status the SDK does not pass on

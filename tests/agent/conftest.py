@@ -7,6 +7,7 @@ from saywell.agent.openai.chat import OpenAIChat
 from saywell.app.ports.agent import Finished, Request, Text
 from saywell.app.system.errors import AgentError
 from tests.rig.agents.scripted_model import ScriptedModel
+from tests.rig.agents.web_agent import User, address
 
 
 class Talk:
@@ -54,3 +55,17 @@ async def talk_to(dialect):
             return Talk(model, chat, ModelAgent(chat, **agent or {}))
 
         yield talk_to
+
+
+@pytest.fixture
+async def connect(adapter):
+    """A user of a web agent whose server sends these streams, one for each run."""
+    async with AsyncExitStack() as stack:
+
+        def connect(*runs, key=None, bookmark=None, **options):
+            server = stack.enter_context(ScriptedModel(runs, key=key))
+            agent = adapter(address(server), bookmark, **options)
+            stack.push_async_callback(agent.close)
+            return User(agent, server)
+
+        yield connect

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from http import HTTPStatus
 
-from saywell.agent.model.endpoint import MODEL_SERVER, NotAStream, Party
+from saywell.agent.http.endpoint import MODEL_SERVER, BadResponse, ServerKind
 from saywell.app.system.errors import AgentError
 from saywell.app.system.network.api_key import ApiKey
 from saywell.app.system.text import SEARCHED_CHARS, error_message
@@ -40,16 +40,16 @@ def named_context_tokens(body: str) -> int | None:
     return int(match[1]) if match else None
 
 
-def may_be_wrong_model(answer: NotAStream) -> bool:
+def may_be_wrong_model(answer: BadResponse) -> bool:
     return answer.status == HTTPStatus.NOT_FOUND or bool(_BAD_MODEL.search(answer.body[:SEARCHED_CHARS]))
 
 
 @dataclass(frozen=True, slots=True)
-class Failures:
+class HttpFailures:
     address: str
     model: str
     key: ApiKey
-    party: Party = MODEL_SERVER
+    party: ServerKind = MODEL_SERVER
 
     def quote(self, text: str) -> str:
         return self.key.quote(text)
@@ -57,10 +57,10 @@ class Failures:
     def in_stream(self, body: str) -> AgentError:
         return AgentError(f"The {self.party.name} failed during the reply{self._reason(body)}. Try again.")
 
-    def answered(self, answer: NotAStream, models: Sequence[str]) -> AgentError:
+    def answered(self, answer: BadResponse, models: Sequence[str]) -> AgentError:
         return AgentError(self._explain(answer, models))
 
-    def unlisted(self, answer: NotAStream) -> AgentError:
+    def unlisted(self, answer: BadResponse) -> AgentError:
         if not may_be_wrong_model(answer):
             return self.answered(answer, ())
         return AgentError(
@@ -68,7 +68,7 @@ class Failures:
             "Check the address, which usually ends in /v1, or type the model's name."
         )
 
-    def _explain(self, answer: NotAStream, models: Sequence[str]) -> str:
+    def _explain(self, answer: BadResponse, models: Sequence[str]) -> str:
         server, status = f"The {self.party.name} at {self.address}", answer.status
         reason = self._reason(answer.body)
         if status == HTTPStatus.UNAUTHORIZED or _BAD_KEY.search(answer.body[:SEARCHED_CHARS]):
@@ -96,7 +96,7 @@ class Failures:
             return f"{server} answered with an error{reason}. Check the address and the model's name."
         return f"{server} answered with plain JSON, not a stream. Use a server that supports streaming."
 
-    def _not_found(self, answer: NotAStream, models: Sequence[str]) -> str:
+    def _not_found(self, answer: BadResponse, models: Sequence[str]) -> str:
         if models and self.model not in models:
             nearest = get_close_matches(self.model, models, MAX_LISTED_MODELS, cutoff=0)
             more = f" and {len(models) - len(nearest)} more" if len(models) > len(nearest) else ""

@@ -5,14 +5,14 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from saywell.agent.agui.messages import Call, Entry, encode
-from saywell.agent.web.activity import Activity
-from saywell.agent.web.dialogue import Json, Wire, new_id
+from saywell.agent.agui.messages import StreamedCall, StreamedMessage, encode
+from saywell.agent.web.dialogue import CamelCaseModel, Json, new_id
+from saywell.agent.web.reply_events import ReplyEvents
 from saywell.app.conversation.tools import ToolCall, ToolResult
-from saywell.app.system.text import Pieces
+from saywell.app.system.text import StreamedText
 
 
-class _Event(Wire):
+class _MessageEvent(CamelCaseModel):
     message_id: str | None = None
     role: str | None = None
     delta: str | None = None
@@ -25,44 +25,46 @@ class _Event(Wire):
     encrypted_value: str | None = None
 
 
-class _Function(Wire):
+class _SnapshotFunction(CamelCaseModel):
     name: str
     arguments: str
 
 
-class _Call(Wire):
+class _SnapshotCall(CamelCaseModel):
     id: str
-    function: _Function
+    function: _SnapshotFunction
 
 
-class _Message(Wire):
+class _SnapshotMessage(CamelCaseModel):
     id: str
     role: str
     content: Any = None
-    tool_calls: tuple[_Call, ...] | None = None
+    tool_calls: tuple[_SnapshotCall, ...] | None = None
     tool_call_id: str | None = None
     error: str | None = None
     subagent_run_id: str | None = None
 
 
-class _Snapshot(Wire):
-    messages: tuple[_Message, ...]
+class _MessagesSnapshot(CamelCaseModel):
+    messages: tuple[_SnapshotMessage, ...]
 
 
-class Transcript:
-    def __init__(self, opening: list[Json], activity: Activity) -> None:
+class MessageBuilder:
+    def __init__(self, opening: list[Json], activity: ReplyEvents) -> None:
         self._activity = activity
         self._opening = opening
-        self._entries: list[Entry] = []
-        self._by_id: dict[tuple[str | None, bool], Entry] = {}  # reasoning may share its message's id
-        self._latest: dict[bool, Entry] = {}  # chunks after the first may leave the id out
-        self._calls: dict[str | None, Call] = {}  # the latest with each id
-        self._recent: list[Call] = []  # since the agent last wrote a message
-        self._parent: Entry | None = None  # of the latest call
-        self._chunked: Call | None = None  # has no end event: it ends when something else comes
-        self._answered: dict[str, Call] = {}  # by the id of the result's message
-        self._answer: Entry | None = None  # the agent's own text since its last call
-        self._thinking = Pieces()
+        self._entries: list[StreamedMessage] = []
+        self._by_id: dict[
+            tuple[str | None, bool], StreamedMessage
+        ] = {}  # reasoning may share its message's id
+        self._latest: dict[bool, StreamedMessage] = {}  # chunks after the first may leave the id out
+        self._calls: dict[str | None, StreamedCall] = {}  # the latest with each id
+        self._recent: list[StreamedCall] = []  # since the agent last wrote a message
+        self._parent: StreamedMessage | None = None  # of the latest call
+        self._chunked: StreamedCall | None = None  # has no end event: it ends when something else comes
+        self._answered: dict[str, StreamedCall] = {}  # by the id of the result's message
+        self._answer: StreamedMessage | None = None  # the agent's own text since its last call
+        self._thinking = StreamedText()
         self._takers = {
             "TEXT_MESSAGE_START": self._text,
             "TEXT_MESSAGE_CONTENT": self._text,
@@ -89,19 +91,19 @@ class Transcript:
         kind = event["type"]
         if kind == "MESSAGES_SNAPSHOT":
             self.show_calls()
-            self._snapshot(_Snapshot.model_validate(event))
+            self._snapshot(_MessagesSnapshot.model_validate(event))
         elif taker := self._takers.get(kind):
             if kind not in ("TOOL_CALL_CHUNK", "REASONING_ENCRYPTED_VALUE"):
                 self.end_chunks()
-            taker(_Event.model_validate(event))
+            taker(_MessageEvent.model_validate(event))
 
-    def call(self, id: str | None) -> Call | None:
+    def call(self, id: str | None) -> StreamedCall | None:
         return self._calls.get(id)
 
-    def open_calls(self) -> list[Call]:
+    def open_calls(self) -> list[StreamedCall]:
         return [call for call in self._calls.values() if not call.done]
 
-    def show(self, call: Call) -> ToolCall:
+    def show(self, call: StreamedCall) -> ToolCall:
         call.shown = self._activity.call(call.id, call.name, str(call.arguments), call.shown)
         return call.shown
 
@@ -115,31 +117,33 @@ class Transcript:
         if call:
             self.show(call)
 
-    def answer(self, call: Call, result: ToolResult) -> None:
+    def answer(self, call: StreamedCall, result: ToolResult) -> None:
         call.done = True
         message = encode(new_id(), replace(result, id=call.id))
-        self._entries.append(Entry(message["id"], "tool", extra=message))
+        self._entries.append(StreamedMessage(message["id"], "tool", extra=message))
 
     def withdraw(self) -> None:
         if self._answer:
-            self._answer.content, self._answer = Pieces(), None
+            self._answer.content, self._answer = StreamedText(), None
         self._activity.withdraw()
 
-    def _entry(self, id: str | None, role: str, subagent: str | None) -> Entry:
+    def _entry(self, id: str | None, role: str, subagent: str | None) -> StreamedMessage:
         reasons = role == "reasoning"
         entry = self._by_id.get((id, reasons)) if id else self._latest.get(reasons)
         if entry is None:
-            entry = Entry(id or new_id(), role, extra={"subagentRunId": subagent} if subagent else {})
+            entry = StreamedMessage(
+                id or new_id(), role, extra={"subagentRunId": subagent} if subagent else {}
+            )
             self._by_id[entry.id, reasons] = entry
             self._entries.append(entry)
         self._latest[reasons] = entry
         return entry
 
-    def _text(self, event: _Event) -> None:
+    def _text(self, event: _MessageEvent) -> None:
         entry = self._entry(event.message_id, event.role or "assistant", event.subagent_run_id)
         self._write(entry, event.delta or "")
 
-    def _write(self, entry: Entry, delta: str) -> None:
+    def _write(self, entry: StreamedMessage, delta: str) -> None:
         piece = entry.content.add(delta)
         if not piece or entry.role != "assistant":
             return
@@ -152,14 +156,14 @@ class Transcript:
         self._answer = entry
         self._activity.text(entry.id, piece)
 
-    def _reasoning(self, event: _Event) -> None:
+    def _reasoning(self, event: _MessageEvent) -> None:
         entry = self._entry(event.message_id, "reasoning", event.subagent_run_id)
         self._activity.reasoning(entry.content.add(event.delta or ""))
 
-    def _old_reasoning(self, event: _Event) -> None:
+    def _old_reasoning(self, event: _MessageEvent) -> None:
         self._activity.reasoning(self._thinking.add(event.delta or ""))
 
-    def _encrypted_value(self, event: _Event) -> None:
+    def _encrypted_value(self, event: _MessageEvent) -> None:
         """A provider's signature, without which it refuses the next run."""
         id, value = event.entity_id, event.encrypted_value or ""
         if owner := self._calls.get(id) or self._by_id.get((id, True)) or self._by_id.get((id, False)):
@@ -171,16 +175,16 @@ class Transcript:
                     case {"pydantic_ai": {"outcome": outcome}} if outcome != "success":
                         self._activity.failed_after_all(self.show(call))
 
-    def _call_start(self, event: _Event) -> None:
+    def _call_start(self, event: _MessageEvent) -> None:
         if not event.tool_call_id or not event.tool_call_name:
             raise ValueError("a call needs an id and a name")
         if (call := self._calls.get(event.tool_call_id)) and not call.done:
-            call.arguments = Pieces()  # some servers send an interrupted call again when they resume
+            call.arguments = StreamedText()  # some servers send an interrupted call again when they resume
             return
         parent = self._entry(event.parent_message_id or new_id(), "assistant", event.subagent_run_id)
-        self._add_call(parent, Call(event.tool_call_id, event.tool_call_name))
+        self._add_call(parent, StreamedCall(event.tool_call_id, event.tool_call_name))
 
-    def _add_call(self, parent: Entry, call: Call) -> Call:
+    def _add_call(self, parent: StreamedMessage, call: StreamedCall) -> StreamedCall:
         # Calls made together go in one message: models refuse one that is not followed by its results.
         if self._recent and not self._recent[-1].done and parent.hollow:
             parent = self._parent or parent
@@ -190,15 +194,15 @@ class Transcript:
         self._calls[call.id] = call
         return call
 
-    def _call_arguments(self, event: _Event) -> None:
+    def _call_arguments(self, event: _MessageEvent) -> None:
         if call := self._calls.get(event.tool_call_id):
             call.arguments.add(event.delta or "")
 
-    def _call_end(self, event: _Event) -> None:
+    def _call_end(self, event: _MessageEvent) -> None:
         if call := self._calls.get(event.tool_call_id):
             self.show(call)
 
-    def _call_chunk(self, event: _Event) -> None:
+    def _call_chunk(self, event: _MessageEvent) -> None:
         if self._chunked is None or event.tool_call_id not in (None, self._chunked.id):
             self.end_chunks()
             call = self._calls.get(event.tool_call_id)
@@ -207,19 +211,19 @@ class Transcript:
             self._chunked = self._calls[event.tool_call_id]
         self._chunked.arguments.add(event.delta or "")
 
-    def _call_result(self, event: _Event) -> None:
+    def _call_result(self, event: _MessageEvent) -> None:
         if call := self._calls.get(event.tool_call_id):
             self._result(call, event.message_id or new_id(), event.content, None)
 
-    def _result(self, call: Call, id: str, content: object, error: str | None) -> None:
+    def _result(self, call: StreamedCall, id: str, content: object, error: str | None) -> None:
         self._activity.result(self.show(call), error is None, _readable(content) or error or "")
         if not call.done:
             call.done, self._answered[id] = True, call
             extra = {"toolCallId": call.id, "content": content or ""}
-            self._by_id[id, False] = entry = Entry(id, "tool", extra=extra)
+            self._by_id[id, False] = entry = StreamedMessage(id, "tool", extra=extra)
             self._entries.append(entry)
 
-    def _snapshot(self, snapshot: _Snapshot) -> None:
+    def _snapshot(self, snapshot: _MessagesSnapshot) -> None:
         """Only what follows the user's words is this reply. Servers give streamed messages new ids."""
         ids = [message.id for message in snapshot.messages]
         words = self._opening[-1]
@@ -237,8 +241,8 @@ class Transcript:
             elif message.role == "tool" and (call := self._calls.get(message.tool_call_id)):
                 self._result(call, message.id, message.content, message.error)
 
-    def _restated(self, message: _Message, said: set[str]) -> None:
-        text = Pieces().add(_readable(message.content))  # as it would have streamed
+    def _restated(self, message: _SnapshotMessage, said: set[str]) -> None:
+        text = StreamedText().add(_readable(message.content))  # as it would have streamed
         if text.strip() and text.strip() not in said:
             entry = self._entry(message.id, "assistant", message.subagent_run_id)
             streamed = str(entry.content)
@@ -250,7 +254,7 @@ class Transcript:
         for listed in message.tool_calls or ():
             if listed.id not in self._calls:
                 parent = self._entry(message.id, "assistant", message.subagent_run_id)
-                call = self._add_call(parent, Call(listed.id, listed.function.name))
+                call = self._add_call(parent, StreamedCall(listed.id, listed.function.name))
                 call.arguments.add(listed.function.arguments)
                 self.show(call)
 

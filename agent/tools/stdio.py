@@ -19,7 +19,7 @@ KEPT_STDERR_BYTES = 8192  # the end of a traceback
 STDERR_END_SECONDS = 0.5  # for the last words of a dead server, whose own children may hold the pipe open
 
 
-class Program:
+class StdioTransport:
     """Its environment is the SDK's short list (HOME, PATH, …) and what its own settings name."""
 
     def __init__(self, server: McpServer) -> None:

@@ -24,7 +24,7 @@ MAX_BODY_BYTES = 8_000_000  # for what is not a stream; a router's list of model
 
 
 @dataclass(frozen=True, slots=True)
-class Party:
+class ServerKind:
     """Who is at the other end, as messages put it."""
 
     name: str
@@ -32,7 +32,7 @@ class Party:
     right_address: str  # what to use when an address leads to a web page
 
 
-MODEL_SERVER = Party(
+MODEL_SERVER = ServerKind(
     "model server", "http://localhost:11434/v1", "its API address, which usually ends in /v1"
 )
 
@@ -41,7 +41,7 @@ class Unreachable(AgentError):
     """No connection was made, so nothing was sent."""
 
 
-class NotAStream(Exception):
+class BadResponse(Exception):
     """The server answered, but with an error or a page. Failures knows what that means."""
 
     def __init__(self, response: httpx.Response, body: str) -> None:
@@ -52,7 +52,7 @@ class NotAStream(Exception):
 
 
 class Endpoint:
-    def __init__(self, base_url: str, headers: Mapping[str, str], party: Party = MODEL_SERVER) -> None:
+    def __init__(self, base_url: str, headers: Mapping[str, str], party: ServerKind = MODEL_SERVER) -> None:
         self._party = party
         self._base = http_url(base_url, party.name, party.example)
         # For messages: an address may hold a password or a key.
@@ -69,7 +69,7 @@ class Endpoint:
             return await self.fetch(path, LOOKUP_SECONDS, query)
         except Unreachable:
             raise
-        except (AgentError, NotAStream):
+        except (AgentError, BadResponse):
             return None
 
     async def fetch(
@@ -81,7 +81,7 @@ class Endpoint:
         try:
             async with asyncio.timeout(seconds), request as response:
                 if not response.is_success:
-                    raise NotAStream(response, await _error_body(response))
+                    raise BadResponse(response, await _error_body(response))
                 content = bytearray()
                 await _read(response, content)
             return loads(content)
@@ -107,7 +107,7 @@ class Endpoint:
             async with self._pool.request("POST", url, content=content, headers=headers) as response:
                 kind = response.headers.get("content-type", "").lower()
                 if response.status_code != httpx.codes.OK or "html" in kind or "json" in kind:
-                    raise NotAStream(response, await _error_body(response))
+                    raise BadResponse(response, await _error_body(response))
                 async with aclosing(_events(response)) as events:
                     yield events
                     # llama.cpp promises to keep the connection, and drops it just after each stream.

@@ -6,8 +6,8 @@ from typing import Any, ClassVar, TypeVar
 
 from pydantic import BaseModel
 
+from saywell.agent.http.failures import HttpFailures, is_overflow
 from saywell.agent.model.chat import MAX_REPLY_CHARS, ContextOverflow, ReplyTooLong
-from saywell.agent.model.failures import Failures, is_overflow
 from saywell.agent.tools.spec import ToolError, ToolSpec, is_valid_name, parse_arguments
 from saywell.app.conversation.tools import ToolCall
 from saywell.app.ports.agent import Reasoning, Text
@@ -32,7 +32,7 @@ class Completion:
     BAD_ENDS: ClassVar[Mapping[str, str]]  # each with its message
     CALLING: ClassVar[str]  # the good end that promises a tool call
 
-    def __init__(self, failures: Failures) -> None:
+    def __init__(self, failures: HttpFailures) -> None:
         self._failures = failures
         self._events = 0
         self._chars = 0

@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import AsyncGenerator, Callable
 from http import HTTPStatus
 
-from saywell.agent.model.endpoint import Endpoint, NotAStream, Party
-from saywell.agent.model.failures import Failures, may_be_wrong_model
+from saywell.agent.http.endpoint import BadResponse, Endpoint, ServerKind
+from saywell.agent.http.failures import HttpFailures, may_be_wrong_model
 from saywell.agent.web.dialogue import Json
 from saywell.app.ports.agent import Accepted
 from saywell.app.system.errors import AgentError
@@ -17,14 +17,14 @@ AFTER_FINISH_SECONDS = 2.0  # an error or a data part may still follow; a few se
 _NOT_THERE = (HTTPStatus.NOT_FOUND, HTTPStatus.METHOD_NOT_ALLOWED)
 
 
-class Server:
+class AgentRoute:
     def __init__(self, url: str, protocol: str, key: str | None, key_hint: str) -> None:
         api_key = ApiKey(key, key_hint)
-        party = Party("agent", "http://localhost:8000/agent", f"the address of its {protocol} route")
+        party = ServerKind("agent", "http://localhost:8000/agent", f"the address of its {protocol} route")
         self._path = split_url(url).path or "/"  # to these servers, a last slash matters
         self._endpoint = Endpoint(url, api_key.headers(), party)
         self._protocol = protocol
-        self._failures = Failures(self._endpoint.shown, "", api_key, party)
+        self._failures = HttpFailures(self._endpoint.shown, "", api_key, party)
         self.quote = self._failures.quote
         self.advice = f"Try again, or look at its log and check that its protocol is {protocol}."
 
@@ -52,10 +52,10 @@ class Server:
                         raise self._failures.in_stream(event.data)
                     if event.event != "ping" and event.data.strip():
                         yield event.data
-        except NotAStream as answer:
+        except BadResponse as answer:
             raise self._refusal(answer) from None
 
-    def _refusal(self, answer: NotAStream) -> AgentError:
+    def _refusal(self, answer: BadResponse) -> AgentError:
         """Failures knows the rest. These differ, since there is no model to name and no /v1 to add."""
         agent, protocol = f"The agent at {self._endpoint.shown}", self._protocol
         if answer.status in _NOT_THERE:

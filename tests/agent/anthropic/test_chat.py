@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from saywell.agent.anthropic.chat import MAX_OUTPUT_TOKENS, MAX_REQUESTS, AnthropicChat
-from saywell.agent.model import server_chat, wire
+from saywell.agent.model import completion, server_chat
 from saywell.agent.model.chat import UserMessage
 from saywell.agent.tools.spec import ToolSpec
 from saywell.app.conversation.tools import ToolCall, ToolResult
@@ -110,7 +110,7 @@ async def test_servers_may_end_well_in_their_own_way(talk_to, monkeypatch, case)
 
 @pytest.mark.parametrize("piece", ["x" * 60, block({"type": "odd"}), calls("note", text="x" * 60)])
 async def test_an_endless_reply_is_cut_off(talk_to, monkeypatch, piece):
-    monkeypatch.setattr(wire, "MAX_REPLY_CHARS", 1000)
+    monkeypatch.setattr(completion, "MAX_REPLY_CHARS", 1000)
     assert "passed the limit" in await talk_to([[[piece] * 20, wait(NEVER)]]).fails()
 
 
