@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from saywell.app.conversation.tools import ToolCall
 from saywell.app.conversation.turns import Approval
+from saywell.app.speech.dictation import Dictation
 from saywell.app.speech.phrases import phrase, tool_name
 from saywell.app.speech.read_out import read_out
 
@@ -30,22 +31,22 @@ class Approvals:
     def current(self) -> ApprovalRequest | None:
         return self.requests[0] if self.requests else None
 
-    def answerable(self, now: float) -> int | None:
-        return self.current.view.id if self.current and now < self.window_end else None
+    def answerable(self, now: float) -> bool:
+        return now < self.window_end
 
-    def add(self, ask: ApprovalRequest) -> "Approvals":
-        return replace(self, requests=(*self.requests, ask))
+    def add(self, request: ApprovalRequest) -> "Approvals":
+        return replace(self, requests=(*self.requests, request))
 
-    def without(self, ask: ApprovalRequest) -> "Approvals":
-        rest = tuple(other for other in self.requests if other is not ask)
-        return Approvals(rest) if ask is self.current else replace(self, requests=rest)
+    def without(self, request: ApprovalRequest) -> "Approvals":
+        rest = tuple(other for other in self.requests if other is not request)
+        return Approvals(rest) if request is self.current else replace(self, requests=rest)
 
 
 def request_for(
-    number: int, agent: str, work: int, call: ToolCall, asker: str, project: str
+    number: int, agent: str, work: int, call: ToolCall, asker: str, dictation: Dictation
 ) -> ApprovalRequest:
     who = asker or phrase("the_agent")
-    if action := read_out(call, project):
+    if action := read_out(call, dictation):
         spoken = phrase("approval", who=who, action=action)
     else:
         spoken = phrase("approval_needs_click", who=who, tool=tool_name(call.name))

@@ -24,17 +24,17 @@ class Closing:
 
 @dataclass(frozen=True, slots=True)
 class ConversationLeft:
-    """The desk's conversation is about to be left. Whatever is open in it ends."""
+    """The agent's conversation is about to be left. Whatever is open in it ends."""
 
 
 @dataclass(frozen=True, slots=True)
 class ConversationOpened:
-    """The desk has another conversation, whose journal has been read."""
+    """The agent has another conversation, whose journal has been read."""
 
 
 @dataclass(frozen=True, slots=True)
 class Configured:
-    """The agents that there are from now on. One that is left out has been vacated."""
+    """The agents that there are from now on. One that is left out has left its conversation."""
 
     options: Mapping[str, AgentOptions]
     active: str
@@ -218,7 +218,7 @@ Event = (
 
 @dataclass(frozen=True, slots=True)
 class At:
-    """An event at one agent's desk. Any other is at the desk in front."""
+    """An event of one agent's. Any other is of the agent in front."""
 
     agent: str
     event: Event

@@ -6,9 +6,9 @@ from saywell.app.speech.marks import Marks
 
 
 @dataclass(frozen=True, slots=True)
-class Task:
+class OpenJob:
     id: int
-    text: str
+    turn: int  # that delegated it
     marks: Marks = Marks()  # noqa: RUF009 (it is frozen)
     calls: frozenset[str] = frozenset()
     cancelled: bool = False  # and not acknowledged yet
@@ -16,19 +16,19 @@ class Task:
 
 @dataclass(frozen=True, slots=True)
 class Jobs:
-    queued: tuple[Task, ...] = ()
-    running: Task | None = None
+    queued: tuple[OpenJob, ...] = ()
+    running: OpenJob | None = None
     notes: tuple[int, ...] = ()
 
-    def add(self, task: Task) -> "Jobs":
-        return replace(self, queued=(*self.queued, task))
+    def add(self, job: OpenJob) -> "Jobs":
+        return replace(self, queued=(*self.queued, job))
 
-    def without(self, job: int) -> "Jobs":
-        return replace(self, queued=tuple(task for task in self.queued if task.id != job))
+    def without(self, number: int) -> "Jobs":
+        return replace(self, queued=tuple(job for job in self.queued if job.id != number))
 
     def noting(self, *notes: int) -> "Jobs":
         return replace(self, notes=(*self.notes, *notes))
 
-    def live(self, job: int) -> Task | None:
-        task = self.running
-        return task if task and task.id == job and not task.cancelled else None
+    def live(self, number: int) -> OpenJob | None:
+        job = self.running
+        return job if job and job.id == number and not job.cancelled else None

@@ -5,40 +5,72 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from saywell.app.conversation.intents import Part
+from saywell.app.conversation.turns import Source
 
 # Enough for the agent to see where it was cut off.
 _HEARD_CHARACTERS = 600
 
 
-class Kind(Enum):
+class ItemKind(Enum):
     ANSWER = auto()
     NOTICE = auto()
     READING = auto()
     APPROVAL = auto()
     REMINDER = auto()  # of how to answer the open request
-    QUERY = auto()
+    ASK = auto()
     AMBIENT = auto()
+
+    @property
+    def is_request(self) -> bool:
+        """It waits for the user's answer, so neither Escape nor a switch of agent ends it."""
+        return self in (ItemKind.APPROVAL, ItemKind.REMINDER, ItemKind.ASK)
+
+
+class ItemPhase(Enum):
+    """Of an item that is not playing."""
+
+    NARRATING = auto()  # it keeps its place while the narrator writes its text
+    QUEUED = auto()
+    TALKED_OVER = auto()  # the user's words will decide whether it goes on
+    HELD = auto()  # until the user says otherwise, and all else waits behind it
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
-    kind: Kind
-    text: str | None  # None while the narrator writes it; it keeps its place meanwhile
-    agent: str  # whose voice says it, and whose conversation holds its card
-    language: str = "en"
-    turn: int | None = None
-    on_card: bool = False  # the turn's card shows what becomes of it
-    is_notice: bool = False  # a fixed phrase, whose sound is never the answer's
-    part: Part = Part.SPEECH  # which of its turn's texts it is
+class Position:
+    """How far an item has been played."""
+
     sentence: int = 0  # where it resumes
     written: str = ""  # that sentence as it stands on screen, once it has begun
     heard_before: str = ""  # of the sentences before that one
     heard: str | None = None  # None until it has made a sound
     unheard: str = ""  # the rest of the sentence that it was paused in
-    talked_over: bool = False  # paused by the user, whose words will decide its fate
-    held: bool = False  # paused until the user says otherwise, and all else waits behind it
-    asked_in_call: bool = False  # so the user wants to hear it all the same
+
+    def heard_and(self, more: str) -> str:
+        return f"{self.heard or ''} {more}".strip()[-_HEARD_CHARACTERS:]
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    kind: ItemKind
+    text: str
+    agent: str  # whose voice says it, and whose conversation holds its card
+    language: str = "en"
+    turn: int | None = None
+    part: Part = Part.SPEECH  # which of that turn's texts it is
+    card: Source | None = None  # the source of the card that shows what becomes of it
+    phase: ItemPhase = ItemPhase.QUEUED
+    position: Position = Position()
     failures: int = 0
+    asked_in_call: bool = False  # so the user wants to hear it all the same
+
+    @property
+    def has_sounded(self) -> bool:
+        return self.position.heard is not None
+
+    @property
+    def is_notice(self) -> bool:
+        """A fixed phrase, whose sound is never the answer's."""
+        return self.kind is ItemKind.NOTICE or self.card is Source.NOTICE
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,21 +82,19 @@ class Playing:
     seconds: float = 0.0
 
     def at_sentence(self, index: int, text: str, written: str, seconds: float, now: float) -> "Playing":
-        heard = self._heard(self.sentence) if self.sentence else self.item.heard_before
-        before = heard if index > self.item.sentence else self.item.heard_before
-        item = replace(self.item, sentence=index, written=written, heard_before=before, heard=heard)
-        return Playing(item, self.ticket, text, now, seconds)
+        was = self.item.position
+        heard = was.heard_and(self.sentence) if self.sentence else was.heard_before
+        position = Position(index, written, heard if index > was.sentence else was.heard_before, heard)
+        return Playing(replace(self.item, position=position), self.ticket, text, now, seconds)
 
     def paused(self, now: float) -> Item:
         if not self.sentence:
             return self.item
         share = min(1.0, (now - self.began) / self.seconds) if self.seconds else 1.0
-        words = self.sentence.split()
+        words, position = self.sentence.split(), self.item.position
         cut = int(share * len(words))
-        return replace(self.item, heard=self._heard(" ".join(words[:cut])), unheard=" ".join(words[cut:]))
-
-    def _heard(self, more: str) -> str:
-        return f"{self.item.heard or ''} {more}".strip()[-_HEARD_CHARACTERS:]
+        heard, unheard = position.heard_and(" ".join(words[:cut])), " ".join(words[cut:])
+        return replace(self.item, position=replace(position, heard=heard, unheard=unheard))
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,25 +111,25 @@ class Queues:
 
     @property
     def foreground(self) -> tuple[Item, ...]:
-        return tuple(item for item in self.items if item.kind is not Kind.AMBIENT)
+        return tuple(item for item in self.items if item.kind is not ItemKind.AMBIENT)
 
     @property
     def ambient(self) -> tuple[Item, ...]:
-        return tuple(item for item in self.items if item.kind is Kind.AMBIENT)
+        return tuple(item for item in self.items if item.kind is ItemKind.AMBIENT)
 
     @property
     def next_foreground(self) -> Item | None:
         """An answer that is still being narrated holds up later answers, and nothing else."""
         blocked = False
         for item in self.foreground:
-            blocked |= item.text is None
-            if not (blocked and item.kind is Kind.ANSWER):
+            blocked |= item.phase is ItemPhase.NARRATING
+            if not (blocked and item.kind is ItemKind.ANSWER):
                 return item
         return None
 
     @property
     def next_ambient(self) -> Item | None:
-        ready = not self.foreground and self.ambient and self.ambient[0].text is not None
+        ready = not self.foreground and self.ambient and self.ambient[0].phase is not ItemPhase.NARRATING
         return self.ambient[0] if ready else None
 
     @property
@@ -107,14 +137,15 @@ class Queues:
         """What is playing, or was until the user began to talk or paused it."""
         if self.playing:
             return self.playing.item
-        return next((item for item in self.items if item.talked_over or item.held), None)
+        paused = (ItemPhase.TALKED_OVER, ItemPhase.HELD)
+        return next((item for item in self.items if item.phase in paused), None)
 
     @property
     def held(self) -> bool:
-        return any(item.held for item in self.items)
+        return any(item.phase is ItemPhase.HELD for item in self.items)
 
-    def released(self) -> "Queues":
-        return self.map(lambda item: replace(item, held=False))
+    def moved(self, old: ItemPhase, new: ItemPhase) -> "Queues":
+        return self.map(lambda item: replace(item, phase=new) if item.phase is old else item)
 
     def add(self, item: Item) -> "Queues":
         return replace(self, items=(*self.items, item))

@@ -1,29 +1,27 @@
 """The core's whole state, and the step in which rules change a copy of it."""
 
 import math
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
-from typing import Literal
+from typing import Any, Literal
 
 from saywell.app.conversation.intents import Switch
 from saywell.app.conversation.turns import Origin
 from saywell.app.conversation.updates import Alert, Discretion, Draft
 from saywell.app.core.approvals import Approvals
 from saywell.app.core.effects import Cue, Effect, SetDevices
-from saywell.app.core.inbox import Inbox, Utterance
 from saywell.app.core.jobs import Jobs
+from saywell.app.core.line import Utterance, UtteranceLine
 from saywell.app.core.notices import Notices
-from saywell.app.core.queues import Kind, Queues
-from saywell.app.core.talk_key import Key
+from saywell.app.core.queues import ItemKind, Queues
+from saywell.app.core.talk_key import TalkKeyState
 from saywell.app.journal.conversation import Conversation
 from saywell.app.speech.marks import Marks
-from saywell.app.speech.speakable.language import guess_language
 
 # Seconds after an answer, or the wake word alone, in which an utterance needs no wake word.
 FOLLOW_UP = 8.0
 
-Stage = Literal[
+TimingStage = Literal[
     "transcript", "admission", "request", "first_notice", "reply_end", "speech_request", "first_sound"
 ]
 
@@ -47,7 +45,7 @@ class AgentOptions:
 
 
 @dataclass(frozen=True, slots=True)
-class Running:
+class RunningTurn:
     """A turn whose reply has not ended."""
 
     id: int
@@ -63,7 +61,7 @@ class Running:
 class Timing:
     turn: int
     speech_end: float
-    stages: tuple[tuple[Stage, float], ...] = ()
+    stages: tuple[tuple[TimingStage, float], ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,16 +74,25 @@ class Ask:
     text: str
 
 
+@dataclass(frozen=True, slots=True, order=True)
+class RecentUtterance:
+    """One that "scratch that" may mean."""
+
+    order: int  # its id, or a later number if it was held and then resumed
+    agent: str
+    id: int
+
+
 @dataclass(slots=True)
 class AgentState:
-    """One agent's side of things. Like the State, it is changed only as a copy."""
+    """One agent's line, turn and jobs. Like the State, it is changed only as a copy."""
 
-    agent: str
+    name: str
     options: AgentOptions = field(default_factory=AgentOptions)
-    inbox: Inbox = field(default_factory=Inbox)
-    turn: Running | None = None
-    unprompted: Running | None = None
-    narrating: tuple[Running, ...] = ()
+    line: UtteranceLine = field(default_factory=UtteranceLine)
+    turn: RunningTurn | None = None
+    unprompted: RunningTurn | None = None
+    narrating: tuple[RunningTurn, ...] = ()
     notices: Notices = field(default_factory=Notices)
     jobs: Jobs = field(default_factory=Jobs)
     timings: tuple[Timing, ...] = ()
@@ -94,32 +101,36 @@ class AgentState:
     answer_began: float | None = None  # when its answer began to sound
     taken_back: bool = False  # a message that the agent remembers, until it has been told
     draft: Draft = Draft(0, "")  # noqa: RUF009 (it is frozen)
-    last_drafted: int = 0  # the latest utterance that went to the text box in place of the line
+
+    @property
+    def title(self) -> str:
+        return self.name[:1].upper() + self.name[1:]
 
     @property
     def at_work(self) -> bool:
         return bool(self.turn or self.unprompted or self.narrating or self.jobs.running)
 
     @property
-    def live_turn(self) -> Running | None:
+    def live_turn(self) -> RunningTurn | None:
         return self.turn if self.turn and not self.turn.stopped else None
 
 
 @dataclass(slots=True)
 class State:
-    """The agents' desks, and the one room that they share. `step` only ever assigns to a copy."""
+    """The agents, and the speaker and microphone that they share. `step` only ever assigns to a copy."""
 
     agents: Mapping[str, AgentState]
     active: str
     switches: frozenset[Switch] = frozenset({Switch.SPEAK})
     last_id: int = 0
     last_draft: int = 0
+    recent: tuple[RecentUtterance, ...] = ()
     queues: Queues = field(default_factory=Queues)
     approvals: Approvals = field(default_factory=Approvals)
     asks: tuple[Ask, ...] = ()
     hushed_until: float = -math.inf
     attentive_until: float = -math.inf
-    key: Key = field(default_factory=Key)
+    key: TalkKeyState = field(default_factory=TalkKeyState)
     key_used: bool = False  # since the conversation was last quiet
     awake_until: float = -math.inf
     metering: bool = False
@@ -133,7 +144,7 @@ class State:
 
     @property
     def front(self) -> AgentState:
-        """The desk of the agent that the user is talking to."""
+        """The agent that the user is talking to."""
         return self.agents[self.active]
 
     @property
@@ -142,18 +153,18 @@ class State:
 
     @property
     def capturing(self) -> bool:
-        return any(desk.inbox.captures for desk in self.agents.values())
+        return any(agent.line.captures for agent in self.agents.values())
 
     @property
-    def open_query(self) -> Ask | None:
+    def open_ask(self) -> Ask | None:
         """The question that an utterance beginning now would answer: one that the user has begun to hear."""
-        unheard = any(item.kind is Kind.QUERY and item.heard is None for item in self.queues.all)
+        unheard = any(item.kind is ItemKind.ASK and not item.has_sounded for item in self.queues.all)
         return self.asks[0] if self.asks and not unheard else None
 
     @property
     def quiet(self) -> bool:
         return not (
-            self.user_talking or self.queues.playing or any(desk.turn for desk in self.agents.values())
+            self.user_talking or self.queues.playing or any(agent.turn for agent in self.agents.values())
         )
 
     @property
@@ -161,65 +172,66 @@ class State:
         return self.key_down or self.capturing
 
 
+@dataclass(frozen=True, slots=True)
+class Lexicon:
+    """What the rules must know of words. It comes from dictionaries, which the runtime loads."""
+
+    is_ordinary: Callable[[str], bool]
+    is_distinct: Callable[[str], bool]  # no other word sounds like it
+    language_of: Callable[[str, str], str]  # a text's, given the one that is expected
+
+
 @dataclass(slots=True, kw_only=True)
 class Step(State):
-    """A copy of the state, with the time of the event, what came before it, and the effects so far.
-
-    Rules act on one desk at a time, and each effect belongs to the agent whose desk that is.
-    """
+    """A copy of the state, with the time of the event, what came before it, and the effects so far."""
 
     now: float
     pasts: Mapping[str, Conversation]  # read only, and without this step's own entries
-    desk: AgentState
+    lexicon: Lexicon
     effects: list[tuple[str, Effect]] = field(default_factory=list)
 
     @classmethod
-    def of(cls, state: State, now: float, pasts: Mapping[str, Conversation]) -> "Step":
-        copy = replace(state, agents={agent: replace(desk) for agent, desk in state.agents.items()})
-        return cls(
-            **{f.name: getattr(copy, f.name) for f in fields(State)}, now=now, pasts=pasts, desk=copy.front
-        )
+    def of(cls, state: State, now: float, pasts: Mapping[str, Conversation], lexicon: Lexicon) -> "Step":
+        copy = replace(state, agents={name: replace(agent) for name, agent in state.agents.items()})
+        return cls(**_fields(copy), now=now, pasts=pasts, lexicon=lexicon)
 
     def state(self) -> State:
-        return State(**{f.name: getattr(self, f.name) for f in fields(State)})
+        return State(**_fields(self))
 
-    @contextmanager
-    def at(self, agent: str) -> Iterator[None]:
-        before, self.desk = self.desk, self.agents[agent]
-        yield
-        self.desk = before
+    def past(self, agent: AgentState) -> Conversation:
+        return self.pasts[agent.name]
 
-    @property
-    def past(self) -> Conversation:
-        return self.pasts[self.desk.agent]
+    def do(self, agent: AgentState, *effects: Effect) -> None:
+        self.effects.extend((agent.name, effect) for effect in effects)
 
-    def language_of(self, text: str) -> str:
+    def language_of(self, agent: AgentState, text: str) -> str:
         """For the voice. Where the text leaves doubt, the one that is set, or else the one last heard."""
-        chosen = self.desk.options.language
-        return guess_language(text, self.heard_language if chosen == "auto" else chosen)
-
-    def do(self, *effects: Effect) -> None:
-        self.effects.extend((self.desk.agent, effect) for effect in effects)
+        chosen = agent.options.language
+        return self.lexicon.language_of(text, self.heard_language if chosen == "auto" else chosen)
 
     def cue(self, cue: Cue) -> None:
-        if self.desk.options.cues and Switch.SPEAK in self.switches:
-            self.do(cue)
+        if self.front.options.cues and Switch.SPEAK in self.switches:
+            self.do(self.front, cue)
 
     def alert(self, text: str) -> None:
         if self.discretion:
             self.held_alert = text
         else:
-            self.do(Alert(text))
+            self.do(self.front, Alert(text))
 
     def new_id(self) -> int:
         self.last_id += 1
         return self.last_id
 
-    def mark(self, turn: int | None, stage: Stage) -> None:
+    def mark(self, agent: AgentState, turn: int | None, stage: TimingStage) -> None:
         """Note the first time that the turn reaches this stage."""
-        self.desk.timings = tuple(
+        agent.timings = tuple(
             replace(timing, stages=(*timing.stages, (stage, self.now)))
             if timing.turn == turn and stage not in dict(timing.stages)
             else timing
-            for timing in self.desk.timings
+            for timing in agent.timings
         )
+
+
+def _fields(state: State) -> dict[str, Any]:
+    return {each.name: getattr(state, each.name) for each in fields(State)}

@@ -3,13 +3,14 @@
 import math
 
 from saywell.app.conversation.updates import Activity, Playback, Status, Waiting
-from saywell.app.core.queues import Kind
+from saywell.app.core.line import UtterancePhase
+from saywell.app.core.queues import ItemKind, ItemPhase
 from saywell.app.core.state import State
 
 
 def status(state: State) -> Status:
-    ask = state.approvals.current
-    waiting = tuple(Waiting(u.id, u.words, u.held) for u in state.front.inbox.waiting)
+    request = state.approvals.current
+    waiting = tuple(Waiting(u.id, u.words, u.held) for u in state.front.line.waiting)
     audible = state.queues.current or state.queues.foreground
     return Status(
         activity=_activity(state),
@@ -17,11 +18,11 @@ def status(state: State) -> Status:
         microphone_open=state.devices.microphone and state.microphone_works,
         key_down=state.key_down,
         turn_running=state.front.live_turn is not None,
-        can_stop=bool(state.front.live_turn or state.front.inbox.places or audible or state.asks),
+        can_stop=bool(state.front.live_turn or state.front.line.places or audible or state.asks),
         waiting=waiting,
-        approval=ask.view if ask else None,
+        approval=request.view if request else None,
         wake_word=state.front.options.wake_word if state.attentive_until == -math.inf else "",
-        query=state.open_query.text if state.open_query else "",
+        query=state.open_ask.text if state.open_ask else "",
         ambient_waiting=len({item.turn or item.text for item in state.queues.ambient}),
         latched=state.key.latched,
         playback=_playback(state),
@@ -31,15 +32,17 @@ def status(state: State) -> Status:
 
 def _playback(state: State) -> Playback | None:
     item = state.queues.current
-    if item is None or item.kind is Kind.NOTICE:
+    if item is None or item.kind is ItemKind.NOTICE:
         return None
     turn = item.turn if item.agent == state.active else None
-    return Playback(turn, item.part, item.sentence, item.written, item.held)
+    return Playback(
+        turn, item.part, item.position.sentence, item.position.written, item.phase is ItemPhase.HELD
+    )
 
 
 def _activity(state: State) -> Activity:
-    captures = [capture for desk in state.agents.values() for capture in desk.inbox.captures]
-    if state.key_down or any(capture.ended is None for capture in captures):
+    captures = [capture for agent in state.agents.values() for capture in agent.line.captures]
+    if state.key_down or any(capture.phase is UtterancePhase.SPEAKING for capture in captures):
         return Activity.HEARING
     if captures:
         return Activity.TRANSCRIBING
@@ -47,6 +50,6 @@ def _activity(state: State) -> Activity:
         return Activity.SPEAKING
     if state.approvals.current or state.asks:
         return Activity.ASKING
-    if state.front.live_turn or state.front.narrating or state.front.inbox.next:
+    if state.front.live_turn or state.front.narrating or state.front.line.next:
         return Activity.WORKING
     return Activity.LISTENING if state.devices.hands_free and state.microphone_works else Activity.IDLE

@@ -23,25 +23,25 @@ from saywell.app.core.rules import (
     turns,
     utterances,
 )
-from saywell.app.core.state import State, Step
+from saywell.app.core.state import AgentState, Lexicon, State, Step
 from saywell.app.journal.conversation import Conversation
 from saywell.app.journal.entries import Bookmarked
 
 
 def step(
-    state: State, event: ev.Event | ev.At, now: float, pasts: Mapping[str, Conversation]
+    state: State, event: ev.Event | ev.At, now: float, pasts: Mapping[str, Conversation], lexicon: Lexicon
 ) -> tuple[State, list[tuple[str, Effect]]]:
     """`now` is when the event happened, on any steady clock; `pasts` are the agents' journals so far.
 
     Each effect comes with the agent that it belongs to.
     """
-    s = Step.of(state, now, pasts)
-    s.desk = s.agents[_whose(state, event)]
+    s = Step.of(state, now, pasts, lexicon)
+    agent = s.agents[_whose(state, event)]
     event = event.event if isinstance(event, ev.At) else event
     if s.closed:
-        restart.keep_last_words(s, event)
+        restart.keep_last_words(s, agent, event)
     else:
-        _take(s, event)
+        _take(s, agent, event)
     if not s.closed:
         _settle(s)
     return s.state(), s.effects
@@ -57,37 +57,35 @@ def deadline(state: State, now: float) -> float:
 def _whose(state: State, event: ev.Event | ev.At) -> str:
     """Words stay with the agent that was in front when they began, even if the user has switched since."""
     if isinstance(event, ev.HeardSoFar | ev.CaptureEnded | ev.Transcribed):
-        holders = (agent for agent, desk in state.agents.items() if desk.inbox.captured(event.capture))
+        holders = (name for name, agent in state.agents.items() if agent.line.captured(event.capture))
         return next(holders, state.active)
     return event.agent if isinstance(event, ev.At) else state.active
 
 
 def _settle(s: Step) -> None:
-    for agent in s.agents:
-        s.desk = s.agents[agent]
-        turns.admit(s)
-        colleague.hand_over(s)
-    s.desk = s.front
+    for agent in s.agents.values():
+        turns.admit(s, agent)
+        colleague.hand_over(s, agent)
     if s.now >= s.attentive_until and not s.capturing:
         s.attentive_until = -math.inf
     permission.announce(s)
     playback.advance(s)
     switches.set_devices(s)
-    for agent in s.agents:
-        s.desk = s.agents[agent]
-        turns.record_timings(s)
+    for agent in s.agents.values():
+        turns.record_timings(s, agent)
 
 
-def _take(s: Step, event: ev.Event) -> None:
+def _take(s: Step, agent: AgentState, event: ev.Event) -> None:
     match event:
         case ev.Opened():
-            restart.opened(s)
+            for each in s.agents.values():
+                restart.conversation_opened(s, each)
         case ev.Closing():
             restart.closing(s)
         case ev.ConversationLeft():
-            restart.vacated(s)
+            restart.conversation_left(s, agent)
         case ev.ConversationOpened():
-            restart.seated(s)
+            restart.conversation_opened(s, agent)
         case ev.Configured():
             agents.configured(s, event)
         case ev.Tick():
@@ -107,81 +105,81 @@ def _take(s: Step, event: ev.Event) -> None:
             discretion.changed(s, event)
 
         case ev.CaptureBegan():
-            utterances.capture_began(s, event)
+            utterances.capture_began(s, agent, event)
         case ev.HeardSoFar():
-            utterances.heard_so_far(s, event)
+            utterances.heard_so_far(s, agent, event)
         case ev.CaptureEnded():
-            utterances.capture_ended(s, event)
+            utterances.capture_ended(s, agent, event)
         case ev.Transcribed():
-            utterances.transcribed(s, event)
+            utterances.transcribed(s, agent, event)
         case ev.Overheard():
-            utterances.overheard(s, event)
+            utterances.overheard(s, agent, event)
         case ev.Said():
-            utterances.said(s, event)
+            utterances.said(s, agent, event)
         case intents.Send():
-            utterances.sent(s, event)
+            utterances.sent(s, agent, event)
         case intents.EditDraft():
             drafts.edited(s, event)
         case intents.Retry():
-            utterances.retry(s, event)
+            utterances.retry(s, agent, event)
         case intents.Resume():
-            s.desk.inbox = s.desk.inbox.holding(False)
+            utterances.resume(s, agent)
 
         case intents.Stop():
-            stopping.stop(s)
+            stopping.stop(s, agent)
         case intents.Escape():
-            stopping.escape(s)
+            stopping.escape(s, agent)
         case intents.StopAndSend():
-            stopping.stop_and_send(s)
+            stopping.stop_and_send(s, agent)
         case intents.Discard():
-            stopping.discard(s, event.turn)
+            stopping.discard(s, agent, event.turn)
 
         case ev.Requested():
-            s.mark(event.work, "request")
+            s.mark(agent, event.work, "request")
         case ev.FromAgent():
-            if s.desk.live_turn and s.desk.live_turn.id == event.work:
-                turns.from_agent(s, s.desk.live_turn, event.event)
-            elif task := s.desk.jobs.live(event.work):
-                colleague.from_colleague(s, task, event.event)
+            if agent.live_turn and agent.live_turn.id == event.work:
+                turns.from_agent(s, agent, agent.live_turn, event.event)
+            elif task := agent.jobs.live(event.work):
+                colleague.from_colleague(s, agent, task, event.event)
         case ev.WorkEnded():
-            if s.desk.turn and s.desk.turn.id == event.work:
-                turns.ended(s, s.desk.turn, event.failure)
-            elif s.desk.jobs.running and s.desk.jobs.running.id == event.work:
-                colleague.ended(s, s.desk.jobs.running, event.failure)
+            if agent.turn and agent.turn.id == event.work:
+                turns.ended(s, agent, agent.turn, event.failure)
+            elif agent.jobs.running and agent.jobs.running.id == event.work:
+                colleague.ended(s, agent, agent.jobs.running, event.failure)
         case ev.ApprovalNeeded():
-            permission.needed(s, event)
+            permission.needed(s, agent, event)
         case ev.ApprovalWithdrawn():
-            permission.deny_all(s, event.work, event.call)
+            permission.deny_all(s, agent, event.work, event.call)
         case ev.BookmarkChanged():
-            s.do(Bookmarked(event.keeper, event.token))
+            s.do(agent, Bookmarked(event.keeper, event.token))
         case intents.SwitchAgent():
             agents.switch_to(s, event.agent)
         case intents.Decide():
             permission.clicked(s, event)
 
         case ev.Delegated():
-            colleague.delegated(s, event)
+            colleague.delegated(s, agent, event)
         case ev.NoteSent():
-            if s.desk.jobs.live(event.work):
-                colleague.note(s, event.work, event.text)
+            if agent.jobs.live(event.work):
+                colleague.note(s, agent, event.work, event.text)
         case intents.CancelJob():
-            colleague.cancel(s, event.job)
+            colleague.cancel(s, agent, event.job)
         case ev.Unprompted():
-            turns.unprompted(s, event.event)
+            turns.unprompted(s, agent, event.event)
         case ev.Notified():
-            turns.notified(s, event)
+            turns.notified(s, agent, event)
 
         case ev.AskReceived():
-            asks.queried(s, event)
+            asks.received(s, agent, event)
         case ev.AskExpired():
             asks.end(s, event.ticket, None)
 
         case ev.Narrated():
-            cards.narrated(s, event)
+            cards.narrated(s, agent, event)
         case intents.Read():
-            readings.read(s, event)
+            readings.read(s, agent, event)
         case intents.TryVoice():
-            readings.try_voice(s)
+            readings.try_voice(s, agent)
         case intents.Pause():
             playback.toggle_hold(s)
         case ev.SpeakerLost():

@@ -9,7 +9,7 @@ _BETWEEN_TAPS = 0.4
 
 
 @dataclass(frozen=True, slots=True)
-class Key:
+class TalkKeyState:
     held: bool = False
     latched: bool = False
     pressed_at: float = -math.inf
@@ -19,17 +19,21 @@ class Key:
     def down(self) -> bool:
         return self.held or self.latched
 
-    def pressed(self, now: float) -> "Key":
+    def pressed(self, now: float) -> "TalkKeyState":
         if self.latched:
-            return Key()
-        return self if self.held else Key(held=True, pressed_at=now, tapped_at=self.tapped_at)
+            return TalkKeyState()
+        return self if self.held else TalkKeyState(held=True, pressed_at=now, tapped_at=self.tapped_at)
 
-    def released(self, now: float) -> "Key":
+    def released(self, now: float) -> "TalkKeyState":
         if not self.held:
             return self
         if now - self.pressed_at >= _TAP:
-            return Key()
-        return Key(latched=True) if self.pressed_at - self.tapped_at < _BETWEEN_TAPS else Key(tapped_at=now)
+            return TalkKeyState()
+        return (
+            TalkKeyState(latched=True)
+            if self.pressed_at - self.tapped_at < _BETWEEN_TAPS
+            else TalkKeyState(tapped_at=now)
+        )
 
-    def toggled(self) -> "Key":
-        return Key(held=not self.down)
+    def toggled(self) -> "TalkKeyState":
+        return TalkKeyState(held=not self.down)

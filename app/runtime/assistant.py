@@ -21,8 +21,8 @@ from saywell.app.runtime.sound import Sound
 from saywell.app.runtime.stepper import Stepper
 from saywell.app.runtime.tasks import Tasks
 from saywell.app.runtime.view_updates import ViewUpdates
-from saywell.app.speech.dictation import distinct_words
 from saywell.app.system.errors import SaywellError
+from saywell.app.words.dictionary import distinct_words
 
 # At a quit, what was just said may still be with the transcriber.
 _LAST_WORDS = 5.0

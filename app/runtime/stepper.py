@@ -13,6 +13,7 @@ from saywell.app.core.status import status
 from saywell.app.core.step import deadline, step
 from saywell.app.journal.entries import Entry
 from saywell.app.runtime.journal_writer import JournalWriter
+from saywell.app.runtime.lexicon import LEXICON
 from saywell.app.runtime.tasks import explain
 from saywell.app.runtime.view_updates import ViewUpdates
 
@@ -76,7 +77,7 @@ class Stepper:
 
     async def step(self, event: AnyEvent, now: float | None = None) -> None:
         now = now or time.monotonic()
-        state, outcome = step(self.state, event, now, self._recorder.pasts)
+        state, outcome = step(self.state, event, now, self._recorder.pasts, LEXICON)
         if entries := [(agent, effect) for agent, effect in outcome if isinstance(effect, Entry)]:
             for agent, view in await self._recorder.record(entries):
                 if agent == self.state.active:

@@ -5,14 +5,11 @@ is named, and a space is a pause.
 """
 
 import re
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from itertools import pairwise
 
 from num2words import num2words
-
-from saywell.app.words.english import SMALL_WORDS, ordinary_words
-from saywell.resources import read_text
 
 _PROJECT = "\0"  # stands in for its folder
 # A backslash or a backtick changes how the rest is read, which no one can follow by ear, so neither is here.
@@ -40,65 +37,51 @@ class UnsayableError(Exception):
     """The text holds something that cannot be told from something else by ear."""
 
 
-def dictated(text: str, project: str = "") -> str:
-    """`project` is the folder that the agent works in, which needs no spelling out."""
-    if _PROJECT in text:
-        raise UnsayableError
-    if project:
-        text = re.sub(rf"""(?<![^ ="']){re.escape(project)}(?![^/ "'])""", _PROJECT, text)
-    words = text.split(" ")
-    if "" in words:
-        raise UnsayableError
-    said = [" ".join(_word(words[0]))]
-    for before, word in pairwise(words):
-        # Beside a sign, a pause alone is too easy to miss: "~ /old" is not "~/old".
-        if not (_FLAG.match(word) or (before[-1].isalnum() and word[0].isalnum())):
-            said.append(SPACE)
-        said.append(" ".join(_word(word)))
-    if _REPEATED.search(whole := ", ".join(said)):
-        raise UnsayableError
-    return whole
+@dataclass(frozen=True, slots=True)
+class Dictation:
+    is_distinct: Callable[[str], bool]  # whether a word may be said whole
+    project: str = ""  # the folder that the agent works in, which needs no spelling out
+
+    def of(self, text: str) -> str:
+        if _PROJECT in text:
+            raise UnsayableError
+        if self.project:
+            text = re.sub(rf"""(?<![^ ="']){re.escape(self.project)}(?![^/ "'])""", _PROJECT, text)
+        words = text.split(" ")
+        if "" in words:
+            raise UnsayableError
+        said = [" ".join(self._word(words[0]))]
+        for before, word in pairwise(words):
+            # Beside a sign, a pause alone is too easy to miss: "~ /old" is not "~/old".
+            if not (_FLAG.match(word) or (before[-1].isalnum() and word[0].isalnum())):
+                said.append(SPACE)
+            said.append(" ".join(self._word(word)))
+        if _REPEATED.search(whole := ", ".join(said)):
+            raise UnsayableError
+        return whole
+
+    def _word(self, word: str) -> Iterator[str]:
+        dashes = flag.end() if (flag := _FLAG.match(word)) else 0
+        yield from [DASH] * dashes
+        for run, sign in _RUN.findall(word, dashes):
+            names = [name for piece in _PIECE.findall(run) for name in self._piece(piece)]
+            if (sign and sign not in SIGNS) or len(names) > _MOST_SPELLED:
+                raise UnsayableError
+            yield from names or [SIGNS[sign]]
+
+    def _piece(self, piece: str) -> list[str]:
+        if piece.isdigit():
+            numbers = piece if piece[0] == "0" or len(piece) > _LONGEST_NUMBER else [piece]
+            return [number_name(int(number)) for number in numbers]
+        first, *rest = [piece.lower()] if self.is_distinct(piece.lower()) else map(letter_name, piece)
+        if piece[0].isupper():
+            first = f"{ALL_CAPITALS if piece[1:].isupper() else CAPITAL} {first}"
+        return [first, *rest]
 
 
 def letter_name(letter: str) -> str:
     return "eigh" if letter in "aA" else letter.upper()  # a voice takes "A" for the article
 
 
-@cache
-def distinct_words() -> frozenset[str]:
-    """Those that may be said whole. The first call reads the dictionary."""
-    return known_words() - _listed("homophones.txt")
-
-
-def known_words() -> frozenset[str]:
-    """Two letters are nearly always a flag or a suffix, whatever the dictionary says."""
-    plain = filter(re.compile("[a-z]{3,}").fullmatch, ordinary_words())
-    return SMALL_WORDS.union(plain, code_words())
-
-
-def code_words() -> set[str]:
-    return _listed("code_words.txt")
-
-
-def _listed(name: str) -> set[str]:
-    return set(re.sub("#.*", "", read_text(name)).split())
-
-
-def _word(word: str) -> Iterator[str]:
-    dashes = flag.end() if (flag := _FLAG.match(word)) else 0
-    yield from [DASH] * dashes
-    for run, sign in _RUN.findall(word, dashes):
-        names = [name for piece in _PIECE.findall(run) for name in _piece(piece)]
-        if (sign and sign not in SIGNS) or len(names) > _MOST_SPELLED:
-            raise UnsayableError
-        yield from names or [SIGNS[sign]]
-
-
-def _piece(piece: str) -> list[str]:
-    if piece.isdigit():
-        numbers = piece if piece[0] == "0" or len(piece) > _LONGEST_NUMBER else [piece]
-        return [re.sub(r"\W+(and )?", " ", num2words(int(number))) for number in numbers]
-    first, *rest = [piece.lower()] if piece.lower() in distinct_words() else map(letter_name, piece)
-    if piece[0].isupper():
-        first = f"{ALL_CAPITALS if piece[1:].isupper() else CAPITAL} {first}"
-    return [first, *rest]
+def number_name(number: int) -> str:
+    return re.sub(r"\W+(and )?", " ", num2words(number))

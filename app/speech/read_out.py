@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from saywell.app.conversation.tools import ToolCall
-from saywell.app.speech.dictation import UnsayableError, dictated
+from saywell.app.speech.dictation import Dictation, UnsayableError, number_name
 from saywell.app.speech.phrases import LONGEST_TOOL_NAME, phrase, tool_name
 
 # Some twenty seconds of speech: no one can check a longer request by ear.
@@ -20,26 +20,30 @@ _LITERAL = re.compile(r"true|false|null|-?(Infinity|NaN|[\d.]+(e[-+]\d+)?)")
 _EMPTY: dict[type, str] = {str: "empty_text", list: "empty_list", dict: "empty_object"}
 
 
-def read_out(call: ToolCall, project: str) -> str | None:
+def read_out(call: ToolCall, dictation: Dictation) -> str | None:
     """None when it cannot be read out whole, so that no other call would sound the same."""
     if call.diff or len(call.arguments) > _LONGEST_ARGUMENTS:
         return None
     try:
         arguments = json.loads(call.arguments or "{}")
-        said = _action(call.name, arguments, project) if isinstance(arguments, dict) else None
+        said = _action(call.name, arguments, dictation) if isinstance(arguments, dict) else None
     except (ValueError, RecursionError, UnsayableError):
         return None
     return said if said and len(said.split()) <= _MOST_WORDS else None
 
 
-def _action(tool: str, arguments: dict[str, object], project: str) -> str:
+def _action(tool: str, arguments: dict[str, object], dictation: Dictation) -> str:
     opening = phrase("use_tool", tool=_name(tool))
     if tool.lower() in _SHELLS and isinstance(command := arguments.get("command"), str):
-        opening = phrase("run_command", command=dictated(command, project))
-        unsaid = {"command", "description", *(key for key in _FOLDER_KEYS if arguments.get(key) == project)}
+        opening = phrase("run_command", command=dictation.of(command))
+        unsaid = {
+            "command",
+            "description",
+            *(key for key in _FOLDER_KEYS if arguments.get(key) == dictation.project),
+        }
         arguments = {key: value for key, value in arguments.items() if key not in unsaid}
     # A sentence for each value, so that none can pass for two.
-    said = (phrase("argument", name=name, value=_value(leaf, project)) for name, leaf in _leaves(arguments))
+    said = (phrase("argument", name=name, value=_value(leaf, dictation)) for name, leaf in _leaves(arguments))
     return " ".join([opening, *said])
 
 
@@ -49,17 +53,17 @@ def _leaves(value: object, name: str = "") -> Iterator[tuple[str, object]]:
             yield from _leaves(inner, f"{name}, {_name(key)}".removeprefix(", "))
     elif isinstance(value, list) and value:
         for number, item in enumerate(value, 1):
-            yield from _leaves(item, phrase("list_item", name=name, number=dictated(str(number))))
+            yield from _leaves(item, phrase("list_item", name=name, number=number_name(number)))
     else:
         yield name, value
 
 
-def _value(leaf: object, project: str) -> str:
+def _value(leaf: object, dictation: Dictation) -> str:
     if type(leaf) in _EMPTY and not leaf:
         return phrase(_EMPTY[type(leaf)])
     if not isinstance(leaf, str):
-        return dictated(json.dumps(leaf))
-    return phrase("as_text", value=dictated(leaf)) if _LITERAL.fullmatch(leaf) else dictated(leaf, project)
+        return dictation.of(json.dumps(leaf))
+    return phrase("as_text", value=dictation.of(leaf)) if _LITERAL.fullmatch(leaf) else dictation.of(leaf)
 
 
 def _name(name: str) -> str:

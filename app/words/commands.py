@@ -31,10 +31,16 @@ _COMMANDS = {command.value: command for command in Command} | {
     "red the full response": Command.READ_FULL,  # a homophone that Whisper writes
     "repeat question": Command.REPEAT_QUESTION,
 }
-_APPROVE = {"approve", "approved", "i approve", "approve it", "yes approve"}
-_YES = {"yes", "yeah", "yep", "sure", "go ahead", "do it", "allow", "allow it", "yes go ahead", "yes do it"}
-_DENY = {"deny", "denied", "i deny", "deny it", "no deny"}
-_NO = {"no", "nope", "no thanks", "no thank you", "dont", "dont do it", "no dont"}
+_OPENERS = re.compile(r"^(?:(?:ok|okay|oh|no|sorry|actually) )+")
+_YES = "yes|yeah|yep|sure"
+_CONSENT = re.compile(
+    rf"(?:(?:ok|okay|{_YES}) )*(?:(?P<explicit>(?:i )?approved?)(?: it| that)?"
+    rf"|{_YES}|go ahead|allow|(?:allow|do|run) (?:it|that))"
+)
+_DENIAL = re.compile(
+    r"(?:(?:ok|okay|no|nope) )*(?:(?P<explicit>(?:i )?(?:deny|denied|dont approve))(?: it| that)?"
+    r"|nope|no(?: thanks| thank you)?|dont(?: (?:do|run) (?:it|that))?)"
+)
 _MURMUR = re.compile(r"(?:(?:m+h*m*|h+m+|u+h+|u+m+|huh|a+h+|ahem|coughs?|coughing)(?: |$)){1,4}")
 
 # No command is longer, so a long utterance is not even looked at.
@@ -42,15 +48,15 @@ _LONGEST = 60
 
 
 def as_command(words: str) -> Command | None:
-    return _COMMANDS.get(_plain(words))
+    return _COMMANDS.get(_OPENERS.sub("", _plain(words)))
 
 
 def as_answer(words: str) -> ApprovalAnswer | None:
     plain = _plain(words)
-    if plain in _DENY or plain in _NO:
-        return ApprovalAnswer(Verdict.DENIED, explicit=plain in _DENY)
-    if plain in _APPROVE or plain in _YES:
-        return ApprovalAnswer(Verdict.APPROVED, explicit=plain in _APPROVE, doubtful="?" in words)
+    if found := _DENIAL.fullmatch(plain):
+        return ApprovalAnswer(Verdict.DENIED, explicit=bool(found["explicit"]))
+    if found := _CONSENT.fullmatch(plain):
+        return ApprovalAnswer(Verdict.APPROVED, explicit=bool(found["explicit"]), doubtful="?" in words)
     return None
 
 

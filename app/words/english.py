@@ -1,12 +1,9 @@
-"""What mending needs to know of English: how a spelling sounds, and which words are ordinary."""
+"""How an English spelling sounds, and the words that mending must leave alone."""
 
-import functools
 import re
 import unicodedata
 
 from jellyfish import levenshtein_distance
-
-ORDINARY_COUNT = 100  # the word list gives its rarities, misspellings among them, a count of 50
 
 SMALL_WORDS = frozenset(
     re.findall(
@@ -64,16 +61,3 @@ def one_slip_apart(heard: str, said: str) -> bool:
     """By one sound in the middle. At either end it would be an inflection, or another word's."""
     alike = abs(len(heard) - len(said)) <= 1 and (heard[:1], heard[-1:]) == (said[:1], said[-1:])
     return alike and levenshtein_distance(heard, said) == 1
-
-
-def is_ordinary(word: str) -> bool:
-    """Whether a transcriber that wrote this probably heard it."""
-    return word.casefold() in ordinary_words()
-
-
-@functools.cache
-def ordinary_words() -> frozenset[str]:
-    from spellchecker import SpellChecker
-
-    counts = SpellChecker(language="en").word_frequency
-    return SMALL_WORDS | {word for word, count in counts.items() if count >= ORDINARY_COUNT}

@@ -14,7 +14,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from saywell.app.words import english
-from saywell.app.words.english import is_ordinary, letters, one_slip_apart, sound
+from saywell.app.words.dictionary import is_ordinary, ordinary_words
+from saywell.app.words.english import letters, one_slip_apart, sound
 from saywell.app.words.terms import read_terms
 
 PROMPT_BYTES = 400  # about 150 of the 223 tokens that Whisper reads; each one slows every transcript
@@ -61,7 +62,7 @@ class Vocabulary:
         self._prompted = [term for term, size in zip(meant, sizes, strict=True) if size <= PROMPT_BYTES]
         self.prompt = f"{', '.join(self._prompted)}." if self._prompted else ""
         if meant:
-            english.ordinary_words()  # now, so that no utterance waits for it
+            ordinary_words()  # now, so that no utterance waits for it
 
     def mend(self, text: str) -> str:
         made, taken = [], bytearray(len(text))

@@ -2,8 +2,9 @@
 
 import itertools
 import re
+from collections.abc import Callable
 
-from saywell.app.words.english import is_ordinary, letters, one_slip_apart, sound
+from saywell.app.words.english import letters, one_slip_apart, sound
 
 MOST_OPENERS = 3  # "Um, okay, hey": after more, the word is in mid-sentence
 EXTRA_WORDS = 2  # that a transcriber may split the wake word into, beyond its own
@@ -16,7 +17,7 @@ _PAUSE = re.compile(r"(?:\s|[,.!?:;…–—，。！？、-]++(?![0-9A-Za-z])|[
 _SPELLINGS = {"ok": "okay", "hay": "hey"}
 
 
-def after_wake_word(text: str, wake_word: str) -> str | None:
+def after_wake_word(text: str, wake_word: str, is_ordinary: Callable[[str], bool]) -> str | None:
     """The words after it, which may be none; or None when the text does not begin with it."""
     wanted = _WORD.findall(wake_word)
     longest = len(wanted) + EXTRA_WORDS
@@ -25,14 +26,14 @@ def after_wake_word(text: str, wake_word: str) -> str | None:
         for last in range(first, min(first + longest, len(words))):
             rest = text[words[last].end() :]
             compound = re.match(r"-\w", rest)  # "computer-generated"
-            if not compound and _is_heard([word[0] for word in words[first : last + 1]], wanted):
+            if not compound and _is_heard([word[0] for word in words[first : last + 1]], wanted, is_ordinary):
                 return _PAUSE.sub("", rest, count=1).rstrip()
         if not _OPENER.fullmatch(opening[0]):
             break
     return None
 
 
-def _is_heard(words: list[str], wanted: list[str]) -> bool:
+def _is_heard(words: list[str], wanted: list[str], is_ordinary: Callable[[str], bool]) -> bool:
     heard, said = _sounds(words), _sounds(wanted)
     if heard == said or letters("".join(words)) == letters("".join(wanted)):
         return True

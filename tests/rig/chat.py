@@ -14,6 +14,7 @@ from saywell.app.core.step import deadline, step
 from saywell.app.journal.conversation import Conversation
 from saywell.app.journal.entries import Entry, Record
 from saywell.app.ports.agent import Accepted, Text
+from saywell.app.runtime.lexicon import LEXICON
 from saywell.app.speech.speakable.sentences import written_and_said
 
 SECONDS_A_SENTENCE = 2.0
@@ -40,10 +41,10 @@ class Chat:
         self.pasts = {agent: Conversation(records) for agent, records in self.journals.items()}
         self.past = self.pasts["main"]
         named = len(self.agents) > 1
-        desks = {
+        states = {
             agent: AgentState(agent, replace(self.options, names=(agent,) * named)) for agent in self.agents
         }
-        self.state = State(desks, "main")
+        self.state = State(states, "main")
         self.running = {}
         self.job = self.playing = None
         self._sentences = iter(())
@@ -54,7 +55,7 @@ class Chat:
         return self.running.get("main")
 
     def do(self, event):
-        self.state, outcome = step(self.state, event, self.now, self.pasts)
+        self.state, outcome = step(self.state, event, self.now, self.pasts, LEXICON)
         for agent, effect in outcome:
             if isinstance(effect, Entry):
                 records = self.journals[agent]

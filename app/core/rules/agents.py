@@ -8,8 +8,8 @@ from saywell.app.conversation.intents import Switch
 from saywell.app.conversation.turns import Origin, Outcome, Turn
 from saywell.app.core.effects import Switched
 from saywell.app.core.events import Configured
-from saywell.app.core.inbox import Utterance
-from saywell.app.core.queues import Item, Kind
+from saywell.app.core.line import Utterance
+from saywell.app.core.queues import Item, ItemKind
 from saywell.app.core.rules import drafts, playback
 from saywell.app.core.state import AgentState, Step
 from saywell.app.journal.entries import Noticed
@@ -19,82 +19,77 @@ from saywell.app.words.addressing import addressee
 
 def configured(s: Step, event: Configured) -> None:
     s.agents = {**s.agents} | {
-        agent: replace(s.agents.get(agent, AgentState(agent)), options=options)
-        for agent, options in event.options.items()
+        name: replace(s.agents.get(name, AgentState(name)), options=options)
+        for name, options in event.options.items()
     }
     switch_to(s, event.active)
-    s.agents = {agent: s.agents[agent] for agent in event.options}
-    s.desk = s.front
+    s.agents = {name: s.agents[name] for name in event.options}
 
 
-def switch_to(s: Step, agent: str) -> None:
+def switch_to(s: Step, name: str) -> None:
     """The old agent falls silent and works on. Only its requests for permission are still spoken."""
-    if agent == s.active or agent not in s.agents:
+    if name == s.active or name not in s.agents:
         return
-    old, s.active = s.front, agent
-    turns = s.pasts[old.agent].turns
+    old, s.active = s.front, name
+    turns = s.past(old).turns
 
     def its_own(item: Item) -> bool:
-        if item.agent != old.agent or item.kind in (Kind.APPROVAL, Kind.REMINDER, Kind.QUERY):
+        if item.agent != old.name or item.kind.is_request:
             return False
-        return item.kind is not Kind.AMBIENT or (
+        return item.kind is not ItemKind.AMBIENT or (
             item.turn in turns and turns[item.turn].origin is not Origin.NOTIFY
         )
 
     missed = [what for item in filter(its_own, s.queues.all) if (what := _missed(item, turns))]
     playback.drop(s, its_own)
     old.notices = old.notices.turn_over()
-    with s.at(agent):
-        s.do(Switched())
-        drafts.show(s)
-    with s.at(old.agent):
-        for what in dict.fromkeys(missed):
-            announce(s, what)
+    s.do(s.front, Switched())
+    drafts.show(s, s.front)
+    for what in dict.fromkeys(missed):
+        announce(s, old, what)
 
 
 def _missed(item: Item, turns: Mapping[int, Turn]) -> str | None:
     """What to announce in place of an item that a switch has silenced."""
-    if item.kind is Kind.AMBIENT:
+    if item.kind is ItemKind.AMBIENT:
         return "has_news"
-    if item.kind is Kind.ANSWER and item.heard is None and item.turn is not None:
+    if item.kind is ItemKind.ANSWER and not item.has_sounded and item.turn is not None:
         return "has_answered" if turns[item.turn].outcome is Outcome.ENDED_WELL else "has_failed"
     return None
 
 
-def follow_address(s: Step, utterance: Utterance) -> str:
-    """Switch to the agent whose name begins the utterance, if any. Returns the words after the name."""
-    found = addressee(utterance.words, {agent: desk.options.names for agent, desk in s.agents.items()})
-    if found is None or (not found[1].strip() and _was_offered(s, utterance.words)):
-        return utterance.words
-    agent, rest = found
-    switch_to(s, agent)
+def named_in(s: Step, words: str) -> tuple[str, str] | None:
+    """The agent whose name begins these words, and the rest of them."""
+    return addressee(words, {name: agent.options.names for name, agent in s.agents.items()})
+
+
+def follow_address(s: Step, agent: AgentState, utterance: Utterance) -> tuple[AgentState, str] | None:
+    """Switch to the agent that the utterance names, if any. Returns it, and the words after its name."""
+    found = named_in(s, utterance.words)
+    if found is None or (not found[1].strip() and _was_offered(s, agent, utterance.words)):
+        return None
+    switch_to(s, found[0])
     # What the user has gone on to say since is for the same agent.
-    for later in s.desk.inbox.captures:
-        if later.id > utterance.id:
-            s.desk.inbox = s.desk.inbox.without(later)
-            s.front.inbox = s.front.inbox.put(later if s.desk is s.front else later.readdressed())
-    s.desk = s.front
-    return rest
+    for later in agent.line.captures:
+        if later.id > utterance.id and agent is not s.front:
+            agent.line = agent.line.without(later)
+            s.front.line = s.front.line.put(later.readdressed())
+    return s.front, found[1]
 
 
-def _was_offered(s: Step, words: str) -> bool:
+def _was_offered(s: Step, agent: AgentState, words: str) -> bool:
     """After "Local or cloud?", the word "local" is an answer, even if an agent has that name."""
-    turn = s.past.latest(lambda turn: not turn.origin.ambient)
+    turn = s.past(agent).latest(lambda turn: not turn.origin.ambient)
     offered = re.findall(r"\w+", turn.question.casefold()) if turn else []
     return set(re.findall(r"\w+", words.casefold())) <= set(offered)
 
 
-def announce(s: Step, what: str) -> None:
-    """Say by name, when the room is quiet, that something has happened at this desk."""
-    text = phrase(what, agent=display_name(s))
-    item = Item(Kind.AMBIENT, text, s.active, is_notice=True)
+def announce(s: Step, agent: AgentState, what: str) -> None:
+    """Say by name, when the room is quiet, that something has happened with this agent."""
+    text = phrase(what, agent=agent.title)
+    item = Item(ItemKind.AMBIENT, text, s.active)
     if Switch.DO_NOT_DISTURB not in s.switches:
         s.alert(text)
     if Switch.SPEAK in s.switches and not any(waiting.text == text for waiting in s.queues.ambient):
-        s.do(Noticed(text))
+        s.do(agent, Noticed(text))
         s.queues = s.queues.add(item)
-
-
-def display_name(s: Step) -> str:
-    name = s.desk.agent
-    return name[:1].upper() + name[1:]

@@ -7,9 +7,9 @@ from saywell.app.conversation.turns import JobStatus
 from saywell.app.core import events
 from saywell.app.core.effects import CancelWork, RunJob
 from saywell.app.core.gate import Failure, failure_in
-from saywell.app.core.jobs import Task
+from saywell.app.core.jobs import OpenJob
 from saywell.app.core.rules import permission
-from saywell.app.core.state import Step
+from saywell.app.core.state import AgentState, Step
 from saywell.app.journal.entries import ColleagueJoined, JobReported, Noted
 from saywell.app.ports.agent import AgentEvent, Retracted, Text
 from saywell.app.speech.phrases import phrase, tool_name
@@ -20,87 +20,88 @@ _LONGEST_PHASE = 200
 _MOST_WAITING = 50
 
 
-def delegated(s: Step, event: events.Delegated) -> None:
-    if not (s.desk.live_turn and s.desk.live_turn.id == event.work and s.desk.options.colleague):
+def delegated(s: Step, agent: AgentState, event: events.Delegated) -> None:
+    if not (agent.live_turn and agent.live_turn.id == event.work and agent.options.colleague):
         return
-    if s.past.colleague is None:
-        s.do(ColleagueJoined(s.desk.options.colleague))
-    task = Task(s.new_id(), event.task)
-    s.do(JobReported(task.id, JobStatus.QUEUED, task.text))
-    if len(s.desk.jobs.queued) < _MOST_WAITING:
-        s.desk.jobs = s.desk.jobs.add(task)
+    if s.past(agent).colleague is None:
+        s.do(agent, ColleagueJoined(agent.options.colleague))
+    job = OpenJob(s.new_id(), event.work)
+    s.do(agent, JobReported(job.id, JobStatus.QUEUED, event.task))
+    if len(agent.jobs.queued) < _MOST_WAITING:
+        agent.jobs = agent.jobs.add(job)
     else:
-        _failed(s, task, phrase("job_refused"))
+        _failed(s, agent, job, phrase("job_refused"))
 
 
-def hand_over(s: Step) -> None:
-    if s.desk.jobs.running or not s.desk.jobs.queued:
+def hand_over(s: Step, agent: AgentState) -> None:
+    if agent.jobs.running or not agent.jobs.queued:
         return
-    task = s.desk.jobs.queued[0]
-    s.desk.jobs = replace(s.desk.jobs.without(task.id), running=task)
-    s.do(JobReported(task.id, JobStatus.PICKED_UP), RunJob(task.id))
+    job = agent.jobs.queued[0]
+    agent.jobs = replace(agent.jobs.without(job.id), running=job)
+    s.do(agent, JobReported(job.id, JobStatus.PICKED_UP), RunJob(job.id))
 
 
-def from_colleague(s: Step, task: Task, event: AgentEvent) -> None:
-    marks = task.marks
+def from_colleague(s: Step, agent: AgentState, job: OpenJob, event: AgentEvent) -> None:
+    marks, phases = job.marks, []
     match event:
         case Text():
             marks = marks.with_text(event)
         case Retracted():
             marks = marks.retracted()
         case Plan():
-            for step in (step for step, status in event.steps if status == "in_progress"):
-                s.do(JobReported(task.id, JobStatus.WORKING, step[:_LONGEST_PHASE]))
-        case ToolCall() if event.id not in task.calls:
-            marks, task = marks.tool_called(), replace(task, calls=task.calls | {event.id})
+            phases = [step[:_LONGEST_PHASE] for step, status in event.steps if status == "in_progress"]
+        case ToolCall() if event.id not in job.calls:
+            marks, job = marks.tool_called(), replace(job, calls=job.calls | {event.id})
             # What leads up to a tool call is planning: it is shown, and wakes no one.
-            if phase := " ".join(marks.written.after(task.marks.message_start).split()):
-                s.do(JobReported(task.id, JobStatus.WORKING, phase[:_LONGEST_PHASE]))
-            s.do(JobReported(task.id, JobStatus.WORKING, phrase("job_tool", tool=tool_name(event.name))))
+            planning = " ".join(marks.written.after(job.marks.message_start).split())
+            phases = [planning[:_LONGEST_PHASE], phrase("job_tool", tool=tool_name(event.name))]
         case ToolResult(denied=True):
-            s.do(JobReported(task.id, JobStatus.WORKING, phrase("job_tool_denied")))
+            phases = [phrase("job_tool_denied")]
         case ToolResult(ok=False):
-            s.do(
-                JobReported(
-                    task.id, JobStatus.WORKING, phrase("job_tool_failed", why=event.output[:_LONGEST_PHASE])
-                )
-            )
-    s.desk.jobs = replace(s.desk.jobs, running=replace(task, marks=marks))
+            phases = [phrase("job_tool_failed", why=event.output[:_LONGEST_PHASE])]
+    s.do(agent, *(JobReported(job.id, JobStatus.WORKING, phase) for phase in phases if phase))
+    agent.jobs = replace(agent.jobs, running=replace(job, marks=marks))
 
 
-def note(s: Step, job: int, text: str) -> None:
+def note(s: Step, agent: AgentState, job: int, text: str) -> None:
     number = s.new_id()
-    s.desk.jobs = s.desk.jobs.noting(number)
-    s.do(Noted(number, job, text))
+    agent.jobs = agent.jobs.noting(number)
+    s.do(agent, Noted(number, job, text))
 
 
-def ended(s: Step, task: Task, failure: str | None) -> None:
-    s.desk.jobs = replace(s.desk.jobs, running=None)
-    if task.cancelled:
+def ended(s: Step, agent: AgentState, job: OpenJob, failure: str | None) -> None:
+    agent.jobs = replace(agent.jobs, running=None)
+    if job.cancelled:
         return
-    permission.deny_all(s, task.id)
-    reply = task.marks.end()
+    permission.deny_all(s, agent, job.id)
+    reply = job.marks.end()
     fault = failure_in(reply) if failure is None else Failure(failure)
     if fault and not fault.possibly_cut:
-        _failed(s, task, fault.reason)
+        _failed(s, agent, job, fault.reason)
         return
     report = reply.final_message or reply.response or phrase("job_empty")
-    note(s, task.id, f"{report}\n\n{phrase('possibly_cut_reply')}" if fault else report)
-    s.do(JobReported(task.id, JobStatus.DONE))
+    note(s, agent, job.id, f"{report}\n\n{phrase('possibly_cut_reply')}" if fault else report)
+    s.do(agent, JobReported(job.id, JobStatus.DONE))
 
 
-def _failed(s: Step, task: Task, reason: str) -> None:
-    note(s, task.id, phrase("job_failed", reason=reason))
-    s.do(JobReported(task.id, JobStatus.FAILED, reason))
+def _failed(s: Step, agent: AgentState, job: OpenJob, reason: str) -> None:
+    note(s, agent, job.id, phrase("job_failed", reason=reason))
+    s.do(agent, JobReported(job.id, JobStatus.FAILED, reason))
 
 
-def cancel(s: Step, job: int) -> None:
-    if task := s.desk.jobs.live(job):
-        s.desk.jobs = replace(s.desk.jobs, running=replace(task, cancelled=True))
-        s.do(CancelWork(job))
-        permission.deny_all(s, job)
-    elif any(task.id == job for task in s.desk.jobs.queued):
-        s.desk.jobs = s.desk.jobs.without(job)
+def cancel(s: Step, agent: AgentState, number: int) -> None:
+    if job := agent.jobs.live(number):
+        agent.jobs = replace(agent.jobs, running=replace(job, cancelled=True))
+        s.do(agent, CancelWork(number))
+        permission.deny_all(s, agent, number)
+    elif any(job.id == number for job in agent.jobs.queued):
+        agent.jobs = agent.jobs.without(number)
     else:
         return
-    s.do(JobReported(job, JobStatus.CANCELLED))
+    s.do(agent, JobReported(number, JobStatus.CANCELLED))
+
+
+def cancel_those_of(s: Step, agent: AgentState, turn: int) -> None:
+    for job in (*agent.jobs.queued, agent.jobs.running):
+        if job and job.turn == turn:
+            cancel(s, agent, job.id)

@@ -2,8 +2,9 @@
 
 from saywell.app.conversation.updates import Discretion, LiveWords
 from saywell.app.core import events
+from saywell.app.core.line import UtterancePhase
 from saywell.app.core.state import Step
-from saywell.app.core.talk_key import Key
+from saywell.app.core.talk_key import TalkKeyState
 
 
 def changed(s: Step, event: events.Discreet) -> None:
@@ -17,7 +18,7 @@ def changed(s: Step, event: events.Discreet) -> None:
         return
     s.discretion |= {event.reason}
     if event.reason is Discretion.LOCKED:
-        s.key = Key()  # its release would go to the lock screen
+        s.key = TalkKeyState()  # its release would go to the lock screen
     else:
         _forget_overheard(s)
     s.key_used = s.key_down
@@ -25,8 +26,8 @@ def changed(s: Step, event: events.Discreet) -> None:
 
 def _forget_overheard(s: Step) -> None:
     """What is being said hands-free as a call begins is for the people on it."""
-    for desk in s.agents.values():
-        for utterance in desk.inbox.captures:
-            if utterance.hands_free and utterance.ended is None and not s.key_down:
-                desk.inbox = desk.inbox.without(utterance)
-                s.do(LiveWords(""))
+    for agent in s.agents.values():
+        for utterance in agent.line.captures:
+            if utterance.hands_free and utterance.phase is UtterancePhase.SPEAKING and not s.key_down:
+                agent.line = agent.line.without(utterance)
+                s.do(agent, LiveWords(""))

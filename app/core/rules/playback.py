@@ -10,7 +10,7 @@ from saywell.app.conversation.updates import Discretion
 from saywell.app.core import events
 from saywell.app.core.approvals import ANSWER_WINDOW
 from saywell.app.core.effects import Play, Silence
-from saywell.app.core.queues import Item, Kind
+from saywell.app.core.queues import Item, ItemKind, ItemPhase, Playing
 from saywell.app.core.state import FOLLOW_UP, Step
 from saywell.app.journal.entries import Noticed, Played
 
@@ -21,35 +21,36 @@ _ATTEMPTS = 2
 def advance(s: Step) -> None:
     """Pause what must give way, and start what may play."""
     if s.user_talking:
-        pause(s, talked_over=True)
+        pause(s, ItemPhase.TALKED_OVER)
         return
-    s.queues = s.queues.map(lambda item: replace(item, talked_over=False))
+    s.queues = s.queues.moved(ItemPhase.TALKED_OVER, ItemPhase.QUEUED)
     if s.queues.playing and _must_give_way(s, s.queues.playing.item):
         pause(s)
     if s.queues.playing or s.queues.held:
         return
     item = _next(s)
-    if item and item.text is not None:
-        s.queues = s.queues.play(item)
-        if item.kind is not Kind.REMINDER:
+    if item and item.phase is not ItemPhase.NARRATING:
+        agent, s.queues = s.agents[item.agent], s.queues.play(item)
+        if item.kind is not ItemKind.REMINDER:
             s.approvals = replace(s.approvals, window_end=-math.inf)
-        with s.at(item.agent):
-            if item.kind is Kind.ANSWER:
-                s.mark(item.turn, "speech_request")
-            s.do(Play(s.queues.tickets, item.text, item.language, item.sentence))
+        if item.kind is ItemKind.ANSWER:
+            s.mark(agent, item.turn, "speech_request")
+        s.do(agent, Play(s.queues.tickets, item.text, item.language, item.position.sentence))
 
 
 def _must_give_way(s: Step, item: Item) -> bool:
     if s.discretion:
         return not _despite_discretion(s, item)
-    return item.kind is Kind.AMBIENT and bool(s.queues.foreground or not _room_is_quiet(s))
+    return item.kind is ItemKind.AMBIENT and bool(s.queues.foreground or not _room_is_quiet(s))
 
 
 def _despite_discretion(s: Step, item: Item) -> bool:
     """During a call, what the user has asked for in it is spoken, with the requests that it leads to."""
-    ask = s.approvals.current
-    turn = ask.work if ask and item.kind is Kind.APPROVAL else item.turn
-    wanted = item.asked_in_call or (item.kind in (Kind.ANSWER, Kind.APPROVAL) and turn in s.asked_in_call)
+    request = s.approvals.current
+    turn = request.work if request and item.kind is ItemKind.APPROVAL else item.turn
+    wanted = item.asked_in_call or (
+        item.kind in (ItemKind.ANSWER, ItemKind.APPROVAL) and turn in s.asked_in_call
+    )
     return wanted and Discretion.LOCKED not in s.discretion
 
 
@@ -64,7 +65,7 @@ def _next(s: Step) -> Item | None:
 def _room_is_quiet(s: Step) -> bool:
     return not (
         (s.front.turn and not s.front.turn.origin.ambient)
-        or s.front.inbox.busy
+        or s.front.line.busy
         or s.asks
         or Switch.DO_NOT_DISTURB in s.switches
         or s.now < s.hushed_until
@@ -76,34 +77,38 @@ def _due_notice(s: Step) -> Item | None:
     s.front.notices, notice = s.front.notices.take(s.now)
     if notice is None or s.approvals.current or s.asks or Switch.SPEAK not in s.switches:
         return None
-    s.do(Noticed(notice.text, notice.turn))
-    return Item(Kind.NOTICE, notice.text, s.active, turn=notice.turn, is_notice=True)
+    s.do(s.front, Noticed(notice.text, notice.turn))
+    return Item(ItemKind.NOTICE, notice.text, s.active, turn=notice.turn)
 
 
-def pause(s: Step, *, talked_over: bool = False, held: bool = False) -> None:
+def pause(s: Step, phase: ItemPhase = ItemPhase.QUEUED) -> None:
     """Put what is playing back at the head of its queue, to resume from the start of its sentence."""
     if not (playing := s.queues.playing):
         return
-    s.do(Silence())
-    s.queues = replace(s.queues, playing=None)
-    item = playing.paused(s.now)
-    if item.kind is not Kind.NOTICE:
-        s.queues = s.queues.add_first(
-            replace(item, talked_over=talked_over and item.heard is not None, held=held)
-        )
+    item = _silence(s, playing)
+    if phase is ItemPhase.TALKED_OVER and not item.has_sounded:
+        phase = ItemPhase.QUEUED  # the user cannot have meant to interrupt it
+    if item.kind is not ItemKind.NOTICE:
+        s.queues = s.queues.add_first(replace(item, phase=phase))
     if playing.sentence:
         _deliver(s, item, Delivery.WAITING)
 
 
+def _silence(s: Step, playing: Playing) -> Item:
+    s.do(s.front, Silence())
+    s.queues = replace(s.queues, playing=None)
+    return playing.paused(s.now)
+
+
 def hold(s: Step) -> None:
     """Pause until the user goes on, says something new, or ends it. A cough may have paused it already."""
-    pause(s, held=True)
-    s.queues = s.queues.map(lambda item: replace(item, held=True) if item.talked_over else item)
+    pause(s, ItemPhase.HELD)
+    s.queues = s.queues.moved(ItemPhase.TALKED_OVER, ItemPhase.HELD)
 
 
 def toggle_hold(s: Step) -> None:
     if s.queues.held:
-        s.queues = s.queues.released()
+        s.queues = s.queues.moved(ItemPhase.HELD, ItemPhase.TALKED_OVER)  # it goes on once no one talks
     else:
         hold(s)
 
@@ -111,21 +116,20 @@ def toggle_hold(s: Step) -> None:
 def skip(s: Step, sentences: int) -> None:
     """Go on from another sentence. No part of a request can be skipped, or "approve" would count unheard."""
     item = s.queues.current
-    if item is None or item.kind is Kind.NOTICE or (item.kind is Kind.APPROVAL and sentences > 0):
+    if item is None or item.kind is ItemKind.NOTICE or (item.kind is ItemKind.APPROVAL and sentences > 0):
         return
     if s.queues.playing:
         pause(s)
         item = s.queues.items[0]
-    moved = replace(item, sentence=max(0, item.sentence + sentences), written="", held=False)
+    position = replace(item.position, sentence=max(0, item.position.sentence + sentences), written="")
+    moved = replace(item, position=position, phase=ItemPhase.TALKED_OVER)
     s.queues = s.queues.map(lambda other: moved if other is item else other)
 
 
 def drop(s: Step, unwanted: Callable[[Item], bool]) -> None:
     """End these items for good, whether they play or wait."""
     if s.queues.playing and unwanted(s.queues.playing.item):
-        s.do(Silence())
-        _abandon(s, s.queues.playing.paused(s.now))
-        s.queues = replace(s.queues, playing=None)
+        _abandon(s, _silence(s, s.queues.playing))
     for item in filter(unwanted, s.queues.items):
         _abandon(s, item)
     s.queues = s.queues.without(unwanted)
@@ -133,41 +137,34 @@ def drop(s: Step, unwanted: Callable[[Item], bool]) -> None:
 
 def barge_in(s: Step) -> None:
     """The user has something new to say. Requests and ambient items only wait for it."""
-    current = s.queues.current
-    if current and current.kind in (Kind.ANSWER, Kind.READING, Kind.NOTICE) and current.heard is not None:
-        drop(s, lambda item: item is current)
-    s.queues = s.queues.released()
+    item = s.queues.current
+    if item and item.kind in (ItemKind.ANSWER, ItemKind.READING, ItemKind.NOTICE) and item.has_sounded:
+        drop(s, lambda other: other is item)
+    s.queues = s.queues.moved(ItemPhase.HELD, ItemPhase.QUEUED)
 
 
 def _abandon(s: Step, item: Item) -> None:
-    _deliver(s, item, Delivery.NOT_PLAYED if item.heard is None else Delivery.CUT_SHORT)
-    if item.kind is Kind.ANSWER and item.heard is not None and not item.is_notice:
-        s.agents[item.agent].cut_off = item.heard
+    _deliver(s, item, Delivery.CUT_SHORT if item.has_sounded else Delivery.NOT_PLAYED)
+    if item.kind is ItemKind.ANSWER and item.has_sounded and not item.is_notice:
+        s.agents[item.agent].cut_off = item.position.heard
 
 
 def _deliver(s: Step, item: Item, delivery: Delivery) -> None:
-    if item.on_card and item.turn is not None and item.text is not None:
-        with s.at(item.agent):
-            s.do(Played(item.turn, delivery))
+    if item.card and item.turn is not None:
+        s.do(s.agents[item.agent], Played(item.turn, delivery))
 
 
 def sentence_began(s: Step, event: events.SentenceBegan) -> None:
     playing = s.queues.playing
     if not playing or playing.ticket != event.ticket:
         return
+    item, agent = playing.item, s.agents[playing.item.agent]
     if not playing.sentence:
-        _deliver(s, playing.item, Delivery.PLAYING)
-    if playing.item.is_notice:
-        s.mark(playing.item.turn, "first_notice")
-    elif playing.item.kind is Kind.ANSWER:
-        s.mark(playing.item.turn, "first_sound")
-    if (
-        not playing.sentence
-        and s.desk.reopenable
-        and s.desk.reopenable.id == playing.item.turn
-        and playing.item.on_card
-    ):
-        s.desk.answer_began = s.desk.answer_began or s.now
+        _deliver(s, item, Delivery.PLAYING)
+        if item.card and agent.reopenable and agent.reopenable.id == item.turn:
+            agent.answer_began = agent.answer_began or s.now
+    if item.kind in (ItemKind.ANSWER, ItemKind.NOTICE):
+        s.mark(agent, item.turn, "first_notice" if item.is_notice else "first_sound")
     s.queues = replace(
         s.queues, playing=playing.at_sentence(event.index, event.text, event.written, event.seconds, s.now)
     )
@@ -181,11 +178,11 @@ def playback_ended(s: Step, event: events.PlaybackEnded) -> None:
     item = playing.paused(s.now)
     if not event.failed:
         _deliver(s, item, Delivery.HEARD)
-        if item.kind is Kind.APPROVAL:
+        if item.kind is ItemKind.APPROVAL:
             s.approvals = replace(s.approvals, window_end=s.now + ANSWER_WINDOW)
-        if item.kind not in (Kind.NOTICE, Kind.AMBIENT):
+        if item.kind not in (ItemKind.NOTICE, ItemKind.AMBIENT):
             s.attentive_until = max(s.now + FOLLOW_UP, s.approvals.window_end)
-    elif item.failures + 1 < _ATTEMPTS and item.kind is not Kind.NOTICE:
+    elif item.failures + 1 < _ATTEMPTS and item.kind is not ItemKind.NOTICE:
         s.queues = s.queues.add_first(replace(item, failures=item.failures + 1))
     else:
         _abandon(s, item)

@@ -1,12 +1,14 @@
 """Stop, and the gentler ways to take something back."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
+from saywell.app.conversation.turns import Turn
 from saywell.app.core.events import BETWEEN_TURNS
-from saywell.app.core.inbox import Utterance
-from saywell.app.core.queues import Kind
-from saywell.app.core.rules import asks, drafts, permission, playback, readings, turns
-from saywell.app.core.state import Step
+from saywell.app.core.line import Standing, Utterance, UtterancePhase
+from saywell.app.core.queues import ItemKind
+from saywell.app.core.rules import asks, colleague, drafts, permission, playback, readings, turns
+from saywell.app.core.state import AgentState, RecentUtterance, Step
 from saywell.app.journal.entries import Withdrawn
 from saywell.app.speech.phrases import phrase
 
@@ -14,82 +16,92 @@ from saywell.app.speech.phrases import phrase
 _HUSH = 10.0
 
 
-def stop(s: Step, *, before: int | None = None) -> None:
+def stop(s: Step, agent: AgentState, *, before: int | None = None) -> None:
     """`before` spares the utterances from that place on: they were begun after the Stop was."""
-    for utterance in s.desk.inbox.places:
+    for utterance in agent.line.places:
         if before is None or utterance.id < before:
-            withdraw(s, utterance)
-    s.desk.reopenable = None
-    _end_current(s)
-    playback.drop(s, lambda item: item.kind is not Kind.AMBIENT)
-    turns.stop(s)
+            withdraw(s, agent, utterance)
+    agent.reopenable = None
+    _end_current(s, agent)
+    playback.drop(s, lambda item: item.kind is not ItemKind.AMBIENT)
+    turns.stop(s, agent)
     asks.dismiss_all(s)
-    permission.deny_all(s, BETWEEN_TURNS)
+    permission.deny_all(s, agent, BETWEEN_TURNS)
     permission.ask_again(s)  # that of a job or another agent is never dropped
     s.hushed_until = s.now + _HUSH
 
 
-def escape(s: Step, *, before: int | None = None) -> None:
-    if not _end_current(s):
-        stop(s, before=before)
+def escape(s: Step, agent: AgentState, *, before: int | None = None) -> None:
+    if not _end_current(s, agent):
+        stop(s, agent, before=before)
 
 
-def _end_current(s: Step) -> bool:
+def _end_current(s: Step, agent: AgentState) -> bool:
     """End the answer, reading or ambient item that the user is hearing, if there is one."""
     current = s.queues.current
-    if current is None or current.kind in (Kind.NOTICE, Kind.APPROVAL, Kind.REMINDER, Kind.QUERY):
+    if current is None or current.kind is ItemKind.NOTICE or current.kind.is_request:
         return False
-    if current.kind is not Kind.AMBIENT or current.turn is None:
+    if current.kind is not ItemKind.AMBIENT or current.turn is None:
         playback.drop(s, lambda item: item is current)
         return True
-    playback.drop(s, lambda item: item.kind is Kind.AMBIENT and item.turn == current.turn)
-    if s.desk.turn and s.desk.turn.id == current.turn:
-        s.desk.turn = replace(s.desk.turn, streamed_to=None)
-    if s.desk.unprompted and s.desk.unprompted.id == current.turn:
-        s.desk.unprompted = replace(s.desk.unprompted, streamed_to=None)
+    playback.drop(s, lambda item: item.kind is ItemKind.AMBIENT and item.turn == current.turn)
+    if agent.turn and agent.turn.id == current.turn:
+        agent.turn = replace(agent.turn, streamed_to=None)
+    if agent.unprompted and agent.unprompted.id == current.turn:
+        agent.unprompted = replace(agent.unprompted, streamed_to=None)
     return True
 
 
-def stop_and_send(s: Step) -> None:
-    if s.desk.inbox.waiting:
-        latest = s.desk.inbox.waiting[-1]
-        stop(s, before=latest.id)
-        s.desk.inbox = s.desk.inbox.put(replace(latest, held=False))
+def stop_and_send(s: Step, agent: AgentState) -> None:
+    if agent.line.waiting:
+        latest = agent.line.waiting[-1]
+        stop(s, agent, before=latest.id)
+        agent.line = agent.line.put(latest.with_standing(Standing.IN_LINE))
 
 
-def discard(s: Step, turn: int | None) -> None:
-    for utterance in s.desk.inbox.waiting:
+def discard(s: Step, agent: AgentState, turn: int | None) -> None:
+    for utterance in agent.line.waiting:
         if turn in (None, utterance.id):
-            withdraw(s, utterance)
+            withdraw(s, agent, utterance)
 
 
-def withdraw(s: Step, utterance: Utterance) -> None:
-    if utterance.capture is not None:
-        s.desk.inbox = s.desk.inbox.put(replace(utterance, withdrawn=True))
+def withdraw(s: Step, agent: AgentState, utterance: Utterance) -> None:
+    if utterance.phase is not UtterancePhase.WAITING:
+        agent.line = agent.line.put(utterance.with_standing(Standing.WITHDRAWN))
         return
-    s.desk.inbox = s.desk.inbox.without(utterance)
-    s.desk.notices = s.desk.notices.drop(f"queued {utterance.id}")
-    s.desk.reopenable = None
-    s.do(Withdrawn(utterance.id))
-    if utterance.scratched:
-        drafts.add(s, utterance.words)
+    agent.line = agent.line.without(utterance)
+    agent.notices = agent.notices.drop(f"queued {utterance.id}")
+    agent.reopenable = None
+    s.do(agent, Withdrawn(utterance.id))
+    if utterance.standing is Standing.SCRATCHED:
+        drafts.add(s, agent, utterance.words)
 
 
-def scratch(s: Step, before: int) -> None:
+def scratch(s: Step, before: int, among: Iterable[AgentState]) -> None:
     """The latest utterance goes back to the text box, whether it is being transcribed, waits or was sent."""
-    sent = s.past.latest(lambda turn: not turn.origin.ambient and turn.id not in s.past.withdrawn)
-    latest = max(sent.id if sent else 0, s.desk.last_drafted if s.desk.last_drafted < before else 0)
-    unsent = [u for u in s.desk.inbox.places if latest < u.id < before and not u.scratched]
-    if unsent and unsent[-1].capture is not None:
-        s.desk.inbox = s.desk.inbox.put(replace(unsent[-1], withdrawn=True, scratched=True))
-    elif unsent:
-        withdraw(s, replace(unsent[-1], scratched=True))
-    elif sent and sent.id == latest:
-        if s.desk.turn and s.desk.turn.id == sent.id:
-            turns.stop(s)
-        playback.drop(s, lambda item: item.turn == sent.id)
-        s.desk.cut_off, s.desk.taken_back = None, s.desk.options.keeps_history
-        s.do(Withdrawn(sent.id))
-        drafts.add(s, sent.words)
+    names = {agent.name for agent in among}
+    captures = (RecentUtterance(u.id, name, u.id) for name in names for u in s.agents[name].line.captures)
+    meant = [each for each in (*s.recent, *captures) if each.agent in names and each.order < before]
+    if not meant:
+        readings.tell(s, s.front, phrase("nothing_to_scratch"))
+        return
+    latest = max(meant)
+    agent, past = s.agents[latest.agent], s.pasts[latest.agent]
+    if place := next((place for place in agent.line.places if place.id == latest.id), None):
+        withdraw(s, agent, place.with_standing(Standing.SCRATCHED))
+    elif latest.id in past.withdrawn:
+        readings.tell(s, s.front, phrase("already_taken_back"))
+    elif latest.id in past.turns:
+        _take_back(s, agent, past.turns[latest.id])
     else:
-        readings.tell(s, phrase("not_sent" if latest else "nothing_to_scratch"))
+        readings.tell(s, s.front, phrase("not_sent"))
+
+
+def _take_back(s: Step, agent: AgentState, turn: Turn) -> None:
+    if agent.turn and agent.turn.id == turn.id:
+        turns.stop(s, agent)
+    colleague.cancel_those_of(s, agent, turn.id)
+    playback.drop(s, lambda item: item.turn == turn.id and item.agent == agent.name)
+    agent.cut_off, agent.taken_back = None, agent.options.keeps_history
+    s.do(agent, Withdrawn(turn.id))
+    drafts.add(s, agent, turn.words)

@@ -7,10 +7,10 @@ from saywell.app.conversation.intents import Switch, TalkKey
 from saywell.app.conversation.updates import Discretion
 from saywell.app.core.effects import Cue, Remember, SetDevices
 from saywell.app.core.events import MicrophoneChanged
-from saywell.app.core.queues import Kind
+from saywell.app.core.queues import ItemKind
 from saywell.app.core.rules import playback
 from saywell.app.core.state import Step
-from saywell.app.core.talk_key import Key
+from saywell.app.core.talk_key import TalkKeyState
 
 # A device that is already open catches the next first word, and has no wake-up to swallow one.
 _STAY_OPEN = 30.0
@@ -30,13 +30,13 @@ def talk_key(s: Step, intent: TalkKey) -> None:
 
 
 def let_go(s: Step) -> None:
-    s.key, s.key_used = Key(), False
+    s.key, s.key_used = TalkKeyState(), False
 
 
 def flip(s: Step, switch: Switch) -> None:
     s.switches ^= {switch}
     on = switch in s.switches
-    s.do(Remember(switch, on))
+    s.do(s.front, Remember(switch, on))
     match switch:
         case Switch.MUTE if on:
             let_go(s)
@@ -46,7 +46,7 @@ def flip(s: Step, switch: Switch) -> None:
         case Switch.LISTEN:
             s.key_used = s.key_down
         case Switch.SPEAK if not on:
-            playback.drop(s, lambda item: item.kind is not Kind.READING)
+            playback.drop(s, lambda item: item.kind is not ItemKind.READING)
             s.approvals = replace(s.approvals, announced=False)
 
 

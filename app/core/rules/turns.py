@@ -9,11 +9,11 @@ from saywell.app.conversation.turns import Origin
 from saywell.app.core import events
 from saywell.app.core.effects import CancelWork, Prepare, RunTurn
 from saywell.app.core.gate import Failure, failure_in
-from saywell.app.core.inbox import Utterance
+from saywell.app.core.line import Standing, Utterance
 from saywell.app.core.notices import RECEIVED_HOLD, TOOL_HOLD, Notice
-from saywell.app.core.queues import Kind
+from saywell.app.core.queues import ItemKind
 from saywell.app.core.rules import cards, permission, playback
-from saywell.app.core.state import FOLLOW_UP, Running, Stage, Step, Timing
+from saywell.app.core.state import FOLLOW_UP, AgentState, RunningTurn, Step, Timing, TimingStage
 from saywell.app.journal import entries as e
 from saywell.app.ports.agent import (
     Aborted,
@@ -31,188 +31,191 @@ from saywell.app.speech.marks import Marks
 from saywell.app.speech.phrases import phrase, tool_name
 
 
-def admit(s: Step) -> None:
+def admit(s: Step, agent: AgentState) -> None:
     """Start the next turn: the user's if one waits, or else a wake turn once the line is empty."""
-    if s.desk.turn:
+    if agent.turn:
         return
-    if utterance := s.desk.inbox.next:
-        _start_user_turn(s, utterance)
-    elif s.desk.jobs.notes and not (s.desk.inbox.busy or s.user_talking):
-        _start_wake_turn(s)
+    if utterance := agent.line.next:
+        _start_user_turn(s, agent, utterance)
+    elif agent.jobs.notes and not (agent.line.busy or s.user_talking):
+        _start_wake_turn(s, agent)
 
 
-def _start_user_turn(s: Step, utterance: Utterance) -> None:
-    s.desk.inbox = s.desk.inbox.without(utterance)
-    s.desk.turn = Running(utterance.id, utterance.origin)
-    stages: list[tuple[Stage, float]] = [("admission", s.now)]
-    if utterance.transcribed is not None:
-        stages.append(("transcript", utterance.transcribed))
-    speech_end = s.now if utterance.ended is None else utterance.ended
-    s.desk.timings = (*s.desk.timings, Timing(utterance.id, speech_end, tuple(stages)))
+def _start_user_turn(s: Step, agent: AgentState, utterance: Utterance) -> None:
+    agent.line = agent.line.without(utterance)
+    agent.turn = RunningTurn(utterance.id, utterance.origin)
+    stages: list[tuple[TimingStage, float]] = [("admission", s.now)]
+    if utterance.times.transcribed is not None:
+        stages.append(("transcript", utterance.times.transcribed))
+    agent.timings = (*agent.timings, Timing(utterance.id, min(utterance.times.ended, s.now), tuple(stages)))
 
-    context = [phrase("said_early")] * utterance.early + list(utterance.told)
-    if s.desk.taken_back:
+    context = [phrase("said_early")] * utterance.early + list(utterance.context)
+    if agent.taken_back:
         context.append(phrase("taken_back"))
-        s.desk.taken_back = False
-    if utterance.origin is Origin.VOICE and s.desk.cut_off is not None:
-        heard = json.dumps(s.desk.cut_off, ensure_ascii=False)
-        context.append(phrase("cut_short", heard=heard) if s.desk.cut_off else phrase("cut_at_start"))
-        s.desk.cut_off = None
+        agent.taken_back = False
+    if utterance.origin is Origin.VOICE and agent.cut_off is not None:
+        heard = json.dumps(agent.cut_off, ensure_ascii=False)
+        context.append(phrase("cut_short", heard=heard) if agent.cut_off else phrase("cut_at_start"))
+        agent.cut_off = None
     raw = utterance.raw if utterance.raw != utterance.words else ""
-    s.do(e.Heard(utterance.id, utterance.words, utterance.origin, raw), RunTurn(utterance.id, tuple(context)))
+    s.do(
+        agent,
+        e.Heard(utterance.id, utterance.words, utterance.origin, raw),
+        RunTurn(utterance.id, tuple(context)),
+    )
 
 
-def _start_wake_turn(s: Step) -> None:
-    s.desk.turn = Running(s.new_id(), Origin.WAKE)
-    s.do(e.Began(s.desk.turn.id, Origin.WAKE, s.desk.jobs.notes), RunTurn(s.desk.turn.id))
-    s.desk.jobs = replace(s.desk.jobs, notes=())
+def _start_wake_turn(s: Step, agent: AgentState) -> None:
+    agent.turn = RunningTurn(s.new_id(), Origin.WAKE)
+    s.do(agent, e.Began(agent.turn.id, Origin.WAKE, agent.jobs.notes), RunTurn(agent.turn.id))
+    agent.jobs = replace(agent.jobs, notes=())
 
 
-def from_agent(s: Step, turn: Running, event: AgentEvent) -> None:
-    s.desk.turn = _follow(s, turn, event)
-    if turn.origin is not Origin.VOICE or s.desk.agent != s.active:
+def from_agent(s: Step, agent: AgentState, turn: RunningTurn, event: AgentEvent) -> None:
+    agent.turn = _follow(s, agent, turn, event)
+    if turn.origin is not Origin.VOICE or agent is not s.front:
         return
     match event:
         case Accepted():
-            s.desk.notices = s.desk.notices.add(
+            agent.notices = agent.notices.add(
                 Notice("received", phrase("received"), turn.id, s.now + RECEIVED_HOLD)
             )
         case ToolCall() if event.id not in turn.calls:
             text = phrase("tool", tool=tool_name(event.name))
-            s.desk.notices = s.desk.notices.add(Notice(f"tool {event.id}", text, turn.id, s.now + TOOL_HOLD))
+            agent.notices = agent.notices.add(Notice(f"tool {event.id}", text, turn.id, s.now + TOOL_HOLD))
         case ToolResult():
-            s.desk.notices = s.desk.notices.drop(f"tool {event.id}")
-        case _ if s.desk.turn.marks.spoken not in (None, turn.marks.spoken) and Switch.SPEAK in s.switches:
-            if speech := choose_speech(s.desk.turn.marks):
-                s.do(Prepare(speech.text, s.language_of(speech.text)))
+            agent.notices = agent.notices.drop(f"tool {event.id}")
+        case _ if agent.turn.marks.spoken not in (None, turn.marks.spoken) and Switch.SPEAK in s.switches:
+            if speech := choose_speech(agent.turn.marks):
+                s.do(agent, Prepare(speech.text, s.language_of(agent, speech.text)))
 
 
-def _follow(s: Step, turn: Running, event: AgentEvent) -> Running:
+def _follow(s: Step, agent: AgentState, turn: RunningTurn, event: AgentEvent) -> RunningTurn:
     """Put what the agent does in the journal, and so on screen."""
     match event:
         case Text():
-            return cards.stream_sentences(s, _with_marks(s, turn, turn.marks.with_text(event)))
+            return cards.stream_sentences(s, agent, _with_marks(s, agent, turn, turn.marks.with_text(event)))
         case Reasoning():
-            s.do(e.Thought(turn.id, event.text))
+            s.do(agent, e.Thought(turn.id, event.text))
         case Marked("spoken"):
-            return _with_marks(s, turn, turn.marks.with_speech(event.text))
+            return _with_marks(s, agent, turn, turn.marks.with_speech(event.text))
         case Marked("question"):
-            return _with_marks(s, turn, turn.marks.with_question(event.text))
+            return _with_marks(s, agent, turn, turn.marks.with_question(event.text))
         case Retracted():
-            return _with_marks(s, turn, turn.marks.retracted())
+            return _with_marks(s, agent, turn, turn.marks.retracted())
         case Plan():
-            s.do(e.Planned(turn.id, event))
+            s.do(agent, e.Planned(turn.id, event))
         case ToolCall():
-            turn = turn if event.id in turn.calls else _with_call(s, turn, event.id)
-            s.do(e.ToolCalled(turn.id, event.id, event.name, event.arguments, event.diff))
+            turn = turn if event.id in turn.calls else _with_call(s, agent, turn, event.id)
+            s.do(agent, e.ToolCalled(turn.id, event.id, event.name, event.arguments, event.diff))
         case ToolResult():
-            s.do(e.ToolReturned(turn.id, event.id, event.ok, event.output, event.denied))
+            s.do(agent, e.ToolReturned(turn.id, event.id, event.ok, event.output, event.denied))
     return turn
 
 
-def _with_call(s: Step, turn: Running, call: str) -> Running:
-    turn = _with_marks(s, turn, turn.marks.tool_called())
+def _with_call(s: Step, agent: AgentState, turn: RunningTurn, call: str) -> RunningTurn:
+    turn = _with_marks(s, agent, turn, turn.marks.tool_called())
     # What leads up to a tool call is chatter by its kind, so the rest of it is not streamed.
     streamed_to = None if turn.streamed_to is None else len(turn.marks.written)
     return replace(turn, calls=turn.calls | {call}, streamed_to=streamed_to)
 
 
-def _with_marks(s: Step, turn: Running, marks: Marks) -> Running:
+def _with_marks(s: Step, agent: AgentState, turn: RunningTurn, marks: Marks) -> RunningTurn:
     if thought := marks.new_reasoning(turn.marks):
-        s.do(e.Thought(turn.id, thought))
+        s.do(agent, e.Thought(turn.id, thought))
     if change := marks.response_change(turn.marks):
         keep, text = change
-        s.do(e.Wrote(turn.id, keep, text))
+        s.do(agent, e.Wrote(turn.id, keep, text))
         if turn.streamed_to:  # what replaces text that was taken back is yet to be said
             turn = replace(turn, streamed_to=min(turn.streamed_to, keep))
     return replace(turn, marks=marks)
 
 
-def ended(s: Step, turn: Running, failure: str | None) -> None:
+def ended(s: Step, agent: AgentState, turn: RunningTurn, failure: str | None) -> None:
     """The gate: the only way to an answer is a reply that has ended well and was not stopped."""
-    s.desk.turn = None
+    agent.turn = None
     if turn.stopped:
         return
-    _wind_up(s, turn)
-    s.mark(turn.id, "reply_end")
+    _wind_up(s, agent, turn)
+    s.mark(agent, turn.id, "reply_end")
     reply = turn.marks.end()
-    may_be_empty = turn.calls or is_slash_command(s.past.turns[turn.id].words)
+    may_be_empty = turn.calls or is_slash_command(s.past(agent).turns[turn.id].words)
     if failure is None and not (reply.response or may_be_empty):
         failure = phrase("empty_reply")
     fault = failure_in(reply) if failure is None else Failure(failure)
     if fault is None:
-        s.desk.inbox = s.desk.inbox.after_reply()
+        agent.line = agent.line.after_reply()
         if turn.origin is Origin.VOICE and Switch.SPEAK not in s.switches:
             s.attentive_until = s.now + FOLLOW_UP
-        _pass_gate(s, turn, reply)
+        _pass_gate(s, agent, turn, reply)
         return
-    s.desk.inbox = s.desk.inbox.holding(True)
-    _fail(s, turn, fault)
+    agent.line = agent.line.with_standing(Standing.HELD)
+    _fail(s, agent, turn, fault)
 
 
-def _fail(s: Step, turn: Running, failure: Failure) -> None:
-    _with_marks(s, turn, turn.marks.flushed())
-    s.do(e.Failed(turn.id, failure.reason, failure.possibly_cut))
-    playback.drop(s, lambda item: item.turn == turn.id and item.kind is Kind.AMBIENT)
-    cards.offer_failure(s, turn, failure)
+def _fail(s: Step, agent: AgentState, turn: RunningTurn, failure: Failure) -> None:
+    _with_marks(s, agent, turn, turn.marks.flushed())
+    s.do(agent, e.Failed(turn.id, failure.reason, failure.possibly_cut))
+    playback.drop(s, lambda item: item.turn == turn.id and item.kind is ItemKind.AMBIENT)
+    cards.offer_failure(s, agent, turn, failure)
 
 
-def _pass_gate(s: Step, turn: Running, reply: Marks) -> None:
+def _pass_gate(s: Step, agent: AgentState, turn: RunningTurn, reply: Marks) -> None:
     if thought := reply.new_reasoning(turn.marks):
-        s.do(e.Thought(turn.id, thought))
-    s.do(e.Replied(turn.id, reply.response, reply.question))
-    cards.offer_answer(s, replace(turn, marks=reply))
+        s.do(agent, e.Thought(turn.id, thought))
+    s.do(agent, e.Replied(turn.id, reply.response, reply.question))
+    cards.offer_answer(s, agent, replace(turn, marks=reply))
 
 
-def stop(s: Step) -> None:
+def stop(s: Step, agent: AgentState) -> None:
     """Cancel the running turn. It keeps its place until the agent acknowledges, and is not heeded."""
-    if turn := s.desk.live_turn:
-        s.desk.turn = replace(_with_marks(s, turn, turn.marks.flushed()), stopped=True)
-        s.do(e.Stopped(turn.id), CancelWork(turn.id))
-        _wind_up(s, turn)
+    if turn := agent.live_turn:
+        agent.turn = replace(_with_marks(s, agent, turn, turn.marks.flushed()), stopped=True)
+        s.do(agent, e.Stopped(turn.id), CancelWork(turn.id))
+        _wind_up(s, agent, turn)
         playback.drop(s, lambda item: item.turn == turn.id)
 
 
-def _wind_up(s: Step, turn: Running) -> None:
-    s.desk.notices = s.desk.notices.turn_over()
-    permission.deny_all(s, turn.id)
+def _wind_up(s: Step, agent: AgentState, turn: RunningTurn) -> None:
+    agent.notices = agent.notices.turn_over()
+    permission.deny_all(s, agent, turn.id)
 
 
-def unprompted(s: Step, event: AgentEvent) -> None:
-    if s.desk.unprompted is None and isinstance(event, Accepted | Finished | Aborted):
+def unprompted(s: Step, agent: AgentState, event: AgentEvent) -> None:
+    if agent.unprompted is None and isinstance(event, Accepted | Finished | Aborted):
         return
-    turn = s.desk.unprompted or _begin(s, Origin.AGENT)
+    turn = agent.unprompted or _begin(s, agent, Origin.AGENT)
     if isinstance(event, Finished):
-        s.desk.unprompted = None
+        agent.unprompted = None
         reply = turn.marks.end()
         if (failure := failure_in(reply)) and not is_chatter(reply.final_message):
-            _fail(s, turn, failure)
+            _fail(s, agent, turn, failure)
         else:
-            _pass_gate(s, turn, reply)
+            _pass_gate(s, agent, turn, reply)
     elif isinstance(event, Aborted):
-        s.desk.unprompted = None
-        _fail(s, turn, Failure(event.reason))
+        agent.unprompted = None
+        _fail(s, agent, turn, Failure(event.reason))
     else:
-        s.desk.unprompted = _follow(s, turn, event)
+        agent.unprompted = _follow(s, agent, turn, event)
 
 
-def notified(s: Step, event: events.Notified) -> None:
-    _pass_gate(s, _begin(s, Origin.NOTIFY), Marks().feed(event.text).end())
+def notified(s: Step, agent: AgentState, event: events.Notified) -> None:
+    _pass_gate(s, agent, _begin(s, agent, Origin.NOTIFY), Marks().feed(event.text).end())
 
 
-def _begin(s: Step, origin: Origin) -> Running:
-    turn = Running(s.new_id(), origin)
-    s.do(e.Began(turn.id, origin))
+def _begin(s: Step, agent: AgentState, origin: Origin) -> RunningTurn:
+    turn = RunningTurn(s.new_id(), origin)
+    s.do(agent, e.Began(turn.id, origin))
     return turn
 
 
-def record_timings(s: Step) -> None:
+def record_timings(s: Step, agent: AgentState) -> None:
     """A turn's timing is whole once it has ended and its answer has begun to sound, or never will."""
-    unfinished = {item.turn for item in s.queues.all if item.kind is Kind.ANSWER and item.heard is None}
-    if s.desk.live_turn:
-        unfinished.add(s.desk.live_turn.id)
-    for timing in s.desk.timings:
+    unfinished = {item.turn for item in s.queues.all if item.kind is ItemKind.ANSWER and not item.has_sounded}
+    if agent.live_turn:
+        unfinished.add(agent.live_turn.id)
+    for timing in agent.timings:
         if timing.turn not in unfinished:
             stages = {str(stage): round(1000 * (at - timing.speech_end)) for stage, at in timing.stages}
-            s.do(e.Timed(timing.turn, **stages))
-    s.desk.timings = tuple(timing for timing in s.desk.timings if timing.turn in unfinished)
+            s.do(agent, e.Timed(timing.turn, **stages))
+    agent.timings = tuple(timing for timing in agent.timings if timing.turn in unfinished)

@@ -40,7 +40,11 @@ def test_a_command_is_read_with_the_signs_that_decide_what_it_does(chat):
         ("Okay, hold on", False, []),
         ("Yes, but not the notes", False, []),
         ("Approve?", False, []),
-        ("Don't approve", True, []),
+        ("Don't approve", True, [False]),
+        ("OK, approve that.", True, [True]),
+        ("Yeah, go ahead.", False, [True]),
+        ("No, don't do that.", True, [False]),
+        ("No, approve", True, []),
     ],
 )
 def test_only_a_plain_yes_or_no_answers_it(asked, words, hands_free, outcome):
@@ -114,6 +118,13 @@ def test_a_second_approve_is_not_kept_for_the_agents_next_question(asked):
     asked.listen()
     asked.user_says("Approved")
     assert asked.sent == ["Clean up", "Approved"]
+
+
+def test_approve_is_no_turn_after_the_turn_that_asked_has_failed(asked):
+    asked.agent_fails()
+    asked.listen()
+    asked.user_says("Approve")
+    assert (asked.sent, asked.listen()) == (["Clean up"], ["Nothing is waiting for your approval."])
 
 
 def test_a_yes_to_the_agents_own_question_is_a_turn_though_a_job_still_waits_for_approval(chat):

@@ -58,7 +58,7 @@ class Watched(Chat):
         self.once_held = set()
         self.asked_to_hear = set()
         self.good, self.silenced = set(), set()
-        self.open_approvals, self.open_queries = set(), set()
+        self.open_approvals, self.open_asks = set(), set()
         self.narrations = []
         self.last_in_line = 0
         self.quiet_until = 0.0
@@ -69,9 +69,9 @@ class Watched(Chat):
 
     def do(self, event):
         state = self.state
-        copy = replace(state, agents={agent: replace(desk) for agent, desk in state.agents.items()})
+        copy = replace(state, agents={agent: replace(each) for agent, each in state.agents.items()})
         addressed, event = event, event.event if isinstance(event, events.At) else event
-        held = {place.id for place in state.front.inbox.places if place.held}
+        held = {place.id for place in state.front.line.places if place.held}
         if isinstance(event, events.WorkEnded) and event.failure is None:
             self.good.add(event.work)
         if isinstance(event, events.ApprovalNeeded):
@@ -139,7 +139,7 @@ class Watched(Chat):
             case effects.Narrate():
                 self.narrations.append(effect.turn)
             case effects.AnswerAsk():
-                self.open_queries.remove(effect.ticket)
+                self.open_asks.remove(effect.ticket)
             case effects.AnswerApproval():
                 self.open_approvals.remove(effect.call)
                 said_so = isinstance(event, events.Transcribed) and event.text.endswith(("approve", "yes"))
@@ -265,13 +265,13 @@ class Conversing(RuleBasedStateMachine):
     @rule()
     def a_program_asks(self):
         ticket = next(self.numbers)
-        self.chat.open_queries.add(ticket)
+        self.chat.open_asks.add(ticket)
         self.chat.do(events.AskReceived(ticket, "Which one?"))
 
-    @precondition(lambda self: self.chat.open_queries)
+    @precondition(lambda self: self.chat.open_asks)
     @rule()
     def an_asker_gives_up(self):
-        self.chat.do(events.AskExpired(min(self.chat.open_queries)))
+        self.chat.do(events.AskExpired(min(self.chat.open_asks)))
 
     @rule()
     def user_types(self):
@@ -375,7 +375,7 @@ class Conversing(RuleBasedStateMachine):
 
     @invariant()
     def no_item_is_queued_twice(self):
-        cards = [item.turn for item in self.chat.state.queues.all if item.on_card]
+        cards = [item.turn for item in self.chat.state.queues.all if item.card]
         assert len(cards) == len(set(cards))
 
     @invariant()
@@ -420,7 +420,7 @@ class Conversing(RuleBasedStateMachine):
             self.transcription_ends(None, 0)
         while chat.cleaning:
             self.clean_up_ends(0)
-        while chat.open_queries:
+        while chat.open_asks:
             self.an_asker_gives_up()
         chat.do(intents.Resume())
         while chat.turn or chat.job or chat.narrations:

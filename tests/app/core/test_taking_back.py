@@ -1,6 +1,6 @@
 import pytest
 
-from saywell.app.conversation.intents import Resume, Retry, Switch, SwitchAgent
+from saywell.app.conversation.intents import Discard, Resume, Retry, Switch, SwitchAgent
 from saywell.app.conversation.turns import Outcome
 from saywell.app.core import effects, events
 from tests.rig.chat import Chat
@@ -78,6 +78,40 @@ def test_scratch_that_waits_to_learn_whether_the_sound_before_it_held_words(chat
     chat.user_ends(slow, heard)
     chat.agent_finishes()
     assert (chat.sent, chat.draft.text) == (["Build it"], taken_back)
+
+
+def test_scratch_that_cancels_the_jobs_that_its_turn_delegated_and_no_others():
+    chat = Chat(colleague="colleague")
+    for words in ("Search the web", "Delete the branches"):
+        chat.user_says(words)
+        chat.agent_delegates(words)
+        chat.agent_answers("Started.")
+    chat.user_says("No, scratch that.")
+    chat.colleague_finishes("Found it.")
+    assert [task.text for task in chat.tasks] == ["Search the web"]
+    assert [job.status for job in chat.past.jobs.values()] == ["done", "cancelled"]
+
+
+def test_scratch_that_never_reaches_past_what_was_last_said(chat):
+    chat.user_says("Fix the bug")
+    chat.user_says("Delete the branches")
+    chat.do(Discard())
+    chat.user_says("Scratch that")
+    assert (chat.turns[0].outcome, chat.listen()) == (Outcome.RUNNING, ["That is already taken back."])
+    chat.agent_answers("Fixed.")
+    chat.open()
+    chat.user_says("Scratch that")
+    assert (chat.draft.text, chat.listen()) == ("", ["There is nothing to take back."])
+
+
+def test_scratch_that_follows_the_words_to_the_agent_that_has_them():
+    chat = Chat("coder")
+    chat.user_says("Delete the branches")
+    chat.do(SwitchAgent("coder"))
+    chat.user_says("Coder, scratch that")
+    assert chat.turns[0].outcome is Outcome.RUNNING
+    chat.user_says("Scratch that")
+    assert chat.turns[0].outcome is Outcome.STOPPED
 
 
 def test_scratch_that_needs_no_wake_word_while_there_is_something_to_stop(chat):

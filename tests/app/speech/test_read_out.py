@@ -6,8 +6,9 @@ import pytest
 
 from saywell.app.conversation.tools import ToolCall
 from saywell.app.core.approvals import request_for
-from saywell.app.speech import dictation
+from saywell.app.speech.dictation import Dictation
 from saywell.app.speech.speakable.sentences import pronounce
+from saywell.app.words import dictionary
 from tests.rig.sound.phonemes import homophones, phonemes
 
 PROJECT = "/home/Ada L/website2027"
@@ -15,7 +16,14 @@ PROJECT = "/home/Ada L/website2027"
 
 def request(arguments, name="bash"):
     """As it is spoken, or None when the voice cannot approve it."""
-    ask = request_for(1, "agent", 1, ToolCall("1", name, json.dumps(arguments)), "", PROJECT)
+    ask = request_for(
+        1,
+        "agent",
+        1,
+        ToolCall("1", name, json.dumps(arguments)),
+        "",
+        Dictation(dictionary.is_distinct, PROJECT),
+    )
     return ask.spoken if ask.view.by_voice else None
 
 
@@ -122,4 +130,4 @@ def test_nor_do_two_calls_of_a_tool():
 
 def test_every_word_that_sounds_like_another_is_spelled():
     """When this fails, run `python -m tests.rig.sound.phonemes`."""
-    assert dictation.distinct_words() == dictation.known_words() - homophones()
+    assert dictionary.distinct_words() == dictionary.known_words() - homophones()

@@ -1,5 +1,6 @@
 import pytest
 
+from saywell.app.words.dictionary import is_ordinary
 from saywell.app.words.wake_word import after_wake_word
 
 
@@ -22,7 +23,7 @@ from saywell.app.words.wake_word import after_wake_word
     ],
 )
 def test_what_follows_the_wake_word_is_for_saywell(text, wake_word, rest):
-    assert after_wake_word(text, wake_word) == rest
+    assert after_wake_word(text, wake_word, is_ordinary) == rest
 
 
 @pytest.mark.parametrize(
@@ -45,4 +46,4 @@ def test_what_follows_the_wake_word_is_for_saywell(text, wake_word, rest):
     ],
 )
 def test_anything_else_is_not_addressed_to_saywell(text, wake_word):
-    assert after_wake_word(text, wake_word) is None
+    assert after_wake_word(text, wake_word, is_ordinary) is None

@@ -12,6 +12,7 @@ import numpy as np
 from faster_whisper import WhisperModel
 
 from saywell.app.ports.audio import HEARING_RATE
+from saywell.app.words.dictionary import is_ordinary
 from saywell.app.words.wake_word import after_wake_word
 from saywell.audio.hearing.files import hear_samples, read_audio
 from saywell.audio.hearing.judges.smart_turn import SmartTurnJudge
@@ -47,7 +48,9 @@ def phrases(data, count):
         "stock": phrases_heard(expected, stock),
         "looped": sum(bool(re.search(r"\b(\w.*)\W+\1\b", text.lower())) for text in heard),
         "false_wakes": sum(
-            after_wake_word(text, word) is not None for text in heard for word in ("computer", "jarvis")
+            after_wake_word(text, word, is_ordinary) is not None
+            for text in heard
+            for word in ("computer", "jarvis")
         ),
     }
 
@@ -59,7 +62,8 @@ def wake_word(data, count):
         (word,) = row["phrases"]
         transcriber = transcribers[word] = transcribers.get(word) or WhisperTranscriber(_base())
         caught.append(
-            after_wake_word(_words(transcriber, read_audio(data / "words" / row["file"])), word) is not None
+            after_wake_word(_words(transcriber, read_audio(data / "words" / row["file"])), word, is_ordinary)
+            is not None
         )
     return {"caught": sum(caught)}
 

@@ -11,6 +11,7 @@ from spellchecker import SpellChecker
 
 from saywell.app.speech import dictation
 from saywell.app.speech.speakable.sentences import sentences
+from saywell.app.words import dictionary
 from tests.rig.sound.espeak import espeak
 
 # A listener takes a sound for its common word, and would not think of one this much rarer.
@@ -37,14 +38,14 @@ def _sound(word):
 def homophones():
     numbers = [*range(21), *range(30, 100, 10), 100, 1000, 1_000_000]
     names = {*dictation.SIGNS.values(), dictation.DASH, dictation.SPACE, dictation.CAPITAL}
-    names |= {dictation.dictated(str(number)).split()[-1] for number in numbers}
+    names |= {dictation.number_name(number).split()[-1] for number in numbers}
     letters = "|".join(_sound(dictation.letter_name(letter)) for letter in string.ascii_lowercase)
     taken = re.compile("|".join([f"(?:{letters})+", *map(_sound, names)]))
     alike = defaultdict(list)
-    for word in dictation.known_words():
+    for word in dictionary.known_words():
         alike[_sound(word)].append(word)
     count = Counter(SpellChecker().word_frequency.dictionary)
-    for word in dictation.code_words():
+    for word in dictionary.code_words():
         count[word] = math.inf
     found = set()
     for sound, words in alike.items():

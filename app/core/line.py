@@ -1,0 +1,128 @@
+"""The line: captures that hold a place in it, and utterances that wait for their turn."""
+
+import math
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from saywell.app.conversation.turns import Origin
+
+
+class Channel(Enum):
+    """How an utterance came."""
+
+    KEY = auto()
+    HANDS_FREE = auto()
+    TEXT_BOX = auto()
+    OTHER = auto()  # `ctl say`, Retry, or the journal after a restart
+
+
+class UtterancePhase(Enum):
+    SPEAKING = auto()
+    TRANSCRIBING = auto()
+    CLEANING_UP = auto()
+    WAITING = auto()
+
+
+class Standing(Enum):
+    """Whether it is to be sent. This can change in any phase."""
+
+    IN_LINE = auto()
+    HELD = auto()
+    WITHDRAWN = auto()  # before its words were known
+    SCRATCHED = auto()  # the same, and they go to the text box
+
+
+@dataclass(frozen=True, slots=True)
+class OpenRequests:
+    """What waited for the user's answer as an utterance began."""
+
+    approval: int | None = None
+    answerable: bool = False  # that approval had just been heard whole
+    ask: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Times:
+    began: float = 0.0
+    ended: float = math.inf  # the end of speech, where that is known
+    transcribed: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Utterance:
+    id: int  # fixed when capture begins, so it is the place in line
+    channel: Channel = Channel.OTHER
+    origin: Origin = Origin.VOICE
+    words: str = ""
+    raw: str = ""  # as transcribed
+    phase: UtterancePhase = UtterancePhase.WAITING
+    standing: Standing = Standing.IN_LINE
+    capture: int | None = None  # hearing's number for it
+    times: Times = Times()
+    open_then: OpenRequests = OpenRequests()
+    early: bool = False  # begun before the latest reply ended, so no answer to it
+    context: tuple[str, ...] = ()  # what else the agent must know of it
+
+    @property
+    def hands_free(self) -> bool:
+        return self.channel is Channel.HANDS_FREE
+
+    @property
+    def held(self) -> bool:
+        return self.standing is Standing.HELD
+
+    @property
+    def withdrawn(self) -> bool:
+        return self.standing in (Standing.WITHDRAWN, Standing.SCRATCHED)
+
+    def with_standing(self, standing: Standing) -> "Utterance":
+        """What has been withdrawn stays so."""
+        return (
+            self
+            if self.withdrawn and standing is not Standing.SCRATCHED
+            else replace(self, standing=standing)
+        )
+
+    def readdressed(self) -> "Utterance":
+        """One agent's reply or failure has no bearing on what is said to another."""
+        return replace(self.with_standing(Standing.IN_LINE), early=False)
+
+
+@dataclass(frozen=True, slots=True)
+class UtteranceLine:
+    places: tuple[Utterance, ...] = ()
+
+    @property
+    def captures(self) -> tuple[Utterance, ...]:
+        return tuple(place for place in self.places if place.phase is not UtterancePhase.WAITING)
+
+    @property
+    def waiting(self) -> tuple[Utterance, ...]:
+        return tuple(place for place in self.places if place.phase is UtterancePhase.WAITING)
+
+    @property
+    def busy(self) -> bool:
+        """Something is being said, or waits to be sent. Held utterances block nothing."""
+        return bool(self.captures) or not all(place.held for place in self.places)
+
+    @property
+    def next(self) -> Utterance | None:
+        """The first in line, once its words are known. New utterances pass held ones."""
+        first = next((place for place in self.places if not place.held), None)
+        return first if first and first.phase is UtterancePhase.WAITING else None
+
+    def captured(self, capture: int) -> Utterance | None:
+        return next((place for place in self.captures if place.capture == capture), None)
+
+    def put(self, utterance: Utterance) -> "UtteranceLine":
+        places = (*self.without(utterance).places, utterance)
+        return UtteranceLine(tuple(sorted(places, key=lambda place: place.id)))
+
+    def without(self, utterance: Utterance) -> "UtteranceLine":
+        return UtteranceLine(tuple(place for place in self.places if place.id != utterance.id))
+
+    def after_reply(self) -> "UtteranceLine":
+        return UtteranceLine(tuple(replace(place, early=True) for place in self.places))
+
+    def with_standing(self, standing: Standing) -> "UtteranceLine":
+        return UtteranceLine(tuple(place.with_standing(standing) for place in self.places))
