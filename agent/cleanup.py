@@ -29,7 +29,7 @@ _SYMBOL = re.compile(r"[^\w\s'-]|[\d_]|(?<!\w)-")
 
 
 class Cleanup:
-    """Whoever owns `chat` closes it. `report` is told why the model failed, and "" when it has answered."""
+    """A TranscriptCleaner. `report` is told why the model failed, and "" when it has answered."""
 
     def __init__(
         self,
@@ -41,6 +41,12 @@ class Cleanup:
         self._chat, self._report, self._seconds = chat, report, seconds
         meant = ", ".join(term.meant for term in read_terms(terms) if term.meant)
         self._instructions = read_text("prompts/cleanup.md") + (f"\nTerms: {meant}" if meant else "")
+
+    async def start(self) -> None:
+        await self._chat.start()
+
+    async def close(self) -> None:
+        await self._chat.close()
 
     async def clean(self, text: str) -> str:
         """The mended transcript; or `text` itself, when there is none in time that can be trusted."""

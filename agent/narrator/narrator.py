@@ -28,12 +28,15 @@ class Refused(SaywellError):
         self.narration = narration
 
 
-class Narrator:
-    """Whoever owns `chat` closes it."""
+class ModelNarrator:
+    """The Narrator port, on any chat model."""
 
     def __init__(self, chat: Chat, seconds: float = NARRATION_SECONDS) -> None:
         self._chat = chat
         self._seconds = seconds
+
+    async def close(self) -> None:
+        await self._chat.close()
 
     async def narrate(self, response: str, question: str) -> str:
         """The checked narration, without the question. Raises SaywellError when there is none."""

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from saywell.app.ports.audio import Transcriber, TurnJudge, Voice
+from saywell.app.ports.sound import HearingModels
 from saywell.app.runtime.view_updates import ViewUpdates
 from saywell.app.settings import schema
 from saywell.app.system.errors import BadInput, SaywellError
@@ -14,7 +15,6 @@ from saywell.app.system.keys import key_hint, key_of
 from saywell.app.system.models.hub import DownloadProgress
 from saywell.app.words.vocabulary import Vocabulary
 from saywell.audio.hearing.judges.words import WordsJudge
-from saywell.audio.hearing.models import HearingModels
 from saywell.audio.transcribers.whisper.store import locate
 from saywell.audio.voices.piper.voice import PiperVoice
 

@@ -1,67 +1,77 @@
 """Keeps the running assistant in step with the settings files."""
 
 import asyncio
+from contextlib import suppress
 from pathlib import Path
 
 from saywell.app.conversation.intents import Flip, Switch
 from saywell.app.main.config import Config, reload_config
 from saywell.app.main.wiring import Wiring
-from saywell.app.runtime.assistant import Assistant
-from saywell.app.runtime.parts import Parts
+from saywell.app.runtime.live_parts import LiveParts
+from saywell.app.runtime.preferences import Preferences
+from saywell.app.runtime.stepper import Stepper
 from saywell.app.runtime.tasks import explain
+from saywell.app.runtime.view_updates import ViewUpdates
 
-_WAITING = "An agent's changed settings take effect when it has finished its work."
+# How soon an edit by hand takes effect. Qt's file watcher is the only one on board, and --headless has no Qt.
+_CHECK_SECONDS = 1.0
 
 
 class LiveSettings:
-    def __init__(self, plan: Config, wiring: Wiring, assistant: Assistant) -> None:
+    def __init__(
+        self,
+        plan: Config,
+        wiring: Wiring,
+        parts: LiveParts,
+        stepper: Stepper,
+        preferences: Preferences,
+        updates: ViewUpdates,
+    ) -> None:
         self.plan = plan
-        self._wiring = wiring
-        self._assistant = assistant
+        self._wiring, self._parts, self._stepper = wiring, parts, stepper
+        self._preferences, self._updates = preferences, updates
         self._seen = _stamps(plan)
-        self._waiting: Parts | None = None  # the last good ones, while a busy agent keeps its own
-        self._were_busy: set[str] = set()
+        self._written = asyncio.Event()
 
-    async def follow(self, *, told: bool) -> None:
-        """Read the files if they have changed, or are `told` to have, and apply what has waited."""
-        changes = await self._assistant.preferences.saved()
-        stamps = await asyncio.to_thread(_stamps, self.plan)
-        try:
+    def written(self) -> None:
+        """Saywell itself has changed the file, so it is read at once."""
+        self._written.set()
+
+    async def watch(self) -> None:
+        """Runs until it is cancelled."""
+        while True:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_CHECK_SECONDS):
+                    await self._written.wait()
+            told = self._written.is_set()
+            self._written.clear()
+            changes = await self._preferences.saved()
+            stamps = await asyncio.to_thread(_stamps, self.plan)
             # With no settings file, an editor is in the middle of saving it.
             if stamps[0] and (told or stamps != self._seen):
                 self._seen = stamps
-                await self._read(changes)
-            if self._waiting and self._were_busy - self._busy():
-                await self._use(self._waiting)
-        except Exception as error:
-            self._assistant.outlet.report(
-                "settings", f"{explain(error)} The last good settings stay in force."
-            )
+                try:
+                    await self._read(changes)
+                except Exception as error:
+                    self._updates.report(
+                        "settings", f"{explain(error)} The last good settings stay in force."
+                    )
 
     async def _read(self, changes: int) -> None:
-        assistant, before = self._assistant, self.plan
+        before = self.plan
         plan = await asyncio.to_thread(reload_config, before)
         parts = await asyncio.to_thread(self._wiring.parts, plan)
-        if assistant.preferences.changes != changes:  # these would undo a choice made meanwhile
+        if self._preferences.changes != changes:  # these would undo a choice made meanwhile
             self._seen = []
             return
-        assistant.preferences.allowed = set(plan.settings.tools.allow)
-        for switch in (plan.switches ^ before.switches) & (plan.switches ^ assistant.state.switches):
+        self._preferences.allowed = set(plan.settings.tools.allow)
+        for switch in (plan.switches ^ before.switches) & (plan.switches ^ self._stepper.state.switches):
             if switch is not Switch.LISTEN:  # its setting is for the start alone
-                assistant.post(Flip(switch))
-        await self._use(parts, plan.agents[0].name if plan.agents[0].name != before.agents[0].name else None)
+                self._stepper.post(Flip(switch))
+        front = plan.agents[0].name
+        await self._parts.use(parts, front if front != before.agents[0].name else None)
         self.plan = plan
-        assistant.outlet.report("settings", "")
-
-    async def _use(self, parts: Parts, front: str | None = None) -> None:
-        self._waiting = None
-        if not await self._assistant.use(parts, front):
-            self._waiting, self._were_busy = parts, self._busy()
-        self._assistant.outlet.report("waiting settings", _WAITING if self._waiting else "")
-
-    def _busy(self) -> set[str]:
-        state = self._assistant.state
-        return {agent for agent, desk in state.agents.items() if desk.at_work or state.capturing}
+        self._updates.report("settings", "")
 
 
 def _stamps(plan: Config) -> list[tuple[int, int] | None]:

@@ -8,24 +8,21 @@ from typing import Any, TypeVar
 from saywell.agent.model.chat import Chat
 from saywell.agent.tools.toolbox import Toolbox
 from saywell.app.conversation.turns import Origin
-from saywell.app.conversation.updates import AgentInfo, Update
+from saywell.app.conversation.updates import AgentInfo
 from saywell.app.core.state import AgentOptions
-from saywell.app.journal.store import Journal
 from saywell.app.main import agents, engines
 from saywell.app.main.adapters import Adapter, Adapters, check_model
 from saywell.app.main.config import Config
 from saywell.app.main.desktop_settings import desktop_settings
-from saywell.app.ports.audio import AudioBackend
+from saywell.app.ports.rewriting import Narrator, TranscriptCleaner
 from saywell.app.runtime.agent_runner import AgentFactories
-from saywell.app.runtime.assistant import Assistant
-from saywell.app.runtime.journal_writer import JournalWriter, OnRecord
-from saywell.app.runtime.parts import AgentParts, CleanUp, Parts
+from saywell.app.runtime.parts import AgentParts, Parts
 from saywell.app.runtime.preferences import Preferences
 from saywell.app.runtime.view_updates import ViewUpdates
 from saywell.app.runtime.worker import AgentFactory
 from saywell.app.settings.agent import AgentSettings
 from saywell.app.settings.schema import HearingSettings, VoiceSettings
-from saywell.app.system import folders, keys
+from saywell.app.system import keys
 from saywell.app.system.errors import BadInput
 
 Part = TypeVar("Part")
@@ -49,20 +46,11 @@ _NOT_THE_AGENT = {"voice", "aliases"}
 class Wiring:
     """Remembers what each part was made from, so that new settings make anew only what they touch."""
 
-    def __init__(self, show: Callable[[Update], None]) -> None:
-        self._outlet = ViewUpdates(show)
-        self._preferences = Preferences(folders.settings_file(), self._outlet)
+    def __init__(self, outlet: ViewUpdates, preferences: Preferences) -> None:
+        self._outlet = outlet
+        self._preferences = preferences
         self._made: dict[object, tuple[object, Any]] = {}
         self._wanted: set[object] = set()
-
-    def assemble(self, plan: Config, device: AudioBackend, on_record: OnRecord) -> Assistant:
-        """Call this on the event loop's thread."""
-        parts = self.parts(plan)
-        self._preferences.allowed = set(plan.settings.tools.allow)
-        journal = Journal(folders.journal_file(), self._outlet.report)
-        journal.check()
-        recorder = JournalWriter(journal, on_record, resume=not plan.scripted)
-        return Assistant(parts, plan.switches, device, recorder, self._preferences, self._outlet)
 
     def parts(self, plan: Config) -> Parts:
         """It may block, on imports and on the keyring."""
@@ -141,7 +129,7 @@ class Wiring:
             desktop_settings(settings, choice),
         )
 
-    def _clean_up(self, plan: Config, adapters: Adapters) -> CleanUp | None:
+    def _clean_up(self, plan: Config, adapters: Adapters) -> TranscriptCleaner | None:
         hearing = plan.settings.hearing
         if hearing.cleanup is None:
             return None
@@ -149,11 +137,9 @@ class Wiring:
 
         choice = agents.named(plan.settings, hearing.cleanup)
 
-        def make() -> CleanUp:
+        def make() -> TranscriptCleaner:
             chat = _model(choice, adapters, "hearing.cleanup")()
-            return CleanUp(
-                Cleanup(chat, hearing.vocabulary, partial(self._outlet.report, "clean-up")).clean, chat
-            )
+            return Cleanup(chat, hearing.vocabulary, partial(self._outlet.report, "clean-up"))
 
         return self._part("clean-up", (adapters, hearing.vocabulary, self._source(choice.settings)), make)
 
@@ -172,9 +158,15 @@ def _team(
     return AgentFactories(
         AgentFactory("agent", adapters.of(choice).make),
         AgentFactory(f"colleague {colleague.identity}", adapters.of(colleague).make) if colleague else None,
-        make_narrator,
+        make_narrator and partial(_model_narrator, make_narrator),
         toolbox if adapters.of(choice).takes_tools else None,
     )
+
+
+def _model_narrator(make_chat: Callable[[], Chat]) -> Narrator:
+    from saywell.agent.narrator.narrator import ModelNarrator
+
+    return ModelNarrator(make_chat())
 
 
 def _options(

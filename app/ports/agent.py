@@ -118,6 +118,13 @@ async def deny(call: ToolCall) -> Verdict:
     return Verdict.DENIED
 
 
+class ToolServers(Protocol):
+    """The user's MCP servers, for an agent that Saywell gives tools to."""
+
+    async def start(self) -> None:
+        """Start those that are not running. A server that fails is reported, and nothing is raised."""
+
+
 class Agent(Protocol):
     async def start(self, unprompted: Callable[[AgentEvent], None], approve: Approve) -> None:
         """Get ready, so that the first reply is quick; raise SaywellError when that is impossible.

@@ -13,8 +13,12 @@ from saywell.app.conversation.updates import Archived, ConversationList
 from saywell.app.journal import listing
 from saywell.app.journal.conversation import Conversation
 from saywell.app.journal.store import Journal
-from saywell.app.runtime.assistant import Assistant
+from saywell.app.runtime.agents import Agents
+from saywell.app.runtime.journal_upkeep import JournalUpkeep
+from saywell.app.runtime.journal_writer import JournalWriter
+from saywell.app.runtime.stepper import Stepper
 from saywell.app.runtime.tasks import Tasks, explain
+from saywell.app.runtime.view_updates import ViewUpdates
 from saywell.app.system.atomic import write_atomically
 from saywell.app.system.errors import SaywellError
 
@@ -22,12 +26,24 @@ Result = TypeVar("Result")
 
 
 class Conversations:
-    """It has its own thread and connections, so that a search never delays a turn."""
+    """It reads on its own thread and connections, so that a search never delays a turn."""
 
-    def __init__(self, path: Path, assistant: Assistant) -> None:
+    def __init__(
+        self,
+        path: Path,
+        stepper: Stepper,
+        agents: Agents,
+        journal: JournalWriter,
+        upkeep: JournalUpkeep,
+        updates: ViewUpdates,
+    ) -> None:
         self._path = path
-        self._assistant = assistant
-        self._reader = ThreadPoolExecutor(1, "library")
+        self._stepper = stepper
+        self._agents = agents
+        self._journal = journal
+        self._upkeep = upkeep
+        self._updates = updates
+        self._reader = ThreadPoolExecutor(1, "conversations")
         self._tasks, self._writing = Tasks(), Tasks()
         self._query: str | None = None  # None until a window asks for the list
         self._list_due = False
@@ -48,23 +64,34 @@ class Conversations:
         if not self._query:  # a search reads every word that is stored
             self.refresh()
 
+    async def follow_front(self) -> None:
+        """Runs until it is cancelled. The list marks the conversation in front, however it got there."""
+        listed = None
+        while True:
+            await self._stepper.settled(lambda _: self._front_number != listed)  # noqa: B023
+            listed = self._front_number
+            self.refresh()
+
+    @property
+    def _front_number(self) -> int | None:
+        return self._journal.number(self._stepper.state.active)
+
     async def close(self) -> None:
         await self._writing.finish()
         await self._tasks.close()
 
     async def _take(self, intent: intents.ConversationIntent) -> None:
-        assistant = self._assistant
         match intent:
             case intents.FindConversations():
                 self._query = intent.query
             case intents.NewConversation():
-                await assistant.new_conversation()
+                await self._begin()
             case intents.OpenConversation():
-                opened = await assistant.open_conversation(intent.number)
+                opened = await self._open(intent.number)
                 showing = self._reveal(intent.turn) if opened else self._archive(intent.number)
                 self._tasks.spawn(self._reported(intent, showing))
             case intents.ShowEarlier():
-                first = next(iter(assistant.past.turns), None)
+                first = next(iter(self._agents.front_conversation.turns), None)
                 self._tasks.spawn(self._reported(intent, self._show_earlier(first)))
             case intents.RenameConversation():
                 title = listing.one_line(intent.title)[: listing.LONGEST_TITLE]
@@ -72,19 +99,48 @@ class Conversations:
             case intents.ExportConversation():
                 self._write(intent, lambda journal: _export(intent.path, _archived(journal, intent.number)))
             case intents.DeleteConversation():
-                await self._writing.finish()  # an export of it may be under way
-                await assistant.delete_conversation(intent.number)
+                await self._delete(intent.number)
             case _:
                 assert_never(intent)
+
+    async def _begin(self) -> None:
+        await self._stepper.settled()
+        async with self._stepper.between_steps():
+            if self._agents.front_conversation.length:
+                await self._agents.change_conversation(self._stepper.state.active, None)
+
+    async def _open(self, number: int) -> bool:
+        """Bring it to the front with its agent. False when no agent here may go on with it."""
+        await self._stepper.settled()
+        async with self._stepper.between_steps():
+            stored = await self._journal.find(number)
+            agent = self._agents.with_identity(stored.identity) if stored.resumable else None
+            if agent is None:
+                return False
+            if number != self._journal.number(agent):
+                await self._agents.change_conversation(agent, number)
+            await self._stepper.step(intents.SwitchAgent(agent))
+        return True
+
+    async def _delete(self, number: int) -> None:
+        """An agent that had it open gets a new one."""
+        await self._writing.finish()  # an export of it may be under way
+        await self._stepper.settled()
+        async with self._stepper.between_steps():
+            for agent in self._stepper.state.agents:
+                if self._journal.number(agent) == number:
+                    await self._agents.change_conversation(agent, None)
+            await self._journal.delete(number)
+        await self._upkeep.scrub_soon()
 
     async def _reported(self, intent: intents.ConversationIntent, work: Awaitable[None]) -> None:
         """A failure stays on screen until the same kind of thing is tried again."""
         topic = type(intent).__name__
-        self._assistant.outlet.report(topic, "")
+        self._updates.report(topic, "")
         try:
             await work
         except Exception as error:
-            self._assistant.outlet.report(topic, explain(error))
+            self._updates.report(topic, explain(error))
 
     def _write(self, intent: intents.ConversationIntent, work: Callable[[Journal], None]) -> None:
         self._writing.spawn(self._reported(intent, self._in_journal(work))).add_done_callback(
@@ -94,34 +150,29 @@ class Conversations:
     async def _list(self) -> None:
         async with self._listing:
             self._list_due, query = False, self._query or ""
-            outlet = self._assistant.outlet
-            try:
+            with self._updates.reporting("conversation list"):
                 found = await self._in_journal(lambda journal: tuple(listing.summaries(journal, query)))
-            except Exception as error:
-                outlet.report("conversation list", explain(error))
-            else:
-                outlet.report("conversation list", "")
-                outlet.show(ConversationList(found, self._assistant.conversation(), query))
+                self._updates.show(ConversationList(found, self._front_number, query))
 
     async def _archive(self, number: int) -> None:
-        self._assistant.outlet.show(await self._in_journal(lambda journal: _archived(journal, number)))
+        self._updates.show(await self._in_journal(lambda journal: _archived(journal, number)))
 
     async def _reveal(self, turn: int | None) -> None:
-        if turn in self._assistant.past.turns:
-            self._assistant.show_conversation(reveal=turn)
+        if turn in self._agents.front_conversation.turns:
+            self._agents.show_conversation(reveal=turn)
         elif turn is not None:
             await self._show_earlier(turn)
 
     async def _show_earlier(self, reveal: int | None) -> None:
-        past, number = self._assistant.past, self._assistant.conversation()
+        past, number = self._agents.front_conversation, self._front_number
         if past.has_earlier and number:
             past.add_earlier(await self._in_journal(lambda journal: Conversation(journal.read(number))))
-        if past is self._assistant.past:
-            self._assistant.show_conversation(reveal if reveal in past.turns else None)
+        if past is self._agents.front_conversation:
+            self._agents.show_conversation(reveal if reveal in past.turns else None)
 
     async def _in_journal(self, work: Callable[[Journal], Result]) -> Result:
         def connected() -> Result:
-            with closing(Journal(self._path, self._assistant.outlet.report)) as journal:
+            with closing(Journal(self._path, self._updates.report)) as journal:
                 return work(journal)
 
         return await asyncio.get_running_loop().run_in_executor(self._reader, connected)

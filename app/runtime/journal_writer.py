@@ -1,7 +1,6 @@
 """Writes the core's entries to the journal, and only then lets anyone see them."""
 
 import asyncio
-import math
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -24,7 +23,6 @@ OnRecord = Callable[[str, Record], None]
 
 Result = TypeVar("Result")
 
-_SCRUB_RETRY = 30.0  # each try copies the whole journal
 _BATCH = 1000  # records: all that a try costs on a full disk, however many wait
 
 
@@ -48,7 +46,6 @@ class JournalWriter:
         self._unsaved: list[tuple[_Book, Record]] = []
         self.pasts: dict[str, Conversation] = {}
         self.trouble = ""
-        self.scrub_due = -math.inf if resume else math.inf  # a crash may have come before the last one
 
     def number(self, agent: str) -> int | None:
         return self._books[agent].number
@@ -86,20 +83,11 @@ class JournalWriter:
     async def delete(self, number: int) -> None:
         self._unsaved[:] = [(book, record) for book, record in self._unsaved if book.number != number]
         await self._write(self._journal.delete, number)
-        self.scrub_due = -math.inf
 
-    async def scrub(self) -> str:
-        """Rid the disk of what was deleted. Returns what the user must know if that has failed."""
-        try:
-            needed = await self._write(self._journal.needs_scrubbing)
-            done = not needed or await self._write(self._journal.scrub)
-            why = "Something is reading the journal."
-        except SaywellError as error:
-            done, why = False, str(error)
-        self.scrub_due = math.inf if done else time.monotonic() + _SCRUB_RETRY
-        return (
-            "" if done else f"A deleted conversation's words are still on disk. {why} Saywell will try again."
-        )
+    async def scrub(self) -> None:
+        """Rid the disk of what was deleted, or raise SaywellError."""
+        if await self._write(self._journal.needs_scrubbing) and not await self._write(self._journal.scrub):
+            raise SaywellError("Something is reading the journal.")
 
     async def save(self) -> None:
         """What cannot be saved waits until this is called again."""

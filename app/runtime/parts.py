@@ -1,65 +1,54 @@
-"""What the settings put behind the core. A part that a change leaves alone stays the same object."""
+"""The adapters and options that the settings call for. What a change leaves alone stays the same object."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Protocol
 
-from saywell.agent.model.chat import Chat
 from saywell.app.conversation.updates import AgentInfo, DesktopSettings
 from saywell.app.core.state import AgentOptions
 from saywell.app.ports.audio import Voice
+from saywell.app.ports.rewriting import TranscriptCleaner
+from saywell.app.ports.sound import HearingModels
 from saywell.app.runtime.agent_runner import AgentFactories
-from saywell.audio.hearing.models import HearingModels
-
-
-class Closable(Protocol):
-    async def close(self) -> None: ...
+from saywell.app.runtime.tasks import Closable
 
 
 @dataclass(frozen=True, slots=True)
 class AgentParts:
-    """What stands behind one of the core's desks."""
+    """One agent's adapters, voice and options."""
 
-    identity: str  # whose conversations are its own
+    identity: str  # under which the journal keeps its conversations
     options: AgentOptions
-    team: AgentFactories
-    shared: tuple[Closable, ...]  # what its team uses with others: the tools, and the built-in model
+    factories: AgentFactories
+    shared: tuple[Closable, ...]  # with other agents: the tools, and the built-in model
     voice: Voice
-    setup: AgentInfo
-    look: DesktopSettings
-
-
-@dataclass(frozen=True, slots=True)
-class CleanUp:
-    clean: Callable[[str], Awaitable[str]]
-    chat: Chat
+    info: AgentInfo
+    desktop: DesktopSettings
 
 
 @dataclass(frozen=True, slots=True)
 class Parts:
-    seats: Mapping[str, AgentParts]
+    agents: Mapping[str, AgentParts]  # the first is in front at the start
     models: HearingModels
-    clean_up: CleanUp | None
+    cleaner: TranscriptCleaner | None
     microphone: str | None
     speaker: str | None
 
     @property
-    def closable(self) -> set[Closable]:
-        of_seats = (part for seat in self.seats.values() for part in (seat.voice, *seat.shared))
-        return {*of_seats, *([self.clean_up.chat] if self.clean_up else [])}
+    def closable(self) -> set[Closable | None]:
+        return {self.cleaner, *(part for one in self.agents.values() for part in (one.voice, *one.shared))}
 
-    def changed_teams(self, other: "Parts") -> list[str]:
-        """The agents here that have another team in the other parts, or none."""
-        seats = other.seats
+    def agents_replaced_in(self, other: "Parts") -> list[str]:
+        """The agents here that have other factories in the other parts, or are gone from them."""
         return [
             agent
-            for agent, seat in self.seats.items()
-            if agent not in seats or seats[agent].team is not seat.team
+            for agent, parts in self.agents.items()
+            if agent not in other.agents or other.agents[agent].factories is not parts.factories
         ]
 
-    def keeping_teams(self, agents: list[str], of: "Parts") -> "Parts":
-        seats = dict(self.seats)
+    def keeping(self, agents: list[str], of: "Parts") -> "Parts":
+        """With these agents as they are in the other parts, but for their voices and desktop settings."""
+        kept = dict(self.agents)
         for agent in agents:
-            new = seats.get(agent, of.seats[agent])
-            seats[agent] = replace(of.seats[agent], voice=new.voice, look=new.look)
-        return replace(self, seats=seats)
+            new = kept.get(agent, of.agents[agent])
+            kept[agent] = replace(of.agents[agent], voice=new.voice, desktop=new.desktop)
+        return replace(self, agents=kept)

@@ -1,4 +1,4 @@
-"""The choices made in the window that outlast it, kept in the settings file."""
+"""Saves to the settings file what the user changes outside the settings dialog."""
 
 import asyncio
 from collections.abc import Callable
@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from saywell.app.conversation.intents import Switch, Tune
-from saywell.app.runtime.tasks import explain
 from saywell.app.runtime.view_updates import ViewUpdates
 from saywell.app.settings.file import change_setting
 
@@ -16,11 +15,11 @@ _KEPT = {Switch.SPEAK: ("voice", "speak"), Switch.REVIEW: ("hearing", "review")}
 
 
 class Preferences:
-    """A choice holds at once. It is saved in a thread, in order, since saving waits for the disk."""
+    """A change holds at once. It is saved in a thread, in order, since saving waits for the disk."""
 
-    def __init__(self, path: Path, outlet: ViewUpdates) -> None:
+    def __init__(self, path: Path, updates: ViewUpdates) -> None:
         self._path = path
-        self._outlet = outlet
+        self._updates = updates
         self.allowed: set[str] = set()
         self.changes = 0  # what was read from the file before the last one is stale
         self._writer = ThreadPoolExecutor(1, "preferences")
@@ -55,11 +54,8 @@ class Preferences:
 
     def _save(self, section: str | tuple[str, ...], key: str, change: Callable[[Any], object]) -> None:
         def save() -> None:
-            try:
+            with self._updates.reporting("saving settings"):
                 change_setting(self._path, section, key, change)
-                self._outlet.report("saving settings", "")
-            except Exception as error:
-                self._outlet.report("saving settings", explain(error))
 
         self.changes += 1
         self._writer.submit(save)

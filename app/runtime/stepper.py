@@ -3,8 +3,8 @@
 import asyncio
 import math
 import time
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 
 from saywell.app.conversation.updates import Status
 from saywell.app.core import effects, events
@@ -18,78 +18,83 @@ from saywell.app.runtime.tasks import explain
 from saywell.app.runtime.view_updates import ViewUpdates
 
 AnyEvent = events.Event | events.At
-
-
-@dataclass(frozen=True, slots=True)
-class _Posted:
-    event: AnyEvent
-    time: float
-    still_counts: Callable[[], bool]
+Post = Callable[[events.Event], None]
 
 
 class Stepper:
     """Made and run on the asyncio thread. Only `post` may be called from others."""
 
-    def __init__(
-        self,
-        state: State,
-        recorder: JournalWriter,
-        outlet: ViewUpdates,
-        perform: Callable[[str, effects.Action], None],
-    ) -> None:
+    def __init__(self, state: State, journal: JournalWriter, updates: ViewUpdates) -> None:
         self.state = state
-        self.between_steps = asyncio.Lock()  # whoever holds it may call `step`, and nothing posted is taken
-        self._recorder = recorder
-        self._outlet = outlet
-        self._perform = perform
+        self._journal = journal
+        self._updates = updates
         self._loop = asyncio.get_running_loop()
-        self._events: asyncio.Queue[_Posted] = asyncio.Queue()
-        self._stepped = asyncio.Event()
+        self._events: asyncio.Queue[tuple[AnyEvent, float, Callable[[], bool]]] = asyncio.Queue()
+        self._stepping = asyncio.Lock()
+        self._changed = asyncio.Event()
         self._tick: asyncio.TimerHandle | None = None
         self._shown: Status | None = None
 
+    async def start(self, perform: Callable[[str, effects.Action], None]) -> None:
+        """`perform` carries out each effect that is not a journal entry, and is told whose it is."""
+        self._perform = perform
+        await self.step(events.Opened())
+        self._running = asyncio.create_task(self._run())
+
+    def close(self) -> None:
+        self._running.cancel()
+
     def post(self, event: AnyEvent, still_counts: Callable[[], bool] = lambda: True) -> None:
-        self._loop.call_soon_threadsafe(
-            self._events.put_nowait, _Posted(event, time.monotonic(), still_counts)
-        )
+        self._loop.call_soon_threadsafe(self._events.put_nowait, (event, time.monotonic(), still_counts))
 
     async def settled(self, condition: Callable[[State], object] = lambda state: True) -> None:
-        """Wait until all that was posted has been acted on, and the condition holds."""
+        """Wait until all that was posted has been acted on, and the condition holds.
+
+        It is tested again after each step, and after whatever is done between steps.
+        """
         await asyncio.sleep(0)  # lets what was just posted reach the queue
         while True:
             await self._events.join()
             if condition(self.state):
                 return
-            self._stepped.clear()
-            await self._stepped.wait()
+            self._changed.clear()
+            await self._changed.wait()
 
-    async def run(self) -> None:
+    @asynccontextmanager
+    async def between_steps(self) -> AsyncIterator[None]:
+        """Inside it no posted event is taken, so the block may call `step` and use the journal."""
+        try:
+            async with self._stepping:
+                yield
+        finally:
+            self._changed.set()
+
+    async def _run(self) -> None:
         while True:
-            posted = await self._events.get()
+            event, posted_at, still_counts = await self._events.get()
             try:
-                async with self.between_steps:
-                    if posted.still_counts():
-                        await self.step(posted.event, posted.time)
+                async with self.between_steps():
+                    if still_counts():
+                        await self.step(event, posted_at)
             except Exception as error:
-                self._outlet.report("core", explain(error))
+                self._updates.report("core", explain(error))
             self._events.task_done()
-            self._stepped.set()
 
     async def step(self, event: AnyEvent, now: float | None = None) -> None:
         now = now or time.monotonic()
-        state, outcome = step(self.state, event, now, self._recorder.pasts, LEXICON)
+        state, outcome = step(self.state, event, now, self._journal.pasts, LEXICON)
         if entries := [(agent, effect) for agent, effect in outcome if isinstance(effect, Entry)]:
-            for agent, view in await self._recorder.record(entries):
+            for agent, view in await self._journal.record(entries):
                 if agent == self.state.active:
-                    self._outlet.show(view)
-            self._outlet.report("journal", self._recorder.trouble)
+                    self._updates.show(view)
+            self._updates.report("journal", self._journal.trouble)
         self.state = state
         for agent, effect in outcome:
             if not isinstance(effect, Entry):
                 self._perform(agent, effect)
         if (current := status(state)) != self._shown:
             self._shown = current
-            self._outlet.show(current)
+            self._updates.show(current)
         if self._tick:
             self._tick.cancel()
         if (due := deadline(state, now)) < math.inf:

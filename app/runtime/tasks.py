@@ -1,9 +1,9 @@
-"""Background tasks that are never lost, and never fail unseen."""
+"""Background work whose errors are never lost."""
 
 import asyncio
 import logging
-from collections.abc import Coroutine
-from typing import Any
+from collections.abc import Coroutine, Iterable
+from typing import Any, Protocol
 
 from saywell.app.system.errors import SaywellError
 
@@ -13,7 +13,13 @@ log = logging.getLogger(__name__)
 _WIND_DOWN = 3.0
 
 
+class Closable(Protocol):
+    async def close(self) -> None: ...
+
+
 class Tasks:
+    """Keeps each task until it ends, and logs its error."""
+
     def __init__(self) -> None:
         self._running: set[asyncio.Task[Any]] = set()
 
@@ -37,6 +43,14 @@ class Tasks:
             task.cancel()
         if self._running:
             await asyncio.wait(self._running, timeout=_WIND_DOWN)
+
+
+async def close_all(parts: Iterable[Closable | None]) -> None:
+    """All at once. One that fails is logged, and holds up no other."""
+    closing = Tasks()
+    for part in filter(None, parts):
+        closing.spawn(part.close())
+    await closing.finish()
 
 
 def explain(error: BaseException) -> str:

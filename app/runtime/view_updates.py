@@ -1,8 +1,10 @@
-"""The way out to the window or the terminal. Safe from any thread."""
+"""Sends updates, problems and download progress to the window or the terminal, from any thread."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from saywell.app.conversation.updates import Problem, Progress, Update
+from saywell.app.runtime.tasks import explain
 from saywell.app.system.errors import SaywellError
 from saywell.app.system.models.hub import DownloadProgress
 
@@ -18,6 +20,16 @@ class ViewUpdates:
         if self.problems.get(topic, "") != message and not self.closing:
             self.problems[topic] = message
             self.show(Problem(topic, message))
+
+    @contextmanager
+    def reporting(self, topic: str) -> Iterator[None]:
+        """An error in the block becomes the topic's problem, and its success ends that."""
+        try:
+            yield
+        except Exception as error:
+            self.report(topic, explain(error))
+        else:
+            self.report(topic, "")
 
     def progress(self, download: DownloadProgress) -> None:
         if self.closing:

@@ -1,8 +1,9 @@
-"""One agent at work on one turn or job at a time, with all that it does turned into the core's events."""
+"""Runs turns or jobs on one agent's adapter, and turns all that it does into the core's events."""
 
 import asyncio
+import logging
 from collections.abc import Callable
-from contextlib import aclosing, suppress
+from contextlib import aclosing
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -11,7 +12,10 @@ from saywell.app.core import events
 from saywell.app.core.events import BETWEEN_TURNS
 from saywell.app.journal.conversation import Conversation
 from saywell.app.ports.agent import Aborted, Agent, AgentEvent, Bookmark, Finished, Reasoning, Request, Text
+from saywell.app.runtime.stepper import Post
 from saywell.app.runtime.tasks import Tasks, explain
+
+log = logging.getLogger(__name__)
 
 # An agent that has not let go of cancelled work by then is replaced by a new connection.
 _CANCEL_PATIENCE = 3.0
@@ -23,19 +27,17 @@ _CHARACTERS_A_SECOND_COPIED = 4_000_000
 _NO_END = "The agent's reply stopped before it was complete. Retry to ask again."
 _REPLACED = "The message broke off: the agent did not stop when told to, and was disconnected."
 
-Post = Callable[[events.Event], None]
-
 
 @dataclass(frozen=True, slots=True)
 class AgentFactory:
-    keeper: str  # under which its bookmark is journalled
+    role: str  # the agent, or which colleague: its bookmark is journalled under this
     make: Callable[[str | None], Agent]  # from that bookmark
 
 
 class Worker:
-    def __init__(self, member: AgentFactory, past: Conversation, post: Post, tasks: Tasks) -> None:
-        self._member = member
-        self._bookmark = past.bookmarks.get(member.keeper)
+    def __init__(self, factory: AgentFactory, past: Conversation, post: Post, tasks: Tasks) -> None:
+        self._factory = factory
+        self._bookmark = past.bookmarks.get(factory.role)
         self._post = post
         self._tasks = tasks
         self._connection: tuple[Agent, asyncio.Task[None]] | None = None
@@ -43,7 +45,7 @@ class Worker:
         self._running: dict[int, asyncio.Task[None]] = {}
         self._approvals: dict[tuple[int, str], asyncio.Future[Verdict]] = {}
         self._denied: set[str] = set()  # the calls whose result is yet to come
-        self._unprompted = _Batch(lambda event: post(events.Unprompted(event)))
+        self._unprompted = _TextBatcher(lambda event: post(events.Unprompted(event)))
         self._in_message = False  # one between turns has begun and not ended
 
     async def start(self) -> None:
@@ -71,17 +73,17 @@ class Worker:
     async def _connect(self) -> tuple[Agent, asyncio.Task[None]]:
         async with self._connecting:
             if self._connection is None:
-                agent = await asyncio.to_thread(self._member.make, self._bookmark)  # an SDK is slow to import
+                agent = await asyncio.to_thread(
+                    self._factory.make, self._bookmark
+                )  # an SDK is slow to import
                 unprompted = partial(self._take_unprompted, agent)
                 starting = asyncio.create_task(agent.start(unprompted, partial(self._approve, BETWEEN_TURNS)))
-                starting.add_done_callback(
-                    lambda done: done.cancelled() or done.exception()
-                )  # replies say it
+                starting.add_done_callback(_log_failed_start)
                 self._connection = agent, starting
             return self._connection
 
     async def _reply(self, work: int, request: Request) -> None:
-        batch = _Batch(lambda event: self._post(events.FromAgent(work, event)))
+        batch = _TextBatcher(lambda event: self._post(events.FromAgent(work, event)))
         failure: str | None = _NO_END
         self._denied.clear()  # a model may use their ids again
         try:
@@ -113,10 +115,10 @@ class Worker:
             if work == BETWEEN_TURNS:
                 self._post(events.ApprovalWithdrawn(work, call))
 
-    def _take(self, batch: "_Batch", event: AgentEvent) -> None:
+    def _take(self, batch: "_TextBatcher", event: AgentEvent) -> None:
         if isinstance(event, Bookmark):
             self._bookmark = event.token
-            self._post(events.BookmarkChanged(self._member.keeper, event.token))
+            self._post(events.BookmarkChanged(self._factory.role, event.token))
         elif isinstance(event, ToolResult) and event.id in self._denied:
             self._denied.remove(event.id)
             batch.add(replace(event, ok=False, denied=True))
@@ -140,13 +142,20 @@ class Worker:
         await asyncio.wait([task], timeout=_CANCEL_PATIENCE)
         if not task.done():
             self._end_unprompted()
-            with suppress(Exception):  # however the closing goes, the next turn must be let in
+            try:
                 async with asyncio.timeout(_CANCEL_PATIENCE):
                     await self.close()
+            except Exception:  # however the closing goes, the next turn must be let in
+                log.exception("An agent that ignored a cancel did not close")
         self._post(events.WorkEnded(work, _NO_END))
 
 
-class _Batch:
+def _log_failed_start(starting: asyncio.Task[None]) -> None:
+    if not starting.cancelled() and (error := starting.exception()):
+        log.info("An agent did not start", exc_info=error)  # its next reply tells the user
+
+
+class _TextBatcher:
     """Passes events on in order, joining pieces of text that come close together."""
 
     def __init__(self, deliver: Callable[[AgentEvent], None]) -> None:

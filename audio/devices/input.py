@@ -6,12 +6,11 @@ from functools import partial
 
 from saywell.app.ports.audio import AudioBackend, AudioError, Samples
 from saywell.app.ports.devices import Device
-from saywell.audio.devices.listener import DeviceListener
+from saywell.app.ports.sound import CaptureMode, DeviceListener
 from saywell.audio.devices.selection import MicrophonePicker, stand_in
 from saywell.audio.devices.silence import SilenceDetector
 from saywell.audio.devices.watchdog import StreamWatchdog
 from saywell.audio.hearing.microphone import MicrophonePipeline
-from saywell.audio.hearing.segmenter import CaptureMode
 
 # Browsers open the microphone for a moment just to learn of it.
 _CALL_BEGINS = 1.0

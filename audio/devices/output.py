@@ -8,7 +8,7 @@ import numpy as np
 
 from saywell.app.ports.audio import AudioBackend, AudioError, Clip, Samples
 from saywell.app.ports.devices import Device
-from saywell.audio.devices.listener import DeviceListener
+from saywell.app.ports.sound import DeviceListener
 from saywell.audio.devices.selection import is_lost, pick_speaker, stand_in
 from saywell.audio.devices.watchdog import StreamWatchdog
 from saywell.audio.playback.player import Player

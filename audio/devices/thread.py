@@ -9,11 +9,10 @@ from concurrent.futures import Future
 from functools import partial
 
 from saywell.app.ports.audio import AudioBackend, AudioError, Clip
+from saywell.app.ports.sound import CaptureMode, DeviceListener
 from saywell.audio.devices.input import MicrophoneInput
-from saywell.audio.devices.listener import DeviceListener
 from saywell.audio.devices.output import SpeakerOutput
 from saywell.audio.hearing.microphone import MicrophonePipeline
-from saywell.audio.hearing.segmenter import CaptureMode
 from saywell.audio.playback.player import Player
 
 log = logging.getLogger(__name__)

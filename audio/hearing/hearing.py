@@ -6,13 +6,13 @@ import re
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
-from typing import Protocol
 
 from saywell.app.ports.audio import AudioError, CancelToken, Samples
+from saywell.app.ports.sound import HearingListener, HearingModels
 from saywell.app.system.errors import SaywellError
 from saywell.audio.hearing.files import hear_samples
 from saywell.audio.hearing.live import LiveTranscript
-from saywell.audio.hearing.models import HearingModels, LoadedModels, ModelLoader
+from saywell.audio.hearing.models import LoadedModels, ModelLoader
 from saywell.audio.hearing.recording import PieceTranscript
 from saywell.audio.hearing.segmenter import (
     Segmenter,
@@ -27,29 +27,16 @@ from saywell.audio.hearing.segmenter import (
 log = logging.getLogger(__name__)
 
 
-class HearingListener(Protocol):
-    """Called from the hearing threads. An empty message says that the trouble is over."""
-
-    def hinted(self, on: bool) -> None: ...
-
-    def began(self, capture: int, hands_free: bool) -> None: ...
-
-    def heard_so_far(self, capture: int, words: str) -> None: ...
-
-    def ended(self, capture: int, silence: float, overran: bool) -> None: ...
-
-    def transcribed(self, capture: int, words: str, raw: str, language: str) -> None: ...
-
-    def overheard(self, words: str) -> None: ...
-
-    def piece_done(self) -> None: ...
-
-    def transcriber_trouble(self, message: str) -> None: ...
-
-
 class Hearing:
-    def __init__(self, models: HearingModels, listener: HearingListener) -> None:
-        self._listener = listener
+    def __init__(
+        self,
+        models: HearingModels,
+        listener: HearingListener,
+        *,
+        hinted: Callable[[bool], None],
+        piece_done: Callable[[], None],
+    ) -> None:
+        self._listener, self._hinted, self._piece_done = listener, hinted, piece_done
         self._loader = ModelLoader(models)
         self._live: LiveTranscript | None = None
         # One worker, so words come in capture order, and what is said while the model loads just waits.
@@ -80,7 +67,7 @@ class Hearing:
     def _happened(self, what: SegmenterEvent) -> None:
         match what:
             case SpeechHint():
-                self._listener.hinted(what.on)
+                self._hinted(what.on)
             case UtteranceBegan():
                 self._capture = self.begin(hands_free=what.hands_free)
             case UtteranceGrew() if live := self._live:
@@ -115,7 +102,7 @@ class Hearing:
         if live := self._live:
             live.give_way()
         piece = self._worker.submit(self._piece, samples, stale)
-        piece.add_done_callback(lambda _: self._listener.piece_done())
+        piece.add_done_callback(lambda _: self._piece_done())
         return piece
 
     def _piece(self, samples: Samples, stale: CancelToken) -> PieceTranscript:

@@ -6,8 +6,9 @@ from collections.abc import Callable
 import numpy as np
 
 from saywell.app.ports.audio import Clip, Samples
+from saywell.app.ports.sound import CaptureMode
 from saywell.audio.hearing.echo.canceller import EchoFilter, resampler
-from saywell.audio.hearing.segmenter import CaptureMode, Segmenter
+from saywell.audio.hearing.segmenter import Segmenter
 from saywell.audio.hearing.vad.detector import FRAME, SpeechDetector, SpeechState
 
 # The meter spans this many decibels below full scale, which puts ordinary speech in its upper half.

@@ -1,24 +1,12 @@
 """What hearing needs, and the loading of it."""
 
 import threading
-from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 from typing import Any
 
 from saywell.app.ports.audio import Transcriber, TurnJudge
-from saywell.app.words.vocabulary import Vocabulary
-
-
-@dataclass(frozen=True, slots=True)
-class HearingModels:
-    """How to load what hearing needs. Each call blocks."""
-
-    transcriber: Callable[[], Transcriber]
-    judge: Callable[[], TurnJudge]
-    vocabulary: Vocabulary
-    live_transcriber: Callable[[Transcriber], Transcriber] | None = None  # from the real one
-    give_up: Callable[[], None] = lambda: None  # ends their download
+from saywell.app.ports.sound import HearingModels
 
 
 @dataclass(frozen=True, slots=True)

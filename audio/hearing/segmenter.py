@@ -6,6 +6,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 
 from saywell.app.ports.audio import Samples
+from saywell.app.ports.sound import CaptureMode
 from saywell.audio.hearing.recording import PRE_ROLL, PieceTranscript, Recording, Transcribe, frames_in
 from saywell.audio.hearing.vad.detector import FRAME_SECONDS, SpeechState
 
@@ -29,14 +30,6 @@ _LATCHED_SILENCE = 10.0
 _HELD_SILENCE = 30.0
 # Live words are asked for after each this much new speech.
 _LIVE_STEP = frames_in(0.55)
-
-
-@dataclass(frozen=True, slots=True)
-class CaptureMode:
-    listening: bool = False
-    key_down: bool = False
-    latched: bool = False
-    patient: bool = False  # a send cannot be taken back, so every hands-free one waits for the long silence
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from saywell.agent.builtin.agent import BuiltinAgent
 from saywell.agent.model.agent import ModelAgent
-from saywell.agent.narrator.narrator import Narrator, Refused
+from saywell.agent.narrator.narrator import ModelNarrator, Refused
 from saywell.agent.openai.chat import OpenAIChat
 from saywell.app.ports.agent import Request, Text
 from saywell.app.speech.marks import read_marks
@@ -90,7 +90,9 @@ def judged(case, speech, response=""):
 async def narrated(chat, case):
     marks = read_marks(case.response)
     try:
-        return judged(case, await Narrator(chat, PATIENCE_SECONDS).narrate(marks.response, marks.question))
+        return judged(
+            case, await ModelNarrator(chat, PATIENCE_SECONDS).narrate(marks.response, marks.question)
+        )
     except Refused as refusal:
         return Outcome(case.kind, case.id, NOTICE, refusal.narration, str(refusal))
 

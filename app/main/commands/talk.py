@@ -14,12 +14,11 @@ from saywell.app.core.events import Said
 from saywell.app.core.state import State
 from saywell.app.journal.entries import Failed, Record
 from saywell.app.journal.store import as_json
+from saywell.app.main.assembly import Assembly
 from saywell.app.main.commands.ctl import check_text
 from saywell.app.main.config import Config, load_config
 from saywell.app.main.terminal import Console, Script
-from saywell.app.main.wiring import Wiring
 from saywell.app.ports.audio import HEARING_RATE, AudioError
-from saywell.app.runtime.assistant import Assistant
 from saywell.app.runtime.loop import run_async
 from saywell.app.system.errors import BadInput, SaywellError
 from saywell.app.system.printing import warn, write
@@ -30,11 +29,11 @@ _AUDIO_SUFFIXES = {".wav", ".flac", ".mp3", ".ogg", ".oga", ".opus", ".m4a", ".a
 # In real time, what a text stands for would take about this long to say or type.
 _SECONDS_TO_SAY = 1.0
 
-Input = Path | Said | Send
+_Utterance = Path | Said | Send
 
 
 def run(arguments: Namespace) -> int:
-    plan = load_config(arguments, scripted=True)
+    config = load_config(arguments, scripted=True)
     speaker = Path(arguments.speaker) if arguments.speaker else None
     try:
         inputs = list(_checked_inputs(arguments.inputs))
@@ -42,14 +41,18 @@ def run(arguments: Namespace) -> int:
             raise BadInput(
                 f"{speaker} is one of the inputs, so --speaker would overwrite it. Name another file."
             )
-        device = WavFileBackend(speaker, real_time=bool(arguments.converse))
+        backend = WavFileBackend(speaker, real_time=bool(arguments.converse))
     except AudioError as error:
         raise BadInput(str(error)) from error
-    with closing(device):
-        return run_async(_Talk(inputs, arguments.converse, as_events=arguments.json).run(plan, device))
+
+    async def talk() -> int:
+        return await _ScriptedUser(config, backend, arguments.converse, as_events=arguments.json).talk(inputs)
+
+    with closing(backend):
+        return run_async(talk())
 
 
-def _checked_inputs(given: list[tuple[str, str]]) -> Iterator[Input]:
+def _checked_inputs(given: list[tuple[str, str]]) -> Iterator[_Utterance]:
     """Every input is tried first, so that a bad one is refused before anything has been sent."""
     if not given:
         raise BadInput("Give an audio file, a folder, --say TEXT or --type TEXT.")
@@ -74,75 +77,77 @@ def _audio_files(path: Path) -> list[Path]:
     return sorted(files)
 
 
-class _Talk:
-    def __init__(self, inputs: list[Input], minutes: float | None, *, as_events: bool) -> None:
-        self._inputs = inputs
+class _ScriptedUser:
+    """Gives the inputs one by one, as a patient user would, and prints the conversation."""
+
+    def __init__(
+        self, config: Config, backend: WavFileBackend, minutes: float | None, *, as_events: bool
+    ) -> None:
         self._minutes = minutes
         self._as_events = as_events
-        self._script = Script()
+        self._dialogue = Script()
         self._offsets = itertools.count()
         self._failed = False
         self._output_error: OSError | None = None
-
-    async def run(self, plan: Config, device: WavFileBackend) -> int:
         # An agent that cannot start fails its first turn with the same message.
-        assistant = Wiring(Console(unsaid_topics={"agent"}).show).assemble(plan, device, self._print)
-        async with assistant:
-            await self._load_models(assistant)
-            for utterance in self._schedule():
-                await self._until(assistant, _ready_for_input)
-                await self._give(assistant, utterance)
+        built = Assembly(config, backend, Console(unsaid_topics={"agent"}).show, self._print)
+        self._assistant, self._stepper, self._sound = built.assistant, built.stepper, built.sound
+        self._agents, self._parts, self._problems = built.agents, built.parts, built.updates.problems
+
+    async def talk(self, inputs: list[_Utterance]) -> int:
+        async with self._assistant:
+            await self._load_models(inputs)
+            for utterance in self._schedule(inputs):
+                await self._until(_ready_for_input)
+                await self._give(utterance)
             while True:
-                await self._until(
-                    assistant, lambda state: _ready_for_input(state) and (_asking(state) or _done(state))
-                )
-                if not _asking(assistant.state):
+                await self._until(lambda state: _ready_for_input(state) and (_asking(state) or _done(state)))
+                if not _asking(self._stepper.state):
                     break
-                assistant.post(Decide(Verdict.DENIED))
-        problems = assistant.outlet.problems
-        troubled = any(map(problems.get, ("speaker", "transcriber", "journal", "core")))
+                self._stepper.post(Decide(Verdict.DENIED))
+        troubled = any(map(self._problems.get, ("speaker", "transcriber", "journal", "core")))
         return 1 if self._failed or troubled else 0
 
-    async def _until(self, assistant: Assistant, condition: Callable[[State], bool]) -> None:
+    async def _until(self, condition: Callable[[State], bool]) -> None:
         """After a bug in a step the condition may never come, and with no output there is no point."""
-        problems = assistant.outlet.problems
-        await assistant.settled(lambda state: self._output_error or problems.get("core") or condition(state))
+        problems = self._problems
+        await self._stepper.settled(
+            lambda state: self._output_error or problems.get("core") or condition(state)
+        )
         if self._output_error:
             raise self._output_error
         if problems.get("core"):
             raise SaywellError("The conversation cannot go on.")
 
-    async def _load_models(self, assistant: Assistant) -> None:
-        assistant.start_agent()
-        assistant.start_words()
-        if any(isinstance(utterance, Said | Path) for utterance in self._inputs):
-            assistant.start_voice()
-        if any(isinstance(utterance, Path) for utterance in self._inputs):
+    async def _load_models(self, inputs: list[_Utterance]) -> None:
+        self._agents.start_front()
+        self._parts.load(hearing=False, voice=not all(isinstance(utterance, Send) for utterance in inputs))
+        if any(isinstance(utterance, Path) for utterance in inputs):
             try:
-                await asyncio.wrap_future(assistant.sound.ears.start())
+                await self._sound.load_models()
             except SaywellError as error:
                 raise BadInput(str(error)) from error
 
-    def _schedule(self) -> Iterable[Input]:
+    def _schedule(self, inputs: list[_Utterance]) -> Iterable[_Utterance]:
         if self._minutes is None:
-            return self._inputs
+            return inputs
         end = time.monotonic() + 60 * self._minutes
-        return itertools.takewhile(lambda _: time.monotonic() < end, itertools.cycle(self._inputs))
+        return itertools.takewhile(lambda _: time.monotonic() < end, itertools.cycle(inputs))
 
-    async def _give(self, assistant: Assistant, utterance: Input) -> None:
+    async def _give(self, utterance: _Utterance) -> None:
         if isinstance(utterance, Path):
-            await self._play(assistant, utterance)
+            await self._play(utterance)
         else:
             if self._minutes:
                 await asyncio.sleep(_SECONDS_TO_SAY)
-            assistant.post(utterance)
+            self._stepper.post(utterance)
 
-    async def _play(self, assistant: Assistant, path: Path) -> None:
-        capture = assistant.sound.ears.begin()
+    async def _play(self, path: Path) -> None:
+        capture = self._sound.begin_capture()
         samples = await asyncio.to_thread(read_audio, path)
         if self._minutes:
             await asyncio.sleep(len(samples) / HEARING_RATE)
-        if not await asyncio.to_thread(assistant.sound.ears.hear, capture, samples):
+        if not await self._sound.hear_recording(capture, samples):
             warn(f"{path} holds no speech, and was skipped.")
 
     def _print(self, agent: str, record: Record) -> None:
@@ -150,7 +155,7 @@ class _Talk:
         try:
             # One count runs through the output, also when the agent, and so the conversation, changes.
             event = as_json(record, offset=next(self._offsets), agent=agent)
-            write(event if self._as_events else self._script.line(record.entry))
+            write(event if self._as_events else self._dialogue.line(record.entry))
         except OSError as error:
             self._output_error = error
         if self._as_events and isinstance(record.entry, Failed):
@@ -168,4 +173,4 @@ def _ready_for_input(state: State) -> bool:
 
 
 def _done(state: State) -> bool:
-    return not (any(desk.at_work for desk in state.agents.values()) or state.queues.items)
+    return not (any(agent.at_work for agent in state.agents.values()) or state.queues.items)

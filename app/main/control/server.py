@@ -18,12 +18,14 @@ from saywell.app.core import events
 from saywell.app.core.status import status
 from saywell.app.main.control.client import LONGEST_QUESTION, LONGEST_TEXT, LONGEST_WAIT
 from saywell.app.main.control.listener import listening
-from saywell.app.runtime.assistant import Assistant
+from saywell.app.runtime.agents import Agents
+from saywell.app.runtime.asks import Asks
+from saywell.app.runtime.stepper import Stepper
+from saywell.app.runtime.view_updates import ViewUpdates
 from saywell.app.system.errors import SaywellError
 
-# More than a person can listen to, so only a script gone wrong reaches them.
+# More than a person can listen to, so only a script gone wrong reaches it.
 _NOTIFICATIONS_A_MINUTE = 30
-_MOST_QUESTIONS = 10
 _LONGEST_LINE = 12 * LONGEST_TEXT + 100  # JSON may spend twelve bytes on a character
 
 _INTENTS: dict[str, intents.Intent] = {
@@ -59,18 +61,22 @@ class _Request(BaseModel):
 class ControlServer:
     def __init__(
         self,
-        assistant: Assistant,
+        stepper: Stepper,
+        agents: Agents,
+        asks: Asks,
+        updates: ViewUpdates,
         take: Callable[[intents.Intent], Awaitable[None]],
         quit_app: Callable[[], None],
-        *,
         has_window: bool,
     ) -> None:
-        self._assistant = assistant
+        self._stepper = stepper
+        self._agents = agents
+        self._asks = asks
+        self._updates = updates
         self._take = take
         self._quit = quit_app
         self._has_window = has_window
         self._notified: deque[float] = deque(maxlen=_NOTIFICATIONS_A_MINUTE)
-        self._questions = 0  # counted here, since the core learns of each only a moment later
 
     def serving(self) -> AbstractAsyncContextManager[None]:
         return listening(self._serve, _LONGEST_LINE)
@@ -88,50 +94,50 @@ class ControlServer:
         writer.close()
 
     async def _answer(self, request: _Request, reader: asyncio.StreamReader) -> dict[str, Any]:
-        assistant = self._assistant
+        stepper = self._stepper
         match request.action:
             case "status":
-                now = status(assistant.state)
-                problems = [message for message in assistant.outlet.problems.values() if message]
+                now = status(stepper.state)
+                problems = [message for message in self._updates.problems.values() if message]
                 return asdict(now) | {
                     "switches": sorted(now.switches),
                     "discretion": sorted(now.discretion),
                     "problems": problems,
-                    "agent": assistant.state.active,
+                    "agent": stepper.state.active,
                 }
             case "ask":
                 return {"answer": await self._ask(request, reader)}
             case "switch":
-                assistant.post(intents.SwitchAgent(self._agent_named(request.text)))
+                stepper.post(intents.SwitchAgent(self._agent_named(request.text)))
             case "quit":
                 self._quit()
                 return {}
             case "raise" if self._has_window:
-                assistant.outlet.show(Raise())
+                self._updates.show(Raise())
             case "raise":
                 raise SaywellError(
                     "Saywell is already running without a window. End it with `saywell ctl quit`."
                 )
             case "say":
-                assistant.post(events.Said(request.text))
+                stepper.post(events.Said(request.text))
             case "type":
-                assistant.post(intents.Send(request.text))
+                stepper.post(intents.Send(request.text))
             case "notify":
                 self._ration_notifications()
-                assistant.post(events.Notified(request.text))
-            case "approve" | "deny" if not assistant.state.approvals.current:
+                stepper.post(events.Notified(request.text))
+            case "approve" | "deny" if not status(stepper.state).approval:
                 raise SaywellError("No approval is open.")
-            case "retry" if not assistant.past.retryable(None):
+            case "retry" if not self._agents.front_conversation.retryable(None):
                 raise SaywellError("There is nothing to retry.")
             case action if action in _INTENTS:
                 await self._take(_INTENTS[action])
             case action:
                 raise SaywellError(f'The running Saywell does not know the action "{action}".')
-        await assistant.settled()
+        await stepper.settled()
         return {}
 
     def _agent_named(self, name: str) -> str:
-        agents = {agent.lower(): agent for agent in self._assistant.state.agents}
+        agents = {agent.lower(): agent for agent in self._stepper.state.agents}
         if name.lower() not in agents:
             raise SaywellError(f'There is no agent "{name}". There are: {", ".join(agents)}.')
         return agents[name.lower()]
@@ -139,21 +145,11 @@ class ControlServer:
     async def _ask(self, request: _Request, reader: asyncio.StreamReader) -> str | None:
         if len(request.text) > LONGEST_QUESTION:
             raise SaywellError(f"The question is longer than the limit of {LONGEST_QUESTION:,} characters.")
-        if self._questions >= _MOST_QUESTIONS:
-            raise SaywellError(f"{_MOST_QUESTIONS} questions are waiting for the user already.")
-        asking, hung_up = (
-            asyncio.create_task(self._assistant.ask(request.text)),
-            asyncio.create_task(reader.read(1)),
-        )
-        self._questions += 1
-        try:
-            await asyncio.wait(
-                [asking, hung_up], timeout=request.seconds, return_when=asyncio.FIRST_COMPLETED
-            )
-        finally:
-            self._questions -= 1
+        answer, hung_up = self._asks.ask(request.text), asyncio.create_task(reader.read(1))
+        either: list[asyncio.Future[Any]] = [answer, hung_up]
+        await asyncio.wait(either, timeout=request.seconds, return_when=asyncio.FIRST_COMPLETED)
         hung_up.cancel()
-        return None if asking.cancel() else asking.result()
+        return None if answer.cancel() else answer.result()
 
     def _ration_notifications(self) -> None:
         now = time.monotonic()
@@ -161,7 +157,7 @@ class ControlServer:
         message = (
             f"Over {_NOTIFICATIONS_A_MINUTE} notifications came in a minute, so further ones are refused."
         )
-        self._assistant.outlet.report("notifications", message if flooded else "")
+        self._updates.report("notifications", message if flooded else "")
         if flooded:
             raise SaywellError(message)
         self._notified.append(now)

@@ -3,7 +3,7 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from saywell.agent.narrator.narrator import Narrator
+from saywell.agent.narrator.narrator import ModelNarrator
 from saywell.agent.openai.chat import OpenAIChat
 from saywell.app.system.errors import SaywellError
 from tests.rig.agents.scripted_model import (
@@ -29,7 +29,7 @@ async def narrating():
             model = stack.enter_context(ScriptedModel([reply]))
             chat = OpenAIChat(model.url, model.name, context_tokens=context_tokens)
             stack.push_async_callback(chat.close)
-            return Narrator(chat, **options), model
+            return ModelNarrator(chat, **options), model
 
         yield narrating
 

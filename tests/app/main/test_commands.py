@@ -52,7 +52,7 @@ def test_talk_says_why_its_output_cannot_be_written(say_hi, capsys, monkeypatch)
 
 
 def test_talk_does_not_wait_for_a_turn_that_a_bug_has_lost(say_hi, capsys, monkeypatch):
-    monkeypatch.setattr(AgentRunner, "run_turn", lambda *_: 1 / 0)
+    monkeypatch.setattr(AgentRunner, "_run_turn", lambda *_: 1 / 0)
     assert say_hi() == 1
     assert "unexpected ZeroDivisionError" in capsys.readouterr().err
 

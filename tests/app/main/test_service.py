@@ -1,4 +1,4 @@
-"""The running app's conversations, settings and limits, in this process and with a tape for a speaker."""
+"""The running app's conversations, settings and limits, in this process and with a file for a speaker."""
 
 import asyncio
 import os
@@ -59,7 +59,7 @@ class Window:
 
     @property
     def problems(self):
-        return [message for message in self.service._assistant.outlet.problems.values() if message]
+        return [message for message in self.service._updates.problems.values() if message]
 
     async def asks(self, words):
         self.does(intents.Send(words))
@@ -143,11 +143,11 @@ async def test_of_twelve_questions_at_once_two_are_refused(servers):
     async with window() as user:
         await user.asks("Hello")
         with ExitStack() as calls:
-            async with user.service._assistant._core.between_steps, asyncio.timeout(20):  # a slow disk
+            async with user.service._stepper.between_steps(), asyncio.timeout(20):  # a slow disk
                 for _ in range(12):
                     threading.Thread(target=ask, args=[calls.enter_context(Call())]).start()
                 refusals = [await outcomes.get() for _ in range(2)]
-            await user.service._assistant.settled(lambda state: len(state.asks) == 10)
+            await user.service._stepper.settled(lambda state: len(state.asks) == 10)
         assert refusals == ["10 questions are waiting for the user already."] * 2
         for _ in range(10):
             await outcomes.get()
@@ -160,13 +160,13 @@ async def test_a_slow_disk_holds_up_no_turn_and_undoes_no_choice(servers, tmp_pa
 
     disk = threading.Semaphore(0)
     monkeypatch.setattr(os, "fsync", slow_sync)
-    monkeypatch.setattr("saywell.app.main.service._ROUND_SECONDS", 0.01)
+    monkeypatch.setattr("saywell.app.main.live_settings._CHECK_SECONDS", 0.01)
     async with window() as user:
         user.does(*[intents.Flip(intents.Switch.SPEAK)] * 2, intents.Tune(speed=1.5))
         await user.asks("Hello")
         disk.release()  # the file now says that Speak is off
         await asyncio.sleep(0.3)
-        assert intents.Switch.SPEAK in user.service._assistant.state.switches
+        assert intents.Switch.SPEAK in user.service._stepper.state.switches
         asyncio.get_running_loop().call_later(0.2, disk.release, 2)
     voice = tomllib.loads((tmp_path / "settings.toml").read_text())["voice"]
     assert voice == {"speak": True, "speed": 1.5}
@@ -176,7 +176,7 @@ async def test_a_change_waits_quietly_for_a_busy_agent_and_outlasts_a_bad_file(
     servers, tmp_path, monkeypatch
 ):
     (local, _), settings, release, reads = servers, tmp_path / "settings.toml", threading.Event(), []
-    monkeypatch.setattr("saywell.app.main.service._ROUND_SECONDS", 0.01)
+    monkeypatch.setattr("saywell.app.main.live_settings._CHECK_SECONDS", 0.01)
     with ScriptedModel([[wait(release), "Done."]]) as slow:
         good = settings.read_text()
         settings.write_text(good.replace(local.url, slow.url))

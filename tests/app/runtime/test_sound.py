@@ -6,9 +6,10 @@ import numpy as np
 
 from saywell.app.core import effects
 from saywell.app.ports.audio import Clip
-from saywell.app.runtime.sound import Sound
+from saywell.app.runtime.sound import SoundEvents, SoundRunner
 from saywell.app.runtime.view_updates import ViewUpdates
 from saywell.audio.devices.wav_file import WavFileBackend
+from saywell.audio.sound import DeviceSound
 
 
 class Hum:
@@ -27,12 +28,13 @@ async def test_speech_that_was_cut_short_is_not_kept_for_good():
     def post(event):
         loop.call_soon_threadsafe(events.put_nowait, event)
 
-    sound = Sound(WavFileBackend(None, real_time=True), None, post, ViewUpdates(print))
+    updates, backend = ViewUpdates(print), WavFileBackend(None, real_time=True)
+    sound = SoundRunner(DeviceSound(backend, None, SoundEvents(post, updates)), post, updates)
     for ticket in range(40):
-        sound.play(effects.Play(ticket, f"Item {ticket}.", "en"), voice)
+        sound.perform(effects.Play(ticket, f"Item {ticket}.", "en"), voice)
         while getattr(await events.get(), "ticket", None) != ticket:
             pass
-        sound.silence()
+        sound.perform(effects.Silence(), voice)
     gc.collect()
     assert [clip() for clip in voice.made[:10]] == [None] * 10
     await sound.close()

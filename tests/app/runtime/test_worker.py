@@ -11,7 +11,7 @@ from saywell.app.runtime.tasks import Tasks
 from saywell.app.runtime.worker import AgentFactory, Worker
 
 
-class Office:
+class Harness:
     """A worker whose agent is `reply`, with all that it posts."""
 
     def __init__(self, reply):
@@ -43,9 +43,9 @@ async def test_text_is_joined_and_only_a_finished_reply_ends_well():
         for event in (Text("He"), Text("llo"), Finished()):
             yield event
 
-    office = Office(reply)
-    office.worker.run(1, Request("Hi"))
-    seen = await office.until(events.WorkEnded)
+    harness = Harness(reply)
+    harness.worker.run(1, Request("Hi"))
+    seen = await harness.until(events.WorkEnded)
     assert (seen[1], seen[-1]) == (events.FromAgent(1, Text("Hello")), events.WorkEnded(1, None))
 
 
@@ -56,9 +56,9 @@ async def test_a_reply_that_just_stops_or_raises_has_failed_with_its_text_kept(b
         if bug:
             raise KeyError("private words")
 
-    office = Office(reply)
-    office.worker.run(1, Request("Hi"))
-    *_, text, ended = await office.until(events.WorkEnded)
+    harness = Harness(reply)
+    harness.worker.run(1, Request("Hi"))
+    *_, text, ended = await harness.until(events.WorkEnded)
     assert text.event == Text("Half")
     assert ended.failure
     assert "private" not in ended.failure
@@ -70,19 +70,19 @@ async def test_an_agent_that_ignores_a_cancel_is_made_anew_from_its_bookmark(mon
     async def reply():
         yield Bookmark("thread 7")
         try:
-            await office.closed.wait()
+            await harness.closed.wait()
         except asyncio.CancelledError:
-            await office.closed.wait()
+            await harness.closed.wait()
         yield Finished()
 
-    office = Office(reply)
-    office.worker.run(1, Request("Hi"))
-    await office.until(events.BookmarkChanged)
-    office.worker.cancel(1)
-    assert (await office.until(events.WorkEnded))[-1].failure
-    office.worker.run(2, Request("Hi"))
-    assert (await office.until(events.WorkEnded))[-1] == events.WorkEnded(2, None)
-    assert office.made == [None, "thread 7"]
+    harness = Harness(reply)
+    harness.worker.run(1, Request("Hi"))
+    await harness.until(events.BookmarkChanged)
+    harness.worker.cancel(1)
+    assert (await harness.until(events.WorkEnded))[-1].failure
+    harness.worker.run(2, Request("Hi"))
+    assert (await harness.until(events.WorkEnded))[-1] == events.WorkEnded(2, None)
+    assert harness.made == [None, "thread 7"]
 
 
 async def test_a_replaced_agent_leaves_no_message_or_approval_open_between_turns(monkeypatch):
@@ -91,23 +91,23 @@ async def test_a_replaced_agent_leaves_no_message_or_approval_open_between_turns
     async def reply():
         yield Bookmark("thread 7")
         try:
-            await office.closed.wait()
+            await harness.closed.wait()
         except asyncio.CancelledError:
-            await office.closed.wait()
+            await harness.closed.wait()
 
-    office = Office(reply)
-    await office.worker.start()
-    office.unprompted(Text("The build"))
-    asking = asyncio.create_task(office.approve(ToolCall("call 1", "shell", "{}")))
-    office.worker.run(1, Request("Hi"))
-    await office.until(events.BookmarkChanged)
-    office.worker.cancel(1)
-    seen = await office.until(events.WorkEnded)
+    harness = Harness(reply)
+    await harness.worker.start()
+    harness.unprompted(Text("The build"))
+    asking = asyncio.create_task(harness.approve(ToolCall("call 1", "shell", "{}")))
+    harness.worker.run(1, Request("Hi"))
+    await harness.until(events.BookmarkChanged)
+    harness.worker.cancel(1)
+    seen = await harness.until(events.WorkEnded)
     assert isinstance([e.event for e in seen if isinstance(e, events.Unprompted)][-1], Aborted)
     assert events.ApprovalWithdrawn(events.BETWEEN_TURNS, "call 1") in seen
 
-    office.unprompted(Finished())
-    assert office.posted.empty()
+    harness.unprompted(Finished())
+    assert harness.posted.empty()
     asking.cancel()
 
 
@@ -116,9 +116,9 @@ async def test_the_text_of_two_messages_is_not_joined():
         for event in (Text("One."), Text("Tw", new_message=True), Text("o."), Finished()):
             yield event
 
-    office = Office(reply)
-    office.worker.run(1, Request("Hi"))
-    posted = await office.until(events.WorkEnded)
+    harness = Harness(reply)
+    harness.worker.run(1, Request("Hi"))
+    posted = await harness.until(events.WorkEnded)
     assert [item.event for item in posted[1:3]] == [Text("One."), Text("Two.", new_message=True)]
 
 
@@ -127,9 +127,11 @@ async def test_the_result_of_a_call_that_the_user_denied_says_so_whatever_the_pr
         await approve(ToolCall("c", "rm", "{}"))
         yield ToolResult("c", True, "Skipped.")
 
-    office = Office(None)
-    office.reply = reply
-    office.worker.run(1, Request("Hi"))
-    await office.until(events.ApprovalNeeded)
-    office.worker.answer(1, "c", Verdict.DENIED)
-    assert (await office.until(events.FromAgent))[-1].event == ToolResult("c", False, "Skipped.", denied=True)
+    harness = Harness(None)
+    harness.reply = reply
+    harness.worker.run(1, Request("Hi"))
+    await harness.until(events.ApprovalNeeded)
+    harness.worker.answer(1, "c", Verdict.DENIED)
+    assert (await harness.until(events.FromAgent))[-1].event == ToolResult(
+        "c", False, "Skipped.", denied=True
+    )

@@ -5,8 +5,8 @@ import time
 import pytest
 
 from saywell.app.ports.audio import AudioError
+from saywell.app.ports.sound import CaptureMode
 from saywell.audio.devices import probes
-from saywell.audio.hearing.segmenter import CaptureMode
 from tests.rig.sound.device_thread import LISTENING, linked, soon, tone
 
 

@@ -10,13 +10,14 @@ import soxr
 
 from saywell.app.main import engines
 from saywell.app.ports.audio import HEARING_RATE, Clip
+from saywell.app.ports.sound import CaptureMode
 from saywell.app.runtime.view_updates import ViewUpdates
 from saywell.app.settings.schema import HearingSettings
 from saywell.audio.hearing.echo.canceller import EchoFilter
 from saywell.audio.hearing.files import hear_samples, read_audio
 from saywell.audio.hearing.microphone import MicrophonePipeline
 from saywell.audio.hearing.recording import PieceTranscript
-from saywell.audio.hearing.segmenter import CaptureMode, Segmenter, SpeechHint, UtteranceBegan, UtteranceEnded
+from saywell.audio.hearing.segmenter import Segmenter, SpeechHint, UtteranceBegan, UtteranceEnded
 from saywell.audio.hearing.vad.detector import FRAME, SpeechDetector, SpeechState
 from saywell.audio.playback.player import Player
 from tests.rig import needs

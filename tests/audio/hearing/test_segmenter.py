@@ -5,10 +5,10 @@ from concurrent.futures import Future
 import numpy as np
 import pytest
 
+from saywell.app.ports.sound import CaptureMode
 from saywell.audio.hearing.recording import PieceTranscript, frames_in
 from saywell.audio.hearing.segmenter import (
     LONGEST_UTTERANCE,
-    CaptureMode,
     Segmenter,
     SpeechHint,
     UtteranceBegan,

@@ -2,11 +2,11 @@ import threading
 from unittest.mock import Mock
 
 from saywell.app.ports.audio import Transcript
+from saywell.app.ports.sound import HearingModels
 from saywell.app.words.vocabulary import Vocabulary
 from saywell.audio.hearing.files import read_audio
 from saywell.audio.hearing.hearing import Hearing
 from saywell.audio.hearing.judges.words import WordsJudge
-from saywell.audio.hearing.models import HearingModels
 from saywell.audio.hearing.segmenter import SpeechOverheard
 from tests.rig.sound.recordings import YOUNG_MAN, reading
 
@@ -18,7 +18,12 @@ def test_a_model_that_is_still_downloading_is_given_up_for_the_one_chosen_after_
         downloading.set()
         threading.Event().wait(60)
 
-    ears = Hearing(HearingModels(large, WordsJudge, Vocabulary([]), give_up=given_up.set), Mock())
+    ears = Hearing(
+        HearingModels(large, WordsJudge, Vocabulary([]), give_up=given_up.set),
+        Mock(),
+        hinted=Mock(),
+        piece_done=Mock(),
+    )
     loaded = ears.start()
     assert downloading.wait(30)
     ears.use(HearingModels(lambda: small, WordsJudge, Vocabulary([])))
@@ -28,14 +33,21 @@ def test_a_model_that_is_still_downloading_is_given_up_for_the_one_chosen_after_
 def test_the_language_that_was_heard_is_told_with_the_words():
     transcriber, listener = Mock(), Mock()
     transcriber.transcribe.return_value = Transcript("Guten Tag.", language="de")
-    ears = Hearing(HearingModels(lambda: transcriber, WordsJudge, Vocabulary([])), listener)
+    ears = Hearing(
+        HearingModels(lambda: transcriber, WordsJudge, Vocabulary([])),
+        listener,
+        hinted=Mock(),
+        piece_done=Mock(),
+    )
     ears.hear(ears.begin(), read_audio(reading(YOUNG_MAN)))
     listener.transcribed.assert_called_once_with(1, "Guten Tag.", "Guten Tag.", "de")
 
 
 def test_an_error_in_delivering_words_reaches_the_log(caplog):
     listener = Mock(**{"overheard.side_effect": KeyError})
-    ears = Hearing(HearingModels(Mock, WordsJudge, Vocabulary([])), listener)
+    ears = Hearing(
+        HearingModels(Mock, WordsJudge, Vocabulary([])), listener, hinted=Mock(), piece_done=Mock()
+    )
     ears._happened(SpeechOverheard([]))
     ears.start().result(30)  # behind it, in the same worker
     assert [record.exc_info[0] for record in caplog.records] == [KeyError]

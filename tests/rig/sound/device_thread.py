@@ -6,9 +6,9 @@ from contextlib import closing, contextmanager
 import numpy as np
 
 from saywell.app.ports.audio import Clip
+from saywell.app.ports.sound import CaptureMode
 from saywell.audio.devices.system import SystemBackend
 from saywell.audio.devices.thread import DeviceThread
-from saywell.audio.hearing.segmenter import CaptureMode
 from saywell.audio.playback.player import Player
 
 LISTENING = CaptureMode(listening=True)
