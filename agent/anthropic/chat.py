@@ -1,10 +1,9 @@
 """Chat with any server that speaks Anthropic's messages."""
 
 import re
-from collections.abc import AsyncGenerator, Mapping, Sequence
+from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 from http import HTTPStatus
-from typing import Any
 
 from saywell.agent.anthropic.prompt import ContentBlock, encode_prompt, fingerprint, whole_message
 from saywell.agent.anthropic.stream import PAUSED, AnthropicCompletion
@@ -21,7 +20,6 @@ API_VERSION = "2026-10-21"  # what Anthropic's Python SDK 2.25 sends, whose type
 MAX_OUTPUT_TOKENS = 32_000  # the dialect demands a limit; this one leaves room for long thinking
 MAX_REQUESTS = 10  # for one completion, which the server pauses while it runs tools of its own
 
-_ROUTE = "/messages"
 _OUTPUT_LIMIT = re.compile(r"max_tokens: \d+ > (\d{1,9}), which is the maximum")
 
 
@@ -37,38 +35,22 @@ class _LimitLowered(AgentError):
 class AnthropicChat(ServerChat):
     """`extra_body` may set `thinking` or `max_tokens`, and its `tools` are offered beside the others."""
 
-    def __init__(
-        self,
-        base_url: str,
-        model: str,
-        api_key: str | None = None,
-        context_tokens: int | None = None,
-        extra_body: Mapping[str, Any] | None = None,
-        key_hint: str = "ANTHROPIC_API_KEY",
-    ) -> None:
-        # The dialect's addresses are usually written without /v1.
-        address, mark, query = base_url.strip().partition("?")
-        address = address.rstrip("/").removesuffix(_ROUTE).removesuffix("/v1")
-        super().__init__(f"{address}/v1{mark}{query}", model, api_key, context_tokens, extra_body, key_hint)
-        self._output_tokens = MAX_OUTPUT_TOKENS
+    ROUTE = "/messages"
+    _output_tokens = MAX_OUTPUT_TOKENS  # until a refusal names a lower limit
 
     async def complete(
-        self,
-        messages: Sequence[Message],
-        tools: Sequence[ToolSpec] = (),
-        extra_body: Mapping[str, Any] | None = None,
+        self, messages: Sequence[Message], tools: Sequence[ToolSpec] = ()
     ) -> AsyncGenerator[ChatEvent, None]:
         prompt_tokens = await self._measure(messages, tools)
-        extra = {**self._extra_body, **(extra_body or {})}
         blocks: list[ContentBlock] = []
         calls: list[ToolCall] = []
         accepted = False
         for _ in range(MAX_REQUESTS):
-            prompt = encode_prompt(messages, tools, extra.get("tools", ()), paused=blocks)
-            body = {"max_tokens": self._max_tokens(prompt_tokens), **extra, **prompt}
+            prompt = encode_prompt(messages, tools, self._extra_body.get("tools", ()), paused=blocks)
+            body = {"max_tokens": self._max_tokens(prompt_tokens), **self._extra_body, **prompt}
             completion = AnthropicCompletion(self._failures)
             try:
-                async with aclosing(self._stream(_ROUTE, body, completion)) as events:
+                async with aclosing(self._stream(body, completion)) as events:
                     async for event in events:
                         if not (accepted and isinstance(event, Accepted)):
                             accepted = True
@@ -86,6 +68,11 @@ class AnthropicChat(ServerChat):
                 yield whole_message(blocks, calls, fingerprint(messages))
                 return
         raise AgentError(f"The model had not finished after {MAX_REQUESTS} requests. Ask for a smaller step.")
+
+    def _api_address(self, written: str) -> str:
+        """This dialect's addresses are usually written without /v1."""
+        address, mark, query = written.partition("?")
+        return f"{super()._api_address(address).removesuffix('/v1')}/v1{mark}{query}"
 
     def _headers(self) -> dict[str, str]:
         return headers(self._key)

@@ -1,13 +1,8 @@
 """The built-in model as a Chat: fetched and started on first need, and started again if it dies."""
 
-import asyncio
-import threading
 from collections.abc import AsyncGenerator, Mapping, Sequence
-from contextlib import aclosing, suppress
-from pathlib import Path
+from contextlib import aclosing
 from typing import Any
-
-from pydantic import BaseModel, ValidationError
 
 from saywell.agent.builtin.catalogue import BuiltinModel, CatalogueModel, cores
 from saywell.agent.builtin.server import LlamaServer
@@ -16,7 +11,7 @@ from saywell.agent.model.chat import ChatEvent, Message
 from saywell.agent.openai.chat import OpenAIChat
 from saywell.agent.tools.spec import ToolSpec
 from saywell.app.system.errors import AgentError
-from saywell.app.system.models.hub import DownloadProgress, OnProgress
+from saywell.app.system.models.hub import OnProgress, in_worker
 from saywell.app.system.network.api_key import ApiKey
 from saywell.app.system.shared_task import SharedTask
 
@@ -32,23 +27,6 @@ SMALL_MODEL_SAMPLING = {
     "dry_sequence_breakers": ["<|im_end|>", *"0123456789"],  # so that it never changes a quoted number
     "max_tokens": 1024,  # half a minute on two cores
 }
-
-
-class _Abandoned(Exception):
-    """Raised in the fetching thread, to end a download that no one waits for."""
-
-
-class _Capabilities(BaseModel):
-    supports_tool_calls: bool = False
-
-
-class _Generation(BaseModel):
-    n_ctx: int
-
-
-class _Properties(BaseModel):
-    default_generation_settings: _Generation
-    chat_template_caps: _Capabilities
 
 
 class BuiltinChat:
@@ -96,7 +74,8 @@ class BuiltinChat:
 
     async def _launch(self) -> None:
         await self._stop()
-        server = await LlamaServer.start(await self._locate(), self.context_tokens, cores())
+        path = await in_worker(self._model.locate, self._progress)
+        server = await LlamaServer.start(path, self.context_tokens, cores())
         try:
             await self._read_properties(server)
         except BaseException:
@@ -105,27 +84,16 @@ class BuiltinChat:
         chat = OpenAIChat(f"{server.address}/v1", "builtin", server.key, self.context_tokens, self._sampling)
         self._live = server, chat
 
-    async def _locate(self) -> Path:
-        abandoned = threading.Event()
-
-        def report(download: DownloadProgress) -> None:
-            if abandoned.is_set():
-                raise _Abandoned
-            self._progress(download)
-
-        try:
-            return await asyncio.to_thread(self._model.locate, report)
-        finally:
-            abandoned.set()
-
     async def _read_properties(self, server: LlamaServer) -> None:
         """llama.cpp gives a model no more context than it was trained for, and knows its template."""
         endpoint = Endpoint(server.address, ApiKey(server.key, "").headers())
         try:
-            with suppress(ValidationError):  # a busy machine: the guesses stand
-                properties = _Properties.model_validate(await endpoint.look_up("/props"))
-                self.context_tokens = properties.default_generation_settings.n_ctx
-                self.uses_tools = properties.chat_template_caps.supports_tool_calls
+            match await endpoint.look_up("/props"):  # with no answer from a busy machine, the guesses stand
+                case {
+                    "default_generation_settings": {"n_ctx": int(tokens)},
+                    "chat_template_caps": dict(caps),
+                }:
+                    self.context_tokens, self.uses_tools = tokens, bool(caps.get("supports_tool_calls"))
         finally:
             await endpoint.close()
 

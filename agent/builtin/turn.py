@@ -5,11 +5,10 @@ What belongs to this turn alone goes at the end, and the speech is asked for aft
 """
 
 import asyncio
-from collections.abc import AsyncGenerator, Mapping, Sequence
+from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing, suppress
 from dataclasses import replace
 from datetime import datetime
-from typing import Any
 
 from saywell.agent.builtin.chat import BuiltinChat
 from saywell.agent.builtin.reminders import reminders
@@ -73,13 +72,10 @@ class TurnChat:
         """The model outlives the turn."""
 
     async def complete(
-        self,
-        messages: Sequence[Message],
-        tools: Sequence[ToolSpec] = (),
-        extra_body: Mapping[str, Any] | None = None,
+        self, messages: Sequence[Message], tools: Sequence[ToolSpec] = ()
     ) -> AsyncGenerator[ChatEvent, None]:
         prompt = _arranged(messages)
-        async with aclosing(self._chat.complete(prompt, tools, extra_body)) as events:
+        async with aclosing(self._chat.complete(prompt, tools)) as events:
             async for event in events:
                 if isinstance(event, AssistantMessage) and self._voice and not event.calls:
                     block = await self._speech(prompt, event, tools)

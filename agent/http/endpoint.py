@@ -1,7 +1,7 @@
 """HTTP to a model server or an agent: one request, never repeated, and its stream of events."""
 
 import asyncio
-from collections.abc import AsyncGenerator, AsyncIterator, Mapping
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping
 from contextlib import aclosing, asynccontextmanager, suppress
 from dataclasses import dataclass
 from json import dumps, loads
@@ -12,12 +12,14 @@ from httpx_sse import EventSource, ServerSentEvent
 
 from saywell.agent.model.chat import MAX_REPLY_CHARS, ReplyTooLong
 from saywell.app.system.errors import AgentError
-from saywell.app.system.network.connections import Pool
+from saywell.app.system.network.connections import Pool, read_body
+from saywell.app.system.network.failures import NOT_CONNECTED, unreachable
 from saywell.app.system.network.urls import http_url
 
 CONNECT_SECONDS = 10.0  # a server that takes longer is not there
 STALL_SECONDS = 300.0  # without one byte; a local model may load, or a hosted one think, for minutes
 LOOKUP_SECONDS = 3.0  # for a list of models or the body of an error, which we can do without
+AFTER_FINISH_SECONDS = 2.0  # an error or a data part may still follow; some servers never end the stream
 DRAIN_SECONDS = 0.05  # the end of a response follows its last event at once, or is not worth the wait
 MAX_EVENT_BYTES = 4 * MAX_REPLY_CHARS  # a whole reply in one line of UTF-8
 MAX_BODY_BYTES = 8_000_000  # for what is not a stream; a router's list of models runs to megabytes
@@ -83,7 +85,7 @@ class Endpoint:
                 if not response.is_success:
                     raise BadResponse(response, await _error_body(response))
                 content = bytearray()
-                await _read(response, content)
+                await read_body(response, content, MAX_BODY_BYTES)
             return loads(content)
         except (httpx.ReadTimeout, TimeoutError):
             raise AgentError(
@@ -97,9 +99,12 @@ class Endpoint:
 
     @asynccontextmanager
     async def stream(
-        self, path: str, body: Mapping[str, Any]
+        self, path: str, body: Mapping[str, Any], finished: Callable[[], object]
     ) -> AsyncIterator[AsyncGenerator[ServerSentEvent, None]]:
-        """Entered once the server has taken the request. Leaving early closes the connection."""
+        """Entered once the server has taken the request. Leaving early closes the connection.
+
+        Once `finished()` is true, the events end with the next short silence.
+        """
         content = dumps(body, ensure_ascii=False, default=str).encode("utf-8", "replace")
         headers = {"content-type": "application/json", "accept": "text/event-stream, application/json"}
         url = self._base.copy_with(path=path)
@@ -108,7 +113,7 @@ class Endpoint:
                 kind = response.headers.get("content-type", "").lower()
                 if response.status_code != httpx.codes.OK or "html" in kind or "json" in kind:
                     raise BadResponse(response, await _error_body(response))
-                async with aclosing(_events(response)) as events:
+                async with aclosing(_events(response, finished)) as events:
                     yield events
                     # llama.cpp promises to keep the connection, and drops it just after each stream.
                     if response.headers.get("server") != "llama.cpp":
@@ -117,32 +122,14 @@ class Endpoint:
             raise self._failure(error) from None
 
     def _failure(self, error: httpx.HTTPError) -> AgentError:
-        server = f"the {self._party.name} at {self.shown}"
-        match error:
-            case httpx.ProxyError():
-                return Unreachable(f"The proxy would not connect to {server}. Check HTTPS_PROXY.")
-            case httpx.ConnectError() if "CERTIFICATE" in str(error):
-                return Unreachable(
-                    f"The certificate of {server} is not trusted. "
-                    "Check the address, or name its authority's certificate in SSL_CERT_FILE."
-                )
-            case httpx.ConnectError() if "SSL" in str(error):
-                return Unreachable(f"No secure connection to {server}. Its address may start with http://.")
-            case httpx.ConnectError() | httpx.ConnectTimeout():
-                return Unreachable(f"Cannot reach {server}. Check the address, and that it is running.")
-            case httpx.TimeoutException():
-                return AgentError(
-                    f"The reply stalled: {server} sent nothing for {STALL_SECONDS:g} seconds. Try again."
-                )
-            case _:
-                return AgentError(f"The connection to {server} was cut before the reply ended. Try again.")
-
-
-async def _read(response: httpx.Response, into: bytearray) -> None:
-    async for chunk in response.aiter_bytes():
-        into += chunk
-        if len(into) > MAX_BODY_BYTES:
-            break
+        server = f"{self._party.name} at {self.shown}"
+        if isinstance(error, NOT_CONNECTED):
+            return Unreachable(unreachable(server, error))
+        if isinstance(error, httpx.TimeoutException):
+            return AgentError(
+                f"The reply stalled: the {server} sent nothing for {STALL_SECONDS:g} seconds. Try again."
+            )
+        return AgentError(f"The connection to the {server} was cut before the reply ended. Try again.")
 
 
 async def _error_body(response: httpx.Response) -> str:
@@ -150,7 +137,7 @@ async def _error_body(response: httpx.Response) -> str:
     body = bytearray()
     with suppress(httpx.HTTPError, TimeoutError):
         async with asyncio.timeout(LOOKUP_SECONDS):
-            await _read(response, body)
+            await read_body(response, body, MAX_BODY_BYTES)
     return body.decode("utf-8", "replace")
 
 
@@ -161,7 +148,9 @@ async def _drain(events: AsyncIterator[ServerSentEvent]) -> None:
             await anext(events, None)
 
 
-async def _events(response: httpx.Response) -> AsyncGenerator[ServerSentEvent, None]:
+async def _events(
+    response: httpx.Response, finished: Callable[[], object]
+) -> AsyncGenerator[ServerSentEvent, None]:
     pending = 0
 
     async def bounded() -> AsyncIterator[bytes]:
@@ -174,6 +163,11 @@ async def _events(response: httpx.Response) -> AsyncGenerator[ServerSentEvent, N
 
     source = httpx.Response(200, headers={"content-type": "text/event-stream"}, content=bounded())
     async with aclosing(EventSource(source).aiter_sse()) as events:
-        async for event in events:
+        while True:
+            try:
+                async with asyncio.timeout(AFTER_FINISH_SECONDS if finished() else None):
+                    event = await anext(events)
+            except (StopAsyncIteration, TimeoutError):
+                return
             pending = 0
             yield event

@@ -9,11 +9,12 @@ from http import HTTPStatus
 from saywell.agent.http.endpoint import MODEL_SERVER, BadResponse, ServerKind
 from saywell.app.system.errors import AgentError
 from saywell.app.system.network.api_key import ApiKey
+from saywell.app.system.network.failures import refusal
 from saywell.app.system.text import SEARCHED_CHARS, error_message
 
 MAX_LISTED_MODELS = 10  # a router has hundreds, so the nearest names are listed
-OVERLOADED = 529  # Anthropic's own status
 
+_ABOUT_THE_ACCOUNT = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN, HTTPStatus.TOO_MANY_REQUESTS)
 _OVERFLOW = re.compile(
     r"context[ _](length|size|window|limit)|maximum (context|prompt|model) length|(prompt|input) is too long"
     r"|input token count|too many (input )?tokens|reduce the length|`inputs` tokens",
@@ -57,44 +58,35 @@ class HttpFailures:
     def in_stream(self, body: str) -> AgentError:
         return AgentError(f"The {self.party.name} failed during the reply{self._reason(body)}. Try again.")
 
-    def answered(self, answer: BadResponse, models: Sequence[str]) -> AgentError:
-        return AgentError(self._explain(answer, models))
+    def answered(self, answer: BadResponse, models: Sequence[str] = ()) -> AgentError:
+        return AgentError(f"The {self.party.name} at {self.address} {self._what_it_did(answer, models)}")
 
     def unlisted(self, answer: BadResponse) -> AgentError:
         if not may_be_wrong_model(answer):
-            return self.answered(answer, ())
+            return self.answered(answer)
         return AgentError(
             f"The server at {self.address} has no list of models (HTTP {answer.status}). "
             "Check the address, which usually ends in /v1, or type the model's name."
         )
 
-    def _explain(self, answer: BadResponse, models: Sequence[str]) -> str:
-        server, status = f"The {self.party.name} at {self.address}", answer.status
-        reason = self._reason(answer.body)
-        if status == HTTPStatus.UNAUTHORIZED or _BAD_KEY.search(answer.body[:SEARCHED_CHARS]):
-            return f"{server} {self.key.rejected}"
-        if status == HTTPStatus.FORBIDDEN:
-            return f"{server} denied access (HTTP 403){reason}. Check the API key in {self.key.hint}."
-        if status == HTTPStatus.TOO_MANY_REQUESTS:
-            seconds = answer.headers.get("retry-after", "")
-            wait = f"Wait {seconds} seconds" if seconds.isdecimal() else "Wait a little"
-            return f"{server} hit a rate limit or quota (HTTP 429){reason}. {wait}, then try again."
-        if may_be_wrong_model(answer):
-            return f"{server} {self._not_found(answer, models)}"
-        if status == OVERLOADED:
-            return f"{server} is overloaded (HTTP {status}). Wait a little, then try again."
-        if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
-            return f"{server} failed (HTTP {status}){reason}. Try again, or look at its log."
+    def _what_it_did(self, answer: BadResponse, models: Sequence[str]) -> str:
+        status, reason = answer.status, self._reason(answer.body)
+        if _BAD_KEY.search(answer.body[:SEARCHED_CHARS]):
+            return self.key.rejected
+        if may_be_wrong_model(answer) and status not in _ABOUT_THE_ACCOUNT:
+            return self._not_found(answer, models)
+        if usual := refusal(status, self.key, reason, answer.headers.get("retry-after", "")):
+            return usual
         if location := answer.headers.get("location"):
             target = self.quote(location.partition("?")[0])
-            return f"{server} redirects to {target}. If you trust that address, use it instead."
+            return f"redirects to {target}. If you trust that address, use it instead."
         if "html" in answer.headers.get("content-type", ""):
-            return f"{server} answered with a web page. Use {self.party.right_address}."
+            return f"answered with a web page. Use {self.party.right_address}."
         if status != HTTPStatus.OK:
-            return f"{server} refused the request (HTTP {status}){reason}. Check the agent's settings."
+            return f"refused the request (HTTP {status}){reason}. Check the agent's settings."
         if reason:
-            return f"{server} answered with an error{reason}. Check the address and the model's name."
-        return f"{server} answered with plain JSON, not a stream. Use a server that supports streaming."
+            return f"answered with an error{reason}. Check the address and the model's name."
+        return "answered with plain JSON, not a stream. Use a server that supports streaming."
 
     def _not_found(self, answer: BadResponse, models: Sequence[str]) -> str:
         if models and self.model not in models:

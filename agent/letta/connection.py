@@ -4,7 +4,7 @@ import asyncio
 import itertools
 import json
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AsyncExitStack
 from typing import Any, Self
 
 import aiohttp
@@ -12,48 +12,38 @@ import aiohttp
 from saywell.agent.letta.server import LettaServer
 from saywell.agent.letta.wire import CommandResult, Frame, read_frame
 from saywell.app.system.errors import AgentError
-from saywell.app.system.network.urls import is_loopback
+from saywell.app.system.network.websocket import NO_WEBSOCKET, open_websocket
 
 CONNECT_SECONDS = 10.0  # a server that takes longer is not there
 ANSWER_SECONDS = 60.0  # a command may wait for the server to load its tools, or for Letta's cloud
 HEARTBEAT_SECONDS = 30.0  # finds a connection that died in silence, as it does while a laptop sleeps
-CLOSE_SECONDS = 0.5  # a live server returns a goodbye at once
 MAX_FRAME_BYTES = 32_000_000  # a list of agents carries their whole memory
 
 
 class LettaConnection:
     def __init__(
-        self, server: LettaServer, http: aiohttp.ClientSession, socket: aiohttp.ClientWebSocketResponse
+        self, server: LettaServer, socket: aiohttp.ClientWebSocketResponse, closing: AsyncExitStack
     ) -> None:
         self.server = server
         self.on_frame: Callable[[Frame], None] = lambda frame: None
         self.on_lost: Callable[[str], None] = lambda reason: None
         self.lost: str | None = None  # why, for a person
-        self._http, self._socket = http, socket
+        self._socket, self._closing = socket, closing
         self._numbers = itertools.count(1)
         self._waiting: dict[str, asyncio.Future[CommandResult | None]] = {}
         self._reader = asyncio.create_task(self._read())
 
     @classmethod
     async def open(cls, server: LettaServer) -> Self:
-        http = aiohttp.ClientSession(
-            trust_env=not is_loopback(server.url.host), middlewares=[_refuse_redirects]
+        opening = open_websocket(
+            server.url, server.headers, heartbeat=HEARTBEAT_SECONDS, max_msg_size=MAX_FRAME_BYTES
         )
+        closing = AsyncExitStack()
         try:
             async with asyncio.timeout(CONNECT_SECONDS):
-                socket = await http.ws_connect(
-                    str(server.url),
-                    headers=server.headers,
-                    heartbeat=HEARTBEAT_SECONDS,
-                    max_msg_size=MAX_FRAME_BYTES,
-                    timeout=aiohttp.ClientWSTimeout(ws_close=CLOSE_SECONDS),
-                )
-        except BaseException as error:
-            await http.close()
-            if isinstance(error, aiohttp.ClientError | OSError | ValueError):
-                raise server.unreachable(error) from None
-            raise
-        return cls(server, http, socket)
+                return cls(server, await closing.enter_async_context(opening), closing)
+        except NO_WEBSOCKET as error:
+            raise server.unreachable(error) from None
 
     async def ask(self, command: str, **fields: Any) -> CommandResult:
         """Send a command once. With no answer its outcome is unknown, so the connection is given up."""
@@ -85,12 +75,8 @@ class LettaConnection:
     async def aclose(self) -> None:
         self.give_up("The connection to Letta was closed before the reply ended. Try again.")
         self._reader.cancel()
-        try:
+        async with self._closing:
             await asyncio.wait([self._reader])
-            with suppress(TimeoutError):  # a server that reads nothing would block even the goodbye
-                await asyncio.wait_for(self._socket.close(), CLOSE_SECONDS)
-        finally:
-            await self._http.close()
 
     def _cut(self) -> str:
         return f"The connection to the {self.server.shown} was cut. Check that it is running, and try again."
@@ -124,14 +110,3 @@ class LettaConnection:
                 waiting.set_result(parsed)
         elif parsed:
             self.on_frame(parsed)
-
-
-async def _refuse_redirects(
-    request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
-) -> aiohttp.ClientResponse:
-    """The user's words go only to the address that they gave."""
-    response = await send(request)
-    if "location" in response.headers:
-        response.close()
-        raise aiohttp.WSServerHandshakeError(request.request_info, (), status=response.status)
-    return response

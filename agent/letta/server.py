@@ -2,12 +2,13 @@
 
 from http import HTTPStatus
 
-import aiohttp
 import httpx
 
 from saywell.app.system.errors import AgentError
 from saywell.app.system.network.api_key import ApiKey
+from saywell.app.system.network.failures import refusal, unreachable
 from saywell.app.system.network.urls import http_url
+from saywell.app.system.network.websocket import UpgradeRefused
 
 _STOP_REASONS = {
     "cancelled": "Letta's reply was stopped from elsewhere. Retry to ask again.",
@@ -33,32 +34,16 @@ class LettaServer:
         return _STOP_REASONS.get(stop_reason, failed)
 
     def unreachable(self, error: Exception) -> AgentError:
-        match error:
-            case aiohttp.WSServerHandshakeError():
-                return AgentError(f"The {self.shown} {self._answered(error.status)}")
-            case aiohttp.ClientConnectorCertificateError():
-                return AgentError(
-                    f"The certificate of the {self.shown} is not trusted. "
-                    "Check the address, or name its authority's certificate in SSL_CERT_FILE."
-                )
-            case aiohttp.ClientSSLError():
-                return AgentError(
-                    f"No secure connection to the {self.shown}. Its address may start with ws://."
-                )
-            case _:
-                return AgentError(
-                    f"Cannot reach the {self.shown}. Check the address, and that `letta server` is running."
-                )
+        if isinstance(error, UpgradeRefused):
+            return AgentError(f"The {self.shown} {self._answered(error.status)}")
+        return AgentError(unreachable(self.shown, error, scheme="ws", program="`letta server`"))
 
     def _answered(self, status: int) -> str:
         if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
             problem = "rejected the token" if self._key else "needs a token"
             return f"{problem} (HTTP {status}). Give the one from its --ws-token-file as the agent's API key."
-        if status == HTTPStatus.TOO_MANY_REQUESTS:
-            return "hit a rate limit (HTTP 429). Wait a little, then try again."
-        if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
-            return f"failed (HTTP {status}). Try again, or look at its log."
-        return f"opened no websocket (HTTP {status}). Use the address that `letta server --listen` prints."
+        other = f"opened no websocket (HTTP {status}). Use the address that `letta server --listen` prints."
+        return refusal(status, self._key) or other
 
 
 def _websocket_url(written: str) -> httpx.URL:

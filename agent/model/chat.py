@@ -55,10 +55,7 @@ class Chat(Protocol):
         """Get ready, or raise AgentError. Called before every reply, so it is instant once it has worked."""
 
     def complete(
-        self,
-        messages: Sequence[Message],
-        tools: Sequence[ToolSpec] = (),
-        extra_body: Mapping[str, Any] | None = None,
+        self, messages: Sequence[Message], tools: Sequence[ToolSpec] = ()
     ) -> AsyncGenerator[ChatEvent, None]:
         """Stream one completion. It ends well with the whole AssistantMessage, or raises AgentError.
 

@@ -3,9 +3,7 @@
 import asyncio
 from collections.abc import AsyncGenerator, Mapping, Sequence
 from http import HTTPStatus
-from typing import Any
-
-from httpx_sse import ServerSentEvent
+from typing import Any, ClassVar
 
 from saywell.agent.http.endpoint import BadResponse, Endpoint, Unreachable
 from saywell.agent.http.failures import HttpFailures, is_overflow, may_be_wrong_model, named_context_tokens
@@ -21,7 +19,6 @@ from saywell.app.system.errors import AgentError
 from saywell.app.system.network.api_key import ApiKey
 
 DISCOVERY_WAIT_SECONDS = 0.25  # once: a local server answers well within it, and the rest go on unwaited
-AFTER_FINISH_SECONDS = 2.0  # an error may still follow the stop reason; some servers never end the stream
 
 _TOO_LONG = "The text is too long for the model's context. Use a model with a larger one."
 
@@ -29,16 +26,18 @@ _TOO_LONG = "The text is too long for the model's context. Use a model with a la
 class ServerChat:
     """Makes no connection and raises nothing until it is started or used. A dialect adds `complete`."""
 
+    ROUTE: ClassVar[str]
+
     def __init__(
         self,
         base_url: str,
         model: str,
-        api_key: str | None,
-        context_tokens: int | None,
-        extra_body: Mapping[str, Any] | None,
-        key_hint: str,
+        api_key: str | None = None,
+        context_tokens: int | None = None,
+        extra_body: Mapping[str, Any] | None = None,
+        key_hint: str = "the agent's settings",
     ) -> None:
-        self._base_url = base_url
+        self._base_url = self._api_address(base_url.strip())
         self._model = model
         self._key = ApiKey(api_key, key_hint)
         self._extra_body = dict(extra_body or {})
@@ -79,6 +78,10 @@ class ServerChat:
             return names(await list_entries(self._endpoint))
         except BadResponse as answer:
             raise self._failures.unlisted(answer) from None
+
+    def _api_address(self, written: str) -> str:
+        """People paste the whole address as often as its base."""
+        return written.rstrip("/").removesuffix(self.ROUTE)
 
     def _headers(self) -> dict[str, str]:
         return self._key.headers()
@@ -133,16 +136,18 @@ class ServerChat:
         return told
 
     async def _stream(
-        self, route: str, body: Mapping[str, Any], completion: Completion
+        self, body: Mapping[str, Any], completion: Completion
     ) -> AsyncGenerator[Accepted | Text | Reasoning, None]:
         """One request. Afterwards `completion` knows how it ended."""
         endpoint, body = self._endpoint, {**body, "model": self._model, "stream": True}
         try:
-            async with endpoint.stream(endpoint.path + route, body) as events:
+            async with endpoint.stream(endpoint.path + self.ROUTE, body, lambda: completion.reason) as events:
                 yield Accepted()
-                while not completion.over and (event := await _next(events, completion)):
+                async for event in events:
                     for piece in completion.take(event.event, event.data):
                         yield piece
+                    if completion.over:
+                        break
         except BadResponse as answer:
             raise await self._explain(answer) from None
         except ContextOverflow as overflow:
@@ -177,14 +182,4 @@ class ServerChat:
         except Unreachable as error:
             self._started = False
             return error
-        return None
-
-
-async def _next(
-    events: AsyncGenerator[ServerSentEvent, None], completion: Completion
-) -> ServerSentEvent | None:
-    try:
-        async with asyncio.timeout(AFTER_FINISH_SECONDS if completion.reason else None):
-            return await anext(events, None)
-    except TimeoutError:
         return None

@@ -9,21 +9,9 @@ from saywell.agent.model.server_chat import ServerChat
 from saywell.agent.openai.wire import OpenAICompletion, encode_message, encode_tool
 from saywell.agent.tools.spec import ToolSpec
 
-_ROUTE = "/chat/completions"
-
 
 class OpenAIChat(ServerChat):
-    def __init__(
-        self,
-        base_url: str,
-        model: str,
-        api_key: str | None = None,
-        context_tokens: int | None = None,
-        extra_body: Mapping[str, Any] | None = None,
-        key_hint: str = "OPENAI_API_KEY",
-    ) -> None:
-        base_url = base_url.strip().rstrip("/").removesuffix(_ROUTE)
-        super().__init__(base_url, model, api_key, context_tokens, extra_body, key_hint)
+    ROUTE = "/chat/completions"
 
     async def complete(
         self,
@@ -38,7 +26,7 @@ class OpenAIChat(ServerChat):
         if self._discovery.is_ollama:
             body["stream_options"] = {"include_usage": True}
         completion = OpenAICompletion(self._failures)
-        async with aclosing(self._stream(_ROUTE, body, completion)) as events:
+        async with aclosing(self._stream(body, completion)) as events:
             async for event in events:
                 yield event
         yield completion.end()

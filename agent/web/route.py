@@ -1,6 +1,5 @@
 """HTTP to an agent's address: one run at a time, never repeated, and what its refusals mean."""
 
-import asyncio
 from collections.abc import AsyncGenerator, Callable
 from http import HTTPStatus
 
@@ -11,8 +10,6 @@ from saywell.app.ports.agent import Accepted
 from saywell.app.system.errors import AgentError
 from saywell.app.system.network.api_key import ApiKey
 from saywell.app.system.network.urls import split_url
-
-AFTER_FINISH_SECONDS = 2.0  # an error or a data part may still follow; a few servers never end the stream
 
 _NOT_THERE = (HTTPStatus.NOT_FOUND, HTTPStatus.METHOD_NOT_ALLOWED)
 
@@ -38,15 +35,10 @@ class AgentRoute:
     async def run(self, body: Json, finished: Callable[[], bool]) -> AsyncGenerator[Accepted | str, None]:
         """Accepted, and then the data of each event. Closing it hangs up, which cancels the run."""
         try:
-            async with self._endpoint.stream(self._path, body) as events:
+            async with self._endpoint.stream(self._path, body, finished) as events:
                 yield Accepted()
-                while True:
-                    try:
-                        async with asyncio.timeout(AFTER_FINISH_SECONDS if finished() else None):
-                            event = await anext(events, None)
-                    except TimeoutError:
-                        return
-                    if event is None or event.data.strip() == "[DONE]":
+                async for event in events:
+                    if event.data.strip() == "[DONE]":
                         return
                     if event.event == "error":
                         raise self._failures.in_stream(event.data)
@@ -67,5 +59,5 @@ class AgentRoute:
         elif may_be_wrong_model(answer):
             problem = f"could not use its model (HTTP {answer.status}). Look at its log"
         else:
-            return self._failures.answered(answer, ())
+            return self._failures.answered(answer)
         return AgentError(f"{agent} {problem}.")

@@ -3,9 +3,11 @@
 Everything here blocks, so callers use a worker. To abort, raise from the progress callback.
 """
 
+import asyncio
 import errno
 import re
 import shutil
+import threading
 import time
 import tomllib
 from collections.abc import Callable, Iterator
@@ -13,6 +15,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
 import platformdirs
 
@@ -23,6 +26,7 @@ from saywell.resources import read_text
 REPORT_SECONDS = 0.1  # often enough for a smooth bar and a prompt quit
 
 _REPO = re.compile(r"\w[\w.-]{0,95}/\w[\w.-]{0,95}", re.ASCII)
+_Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +68,25 @@ class ProgressMeter:
     def finish(self) -> None:
         size = self._latest.total or self._latest.done
         self._progress(DownloadProgress(self._label, size, size, finished=True))
+
+
+class _Abandoned(Exception):
+    """Ends a download that no one waits for."""
+
+
+async def in_worker(work: Callable[[OnProgress], _Result], progress: OnProgress) -> _Result:
+    """Runs `work` in a thread. Cancelling ends it at its next report, or a quit would wait for it."""
+    abandoned = threading.Event()
+
+    def report(latest: DownloadProgress) -> None:
+        if abandoned.is_set():
+            raise _Abandoned
+        progress(latest)
+
+    try:
+        return await asyncio.to_thread(work, report)
+    finally:
+        abandoned.set()
 
 
 def models_folder() -> Path:

@@ -7,12 +7,12 @@ import ssl
 import sys
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
-from functools import cache
-from typing import Any
+from functools import cache, partial
+from typing import Any, TypeVar
 
 import httpx
 
-from saywell.app.system.errors import AgentError
+from saywell.app.system.errors import AgentError, SaywellError
 from saywell.app.system.network.sleep import SleepWatch
 from saywell.app.system.network.urls import is_loopback
 
@@ -25,10 +25,7 @@ REMOTE_IDLE_SECONDS = 50.0
 PROBE_SECONDS = 10
 LOST_PROBES = 3
 
-UNUSABLE_ENVIRONMENT = (
-    "The environment names a proxy or a certificate file that Saywell cannot use. "
-    "Check HTTPS_PROXY, ALL_PROXY and SSL_CERT_FILE; the proxy must be an HTTP one."
-)
+_Client = TypeVar("_Client", httpx.Client, httpx.AsyncClient)
 
 if sys.platform == "darwin":
     _FIRST_PROBE = socket.TCP_KEEPALIVE
@@ -41,10 +38,12 @@ logging.getLogger("httpcore").setLevel(logging.WARNING)
 
 
 class Pool:
-    """The connections to one server."""
+    """The connections to one server, which are made anew after a sleep. `options` go to `new_client`."""
 
-    def __init__(self, url: httpx.URL, headers: Mapping[str, str], timeout: httpx.Timeout) -> None:
-        self._local, self._headers, self._timeout = is_loopback(url.host), headers, timeout
+    def __init__(
+        self, url: httpx.URL, headers: Mapping[str, str], timeout: httpx.Timeout, **options: Any
+    ) -> None:
+        self._new_client = partial(new_client, httpx.AsyncClient, url, headers, timeout, **options)
         self._sleep = SleepWatch()
         self._requests = 0
         self._client = self._new_client()
@@ -66,28 +65,44 @@ class Pool:
     async def close(self) -> None:
         await self._client.aclose()
 
-    def _new_client(self) -> httpx.AsyncClient:
-        try:
-            return httpx.AsyncClient(
-                headers=self._headers,
-                timeout=self._timeout,
-                limits=httpx.Limits(
-                    keepalive_expiry=LOCAL_IDLE_SECONDS if self._local else REMOTE_IDLE_SECONDS
-                ),
-                verify=authorities(),
-                trust_env=not self._local,
-            )
-        except (ImportError, OSError, ValueError, httpx.InvalidURL):
-            raise AgentError(UNUSABLE_ENVIRONMENT) from None
+
+def new_client(
+    kind: type[_Client],
+    url: httpx.URL,
+    headers: Mapping[str, str],
+    timeout: httpx.Timeout,
+    error: type[SaywellError] = AgentError,
+    repeatable: bool = False,
+) -> _Client:
+    """It follows no redirect, and uses no proxy for this machine, so nothing goes anywhere but to `url`.
+
+    With requests that are `repeatable`, a connection is worth keeping though its server may close it.
+    """
+    local = is_loopback(url.host)
+    limits = httpx.Limits(
+        keepalive_expiry=LOCAL_IDLE_SECONDS if local and not repeatable else REMOTE_IDLE_SECONDS
+    )
+    try:
+        trusted = _authorities(os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR"))
+        return kind(headers=headers, timeout=timeout, limits=limits, verify=trusted, trust_env=not local)
+    except (ImportError, OSError, ValueError, httpx.InvalidURL):
+        raise error(
+            "The environment names a proxy or a certificate file that Saywell cannot use. "
+            "Check HTTPS_PROXY, ALL_PROXY and SSL_CERT_FILE; the proxy must be an HTTP one."
+        ) from None
 
 
-def authorities() -> ssl.SSLContext:
-    """The certificates to trust. Reading them holds up the event loop, so it is done once."""
-    return _authorities(os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR"))
+async def read_body(response: httpx.Response, into: bytearray, limit: int) -> None:
+    """Stops once there are more than `limit` bytes. After a failure, `into` has what had arrived."""
+    async for chunk in response.aiter_bytes():
+        into += chunk
+        if len(into) > limit:
+            break
 
 
 @cache
 def _authorities(*_environment: str | None) -> ssl.SSLContext:
+    """The certificates to trust. Reading them holds up the event loop, so it is done once."""
     return httpx.create_ssl_context()
 
 

@@ -56,7 +56,7 @@ class RemoteTranscriber:
         self._fields = {"model": model, "response_format": "json"}
         if language:
             self._fields["language"] = language
-        self._client = self._server.client(httpx.Client, DEADLINE_SECONDS)
+        self._client = self._server.client(DEADLINE_SECONDS)
         self._sleep = SleepWatch()
         self.destination = self._server.destination("The sound of what you say")
 
@@ -65,7 +65,7 @@ class RemoteTranscriber:
             return Transcript("")
         if self._sleep.slept():  # waiting on a dead connection would lose the utterance
             self._client.close()
-            self._client = self._server.client(httpx.Client, DEADLINE_SECONDS)
+            self._client = self._server.client(DEADLINE_SECONDS)
         wav = _as_wav(samples)
         answer = self._ask(wav)
         if answer.from_whisper_cpp and self._adapt_to_whisper_cpp(answer):

@@ -3,11 +3,11 @@
 import asyncio
 import logging
 import re
-import threading
 import time
 import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from importlib import resources
 from typing import TYPE_CHECKING
 
@@ -117,23 +117,14 @@ class PiperVoice:
         return loading
 
     async def _load(self, name: str) -> "PiperModel":
-        unwanted = threading.Event()
-
-        def progress(download: hub.DownloadProgress) -> None:
-            if unwanted.is_set():  # the app is closing, and would wait for the download
-                raise AudioError("The voice's download was cancelled.")
-            self._progress(download)
-
         try:
-            model = await asyncio.to_thread(_load_model, name, progress)
+            model = await hub.in_worker(partial(_load_model, name), self._progress)
         except SaywellError as error:
             log.warning("The voice %s is unavailable: %s", name, error)
             if name != self._name:  # the main voice's failure reaches whoever asked for it
                 self._troubles[name] = f"The voice {name} is unavailable, so {self._name} stands in. {error}"
                 self._report(" ".join(self._troubles.values()))
             raise
-        finally:
-            unwanted.set()
         if self._troubles.pop(name, None):
             self._report(" ".join(self._troubles.values()))
         return model

@@ -3,20 +3,19 @@
 import asyncio
 import base64
 import json
-import urllib.request
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
 
 import aiohttp
 
 from saywell.app.ports.audio import AudioError
+from saywell.app.system.network.websocket import NO_WEBSOCKET, UpgradeRefused, open_websocket
 from saywell.audio.speech_server import SpeechServer
 from saywell.audio.voices.decoding import LONGEST_SECONDS, PCM_RATE
-from saywell.audio.voices.realtime import wire as wire
+from saywell.audio.voices.realtime import wire
 
 HEARTBEAT_SECONDS = 20.0  # keeps routers from forgetting the connection, and finds out when they have
-CLOSE_SECONDS = 0.5  # a server that does not agree to close is not waited for
-MAX_REFUSAL_BYTES = 16_000  # an error says what it is at its start
 MAX_PCM_BYTES = LONGEST_SECONDS * PCM_RATE * 2
 
 
@@ -66,39 +65,19 @@ class RealtimeConnection:
         await asyncio.wait([self._running])
 
     async def _run(self) -> None:
-        closing = aiohttp.ClientWSTimeout(ws_close=CLOSE_SECONDS)
         try:
-            async with (
-                aiohttp.ClientSession(headers=self._headers, middlewares=[self._upgrade_only]) as client,
-                client.ws_connect(
-                    str(self._url), proxy=self._proxy(), heartbeat=HEARTBEAT_SECONDS, timeout=closing
-                ) as socket,
-            ):
+            async with open_websocket(self._url, self._headers, heartbeat=HEARTBEAT_SECONDS) as socket:
                 await self._exchange(socket)
-        except AudioError as error:
-            self._failure = error
-        except (aiohttp.ClientError, OSError, ValueError) as error:
+        except UpgradeRefused as refusal:
+            self._failure = self._server.refused(refusal.status, refusal.body)
+        except NO_WEBSOCKET as error:
             self._failure = self._server.unreachable(error)
-
-    def _proxy(self) -> str | None:
-        if self._server.is_local or urllib.request.proxy_bypass(self._url.host):
-            return None
-        return urllib.request.getproxies().get(self._url.scheme)
-
-    async def _upgrade_only(
-        self, request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
-    ) -> aiohttp.ClientResponse:
-        """Left to itself, aiohttp follows a redirect to any host and throws a refusal's reason away."""
-        response = await send(request)
-        if response.status == 101:
-            return response
-        async with response:
-            raise self._server.refused(response.status, await response.content.read(MAX_REFUSAL_BYTES))
 
     async def _exchange(self, socket: aiohttp.ClientWebSocketResponse) -> None:
         async def send() -> None:
-            while True:
-                await socket.send_json(await self._outbox.get())
+            with suppress(aiohttp.ClientError, OSError):  # the reader sees the connection end too
+                while True:
+                    await socket.send_json(await self._outbox.get())
 
         sending = asyncio.create_task(send())
         try:
@@ -110,7 +89,7 @@ class RealtimeConnection:
         finally:
             self._end()
             sending.cancel()
-            await asyncio.gather(sending, return_exceptions=True)
+            await asyncio.wait([sending])
 
     def _receive(self, message: str) -> None:
         match event := json.loads(message):

@@ -1,12 +1,12 @@
 """The voice of an OpenAI-compatible /audio/speech server."""
 
 import asyncio
-from contextlib import aclosing
+from contextlib import AsyncExitStack
 
 import httpx
 
 from saywell.app.ports.audio import Clip
-from saywell.app.system.network.sleep import SleepWatch
+from saywell.app.system.network.connections import Pool, read_body
 from saywell.audio.speech_server import DROPPED, KEY_HINT, SpeechServer
 from saywell.audio.voices import decoding
 from saywell.audio.voices.clips import checked_text
@@ -22,8 +22,7 @@ class RemoteVoice:
         self._server = SpeechServer("speech server", base_url, api_key, key_hint)
         # WAV costs no time to encode, and shows when it has been cut.
         self._fields = {"model": model, "voice": voice, "response_format": "wav"}
-        self._client: httpx.AsyncClient | None = None
-        self._sleep = SleepWatch()
+        self._pool: Pool | None = None
         self.destination = self._server.destination("The text that is spoken")
 
     async def start(self) -> None:
@@ -32,10 +31,10 @@ class RemoteVoice:
 
     async def synthesize(self, text: str, language: str) -> Clip:
         text = checked_text(text)
-        client = await self._started()
+        pool = await self._started()
         try:
             async with asyncio.timeout(DEADLINE_SECONDS + SECONDS_PER_CHARACTER * len(text)):
-                response, body = await self._ask(client, text)
+                response, body = await self._ask(pool, text)
         except (httpx.HTTPError, TimeoutError) as error:
             raise self._server.failed(error) from None
         if response.status_code != httpx.codes.OK:
@@ -51,30 +50,24 @@ class RemoteVoice:
             raise self._server.refused(response.status_code, body) from None
 
     async def close(self) -> None:
-        client, self._client = self._client, None
-        if client:
-            await client.aclose()
+        pool, self._pool = self._pool, None
+        if pool:
+            await pool.close()
 
-    async def _started(self) -> httpx.AsyncClient:
-        if self._sleep.slept():
-            await self.close()
-        if self._client is None:
-            # Reading the certificates would hold up the event loop.
-            client = await asyncio.to_thread(lambda: self._server.client(httpx.AsyncClient, None))
-            self._client = self._client or client
-        return self._client
+    async def _started(self) -> Pool:
+        if self._pool is None:
+            pool = await asyncio.to_thread(self._server.pool)  # reading the certificates takes a while
+            self._pool = self._pool or pool
+        return self._pool
 
-    async def _ask(self, client: httpx.AsyncClient, text: str) -> tuple[httpx.Response, bytes]:
-        url = self._server.route("/audio/speech")
-        request = client.build_request("POST", url, json=self._fields | {"input": text})
-        try:
-            response = await client.send(request, stream=True)
-        except DROPPED:  # unlike a turn, a synthesis can be repeated without harm
-            response = await client.send(request, stream=True)
-        body = bytearray()
-        async with aclosing(response):
-            async for chunk in response.aiter_bytes():
-                body += chunk
-                if len(body) > decoding.MAX_BYTES:
-                    raise self._server.refused(response.status_code, b"")
+    async def _ask(self, pool: Pool, text: str) -> tuple[httpx.Response, bytes]:
+        url, fields, body = self._server.route("/audio/speech"), self._fields | {"input": text}, bytearray()
+        async with AsyncExitStack() as stack:
+            try:
+                response = await stack.enter_async_context(pool.request("POST", url, json=fields))
+            except DROPPED:  # unlike a turn, a synthesis can be repeated without harm
+                response = await stack.enter_async_context(pool.request("POST", url, json=fields))
+            await read_body(response, body, decoding.MAX_BYTES)
+        if len(body) > decoding.MAX_BYTES:
+            raise self._server.refused(response.status_code, b"")
         return response, bytes(body)

@@ -5,6 +5,7 @@ import threading
 import pytest
 
 from saywell.agent.anthropic.chat import MAX_OUTPUT_TOKENS, MAX_REQUESTS, AnthropicChat
+from saywell.agent.http import endpoint
 from saywell.agent.model import completion, server_chat
 from saywell.agent.model.chat import UserMessage
 from saywell.agent.tools.spec import ToolSpec
@@ -104,7 +105,7 @@ GOOD_ENDS = {
 
 @pytest.mark.parametrize("case", GOOD_ENDS)
 async def test_servers_may_end_well_in_their_own_way(talk_to, monkeypatch, case):
-    monkeypatch.setattr(server_chat, "AFTER_FINISH_SECONDS", 0.1)
+    monkeypatch.setattr(endpoint, "AFTER_FINISH_SECONDS", 0.1)
     assert await talk_to([GOOD_ENDS[case]]).says() == "Hi"
 
 
@@ -128,7 +129,7 @@ async def test_the_key_goes_in_both_headers_and_is_never_shown(talk_to):
     talk = talk_to([error(KEY)], server={"key": KEY}, api_key=KEY)
     assert "during the reply: [key]." in await talk.fails()
     assert talk.model.headers[0]["x-api-key"] == KEY
-    wrong = await talk_to(server={"key": "right"}, api_key=KEY).fails()
+    wrong = await talk_to(server={"key": "right"}, api_key=KEY, key_hint="ANTHROPIC_API_KEY").fails()
     assert wrong.endswith("rejected the API key. Put a valid one in ANTHROPIC_API_KEY.")
 
 

@@ -76,9 +76,9 @@ def test_the_child_does_not_outlive_an_app_that_is_killed(gguf, tmp_path, moment
     os.mkfifo(endless := tmp_path / "endless.gguf")
     script = """
 import asyncio, sys
-from saywell.agent.builtin.server import Server
+from saywell.agent.builtin.server import LlamaServer
 async def main():
-    server = await Server.start(sys.argv[1], 256, 1)
+    server = await LlamaServer.start(sys.argv[1], 256, 1)
     print(server.address, flush=True)
     await asyncio.Event().wait()
 asyncio.run(main())

@@ -49,6 +49,11 @@ async def test_a_server_that_is_not_running_is_named_without_its_query():
             await User(f"http://{address}?key={KEY}").says()
 
 
+async def test_a_plain_server_that_is_addressed_as_a_secure_one_is_explained(letta):
+    with pytest.raises(AgentError, match=r"No secure connection.* may start with ws://"):
+        await User(letta.url.replace("ws://", "wss://")).says()
+
+
 @pytest.mark.parametrize("url", ["", "localhost:4500", "ftp://localhost", "ws://[", "ws://localhost:port"])
 async def test_a_bad_address_is_refused(url):
     with pytest.raises(AgentError, match="not a valid URL"):

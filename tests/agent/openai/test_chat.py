@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from saywell.agent.http import endpoint
-from saywell.agent.model import completion, server_chat
+from saywell.agent.model import completion
 from saywell.agent.model.agent import ModelAgent
 from saywell.app.ports.agent import Accepted, Reasoning
 from saywell.app.system.errors import AgentError
@@ -81,7 +81,7 @@ GOOD_ENDS = {
 
 @pytest.mark.parametrize("case", GOOD_ENDS)
 async def test_servers_may_end_well_in_their_own_way(talk_to, monkeypatch, case):
-    monkeypatch.setattr(server_chat, "AFTER_FINISH_SECONDS", 0.1)
+    monkeypatch.setattr(endpoint, "AFTER_FINISH_SECONDS", 0.1)
     assert await talk_to([GOOD_ENDS[case]]).says() == "Hi"
 
 

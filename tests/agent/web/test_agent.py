@@ -10,7 +10,7 @@ from saywell.agent.agui.agent import AgUiAgent
 from saywell.agent.aisdk.agent import AiSdkAgent
 from saywell.agent.http import endpoint
 from saywell.agent.model.agent import MAX_TOOL_CALLS
-from saywell.agent.web import reply_events, route
+from saywell.agent.web import reply_events
 from saywell.app.conversation.tools import ToolCall, ToolResult
 from saywell.app.ports.agent import Exchange, Finished
 from saywell.app.system.errors import AgentError
@@ -141,7 +141,7 @@ async def test_a_stall_ends_the_reply(connect, monkeypatch):
 
 
 async def test_a_stream_left_open_after_its_finish_has_ended_well(connect, monkeypatch):
-    monkeypatch.setattr(route, "AFTER_FINISH_SECONDS", 0.05)
+    monkeypatch.setattr(endpoint, "AFTER_FINISH_SECONDS", 0.05)
     assert await connect([says("Hello."), FINISH, wait(threading.Event())]).says() == "Hello."
 
 

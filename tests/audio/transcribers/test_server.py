@@ -147,7 +147,7 @@ def test_a_server_that_is_not_running_is_named_by_its_host_alone():
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         host = f"127.0.0.1:{unused.getsockname()[1]}"
-        with pytest.raises(AudioError, match=f"^The transcription server at {host} cannot be reached"):
+        with pytest.raises(AudioError, match=f"^Cannot reach the transcription server at {host}\\. Check"):
             hear(f"http://me:password@{host}/v1?key=secret", "whisper-1")
 
 
