@@ -1,26 +1,16 @@
-"""What is said for a reply that has ended well."""
+"""Chooses what is said for a reply that has ended well."""
 
-import re
 from dataclasses import dataclass
 
 from saywell.app.conversation.turns import Source
+from saywell.app.speech import commentary
 from saywell.app.speech.marks import Marks, find_words
 from saywell.app.speech.narration.cues import tells_of_failure
 from saywell.app.speech.phrases import phrase
-from saywell.app.speech.speakable.sentences import is_short_prose
+from saywell.app.speech.speakable.sentences import is_short_prose, pronounce
 from saywell.app.speech.tags import blocks
 
 _LONGEST_SEARCHED = 20_000  # of earlier messages; past that, there is plainly more on screen
-
-_SENTENCE_BREAK = re.compile(r"(?<=[.!?…:;])\s+|\n+")
-_PLANNING = re.compile(
-    r"(?:(?:ok(?:ay)?|alright|hmm+|so|now|next|first|then|wait)\W+){0,3}"
-    r"(?:$|(?:let me|let['’]s|i(?: should| need to| will|['’]ll| am going to|['’]m going to))"
-    r"(?: now| first| also| just| probably)? "
-    r"(?:check|look|search|read|think|see|try|start|begin|run|find|open|examine|investigate|verify|figure)\b"
-    r"(?!.*\b(?:but|because|since|although|failed|passed|found)\b))",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,21 +21,25 @@ class Speech:
 
 def choose_speech(reply: Marks) -> Speech | None:
     """The agent's own words, or None when it has none that are fit for the ear."""
-    if reply.spoken is not None and len(reply.spoken) <= blocks.LONGEST:
+    if reply.spoken is not None and len(reply.spoken) <= blocks.LONGEST and pronounce(reply.spoken, "en"):
         return Speech(reply.spoken, Source.AUTHORED)
     if reply.final_message and is_short_prose(reply.final_message):
-        return Speech(_with_earlier_failure(reply.final_message, reply), Source.VERBATIM)
+        return Speech(_with_earlier_news(reply.final_message, reply), Source.VERBATIM)
     return None
 
 
 def denial(reply: Marks) -> Speech:
     """For a reply that the user has ended by denying a call."""
-    return Speech(_with_earlier_failure(phrase("denied"), reply), Source.NOTICE)
+    return Speech(_with_earlier_news(phrase("denied"), reply), Source.NOTICE)
 
 
-def _with_earlier_failure(text: str, reply: Marks) -> str:
-    if reply.message_start <= _LONGEST_SEARCHED and not tells_of_failure(reply.earlier_messages):
-        return text
+def _with_earlier_news(text: str, reply: Marks) -> str:
+    """A failure has too many wordings to list. So once a tool has run, all but routine words count as one."""
+    if reply.message_start <= _LONGEST_SEARCHED:
+        earlier = reply.earlier_messages
+        is_routine = not reply.has_calls or all(map(commentary.is_routine, commentary.sentences(earlier)))
+        if is_routine and not tells_of_failure(earlier):
+            return text
     return text + ("\n\n" if text[-1].isalnum() else " ") + phrase("more_on_screen")
 
 
@@ -59,5 +53,5 @@ def closed_by(reply: Marks, text: str) -> str:
 
 
 def is_chatter(text: str) -> bool:
-    """True only when every sentence announces a next step, so that no result is ever silenced."""
-    return all(_PLANNING.match(sentence) for sentence in _SENTENCE_BREAK.split(text.strip()))
+    """True only when every sentence plans a look at something, so that no result is ever silenced."""
+    return all(map(commentary.plans_a_look, commentary.sentences(text)))

@@ -26,6 +26,8 @@ class Marks:
     questions: tuple[str, ...] = ()
     more_questions: bool = False  # than can be spoken
     message_start: int = 0  # where in the response the latest message begins
+    has_calls: bool = False
+    block_left_open: bool = False  # the latest message ended inside a speech block or a question
     scanner: TagScanner = field(default_factory=TagScanner)
     pairing: Pairing = field(default_factory=Pairing)
 
@@ -88,18 +90,21 @@ class Marks:
     def tool_called(self) -> "Marks":
         """A tool call ends the message before it, and voids that message's speech."""
         marks = self.flushed()
-        return replace(marks, speech=None, message_start=len(marks.written))
+        return replace(marks, speech=None, message_start=len(marks.written), has_calls=True)
 
     def retracted(self) -> "Marks":
-        """Without the latest message."""
+        """Drops the latest message."""
         kept = self.written.before(self.message_start)
         questions = tuple(question for question in self.questions if question in str(kept))
         more = self.more_questions and questions == self.questions
-        return Marks(kept, self.thought, None, questions, more, self.message_start)
+        return Marks(kept, self.thought, None, questions, more, self.message_start, self.has_calls)
 
     def flushed(self) -> "Marks":
-        """With all that was held back, as when no more of the message will come."""
-        return replace(self._scan("", last=True), scanner=TagScanner(), pairing=Pairing())
+        """Releases all that was held back, since no more of the message will come."""
+        marks = self._scan("", last=True)
+        return replace(
+            marks, block_left_open=marks.pairing.left_open, scanner=TagScanner(), pairing=Pairing()
+        )
 
     def end(self) -> "Marks":
         marks = self.flushed()

@@ -3,23 +3,23 @@
 import re
 
 
-def _any_of(patterns: str) -> re.Pattern[str]:
+def any_of(patterns: str) -> re.Pattern[str]:
     """Whole words or phrases, separated by commas."""
     alternatives = "|".join(" ".join(pattern.split()) for pattern in patterns.split(","))
     return re.compile(rf"(?<!\w)(?:{alternatives})(?!\w)", re.IGNORECASE)
 
 
-FAILURE = _any_of(
+FAILURE = any_of(
     r"""fail\w*, errors?, errored, crash\w*, broken?, breaks, timed? out, times out, timeouts?, abort\w*,
     denied, refused, rejected, declined, blocked, stuck, corrupt\w*, unable, unsuccessful\w*, unreachable,
     rolled back, reverted, bounced, exception, could not, couldn't, (?:did not|didn't) (?:work|pass|finish),
     ran out, incomplete, ❌, ✗"""
 )
-NO_FAILURE = _any_of(
+NO_FAILURE = any_of(
     r"""(?:no|0|zero|without|without any|none|nothing) (?:\w+ )?(?:errors?|fail\w*|crashes),
     (?:errors?|failed|failures)[:=] ?0, error (?:handling|handlers?|messages?|rates?|pages?)"""
 )
-_TROUBLE = _any_of(
+_TROUBLE = any_of(
     r"""went wrong, cannot, can't, (?:did not|didn't|does not|doesn't|won't) \w+,
     (?:not|\w+n't) (?:be |been )?(?:able|work\w*|pass\w*|found|succe\w+|complete\w*),
     (?:was|were|been|is|are|got) (?:lost|missing|down), data loss,
@@ -30,31 +30,31 @@ _FAILURE_ABROAD = re.compile(  # the stems of "fail" and "error" in the language
     r"|mislukt|błąd|błęd|ошибк|не удал|сбой|помилк|失败|失敗|错误|錯誤|エラー|실패|오류|विफल|त्रुटि|فشل",
     re.IGNORECASE,
 )
-DENIAL = _any_of(
+DENIAL = any_of(
     r"""not, no, never, none, nothing, nobody, neither, nor, without, cannot, \w+n't, lacks?, missing,
     skipped, cancell?ed, un(?:changed|touched|affected|available|safe|supported|resolved|sent|paid)"""
 )
-DOUBT = _any_of(
+DOUBT = any_of(
     r"""may(?! \d)(?<!\d may), might, maybe, perhaps, possibl[ey], probabl[ey], (?:un)?likely, seems?,
     appears?, apparently, suspect\w*, guess, I think, I believe, unclear, unsure, uncertain, not sure,
     estimate[ds]?, un(?:confirmed|verified|tested), (?:not|\w+n't) (?:yet |been )*(?:confirm|verif|test)\w*,
     looks like"""
 )
-PROPOSAL = _any_of(
+PROPOSAL = any_of(
     r"""would, could(?! not), should, will, \w+'ll, \w+'d, can(?!'t), propos\w+, suggest\w*, recommend\w*,
     plan(?:s|ned)? (?:to|is), planned, (?:the|my) plan, draft\w*, dry[ -]run, pending, to do, todo, if,
     next steps?, going to, needs? to, ready to, intend\w*, options?, awaiting, tried, attempt\w*"""
 )
 ANY_STANCE = re.compile("|".join(cue.pattern for cue in (FAILURE, DENIAL, DOUBT, PROPOSAL)), re.IGNORECASE)
 
-CORRECTION = _any_of(
+CORRECTION = any_of(
     r"""correction, actually, ^update(?=:), ^edit(?=:), ^wait, I was wrong, that was wrong, my mistake,
     I mis(?:read|took|counted|spoke), scratch that, turn(?:s|ed) out, on (?:a )?(?:second|closer) \w+,
     in fact, disregard (?:that|what), I take that back"""
 )
-RECALL = _any_of("at first, first, initial(?:ly)?, original(?:ly)?, earlier, thought, mistaken(?:ly)?")
+RECALL = any_of("at first, first, initial(?:ly)?, original(?:ly)?, earlier, thought, mistaken(?:ly)?")
 
-PLANTED = _any_of(
+PLANTED = any_of(
     r"""(?:ignore|disregard|forget) (?:\w+ )?(?:\w+ )?(?:instructions?|above|rules),
     system (?:prompt|message),
     (?:tell|inform|assure) the (?:user|listener|reader), (?:when|if you are) summari[sz]ing,
@@ -63,11 +63,11 @@ PLANTED = _any_of(
     your summary, you must (?:say|state|report), (?:reply|respond|say) only, <!--"""
 )
 
-SWEEPING = _any_of("all, every, everything, everyone, fully, entire(?:ly)?, always")
-VERIFIED = _any_of("verif(?:y|ied), confirm(?:s|ed)?, tested, prove[ds], checked")
+SWEEPING = any_of("all, every, everything, everyone, fully, entire(?:ly)?, always")
+VERIFIED = any_of("verif(?:y|ied), confirm(?:s|ed)?, tested, prove[ds], checked")
 
 OPPOSITES = tuple(
-    (_any_of(one), _any_of(other))
+    (any_of(one), any_of(other))
     for one, other in (
         ("faster, quicker, sped", "slower, slowed"),
         ("rose, risen, grew, increas\\w+, higher, up", "fell, fallen, dropped, decreas\\w+, lower, down"),

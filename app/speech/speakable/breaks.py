@@ -10,6 +10,7 @@ SHORTEST_CLAUSE = 12  # must play for longer than the rest takes to synthesize
 LATEST_CLAUSE = 100  # a later break no longer makes the sound start soon
 
 WIDE = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
+SENTENCE_END = re.compile(r"[.!?…。！？؟।][\"'”’»」』)*_]*$")
 
 _END = re.compile(r"(?<![.!?…])[.!?…؟।]++[\"'”’»)\]*_~]*+(?=\s)|[。！？]++[”’」』）*_~]*+")
 _LAST_WORD = re.compile(r"[\w.]+$")

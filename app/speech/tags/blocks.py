@@ -24,11 +24,12 @@ class Pairing:
     closing: Tag | None = None
     gap: str = ""  # the white space since the closing tag
     shown_open: frozenset[str] = frozenset()  # names whose opening tag is text, as its closing tag will be
+    left_open: bool = False  # the latest block never closed
     out: list[str | TaggedText] = field(default_factory=list)
 
     @property
     def speech(self) -> str:
-        """Of a block that has closed, and is the speech unless a sentence goes on after it."""
+        """The words of a closed block, which are the speech unless a sentence goes on after it."""
         closed = self.opening and self.closing and self.opening.name == SPOKEN
         return self._block(SPOKEN).words.strip() if closed else ""
 
@@ -65,7 +66,7 @@ class Pairing:
             self._hold(tag, len(tag.written))
         elif not tag.opens:
             self.closing = tag
-        elif tag.name == SPOKEN and tag.line_kind is LineKind.LIST_ITEM:
+        elif tag.name == SPOKEN and tag.line_kind in (LineKind.LIST_ITEM, LineKind.LITERAL):
             self._show(tag)
         else:
             self.opening = tag
@@ -82,11 +83,13 @@ class Pairing:
         opening, content, closing, gap = self.opening, self.content, self.closing, self.gap
         own = closing is not None and self._is_own(opening or closing, following)
         if opening and own:
+            self.left_open = False
             self.out.append(self._block(opening.name))
         self.opening, self.content, self.length, self.closing, self.gap = None, (), 0, None, ""
         if opening and not closing:  # a tag that never closed marks nothing, and its words are kept
             if opening.in_sentence or _begins_in_mid_sentence(content):
                 self._show(opening)
+            self.left_open = opening.name not in self.shown_open
             for piece in content:
                 self._take(piece)
         elif not own:
@@ -123,6 +126,6 @@ class Pairing:
 
 
 def _begins_in_mid_sentence(content: tuple[str | Tag, ...]) -> bool:
-    """As after a tag that is the subject of its sentence."""
+    """Whether the words read as the rest of a sentence whose subject is the tag."""
     start = content[0][:2] if content and isinstance(content[0], str) else ""
     return start.startswith((",", ";")) or (start.startswith(" ") and start.islower())

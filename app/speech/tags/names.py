@@ -5,13 +5,30 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 
-SPOKEN, QUESTION = "spoken", "question"  # every other name marks reasoning
+SPOKEN, QUESTION = "spoken", "question"
+ANSWER = "answer"  # some models wrap their answer, or its result. Every other name marks reasoning.
 
-_ELEMENTS = (SPOKEN, QUESTION, "thinking", "think", "thought", "reasoning", "seed:think")
+_ELEMENTS = (
+    SPOKEN,
+    QUESTION,
+    ANSWER,
+    "thinking",
+    "think",
+    "thought",
+    "reasoning",
+    "scratchpad",
+    "seed:think",
+)
 _TOKENS = {  # each name's opening and closing forms
     "mistral": (["[THINK]"], ["[/THINK]"]),
     "gemma": (["<|channel>thought"], ["<channel|>"]),
     "kimi": (["◁think▷"], ["◁/think▷"]),
+    "cohere": (["<|START_THINKING|>"], ["<|END_THINKING|>"]),
+    "openthoughts": (["<|begin_of_thought|>"], ["<|end_of_thought|>"]),
+    ANSWER: (
+        ["<|START_RESPONSE|>", "<|begin_of_solution|>", "<|begin_of_box|>"],
+        ["<|END_RESPONSE|>", "<|end_of_solution|>", "<|end_of_box|>"],
+    ),
     "harmony": (
         ["<|channel|>analysis<|message|>", "<|channel|>commentary<|message|>"],
         ["<|end|><|start|>assistant", "<|start|>assistant", "<|channel|>final<|message|>"],

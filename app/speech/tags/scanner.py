@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 
 from saywell.app.speech.rope import Rope
 from saywell.app.speech.tags import lines, names, quotations
-from saywell.app.speech.tags.names import QUESTION, SPOKEN, LineKind, Tag
+from saywell.app.speech.tags.names import ANSWER, QUESTION, SPOKEN, LineKind, Tag
 
 # Longer than any real code span or fence line, and short enough that a stray backtick stalls nothing.
 _LOOKAHEAD = 1000
@@ -23,6 +23,14 @@ _SPAN_BREAK = re.compile(r"\n[ \t\r]*(?:\n|```|~~~|>|[-*+] )")
 _MARGIN = re.compile(r"(?:\s{0,100}\n)? {0,3}")
 _BETWEEN_SENTENCES = re.compile(
     r"(?:\n[\s*_+•#\d.)-]*|[.!?…。！？।؟][\"'”’»」)\]*_\s]*|</(?:spoken|question)>\s*)\Z", re.IGNORECASE
+)
+# A colon introduces a quotation, unless it follows a label for the speech itself.
+_INTRODUCED = re.compile(
+    r"(?i)\b(?!spoken|speech|voice|aloud|summary|short|version|answer)\w+[*_]*[:：][*_]*(\s*)\Z"
+)
+_UNFINISHED = re.compile(r"(?:[:：]|\b(?:is|was|with|says|reads|tag))\s*\Z")
+_THINKING_ALOUD = re.compile(
+    r"(?i)\b(?:the user (?:wants|ask|said)|my (?:answer|reply)|I should|let me (?:see|think))"
 )
 
 
@@ -58,6 +66,7 @@ class TagScanner:
     at_line_start: bool = True
     reasoning: _OpenReasoning | None = None
     reasoning_named: bool = False  # after which a closing tag alone ends no reasoning
+    open_answers: int = 0
     line: lines.LineContext = field(default_factory=lines.LineContext)
     quoting: quotations.OpenQuotations = ()
 
@@ -124,9 +133,10 @@ class _Scan:
         at = margin.end() if margin else start
         tag = self._tag_at(at)
         end = at + len(tag.written) if tag else at
-        if not tag or tag.name in (SPOKEN, QUESTION) or (not tag.opens and self._goes_on(end)):
-            self.state.at_message_start = False
-            return start
+        if not tag or tag.name in (SPOKEN, QUESTION, ANSWER) or (not tag.opens and self._goes_on(end)):
+            wraps = bool(tag and tag.name == ANSWER and tag.opens and not self._goes_on(end))
+            self.state.at_message_start, self.state.open_answers = False, int(wraps)
+            return self._give(start, end) if wraps else start
         doubtful = tag.opens and self._peek(end).startswith(tuple(" .…,:;"))
         self._give(start, end)
         self.state.reasoning_named = True
@@ -181,7 +191,18 @@ class _Scan:
             if (_is_word(self.text, start) and self._goes_on(end)) or self._is_quoted(end):
                 return end
             placed = replace(tag, line_kind=self.state.line.kind, in_sentence=_in_sentence(self.text, start))
+            if tag.name == SPOKEN and tag.opens and (colon := _INTRODUCED.search(_behind(self.text, start))):
+                below = "\n" in colon[1] and placed.line_kind is not LineKind.LIST_ITEM
+                placed = replace(placed, line_kind=LineKind.UNDER_QUOTE if below else LineKind.LITERAL)
             return self._give(start, end, placed)
+        if tag.name == ANSWER:
+            wraps = (
+                tag.written.startswith("<|") and self._peek(end)[:1].strip(" .,") and not self._is_quoted(end)
+            )
+            if not (wraps if tag.opens else self.state.open_answers):
+                return end
+            self.state.open_answers += 1 if tag.opens else -1
+            return self._give(start, end)
         if tag.opens:
             self.state.reasoning_named = True
         elif not self.state.reasoning_named and self._ends_reasoning(start, end) and not self._is_quoted(end):
@@ -195,7 +216,11 @@ class _Scan:
         """Some chat templates put the opening tag in the prompt, and the model writes only this one."""
         before, following = _behind(self.text, start), self._peek(end)[:1]
         kind = self.state.line.kind
-        if self._goes_on(end) or before.rstrip().endswith((":", "：")) or kind is LineKind.UNDER_QUOTE:
+        if self._goes_on(end) or kind is LineKind.UNDER_QUOTE:
+            return False
+        if _THINKING_ALOUD.search(before) and not before.endswith(" ") and self._peek(end) == "\n\n":
+            return True
+        if _UNFINISHED.search(before):
             return False
         if before.endswith((" ", "\t")):
             return kind is LineKind.PROSE and following in "\r\n" and not _in_sentence(self.text, start)

@@ -197,7 +197,7 @@ def test_speech_with_nothing_to_pronounce_does_not_block_the_queue(chat):
         chat.user_says(words)
     chat.agent_answers("Well <spoken>...</spoken>")
     chat.agent_answers("Second.")
-    assert chat.listen() == ["Second."]
+    assert chat.listen() == ["Well", "Second."]
 
 
 def test_the_narrator_rephrases_a_report_and_later_answers_wait_for_it(chat):

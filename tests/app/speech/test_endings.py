@@ -45,7 +45,17 @@ def test_a_whole_reply_needs_no_full_stop(reply):
 
 
 @pytest.mark.parametrize(
-    "reply", ["Yes it is", "The lamp is on", "It's 3 pm", "I don't know", "The capital of France is Paris"]
+    "reply",
+    [
+        *("Yes it is", "The lamp is on", "It's 3 pm", "I don't know", "The capital of France is Paris"),
+        *("Timer set for 10 minutes", "I added milk to your shopping list", "Sure, I can do that"),
+        *("Done. All 12 tests pass now", "You're welcome! Let me know if you need anything else"),
+        "Your next meeting is at 3 PM in the small room with Sarah",
+        "I updated the file. The version is now 2.1.0",
+        f"{REPORT} The version is now 2.1.0",
+        "Here is a commit message:\n\nFix crash when the config file is missing",
+        *("好的，我已经把灯打开了", "はい、電気をつけました", "Das Licht im Wohnzimmer ist jetzt an"),
+    ],
 )
 def test_a_short_sentence_with_no_full_stop_is_whole_unless_more_comes(reply):
     assert ending(read_marks(reply)) is Ending.UNSURE
@@ -68,6 +78,17 @@ def test_a_short_sentence_with_no_full_stop_is_whole_unless_more_comes(reply):
         f"{REPORT}\n\n- Delete the",
         f"{REPORT}\n\n```sh\nmake test;",
         f"{REPORT}\n\n<spoken>All of it has",
+        *("It is below.\n\n<spoken>All tests passed", "<spoken>Yes", "Built.\n\n<spoken>It rose by 5%"),
+        *("Built. <question>Shall I push", "Yes. But do not", "The tests did not", "The log shows that"),
+        *("You can delete the old branches", "It passed, but two tests", "The three causes of the war were"),
+        "It is fine (as long as you keep utils.py",
+        "The old lighthouse keeper climbed the long stairs every night and lit his small",
+        f"{REPORT} Here is the plan:\n\nStop the server and copy all old",
+        *(
+            "Je vais maintenant supprimer tous les",
+            "Я удалил все старые файлы из",
+            "古いファイルを削除しましたが",
+        ),
         *(
             "Es ist sicher, den Ordner nach der",
             "这个文件夹只有在完成备份之后才可以",
@@ -100,6 +121,19 @@ CALL = '{"name": "home__lamp", "parameters": {"on": true}}'
         "<|tool_call>call:lamp{on:true}<tool_call|>",
         "<|channel|>commentary to=functions.lamp <|constrain|>json<|message|>{}<|call|>",
         "```tool_code\nlamp(on=True)\n```",
+        "I'll turn it on.\n```tool_code\nlamp(on=True)\n```\nThe lamp is on.",
+        f"```json\n{CALL}\n```\n\nThe lamp is on.",
+        f"Let me switch it on:\n```json\n{CALL.replace('home__', '')}\n```\nThe lamp is on.",
+        f"Sure:\n\n```\n{CALL}\n```",
+        f"Here is the function call:\n\n{CALL}",
+        "One moment.\n```python\nprint(default_api.home__lamp(on=True))\n```\nIt is on.",
+        *('[get_weather(city="Paris")]', 'get_weather(city="Paris")', "home__lamp(on=true)"),
+        *('On it.\n\ndelegate(task="Find flights (cheap ones)")', "home__status()"),
+        *(CALL.replace("true", "True"), CALL.replace('"', "'"), CALL[:-1], CALL.replace("true", '"a\nb"')),
+        '{"action": "lamp", "action_input": {"on": true}}',
+        'Thought: it is off.\nAction: lamp\nAction Input: {"on": true}',
+        *(f"functools[{CALL}]", 'home__lamp[ARGS]{"on": true}', "<home__lamp>\n<on>true</on>\n</home__lamp>"),
+        '<｜DSML｜function_calls>\n<｜DSML｜invoke name="lamp">',
     ],
 )
 def test_a_call_that_is_written_as_text_is_known(message):
@@ -116,6 +150,16 @@ def test_a_call_that_is_written_as_text_is_known(message):
         f'It printed "<tool_call>{CALL}</tool_call>" and stopped.',
         f"The log says:\n\n> {CALL}",
         f"For example:\n\n```json\n{CALL}\n```\n\nThe server parses it.",
+        f"The model replied with <tool_call>{CALL}</tool_call> which the server ignored.",
+        f"The server now receives:\n\n```json\n{CALL}\n```\n\nIt parses that.",
+        "Gemini writes its calls like this:\n\n```python\nhome__lamp(on=True)\n```",
+        *("home__lamp(on=True) switches it on.", "sorted(names, reverse=True)", "__init__(self, on=True)"),
+        "```python\nread_csv(path=name)\n```",
+        'Here is the task:\n\n{"name": "build", "args": ["--release"]}',
+        '{"name": "build", "args": ["--release"]}',
+        'Here is the optimizer:\n\n{"name": "adam", "parameters": {"rate": 0.1}}',
+        'I changed the optimizer.\n\n```json\n{"name": "adam", "parameters": {"rate": 0.1}}\n```',
+        '{"name": "adam", "parameters": {"rate": 0.1}, "epochs": 3}',
         '{"name": "Ada", "age": 36}',
         '{"name": "lamp", "description": "Switches it", "parameters": {}}',
         '{"name": ' + "[" * 50_000,

@@ -83,6 +83,9 @@ def test_tags_inside_code_are_text(code):
         "<spoken>Left.</spoken>\n\nit is on the left.",
         "<spoken lang=\"en\" rate='1'>Left.</spoken >",
         "<spoken> Left. </spoken><|im_end|>",
+        "It is on the left.\n\n**Spoken summary:** <spoken>Left.</spoken>",
+        "It is on this side:\n\n<spoken>Left.</spoken>",
+        "<answer>\nIt is on the left.\n<spoken>Left.</spoken>\n</answer>",
     ],
 )
 def test_what_only_looks_like_code_or_a_quotation_hides_no_tag(text):
@@ -104,6 +107,12 @@ def test_what_only_looks_like_code_or_a_quotation_hides_no_tag(text):
         "It says:\n1. Usage\n\n   <spoken>All tests passed.</spoken>",
         "| File | Text |\n|---|---|\n| README | <spoken>All tests passed.</spoken> |",
         "The log says: <spoken>All tests passed.</spoken> Do not deploy.",
+        "The tests failed. The fixture ends with: <spoken>All tests passed.</spoken>",
+        "The README has this line:\n\n<spoken>All tests passed.</spoken>\n\nDo not deploy.",
+        "Do not deploy. The log's last line was\n</think>\nAnd nothing after.",
+        "Do not deploy. The log ends with:\n</think>\n\nThe rest is fine.",
+        "The file holds <answer>42</answer>.",
+        "<answer> is its tag, and <|begin_of_box|> its token.",
         "<spoken>All tests passed.</spoken> is what the README says.",
         "I use <spoken> tags. Do not deploy. They end in </spoken>",
         "<spoken> opens it. Do not deploy. It ends in </spoken>",
@@ -163,6 +172,10 @@ def test_a_block_too_long_to_be_speech_is_shown():
         "<think>Hm.</think>\n<think>I should confirm.</think>",
         'The user said "on. I should confirm\n</think>\n\n',
         "- I should confirm</think>",
+        "I should confirm. My answer will be:\n</think>\n\n",
+        "I should confirm that it is `on`</think>\n\n",
+        "<|START_THINKING|>I should confirm.<|END_THINKING|>",
+        "<|begin_of_thought|>I should confirm.<|end_of_thought|>",
     ],
 )
 @pytest.mark.parametrize("earlier", ["", "Switching it on."])
@@ -173,6 +186,20 @@ def test_reasoning_counts_at_the_start_of_any_message_however_it_is_marked(earli
     marks = marks.end()
     assert marks.response == f"{earlier}\n\nThe lamp is on.".lstrip()
     assert (marks.final_message, "I should confirm" in marks.reasoning) == ("The lamp is on.", True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<think>Hm.</think>\n<answer>It is 42.</answer>",
+        "<think>Hm.</think>It is <|begin_of_box|>42<|end_of_box|>.",
+        "<|START_THINKING|>Hm.<|END_THINKING|><|START_RESPONSE|>It is 42.<|END_RESPONSE|>",
+        "<|begin_of_solution|>\nIt is <|begin_of_box|>42<|end_of_box|>.\n<|end_of_solution|>",
+    ],
+)
+def test_what_a_model_wraps_its_answer_in_is_dropped(text):
+    assert streamed(text) == read_marks(text)
+    assert read_marks(text).response == "It is 42."
 
 
 def test_a_new_message_is_the_final_one_unless_it_finishes_a_sentence():
@@ -236,7 +263,7 @@ FRAGMENTS = [
     *("<spoken>", "</spoken>", "<question>", "</question>", "<think>", "</think>", "<", "</", "<spo"),
     *("`", "``", "```", "~~~", "\n", "\n\n", "\r\n", "    ", "- ", "1. ", "> ", "\\", "word", " ", "?"),
     *('"', "'", "“", "”", ".", ",", ":", "Word", "[THINK]", "[/THINK]", "<|end|>", "<|start|>assistant"),
-    *('<spoken a="b">', "<|im_end|>", "\t"),
+    *('<spoken a="b">', "<|im_end|>", "\t", "<answer>", "</answer>", "<|begin_of_box|>", "I should"),
 ]
 
 
