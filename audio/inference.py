@@ -1,4 +1,4 @@
-"""ONNX Runtime as a desktop app needs it: no core kept busy after a run, and runs that can be given up."""
+"""Sets ONNX Runtime up for a desktop app: no core stays busy after a run, and a run can be aborted."""
 
 import ctypes
 import os

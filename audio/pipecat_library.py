@@ -1,11 +1,9 @@
-"""What both adapters need of Pipecat itself."""
+"""Imports Pipecat, an optional extra, with its logging off."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import numpy as np
-
-from saywell.app.ports.audio import AudioError, Samples
+from saywell.app.ports.audio import AudioError
 
 
 @contextmanager
@@ -20,7 +18,3 @@ def importing_pipecat() -> Iterator[None]:
             "That setting needs Saywell's optional extra pipecat. "
             "In the checkout, start it with: uv run --extra pipecat saywell"
         ) from error
-
-
-def as_pcm(samples: Samples) -> bytes:
-    return (np.clip(samples, -1, 1) * 32767).astype(np.int16).tobytes()

@@ -1,4 +1,4 @@
-"""The ports of hearing and speaking."""
+"""The ports of the transcriber, the turn judge, the voice and the sound system."""
 
 import threading
 from collections.abc import Callable
@@ -40,14 +40,14 @@ class Transcript:
 
 
 class CancelToken(threading.Event):
-    """Set when no one wants some work's result any more."""
+    """Set when the result of some work is no longer wanted."""
 
     def __init__(self) -> None:
         super().__init__()
         self._callbacks: list[Callable[[], None]] = []
 
     def when_set(self, callback: Callable[[], None]) -> None:
-        """It may be called twice."""
+        """`callback` may be called twice."""
         self._callbacks.append(callback)
         if self.is_set():
             callback()
@@ -59,10 +59,10 @@ class CancelToken(threading.Event):
 
 
 class Transcriber(Protocol):
-    def transcribe(self, samples: Samples, stale: CancelToken | None = None) -> Transcript:
+    def transcribe(self, samples: Samples, cancelled: CancelToken | None = None) -> Transcript:
         """The words in up to 30 seconds of speech at HEARING_RATE. Blocks, so call it in a worker.
 
-        Once `stale` is set, it may give up with none.
+        Once `cancelled` is set, it may give up and return no words.
         """
 
 
@@ -104,14 +104,14 @@ class AudioStream(Protocol):
 
 
 class AudioBackend(Protocol):
-    """The last three methods raise AudioError. Callbacks run on the device's own threads."""
+    """A sound system. The last three methods raise AudioError. Callbacks run on its own threads."""
 
     def watching(self, changed: Callable[[], None]) -> AbstractContextManager[None]:
-        """All other use is inside this. `changed` is called when a new survey may differ from the last."""
+        """All other use is inside this. `changed` is called when `devices` may have changed."""
 
-    def survey(self) -> DeviceList: ...
+    def devices(self) -> DeviceList: ...
 
     def open_speaker(self, pull: PullSamples, name: str) -> AudioStream:
-        """`name` is one from the survey."""
+        """`name` is that of one of the `devices`."""
 
     def open_microphone(self, push: PushSamples, name: str) -> AudioStream: ...

@@ -1,11 +1,11 @@
-"""What the sound system has to offer at one moment."""
+"""The microphones and speakers that the sound system has at one moment."""
 
 from dataclasses import dataclass
 
-# An amplifier that was switched off swallows this much as it comes on.
-WAKING = 0.15
-# A radio link has to be set up, and a television has to lock on to the signal.
-SLOW_WAKING = 0.7
+# An amplifier that was switched off loses this much sound as it comes on.
+WAKE_SECONDS = 0.15
+# A Bluetooth connection has to be set up, and a television has to lock on to the signal.
+SLOW_WAKE_SECONDS = 0.7
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +21,7 @@ class Device:
 
     # Speakers
     is_worn: bool = False
-    waking: float = 0.0  # the seconds of sound that it would lose if it were opened now
+    wake_seconds: float = 0.0  # the seconds of sound that it would lose if it were opened now
 
     # Microphones
     is_muted: bool = False
@@ -34,7 +34,7 @@ class Device:
         return self.port not in self.unplugged_ports
 
     @property
-    def place(self) -> tuple[str, str, bool]:
+    def route(self) -> tuple[str, str, bool]:
         """When this changes, the sound takes another way, and the echo with it."""
         return self.name, self.port, self.is_monitor
 

@@ -1,1 +1,1 @@
-"""The adapters of the AudioBackend port, and the thread that owns one."""
+"""The adapters of the AudioBackend port, and the thread that opens their streams and keeps them alive."""

@@ -1,4 +1,4 @@
-"""The microphone's side of the link. For the link's thread."""
+"""Keeps the right microphone open while it is wanted, and reports its troubles. For the device thread."""
 
 import time
 from collections.abc import Callable
@@ -7,7 +7,7 @@ from functools import partial
 from saywell.app.ports.audio import AudioBackend, AudioError, Samples
 from saywell.app.ports.devices import Device
 from saywell.app.ports.sound import CaptureMode, DeviceListener
-from saywell.audio.devices.selection import MicrophonePicker, stand_in
+from saywell.audio.devices.selection import MicrophonePicker, fallback_message
 from saywell.audio.devices.silence import SilenceDetector
 from saywell.audio.devices.watchdog import StreamWatchdog
 from saywell.audio.hearing.microphone import MicrophonePipeline
@@ -28,30 +28,30 @@ _NO_BLOCKS = "The microphone gives no sound at all. Reconnect it, or choose anot
 class MicrophoneInput:
     def __init__(
         self,
-        system: AudioBackend,
+        backend: AudioBackend,
         microphone: MicrophonePipeline,
         listener: DeviceListener,
         call: Callable[[Callable[[], object]], None],
     ) -> None:
-        self._system = system
+        self._backend = backend
         self._microphone = microphone
         self._listener = listener
         self._call = call
         self.chosen: str | None = None
         self._wanted: CaptureMode | None = None
-        self._upkeep = StreamWatchdog("microphone")
+        self.watchdog = StreamWatchdog("microphone")
         self._picker = MicrophonePicker()
         self._silence = SilenceDetector()
         self._device: Device | None = None  # the one in use, or that would be
-        self._streams = 0
+        self._streams_opened = 0
         self._failure = ""
-        self._told = ("", False)
+        self._reported = ("", False)
         self._is_shared = False
         self._sharing_changes_at: float | None = None
 
     @property
     def is_open(self) -> bool:
-        return self._upkeep.stream is not None
+        return self.watchdog.stream is not None
 
     @property
     def is_hearing(self) -> bool:
@@ -59,40 +59,39 @@ class MicrophoneInput:
         return self._wanted is not None and not self._failure
 
     @property
-    def needs_tending(self) -> bool:
+    def needs_checking(self) -> bool:
         return self._wanted is not None or self._sharing_changes_at is not None
 
-    def want(self, mode: CaptureMode | None) -> None:
+    def set_wanted(self, mode: CaptureMode | None) -> None:
         self._wanted = mode
         self._silence.key(down=bool(mode and mode.key_down))
         if mode is None:
             self._microphone.stop()
-            self._upkeep.close()
+            self.watchdog.close()
         else:
             self._microphone.set(mode)  # before the device opens, since the place in line is fixed now
             if not self.is_open:
-                self._follow()
-        self._tell(again=bool(mode and self._failure))  # each press that fails must be let go
+                self._select_device()
+        self._report(
+            again=bool(mode and self._failure)
+        )  # the core releases the key at each report of a failure
 
-    def tend(self, *, changed: bool = False) -> None:
-        self._upkeep.close_if_dead()
-        if changed or (self._wanted and self._upkeep.is_due):
-            self._follow()
-        self._tell()
-        self._tell_sharing()
-
-    def drop(self) -> None:
-        self._upkeep.close()
+    def check(self, *, changed: bool = False) -> None:
+        self.watchdog.close_if_dead()
+        if changed or (self._wanted and self.watchdog.is_due):
+            self._select_device()
+        self._report()
+        self._report_sharing()
 
     def forget_echo(self) -> None:
-        if stream := self._upkeep.stream:
+        if stream := self.watchdog.stream:
             self._microphone.start(stream.rate)
 
-    def _follow(self) -> None:
+    def _select_device(self) -> None:
         before, self._device = self._device, None
         try:
-            self._device = self._picker.pick(self._system.survey().microphones, self.chosen)
-            moved = before is None or before.place != self._device.place
+            self._device = self._picker.pick(self._backend.devices().microphones, self.chosen)
+            moved = before is None or before.route != self._device.route
             if self._wanted and (moved or not self.is_open):
                 self._open(self._device, self._wanted)
             if self._wanted or moved:
@@ -100,44 +99,48 @@ class MicrophoneInput:
         except AudioError as error:
             if self._wanted:
                 self._failure = str(error)
-                self._upkeep.failed()
+                self.watchdog.failed()
                 self._microphone.stop()
 
     def _open(self, device: Device, mode: CaptureMode) -> None:
-        self._upkeep.close()
-        self._streams += 1
-        stream = self._system.open_microphone(partial(self._push, self._streams), device.name)
-        self._upkeep.opened(stream)
+        self.watchdog.close()
+        self._streams_opened += 1
+        stream = self._backend.open_microphone(partial(self._push, self._streams_opened), device.name)
+        self.watchdog.opened(stream)
         self._silence.start(device.name)
         self._microphone.set(mode)  # a failure has stopped it
         self._microphone.start(stream.rate)
 
     def _push(self, number: int, heard: Samples) -> None:
-        self._upkeep.ran()
+        self.watchdog.ran()
         self._call(partial(self._hear, number, heard))
 
     def _hear(self, number: int, heard: Samples) -> None:
-        if number == self._streams and (stream := self._upkeep.stream):
+        if number == self._streams_opened and (stream := self.watchdog.stream):
             self._silence.hear(len(heard) / stream.rate, any_sound=bool(heard.any()))
             self._microphone.hear(heard)
 
     def _trouble(self) -> str:
-        """A failure outlasts the press that met it, or no one could read it."""
+        """A failure is still reported after the key is released, or no one could read it."""
         if self._failure or not (self._wanted and self._device):
             return self._failure
         if self._device.is_muted:
             return _MUTED
-        if self._upkeep.never_ran:
+        if self.watchdog.never_ran:
             return _NO_BLOCKS
-        return _ONLY_ZEROS if self._silence.is_silent else stand_in("microphone", self._device, self.chosen)
+        return (
+            _ONLY_ZEROS
+            if self._silence.is_silent
+            else fallback_message("microphone", self._device, self.chosen)
+        )
 
-    def _tell(self, *, again: bool = False) -> None:
+    def _report(self, *, again: bool = False) -> None:
         message, unopened = self._trouble(), bool(self._failure)
-        if again or (message, unopened) != self._told:
-            self._told = (message, unopened)
+        if again or (message, unopened) != self._reported:
+            self._reported = (message, unopened)
             self._listener.microphone_trouble(message, unopened=unopened)
 
-    def _tell_sharing(self) -> None:
+    def _report_sharing(self) -> None:
         is_shared = bool(self._device and self._device.is_shared)
         if is_shared == self._is_shared:
             self._sharing_changes_at = None

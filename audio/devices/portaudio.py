@@ -8,30 +8,29 @@ import threading
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
-from types import ModuleType
 from typing import Any
 
 from saywell.app.ports.audio import AudioError, AudioStream, PullSamples, PushSamples, Samples
-from saywell.app.ports.devices import SLOW_WAKING, WAKING, Device, DeviceList
-from saywell.audio.devices.failures import cannot_open
+from saywell.app.ports.devices import SLOW_WAKE_SECONDS, WAKE_SECONDS, Device, DeviceList
+from saywell.audio.devices.selection import cannot_open
 from saywell.audio.hearing.downmix import Downmix
 
 if sys.platform == "win32":
-    from saywell.audio.devices.platforms import windows as host
+    from saywell.audio.devices.platforms import windows as platform
 elif sys.platform == "darwin":
-    from saywell.audio.devices.platforms import macos as host
+    from saywell.audio.devices.platforms import macos as platform
 else:
-    from saywell.audio.devices.platforms import alsa as host
+    from saywell.audio.devices.platforms import alsa as platform
 
 # Short enough not to be felt in an answer's delay, and long enough to outlast a busy moment of Python.
 _LATENCY = {"output": 0.06, "input": 0.04}
 _BLOCK_SECONDS = 0.02
 # Closing a stream blocks for good when its driver has frozen.
-_CLOSE_PATIENCE = 1.0
+_CLOSE_TIMEOUT = 1.0
 # Each such stream keeps a thread, so past this many no more are opened.
 _MOST_STREAMS = 6
 # How often the system is asked whether its devices have changed, or a call has begun.
-_POLL = 1.0
+_POLL_SECONDS = 1.0
 
 _KINDS = {"input": "microphone", "output": "speaker"}
 _CARD_NUMBER = re.compile(r" \(hw:\d+,\d+\)$")  # it depends on the order of plugging in
@@ -50,19 +49,19 @@ class PortAudioBackend:
         closed = threading.Event()
 
         def poll(before: tuple[Hashable, bool]) -> None:
-            while not closed.wait(_POLL):
-                if (now := (host.devices(), host.is_in_a_call())) != before:
+            while not closed.wait(_POLL_SECONDS):
+                if (now := (platform.devices(), platform.is_in_a_call())) != before:
                     before = now
                     changed()
 
-        threading.Thread(target=poll, args=[(host.devices(), False)], name="devices", daemon=True).start()
+        threading.Thread(target=poll, args=[(platform.devices(), False)], name="devices", daemon=True).start()
         try:
             yield
         finally:
             closed.set()
 
-    def survey(self) -> DeviceList:
-        return _library.survey()
+    def devices(self) -> DeviceList:
+        return _portaudio.devices()
 
     def open_speaker(self, pull: PullSamples, name: str) -> AudioStream:
         def callback(block: Samples, frames: int, *_: object) -> None:
@@ -70,36 +69,41 @@ class PortAudioBackend:
             block[: len(samples)] = samples[:, None]
             block[len(samples) :] = 0
 
-        return _library.open("output", name, callback)
+        return _portaudio.open("output", name, callback)
 
     def open_microphone(self, push: PushSamples, name: str) -> AudioStream:
         downmix = Downmix()
-        return _library.open("input", name, lambda block, *_: push(downmix.mono(block)))
+        return _portaudio.open("input", name, lambda block, *_: push(downmix.mono(block)))
 
 
-class _Library:
+class _PortAudio:
     """PortAudio is one for the whole process, is not thread-safe, and lists the devices only as it starts."""
 
     def __init__(self) -> None:
         self.lock = threading.RLock()
         self.streams: set[_PortAudioStream] = set()  # until each has really closed
         self._listed: Hashable = None
-        self._in_doubt = False
+        self._needs_restart = False
 
-    def survey(self) -> DeviceList:
+    def devices(self) -> DeviceList:
         with self.lock:
             sounddevice = self._up_to_date()
-            is_shared = host.is_in_a_call()
+            is_shared = platform.is_in_a_call()
             microphones = tuple(
                 Device(name, name, is_default, is_shared=is_shared)
                 for name, _, is_default in _devices(sounddevice, "input")
             )
             # Nothing tells whether a speaker sleeps, so each is taken to.
             speakers = tuple(
-                Device(name, name, is_default, waking=SLOW_WAKING if _SLOW.search(name) else WAKING)
+                Device(
+                    name,
+                    name,
+                    is_default,
+                    wake_seconds=SLOW_WAKE_SECONDS if _SLOW.search(name) else WAKE_SECONDS,
+                )
                 for name, _, is_default in _devices(sounddevice, "output")
             )
-            self._in_doubt |= not (microphones and speakers)
+            self._needs_restart |= not (microphones and speakers)
             return DeviceList(microphones, speakers)
 
     def open(self, kind: str, name: str, callback: Callable[..., None]) -> AudioStream:
@@ -113,34 +117,34 @@ class _Library:
             try:
                 stream = _PortAudioStream(_start(sounddevice, kind, found, callback))
             except (sounddevice.PortAudioError, ValueError) as error:
-                self._in_doubt = True
+                self._needs_restart = True
                 raise cannot_open(_KINDS[kind], error.args[0]) from error
             self.streams.add(stream)
             return stream
 
-    def _up_to_date(self) -> ModuleType:
-        devices = host.devices()
+    def _up_to_date(self) -> Any:
+        devices = platform.devices()
         sounddevice = _sounddevice()
         has_changed = self._listed not in (None, devices)
         if has_changed:
             for stream in list(self.streams):
                 stream.close()  # its owner finds that it has ended, and opens another
-        self._listed, self._in_doubt = devices, self._in_doubt or has_changed
-        if self._in_doubt and not self.streams:
+        self._listed, self._needs_restart = devices, self._needs_restart or has_changed
+        if self._needs_restart and not self.streams:
             try:
                 if sounddevice._initialized:
                     sounddevice._terminate()
                 sounddevice._initialize()
             except sounddevice.PortAudioError as error:
                 raise _did_not_start(error) from error
-            self._in_doubt = False
+            self._needs_restart = False
         return sounddevice
 
 
-_library = _Library()
+_portaudio = _PortAudio()
 
 
-def _devices(sounddevice: ModuleType, kind: str) -> Iterator[tuple[str, Any, bool]]:
+def _devices(sounddevice: Any, kind: str) -> Iterator[tuple[str, Any, bool]]:
     """Windows lists each device once for every one of its sound interfaces, so only the usual one is used."""
     with suppress(sounddevice.PortAudioError):  # it has no interface at all
         interface = sounddevice.query_hostapis(sounddevice.default.hostapi)
@@ -150,7 +154,7 @@ def _devices(sounddevice: ModuleType, kind: str) -> Iterator[tuple[str, Any, boo
                 yield _CARD_NUMBER.sub("", found["name"]), found, index == interface[f"default_{kind}_device"]
 
 
-def _start(sounddevice: ModuleType, kind: str, device: Any, callback: Callable[..., None]) -> Any:
+def _start(sounddevice: Any, kind: str, device: Any, callback: Callable[..., None]) -> Any:
     rate = int(device["default_samplerate"])  # some offer only their own rate, and only stereo
     stream = (sounddevice.InputStream if kind == "input" else sounddevice.OutputStream)(
         device=device["index"],
@@ -177,24 +181,24 @@ class _PortAudioStream:
 
     @property
     def has_ended(self) -> bool:
-        with _library.lock:
+        with _portaudio.lock:
             return self._is_closing or not self._stream.active
 
     def close(self) -> None:
-        with _library.lock:
+        with _portaudio.lock:
             if not self._is_closing:
                 self._is_closing = True
                 closing = threading.Thread(target=self._close, name="close stream", daemon=True)
                 closing.start()
-                closing.join(_CLOSE_PATIENCE)
+                closing.join(_CLOSE_TIMEOUT)
 
     def _close(self) -> None:
         self._stream.close()
-        _library.streams.discard(self)
+        _portaudio.streams.discard(self)
 
 
 @cache
-def _sounddevice() -> ModuleType:
+def _sounddevice() -> Any:
     try:
         import sounddevice
     except OSError as error:
@@ -202,11 +206,9 @@ def _sounddevice() -> ModuleType:
     except Exception as error:  # PortAudioError, which cannot be named when the import has failed
         raise _did_not_start(error) from error
     _silence_alsa()
-    atexit.unregister(
-        sounddevice._exit_handler
-    )  # it would wait for a frozen driver, and keep us from quitting
-    module: ModuleType = sounddevice
-    return module
+    # It would wait for a frozen driver, and keep us from quitting.
+    atexit.unregister(sounddevice._exit_handler)
+    return sounddevice
 
 
 def _did_not_start(error: Exception) -> AudioError:

@@ -1,24 +1,19 @@
-"""Which microphone and which speaker to use. No thread, clock or I/O."""
+"""Which microphone and speaker to use, and what to say when one cannot be. No thread, clock or I/O."""
 
 from collections.abc import Sequence
 
 from saywell.app.ports.audio import AudioError
 from saywell.app.ports.devices import Device
 
-_NO_MICROPHONE = (
-    "No microphone is connected. Connect one, or choose one in Saywell's settings. Typing still works."
-)
-_NO_SPEAKER = (
-    "No speaker is connected. Connect one, or choose one in Saywell's settings. Answers are still shown."
-)
-_STAND_IN = "The {kind} that you chose is not connected, so {label} stands in until it is back."
+_STILL_WORKS = {"microphone": "Typing still works.", "speaker": "Answers are still shown."}
+_FALLBACK = "The {kind} that you chose is not connected, so {label} stands in until it is back."
 
 
 class MicrophonePicker:
-    """A sound server with no microphone left makes a monitor its default, and Saywell would hear itself.
+    """Picks the chosen microphone or the default, but not a monitor that the sound server fell back to.
 
-    Nothing marks that apart from a monitor that the user made the default, so each default is judged as
-    it becomes one, by what else was there.
+    On such a monitor Saywell would hear itself. Nothing tells it from one that the user made the default,
+    so each default is judged as it becomes one, by what else was there.
     """
 
     def __init__(self) -> None:
@@ -30,24 +25,37 @@ class MicrophonePicker:
         default = _default(microphones)
         has_a_real_one = any(each.is_plugged_in and not each.is_monitor for each in microphones)
         self._had_a_real_one |= has_a_real_one
-        if default and default.place != self._default:
-            self._default = default.place
+        if default and default.route != self._default:
+            self._default = default.route
             made_for_it = default.is_virtual and not self._had_a_real_one
             self._is_last_resort = default.is_monitor and not (has_a_real_one or made_for_it)
         if picked := _present(microphones, chosen) or (None if self._is_last_resort else default):
             return picked
-        raise AudioError(_NO_MICROPHONE)
+        raise _none_connected("microphone")
 
 
 def pick_speaker(speakers: Sequence[Device], chosen: str | None) -> Device:
     if picked := _present(speakers, chosen) or _default(speakers):
         return picked
-    raise AudioError(_NO_SPEAKER)
+    raise _none_connected("speaker")
 
 
-def stand_in(kind: str, picked: Device, chosen: str | None) -> str:
+def fallback_message(kind: str, picked: Device, chosen: str | None) -> str:
     """What to tell the user if this is not the device that they chose."""
-    return "" if chosen in (None, picked.name) else _STAND_IN.format(kind=kind, label=picked.label)
+    return "" if chosen in (None, picked.name) else _FALLBACK.format(kind=kind, label=picked.label)
+
+
+def cannot_open(kind: str, cause: str) -> AudioError:
+    return AudioError(
+        f"No {kind} could be opened ({cause}). Connect one, or choose another in Saywell's settings. "
+        f"{_STILL_WORKS[kind]}"
+    )
+
+
+def _none_connected(kind: str) -> AudioError:
+    return AudioError(
+        f"No {kind} is connected. Connect one, or choose one in Saywell's settings. {_STILL_WORKS[kind]}"
+    )
 
 
 def is_lost(speaker: Device, speakers: Sequence[Device]) -> bool:

@@ -1,6 +1,6 @@
 """Tells a microphone that gives only zeros from one in a quiet room. No thread or clock."""
 
-# A headset with a noise gate gives exact zeros too, so one that has ever given sound is left in peace.
+# A headset with a noise gate gives exact zeros too, so one that has ever given sound is not reported.
 _NEVER_ANY_SOUND = 5.0
 # A shorter press may be a tap, with nothing said.
 _WHOLE_PRESS = 1.0
@@ -9,7 +9,7 @@ _WHOLE_PRESS = 1.0
 class SilenceDetector:
     def __init__(self) -> None:
         self.is_silent = False
-        self._proven: set[str] = set()
+        self._has_given_sound: set[str] = set()
         self._name = ""
         self._zeros = 0.0
         self._silent_press: float | None = None
@@ -26,10 +26,10 @@ class SilenceDetector:
 
     def hear(self, seconds: float, *, any_sound: bool) -> None:
         if any_sound:
-            self._proven.add(self._name)
+            self._has_given_sound.add(self._name)
             self.is_silent, self._silent_press = False, None
             return
         self._zeros += seconds
         if self._silent_press is not None:
             self._silent_press += seconds
-        self.is_silent |= self._name not in self._proven and self._zeros >= _NEVER_ANY_SOUND
+        self.is_silent |= self._name not in self._has_given_sound and self._zeros >= _NEVER_ANY_SOUND

@@ -1,5 +1,6 @@
-"""This computer's microphones and speakers: its sound server's where it has one, or else PortAudio's."""
+"""Chooses this computer's backend: its sound server where it has one, or else PortAudio."""
 
+import logging
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -11,6 +12,8 @@ from saywell.audio.devices.portaudio import PortAudioBackend
 
 if TYPE_CHECKING:
     from saywell.audio.devices.pulse.backend import PulseBackend
+
+log = logging.getLogger(__name__)
 
 
 class SystemBackend:
@@ -28,8 +31,8 @@ class SystemBackend:
                 stack.enter_context(self._portaudio.watching(changed))
             yield
 
-    def survey(self) -> DeviceList:
-        return self._in_use.survey()
+    def devices(self) -> DeviceList:
+        return self._in_use.devices()
 
     def open_speaker(self, pull: PullSamples, name: str) -> AudioStream:
         return self._in_use.open_speaker(pull, name)
@@ -48,6 +51,7 @@ def _pulse() -> "PulseBackend | None":
         return None
     try:
         from saywell.audio.devices.pulse.backend import PulseBackend
-    except OSError:  # there is no libpulse
+    except OSError as error:
+        log.info("libpulse did not load, so PortAudio is used: %s", error)
         return None
     return PulseBackend()

@@ -1,4 +1,4 @@
-"""Keeps one stream alive: notices that it has died, and says when to try again."""
+"""Holds one stream, notices when it has died, and says when to open another."""
 
 import logging
 import time

@@ -1,4 +1,4 @@
-"""Several channels as one."""
+"""Mixes a stream's channels down to mono."""
 
 import math
 

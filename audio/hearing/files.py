@@ -1,4 +1,4 @@
-"""An audio file as one utterance, as if the key were held over it."""
+"""Reads an audio file, and transcribes it as one utterance."""
 
 from collections.abc import Iterator
 from concurrent.futures import Future
@@ -9,13 +9,11 @@ import av
 import numpy as np
 
 from saywell.app.ports.audio import HEARING_RATE, AudioError, Samples
+from saywell.audio.formats import FFMPEG_OPTIONS
 from saywell.audio.hearing.downmix import Downmix
 from saywell.audio.hearing.recording import PieceTranscript, Recording, Transcribe
 from saywell.audio.hearing.segmenter import LONGEST_UTTERANCE
 from saywell.audio.hearing.vad.detector import FRAME, SpeechDetector
-
-# Playlists are left out: FFmpeg would follow them to other files and to the network.
-_CONTAINERS = "wav,w64,flac,mp3,ogg,mov,aac,aiff,caf,matroska"
 
 
 def read_audio(path: Path) -> Samples:
@@ -25,11 +23,9 @@ def read_audio(path: Path) -> Samples:
             raise AudioError(f"{path} is empty.")
         with (
             path.open("rb") as file,
-            av.open(file, "r", options={"format_whitelist": _CONTAINERS}) as container,
+            av.open(file, "r", options=FFMPEG_OPTIONS) as container,
         ):
-            if not container.streams.audio:
-                raise AudioError(f"{path} holds no sound.")
-            blocks = list(_decode(container, path))
+            blocks = list(_decode(container, path)) if container.streams.audio else []
     except av.FFmpegError as error:
         raise AudioError(f"{path} is damaged, or is not WAV, FLAC, MP3, Ogg or M4A audio.") from error
     except OSError as error:
@@ -40,9 +36,6 @@ def read_audio(path: Path) -> Samples:
 
 
 def _decode(container: av.container.InputContainer, path: Path) -> Iterator[Samples]:
-    too_long = AudioError(
-        f"{path} is longer than {LONGEST_UTTERANCE / 60:.0f} minutes, the limit for one utterance."
-    )
     resampler = av.AudioResampler("flt", rate=HEARING_RATE)
     downmix = Downmix()  # FFmpeg's own leaves out channels such as the fourth of six
     length = 0
@@ -50,7 +43,8 @@ def _decode(container: av.container.InputContainer, path: Path) -> Iterator[Samp
         for block in resampler.resample(frame):
             length += block.samples
             if length > LONGEST_UTTERANCE * HEARING_RATE:
-                raise too_long
+                minutes = LONGEST_UTTERANCE / 60
+                raise AudioError(f"{path} is longer than {minutes:.0f} minutes, the limit for one utterance.")
             yield downmix.mono(np.nan_to_num(block.to_ndarray().reshape(block.samples, -1)))
 
 

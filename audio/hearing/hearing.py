@@ -1,4 +1,4 @@
-"""Hearing as the app sees it: captures that begin, end and get their words."""
+"""Transcribes each capture, in order, and reports its beginning, its end and its words."""
 
 import itertools
 import logging
@@ -6,14 +6,14 @@ import re
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
+from typing import Any, TypeVar
 
-from saywell.app.ports.audio import AudioError, CancelToken, Samples
+from saywell.app.ports.audio import AudioError, CancelToken, Samples, Transcriber
 from saywell.app.ports.sound import HearingListener, HearingModels
 from saywell.app.system.errors import SaywellError
 from saywell.audio.hearing.files import hear_samples
-from saywell.audio.hearing.live import LiveTranscript
 from saywell.audio.hearing.models import LoadedModels, ModelLoader
-from saywell.audio.hearing.recording import PieceTranscript
+from saywell.audio.hearing.recording import PieceTranscript, Recording
 from saywell.audio.hearing.segmenter import (
     Segmenter,
     SegmenterEvent,
@@ -25,6 +25,8 @@ from saywell.audio.hearing.segmenter import (
 )
 
 log = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 
 class Hearing:
@@ -38,12 +40,15 @@ class Hearing:
     ) -> None:
         self._listener, self._hinted, self._piece_done = listener, hinted, piece_done
         self._loader = ModelLoader(models)
-        self._live: LiveTranscript | None = None
+        # A rough transcript while the user still talks, which is cancelled as soon as the real one is due.
+        self._live: Transcriber | None = None
+        self._live_work: Future[None] | None = None
+        self._live_token = CancelToken()
         # One worker, so words come in capture order, and what is said while the model loads just waits.
         self._worker = ThreadPoolExecutor(1, "transcriber")
         self._captures = itertools.count(1)
         self._capture = 0
-        self.segmenter = Segmenter(self._transcribe, self._happened)
+        self.segmenter = Segmenter(self._transcribe, self._handle)
 
     def start(self) -> Future[object]:
         return self._worker.submit(self._load)
@@ -64,51 +69,44 @@ class Hearing:
         self._listener.ended(capture, silence=0.0, overran=False)
         return self._worker.submit(self._deliver, capture, pieces).result()
 
-    def _happened(self, what: SegmenterEvent) -> None:
-        match what:
+    def _handle(self, event: SegmenterEvent) -> None:
+        match event:
             case SpeechHint():
-                self._hinted(what.on)
+                self._hinted(event.on)
             case UtteranceBegan():
-                self._capture = self.begin(hands_free=what.hands_free)
+                self._capture = self.begin(hands_free=event.hands_free)
             case UtteranceGrew() if live := self._live:
-                live.update(self._capture, what.recording)
+                self._transcribe_live(live, self._capture, event.recording)
             case SpeechOverheard():
-                self._in_order(lambda: self._listener.overheard(_text(what.pieces)))
+                self._submit(lambda: self._listener.overheard(_text(event.pieces)))
             case UtteranceEnded():
-                if live := self._live:
-                    live.give_way()
-                self._listener.ended(self._capture, what.silence, what.overran)
-                self._in_order(partial(self._deliver, self._capture, what.pieces))
+                self._live_token.set()
+                self._listener.ended(self._capture, event.silence, event.overran)
+                self._submit(partial(self._deliver, self._capture, event.pieces))
 
-    def _in_order(self, work: Callable[[], object]) -> None:
-        """No one waits for it, so its error would go unseen."""
-
-        def run() -> None:
-            try:
-                work()
-            except Exception:
-                log.exception("Delivering words failed")
-
-        self._worker.submit(run)
+    def _submit(self, work: Callable[[], T]) -> Future[T]:
+        """Its failure is logged, since no one may ask for its result."""
+        future = self._worker.submit(work)
+        future.add_done_callback(_log_failure)
+        return future
 
     def _load(self) -> LoadedModels:
         while (loaded := (loader := self._loader).wait()) is None:
             pass
-        if loaded.live and not self._live and loader is self._loader:
-            self._live = LiveTranscript(loaded.live, self._worker, self._show)
+        if loader is self._loader:
+            self._live = loaded.live
         return loaded
 
-    def _transcribe(self, samples: Samples, stale: CancelToken) -> Future[PieceTranscript]:
-        if live := self._live:
-            live.give_way()
-        piece = self._worker.submit(self._piece, samples, stale)
+    def _transcribe(self, samples: Samples, cancelled: CancelToken) -> Future[PieceTranscript]:
+        self._live_token.set()
+        piece = self._submit(partial(self._transcribe_piece, samples, cancelled))
         piece.add_done_callback(lambda _: self._piece_done())
         return piece
 
-    def _piece(self, samples: Samples, stale: CancelToken) -> PieceTranscript:
+    def _transcribe_piece(self, samples: Samples, cancelled: CancelToken) -> PieceTranscript:
         loaded = self._load()
-        transcript = loaded.transcriber.transcribe(samples, stale)
-        if stale.is_set() or not self._is_words(transcript.text):
+        transcript = loaded.transcriber.transcribe(samples, cancelled)
+        if cancelled.is_set() or not self._is_words(transcript.text):
             return PieceTranscript("", finished=False)
         return PieceTranscript(
             transcript.text, loaded.judge.is_finished(samples, transcript), transcript.language
@@ -117,15 +115,23 @@ class Hearing:
     def _is_words(self, text: str) -> bool:
         return bool(re.search(r"\w", text)) and not self._loader.models.vocabulary.is_echo(text)
 
-    def _show(self, capture: int, text: str) -> None:
-        if self._is_words(text):
-            self._listener.heard_so_far(capture, self._loader.models.vocabulary.mend(text))
+    def _transcribe_live(self, live: Transcriber, capture: int, recording: Recording) -> None:
+        """Skipped while the last one is under way: a slow machine shows the words less often."""
+        if self._live_work and not self._live_work.done():
+            return
+        (before, samples), token = recording.so_far(), CancelToken()
+
+        def transcribe() -> None:
+            text = live.transcribe(samples, token).text
+            if text and self._is_words(words := f"{before} {text}".strip()):
+                self._listener.heard_so_far(capture, self._loader.models.vocabulary.mend(words))
+
+        self._live_token, self._live_work = token, self._submit(transcribe)
 
     def _deliver(self, capture: int, pieces: list[Future[PieceTranscript]]) -> str:
         """Every capture gets its answer, with the words of each piece that could be transcribed."""
         errors = [error for piece in pieces if (error := piece.exception())]
         if errors and not isinstance(errors[0], SaywellError):
-            log.error("Transcribing failed", exc_info=errors[0])
             errors[0] = AudioError("What you said could not be transcribed. Please say it again.")
         if pieces:
             self._listener.transcriber_trouble(str(errors[0]) if errors else "")
@@ -134,6 +140,14 @@ class Hearing:
         language = next((piece.language for piece in reversed(_with_words(pieces))), "")
         self._listener.transcribed(capture, words, raw, language)
         return words
+
+
+def _log_failure(work: Future[Any]) -> None:
+    error = None if work.cancelled() else work.exception()
+    if isinstance(error, SaywellError):  # a server's message may quote the user's words
+        log.warning("Hearing failed (%s)", type(error).__name__)
+    elif error:
+        log.error("Hearing failed", exc_info=error)
 
 
 def _text(pieces: list[Future[PieceTranscript]]) -> str:

@@ -1,4 +1,4 @@
-"""From the device's blocks to frames: resampled, rid of echo, and told from other sound."""
+"""Resamples the microphone's blocks, cancels the echo, detects speech and feeds the segmenter."""
 
 import math
 from collections.abc import Callable
@@ -24,13 +24,13 @@ class MicrophonePipeline:
         self._segmenter = segmenter
         self._level = level
         self._shown = 0.0
-        self._stream: _Frames | None = None
+        self._stream: _StreamState | None = None
 
     def set(self, mode: CaptureMode) -> None:
         self._segmenter.set(mode)
 
     def start(self, rate: int) -> None:
-        self._stream = _Frames(rate)
+        self._stream = _StreamState(rate)
 
     def stop(self) -> None:
         """What was being said is still sent."""
@@ -60,8 +60,8 @@ class MicrophonePipeline:
                     self._level(level)
 
 
-class _Frames:
-    """All that lasts as long as one stream does."""
+class _StreamState:
+    """The filters, which begin afresh with each stream."""
 
     def __init__(self, rate: int) -> None:
         self.echo = EchoFilter()

@@ -1,4 +1,4 @@
-"""What hearing needs, and the loading of it."""
+"""Loads the models that hearing needs."""
 
 import threading
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -17,7 +17,7 @@ class LoadedModels:
 
 
 class ModelLoader:
-    """On a thread of its own, so that the models that replace these need not wait for a download to end."""
+    """Loads on a thread of its own, so that models which replace these need not wait for their download."""
 
     def __init__(self, models: HearingModels) -> None:
         self.models = models

@@ -13,12 +13,12 @@ from saywell.audio.hearing.vad.detector import FRAME_SECONDS, SpeechState
 @dataclass(frozen=True, slots=True)
 class PieceTranscript:
     text: str
-    finished: bool  # the judge's word on whether the user has said all
+    finished: bool  # the turn judge's verdict on whether the user has said all
     language: str = ""
 
 
 Transcribe = Callable[[Samples, CancelToken], Future[PieceTranscript]]
-"""The event is set when the user has gone on talking, and the words are not wanted after all."""
+"""The token is set when the user has gone on talking, and the words are not wanted after all."""
 
 
 def frames_in(seconds: float) -> int:
@@ -51,8 +51,8 @@ class Recording:
         self._frames: list[Samples] = []
         self._speech: list[SpeechState] = []
         self._pieces: list[Future[PieceTranscript]] = []
-        self._guess: Future[PieceTranscript] | None = None
-        self._stale = CancelToken()
+        self._early_piece: Future[PieceTranscript] | None = None
+        self._cancelled = CancelToken()
         self._length = 0
         self._silent = 0  # frames since any speech, certain or possible
         self._since_certain = 0
@@ -89,11 +89,13 @@ class Recording:
     def _last_words(self) -> PieceTranscript | None:
         """The latest piece, once it is transcribed and as long as nothing has been said since."""
         said_since = SpeechState.CERTAIN in self._speech
-        return _known(self._guess or (self._pieces[-1] if self._pieces and not said_since else None))
+        return _result_if_ready(
+            self._early_piece or (self._pieces[-1] if self._pieces and not said_since else None)
+        )
 
     def so_far(self) -> tuple[str, Samples]:
         """The words of the piece before, and the sound since."""
-        before = _known(self._pieces[-1]) if self._pieces else None
+        before = _result_if_ready(self._pieces[-1]) if self._pieces else None
         return before.text if before else "", np.concatenate(self._frames or [np.zeros(1, np.float32)])
 
     def add(self, frame: Samples, speech: SpeechState) -> None:
@@ -106,7 +108,7 @@ class Recording:
         if speech is SpeechState.CERTAIN:
             self.speech_frames += 1
             self._since_certain = self._doubtful = 0
-            self._drop_guess()
+            self._drop_early_piece()
         else:
             self._since_certain += 1
             self._doubtful += speech is SpeechState.POSSIBLE
@@ -114,12 +116,12 @@ class Recording:
         if self._silent > _LONGEST_SILENCE and len(self._frames) > PRE_ROLL:
             del self._frames[-PRE_ROLL - 1], self._speech[-PRE_ROLL - 1]
         elif self._since_certain == _HINT_OF_END and self._eager:
-            self._guess = self._submit(len(self._frames))
+            self._early_piece = self._submit(len(self._frames))
 
         if any(len(self._frames) >= length and self._silent >= pause for length, pause in _CUTS):
             self._cut(len(self._frames))
         elif len(self._frames) >= _LONGEST_PIECE:
-            self._drop_guess()
+            self._drop_early_piece()
             loudness = [float(np.abs(frame).mean()) for frame in self._frames[_LONGEST_PIECE // 2 :]]
             self._cut(_LONGEST_PIECE // 2 + int(np.argmin(loudness)))
 
@@ -128,16 +130,16 @@ class Recording:
         self._cut(len(self._frames))
         return self._pieces
 
-    def _drop_guess(self) -> None:
-        if self._guess:
-            self._guess.cancel()
-            self._stale.set()
-        self._guess = None
+    def _drop_early_piece(self) -> None:
+        if self._early_piece:
+            self._early_piece.cancel()
+            self._cancelled.set()
+        self._early_piece = None
 
     def _cut(self, end: int) -> None:
-        if piece := self._guess or self._submit(end):
+        if piece := self._early_piece or self._submit(end):
             self._pieces.append(piece)
-        self._guess = None
+        self._early_piece = None
         del self._frames[:end], self._speech[:end]
 
     def _submit(self, end: int) -> Future[PieceTranscript] | None:
@@ -149,9 +151,9 @@ class Recording:
         if not certain or max(self.speech_frames, len(possible)) < _LEAST_SPEECH:
             return None
         first, last = max(0, possible[0] - PRE_ROLL), min(end, certain[-1] + 1 + _POST_ROLL)
-        self._stale = CancelToken()
-        return self._transcribe(np.concatenate(self._frames[first:last]), self._stale)
+        self._cancelled = CancelToken()
+        return self._transcribe(np.concatenate(self._frames[first:last]), self._cancelled)
 
 
-def _known(piece: Future[PieceTranscript] | None) -> PieceTranscript | None:
+def _result_if_ready(piece: Future[PieceTranscript] | None) -> PieceTranscript | None:
     return piece.result() if piece and piece.done() and not piece.exception() else None

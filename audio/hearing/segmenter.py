@@ -67,9 +67,9 @@ SegmenterEvent = SpeechHint | UtteranceBegan | UtteranceGrew | UtteranceEnded | 
 
 
 class Segmenter:
-    def __init__(self, transcribe: Transcribe, tell: Callable[[SegmenterEvent], None]) -> None:
+    def __init__(self, transcribe: Transcribe, report: Callable[[SegmenterEvent], None]) -> None:
         self._transcribe = transcribe
-        self._tell = tell
+        self._report = report
         self._mode = CaptureMode()
         self._recent: deque[tuple[Samples, SpeechState]] = deque(maxlen=PRE_ROLL + _ONSET)
         self._recording: Recording | None = None
@@ -105,7 +105,7 @@ class Segmenter:
         if recording := self._recording:
             recording.add(frame, speech)
             if self._begun and speech is SpeechState.CERTAIN and recording.speech_frames % _LIVE_STEP == 0:
-                self._tell(UtteranceGrew(recording))
+                self._report(UtteranceGrew(recording))
             if self._since_release is not None:
                 self._since_release += 1
         else:
@@ -118,7 +118,7 @@ class Segmenter:
 
     def _set_hint(self, frames: int) -> None:
         if bool(frames) != bool(self._hint):
-            self._tell(SpeechHint(on=bool(frames)))
+            self._report(SpeechHint(on=bool(frames)))
         self._hint = frames
 
     def _record(self) -> None:
@@ -129,7 +129,7 @@ class Segmenter:
     def _announce(self, *, hands_free: bool) -> None:
         if not self._begun:
             self._begun = True
-            self._tell(UtteranceBegan(hands_free))
+            self._report(UtteranceBegan(hands_free))
 
     def review(self) -> None:
         """End the utterance if it is over. Call this also when a transcription has come in."""
@@ -155,9 +155,9 @@ class Segmenter:
             silence = recording.silence if released is None else released * FRAME_SECONDS
             pieces = recording.finish()
             if self._begun:
-                self._tell(UtteranceEnded(pieces, silence, overran))
+                self._report(UtteranceEnded(pieces, silence, overran))
             elif pieces:
-                self._tell(SpeechOverheard(pieces))
+                self._report(SpeechOverheard(pieces))
         self._recording = self._since_release = None
         self._held = self._begun = False
         self._proof = 0

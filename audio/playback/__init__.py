@@ -1,1 +1,1 @@
-"""From text to the speaker."""
+"""Synthesizes text a phrase at a time, and plays it."""

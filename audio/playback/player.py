@@ -17,14 +17,14 @@ _FADE_SAMPLES = 400
 _DUCKED_GAIN = 0.1
 _NOTHING: Samples = np.zeros(0, np.float32)
 
-Mark = Callable[[], object]
+OnReached = Callable[[], object]
 """Called on the device's thread as the player reaches it, so it must return at once."""
 
 
 class Player:
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._queue: deque[Samples | Mark] = deque()
+        self._queue: deque[Samples | OnReached] = deque()
         self._cue = _NOTHING
         self._rate = 48_000
         self._gain = 1.0
@@ -43,7 +43,7 @@ class Player:
                 )
                 self._queue, self._cue = deque(parts), _NOTHING
 
-    def add(self, clip: Clip, began: Mark, ended: Mark) -> None:
+    def add(self, clip: Clip, began: OnReached, ended: OnReached) -> None:
         samples = _resample(clip, rate := self._rate)
         with self._lock:
             self._queue.extend((began, _resample(Clip(samples, rate), self._rate), ended))

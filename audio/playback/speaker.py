@@ -27,51 +27,43 @@ OnPhrase = Callable[[Phrase, float], None]
 
 class TextSpeaker:
     def __init__(self, player: Player, open_speaker: Callable[[], Future[None]]) -> None:
-        self._synthesis = ClipCache()
+        self._clips = ClipCache()
         self._player = player
         self._open_speaker = open_speaker
         self._one_at_a_time = asyncio.Lock()
         self.speed = 1.0
 
     async def prepare(self, voice: Voice, text: str, language: str) -> None:
-        with suppress(SaywellError):  # speaking it will try again, and say what is wrong
+        with suppress(SaywellError):  # the cache logs it, and speaking will try again
             for phrase in islice(phrases(text, language), _PHRASES_AHEAD):
-                await self._synthesis.clip(voice, phrase.text, language)
+                await self._clips.clip(voice, phrase.text, language)
 
     async def speak(
         self, voice: Voice, text: str, language: str, first_sentence: int, began: OnPhrase
     ) -> None:
         """Return when all has been played. Cancelling it silences the speaker at once."""
-        async with self._one_at_a_time:  # a cancelled one clears the player as it ends
-            await self._speak(voice, text, language, first_sentence, began)
-
-    async def _speak(
-        self, voice: Voice, text: str, language: str, first_sentence: int, began: OnPhrase
-    ) -> None:
         later = asyncio.get_running_loop().call_soon_threadsafe
         unplayed: deque[asyncio.Event] = deque()
         remaining = (phrase for phrase in phrases(text, language) if phrase.sentence >= first_sentence)
-        try:
-            while phrase := await asyncio.to_thread(next, remaining, None):
-                try:
-                    clip = await self._synthesis.clip(voice, phrase.text, language)
-                except SaywellError:
-                    await self._wait(unplayed, leaving=0)  # a retry then resumes close to the fault
-                    raise
-                if self.speed != 1:
-                    clip = await asyncio.to_thread(_at_speed, clip, self.speed)
-                await asyncio.wrap_future(self._open_speaker())
-                unplayed.append(asyncio.Event())
-                with_pause = Clip(
-                    np.pad(clip.samples, (0, int(phrase.pause / self.speed * clip.rate))), clip.rate
-                )
-                self._player.add(
-                    with_pause, partial(later, began, phrase, clip.seconds), partial(later, unplayed[-1].set)
-                )
-                await self._wait(unplayed, leaving=_PHRASES_AHEAD - 1)
-            await self._wait(unplayed, leaving=0)
-        finally:
-            self._player.clear()
+        async with self._one_at_a_time:  # a cancelled one clears the player as it ends
+            try:
+                while phrase := await asyncio.to_thread(next, remaining, None):
+                    try:
+                        clip = await self._clips.clip(voice, phrase.text, language)
+                    except SaywellError:
+                        await self._wait(unplayed, leaving=0)  # a retry then resumes close to the fault
+                        raise
+                    if self.speed != 1:
+                        clip = await asyncio.to_thread(_at_speed, clip, self.speed)
+                    await asyncio.wrap_future(self._open_speaker())
+                    unplayed.append(played := asyncio.Event())
+                    padded = np.pad(clip.samples, (0, int(phrase.pause / self.speed * clip.rate)))
+                    report_start = partial(later, began, phrase, clip.seconds)
+                    self._player.add(Clip(padded, clip.rate), report_start, partial(later, played.set))
+                    await self._wait(unplayed, leaving=_PHRASES_AHEAD - 1)
+                await self._wait(unplayed, leaving=0)
+            finally:
+                self._player.clear()
 
     async def _wait(self, unplayed: deque[asyncio.Event], leaving: int) -> None:
         while len(unplayed) > leaving:
@@ -85,7 +77,7 @@ class TextSpeaker:
                     ) from None
 
     def close(self) -> None:
-        self._synthesis.close()
+        self._clips.close()
 
 
 def _at_speed(clip: Clip, speed: float) -> Clip:

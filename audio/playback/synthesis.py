@@ -1,12 +1,15 @@
-"""Text to clips, a sentence at a time, keeping the latest so that nothing is made twice."""
+"""Cuts text into phrases, and caches the latest clips so that nothing is synthesized twice."""
 
 import asyncio
+import logging
 from collections import OrderedDict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from saywell.app.ports.audio import Clip, Voice
 from saywell.app.speech.speakable.sentences import first_clause, written_and_said
+
+log = logging.getLogger(__name__)
 
 # Holds an answer made ahead of the gate, the sentence that a pause returns to, and the usual notices.
 _KEPT_CLIPS = 24
@@ -43,7 +46,7 @@ class ClipCache:
         task = self._clips.get(key)
         if task is None or (task.done() and task.exception()):
             task = self._clips[key] = asyncio.create_task(voice.synthesize(text, language))
-            task.add_done_callback(lambda done: done.cancelled() or done.exception())  # it may go unawaited
+            task.add_done_callback(_log_failure)  # it may go unawaited
         self._clips.move_to_end(key)
         while len(self._clips) > _KEPT_CLIPS:
             self._clips.popitem(last=False)[1].cancel()
@@ -52,3 +55,8 @@ class ClipCache:
     def close(self) -> None:
         while self._clips:
             self._clips.popitem()[1].cancel()
+
+
+def _log_failure(synthesis: asyncio.Task[Clip]) -> None:
+    if not synthesis.cancelled() and (error := synthesis.exception()):
+        log.info("Synthesis failed (%s)", type(error).__name__)  # its message may quote the words

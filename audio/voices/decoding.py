@@ -1,4 +1,4 @@
-"""The sound that a server sends, as a clip. Everything here blocks."""
+"""Decodes the sound that a server sends into a clip. Everything here blocks."""
 
 import io
 from itertools import chain
@@ -7,6 +7,7 @@ import av
 import numpy as np
 
 from saywell.app.ports.audio import Clip
+from saywell.audio.formats import FFMPEG_OPTIONS
 from saywell.audio.voices.clips import finished_clip
 
 PCM_RATE = 24_000  # of OpenAI's sound with no container: 16 bits, mono, little-endian
@@ -14,9 +15,6 @@ LONGEST_SECONDS = 180  # the longest text that a voice takes, said slowly
 MAX_BYTES = LONGEST_SECONDS * 48_000 * 4  # that much as 16-bit stereo
 MOST_LETTERS_PER_SECOND = 40  # three times the usual pace: a clip that is quicker has lost words
 LOWEST_RATE, HIGHEST_RATE = 8_000, 48_000  # from the telephone to all that an ear can use
-
-# Playlists are left out: FFmpeg would follow them to other files and to the network.
-_CONTAINERS = "wav,w64,flac,mp3,ogg,mov,aac,aiff,caf,matroska"
 
 
 class NotSound(Exception):
@@ -30,7 +28,7 @@ class CutShort(Exception):
 def from_pcm(pcm: bytes, text: str) -> Clip:
     if len(pcm) % 2:
         raise CutShort
-    return _whole(Clip(np.frombuffer(pcm, "<i2") / np.float32(2**15), PCM_RATE), text)
+    return _checked_clip(Clip(np.frombuffer(pcm, "<i2") / np.float32(2**15), PCM_RATE), text)
 
 
 def from_container(file: bytes, text: str) -> Clip:
@@ -40,14 +38,14 @@ def from_container(file: bytes, text: str) -> Clip:
     ):
         raise CutShort
     try:
-        return _whole(_decode(file), text)
+        return _checked_clip(_decode(file), text)
     except (av.FFmpegError, ValueError, IndexError) as error:
         raise NotSound from error
 
 
 def _decode(file: bytes) -> Clip:
     blocks, length = [np.zeros(0, np.float32)], 0
-    with av.open(io.BytesIO(file), "r", options={"format_whitelist": _CONTAINERS}) as container:
+    with av.open(io.BytesIO(file), "r", options=FFMPEG_OPTIONS) as container:
         rate = min(max(container.streams.audio[0].rate, LOWEST_RATE), HIGHEST_RATE)
         resampler = av.AudioResampler("flt", "mono", rate)
         for frame in chain(container.decode(audio=0), [None]):
@@ -58,8 +56,8 @@ def _decode(file: bytes) -> Clip:
     return Clip(np.nan_to_num(np.concatenate(blocks), posinf=0, neginf=0), rate)
 
 
-def _whole(clip: Clip, text: str) -> Clip:
-    """A server whose engine fails in mid-sentence may still end its answer politely."""
+def _checked_clip(clip: Clip, text: str) -> Clip:
+    """A server whose engine fails in mid-sentence may still end its response normally."""
     if clip.seconds < sum(map(str.isalnum, text)) / MOST_LETTERS_PER_SECOND:
         raise CutShort
     return finished_clip(clip.samples, clip.rate)

@@ -1,4 +1,4 @@
-"""An online voice with a local one behind it."""
+"""An online voice that falls back to a local one."""
 
 import logging
 import time
@@ -53,7 +53,7 @@ class FallbackVoice:
             else:
                 if self._failed_at == failed_at:  # no other sentence has failed meanwhile
                     self._failed_at = None
-                    self._tell("")
+                    self._report_change("")
                 return clip
         return await self._local.synthesize(text, language)
 
@@ -63,9 +63,9 @@ class FallbackVoice:
 
     def _fall_back(self, error: SaywellError) -> None:
         self._failed_at = self._clock()
-        self._tell(f"{error} The local voice is speaking instead.")
+        self._report_change(f"{error} The local voice is speaking instead.")
 
-    def _tell(self, message: str) -> None:
+    def _report_change(self, message: str) -> None:
         if message != self._reported:
             self._reported = message
             self._report(message)

@@ -38,12 +38,12 @@ def default(devices):
     return name
 
 
-@pytest.fixture(params=[*REAL, "tape"])
+@pytest.fixture(params=[*REAL, "wav file"])
 def device(request, tmp_path):
     """The device, and a function that gives what it has played, with the rate."""
-    if request.param == "tape":
-        with closing(WavFileBackend(tmp_path / "out.wav", real_time=False)) as tape, tape.watching(print):
-            yield tape, lambda: tape.close() or soundfile.read(tmp_path / "out.wav")
+    if request.param == "wav file":
+        with closing(WavFileBackend(tmp_path / "out.wav", real_time=False)) as file, file.watching(print):
+            yield file, lambda: file.close() or soundfile.read(tmp_path / "out.wav")
     else:
         room = request.getfixturevalue("room")
         since, device = room.now(), REAL[request.param]()
@@ -62,7 +62,7 @@ def test_the_speaker_plays_what_it_pulls_at_its_rate_and_pulls_nothing_once_clos
             drained.set()
         return block
 
-    with closing(device.open_speaker(pull, default(device.survey().speakers))) as stream:
+    with closing(device.open_speaker(pull, default(device.devices().speakers))) as stream:
         left[0] = tone(stream.rate)
         assert drained.wait(10)
         time.sleep(0.3)
@@ -82,7 +82,7 @@ def test_the_microphone_gives_mono_at_its_rate(room, device, microphone):
     (device, _), blocks = device, []
     room.plug("other_mic", default=False)
     room.make_default(microphone)
-    name = default(device.survey().microphones) if isinstance(device, PortAudioBackend) else microphone
+    name = default(device.devices().microphones) if isinstance(device, PortAudioBackend) else microphone
     with closing(device.open_microphone(blocks.append, name)) as stream:
         room.say(tone(RATE))
         time.sleep(0.1)
@@ -99,7 +99,7 @@ def test_a_stereo_microphone_with_one_channel_inverted_is_heard(room, device, tm
     cable = room.pactl("load-module", "module-null-sink", "sink_name=cable", "norewinds=1")
     room.pactl("load-module", "module-remap-source", "source_name=miswired", "master=cable.monitor")
     room.make_default("miswired")
-    name = default(device.survey().microphones) if isinstance(device, PortAudioBackend) else "miswired"
+    name = default(device.devices().microphones) if isinstance(device, PortAudioBackend) else "miswired"
     with closing(device.open_microphone(blocks.append, name)):
         subprocess.run(["paplay", "-d", "cable", tmp_path / "inverted.wav"], env=room.env, check=True)
     room.pactl("unload-module", cable)

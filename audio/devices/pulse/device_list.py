@@ -1,9 +1,9 @@
-"""Makes a survey of the server's sinks, sources and recordings, which are pulsectl's objects."""
+"""Makes a DeviceList from the server's sinks, sources and recordings, which are pulsectl's objects."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from saywell.app.ports.devices import SLOW_WAKING, WAKING, Device, DeviceList
+from saywell.app.ports.devices import SLOW_WAKE_SECONDS, WAKE_SECONDS, Device, DeviceList
 
 CLIENT_NAME = "Saywell"
 
@@ -22,8 +22,10 @@ _WORN = ("headphone", "headset", "handsfree", "hands-free")
 _SLOW = ("bluez", "hdmi", "iec958")
 
 
-def read(server: Any, sinks: Sequence[Any], sources: Sequence[Any], recordings: Sequence[Any]) -> DeviceList:
-    graph = _Sources(sinks, sources, recordings)
+def read_devices(
+    server: Any, sinks: Sequence[Any], sources: Sequence[Any], recordings: Sequence[Any]
+) -> DeviceList:
+    graph = _SourceGraph(sinks, sources, recordings)
     return DeviceList(
         tuple(graph.microphone(source, source.name == server.default_source_name) for source in sources),
         tuple(_speaker(sink, sink.name == server.default_sink_name) for sink in sinks),
@@ -44,12 +46,14 @@ def _port(found: Any) -> str:
 
 def _speaker(sink: Any, is_default: bool) -> Device:
     kind = f"{sink.name} {_port(sink)} {sink.proplist.get('device.form_factor')}".lower()
-    waking = SLOW_WAKING if any(word in kind for word in _SLOW) else WAKING
+    wake_seconds = SLOW_WAKE_SECONDS if any(word in kind for word in _SLOW) else WAKE_SECONDS
     is_worn = any(word in kind for word in _WORN)
-    return _device(sink, is_default, is_worn=is_worn, waking=waking if sink.state == "suspended" else 0.0)
+    return _device(
+        sink, is_default, is_worn=is_worn, wake_seconds=wake_seconds if sink.state == "suspended" else 0.0
+    )
 
 
-class _Sources:
+class _SourceGraph:
     """A filter, such as an echo canceller, is a source that itself records from another."""
 
     def __init__(self, sinks: Sequence[Any], sources: Sequence[Any], recordings: Sequence[Any]) -> None:
@@ -66,17 +70,19 @@ class _Sources:
 
     def microphone(self, source: Any, is_default: bool) -> Device:
         # A filter whose microphone is unplugged is moved to the speaker's monitor like any other stream.
-        hears_a_speaker = any(_is_monitor(each) and not self._is_virtual(each) for each in self._down(source))
+        hears_a_speaker = any(
+            _is_monitor(each) and not self._is_virtual(each) for each in self._chain(source)
+        )
         return _device(
             source,
             is_default,
-            is_muted=any(each.mute or not any(each.volume.values) for each in self._down(source)),
-            is_shared=any(self._overhears(other, source) for other in self._in_calls),
+            is_muted=any(each.mute or not any(each.volume.values) for each in self._chain(source)),
+            is_shared=any(self._share_input(other, source) for other in self._in_calls),
             is_monitor=_is_monitor(source) or hears_a_speaker,
             is_virtual=self._is_virtual(source),
         )
 
-    def _down(self, source: Any) -> Iterator[Any]:
+    def _chain(self, source: Any) -> Iterator[Any]:
         """The source, and all that it is a filter over."""
         seen = set()
         while source is not None and source.index not in seen:
@@ -84,10 +90,10 @@ class _Sources:
             yield source
             source = self._under.get(source.index)
 
-    def _overhears(self, other: Any, source: Any) -> bool:
+    def _share_input(self, other: Any, source: Any) -> bool:
         # One monitor may carry several virtual microphones, so having it in common says nothing.
-        ours = {each.index for each in self._down(source) if each is source or not _is_monitor(each)}
-        return any(each.index in ours for each in self._down(other))
+        ours = {each.index for each in self._chain(source) if each is source or not _is_monitor(each)}
+        return any(each.index in ours for each in self._chain(other))
 
     def _is_virtual(self, source: Any) -> bool:
         return source.monitor_of_sink in self._null_sinks

@@ -1,4 +1,4 @@
-"""The little of libpulse that a stream needs. pulsectl covers the rest, but has no streams."""
+"""Bindings for the part of libpulse that a stream needs. pulsectl covers the rest, but has no streams."""
 
 import ctypes
 from ctypes import CFUNCTYPE, c_char_p, c_int, c_int64, c_size_t, c_uint8, c_uint32, c_void_p

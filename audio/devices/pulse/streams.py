@@ -42,10 +42,10 @@ class PulseStream(ABC):
         self._on_data = pa.OnData(self._transfer)
         self._thread = threading.Thread(target=self._run, name="sound stream", daemon=True)
 
-    def start(self, patience: float) -> bool:
+    def start(self, timeout: float) -> bool:
         """If it did not start, `cause` says why, and it is closed."""
         self._thread.start()
-        if self._settled.wait(patience) and not self.has_ended:
+        if self._settled.wait(timeout) and not self.has_ended:
             return True
         self.close()
         return False
@@ -137,7 +137,7 @@ class RecordStream(PulseStream):
         while pa.stream_peek(stream, byref(data), byref(length)) == 0 and length.value:
             self._heard += ctypes.string_at(data, length.value) if data else bytes(length.value)  # a hole
             pa.stream_drop(stream)
-        # The server sends crumbs while any other program asks it for a short delay.
+        # The server sends tiny blocks while any other program asks it for a short delay.
         if len(self._heard) >= _BLOCK_BYTES * self._channels:
             heard, self._heard = self._heard, bytearray()
             self._push(self._downmix.mono(np.frombuffer(heard, _SAMPLE).reshape(-1, self._channels)))

@@ -1,1 +1,1 @@
-"""Keeping Saywell's own voice out of what it hears."""
+"""Echo cancellation, which keeps Saywell's own voice out of what it hears."""

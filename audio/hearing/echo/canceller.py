@@ -28,7 +28,7 @@ def resampler(rate: int) -> soxr.ResampleStream:
 
 
 class EchoFilter:
-    """The canceller harms the user's words, so it is heeded only while there can be an echo."""
+    """The canceller harms the user's words, so it is used only while there can be an echo."""
 
     def __init__(self) -> None:
         self._canceller = EchoCanceller(HEARING_RATE)
@@ -39,7 +39,7 @@ class EchoFilter:
         self._since_sound = _ECHO_BLOCKS
         self._headphones = HeadphoneDetector()
         self._room = RoomModel(_BLOCK)
-        self._leak, self._leak_past_room = EchoLevel(_ECHO_BLOCKS), EchoLevel(_ECHO_BLOCKS)
+        self._echo_level, self._residual_level = EchoLevel(_ECHO_BLOCKS), EchoLevel(_ECHO_BLOCKS)
         self._since_user = _USER_BLOCKS
 
     @property
@@ -48,7 +48,7 @@ class EchoFilter:
 
     @property
     def louder_than_echo(self) -> bool:
-        return not self.voice_audible or self._headphones.proven or self._leak.exceeded
+        return not self.voice_audible or self._headphones.proven or self._echo_level.exceeded
 
     def playing(self, speech: Clip) -> None:
         """Take every block that goes to the speaker, silent ones too, so that the two stay in step."""
@@ -74,9 +74,9 @@ class EchoFilter:
 
     def _cancel(self, heard: Samples, played: Samples) -> Samples:
         muted, subtracted = self._canceller.process(heard, played), self._room.subtract(heard, played)
-        self._leak.add(_energy(heard), _energy(played))
-        self._leak_past_room.add(_energy(subtracted), _energy(played))
-        self._since_user = 0 if self._leak_past_room.exceeded else self._since_user + 1
+        self._echo_level.add(_energy(heard), _energy(played))
+        self._residual_level.add(_energy(subtracted), _energy(played))
+        self._since_user = 0 if self._residual_level.exceeded else self._since_user + 1
         return subtracted if self._since_user < _USER_BLOCKS else muted
 
     def _next_played(self) -> Samples:

@@ -8,8 +8,8 @@ import numpy as np
 
 from saywell.app.ports.audio import Samples
 
-_DELAYS = 45  # blocks: the way from the player to the microphone, and the room's answer
-_FIRST_DOUBT = 0.03
+_DELAYS = 45  # blocks: the way from the player to the microphone, and the room's response
+_FIRST_VARIANCE = 0.03
 _DRIFT = 0.01  # of the room's response, in each block
 _MEMORY = 0.6  # of the error's power
 
@@ -20,7 +20,7 @@ class RoomModel:
         self._before = np.zeros(block, np.float32)
         self._played = np.zeros((_DELAYS, block + 1), np.complex64)
         self._response = np.zeros_like(self._played)
-        self._doubt = np.full(self._played.shape, _FIRST_DOUBT, np.float32)
+        self._variance = np.full(self._played.shape, _FIRST_VARIANCE, np.float32)
         self._error_power: np.ndarray = np.zeros(block + 1, np.float32)
 
     def subtract(self, heard: Samples, played: Samples) -> Samples:
@@ -35,9 +35,9 @@ class RoomModel:
         """The user's own voice raises the error's power, and so slows the learning while it lasts."""
         self._error_power = _MEMORY * self._error_power + (1 - _MEMORY) * np.abs(error) ** 2
         power = np.abs(self._played) ** 2
-        step = self._doubt / ((self._doubt * power).sum(axis=0) + 2 * self._error_power + 1e-9)
+        step = self._variance / ((self._variance * power).sum(axis=0) + 2 * self._error_power + 1e-9)
         change = np.fft.irfft(step * self._played.conj() * error)[:, : self._block]  # the rest wraps around
         self._response += np.fft.rfft(change, 2 * self._block)
         strength = np.abs(self._response) ** 2
-        self._doubt *= 1 - step * power / 2
-        self._doubt += _DRIFT * (strength + strength.mean(axis=0) - self._doubt)
+        self._variance *= 1 - step * power / 2
+        self._variance += _DRIFT * (strength + strength.mean(axis=0) - self._variance)

@@ -4,7 +4,8 @@ import asyncio
 from typing import Any
 
 from saywell.app.ports.audio import HEARING_RATE, Samples, Transcript
-from saywell.audio.pipecat_library import as_pcm, importing_pipecat
+from saywell.audio.formats import as_pcm
+from saywell.audio.pipecat_library import importing_pipecat
 
 # At its own threshold, a half, it calls one broken-off sentence in four finished.
 _SURE = 0.9

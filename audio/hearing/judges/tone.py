@@ -1,4 +1,4 @@
-"""How an utterance's last sounds compare with the rest of it."""
+"""Measures how an utterance's pitch and loudness change at its end."""
 
 from dataclasses import dataclass
 

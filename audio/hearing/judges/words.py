@@ -1,4 +1,4 @@
-"""Whether the user has finished, judged from what they said and how it ended."""
+"""Judges whether the user has finished, from their words and their closing tone."""
 
 import math
 import re

@@ -7,6 +7,7 @@ import numpy as np
 import webrtcvad
 
 from saywell.app.ports.audio import HEARING_RATE, Samples
+from saywell.audio.formats import as_pcm
 from saywell.audio.hearing.vad.evidence import SpeechEvidence
 from saywell.audio.hearing.vad.silero import Silero
 
@@ -50,13 +51,13 @@ class SpeechDetector:
         self._evidence.add_sound(frame, probability)
         if self._speech is not SpeechState.CERTAIN:
             self._speech = (
-                SpeechState.CERTAIN if self._evidence.weigh() >= _ENOUGH_EVIDENCE else SpeechState.POSSIBLE
+                SpeechState.CERTAIN if self._evidence.log_odds() >= _ENOUGH_EVIDENCE else SpeechState.POSSIBLE
             )
         return self._speech
 
     def _probability(self, frame: Samples) -> float:
-        pcm = (np.clip(frame[:_HINT_SAMPLES], -1, 1) * 32767).astype(np.int16)
-        if self._hint.is_speech(pcm.tobytes(), HEARING_RATE) or self._speech is not SpeechState.NONE:
+        pcm = as_pcm(frame[:_HINT_SAMPLES])
+        if self._hint.is_speech(pcm, HEARING_RATE) or self._speech is not SpeechState.NONE:
             self._awake = _AWAKE_FRAMES
         if not self._awake:
             self._skipped.append(frame)

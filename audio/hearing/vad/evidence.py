@@ -1,4 +1,4 @@
-"""How sure it is that a sound which passes for speech is someone talking to the microphone.
+"""Estimates whether a sound that passes for speech is someone talking to the microphone.
 
 Silero alone cannot say. It gives clatter and far voices up to 0.9, and a quiet "No" as little as 0.7.
 But the word stands out from the room's background, and it convinces Silero once it is turned up.
@@ -41,8 +41,8 @@ class SpeechEvidence:
         self._length += 1
         self._likeliest = max(self._likeliest, probability)
 
-    def weigh(self) -> float:
-        """Log-odds, for the sound since the last frame of background."""
+    def log_odds(self) -> float:
+        """That the sound since the last frame of background is speech."""
         frames = np.stack(self._frames)[-self._length - _LEAD_IN :]
         decibels = min(self._decibels_over_background(frames), _MOST_DECIBELS)
         return _log_odds(self._likeliest) + _log_odds(_second_opinion(frames)) + _PER_DECIBEL * decibels

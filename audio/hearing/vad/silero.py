@@ -22,7 +22,7 @@ class Silero:
         self._h = self._c = np.zeros((1, 1, 128), np.float32)
 
     def probabilities(self, frames: Samples) -> Samples:
-        """Of speech, in each row of 512 samples."""
+        """The probability of speech in each row of 512 samples."""
         contexts = np.vstack([self._before, frames[:-1, -_CONTEXT:]])
         inputs = {"input": np.hstack([contexts, frames]), "h": self._h, "c": self._c}
         probabilities: Samples

@@ -1,11 +1,11 @@
 """Pipecat's Whisper service as the transcriber."""
 
 import asyncio
-import threading
 from pathlib import Path
 
-from saywell.app.ports.audio import AudioError, Samples, Transcript
-from saywell.audio.pipecat_library import as_pcm, importing_pipecat
+from saywell.app.ports.audio import AudioError, CancelToken, Samples, Transcript
+from saywell.audio.formats import as_pcm
+from saywell.audio.pipecat_library import importing_pipecat
 
 
 class PipecatTranscriber:
@@ -19,7 +19,7 @@ class PipecatTranscriber:
         except (RuntimeError, ValueError) as error:
             raise AudioError(f"The Whisper model in {folder} cannot be loaded: {error}") from error
 
-    def transcribe(self, samples: Samples, stale: threading.Event | None = None) -> Transcript:
+    def transcribe(self, samples: Samples, cancelled: CancelToken | None = None) -> Transcript:
         return Transcript(asyncio.run(self._text(samples)))
 
     async def _text(self, samples: Samples) -> str:

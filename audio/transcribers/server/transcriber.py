@@ -14,6 +14,7 @@ from pydantic import BaseModel, ValidationError
 
 from saywell.app.ports.audio import HEARING_RATE, Samples, Transcript
 from saywell.app.system.network.sleep import SleepWatch
+from saywell.audio.formats import as_pcm
 from saywell.audio.speech_server import DROPPED, KEY_HINT, SpeechServer
 
 DEADLINE_SECONDS = 30.0  # lets a server load a large model; failing sooner would lose the utterance
@@ -60,7 +61,7 @@ class RemoteTranscriber:
         self._sleep = SleepWatch()
         self.destination = self._server.destination("The sound of what you say")
 
-    def transcribe(self, samples: Samples, stale: threading.Event | None = None) -> Transcript:
+    def transcribe(self, samples: Samples, cancelled: threading.Event | None = None) -> Transcript:
         if not samples.any():  # Whisper would invent words
             return Transcript("")
         if self._sleep.slept():  # waiting on a dead connection would lose the utterance
@@ -123,7 +124,7 @@ def _as_wav(samples: Samples) -> bytes:
     file = io.BytesIO()
     with wave.open(file, "wb") as wav:
         wav.setparams((1, 2, HEARING_RATE, len(padded), "NONE", ""))
-        wav.writeframes((padded.clip(-1, 1) * np.iinfo(np.int16).max).astype(np.int16).tobytes())
+        wav.writeframes(as_pcm(padded))
     return file.getvalue()
 
 

@@ -20,8 +20,8 @@ def on_cuda(folder: Path, language: str | None, prompt: str) -> "StockTranscribe
         return None
     try:
         return StockTranscriber(WhisperModel(str(folder), "cuda", compute_type="auto"), language, prompt)
-    except (RuntimeError, ValueError):
-        log.warning("CUDA is present but does not work, so Whisper runs on the CPU")
+    except (RuntimeError, ValueError) as error:
+        log.warning("CUDA is present but does not work, so Whisper runs on the CPU: %s", error)
         return None
 
 
@@ -33,8 +33,8 @@ class StockTranscriber:
         # A missing cuBLAS or cuDNN shows only at the first run.
         list(model.transcribe(np.zeros(HEARING_RATE, np.float32), language="en", beam_size=1)[0])
 
-    def transcribe(self, samples: Samples, stale: CancelToken | None = None) -> Transcript:
-        if not samples.any() or (stale and stale.is_set()):
+    def transcribe(self, samples: Samples, cancelled: CancelToken | None = None) -> Transcript:
+        if not samples.any() or (cancelled and cancelled.is_set()):
             return Transcript("")
         if self._language.follows:
             chances = dict(self._model.detect_language(samples)[2])

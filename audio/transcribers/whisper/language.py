@@ -1,4 +1,4 @@
-"""Which language to transcribe in, wherever Whisper runs."""
+"""Decides which language to transcribe in, wherever Whisper runs."""
 
 import math
 from collections.abc import Callable, Collection, Mapping
@@ -18,7 +18,7 @@ _CLEAR = 0.7  # a probability, which a language needs that the user is not known
 
 
 class LanguageTracker:
-    """The one that was set. Or else the one last heard, until there is evidence of another."""
+    """Keeps the language that was set. Or else the one last heard, until there is evidence of another."""
 
     def __init__(self, chosen: str | None, known: Collection[str], system: str = "en") -> None:
         if chosen and chosen not in known:

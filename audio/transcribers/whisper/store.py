@@ -7,6 +7,7 @@ from pathlib import Path
 
 from saywell.app.system.errors import SaywellError
 from saywell.app.system.models import hub
+from saywell.app.system.models.checkpoint import converting, fetch_weights, read_json
 from saywell.app.system.paths import expanded
 
 _OPENAI = ["tiny", "base", "small", "medium"]
@@ -96,7 +97,6 @@ def graphs_of(folder: Path, progress: hub.OnProgress) -> Path:
     """Blocks. The graphs that run a located model on the CPU."""
 
     def make(_sources: Path, draft: Path, _meter: hub.ProgressMeter) -> None:
-        from saywell.app.system.models.checkpoint import converting
         from saywell.audio.transcribers.whisper.graphs import write_graphs
 
         with converting(str(folder)):
@@ -130,16 +130,12 @@ def _fetch_ready(repo: str, files: list[str], into: Path, progress: hub.OnProgre
 
 
 def _vocabulary_size(model: str, folder: Path) -> int:
-    from saywell.app.system.models.checkpoint import converting, read_json
-
     as_json, as_lines = (folder / name for name in _VOCABULARIES)
     with converting(model):
         return len(read_json(as_json) if as_json.is_file() else as_lines.read_bytes().splitlines())
 
 
 def _fetch_checkpoint(repo: str, files: list[str], into: Path, progress: hub.OnProgress) -> None:
-    from saywell.app.system.models.checkpoint import converting, fetch_weights
-
     for name in ("generation_config.json", _TOKENIZER):
         if name in files:
             hub.fetch(repo, name, progress, into=into)
@@ -148,8 +144,6 @@ def _fetch_checkpoint(repo: str, files: list[str], into: Path, progress: hub.OnP
 
 
 def _check_kind(model: str, config: Path) -> None:
-    from saywell.app.system.models.checkpoint import converting, read_json
-
     with converting(model):
         if read_json(config)["model_type"] != "whisper":
             raise _not_whisper(model)
@@ -158,7 +152,6 @@ def _check_kind(model: str, config: Path) -> None:
 def _convert(
     model: str, source: Path, draft: Path, meter: hub.ProgressMeter, progress: hub.OnProgress
 ) -> None:
-    from saywell.app.system.models.checkpoint import converting, read_json
     from saywell.audio.transcribers.whisper.convert import convert
 
     with converting(model):

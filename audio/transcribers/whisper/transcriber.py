@@ -91,38 +91,38 @@ class WhisperTranscriber:
         rough._rough = True
         return rough
 
-    def transcribe(self, samples: Samples, stale: CancelToken | None = None) -> Transcript:
+    def transcribe(self, samples: Samples, cancelled: CancelToken | None = None) -> Transcript:
         if not samples.any():  # Whisper would invent words
             return Transcript("")
-        stale = stale or CancelToken()
+        cancelled = cancelled or CancelToken()
         shortest = max(_SHORTEST_WINDOW, len(samples) / HEARING_RATE + _PADDING)
         windows = sorted({min(window, _FULL_WINDOW) for window in (shortest, 2 * shortest, _FULL_WINDOW)})
         text = ""
         for window in windows[:1] if self._rough else windows:
-            guess = self._guess(samples, window, stale)
+            guess = self._guess(samples, window, cancelled)
             if guess is None:
                 return Transcript("")
             text = self._tokenizer().decode(list(guess.tokens)).strip()
             if len(guess.tokens) == _MOST_TOKENS and not loops.repeats(text):
-                return self._in_halves(samples, stale)
+                return self._in_halves(samples, cancelled)
             has_looped = not guess.ended or get_compression_ratio(text) > loops.LOOP_COMPRESSION
             # Only the full window can tell a loop from what was really said twice.
             if not has_looped and (window == _FULL_WINDOW or not loops.repeats(text)):
                 return Transcript(text, guess.ending, self._language.code)
         return Transcript(loops.first_round(text), 0.0, self._language.code)
 
-    def _in_halves(self, samples: Samples, stale: CancelToken) -> Transcript:
+    def _in_halves(self, samples: Samples, cancelled: CancelToken) -> Transcript:
         """For more words than the decoder has room for. The cut is at the quietest place near the middle."""
         third, step = len(samples) // 3, HEARING_RATE // 25
         middle = samples[third : third + third // step * step].reshape(-1, step)
         cut = third + int(np.abs(middle).mean(axis=1).argmin()) * step
-        first, second = (self.transcribe(half, stale) for half in (samples[:cut], samples[cut:]))
+        first, second = (self.transcribe(half, cancelled) for half in (samples[:cut], samples[cut:]))
         return Transcript(f"{first.text} {second.text}".strip(), second.ending, second.language)
 
-    def _guess(self, samples: Samples, window: float, stale: CancelToken) -> Guess | None:
-        """None when there is no speech, or the words have gone stale."""
+    def _guess(self, samples: Samples, window: float, cancelled: CancelToken) -> Guess | None:
+        """None when there is no speech, or it is cancelled."""
         run, seconds = inference.AbortableRun(), len(samples) / HEARING_RATE
-        stale.when_set(run.abort)
+        cancelled.when_set(run.abort)
         try:
             decoding = self._network.encode(self._padded_features(samples, window), run)
             first = decoding.step([[self._tokenizer().sot]])[0]
@@ -135,7 +135,7 @@ class WhisperTranscriber:
             width = 1 if self._rough else _BEAM
             guess = search(self._open(decoding), decoding, self._rules, width, min(most_tokens, _MOST_TOKENS))
         except Exception:
-            if stale.is_set():
+            if cancelled.is_set():
                 return None
             raise
         no_speech = softmax(first)[self._tokenizer().no_timestamps - 1]  # its token has two names

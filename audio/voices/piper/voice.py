@@ -98,8 +98,8 @@ class PiperVoice:
         return await _say(await self._main_model(), text, _ESPEAK_NAMES.get(language, language))
 
     async def close(self) -> None:
-        tasks = [loading.task for loading in self._models.values() if loading.task.cancel()]
-        await asyncio.gather(*tasks, return_exceptions=True)
+        if tasks := [loading.task for loading in self._models.values() if loading.task.cancel()]:
+            await asyncio.wait(tasks)
 
     async def _main_model(self) -> "PiperModel":
         # Shielded, so that a Stop does not end the download that the next sentence needs too.

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.rig.sound.device_thread import linked
+from tests.rig.sound.device_thread import device_thread
 from tests.rig.sound.room import Room
 
 
@@ -12,6 +12,6 @@ def room():
 
 @pytest.fixture
 def app(room, caplog):
-    with linked() as app:
+    with device_thread() as app:
         yield app
     assert not [record for record in caplog.get_records("call") if record.levelname == "ERROR"]

@@ -7,7 +7,7 @@ import pytest
 
 from saywell.app.ports.audio import AudioError
 from saywell.audio.devices import probes
-from tests.rig.sound.device_thread import LISTENING, linked, soon, tone
+from tests.rig.sound.device_thread import LISTENING, device_thread, soon, tone
 
 
 def held():
@@ -24,25 +24,25 @@ def test_a_server_that_dies_again_and_again_is_found_each_time_and_nothing_piles
         room.stop()
         soon(lambda: "sound server is not answering" in app.trouble)
         with pytest.raises(AudioError, match="sound server"):
-            app.link.speaker_open().result(20)
+            app.thread.speaker_open().result(20)
         room.start()
         app.wait_until_hearing()
         room.wait_for_sound(after=room.now())
     room.say(tone(0.2))
-    soon(lambda: app.ear.peak > 0.2 and not app.trouble)
-    assert (app.losses, app.ear.mode) == (0, LISTENING)
+    soon(lambda: app.pipeline.peak > 0.2 and not app.trouble)
+    assert (app.losses, app.pipeline.mode) == (0, LISTENING)
     soon(lambda: held()[0] <= threads and held()[1] <= descriptors)
 
 
 def test_a_frozen_server_holds_nothing_up_and_is_left_when_it_is_killed(room):
-    with linked() as app:
+    with device_thread() as app:
         app.listen()
         room.freeze()
         soon(lambda: "sound server is not answering" in app.trouble)
         for _ in range(50):  # were each to wait for the server, this would take minutes
-            app.link.set(speaker=True, hearing=LISTENING)
+            app.thread.set(speaker=True, hearing=LISTENING)
         with pytest.raises(AudioError, match="sound server"):
-            app.link.speaker_open().result(20)
+            app.thread.speaker_open().result(20)
         room.stop()
         room.start()
         app.wait_until_hearing()
@@ -61,7 +61,7 @@ def test_after_sleep_both_streams_are_new(room, app):
     app.listen()
     soon(lambda: room.used_by() == {"mic", "speaker"})
     before = streams()
-    app.link.reopen()
+    app.thread.reopen()
     soon(lambda: len(streams() - before) == 2 and len(streams()) == len(before))
     app.wait_until_hearing()
     assert (app.losses, app.troubles) == (0, [])

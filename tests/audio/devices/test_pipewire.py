@@ -4,7 +4,7 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 
 from saywell.audio.devices import probes
-from tests.rig.sound.device_thread import linked, soon
+from tests.rig.sound.device_thread import device_thread, soon
 from tests.rig.sound.pipewire import pactl, pipewire
 from tests.rig.sound.room import devices_used_by, recorder
 
@@ -28,14 +28,14 @@ def shared():
 def test_a_day_on_pipewire():
     import pulsectl
 
-    with pipewire(), linked() as app:
+    with pipewire(), device_thread() as app:
         # The microphone hears the speaker, and not the headphones.
         plug("sink", "speaker", "module-null-sink")
         microphone = ("source", "mic", "module-remap-source", "master=speaker.monitor")
         mic = plug(*microphone)
         app.listen()
         app.play(60)
-        soon(lambda: app.ear.peak > 0.2 and used_by() == {"mic", "speaker"})
+        soon(lambda: app.pipeline.peak > 0.2 and used_by() == {"mic", "speaker"})
 
         headphones = plug("sink", "headphones", "module-null-sink")
         soon(lambda: used_by() == {"mic", "headphones"})

@@ -1,4 +1,4 @@
-"""The link with no sound server to watch. ALSA's configuration stands for the sound cards."""
+"""The device thread with no sound server to watch. ALSA's configuration stands for the sound cards."""
 
 from pathlib import Path
 
@@ -6,7 +6,7 @@ import pytest
 
 from saywell.audio.devices import portaudio
 from saywell.audio.devices.portaudio import PortAudioBackend
-from tests.rig.sound.device_thread import linked, soon
+from tests.rig.sound.device_thread import device_thread, soon
 
 
 @pytest.fixture
@@ -20,14 +20,14 @@ def cards(room, monkeypatch):
         new.write_text(bare + "".join(f"pcm.{name} {{ type pulse device {name} }}\n" for name in names))
         new.replace(configuration)
 
-    monkeypatch.setattr(portaudio.host, "devices", lambda: (configuration, configuration.read_text()))
+    monkeypatch.setattr(portaudio.platform, "devices", lambda: (configuration, configuration.read_text()))
     return cards
 
 
 def test_a_card_that_comes_is_used_and_one_that_goes_pauses_the_speech(room, cards):
     room.plug("headphones", default=False)
-    with linked(PortAudioBackend) as app:
-        app.link.choose(None, "headphones")
+    with device_thread(PortAudioBackend) as app:
+        app.thread.choose(None, "headphones")
         app.listen()
         soon(lambda: app.speaker_message)
 

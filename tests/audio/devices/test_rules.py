@@ -9,7 +9,7 @@ import pytest
 from saywell.app.ports.audio import AudioError, Clip
 from saywell.app.ports.devices import Device, DeviceList
 from saywell.audio.devices.output import SpeakerOutput
-from saywell.audio.devices.pulse.device_list import read
+from saywell.audio.devices.pulse.device_list import read_devices
 from saywell.audio.devices.selection import MicrophonePicker, is_lost
 from saywell.audio.devices.silence import SilenceDetector
 from saywell.audio.playback.player import Player
@@ -30,7 +30,7 @@ def sink(active, *, unavailable=(), name="laptop", card=0):
         index=0, name=name, description=name, driver="module-alsa-card.c", card=card, state="running",
         proplist={}, port_list=ports.values(), port_active=ports[active],
     )  # fmt: skip
-    return read(SimpleNamespace(default_sink_name=name), [found], [], []).speakers[0]
+    return read_devices(SimpleNamespace(default_sink_name=name), [found], [], []).speakers[0]
 
 
 ON_HEADPHONES, ON_LOUDSPEAKERS = sink(JACK, unavailable=[BUILT_IN]), sink(BUILT_IN, unavailable=[JACK])
@@ -60,9 +60,9 @@ def test_a_speaker_is_lost_when_it_is_unplugged(before, after, lost):
     assert is_lost(before, after) == lost
 
 
-def picks(*surveys, chosen=None):
+def picks(*device_lists, chosen=None):
     picker, names = MicrophonePicker(), []
-    for microphones in surveys:
+    for microphones in device_lists:
         try:
             names.append(picker.pick(microphones, chosen).name)
         except AudioError:
@@ -100,8 +100,8 @@ def test_a_paused_recording_is_not_a_call(corked):
         proplist={}, port_list=[], port_active=None, volume=SimpleNamespace(values=[1.0]),
     )  # fmt: skip
     recording = SimpleNamespace(source=0, client=7, corked=corked, resample_method="copy", proplist={})
-    survey = read(SimpleNamespace(default_source_name="mic"), [], [source], [recording])
-    assert survey.microphones[0].is_shared != corked
+    devices = read_devices(SimpleNamespace(default_source_name="mic"), [], [source], [recording])
+    assert devices.microphones[0].is_shared != corked
 
 
 def test_zeros_are_trouble_until_a_microphone_has_given_sound():
@@ -134,15 +134,17 @@ def test_after_that_only_a_whole_press_of_zeros_is(zeros, spoke, silent):
     assert watch.is_silent == silent
 
 
-@pytest.mark.parametrize("waking", [0, 0.7])
-def test_the_first_word_waits_for_the_speaker_to_wake_and_the_next_does_not(waking):
+@pytest.mark.parametrize("wake_seconds", [0, 0.7])
+def test_the_first_word_waits_for_the_speaker_to_wake_and_the_next_does_not(wake_seconds):
     pulls, reference, player = [], [], Player()
     system = SimpleNamespace(
-        survey=lambda: DeviceList(speakers=(Device("tv", "TV", is_default=True, waking=waking),)),
+        devices=lambda: DeviceList(
+            speakers=(Device("tv", "TV", is_default=True, wake_seconds=wake_seconds),)
+        ),
         open_speaker=lambda pull, name: pulls.append(pull) or SimpleNamespace(rate=1000, has_ended=False),
     )
     output = SpeakerOutput(system, player, None, reference.append, moved=None)
-    for lead_in in (int(waking * 10), 0):
+    for lead_in in (int(wake_seconds * 10), 0):
         output.open()
         player.add(Clip(np.ones(100, np.float32), 1000), lambda: None, lambda: None)
         reference.clear()

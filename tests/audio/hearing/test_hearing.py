@@ -27,7 +27,7 @@ from tests.rig.sound.room import RATE, Echo
 BLOCK = 320
 
 
-def transcribe(samples, stale):
+def transcribe(samples, cancelled):
     done = Future()
     done.set_result(PieceTranscript(whisper().transcribe(samples).text, finished=False))
     return done

@@ -19,7 +19,7 @@ from saywell.audio.hearing.vad.detector import FRAME, FRAME_SECONDS, SpeechState
 LISTENING, KEY = CaptureMode(listening=True), CaptureMode(key_down=True)
 
 
-class Ear:
+class Mic:
     def __init__(self, mode=LISTENING, piece=PieceTranscript("Words.", finished=True)):  # noqa: B008 (it is frozen)
         self.piece = piece
         self.frame = 0
@@ -27,9 +27,9 @@ class Ear:
         self.segmenter = Segmenter(self.transcribe, lambda what: self.told.append((self.frame, what)))
         self.segmenter.set(mode)
 
-    def transcribe(self, samples, stale):
+    def transcribe(self, samples, cancelled):
         future = Future()
-        future.frames, future.stale, future.at = [int(n) for n in samples[::FRAME]], stale, self.frame
+        future.frames, future.cancelled, future.at = [int(n) for n in samples[::FRAME]], cancelled, self.frame
         future.set_result(self.piece)
         self.asked.append(future)
         return future
@@ -61,166 +61,166 @@ class Ear:
 
 
 def test_a_finished_sentence_is_transcribed_at_the_first_hint_of_silence_and_sent_soon():
-    ear = Ear()
-    before = ear.silence(1)
-    words = ear.speech(2)
-    ear.silence(0.3)
-    (asked,) = ear.asked
+    mic = Mic()
+    before = mic.silence(1)
+    words = mic.speech(2)
+    mic.silence(0.3)
+    (asked,) = mic.asked
     assert (asked.at - max(words)) * FRAME_SECONDS < 0.1
-    assert set(ear.sent) >= words | set(sorted(before)[-frames_in(0.4) :])
+    assert set(mic.sent) >= words | set(sorted(before)[-frames_in(0.4) :])
 
 
 @pytest.mark.parametrize(
-    "ear",
+    "mic",
     [
-        lambda: Ear(piece=PieceTranscript("Book a table for", finished=False)),
-        lambda: Ear(CaptureMode(True, patient=True)),
+        lambda: Mic(piece=PieceTranscript("Book a table for", finished=False)),
+        lambda: Mic(CaptureMode(True, patient=True)),
     ],
     ids=["unfinished", "patient"],
 )
-def test_a_second_of_thought_does_not_end_the_utterance(ear):
-    ear = ear()
-    halves = ear.speech(1)
-    ear.silence(1.1)
-    halves |= ear.speech(1)
-    ear.silence(1.3)
-    assert len(ear.of(UtteranceEnded)) == 1
-    assert set(ear.sent) >= halves
-    assert [asked.stale.is_set() for asked in ear.asked] == [True, False]
+def test_a_second_of_thought_does_not_end_the_utterance(mic):
+    mic = mic()
+    halves = mic.speech(1)
+    mic.silence(1.1)
+    halves |= mic.speech(1)
+    mic.silence(1.3)
+    assert len(mic.of(UtteranceEnded)) == 1
+    assert set(mic.sent) >= halves
+    assert [asked.cancelled.is_set() for asked in mic.asked] == [True, False]
 
 
 def test_a_lone_quick_no_is_an_utterance_and_a_click_is_not():
-    ear = Ear()
-    ear.speech(0.06)
-    ear.silence(2)
-    assert ear.told == []
-    word = ear.speech(0.16)
-    ear.silence(0.3)
-    assert set(ear.sent) >= word
+    mic = Mic()
+    mic.speech(0.06)
+    mic.silence(2)
+    assert mic.told == []
+    word = mic.speech(0.16)
+    mic.silence(0.3)
+    assert set(mic.sent) >= word
 
 
 def test_with_listening_off_only_the_key_is_heard():
-    ear = Ear(CaptureMode())
-    ear.speech(2, over_voice=True)
-    ear.silence(2)
-    assert (ear.told, ear.asked) == ([], [])
+    mic = Mic(CaptureMode())
+    mic.speech(2, over_voice=True)
+    mic.silence(2)
+    assert (mic.told, mic.asked) == ([], [])
 
 
 def test_the_first_and_last_words_arrive_whole_around_the_key():
-    ear = Ear(CaptureMode())
-    words = ear.speech(0.3)
-    ear.segmenter.set(KEY)
-    words |= ear.speech(1)
-    ear.silence(3)
-    words |= ear.speech(1)
-    ear.segmenter.set(CaptureMode())
-    words |= ear.speech(0.3)
-    ear.silence(0.1)
-    assert ear.of(UtteranceBegan) == [UtteranceBegan(hands_free=False)]
-    assert set(ear.sent) >= words
+    mic = Mic(CaptureMode())
+    words = mic.speech(0.3)
+    mic.segmenter.set(KEY)
+    words |= mic.speech(1)
+    mic.silence(3)
+    words |= mic.speech(1)
+    mic.segmenter.set(CaptureMode())
+    words |= mic.speech(0.3)
+    mic.silence(0.1)
+    assert mic.of(UtteranceBegan) == [UtteranceBegan(hands_free=False)]
+    assert set(mic.sent) >= words
 
 
 def test_a_key_held_over_silence_transcribes_nothing():
-    ear = Ear(KEY)
-    ear.silence(60)
-    ear.segmenter.set(CaptureMode())
-    ear.silence(0.2)
-    assert (ear.of(UtteranceEnded)[0].pieces, ear.asked) == ([], [])
+    mic = Mic(KEY)
+    mic.silence(60)
+    mic.segmenter.set(CaptureMode())
+    mic.silence(0.2)
+    assert (mic.of(UtteranceEnded)[0].pieces, mic.asked) == ([], [])
 
 
 @pytest.mark.parametrize("pause", [0.5, 0], ids=["with pauses", "without a breath"])
 def test_six_minutes_of_dictation_all_arrive_once_with_little_left_for_the_end(pause):
-    ear, words = Ear(KEY), set()
+    mic, words = Mic(KEY), set()
     for _ in range(90):
-        words |= ear.speech(4)
-        ear.silence(pause)
-    released = ear.frame
-    ear.segmenter.set(CaptureMode())
-    ear.silence(0.2)
-    assert sorted(frame for frame in ear.sent if frame in words) == sorted(words)
-    assert max(len(asked.frames) for asked in ear.asked) * FRAME_SECONDS < 30
-    assert sum(asked.at >= released for asked in ear.asked) <= 1
+        words |= mic.speech(4)
+        mic.silence(pause)
+    released = mic.frame
+    mic.segmenter.set(CaptureMode())
+    mic.silence(0.2)
+    assert sorted(frame for frame in mic.sent if frame in words) == sorted(words)
+    assert max(len(asked.frames) for asked in mic.asked) * FRAME_SECONDS < 30
+    assert sum(asked.at >= released for asked in mic.asked) <= 1
 
 
 def test_a_key_whose_release_never_comes_ends_by_itself_and_is_kept():
-    ear = Ear(KEY)
-    words = ear.speech(2)
-    ear.silence(LONGEST_UTTERANCE)
-    assert ear.of(UtteranceEnded)[0].overran
-    assert set(ear.sent) >= words
+    mic = Mic(KEY)
+    words = mic.speech(2)
+    mic.silence(LONGEST_UTTERANCE)
+    assert mic.of(UtteranceEnded)[0].overran
+    assert set(mic.sent) >= words
 
 
 def test_turning_listening_off_in_mid_sentence_still_sends_it():
-    ear = Ear()
-    words = ear.speech(1)
-    ear.segmenter.set(CaptureMode())
-    assert set(ear.sent) >= words
+    mic = Mic()
+    words = mic.speech(1)
+    mic.segmenter.set(CaptureMode())
+    assert set(mic.sent) >= words
 
 
 def test_the_voice_ducks_at_the_first_hint_and_comes_back_if_nothing_follows():
-    ear = Ear()
-    ear.speech(FRAME_SECONDS, over_voice=True)
-    assert ear.of(SpeechHint) == [SpeechHint(on=True)]
-    ear.silence(0.3, over_voice=True)
-    assert (ear.of(SpeechHint)[1:], ear.of(UtteranceBegan)) == ([SpeechHint(on=False)], [])
+    mic = Mic()
+    mic.speech(FRAME_SECONDS, over_voice=True)
+    assert mic.of(SpeechHint) == [SpeechHint(on=True)]
+    mic.silence(0.3, over_voice=True)
+    assert (mic.of(SpeechHint)[1:], mic.of(UtteranceBegan)) == ([SpeechHint(on=False)], [])
 
 
 @pytest.mark.parametrize(("mode", "seconds"), [(CaptureMode(key_down=True, latched=True), 10), (KEY, 30)])
 def test_a_key_that_is_forgotten_ends_by_itself_after_a_silence_and_its_words_are_kept(mode, seconds):
-    ear = Ear(mode)
-    words = ear.speech(2)
-    ear.silence(seconds - 1)
-    assert not ear.of(UtteranceEnded)
-    ear.silence(1.1)
-    assert ([ended.overran for ended in ear.of(UtteranceEnded)], set(ear.sent) >= words) == ([True], True)
+    mic = Mic(mode)
+    words = mic.speech(2)
+    mic.silence(seconds - 1)
+    assert not mic.of(UtteranceEnded)
+    mic.silence(1.1)
+    assert ([ended.overran for ended in mic.of(UtteranceEnded)], set(mic.sent) >= words) == ([True], True)
 
 
 def test_noise_that_passes_for_speech_begins_nothing_and_ducks_the_voice_for_under_a_second():
-    ear = Ear()
+    mic = Mic()
     for _ in range(10):
-        ear.doubt(2, over_voice=True)
-        ear.silence(0.4, over_voice=True)
-    ear.silence(2)
-    (ducked, _), (back, _) = ear.told
-    assert (ear.of(SpeechHint), ear.asked) == ([SpeechHint(on=True), SpeechHint(on=False)], [])
+        mic.doubt(2, over_voice=True)
+        mic.silence(0.4, over_voice=True)
+    mic.silence(2)
+    (ducked, _), (back, _) = mic.told
+    assert (mic.of(SpeechHint), mic.asked) == ([SpeechHint(on=True), SpeechHint(on=False)], [])
     assert (back - ducked) * FRAME_SECONDS < 1
 
 
 def test_a_key_held_over_such_noise_transcribes_nothing():
-    ear = Ear(KEY)
-    ear.doubt(20)
-    ear.segmenter.set(CaptureMode())
-    ear.doubt(0.2)
-    assert (ear.of(UtteranceEnded)[0].pieces, ear.asked) == ([], [])
+    mic = Mic(KEY)
+    mic.doubt(20)
+    mic.segmenter.set(CaptureMode())
+    mic.doubt(0.2)
+    assert (mic.of(UtteranceEnded)[0].pieces, mic.asked) == ([], [])
 
 
 def test_soft_first_and_last_words_arrive_with_the_certain_ones():
-    ear = Ear()
-    words = ear.doubt(1.5)
-    ear.silence(0.8)
-    words |= ear.doubt(0.2) | ear.speech(1)
-    ear.silence(0.2)
-    words |= ear.doubt(1)
-    ear.silence(0.3)
-    assert len(ear.of(UtteranceEnded)) == 1
-    assert set(ear.sent) >= words
+    mic = Mic()
+    words = mic.doubt(1.5)
+    mic.silence(0.8)
+    words |= mic.doubt(0.2) | mic.speech(1)
+    mic.silence(0.2)
+    words |= mic.doubt(1)
+    mic.silence(0.3)
+    assert len(mic.of(UtteranceEnded)) == 1
+    assert set(mic.sent) >= words
 
 
 def test_noise_after_the_last_word_is_not_transcribed_and_does_not_hold_up_the_turn():
-    ear = Ear(CaptureMode(listening=True, patient=True))
-    words = ear.speech(1)
-    ear.silence(0.6)
-    noise = ear.doubt(5)
-    ((end, _),) = (told for told in ear.told if isinstance(told[1], UtteranceEnded))
+    mic = Mic(CaptureMode(listening=True, patient=True))
+    words = mic.speech(1)
+    mic.silence(0.6)
+    noise = mic.doubt(5)
+    ((end, _),) = (told for told in mic.told if isinstance(told[1], UtteranceEnded))
     assert (end - max(words)) * FRAME_SECONDS < 1.3
-    assert (len(ear.asked), noise & set(ear.sent)) == (1, set())
+    assert (len(mic.asked), noise & set(mic.sent)) == (1, set())
 
 
 def test_a_word_that_begins_as_the_wait_runs_out_gets_its_time_to_become_certain():
-    ear = Ear(CaptureMode(listening=True, patient=True))
-    words = ear.speech(1)
-    ear.silence(1.1)
-    words |= ear.doubt(0.3) | ear.speech(1)
-    ear.silence(1.3)
-    assert len(ear.of(UtteranceEnded)) == 1
-    assert set(ear.sent) >= words
+    mic = Mic(CaptureMode(listening=True, patient=True))
+    words = mic.speech(1)
+    mic.silence(1.1)
+    words |= mic.doubt(0.3) | mic.speech(1)
+    mic.silence(1.3)
+    assert len(mic.of(UtteranceEnded)) == 1
+    assert set(mic.sent) >= words

@@ -18,36 +18,36 @@ def test_a_model_that_is_still_downloading_is_given_up_for_the_one_chosen_after_
         downloading.set()
         threading.Event().wait(60)
 
-    ears = Hearing(
+    hearing = Hearing(
         HearingModels(large, WordsJudge, Vocabulary([]), give_up=given_up.set),
         Mock(),
         hinted=Mock(),
         piece_done=Mock(),
     )
-    loaded = ears.start()
+    loaded = hearing.start()
     assert downloading.wait(30)
-    ears.use(HearingModels(lambda: small, WordsJudge, Vocabulary([])))
+    hearing.use(HearingModels(lambda: small, WordsJudge, Vocabulary([])))
     assert (loaded.result(30).transcriber, given_up.is_set()) == (small, True)
 
 
 def test_the_language_that_was_heard_is_told_with_the_words():
     transcriber, listener = Mock(), Mock()
     transcriber.transcribe.return_value = Transcript("Guten Tag.", language="de")
-    ears = Hearing(
+    hearing = Hearing(
         HearingModels(lambda: transcriber, WordsJudge, Vocabulary([])),
         listener,
         hinted=Mock(),
         piece_done=Mock(),
     )
-    ears.hear(ears.begin(), read_audio(reading(YOUNG_MAN)))
+    hearing.hear(hearing.begin(), read_audio(reading(YOUNG_MAN)))
     listener.transcribed.assert_called_once_with(1, "Guten Tag.", "Guten Tag.", "de")
 
 
 def test_an_error_in_delivering_words_reaches_the_log(caplog):
     listener = Mock(**{"overheard.side_effect": KeyError})
-    ears = Hearing(
+    hearing = Hearing(
         HearingModels(Mock, WordsJudge, Vocabulary([])), listener, hinted=Mock(), piece_done=Mock()
     )
-    ears._happened(SpeechOverheard([]))
-    ears.start().result(30)  # behind it, in the same worker
+    hearing._handle(SpeechOverheard([]))
+    hearing.start().result(30)  # behind it, in the same worker
     assert [record.exc_info[0] for record in caplog.records] == [KeyError]

@@ -1,4 +1,4 @@
-"""A link on the system's devices with a real player, and a note of all that it does. No models."""
+"""A device thread on the system's devices with a real player, and a note of all that it does. No models."""
 
 import time
 from contextlib import closing, contextmanager
@@ -27,7 +27,7 @@ def soon(look, patience=20):
     return found
 
 
-class Ear:
+class FakePipeline:
     """Stands where the hearing would."""
 
     def __init__(self):
@@ -52,14 +52,14 @@ class Ear:
         self.peak = max(self.peak, float(np.abs(heard).max()))
 
 
-class Linked:
+class DeviceThreadProbe:
     def __init__(self, device):
-        self.ear, self.player = Ear(), Player()
+        self.pipeline, self.player = FakePipeline(), Player()
         self.troubles, self.sharing = [], []
         self.trouble = self.speaker_message = ""
         self.unopened = False
         self.losses = 0
-        self.link = DeviceThread(device, self.player, self.ear, self)
+        self.thread = DeviceThread(device, self.player, self.pipeline, self)
 
     def microphone_trouble(self, message, *, unopened):
         self.unopened, self.trouble = unopened, message
@@ -76,23 +76,23 @@ class Linked:
         self.player.clear()  # as the app pauses
 
     def listen(self, mode=LISTENING):
-        self.link.set(speaker=False, hearing=mode)
+        self.thread.set(speaker=False, hearing=mode)
         self.wait_until_hearing()
 
     def wait_until_hearing(self):
-        before = self.ear.blocks
-        soon(lambda: self.ear.blocks > before + 3 and not self.unopened)
+        before = self.pipeline.blocks
+        soon(lambda: self.pipeline.blocks > before + 3 and not self.unopened)
 
     def play(self, seconds):
         """Returns once it has begun."""
         began = []
-        self.link.speaker_open().result(20)
+        self.thread.speaker_open().result(20)
         self.player.add(Clip(tone(seconds), RATE), lambda: began.append(True), lambda: None)
         soon(lambda: began)
 
 
 @contextmanager
-def linked(device=SystemBackend):
-    app = Linked(device())
-    with closing(app.link):
+def device_thread(device=SystemBackend):
+    app = DeviceThreadProbe(device())
+    with closing(app.thread):
         yield app

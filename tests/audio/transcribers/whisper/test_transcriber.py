@@ -48,9 +48,9 @@ def test_the_transcriber_for_cuda_hears_too_when_it_is_given_the_cpu(folder):
 
 
 def test_words_that_have_gone_stale_are_given_up_and_the_next_are_heard():
-    stale, samples = CancelToken(), read_audio(reading(AMIABLE))
-    stale.set()
-    assert whisper().transcribe(samples, stale).text == ""
+    cancelled, samples = CancelToken(), read_audio(reading(AMIABLE))
+    cancelled.set()
+    assert whisper().transcribe(samples, cancelled).text == ""
     assert "amiable" in whisper().transcribe(samples).text
 
 
