@@ -95,7 +95,7 @@ DARK = Colors(
 
 
 def colors() -> Colors:
-    """Those in force. A widget that paints for itself asks again on each style change."""
+    """The current theme's colours. A widget that paints for itself asks again on each style change."""
     return DARK if QGuiApplication.palette().window().color() == QColor(DARK.page) else LIGHT
 
 
@@ -103,6 +103,12 @@ def paragraph() -> QTextBlockFormat:
     block = QTextBlockFormat()
     block.setLineHeight(LINE_HEIGHT_PERCENT, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
     return block
+
+
+def small_font(font: QFont) -> QFont:
+    small = QFont(font)
+    small.setPointSizeF(font.pointSizeF() * SMALL_SCALE)
+    return small
 
 
 def code_font() -> QFont:
@@ -118,7 +124,7 @@ def _code_family() -> str:
 
 
 class Theme(QObject):
-    """Dresses the application, and changes with the system for as long as it lives."""
+    """Sets the application's palette, font and style sheet, and follows the system while it lives."""
 
     def __init__(self, app: QApplication, choice: ThemeChoice) -> None:
         super().__init__()

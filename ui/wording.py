@@ -1,4 +1,4 @@
-"""How the window puts things to a person. No Qt here."""
+"""The window's labels, and the formatting of its times, sizes and untrusted text. No Qt here."""
 
 import functools
 import html
@@ -9,7 +9,7 @@ from dataclasses import replace
 from datetime import date, datetime
 
 from saywell.app.conversation.intents import Switch
-from saywell.app.conversation.turns import Delivery, JobStatus, Origin, Source
+from saywell.app.conversation.turns import Origin, Source
 from saywell.app.conversation.updates import Activity, Discretion, Status
 
 ACTIVITIES = {
@@ -35,22 +35,6 @@ SOURCES = {
     Source.VERBATIM: "The response, word for word",
     Source.REPHRASED: "Rephrased by the narrator",
     Source.NOTICE: "A fixed notice, not a summary",
-}
-DELIVERIES = {
-    Delivery.WAITING: "Waiting to play",
-    Delivery.PLAYING: "Playing",
-    Delivery.HEARD: "Heard",
-    Delivery.CUT_SHORT: "Cut short",
-    Delivery.NOT_PLAYED: "Not played",
-}
-JOB_STATUSES = {
-    JobStatus.QUEUED: "Queued",
-    JobStatus.PICKED_UP: "Picked up",
-    JobStatus.WORKING: "Working",
-    JobStatus.DONE: "Done",
-    JobStatus.FAILED: "Failed",
-    JobStatus.CANCELLED: "Cancelled",
-    JobStatus.INTERRUPTED: "Interrupted",
 }
 
 _NOT_PLAIN_ASCII = re.compile(r"[^\n -~]")
@@ -84,7 +68,7 @@ def microphone(status: Status) -> str:
     return "Muted" if Switch.MUTE in status.switches else "Microphone closed"
 
 
-def glance(status: Status) -> str:
+def tray_tooltip(status: Status) -> str:
     """Only the window's own words, since a panel may read markup, and is there for anyone to see."""
     return f"{activity(replace(status, wake_word=''))} · {microphone(status)}"
 

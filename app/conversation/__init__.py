@@ -1,1 +1,1 @@
-"""The words that all parts speak: turns, jobs, the user's intents and the view's updates."""
+"""The types that all parts share: turns, jobs, the user's intents and the view's updates."""

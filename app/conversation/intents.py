@@ -1,4 +1,4 @@
-"""What the user asks for. The window, the hotkey and `saywell ctl` all speak in these. No Qt here."""
+"""What the user asks for, through the window, a hotkey or `saywell ctl`."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -54,7 +54,7 @@ class Flip:
 
 @dataclass(frozen=True, slots=True)
 class Stop:
-    pass
+    """End what is playing, cancel the agent's work, and withdraw the waiting utterances."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +86,7 @@ class Discard:
 
 @dataclass(frozen=True, slots=True)
 class Resume:
-    pass
+    """Send the utterances that are held."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,7 +141,7 @@ Act = (
 
 @dataclass(frozen=True, slots=True)
 class FindConversations:
-    """Answered with Conversations, and again whenever they change."""
+    """Answered with a ConversationList, and again whenever they change."""
 
     query: str = ""  # empty lists them all
 
@@ -153,7 +153,7 @@ class NewConversation:
 
 @dataclass(frozen=True, slots=True)
 class OpenConversation:
-    """Go on with it, which ends its agent's work as NewConversation does. Or only show it, as Archived."""
+    """Ends its agent's work as NewConversation does. One that cannot be continued comes as Archived."""
 
     number: int
     turn: int | None = None  # the one to show
@@ -161,7 +161,7 @@ class OpenConversation:
 
 @dataclass(frozen=True, slots=True)
 class ShowEarlier:
-    """Send the turns too that were left on disk."""
+    """Also show the earlier turns, which were left on disk."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -194,7 +194,7 @@ class Tune:
 
     speed: float | None = None
     volume: float | None = None
-    voice: str | None = None  # one of Look.voices, for the agent in front
+    voice: str | None = None  # one of DesktopSettings.voices, for the agent in front
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,4 @@
-"""Which links and images are links, and which are shown as they were written. No Qt here."""
+"""Decides which links and images stay links, and which are shown as they were written."""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,4 @@
-"""Markdown as the window and the export read it. No Qt here.
+"""Parses Markdown for the window and the export.
 
 It is CommonMark with tables, strikethrough and task lists, except where that would drop or hide words.
 """
@@ -23,7 +23,7 @@ _CODE_OR_PIPE = re.compile(r"(?<![`\\])(`+)(?!`).+?(?<!`)\1(?!`)|(?<!\\)\|")
 _STARS_IN_A_WORD = re.compile(r"(?<=[A-Za-z0-9])\*+[A-Za-z0-9]")
 
 
-class _Parser(MarkdownIt):
+class _VerbatimLinkParser(MarkdownIt):
     """Leaves each address as it was written, for `show_targets` to judge."""
 
     def validateLink(self, url: str) -> bool:
@@ -39,7 +39,7 @@ class _Parser(MarkdownIt):
 def _block_parser() -> MarkdownIt:
     # HTML stays text. So do link definitions, which could only change pieces that are already drawn.
     options = {"html": False, "tasklists": True, "maxNesting": _PARSERS_LIMIT}
-    parser = _Parser("js-default", options).disable("reference")
+    parser = _VerbatimLinkParser("js-default", options).disable("reference")
     parser.block.ruler.at("table", _table, {"alt": ["paragraph"]})
     parser.block.ruler.before("blockquote", "too_deep", _too_deep)
     return parser
@@ -105,9 +105,9 @@ def is_language(name: str) -> bool:
 
 @functools.cache
 def _languages() -> frozenset[str]:
+    """Asked for any other name, Pygments searches every installed package for plugins."""
     from pygments.lexers import get_all_lexers  # many conversations never need Pygments
 
-    """Asked for any other name, Pygments searches every installed package for plugins."""
     return frozenset(alias for _, aliases, _, _ in get_all_lexers(plugins=False) for alias in aliases)
 
 

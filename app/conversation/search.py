@@ -1,4 +1,4 @@
-"""What counts as the same word in a search. No Qt here."""
+"""Matches a search's words, whatever their case, accents and quotation marks."""
 
 import bisect
 import itertools

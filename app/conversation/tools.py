@@ -22,7 +22,7 @@ class ToolResult:
     id: str
     ok: bool
     output: str
-    denied: bool = False  # by the user. Whoever answered `Approve` sets it, so no adapter need
+    denied: bool = False  # by the user. Set where the approval is answered, and not by an adapter
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from saywell.app.conversation.tools import Plan, ToolCall, ToolResult
 class Origin(StrEnum):
     VOICE = "voice"
     TYPED = "typed"
-    WAKE = "wake"  # the agent's word on a colleague's notes
+    WAKE = "wake"  # the agent's response to a colleague's notes
     AGENT = "agent"  # what the agent emitted between turns
     NOTIFY = "notify"
     ASK = "ask"  # another program's question is the response, and the user's answer the words
@@ -67,9 +67,7 @@ class Turn:
     time: float  # seconds since the epoch
     outcome: Outcome = Outcome.RUNNING
     raw: str = ""  # the transcript before it was mended, when that differs from `words`
-    response: str = (
-        ""  # Markdown, untrusted; it only grows while the turn runs, and may be replaced at its end
-    )
+    response: str = ""  # untrusted Markdown; it only grows while the turn runs, and may change at its end
     reasoning: str = ""
     tools: tuple[ToolUse, ...] = ()
     plan: Plan | None = None

@@ -1,15 +1,11 @@
-"""What the window draws. Each value is whole, and replaces the last one with its identity. No Qt here."""
+"""What the window draws. Each value is whole, and replaces the last one with its identity."""
 
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
 
 from saywell.app.conversation.intents import Hotkey, Part, Switch
-from saywell.app.conversation.turns import (
-    Approval,
-    Job,
-    Turn,
-)
+from saywell.app.conversation.turns import Approval, Job, Turn
 
 
 class Activity(StrEnum):

@@ -10,10 +10,11 @@ from saywell.app.conversation.updates import DesktopSettings
 from saywell.ui.desktop.desktop import Desktop
 from saywell.ui.markdown.pane import ResponsePane
 from saywell.ui.theme import Theme
+from saywell.ui.window.saved_state import SavedWindowState
 from saywell.ui.window.window import Window
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
-LOOK = DesktopSettings(theme="light")
+SETTINGS = DesktopSettings(theme="light")
 
 
 @pytest.fixture(autouse=True)
@@ -37,8 +38,10 @@ class User:
     def __init__(self, qtbot):
         self.qtbot, self.intents = qtbot, []
         self.edits = []
+        saved = SavedWindowState(None)
+        saved.list_hidden = True
         self.window = Window(
-            lambda did: (self.edits if isinstance(did, EditDraft) else self.intents).append(did)
+            lambda did: (self.edits if isinstance(did, EditDraft) else self.intents).append(did), saved
         )
         self.window.resize(1100, 780)
         qtbot.addWidget(self.window)
@@ -114,9 +117,9 @@ def user(theme, qtbot):
 def desktop(theme, qtbot):
     """Makes one that is not running yet, and has `intents`."""
 
-    def make(look=LOOK, **options):
+    def make(settings=SETTINGS, **options):
         intents = []
-        made = Desktop(intents.append, look, store=None, **options)
+        made = Desktop(intents.append, settings, store=None, **options)
         made.intents = intents
         qtbot.addWidget(made.window)
         return made

@@ -1,4 +1,4 @@
-"""Qt's application object, and what it takes to live in a Python process."""
+"""Creates Qt's application object, and lets Python's signal handlers run in its event loop."""
 
 import contextlib
 import os

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QEventLoop, QMetaObject, Qt, QTimer
 from PySide6.QtWidgets import QMessageBox
 
 from saywell.app.conversation.intents import FindConversations, Intent
@@ -16,8 +16,8 @@ from saywell.ui.desktop.application import application, python_signals
 from saywell.ui.desktop.global_keys import GlobalKeys
 from saywell.ui.desktop.setup_windows import SetupWindows
 from saywell.ui.desktop.tray import Tray
-from saywell.ui.desktop.update_pump import UpdatePump
 from saywell.ui.theme import Theme
+from saywell.ui.update_pump import UpdatePump
 from saywell.ui.window.actions import MenuAction
 from saywell.ui.window.saved_state import SavedWindowState
 from saywell.ui.window.window import Window
@@ -29,10 +29,10 @@ if TYPE_CHECKING:
 FRAME_MS = 33  # updates that come faster than the eye can follow are drawn together
 METER_MS = 90  # the level never rests while the microphone is open, so it is drawn less often
 UNPAINTED_MS = 2000  # a window that opens behind a lock screen is never painted
-TRAY_LOOK_MS = 1000  # at login the panel may come up after Saywell
-TRAY_LOOKS_HIDDEN = 5  # then a hidden start is minimised, or it could not be found
-TRAY_LOOKS = 60
-BUBBLE_CHARACTERS = 300  # a notification shows a few lines; the window has the rest
+TRAY_RETRY_MS = 1000  # at login the panel may come up after Saywell
+TRAY_TRIES_HIDDEN = 5  # then a hidden start is minimised, or it could not be found
+TRAY_TRIES = 60
+NOTIFICATION_CHARACTERS = 300  # a notification shows a few lines; the window has the rest
 
 
 def show_fatal(message: str) -> None:
@@ -44,53 +44,48 @@ def show_fatal(message: str) -> None:
     box.exec()
 
 
-class _Bell(QObject):
-    rung = Signal()
-
-
 class Desktop:
     """Create and run it on the main thread. `post` and `quit` are safe from any thread at any time."""
 
     def __init__(
         self,
         emit: Callable[[Intent], None],
-        look: DesktopSettings,
+        settings: DesktopSettings,
         store: "SettingsStore",
         *,
         guide: bool = False,
         hidden: bool = False,
         remember_in: Path | None = None,
     ) -> None:
-        self._emit, self._look, self._hidden = emit, look, hidden
+        self._emit, self._settings, self._hidden = emit, settings, hidden
         self._status, self._words = Status(), ""
         self._shown: Callable[[], None] | None = None
-        self._settled_in = self._quitting = self._meter_seen = False
-        self._theme = Theme(application(), look.theme)
-        self._remembered = SavedWindowState(remember_in)
-        self.window = window = Window(emit)
-        self.tray = Tray(emit, window)
+        self._started = self._quitting = self._meter_visible = False
+        self._theme = Theme(application(), settings.theme)
+        self._saved = SavedWindowState(remember_in)
+        self.window = window = Window(emit, self._saved)
+        self.tray = Tray(window.menu_actions)
         self.overlay: overlay.Overlay | None = None
         self._notifier: Notifier | None = None
         self._keys = GlobalKeys(emit, self.post, window)
         self._setup = SetupWindows(window, store, emit)
         self._updates = UpdatePump(self._draw, FRAME_MS, window)
-        self._levels = UpdatePump(self._draw_level, METER_MS, window)
-        self._loop, self._quit_bell = QEventLoop(window), _Bell(window)
+        self._levels = UpdatePump(self._draw, METER_MS, window)
+        self._loop = QEventLoop(window)
         self._connect()
-        window.recall(self._remembered)
-        self._draw([look, self._status])
+        self._draw([settings, self._status])
         if guide:
             self._setup.open_guide()
 
     def post(self, update: Update) -> None:
         if not isinstance(update, Level):
             self._updates.post(update)
-        elif self._meter_seen:
+        elif self._meter_visible:
             self._levels.post(update)
 
     def quit(self) -> None:
         self._quitting = True
-        self._quit_bell.rung.emit()
+        QMetaObject.invokeMethod(self._loop, "quit", Qt.ConnectionType.QueuedConnection)
 
     def run(self, shown: Callable[[], None]) -> None:
         """Block until the user quits or `quit` is called. `shown` is called once the window is on screen."""
@@ -101,81 +96,74 @@ class Desktop:
             self._updates.deliver()
             if not self._hidden:
                 self.window.show()
-            QTimer.singleShot(0 if self._hidden else UNPAINTED_MS, self.window, self._settle_in)
+            QTimer.singleShot(0 if self._hidden else UNPAINTED_MS, self.window, self._finish_starting)
             try:
                 self._loop.exec()
             finally:
-                self._leave()
+                self._shut_down()
 
     def _connect(self) -> None:
-        window, tray, queued = self.window, self.tray, Qt.ConnectionType.QueuedConnection
-        self._quit_bell.rung.connect(self._loop.quit, queued)
-        window.first_painted.connect(lambda: QTimer.singleShot(0, window, self._settle_in))
-        window.sight_changed.connect(self._follow_sight)
+        window, tray = self.window, self.tray
+        window.first_painted.connect(lambda: QTimer.singleShot(0, window, self._finish_starting))
+        window.visibility_changed.connect(self._follow_visibility)
         # The window always lets itself be closed, since to refuse would cancel a logout.
         window.closed.connect(lambda: QTimer.singleShot(0, window, self._hide_or_quit))
-        window.keyboard.bind(MenuAction.SETTINGS, self._open_settings)
-        window.keyboard.bind(MenuAction.QUIT, self.quit)
-        tray.clicked.connect(lambda: window.close() if self._tray_click_hides() else window.come_forward())
-        tray.show_asked.connect(window.come_forward)
-        tray.settings_asked.connect(self._open_settings)
-        tray.quit_asked.connect(self.quit)
-        self._keys.renamed.connect(self._name_keys)
-        self._setup.recording_changed.connect(self._hold_keys)
+        window.menu_actions.bind(MenuAction.SETTINGS, self._open_settings)
+        window.menu_actions.bind(MenuAction.QUIT, self.quit)
+        tray.clicked.connect(lambda: window.close() if self._tray_click_hides() else window.bring_to_front())
+        tray.show_asked.connect(window.bring_to_front)
+        self._keys.renamed.connect(self._show_hotkeys)
+        self._setup.recording_changed.connect(self._update_hotkeys)
 
-    def _settle_in(self) -> None:
+    def _finish_starting(self) -> None:
         """All that can wait until the user has a window to type in."""
-        if self._shown and not (self._settled_in or self._quitting):
-            self._settled_in = True
+        if self._shown and not (self._started or self._quitting):
+            self._started = True
             self._shown()
             self._emit(FindConversations())
-            self._hold_keys()
+            self._update_hotkeys()
             self._look_for_tray(0)
 
-    def _hold_keys(self) -> None:
-        self._keys.hold(self._settled_in and not (self._quitting or self._setup.recording_keys))
-        self._name_keys()
+    def _update_hotkeys(self) -> None:
+        self._keys.set_enabled(self._started and not (self._quitting or self._setup.recording_keys))
+        self._show_hotkeys()
 
-    def _name_keys(self) -> None:
-        self.window.name_hotkeys({} if self._setup.recording_keys else self._keys.names)
+    def _show_hotkeys(self) -> None:
+        self.window.show_hotkeys({} if self._setup.recording_keys else self._keys.names)
 
-    def _look_for_tray(self, looks: int) -> None:
-        if self._quitting or self.tray.appear() or looks == TRAY_LOOKS:
+    def _look_for_tray(self, tries: int) -> None:
+        if self._quitting or self.tray.appear() or tries == TRAY_TRIES:
             return
-        if looks == TRAY_LOOKS_HIDDEN and self.window.isHidden():
+        if tries == TRAY_TRIES_HIDDEN and self.window.isHidden():
             self.window.showMinimized()
-        QTimer.singleShot(TRAY_LOOK_MS, self.window, lambda: self._look_for_tray(looks + 1))
+        QTimer.singleShot(TRAY_RETRY_MS, self.window, lambda: self._look_for_tray(tries + 1))
 
     def _tray_click_hides(self) -> bool:
-        return self.window.isActiveWindow() and self.window.in_sight and self._look.close_to_tray
+        return self.window.isActiveWindow() and self.window.is_on_screen and self._settings.close_to_tray
 
     def _hide_or_quit(self) -> None:
-        if self._quitting or not (self._look.close_to_tray and self.tray.appear()):
+        if self._quitting or not (self._settings.close_to_tray and self.tray.appear()):
             self.quit()
             return
-        if not self._remembered.told_of_tray:
-            self._remembered.told_of_tray = True
-            self.tray.say(
+        if not self._saved.told_of_tray:
+            self._saved.told_of_tray = True
+            self.tray.show_message(
                 "Saywell is still running", "Your hotkeys still work. To quit, use this icon's menu."
             )
-        self._remember()
+        self._saved.save()
 
-    def _leave(self) -> None:
+    def _shut_down(self) -> None:
         self._quitting = True
-        self._remember()
-        self._hold_keys()
+        self._update_hotkeys()
         self._setup.close()
         self.tray.close()
         self.window.close()
+        self._saved.save()
         self._show_overlay()
 
-    def _remember(self) -> None:
-        self.window.remember(self._remembered)
-        self._remembered.save()
-
     def _open_settings(self) -> None:
-        if not self.window.in_sight:
-            self.window.come_forward()
+        if not self.window.is_on_screen:
+            self.window.bring_to_front()
         self._setup.open_settings()
 
     def _draw(self, updates: list[Update]) -> None:
@@ -189,24 +177,20 @@ class Desktop:
                 case LiveWords():
                     self._words = update.text
                 case DesktopSettings():
-                    self._look = update
+                    self._settings = update
                     self._theme.choose(update.theme)
                     self._keys.bind(update.hotkeys)
-                case Alert() if not self.window.in_sight:
-                    self._notify(wording.preview(update.text, BUBBLE_CHARACTERS))
+                case Alert() if not self.window.is_on_screen:
+                    self._notify(wording.preview(update.text, NOTIFICATION_CHARACTERS))
         if any(isinstance(update, Status | LiveWords | DesktopSettings) for update in updates):
-            self._follow_sight()
+            self._follow_visibility()
 
-    def _draw_level(self, updates: list[Update]) -> None:
-        self.window.draw(*updates)
-        self._setup.draw(updates)
-
-    def _follow_sight(self) -> None:
-        self._meter_seen = self.window.in_sight
+    def _follow_visibility(self) -> None:
+        self._meter_visible = self.window.is_on_screen
         self._show_overlay()
 
     def _show_overlay(self) -> None:
-        allowed = self._look.overlay and not (self.window.in_sight or self._quitting)
+        allowed = self._settings.overlay and not (self.window.is_on_screen or self._quitting)
         if allowed and self.overlay is None and overlay.is_wanted(self._status):
             self.overlay = overlay.Overlay()
         if self.overlay and allowed:
@@ -216,7 +200,7 @@ class Desktop:
 
     def _notify(self, text: str) -> None:
         if sys.platform != "linux":
-            self.tray.say("Saywell", text)
+            self.tray.show_message("Saywell", text)
             return
         from saywell.ui.desktop.notifications import Notifier
 

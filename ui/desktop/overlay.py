@@ -1,4 +1,4 @@
-"""What is going on, in a small strip that takes neither the keyboard nor the mouse."""
+"""A small strip that shows the state above other windows, and takes neither keyboard nor mouse."""
 
 from PySide6.QtCore import QRectF, Qt, QTimer
 from PySide6.QtGui import (
@@ -22,7 +22,7 @@ from saywell.ui.widgets.boxes import column, row
 from saywell.ui.widgets.text import Label
 
 WORDS_WIDTH = 400
-SIGN_SIZE = 22
+ICON_SIZE = 22
 CORNER = 10
 ABOVE_EDGE = 56  # pixels; clear of a dock that hides itself
 LINGER_MS = 400  # so that it does not blink between one stage of a turn and the next
@@ -53,11 +53,11 @@ class Overlay(QWidget):
         self.setWindowTitle("Overlay")
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self.setAttribute(Qt.WidgetAttribute.WA_MacAlwaysShowToolWindow)
-        self._sign, self._state = Label(), Label(look="strong", name="overlayState")
+        self._icon, self._state = Label(), Label(look="strong", name="overlayState")
         self._words = LiveWordsView("overlayWords", look="note", indent=0)
         self._words.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._words.setFixedWidth(WORDS_WIDTH)
-        box = column(row(self._sign, self._state, None, gap=9), self._words, gap=6, margins=(10, 9, 16, 9))
+        box = column(row(self._icon, self._state, None, gap=9), self._words, gap=6, margins=(10, 9, 16, 9))
         box.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
         self.setLayout(box)
         self._linger = QTimer(self, singleShot=True, interval=LINGER_MS)
@@ -69,7 +69,7 @@ class Overlay(QWidget):
         self._words.setVisible(bool(words))
         if is_wanted(status):
             self._linger.stop()
-            self._sign.setPixmap(status_icon(status).pixmap(SIGN_SIZE))
+            self._icon.setPixmap(status_icon(status).pixmap(ICON_SIZE))
             self._state.setText(wording.activity(status))
             if self.isHidden():
                 self.setScreen(QGuiApplication.screenAt(QCursor.pos()) or self.screen())

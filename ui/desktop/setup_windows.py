@@ -1,4 +1,4 @@
-"""Opens the settings dialog and the first-run guide, and keeps them told. Neither is loaded before then."""
+"""Opens the settings dialog and the first-run guide, and passes updates to them. Each loads on first use."""
 
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from saywell.app.conversation.intents import Intent
 from saywell.app.conversation.updates import AgentInfo, DesktopSettings, Problem, Progress, Status, Update
+from saywell.ui.update_pump import identity
 from saywell.ui.window.window import Window
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ class SetupWindows(QObject):
     def __init__(self, window: Window, store: "SettingsStore", emit: Callable[[Intent], None]) -> None:
         super().__init__(window)
         self._window, self._store, self._emit = window, store, emit
-        self._standing: dict[object, Update] = {}  # what still holds, for one that opens later
+        self._current: dict[object, Update] = {}  # what still holds, for one that opens later
         self._recording: set[QObject] = set()
         self._dialog: SettingsDialog | None = None
         self._guide: Guide | None = None
@@ -33,23 +34,21 @@ class SetupWindows(QObject):
     def draw(self, updates: Sequence[Update]) -> None:
         for update in updates:
             match update:
-                case Status() | DesktopSettings() | AgentInfo():
-                    self._standing[type(update)] = update
-                case Problem(topic=name, message="") | Progress(label=name, finished=True):
-                    self._standing.pop((type(update), name), None)
-                case Problem(topic=name) | Progress(label=name):
-                    self._standing[type(update), name] = update
-        for guest in (self._dialog, self._guide):
-            if guest:
-                guest.draw(*updates)
+                case Problem(message="") | Progress(finished=True):
+                    self._current.pop(identity(update), None)
+                case Status() | DesktopSettings() | AgentInfo() | Problem() | Progress():
+                    self._current[identity(update)] = update
+        for widget in (self._dialog, self._guide):
+            if widget:
+                widget.draw(*updates)
 
     def open_settings(self) -> None:
         if self._dialog is None:
             from saywell.ui.settings.dialog import SettingsDialog
 
             self._dialog = dialog = SettingsDialog(self._store, self._emit, self._window)
-            dialog.finished.connect(lambda: self._record(dialog, False))
-            self._welcome(self._dialog)
+            dialog.finished.connect(lambda: self._set_recording(dialog, False))
+            self._connect(self._dialog)
         self._dialog.show()
         self._dialog.raise_()
         self._dialog.activateWindow()
@@ -59,23 +58,23 @@ class SetupWindows(QObject):
 
         self._guide = Guide(self._store, self._emit)
         self._guide.finished.connect(self._drop_guide)
-        self._welcome(self._guide)
-        self._window.stage.host_guide(self._guide)
+        self._connect(self._guide)
+        self._window.main_area.host_guide(self._guide)
 
     def close(self) -> None:
         if self._dialog:
             self._dialog.close()
 
-    def _welcome(self, guest: "SettingsDialog | Guide") -> None:
-        guest.recording_keys.connect(lambda on: self._record(guest, on))
-        guest.draw(*self._standing.values())
+    def _connect(self, widget: "SettingsDialog | Guide") -> None:
+        widget.recording_keys.connect(lambda on: self._set_recording(widget, on))
+        widget.draw(*self._current.values())
 
-    def _record(self, guest: QObject, on: bool) -> None:
-        (self._recording.add if on else self._recording.discard)(guest)
+    def _set_recording(self, widget: QObject, on: bool) -> None:
+        (self._recording.add if on else self._recording.discard)(widget)
         self.recording_changed.emit()
 
     def _drop_guide(self) -> None:
         if guide := self._guide:
             self._guide = None
-            self._record(guide, False)
-            self._window.stage.drop_guide()
+            self._set_recording(guide, False)
+            self._window.main_area.drop_guide()

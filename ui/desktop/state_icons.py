@@ -1,4 +1,4 @@
-"""The state at a glance, for the tray and the overlay: one shape and one colour for each."""
+"""The icons of the state, for the tray and the overlay: one shape and one colour for each."""
 
 import functools
 from enum import Enum
@@ -11,7 +11,7 @@ from saywell.app.conversation.updates import Activity, Status
 from saywell.ui.widgets import icons
 
 PANEL_SIZES = (16, 22, 24, 32, 48, 64)
-GRID = 24  # a sign is drawn in these units
+GRID = 24  # an icon is drawn in these units
 
 # Each is midway in lightness, so that it stands out on a white panel and on a black one.
 _TEAL, _RED, _BLUE, _AMBER, _GREY = "#11847a", "#d63c30", "#3374d6", "#b56d00", "#70777e"
@@ -51,22 +51,22 @@ def state_icon(status: Status) -> StateIcon:
 
 
 def status_icon(status: Status) -> QIcon:
-    """Red means that the microphone is open: the whole sign, or a dot on any other."""
-    sign = state_icon(status)
-    return _icon(sign, dotted=status.microphone_open and sign.color != _RED)
+    """Red means that the microphone is open: the whole icon, or a dot on any other."""
+    state = state_icon(status)
+    return _icon(state, dotted=status.microphone_open and state.color != _RED)
 
 
 @functools.cache
-def _icon(sign: StateIcon, dotted: bool) -> QIcon:
+def _icon(state: StateIcon, dotted: bool) -> QIcon:
     def paint(painter: QPainter, size: int) -> None:
         painter.scale(size / GRID, size / GRID)
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(sign.color))
+        painter.setBrush(QColor(state.color))
         tile = QRectF(1, 1, 22, 22)
-        # Round while it hears, so that colour is never the only difference between two signs.
-        corner = 11 if sign.color == _RED else 6
+        # Round while it hears, so that colour is never the only difference between two icons.
+        corner = 11 if state.color == _RED else 6
         painter.drawRoundedRect(tile, corner, corner)
-        icons.renderer(sign.glyph, "#ffffff", bold=True).render(painter, tile.adjusted(3, 3, -3, -3))
+        icons.renderer(state.glyph, "#ffffff", bold=True).render(painter, tile.adjusted(3, 3, -3, -3))
         if dotted:
             painter.setPen(QColor("#ffffff"))
             painter.setBrush(QColor(_RED))

@@ -1,17 +1,17 @@
 """The icon in the panel: the state, the switches, and the way back to the window."""
 
 import sys
-from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
-from saywell.app.conversation.intents import Flip, Intent, Stop, Switch
+from saywell.app.conversation.intents import Switch
 from saywell.app.conversation.updates import Status
 from saywell.ui import wording
 from saywell.ui.desktop.state_icons import status_icon
 from saywell.ui.widgets.boxes import named
-from saywell.ui.window.actions import SWITCHES, MenuAction, asking
+from saywell.ui.window.actions import SWITCHES, MenuAction, MenuActions, checked_by_status
 
 _SWITCHES = (Switch.LISTEN, Switch.SPEAK, Switch.MUTE, Switch.DO_NOT_DISTURB)
 
@@ -19,26 +19,25 @@ _SWITCHES = (Switch.LISTEN, Switch.SPEAK, Switch.MUTE, Switch.DO_NOT_DISTURB)
 class Tray(QObject):
     clicked = Signal()
     show_asked = Signal()
-    settings_asked = Signal()
-    quit_asked = Signal()
 
-    def __init__(self, emit: Callable[[Intent], None], parent: QObject) -> None:
-        super().__init__(parent)
+    def __init__(self, actions: MenuActions) -> None:
+        super().__init__(actions)
         self.icon: QSystemTrayIcon | None = None
         self._status = Status()
-        # Not the window's actions, whose shortcuts would be shown here and would not work.
         self.menu = named(QMenu(), "trayMenu", "Saywell")
         self.menu.addAction("Show Saywell").triggered.connect(self.show_asked)
         self.menu.addSeparator()
-        self._switches = {switch: asking(self.menu.addAction(SWITCHES[switch].label)) for switch in _SWITCHES}
-        for switch, action in self._switches.items():
-            action.triggered.connect(lambda _=False, switch=switch: emit(Flip(switch)))
+
+        def add(action: MenuAction) -> QAction:
+            """A copy of the window's action, whose shortcut would be shown here and would not work."""
+            return self.menu.addAction(action.label, actions[action].trigger)
+
+        self._switches = {switch: checked_by_status(add(SWITCHES[switch])) for switch in _SWITCHES}
         self.menu.addSeparator()
-        self._stop = self.menu.addAction(MenuAction.STOP.label)
-        self._stop.triggered.connect(lambda: emit(Stop()))
+        self._stop = add(MenuAction.STOP)
         self.menu.addSeparator()
-        self.menu.addAction(MenuAction.SETTINGS.label).triggered.connect(self.settings_asked)
-        self.menu.addAction(MenuAction.QUIT.label).triggered.connect(self.quit_asked)
+        add(MenuAction.SETTINGS)
+        add(MenuAction.QUIT)
 
     def appear(self) -> bool:
         """Returns whether there is a tray. Qt picks a protocol once, so no icon is made before then."""
@@ -66,10 +65,10 @@ class Tray(QObject):
             # Each change crosses the session bus, and makes some panels blink.
             if (picture := status_icon(status)).cacheKey() != self.icon.icon().cacheKey():
                 self.icon.setIcon(picture)
-            if (tip := f"Saywell: {wording.glance(status)}") != self.icon.toolTip():
+            if (tip := f"Saywell: {wording.tray_tooltip(status)}") != self.icon.toolTip():
                 self.icon.setToolTip(tip)
 
-    def say(self, title: str, text: str) -> None:
+    def show_message(self, title: str, text: str) -> None:
         if self.icon:
             self.icon.showMessage(title, text, self.icon.icon())
 

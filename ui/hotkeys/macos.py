@@ -3,11 +3,8 @@
 import contextlib
 import ctypes
 import functools
-import threading
-from collections.abc import Mapping
 from ctypes import c_int32, c_uint8, c_uint16, c_uint32, c_ulong, c_void_p, pointer
 
-from saywell.app.conversation.intents import Hotkey
 from saywell.app.settings.chord import Chord, Modifier
 from saywell.app.system import apple
 from saywell.ui.hotkeys import messages
@@ -80,7 +77,7 @@ class _CarbonKeyboard:
         code = _FIXED_KEYS[chord.key] if chord.key in _FIXED_KEYS else _layout().get(chord.key)
         return None if code is None else NativeKey(code, mask(chord, _MASKS))
 
-    def take(self, key: NativeKey) -> str:
+    def register(self, key: NativeKey) -> str:
         if key in _system_shortcuts():  # registering one succeeds all the same
             return messages.TAKEN_BY_MACOS
         carbon, reference = _carbon(), c_void_p()
@@ -93,24 +90,23 @@ class _CarbonKeyboard:
         self._references[key] = reference
         return ""
 
-    def give_back(self, key: NativeKey) -> None:
+    def unregister(self, key: NativeKey) -> None:
         _carbon().UnregisterEventHotKey(self._references.pop(key))
 
 
 class MacKeys:
-    def __init__(self, bindings: Mapping[Hotkey, Chord], report: HotkeyReporter) -> None:
-        self._claims = KeyRegistry(bindings, _CarbonKeyboard(), report)
+    def __init__(self, reporter: HotkeyReporter) -> None:
+        self._registry = KeyRegistry(_CarbonKeyboard(), reporter)
         # macOS keeps only the addresses of these two, so they must be removed before they are freed.
         self._handler = _Handler(self._handle)
-        self._observer = _Observer(lambda *_: self._claims.renew())
+        self._observer = _Observer(lambda *_: self._registry.refresh())
         with contextlib.ExitStack() as undo:
             self._install_handler(undo)
             self._observe_layout(undo)
-            undo.callback(self._claims.give_back)
-            self._claims.renew()
+            undo.callback(self._registry.unregister)
+            self._registry.refresh()
             self._undo = undo.pop_all()
-        self.settled = threading.Event()
-        self.settled.set()
+        reporter.settled.set()
 
     def close(self) -> None:
         self._undo.close()
@@ -140,9 +136,9 @@ class MacKeys:
             return _NOT_HANDLED
         key = NativeKey(name.id & ~_ANY_MODIFIER, name.id & _ANY_MODIFIER)
         if carbon.GetEventKind(event) == _PRESSED:
-            self._claims.press(key)
+            self._registry.press(key)
         else:
-            self._claims.release(key.code)
+            self._registry.release(key.code)
         return 0
 
 

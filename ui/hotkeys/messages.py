@@ -13,7 +13,7 @@ PURPOSES = {
 _CHOOSE_ANOTHER = "Choose another in the settings."
 _BIND_IT_YOURSELF = "bind `saywell ctl ptt-toggle` in your desktop's own keyboard shortcuts."
 
-# These befall every key at once. They name none, so that the window can show one message for all.
+# These apply to every key at once. They name none, so that the window can show one message for all.
 NO_DISPLAY = f"Hotkeys need a desktop, and none could be reached. To talk by a key, {_BIND_IT_YOURSELF}"
 NO_PORTAL = f"This Wayland desktop offers programs no hotkeys. To talk from any window, {_BIND_IT_YOURSELF}"
 NOT_GRANTED = (

@@ -12,7 +12,7 @@ from saywell.app.system.dbus import Bus, BusError, BusObject, OwnerChanged, conn
 from saywell.resources import APP_ID
 from saywell.ui.hotkeys import messages
 
-GOODBYE_SECONDS = 0.5  # hanging up ends the session too, but perhaps after the next one wants its keys
+CLOSE_SECONDS = 0.5  # disconnecting ends the session too, but perhaps after the next one wants its keys
 
 _PORTAL = BusObject(
     "org.freedesktop.portal.Desktop",
@@ -75,7 +75,7 @@ class PortalSession:
         if self._handle:
             with contextlib.suppress(BusError):
                 session = BusObject(self._portal.service, self._handle, _SESSION)
-                await self._bus.call(session, "Close", seconds=GOODBYE_SECONDS)
+                await self._bus.call(session, "Close", seconds=CLOSE_SECONDS)
 
     async def _register(self) -> None:
         """Say who is asking. It must be the first call; a portal without the registry finds out by itself."""

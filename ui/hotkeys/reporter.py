@@ -1,9 +1,14 @@
-"""What every desktop's hotkeys tell the app, with the promises that are the same on all of them."""
+"""Passes on what a hotkey backend reports, with the guarantees that hold on every desktop."""
 
+import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from saywell.app.conversation.intents import Hotkey
+from saywell.app.settings.chord import Chord
+from saywell.ui.hotkeys import messages
+
+log = logging.getLogger(__name__)
 
 
 class HotkeyReporter:
@@ -14,6 +19,7 @@ class HotkeyReporter:
 
     def __init__(
         self,
+        bindings: Mapping[Hotkey, Chord],
         pressed: Callable[[Hotkey, bool], None],
         trouble: Callable[[Hotkey, str], None],
         named: Callable[[Hotkey, str], None],
@@ -23,6 +29,13 @@ class HotkeyReporter:
         self._held: set[Hotkey] = set()
         self._troubles: dict[Hotkey, str] = {}
         self._closed = False
+        self.settled = threading.Event()  # each key has been taken, refused, or put to the user
+        # A chord that is bound twice goes to the hotkey that comes first, so talking always keeps its own.
+        owners: dict[Chord, Hotkey] = {}
+        for hotkey in Hotkey:
+            if (chord := bindings.get(hotkey)) and (first := owners.setdefault(chord, hotkey)) is not hotkey:
+                self.trouble(hotkey, messages.bound_twice(hotkey, chord, first))
+        self.bindings = {hotkey: chord for chord, hotkey in owners.items()}
 
     def press(self, hotkey: Hotkey) -> None:
         with self._lock:
@@ -44,6 +57,15 @@ class HotkeyReporter:
             if not self._closed and message != self._troubles.get(hotkey, ""):
                 self._troubles[hotkey] = message
                 self._trouble(hotkey, message)
+
+    def trouble_for_all(self, message: str) -> None:
+        for hotkey in self.bindings:
+            self.trouble(hotkey, message)
+        self.settled.set()
+
+    def crashed(self, error: Exception) -> None:
+        log.error("The hotkeys failed", exc_info=error)
+        self.trouble_for_all(messages.FAILED)
 
     def name(self, hotkey: Hotkey, keys: str) -> None:
         with self._lock:

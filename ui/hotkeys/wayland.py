@@ -6,7 +6,6 @@ import os
 import re
 import socket
 import time
-from collections.abc import Mapping
 from typing import Any
 
 from dbus_fast import Message
@@ -18,24 +17,24 @@ from saywell.ui.hotkeys.reporter import HotkeyReporter
 from saywell.ui.hotkeys.thread import KeyThread
 
 FIRST_RETRY_SECONDS = 0.5  # at login, and after a crash, the portal is back in a moment
-LAST_RETRY_SECONDS = 300.0  # each try starts the portal, and one that crashes should be left in peace
+LAST_RETRY_SECONDS = 300.0  # each try starts the portal, and one that crashes should not be restarted all day
 REPEAT_SECONDS = 1.5  # longer than the delay before a held key repeats
 
 _MODIFIERS = {Modifier.CTRL: "CTRL", Modifier.ALT: "ALT", Modifier.SHIFT: "SHIFT", Modifier.SUPER: "LOGO"}
 _GNOME_KEYS = re.compile(r"((?:<\w+>)+)(\w+)")
-_log = logging.getLogger(__name__)
+log = logging.getLogger(__name__)
 
 
 class WaylandKeys(KeyThread):
     """Unless it `may_ask` the user, it only finds out whether the portal would open a session."""
 
-    def __init__(self, bindings: Mapping[Hotkey, Chord], report: HotkeyReporter, may_ask: bool) -> None:
+    def __init__(self, reporter: HotkeyReporter, may_ask: bool) -> None:
         self._may_ask = may_ask
         # Desktops keep the keys of an id that they know and ignore our wish, so a new chord gets a new id.
-        self._hotkeys = {f"{hotkey}-{trigger(chord)}": hotkey for hotkey, chord in bindings.items()}
+        self._hotkeys = {f"{hotkey}-{trigger(chord)}": hotkey for hotkey, chord in reporter.bindings.items()}
         self._activated_at: dict[Hotkey, float] = {}
         self._closing, self._closer = socket.socketpair()
-        super().__init__(bindings, report)
+        super().__init__(reporter)
 
     def _interrupt(self) -> None:
         self._closer.close()
@@ -57,36 +56,32 @@ class WaylandKeys(KeyThread):
             began = time.monotonic()
             try:
                 async with portal.session(self._handle) as session:
-                    self.settled.set()
+                    self._reporter.settled.set()
                     if self._may_ask:
                         await self._bind(session)
                     await session.listen()
             except portal.PortalUnavailable as why:
-                _log.debug("No session with the portal: %r", why.__cause__)
-                self._trouble_for_all(str(why))
-                self.settled.set()
+                log.debug("No session with the portal: %r", why.__cause__)
+                self._reporter.trouble_for_all(str(why))
             if time.monotonic() - began > LAST_RETRY_SECONDS:
                 pause = FIRST_RETRY_SECONDS
             await asyncio.sleep(pause)
             pause = min(2 * pause, LAST_RETRY_SECONDS)
 
     async def _bind(self, session: portal.PortalSession) -> None:
-        bound = await session.bind(
-            {
-                name: {
-                    "description": messages.PURPOSES[hotkey],
-                    "preferred_trigger": trigger(self._bindings[hotkey]),
-                }
-                for name, hotkey in self._hotkeys.items()
-            }
-        )
+        chords = self._reporter.bindings
+        shortcuts = {
+            name: {"description": messages.PURPOSES[hotkey], "preferred_trigger": trigger(chords[hotkey])}
+            for name, hotkey in self._hotkeys.items()
+        }
+        bound = await session.bind(shortcuts)
         if bound is None:
             # The user is not asked twice. The session stays, since they can still give it keys on KDE.
-            self._trouble_for_all(session.refusal)
+            self._reporter.trouble_for_all(session.refusal)
             return
         self._describe(bound)
         for name in self._hotkeys.keys() - {name for name, _ in bound}:
-            self._report.trouble(self._hotkeys[name], messages.unassigned(self._hotkeys[name]))
+            self._reporter.trouble(self._hotkeys[name], messages.unassigned(self._hotkeys[name]))
 
     def _handle(self, signal: Message) -> None:
         if signal.member == "ShortcutsChanged":
@@ -94,15 +89,15 @@ class WaylandKeys(KeyThread):
         elif signal.member == "Activated" and (hotkey := self._hotkeys.get(signal.body[1])):
             self._activate(hotkey)
         elif signal.member == "Deactivated" and (hotkey := self._hotkeys.get(signal.body[1])):
-            self._report.release(hotkey)
+            self._reporter.release(hotkey)
 
     def _activate(self, hotkey: Hotkey) -> None:
         now = time.monotonic()
         if now - self._activated_at.get(hotkey, now) > REPEAT_SECONDS:
-            self._report.release(hotkey)  # a release that got lost must not leave the key dead
+            self._reporter.release(hotkey)  # a release that got lost must not leave the key dead
         self._activated_at[hotkey] = now
-        self._report.trouble(hotkey, "")
-        self._report.press(hotkey)
+        self._reporter.trouble(hotkey, "")
+        self._reporter.press(hotkey)
 
     def _describe(self, shortcuts: list[Any]) -> None:
         # Hyprland's keys are in its own configuration, and its portal describes none.
@@ -110,9 +105,9 @@ class WaylandKeys(KeyThread):
         for name, details in shortcuts:
             if hotkey := self._hotkeys.get(name):
                 keys = details["trigger_description"].value if "trigger_description" in details else ""
-                self._report.trouble(hotkey, messages.unassigned(hotkey) if describes and not keys else "")
+                self._reporter.trouble(hotkey, messages.unassigned(hotkey) if describes and not keys else "")
                 if keys:
-                    self._report.name(hotkey, key_caps(keys))
+                    self._reporter.name(hotkey, key_caps(keys))
 
 
 def trigger(chord: Chord) -> str:

@@ -3,10 +3,9 @@
 import ctypes
 import sys
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from ctypes import wintypes
 
-from saywell.app.conversation.intents import Hotkey
 from saywell.app.settings.chord import Chord, Modifier
 from saywell.ui.hotkeys import messages
 from saywell.ui.hotkeys.registry import RETRY_SECONDS, KeyRegistry, NativeKey, mask
@@ -54,13 +53,13 @@ class _WindowsKeyboard:
         code = self._virtual_key(chord)
         return NativeKey(code, mask(chord, _MASKS)) if code else None
 
-    def take(self, key: NativeKey) -> str:
+    def register(self, key: NativeKey) -> str:
         if character := self._typed_by(key):
             return f"types {character} on one of your keyboard layouts"
         taken = self._user32.RegisterHotKey(None, _hotkey_id(key), key.modifiers | _MOD_NOREPEAT, key.code)
         return "" if taken else messages.TAKEN
 
-    def give_back(self, key: NativeKey) -> None:
+    def unregister(self, key: NativeKey) -> None:
         self._user32.UnregisterHotKey(None, _hotkey_id(key))
 
     def _virtual_key(self, chord: Chord) -> int | None:
@@ -96,10 +95,10 @@ class _WindowsKeyboard:
 class WindowsKeys(KeyThread):
     """A hotkey without a window belongs to the thread that registered it, and comes to its queue."""
 
-    def __init__(self, bindings: Mapping[Hotkey, Chord], report: HotkeyReporter) -> None:
+    def __init__(self, reporter: HotkeyReporter) -> None:
         self._user32 = _user32()
         self._closing = threading.Event()
-        super().__init__(bindings, report)
+        super().__init__(reporter)
 
     def _interrupt(self) -> None:
         # Until the thread has a queue this post is lost, but then it has yet to look at `_closing`.
@@ -109,30 +108,30 @@ class WindowsKeys(KeyThread):
             self._user32.PostThreadMessageW(self._thread.native_id, _WM_NULL, *nothing)
 
     def _serve(self) -> None:
-        claims = KeyRegistry(self._bindings, _WindowsKeyboard(self._user32), self._report)
+        registry = KeyRegistry(_WindowsKeyboard(self._user32), self._reporter)
         try:
-            claims.renew()
-            self.settled.set()
-            self._read_until_closed(claims)
+            registry.refresh()
+            self._reporter.settled.set()
+            self._read_until_closed(registry)
         finally:
-            claims.give_back()
+            registry.unregister()
 
-    def _read_until_closed(self, claims: KeyRegistry) -> None:
+    def _read_until_closed(self, registry: KeyRegistry) -> None:
         while True:
             for key in self._presses():
-                claims.press(key)
-            for code in claims.down:
+                registry.press(key)
+            for code in registry.down:
                 if self._user32.GetAsyncKeyState(code) >= 0:  # the sign bit is "down"
-                    claims.release(code)
+                    registry.release(code)
             if self._closing.is_set():
                 return
-            if claims.down:
+            if registry.down:
                 self._wait(RELEASE_POLL_SECONDS)
-            elif claims.complete:
+            elif registry.complete:
                 self._wait(None)
             else:
                 self._wait(RETRY_SECONDS)
-                claims.renew()
+                registry.refresh()
 
     def _presses(self) -> Iterator[NativeKey]:
         message = wintypes.MSG()

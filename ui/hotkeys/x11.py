@@ -2,20 +2,21 @@
 
 import contextlib
 import itertools
+import logging
 import select
 import socket
-from collections.abc import Mapping
 from typing import Any
 
 from Xlib import XK, X, error
 from Xlib.display import Display
 
-from saywell.app.conversation.intents import Hotkey
 from saywell.app.settings.chord import Chord, Modifier
 from saywell.ui.hotkeys import messages
 from saywell.ui.hotkeys.registry import RETRY_SECONDS, KeyRegistry, NativeKey, mask
 from saywell.ui.hotkeys.reporter import HotkeyReporter
 from saywell.ui.hotkeys.thread import KeyThread
+
+log = logging.getLogger(__name__)
 
 HELD_CHECK_SECONDS = 0.25  # a locked screen can swallow the release; asked only while a key is down
 
@@ -41,18 +42,18 @@ class _X11Keyboard:
         code = code or _EVDEV_CODES.get(chord.key)
         return NativeKey(code, mask(chord, _MASKS)) if code else None
 
-    def take(self, key: NativeKey) -> str:
+    def register(self, key: NativeKey) -> str:
         taken = error.CatchError(error.BadAccess)
         for locks in self.locks:
             modifiers = key.modifiers | locks
             self._root.grab_key(key.code, modifiers, False, X.GrabModeAsync, X.GrabModeAsync, taken)
         self._display.sync()
         if taken.get_error():
-            self.give_back(key)
+            self.unregister(key)
             return messages.TAKEN
         return ""
 
-    def give_back(self, key: NativeKey) -> None:
+    def unregister(self, key: NativeKey) -> None:
         for locks in self.locks:
             self._root.ungrab_key(key.code, key.modifiers | locks)
         self._display.sync()
@@ -71,9 +72,9 @@ class _X11Keyboard:
 
 
 class X11Keys(KeyThread):
-    def __init__(self, bindings: Mapping[Hotkey, Chord], report: HotkeyReporter) -> None:
+    def __init__(self, reporter: HotkeyReporter) -> None:
         self._closing, self._closer = socket.socketpair()
-        super().__init__(bindings, report)
+        super().__init__(reporter)
 
     def _interrupt(self) -> None:
         self._closer.close()
@@ -82,36 +83,37 @@ class X11Keys(KeyThread):
         with self._closing:
             try:
                 self._display = Display()
-            except (error.DisplayError, *_DISCONNECTED):
-                self._trouble_for_all(messages.NO_DISPLAY)
+            except (error.DisplayError, *_DISCONNECTED) as cause:
+                log.info("No X11 display: %r", cause)
+                self._reporter.trouble_for_all(messages.NO_DISPLAY)
                 return
             try:
                 self._hold_keys()
             except _DISCONNECTED:
-                self._trouble_for_all(messages.LOST_DISPLAY)
+                self._reporter.trouble_for_all(messages.LOST_DISPLAY)
             finally:
                 with contextlib.suppress(*_DISCONNECTED):
                     self._display.close()
 
     def _hold_keys(self) -> None:
         self._keyboard = _X11Keyboard(self._display)
-        self._claims = KeyRegistry(self._bindings, self._keyboard, self._report)
+        self._registry = KeyRegistry(self._keyboard, self._reporter)
         # A chord that was just recorded in the settings may still be down, and about to repeat.
         for code in self._keyboard.down():
-            self._claims.ignore_until_released(code)
-        self._claims.renew()
-        self.settled.set()
+            self._registry.ignore_until_released(code)
+        self._registry.refresh()
+        self._reporter.settled.set()
         while True:
             self._read_events()
-            retry = None if self._claims.complete else RETRY_SECONDS
-            timeout = HELD_CHECK_SECONDS if self._claims.down else retry
+            retry = None if self._registry.complete else RETRY_SECONDS
+            timeout = HELD_CHECK_SECONDS if self._registry.down else retry
             ready, _, _ = select.select([self._display, self._closing], [], [], timeout)
             if self._closing in ready:
-                self._claims.give_back()  # the server may see the next grab before it sees this one hang up
+                self._registry.unregister()  # the server may see the next grab before this disconnection
                 return
             if not ready:
                 self._release_lost_keys()
-                self._claims.renew()
+                self._registry.refresh()
 
     def _read_events(self) -> None:
         event = self._next_event()
@@ -130,21 +132,21 @@ class X11Keys(KeyThread):
 
     def _handle(self, event: Any) -> None:
         if event.type == X.KeyPress:
-            self._claims.press(NativeKey(event.detail, event.state & _ANY_MODIFIER))
+            self._registry.press(NativeKey(event.detail, event.state & _ANY_MODIFIER))
         elif event.type == X.KeyRelease:
-            self._claims.release(event.detail)
+            self._registry.release(event.detail)
         elif event.type == X.MappingNotify and event.request != X.MappingPointer:
             self._display.refresh_keyboard_mapping(event)
             if (locks := self._keyboard.read_locks()) != self._keyboard.locks:
-                self._claims.give_back()
+                self._registry.unregister()
                 self._keyboard.locks = locks
-            self._claims.renew()
+            self._registry.refresh()
 
     def _release_lost_keys(self) -> None:
         down = self._keyboard.down()
         if not self._display.pending_events():
-            for code in set(self._claims.down) - down:
-                self._claims.release(code)
+            for code in set(self._registry.down) - down:
+                self._registry.release(code)
 
 
 def _is_auto_repeat(event: Any, following: Any) -> bool:

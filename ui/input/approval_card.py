@@ -37,16 +37,11 @@ class ApprovalCard(QFrame):
         self._hint = ElidedLabel(look="small", name="approvalHint")
         self.deny = self._build_button("deny", MenuAction.DENY, Verdict.DENIED, "outline")
         self.approve = self._build_button("approve", MenuAction.APPROVE, Verdict.APPROVED, "primary")
-        self._granting = (
-            Button(
-                "alwaysAllow",
-                "Always allow",
-                lambda: self._decide(Verdict.ALWAYS),
-                look="outline",
-                tip="Run this, and stop asking about this tool",
-            ),
-            self.approve,
+        tip = "Run this, and stop asking about this tool"
+        always = Button(
+            "alwaysAllow", "Always allow", lambda: self._decide(Verdict.ALWAYS), look="outline", tip=tip
         )
+        self._granting = (always, self.approve)
         self._foot = row(self._hint, row(None, self.deny, *self._granting, gap=6))
         self._foot.setStretch(0, 1)
         head = row(Glyph("shield", "warning", size=18), self._title)
@@ -61,6 +56,7 @@ class ApprovalCard(QFrame):
         if approval == self._approval:
             return
         self._approval = approval
+        self._arming.start()
         self.setVisible(approval is not None)
         for button in self._granting:
             button.setEnabled(False)  # which also takes the keyboard away from it
@@ -85,7 +81,6 @@ class ApprovalCard(QFrame):
         self._hint.setText(
             "Say “approve” or “deny”" if approval.by_voice else "Too long to read out, so it needs a click"
         )
-        self._arming.start()
 
     def set_narrow(self, narrow: bool) -> None:
         stack(self._foot, narrow)
@@ -101,14 +96,14 @@ class ApprovalCard(QFrame):
         box.document().setDefaultTextOption(option)
         box.verticalScrollBar().rangeChanged.connect(self._point_out_more)
         box.verticalScrollBar().valueChanged.connect(self._point_out_more)
+        box.filled.connect(self._arm)
         return box
 
     def _arm(self) -> None:
-        if not (self._call.complete and self._diff.complete):
-            self._arming.start()
-            return
-        for button in self._granting:
-            button.setEnabled(self._approval is not None)
+        """The request can be granted once all of it is shown, and the delay is over."""
+        if self._call.complete and self._diff.complete and not self._arming.isActive():
+            for button in self._granting:
+                button.setEnabled(self._approval is not None)
 
     def _decide(self, verdict: Verdict) -> None:
         if self._approval:

@@ -12,8 +12,7 @@ HINT = "What you say or type next answers this, and goes only to the program tha
 class AskBar(QFrame):
     def __init__(self) -> None:
         super().__init__()
-        named(self, "query", "Another program's question")
-        self.setProperty("look", "ambient")
+        named(self, "query", "Another program's question", "ambient")
         self._question = ElidedLabel(look="caption", name="queryText", tone="ambient")
         hint = WrappedText("queryHint", "Where your answer goes", "small", HINT)
         box = hanging(Glyph("question", "ambient"), margins=(14, 7, 14, 5))
@@ -21,6 +20,6 @@ class AskBar(QFrame):
         self.setLayout(box)
         self.hide()
 
-    def show_query(self, query: str) -> None:
-        self._question.setText(query)
-        self.setVisible(bool(query))
+    def show_question(self, question: str) -> None:
+        self._question.setText(question)
+        self.setVisible(bool(question))

@@ -23,23 +23,23 @@ WORDS_INDENT = 15  # in line with the text in the box
 
 
 class InputArea(QFrame):
-    def __init__(self, emit: Callable[[Intent], None], keyboard: MenuActions) -> None:
+    def __init__(self, emit: Callable[[Intent], None], actions: MenuActions) -> None:
         super().__init__()
-        self._approval, self._waiting, self._query = ApprovalCard(emit), WaitingBar(emit), AskBar()
+        self._approval, self._waiting, self._ask = ApprovalCard(emit), WaitingBar(emit), AskBar()
         self._why_held = OptionalText("discretion", "Why Saywell holds back", "note")
         self._discretion = frame(hanging(Glyph("pause"), self._why_held, margins=(14, 9, 14, 7)), "sunken")
         self.live = LiveWordsView("liveWords", look="small", indent=WORDS_INDENT)
-        self.composer, self.status = Composer(emit), StatusLine(emit, keyboard)
+        self.composer, self.status = Composer(emit), StatusLine(emit, actions)
         entry = column(self.live, self.composer, self.status, gap=4)
-        self.setLayout(column(self._approval, self._waiting, self._query, self._discretion, entry))
+        self.setLayout(column(self._approval, self._waiting, self._ask, self._discretion, entry))
         self.composer.nothing_to_replace_with.connect(self._waiting.stop_and_send)
-        keyboard.bind(MenuAction.APPROVE, self._approval.approve.click)
-        keyboard.bind(MenuAction.DENY, self._approval.deny.click)
+        actions.bind(MenuAction.APPROVE, self._approval.approve.click)
+        actions.bind(MenuAction.DENY, self._approval.deny.click)
 
     def show_status(self, status: Status) -> None:
         self._approval.show_approval(status.approval)
         self._waiting.show_status(status)
-        self._query.show_query(status.query)
+        self._ask.show_question(status.query)
         self._why_held.show_text(wording.discretion(status))
         self._discretion.setVisible(bool(status.discretion))
         self.composer.talk.show_status(status)

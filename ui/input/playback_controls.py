@@ -15,11 +15,11 @@ SPEED_PADDING = 38  # around the widest figure, for the icon and the button's ed
 
 
 class PlaybackControls(QFrame):
-    def __init__(self, emit: Callable[[Intent], None], keyboard: MenuActions) -> None:
+    def __init__(self, emit: Callable[[Intent], None], actions: MenuActions) -> None:
         super().__init__()
         named(self, "playback", "Playback")
         self._back, self._pause, self._skip = (
-            keyboard.button(action, action.name.lower(), icon=action.name.lower(), look="compact")
+            actions.button(action, action.name.lower(), icon=action.name.lower(), look="compact")
             for action in (MenuAction.BACK, MenuAction.PAUSE, MenuAction.SKIP)
         )
         self._voice = Button("tune", "Speed, volume and voice", icon="sliders", look="compact")
@@ -29,8 +29,8 @@ class PlaybackControls(QFrame):
         self.voice_panel.speed.shown.connect(
             lambda text: self._voice.relabel(self._voice.accessibleName(), text)
         )
-        keyboard.bind(MenuAction.FASTER, lambda: self.voice_panel.speed.nudge(1))
-        keyboard.bind(MenuAction.SLOWER, lambda: self.voice_panel.speed.nudge(-1))
+        actions.bind(MenuAction.FASTER, lambda: self.voice_panel.speed.nudge(1))
+        actions.bind(MenuAction.SLOWER, lambda: self.voice_panel.speed.nudge(-1))
         self.setLayout(row(self._back, self._pause, self._skip, self._voice, gap=0))
 
     def show_playback(self, playback: Playback | None) -> None:

@@ -47,15 +47,15 @@ class LevelMeter(QWidget):
 
 
 class StatusLine(QFrame):
-    def __init__(self, emit: Callable[[Intent], None], keyboard: MenuActions) -> None:
+    def __init__(self, emit: Callable[[Intent], None], actions: MenuActions) -> None:
         super().__init__()
         self._dot = Glyph("dot")
         self._activity = ElidedLabel(look="caption", name="status")
         self._glyph = Glyph("microphone-off")
         self._microphone = Label(look="small", name="microphone")
         self.meter = LevelMeter()
-        self.playback = PlaybackControls(emit, keyboard)
-        self._stop = keyboard.button(MenuAction.STOP, "stop", icon="stop", look="strong", bare=False)
+        self.playback = PlaybackControls(emit, actions)
+        self._stop = actions.button(MenuAction.STOP, "stop", icon="stop", look="strong", bare=False)
         microphone = row(self.meter, self._glyph, self._microphone, gap=5, margins=(0, 0, 6, 0))
         controls = row(self.playback, self._stop, gap=0)
         self.setLayout(row(self._dot, self._activity, microphone, controls, gap=6, margins=(9, 0, 4, 0)))

@@ -12,7 +12,7 @@ from saywell.ui.widgets.buttons import Button
 
 _KEYS = (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter)
 # After any of these, the release may go to someone else.
-_LETTING_GO = (
+_RELEASING_EVENTS = (
     QEvent.Type.FocusOut,
     QEvent.Type.WindowDeactivate,
     QEvent.Type.Hide,
@@ -40,19 +40,19 @@ class TalkButton(Button):
 
     def set_narrow(self, narrow: bool) -> None:
         self._narrow = narrow
-        self._reword()
+        self._update_label()
 
     def show_status(self, status: Status) -> None:
         self._latched = status.latched
         restyle(self, tone="danger" if status.key_down or status.latched else "")
-        self._reword()
+        self._update_label()
 
-    def _reword(self) -> None:
+    def _update_label(self) -> None:
         label, short = ("Tap to send", "Send") if self._latched else ("Hold to talk", "Talk")
         self.relabel(label, short if self._narrow else None)
 
     def event(self, event: QEvent) -> bool:
-        if event.type() in _LETTING_GO:
+        if event.type() in _RELEASING_EVENTS:
             self._hold(False)
         return super().event(event)
 

@@ -21,7 +21,7 @@ LABEL_CHARACTERS = 60
 class ThrottledSlider(QFrame):
     """A slider whose changes are passed on a few times a second, and always the last."""
 
-    turned = Signal(float)
+    changed = Signal(float)
     shown = Signal(str)
 
     def __init__(
@@ -68,7 +68,7 @@ class ThrottledSlider(QFrame):
             self._sent = value
             self._throttle.start()
             self._echo.start()
-            self.turned.emit(value)
+            self.changed.emit(value)
 
 
 class VoicePanel(QFrame):
@@ -79,30 +79,30 @@ class VoicePanel(QFrame):
         self.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)  # or a click on its button would open it again
         self.speed = ThrottledSlider("Speed", (SLOWEST, FASTEST), 0.1, lambda speed: f"{speed:.1f}×")
         self._volume = ThrottledSlider("Volume", (0, 1), 0.05, lambda volume: f"{volume:.0%}")
-        self.speed.turned.connect(lambda speed: emit(Tune(speed=speed)))
-        self._volume.turned.connect(lambda volume: emit(Tune(volume=volume)))
+        self.speed.changed.connect(lambda speed: emit(Tune(speed=speed)))
+        self._volume.changed.connect(lambda volume: emit(Tune(volume=volume)))
         self._voices = named(QComboBox(), "voice", "Voice")
         self._voices.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._voices.view().setAccessibleName("Voices")
         self._voices.activated.connect(lambda: emit(Tune(voice=self._voices.currentData())))
-        self._choice = frame(column(Label("Voice", "caption"), self._voices, gap=6))
+        self._voice_row = frame(column(Label("Voice", "caption"), self._voices, gap=6))
         sample = Button("tryVoice", "Hear a sample", lambda: emit(TryVoice()), icon="play", look="flush")
         self.setLayout(
-            column(self.speed, self._volume, self._choice, sample, gap=12, margins=(16, 14, 16, 10))
+            column(self.speed, self._volume, self._voice_row, sample, gap=12, margins=(16, 14, 16, 10))
         )
         self.setFixedWidth(WIDTH)
 
-    def show_look(self, look: DesktopSettings) -> None:
-        self.speed.show_stored(look.speed)
-        self._volume.show_stored(look.volume)
-        voices = dict(look.voices)
-        if look.voice not in voices:
-            voices = {look.voice: look.voice or "Automatic"} | voices
+    def show_settings(self, settings: DesktopSettings) -> None:
+        self.speed.show_stored(settings.speed)
+        self._volume.show_stored(settings.volume)
+        voices = dict(settings.voices)
+        if settings.voice not in voices:
+            voices = {settings.voice: settings.voice or "Automatic"} | voices
         self._voices.clear()
         for name, label in voices.items():
             self._voices.addItem(preview(label or name, LABEL_CHARACTERS), name)
-        self._voices.setCurrentIndex(list(voices).index(look.voice))
-        self._choice.setVisible(bool(look.voices))
+        self._voices.setCurrentIndex(list(voices).index(settings.voice))
+        self._voice_row.setVisible(bool(settings.voices))
 
     def open(self) -> None:
         self.adjustSize()

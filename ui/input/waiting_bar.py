@@ -21,8 +21,7 @@ class WaitingBar(QFrame):
         super().__init__()
         self._emit = emit
         self._rows: dict[Waiting, QFrame] = {}
-        named(self, "waiting", "Waiting utterances")
-        self.setProperty("look", "sunken")
+        named(self, "waiting", "Waiting utterances", "sunken")
         self._count = ElidedLabel(look="caption", name="waitingCount")
         self._resume = Button(
             "resume", "Resume", lambda: emit(Resume()), look="strong", tip="Send what is held"
@@ -35,9 +34,9 @@ class WaitingBar(QFrame):
             tip="Replace the running turn with what you said last",
         )
         everything = Button("discard", "Discard", lambda: emit(Discard()), tip="Withdraw all of these")
-        self._shelf = ScrollColumn("Waiting words", gap=0, tallest=TALLEST)
+        self._scroller = ScrollColumn("Waiting words", gap=0, tallest=TALLEST)
         head = row(Glyph("clock"), self._count, row(self._resume, self._stop_and_send, everything, gap=0))
-        self.setLayout(column(head, self._shelf, gap=0, margins=(14, 5, 6, 5)))
+        self.setLayout(column(head, self._scroller, gap=0, margins=(14, 5, 6, 5)))
         self.hide()
 
     def show_status(self, status: Status) -> None:
@@ -50,11 +49,11 @@ class WaitingBar(QFrame):
         self._stop_and_send.setVisible(status.turn_running and in_line > 0)
         shown = status.waiting[:MOST_ROWS]
         for gone in self._rows.keys() - set(shown):
-            discard(self._rows.pop(gone), self._shelf.items)
+            discard(self._rows.pop(gone), self._scroller.items)
         for place, waiting in enumerate(shown):
             if waiting not in self._rows:
                 self._rows[waiting] = self._build_row(waiting)
-                self._shelf.items.insertWidget(place, self._rows[waiting])
+                self._scroller.items.insertWidget(place, self._rows[waiting])
         self.setVisible(bool(status.waiting))
 
     def stop_and_send(self) -> None:

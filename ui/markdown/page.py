@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QDesktopServices, QPainter, QPaintEvent
 
 from saywell.ui.markdown.inline import may_open
 from saywell.ui.markdown.writer import CODE_HEAD, CODE_PADDING, INDENT, Decoration, DocumentWriter
-from saywell.ui.theme import SMALL_SCALE, colors
+from saywell.ui.theme import colors, small_font
 from saywell.ui.widgets.boxes import discard
 from saywell.ui.widgets.buttons import CopyButton
 from saywell.ui.widgets.text import TextView
@@ -37,43 +37,41 @@ class ResponsePage(TextView):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for ornament in self.writer.ornaments:
-                if (place := self._place_of(ornament)).intersects(event.rect()):
-                    self._paint(painter, ornament, place)
+            for decoration in self.writer.decorations:
+                if (place := self._place_of(decoration)).intersects(event.rect()):
+                    self._paint(painter, decoration, place)
         super().paintEvent(event)
-        if self.writer.ornaments or self._buttons:
+        if self.writer.decorations or self._buttons:
             self._placer.start()
 
-    def _place_of(self, ornament: Decoration) -> QRectF:
+    def _place_of(self, decoration: Decoration) -> QRectF:
         layout = self.document().documentLayout()
-        top = layout.blockBoundingRect(self.document().findBlock(ornament.first)).top()
-        bottom = layout.blockBoundingRect(self.document().findBlock(ornament.last)).bottom()
-        place = QRectF(ornament.left, top, self.viewport().width() - ornament.left, bottom - top)
+        top = layout.blockBoundingRect(self.document().findBlock(decoration.first)).top()
+        bottom = layout.blockBoundingRect(self.document().findBlock(decoration.last)).bottom()
+        place = QRectF(decoration.left, top, self.viewport().width() - decoration.left, bottom - top)
         place.translate(-self.horizontalScrollBar().value(), 0)
-        return place.adjusted(0, -CODE_HEAD, 0, CODE_PADDING) if ornament.kind == "code" else place
+        return place.adjusted(0, -CODE_HEAD, 0, CODE_PADDING) if decoration.kind == "code" else place
 
-    def _paint(self, painter: QPainter, ornament: Decoration, place: QRectF) -> None:
+    def _paint(self, painter: QPainter, decoration: Decoration, place: QRectF) -> None:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(colors().strong_line))
-        if ornament.kind == "quote":
+        if decoration.kind == "quote":
             painter.drawRoundedRect(QRectF(place.left() + 6, place.top(), 3, place.height()), 1.5, 1.5)
-        elif ornament.kind == "rule":
+        elif decoration.kind == "rule":
             painter.drawRect(QRectF(place.left(), round(place.center().y()), place.width(), 1))
         else:
             painter.setBrush(QColor(colors().sunken))
             painter.setPen(QColor(colors().line))
             painter.drawRoundedRect(place.adjusted(0.5, 0.5, -0.5, -0.5), 9, 9)
-            font = self.font()
-            font.setPointSizeF(font.pointSizeF() * SMALL_SCALE)
-            painter.setFont(font)
+            painter.setFont(small_font(self.font()))
             painter.setPen(QColor(colors().muted))
             head = QRectF(place.left() + CODE_PADDING, place.top(), place.width(), CODE_HEAD)
-            painter.drawText(head, Qt.AlignmentFlag.AlignVCenter, ornament.language or "code")
+            painter.drawText(head, Qt.AlignmentFlag.AlignVCenter, decoration.language or "code")
 
     def _place_buttons(self) -> None:
         """Only the code on screen has buttons, however many blocks the page holds."""
         seen = self.visibleRegion().boundingRect()
-        boxes = {box.code: self._place_of(box) for box in self.writer.ornaments if box.kind == "code"}
+        boxes = {box.code: self._place_of(box) for box in self.writer.decorations if box.kind == "code"}
         boxes = {code: place for code, place in boxes.items() if place.intersects(seen)}
         for code in self._buttons.keys() - boxes.keys():
             discard(self._buttons.pop(code))

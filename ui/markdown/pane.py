@@ -20,13 +20,13 @@ from saywell.ui.widgets.text import Label
 
 
 class ResponsePane(QFrame):
-    turned = Signal()  # the user went to another part
+    part_changed = Signal()  # by the user
     marked = Signal()
 
-    def __init__(self, watched: Callable[[], bool]) -> None:
-        """`watched` says whether the user is at the end, where a new part may replace this one."""
+    def __init__(self, is_at_end: Callable[[], bool]) -> None:
+        """`is_at_end` says whether the user is at the end, where a new part may replace this one."""
         super().__init__()
-        self._watched = watched
+        self._is_at_end = is_at_end
         self._colors = colors()
         self._text = ""
         self._following = False
@@ -35,8 +35,10 @@ class ResponsePane(QFrame):
         pane = weakref.proxy(self)  # a cycle would keep each old response until the next full collection
         self.page = ResponsePage(lambda piece, ordinal: pane._code(piece, ordinal))
         self._place = Label(look="small", name="part")
-        self._earlier = Button("earlierPart", "Earlier part", lambda: self._turn(-1), icon="left", bare=True)
-        self._later = Button("laterPart", "Later part", lambda: self._turn(1), icon="right", bare=True)
+        self._earlier = Button(
+            "earlierPart", "Earlier part", lambda: self._change_part(-1), icon="left", bare=True
+        )
+        self._later = Button("laterPart", "Later part", lambda: self._change_part(1), icon="right", bare=True)
         self._pager = frame(row(self._earlier, self._place, self._later, None, gap=4))
         self.setLayout(column(self.page, self._pager))
         self._pager.hide()
@@ -61,10 +63,10 @@ class ResponsePane(QFrame):
         self._text = text
         self._step()
 
-    def mark(self, playback: Playback, bookmark: SentenceFinder, turn_pages: bool) -> None:
+    def mark(self, playback: Playback, finder: SentenceFinder, turn_pages: bool) -> None:
         """Highlight the sentence that is being read, as soon as it is drawn."""
-        if (playback, bookmark) != self._reading:
-            self._reading, self._turn_to_mark = (playback, bookmark), turn_pages
+        if (playback, finder) != self._reading:
+            self._reading, self._turn_to_mark = (playback, finder), turn_pages
             self._step()
 
     def unmark(self) -> None:
@@ -88,17 +90,17 @@ class ResponsePane(QFrame):
         self._part, self._next_piece = part, self._starts[part]
         self.page.writer.clear()
 
-    def _turn(self, by: int) -> None:
+    def _change_part(self, by: int) -> None:
         self._open_part(self._part + by)
         self._following = self._part == len(self._starts) - 1
         self._step()
-        self.turned.emit()
+        self.part_changed.emit()
 
     def _step(self) -> None:
         """A bounded share of the work; the rest waits for the event loop's next turn."""
         unsplit = self._split()
         if self._following and self._part < len(self._starts) - 1:
-            self._following = self._watched()
+            self._following = self._is_at_end()
             if self._following and not unsplit:
                 self._open_part(len(self._starts) - 1)
         if not unsplit:
@@ -144,11 +146,11 @@ class ResponsePane(QFrame):
     def _find_mark(self) -> None:
         if not self._reading:
             return
-        playback, bookmark = self._reading
-        bookmark.move(playback.index, playback.sentence, [piece.source for piece in self._pieces])
+        playback, finder = self._reading
+        finder.move(playback.index, playback.sentence, [piece.source for piece in self._pieces])
         turning, self._turn_to_mark = self._turn_to_mark, False
-        if turning and bookmark.spot:
-            part = bisect.bisect_right(self._starts, bookmark.spot.text) - 1
+        if turning and finder.span:
+            part = bisect.bisect_right(self._starts, finder.span.text) - 1
             if part != self._part:
                 self._following = False
                 self._open_part(part)
@@ -156,10 +158,10 @@ class ResponsePane(QFrame):
     def _draw_mark(self) -> None:
         if not self._reading:
             return
-        spot, positions = self._reading[1].spot, self.page.writer.positions
-        if spot and spot.text in positions:
-            locate = functools.partial(as_shown, self._pieces[spot.text].source, spot)
-            self.page.mark(locate, positions[spot.text], positions.get(spot.text + 1))
+        span, positions = self._reading[1].span, self.page.writer.positions
+        if span and span.text in positions:
+            locate = functools.partial(as_shown, self._pieces[span.text].source, span)
+            self.page.mark(locate, positions[span.text], positions.get(span.text + 1))
             self.marked.emit()
         else:
             self.page.unmark()

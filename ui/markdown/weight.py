@@ -1,4 +1,4 @@
-"""What a text costs to lay out. No Qt here."""
+"""Estimates what a text costs to lay out. No Qt here."""
 
 PART_WEIGHT = 64_000  # some twenty printed pages, which Qt still lays out afresh within a few frames
 LINE_WEIGHT = 30  # a line or a table's cell costs as much as this many characters

@@ -33,7 +33,7 @@ _HEADING_SCALES = {"h1": 1.35, "h2": 1.2, "h3": 1.07}
 
 @dataclass(frozen=True, slots=True)
 class Decoration:
-    """What a text document cannot draw, for the pane to paint behind the blocks at these positions."""
+    """What a text document cannot draw, for the page to paint behind the blocks at these positions."""
 
     kind: Literal["code", "quote", "rule"]
     first: int
@@ -51,7 +51,7 @@ class _DocumentEnd:
     vacant: bool = True  # the block that every document starts with is still unused
     padding: int = 0  # of a code box, which the next block must clear
     in_list: bool = False
-    ornaments: tuple[Decoration, ...] = ()
+    decorations: tuple[Decoration, ...] = ()
 
 
 class DocumentWriter:
@@ -67,8 +67,8 @@ class DocumentWriter:
         self.positions: dict[int, int] = {}  # where each piece begins
 
     @property
-    def ornaments(self) -> tuple[Decoration, ...]:
-        return self._end.ornaments
+    def decorations(self) -> tuple[Decoration, ...]:
+        return self._end.decorations
 
     @property
     def padding(self) -> int:
@@ -125,7 +125,7 @@ class DocumentWriter:
                 case "blockquote_close":
                     self._containers.pop()
                     if (first := quotes.pop()) <= self._cursor.position():
-                        self._adorn(Decoration("quote", first, self._cursor.position(), self._left))
+                        self._decorate(Decoration("quote", first, self._cursor.position(), self._left))
                 case "bullet_list_close" | "ordered_list_close":
                     self._containers.pop()
                 case "paragraph_open" | "heading_open":
@@ -137,7 +137,7 @@ class DocumentWriter:
                 case "hr":
                     self._place_marker()
                     self._begin_block(ITEM_GAP)
-                    self._adorn(
+                    self._decorate(
                         Decoration("rule", self._cursor.position(), self._cursor.position(), self._left)
                     )
 
@@ -199,9 +199,9 @@ class DocumentWriter:
         self._place_marker()
         language = token.info
         if self._continuing and self._end.padding:
-            box = next(each for each in reversed(self.ornaments) if each.kind == "code")
-            others = tuple(each for each in self.ornaments if each is not box)
-            self._end = replace(self._end, padding=0, ornaments=others)
+            box = next(each for each in reversed(self.decorations) if each.kind == "code")
+            others = tuple(each for each in self.decorations if each is not box)
+            self._end = replace(self._end, padding=0, decorations=others)
             self._begin_block(0, CODE_PADDING)
         else:
             self._begin_block(BLOCK_GAP + CODE_HEAD, CODE_PADDING)
@@ -214,7 +214,7 @@ class DocumentWriter:
                 code_font(), QTextCharFormat.FontPropertiesInheritanceBehavior.FontPropertiesSpecifiedOnly
             )
             self._cursor.insertText(text.replace("\n", LINE_BREAK), style)
-        self._adorn(replace(box, last=self._cursor.position()))
+        self._decorate(replace(box, last=self._cursor.position()))
         self._end = replace(self._end, padding=CODE_PADDING)
 
     def _write_table(self, rows: TableRows) -> None:
@@ -232,8 +232,8 @@ class DocumentWriter:
         self._end = replace(self._end, vacant=False, padding=0, in_list=False)
         self._continuing = self._repeating = False
 
-    def _adorn(self, ornament: Decoration) -> None:
-        self._end = replace(self._end, ornaments=(*self._end.ornaments, ornament))
+    def _decorate(self, decoration: Decoration) -> None:
+        self._end = replace(self._end, decorations=(*self._end.decorations, decoration))
 
     def _set_top_margin(self, margin: int) -> None:
         root = self._document.rootFrame()

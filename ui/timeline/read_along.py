@@ -15,12 +15,12 @@ class ReadAlong(QObject):
         super().__init__(timeline)
         self._timeline = timeline
         self._playback: Playback | None = None
-        self._bookmark = SentenceFinder()
-        self._away = False
+        self._finder = SentenceFinder()
+        self._scrolled_away = False
         self._settling = QTimer(self, singleShot=True, interval=SETTLING_MS)
         self._settling.timeout.connect(self._keep_in_view)
         timeline.marked.connect(self._settling.start)
-        timeline.moved.connect(self._notice_where_the_user_went)
+        timeline.moved.connect(self._user_scrolled)
 
     def show_playback(self, playback: Playback | None) -> None:
         """Also after the turns change, since the one that is read may have been drawn afresh."""
@@ -32,24 +32,30 @@ class ReadAlong(QObject):
                 self._begin(playback)
         timeline.being_read = bool(playback and not playback.paused)
         if playback and (view := timeline.view_of(playback.turn)):
-            view.mark(playback, self._bookmark, turn_pages=not self._away)
+            view.mark(playback, self._finder, turn_pages=not self._scrolled_away)
 
     def _begin(self, playback: Playback) -> None:
-        self._bookmark = SentenceFinder(from_end=playback.part is Part.QUESTION)
+        self._finder = SentenceFinder(from_end=playback.part is Part.QUESTION)
         view = self._timeline.view_of(playback.turn)
-        self._away = not (self._timeline.unsteered or (view and not view.visibleRegion().isEmpty()))
-        if view is None and playback.turn is not None and not self._away:
+        self._scrolled_away = not (
+            self._timeline.scrolls_itself or (view and not view.visibleRegion().isEmpty())
+        )
+        if view is None and playback.turn is not None and not self._scrolled_away:
             self._timeline.follow()
 
-    def _notice_where_the_user_went(self) -> None:
+    def _user_scrolled(self) -> None:
         view = self._playback and self._timeline.view_of(self._playback.turn)
         place = view and view.marked_place()
-        self._away = not (view and place and self._timeline.shows(view, place))
+        self._scrolled_away = not (view and place and self._timeline.shows(view, place))
 
     def _keep_in_view(self) -> None:
         view = self._playback and self._timeline.view_of(self._playback.turn)
-        if view and (place := view.marked_place()) and not (self._away or self._timeline.shows(view, place)):
-            self._timeline.lead_to(view, place)
+        if (
+            view
+            and (place := view.marked_place())
+            and not (self._scrolled_away or self._timeline.shows(view, place))
+        ):
+            self._timeline.scroll_for_reading(view, place)
 
 
 def _reading(playback: Playback | None) -> object:

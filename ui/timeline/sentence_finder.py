@@ -33,7 +33,7 @@ class SentenceFinder:
         self._from_end = from_end
         self._asked: tuple[int, str] = (-1, "")
         self._last: TextSpan | None = None  # kept over a sentence that is not written anywhere
-        self.spot: TextSpan | None = None
+        self.span: TextSpan | None = None
 
     def move(self, index: int, sentence: str, texts: Sequence[str]) -> None:
         if not sentence:  # after a skip, until the next one has begun
@@ -46,20 +46,20 @@ class SentenceFinder:
             backward = self._from_end
             start = TextSpan(len(texts), 0, 0) if backward else TextSpan(0, 0, 0)
         self._asked = index, sentence
-        self.spot = (
+        self.span = (
             next(_exact(sentence, texts, start, backward), None)
             or _inexact(sentence, texts, start, backward)
             or next(_exact(sentence, texts, start, not backward), None)
         )
-        self._last = self.spot or self._last
+        self._last = self.span or self._last
 
 
-def as_shown(source: str, spot: TextSpan, shown: str) -> tuple[int, int] | None:
-    """Where the words at `spot` of the Markdown `source` are, in the text that it is drawn as."""
-    pattern = _pattern(re.sub(_LINK_TARGET, " ", source[spot.begin : spot.end]))
+def as_shown(source: str, span: TextSpan, shown: str) -> tuple[int, int] | None:
+    """Where the words at `span` of the Markdown `source` are, in the text that it is drawn as."""
+    pattern = _pattern(re.sub(_LINK_TARGET, " ", source[span.begin : span.end]))
     if not (pattern and (found := list(pattern.finditer(shown)))):
         return None
-    match = found[min(len(pattern.findall(source, 0, spot.begin)), len(found) - 1)]
+    match = found[min(len(pattern.findall(source, 0, span.begin)), len(found) - 1)]
     closing = _CLOSING_MARKS.match(shown, match.end())
     return match.start(), closing.end() if closing else match.end()
 

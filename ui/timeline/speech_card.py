@@ -9,22 +9,21 @@ from saywell.ui.widgets.boxes import column, named, restyle, row
 from saywell.ui.widgets.buttons import Button
 from saywell.ui.widgets.icons import Glyph
 from saywell.ui.widgets.text import ElidedLabel, Fold, Label, OptionalText, WrappedText
-from saywell.ui.wording import DELIVERIES, SOURCES
+from saywell.ui.wording import SOURCES
 
-_GLYPHS = {
-    Delivery.WAITING: ("clock", "muted"),
-    Delivery.PLAYING: ("waves", "accent"),
-    Delivery.HEARD: ("speaker", "accent"),
-    Delivery.CUT_SHORT: ("speaker-off", "warning"),
-    Delivery.NOT_PLAYED: ("speaker-off", "muted"),
+_DELIVERIES = {
+    Delivery.WAITING: ("Waiting to play", "clock", "muted"),
+    Delivery.PLAYING: ("Playing", "waves", "accent"),
+    Delivery.HEARD: ("Heard", "speaker", "accent"),
+    Delivery.CUT_SHORT: ("Cut short", "speaker-off", "warning"),
+    Delivery.NOT_PLAYED: ("Not played", "speaker-off", "muted"),
 }
 
 
 class SpeechCard(QFrame):
     def __init__(self, replay: Callable[[], None]) -> None:
         super().__init__()
-        named(self, "card", "Speech")
-        self.setProperty("look", "speech")
+        named(self, "card", "Speech", "speech")
         self._glyph = Glyph("speaker")
         self._delivery = Label(look="caption", name="cardDelivery")
         self.speech = WrappedText("cardText", "Speech")
@@ -37,11 +36,11 @@ class SpeechCard(QFrame):
         self.setLayout(column(head, body, gap=2, margins=(14, 6, 6, 10)))
 
     def show_card(self, card: Card, turn: Turn) -> None:
-        glyph, tone = _GLYPHS[card.delivery]
+        label, glyph, tone = _DELIVERIES[card.delivery]
         if turn.origin.ambient and tone == "accent":
             tone = "ambient"
         self._glyph.change(glyph, tone)
-        self._delivery.setText(DELIVERIES[card.delivery])
+        self._delivery.setText(label)
         restyle(self._delivery, tone=tone)
         backdrop = "ambient" if turn.origin.ambient else "muted" if card.source is Source.NOTICE else ""
         restyle(self, tone=backdrop, playing=card.delivery is Delivery.PLAYING)

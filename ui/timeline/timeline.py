@@ -5,7 +5,7 @@ from datetime import date
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QAbstractSlider, QScrollArea, QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from saywell.app.conversation.intents import Intent, ShowEarlier
 from saywell.app.conversation.turns import Outcome, Turn
@@ -38,18 +38,17 @@ class Timeline(QScrollArea):
         self._emit = emit
         self._turns: list[Turn] = []
         self._places: dict[int, int] = {}
-        self._run = range(0)  # the places that have views
+        self._built = range(0)  # the places that have views
         self._views: dict[int, TurnView | WithdrawnView] = {}
         self._following = True
         self._anchor: tuple[QWidget, int] | None = None  # a view, and how far below the top edge it stays
-        self._steering = False
-        self._led = False  # away from the end by a reading, and not by the user
+        self._applying_scroll = False
+        self._by_reading = False  # moved away from the end by a reading, and not by the user
         self.being_read = False
         self._on_disk = False  # there are earlier turns than those that are known
-        self._awaited: int | None = None  # the turn to reveal, until it has come
-        self._kept: tuple[int, int] | None = (
-            None  # a turn and its place on screen, while earlier ones are fetched
-        )
+        self._to_reveal: int | None = None  # the turn to reveal, until it has come
+        # A turn and its place on screen, while earlier ones are fetched.
+        self._kept: tuple[int, int] | None = None
         self._today = date.today()
         self.welcome = Welcome()
         self._earlier = Button("showEarlier", "Show earlier turns", self._show_earlier, look="outline")
@@ -65,14 +64,14 @@ class Timeline(QScrollArea):
         named(self, "timeline", "Conversation")
         self.setWidgetResizable(True)
         keep_scroll_bar(self, "Scroll the conversation")
-        self.verticalScrollBar().rangeChanged.connect(self._steer)
+        self.verticalScrollBar().rangeChanged.connect(self._apply_scroll)
         self.verticalScrollBar().valueChanged.connect(self._scrolled)
-        self._build(self._run)
+        self._build(self._built)
 
     @property
-    def unsteered(self) -> bool:
+    def scrolls_itself(self) -> bool:
         """Whether the user has left the scrolling to it."""
-        return self._following or self._led
+        return self._following or self._by_reading
 
     @property
     def latest_response(self) -> str:
@@ -85,12 +84,9 @@ class Timeline(QScrollArea):
 
     def show_turns(self, turns: Sequence[Turn]) -> None:
         known = len(self._turns)
+        laid_out = self._stream.height() >= self._stream.minimumSizeHint().height()
         # As after opening at one of the last turns. Until the layouts have run, any place looks like the end.
-        if (
-            self._at_end
-            and not self._led
-            and self._stream.height() >= self._stream.minimumSizeHint().height()
-        ):
+        if self._at_end and not self._by_reading and laid_out:
             self._following, self._anchor = True, None
         for turn in turns:
             place = self._places.setdefault(turn.id, len(self._turns))
@@ -98,43 +94,41 @@ class Timeline(QScrollArea):
             if place in self._views:
                 self._refresh(place)
         grown = len(self._turns) > known
-        if self._awaited in self._places:
-            self._reveal(self._places[self._awaited])
-        elif self._led and not self.being_read and (grown or self._turns[-1].outcome is Outcome.RUNNING):
+        if self._to_reveal in self._places:
+            self._reveal(self._places[self._to_reveal])
+        elif (
+            self._by_reading and not self.being_read and (grown or self._turns[-1].outcome is Outcome.RUNNING)
+        ):
             self.follow()
         elif grown and self._following:
             self._build(self._latest())
         elif grown:
-            room = (
-                len(self._fitting(range(self._run.start, len(self._turns)))) if self._run.stop == known else 0
-            )
-            self._build(range(self._run.start, max(self._run.start + room, self._run.stop)))
+            start, stop = self._built.start, self._built.stop
+            room = len(self._fitting(range(start, len(self._turns)))) if stop == known else 0
+            self._build(range(start, max(start + room, stop)))
 
     def clear(self, clear: Clear) -> None:
         self._turns, self._places = [], {}
         self._build(range(0))
         self.follow()
-        self._on_disk, self._awaited = clear.has_earlier, clear.reveal
+        self._on_disk, self._to_reveal = clear.has_earlier, clear.reveal
 
     def follow(self) -> None:
         """Go to the end, and stay there as it grows."""
-        self._following, self._anchor, self._led = True, None, False
+        self._following, self._anchor, self._by_reading = True, None, False
         self._build(self._latest())
-        self._steer()
+        self._apply_scroll()
 
     def shows(self, view: QWidget, place: QRect) -> bool:
         """Whether all of this place within the view is on screen, or as much as can be."""
         top = self._top_of(view) + place.top() - self.verticalScrollBar().value()
         return 0 <= top <= max(self.viewport().height() // 4, self.viewport().height() - place.height())
 
-    def lead_to(self, view: QWidget, place: QRect) -> None:
+    def scroll_for_reading(self, view: QWidget, place: QRect) -> None:
         """Scroll on the user's behalf, with room below for what is read next."""
-        led = self.unsteered
-        self._hold_still(view, min(MARGIN, self.viewport().height() // 4 - place.top()))
-        self._led = led
-
-    def page(self, action: QAbstractSlider.SliderAction) -> None:
-        self.verticalScrollBar().triggerAction(action)
+        automatic = self.scrolls_itself
+        self._anchor_to(view, min(MARGIN, self.viewport().height() // 4 - place.top()))
+        self._by_reading = automatic
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         side = max(12, (self.width() - WIDEST) // 2)
@@ -151,14 +145,13 @@ class Timeline(QScrollArea):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Move and self._anchor and watched is self._anchor[0]:
-            self._steer()
+            self._apply_scroll()
         return super().eventFilter(watched, event)
 
     def _latest(self) -> range:
         count = len(self._turns)
-        start = (
-            max(self._run.start, count - MOST_FOLLOWED) if count - self._run.stop < BATCH else count - BATCH
-        )
+        near_end = count - self._built.stop < BATCH
+        start = max(self._built.start, count - MOST_FOLLOWED) if near_end else count - BATCH
         return range(count - len(self._fitting(range(start, count)[::-1])), count)
 
     def _go_to_latest(self) -> None:
@@ -166,31 +159,33 @@ class Timeline(QScrollArea):
         self.moved.emit()
 
     def _reveal(self, place: int) -> None:
-        self._awaited = None
+        self._to_reveal = None
         kept, self._kept = self._kept, None
         before = self._fitting(range(place)[::-1][: BATCH // 2], share=2)
         self._build(self._fitting(range(place - len(before), min(place + BATCH // 2, len(self._turns)))))
         view = self._views[place]
         if kept and kept[0] == self._turns[place].id:
-            self._hold_still(view, kept[1])
+            self._anchor_to(view, kept[1])
         else:
-            self._hold_still(view, MARGIN)
+            self._anchor_to(view, MARGIN)
             restyle(view, found=True)
             QTimer.singleShot(FOUND_MS, view, lambda: restyle(view, found=False))
 
     def _show_earlier(self) -> None:
-        if self._run.start == 0:
+        if self._built.start == 0:
             self._kept = self._turns[0].id, self._top_of(self._views[0]) - self.verticalScrollBar().value()
             self._emit(ShowEarlier())
             return
-        self._hold_still(self._views[self._run.start])
-        start = self._run.start - len(self._fitting(range(self._run.start)[::-1][:BATCH], share=2))
-        self._build(self._fitting(range(start, self._run.stop)))
+        self._anchor_to(self._views[self._built.start])
+        start = self._built.start - len(self._fitting(range(self._built.start)[::-1][:BATCH], share=2))
+        self._build(self._fitting(range(start, self._built.stop)))
 
     def _show_later(self) -> None:
-        self._hold_still(self._views[self._run.stop - 1])
-        stop = self._run.stop + len(self._fitting(range(self._run.stop, len(self._turns))[:BATCH], share=2))
-        self._build(self._fitting(range(self._run.start, stop)[::-1])[::-1])
+        self._anchor_to(self._views[self._built.stop - 1])
+        stop = self._built.stop + len(
+            self._fitting(range(self._built.stop, len(self._turns))[:BATCH], share=2)
+        )
+        self._build(self._fitting(range(self._built.start, stop)[::-1])[::-1])
 
     def _fitting(self, places: range, share: int = 1) -> range:
         """As many of the first `places` as may have views at once, or as fill one in `share` of that room."""
@@ -204,7 +199,7 @@ class Timeline(QScrollArea):
     def _build(self, run: range) -> None:
         for place in self._views.keys() - set(run):
             self._drop(place)
-        self._run = run
+        self._built = run
         for place in run:
             if place not in self._views:
                 self._add(place)
@@ -212,7 +207,7 @@ class Timeline(QScrollArea):
         self._stream.setVisible(bool(self._turns))
         self._earlier.setVisible(run.start > 0 or self._on_disk)
         self._later.setVisible(run.stop < len(self._turns))
-        self._offer_latest()
+        self._update_jump_button()
         if self._today != date.today():  # a time alone means today
             self._today = date.today()
             for view in self.findChildren(TurnView):
@@ -221,9 +216,9 @@ class Timeline(QScrollArea):
     @property
     def _at_end(self) -> bool:
         bar = self.verticalScrollBar()
-        return bar.value() >= bar.maximum() - END_SLACK and self._run.stop == len(self._turns)
+        return bar.value() >= bar.maximum() - END_SLACK and self._built.stop == len(self._turns)
 
-    def _offer_latest(self) -> None:
+    def _update_jump_button(self) -> None:
         self._jump.setVisible(not (self._following or self._at_end))
 
     def _refresh(self, place: int) -> None:
@@ -243,12 +238,12 @@ class Timeline(QScrollArea):
         else:
             view = TurnView(turn, self._emit, lambda: self._following)
             view.set_narrow(self.width() < SIDE_BY_SIDE_WIDTH)
-            view.response.turned.connect(lambda: self._hold_still(view, below_top=0))
-            view.response.turned.connect(self.moved)
+            view.response.part_changed.connect(lambda: self._anchor_to(view, below_top=0))
+            view.response.part_changed.connect(self.moved)
             view.marked.connect(self.marked)
         view.installEventFilter(self)
         self._views[place] = view
-        self._list.insertWidget(place - self._run.start, view)
+        self._list.insertWidget(place - self._built.start, view)
 
     def _drop(self, place: int) -> None:
         view = self._views.pop(place)
@@ -261,31 +256,31 @@ class Timeline(QScrollArea):
     def _top_of(self, view: QWidget) -> int:
         return view.mapTo(self._stream, QPoint()).y() + self._stream.y()
 
-    def _hold_still(self, view: QWidget, below_top: int | None = None) -> None:
+    def _anchor_to(self, view: QWidget, below_top: int | None = None) -> None:
         """Keep `view` where it is on screen, whatever grows or goes above it."""
         if below_top is None:
             below_top = self._top_of(view) - self.verticalScrollBar().value()
-        self._following, self._anchor, self._led = False, (view, below_top), False
-        self._steer()
+        self._following, self._anchor, self._by_reading = False, (view, below_top), False
+        self._apply_scroll()
 
-    def _steer(self) -> None:
+    def _apply_scroll(self) -> None:
         bar = self.verticalScrollBar()
-        self._steering = True
+        self._applying_scroll = True
         if self._following:
             bar.setValue(bar.maximum())
         elif self._anchor:
             bar.setValue(self._top_of(self._anchor[0]) - self._anchor[1])
-        self._steering = False
-        self._offer_latest()
+        self._applying_scroll = False
+        self._update_jump_button()
 
     def _scrolled(self, value: int) -> None:
-        if self._steering or not self._views:
+        if self._applying_scroll or not self._views:
             return
         if self._at_end:
-            self._following, self._anchor, self._led = True, None, False
-            self._offer_latest()
+            self._following, self._anchor, self._by_reading = True, None, False
+            self._update_jump_button()
         else:
             views = [self._views[place] for place in sorted(self._views)]
             on_screen = (view for view in views if self._top_of(view) + view.height() > value)
-            self._hold_still(next(on_screen, views[-1]))
+            self._anchor_to(next(on_screen, views[-1]))
         self.moved.emit()

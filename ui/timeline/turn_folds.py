@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from saywell.app.conversation.tools import Plan, ToolResult
+from saywell.app.conversation.tools import Plan
 from saywell.app.conversation.turns import Outcome, Turn
 from saywell.ui import wording
 from saywell.ui.widgets.diff import DiffText, Passages
@@ -32,8 +32,9 @@ def tools_title(turn: Turn) -> str:
         return ""
     if turn.outcome is Outcome.RUNNING and turn.tools[-1].result is None:
         return f"Calling {wording.preview(turn.tools[-1].call.name, TOOL_NAME_CHARACTERS)}…"
-    mishaps = Counter(_mishap(use.result) for use in turn.tools if use.result and not use.result.ok)
-    counts = (f"{count:,} {mishap}" for mishap, count in mishaps.items())
+    results = (use.result for use in turn.tools if use.result)
+    failures = Counter("denied" if result.denied else "failed" for result in results if not result.ok)
+    counts = (f"{count:,} {kind}" for kind, count in failures.items())
     return ", ".join((wording.counted(len(turn.tools), "tool call"), *counts))
 
 
@@ -52,10 +53,6 @@ def tools_text(turn: Turn) -> Passages:
         elif turn.outcome is not Outcome.RUNNING:
             passages.append("→ no result before the turn ended")
     return passages
-
-
-def _mishap(result: ToolResult) -> str:
-    return "denied" if result.denied else "failed"
 
 
 def _bounded(text: str) -> str:

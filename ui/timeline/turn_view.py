@@ -44,20 +44,10 @@ class WithdrawnView(QFrame):
         restore.setVisible(not turn.origin.ambient)
 
 
-class _Raw(OptionalText):
-    """The transcript as it was before it was mended."""
-
-    def __init__(self) -> None:
-        super().__init__("raw", "What was heard")
-
-    def show_raw(self, turn: Turn) -> None:
-        self.show_text(f"Heard as: {wording.clipped(turn.raw, WORDS_CHARACTERS)}" if turn.raw else "")
-
-
 class _AnswerView(QFrame):
     """What the user told another program, under its question."""
 
-    def __init__(self, raw: _Raw) -> None:
+    def __init__(self, raw: OptionalText) -> None:
         super().__init__()
         self._mark = ElidedLabel(look="caption", name="answerMark")
         self._words, self._all_words = OptionalText("answer", "Your answer", "strong"), Fold("allAnswer")
@@ -76,19 +66,18 @@ def _offer_the_rest(fold: Fold, words: str) -> None:
 class TurnView(QFrame):
     marked = Signal()  # another sentence
 
-    def __init__(self, turn: Turn, emit: Callable[[Intent], None], watched: Callable[[], bool]) -> None:
+    def __init__(self, turn: Turn, emit: Callable[[Intent], None], is_at_end: Callable[[], bool]) -> None:
         from saywell.ui.markdown.pane import ResponsePane  # an empty window opens without the parser
 
         super().__init__()
         self._marked: tuple[Playback, str] | None = None  # in the card
         self._turn, self._emit = turn, emit
-        named(self, f"turn-{turn.id}", wording.ORIGINS[turn.origin])
-        self.setProperty("look", "ambient" if turn.origin.ambient else "")
+        named(self, f"turn-{turn.id}", wording.ORIGINS[turn.origin], "ambient" if turn.origin.ambient else "")
         self._all_words, self._reasoning = Fold("allWords"), Fold("reasoning")
         self._plan, self._tools = Fold("plan"), Fold("tools", "code")
-        self._raw = _Raw()
+        self._raw = OptionalText("raw", "What was heard")  # the transcript before it was mended
         self._answer = _AnswerView(self._raw) if turn.origin is Origin.ASK else None
-        self.response = ResponsePane(watched)
+        self.response = ResponsePane(is_at_end)
         self.response.marked.connect(self.marked)
         self._card = SpeechCard(lambda: emit(Read(Part.SPEECH, turn.id)))
         self._beside = frame(column(self._card, None, gap=0))
@@ -112,13 +101,15 @@ class TurnView(QFrame):
         running = turn.outcome is Outcome.RUNNING
         if self._answer:
             self._answer.show_words(turn.words)
-            self._raw.show_raw(turn)
         elif turn.origin.ambient:
             self._all_words.offer("What it is about" if turn.words else "", lambda: turn.words)
         else:
             self._words.show_text(wording.clipped(turn.words, WORDS_CHARACTERS))
-            self._raw.show_raw(turn)
             _offer_the_rest(self._all_words, turn.words)
+        if self._answer or not turn.origin.ambient:
+            self._raw.show_text(
+                f"Heard as: {wording.clipped(turn.raw, WORDS_CHARACTERS)}" if turn.raw else ""
+            )
         self._reasoning.offer("Reasoning" if turn.reasoning else "", lambda: turn.reasoning)
         self._plan.offer(turn_folds.plan_title(turn.plan), lambda: turn_folds.plan_text(turn))
         self._tools.offer(turn_folds.tools_title(turn), lambda: turn_folds.tools_text(turn))
@@ -134,14 +125,14 @@ class TurnView(QFrame):
             self._card.show_card(turn.card, turn)
         self.set_narrow(self._narrow)
 
-    def mark(self, playback: Playback, bookmark: SentenceFinder, turn_pages: bool) -> None:
+    def mark(self, playback: Playback, finder: SentenceFinder, turn_pages: bool) -> None:
         if playback.part is not Part.SPEECH:
-            self.response.mark(playback, bookmark, turn_pages)
+            self.response.mark(playback, finder, turn_pages)
         elif (card := self._turn.card) and self._marked != (playback, card.text):
             self._marked = playback, card.text
-            bookmark.move(playback.index, playback.sentence, [card.text])
-            spot = bookmark.spot
-            self._card.speech.mark(lambda shown: as_shown(card.text, spot, shown) if spot else None)
+            finder.move(playback.index, playback.sentence, [card.text])
+            span = finder.span
+            self._card.speech.mark(lambda shown: as_shown(card.text, span, shown) if span else None)
             self.marked.emit()
 
     def unmark(self) -> None:
@@ -150,9 +141,9 @@ class TurnView(QFrame):
         self.response.unmark()
 
     def marked_place(self) -> QRect | None:
-        for sheet in (self._card.speech, self.response.page):
-            if place := sheet.marked_place():
-                return place.translated(sheet.mapTo(self, QPoint()))
+        for view in (self._card.speech, self.response.page):
+            if place := view.marked_place():
+                return place.translated(view.mapTo(self, QPoint()))
         return None
 
     def show_time(self) -> None:

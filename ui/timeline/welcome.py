@@ -36,9 +36,9 @@ class Welcome(QFrame):
                 margins=(16, 0, 16, 0),
             )
         )
-        self.name_hotkey("")
+        self.show_hotkey("")
 
-    def name_hotkey(self, chord: str) -> None:
+    def show_hotkey(self, chord: str) -> None:
         """Empty when there is no hotkey that works."""
         if chord:
             keys = [Label(name, "key") for name in chord.split("+") if name]

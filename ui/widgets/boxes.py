@@ -1,4 +1,4 @@
-"""Rows, columns and frames, in few words."""
+"""Helpers that build rows, columns and frames."""
 
 from typing import TypeVar
 
@@ -64,10 +64,11 @@ def frame(layout: QLayout, look: str = "", name: str = "") -> QFrame:
     return made
 
 
-def named(widget: Widget, name: str, label: str) -> Widget:
-    """`name` is for the style sheet and for tests, and `label` for screen readers."""
+def named(widget: Widget, name: str, label: str, look: str = "") -> Widget:
+    """`name` is for the style sheet and tests, `label` for screen readers, and `look` picks a style."""
     widget.setObjectName(name)
     widget.setAccessibleName(label)
+    widget.setProperty("look", look)
     return widget
 
 

@@ -90,7 +90,7 @@ class Button(QPushButton):
 
 
 class Toggle(Button):
-    """A click only asks. It is on when it is told that it is."""
+    """A click does not switch it. Only `show_on` does."""
 
     def nextCheckState(self) -> None:
         pass

@@ -19,7 +19,18 @@ def tab_stops(widget: QWidget) -> Iterator[QWidget]:
             yield from tab_stops(child)
 
 
-def reveal(widget: QWidget) -> None:
+def move_focus(root: QWidget, forward: bool, fallback: QWidget) -> QWidget | None:
+    """To the next tab stop, which is returned. From a widget that is no stop, it goes to `fallback`."""
+    stops, current = list(tab_stops(root)), root.window().focusWidget()
+    if current is None or current not in stops:
+        fallback.setFocus()
+        return None
+    target = stops[(stops.index(current) + (1 if forward else -1)) % len(stops)]
+    target.setFocus(Qt.FocusReason.TabFocusReason if forward else Qt.FocusReason.BacktabFocusReason)
+    return target
+
+
+def scroll_to(widget: QWidget) -> None:
     parent = widget.parentWidget()
     while parent:
         if isinstance(parent, QScrollArea) and widget.visibleRegion().isEmpty():

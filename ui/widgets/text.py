@@ -6,7 +6,7 @@ import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from PySide6.QtCore import QEvent, QRect, QSize, Qt, QTimer, QUrl
+from PySide6.QtCore import QEvent, QRect, QSize, Qt, QTimer, QUrl, Signal
 from PySide6.QtGui import (
     QColor,
     QFont,
@@ -53,7 +53,7 @@ def wrapped(
 
 
 class Label(QLabel):
-    """A few words of the window's own."""
+    """A few words, never read as markup."""
 
     def __init__(self, text: str = "", look: str = "", name: str = "", tone: str = "") -> None:
         super().__init__()
@@ -190,13 +190,14 @@ class OptionalText(QFrame):
 class LongText(QPlainTextEdit):
     """All of a text of any length, in a box that scrolls. Text that grows is only added to."""
 
+    filled = Signal()  # `complete` has become true
+
     def __init__(self, name: str, label: str, look: str, lines: int = 12) -> None:
         super().__init__()
         self._joined, self._filled, self._lines = JoinedText(), 0, lines
         self._tone = ""  # of the line that is being filled
         self._colors = colors()
-        named(self, name, label)
-        self.setProperty("look", look)
+        named(self, name, label, look)
         self.setReadOnly(True)
         self.setUndoRedoEnabled(False)
         self.setTabChangesFocus(True)
@@ -253,7 +254,9 @@ class LongText(QPlainTextEdit):
                 style.setForeground(QColor(getattr(colors(), tone)))
             cursor.insertText("".join(text for _, text in run), style)
         cursor.endEditBlock()
-        if not self.complete:
+        if self.complete:
+            self.filled.emit()
+        else:
             self._filler.start()
 
     def _take_slice(self, used: int) -> Iterator[tuple[str, str]]:

@@ -1,5 +1,6 @@
-"""All that the menu and the keyboard can do, each with its one label and its one shortcut."""
+"""All that the menu and the keyboard can do, each with its label, its shortcut and any intent."""
 
+import functools
 from collections.abc import Callable
 from enum import Enum
 
@@ -32,27 +33,27 @@ class MenuAction(Enum):
     EXPORT = "Export to Markdown…", "Ctrl+S"
     DELETE = "Delete…", ""
 
-    TALK = "Start or stop talking", "Ctrl+T"
-    STOP = "Stop", "Ctrl+."
-    ESCAPE = "End the speech, or else Stop", "Esc"
+    TALK = "Start or stop talking", "Ctrl+T", TalkKey(None)
+    STOP = "Stop", "Ctrl+.", Stop()
+    ESCAPE = "End the speech, or else Stop", "Esc", Escape()
     APPROVE = "Approve", "Alt+Y"
     DENY = "Deny", "Alt+N"
     COPY = "Copy the latest response", "Ctrl+Shift+C"
 
-    PAUSE = "Pause or resume", "Ctrl+P"
-    BACK = "Back a sentence", "Alt+Left"
-    SKIP = "Skip a sentence", "Alt+Right"
+    PAUSE = "Pause or resume", "Ctrl+P", Pause()
+    BACK = "Back a sentence", "Alt+Left", Skip(-1)
+    SKIP = "Skip a sentence", "Alt+Right", Skip(1)
     FASTER = "Faster", "Alt+Up"
     SLOWER = "Slower", "Alt+Down"
-    REPLAY = "Replay", "Ctrl+R"
-    READ_FULL = "Read full response", "Ctrl+Shift+R"
-    REPEAT_QUESTION = "Repeat question", "Ctrl+J"
+    REPLAY = "Replay", "Ctrl+R", Read(Part.SPEECH)
+    READ_FULL = "Read full response", "Ctrl+Shift+R", Read(Part.RESPONSE)
+    REPEAT_QUESTION = "Repeat question", "Ctrl+J", Read(Part.QUESTION)
 
-    LISTEN = "Listen", "Ctrl+Shift+L"
-    SPEAK = "Speak", "Ctrl+Shift+S"
-    MUTE = "Mute", "Ctrl+Shift+M"
-    DO_NOT_DISTURB = "Do not disturb", "Ctrl+Shift+D"
-    REVIEW = "Review transcripts", "Ctrl+Shift+T"
+    LISTEN = "Listen", "Ctrl+Shift+L", Flip(Switch.LISTEN)
+    SPEAK = "Speak", "Ctrl+Shift+S", Flip(Switch.SPEAK)
+    MUTE = "Mute", "Ctrl+Shift+M", Flip(Switch.MUTE)
+    DO_NOT_DISTURB = "Do not disturb", "Ctrl+Shift+D", Flip(Switch.DO_NOT_DISTURB)
+    REVIEW = "Review transcripts", "Ctrl+Shift+T", Flip(Switch.REVIEW)
 
     MENU = "Main menu", "F10"
     SETTINGS = "Settings…", "Ctrl+,"
@@ -60,8 +61,8 @@ class MenuAction(Enum):
     CLOSE = "Close window", "Ctrl+W"
     QUIT = "Quit", "Ctrl+Q"
 
-    def __init__(self, label: str, keys: str) -> None:
-        self.label, self.keys = label, keys
+    def __init__(self, label: str, keys: str, intent: Intent | None = None) -> None:
+        self.label, self.keys, self.intent = label, keys, intent
 
 
 A = MenuAction
@@ -73,18 +74,6 @@ GROUPS = {
     "Switches": tuple(SWITCHES.values()),
     "Window": (A.MENU, A.SETTINGS, A.SHORTCUTS, A.CLOSE, A.QUIT),
 }
-_INTENTS: dict[MenuAction, Intent] = {
-    A.TALK: TalkKey(None),
-    A.STOP: Stop(),
-    A.ESCAPE: Escape(),
-    A.PAUSE: Pause(),
-    A.BACK: Skip(-1),
-    A.SKIP: Skip(1),
-    A.REPLAY: Read(Part.SPEECH),
-    A.READ_FULL: Read(Part.RESPONSE),
-    A.REPEAT_QUESTION: Read(Part.QUESTION),
-    **{action: Flip(switch) for switch, action in SWITCHES.items()},
-}
 
 
 def native(keys: str) -> str:
@@ -92,15 +81,15 @@ def native(keys: str) -> str:
     return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
 
 
-def asking(action: QAction) -> QAction:
-    """Give it a tick that a choice does not move: it only asks, and is on when it is told that it is."""
+def checked_by_status(action: QAction) -> QAction:
+    """Give it a tick that a click does not move. Only the next status does."""
     action.setCheckable(True)
     action.triggered.connect(lambda: action.setChecked(not action.isChecked()))
     return action
 
 
 class MenuActions(QObject):
-    """Those that are simply an intent emit it. The others do what they are bound to."""
+    """The QAction of each MenuAction. One with an intent emits it, the rest call what they are bound to."""
 
     def __init__(self, window: QWidget, emit: Callable[[Intent], None]) -> None:
         super().__init__(window)
@@ -110,10 +99,10 @@ class MenuActions(QObject):
             # Escape, held a moment too long, would end the answer and then Stop.
             made.setAutoRepeat(action in (A.FASTER, A.SLOWER))
             window.addAction(made)
-        for action in SWITCHES.values():
-            asking(self[action])
-        for action, intent in _INTENTS.items():
-            self[action].triggered.connect(lambda _=False, intent=intent: emit(intent))
+            if action in SWITCHES.values():
+                checked_by_status(made)
+            if action.intent:
+                self.bind(action, functools.partial(emit, action.intent))
 
     def __getitem__(self, action: MenuAction) -> QAction:
         return self._all[action]
@@ -124,16 +113,9 @@ class MenuActions(QObject):
     def button(
         self, action: MenuAction, name: str, *, icon: str, look: str = "", bare: bool = True
     ) -> Button:
-        """One that does the same, and can be pressed whenever the action can be taken."""
-        made = Button(
-            name,
-            action.label,
-            self[action].trigger,
-            icon=icon,
-            look=look,
-            keys=native(action.keys),
-            bare=bare,
-        )
+        """A button that does the same, and can be pressed whenever the action can be taken."""
+        trigger, keys = self[action].trigger, native(action.keys)
+        made = Button(name, action.label, trigger, icon=icon, look=look, keys=keys, bare=bare)
         self[action].enabledChanged.connect(made.setEnabled)
         return made
 

@@ -11,6 +11,7 @@ from saywell.app.conversation.updates import AgentInfo
 from saywell.ui.theme import colors
 from saywell.ui.widgets import icons
 from saywell.ui.widgets.buttons import Button
+from saywell.ui.window.actions import checked_by_status
 from saywell.ui.wording import preview
 
 LABEL_CHARACTERS = 60  # a menu is as wide as its longest label
@@ -21,7 +22,7 @@ class AgentMenu(Button):
     def __init__(self, emit: Callable[[Intent], None]) -> None:
         super().__init__("agentMenu", "", tip="Switch to another agent")
         self._emit = emit
-        self._setup = AgentInfo("")
+        self._current = ""
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.setMinimumWidth(1)  # a long name is cut short, and does not widen the window
         self._menu = QMenu(self)
@@ -29,14 +30,14 @@ class AgentMenu(Button):
         self._menu.triggered.connect(self._choose)
         self.setMenu(self._menu)
 
-    def show_setup(self, setup: AgentInfo) -> None:
-        self._setup = setup
-        self.relabel(preview(setup.agent, LABEL_CHARACTERS))
+    def show_agent(self, info: AgentInfo) -> None:
+        self._current = info.name
+        self.relabel(preview(info.agent, LABEL_CHARACTERS))
         self._menu.clear()
-        for name, label in setup.agents:
+        for name, label in info.agents:
             action = self._menu.addAction(preview(label or name, LABEL_CHARACTERS).replace("&", "&&"))
-            action.setCheckable(True)
-            action.setChecked(name == setup.name)
+            checked_by_status(action).setData(name)
+            action.setChecked(name == info.name)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """A plain button can neither end in an ellipsis nor put its icon after its words."""
@@ -53,8 +54,5 @@ class AgentMenu(Button):
             icons.icon("unfolded", colors().muted).paint(painter, arrow)
 
     def _choose(self, action: QAction) -> None:
-        name, _ = self._setup.agents[self._menu.actions().index(action)]
-        current = name == self._setup.name
-        action.setChecked(current)  # a choice only asks; the tick moves with the next Setup
-        if not current:
-            self._emit(SwitchAgent(name))
+        if action.data() != self._current:
+            self._emit(SwitchAgent(action.data()))

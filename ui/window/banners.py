@@ -18,8 +18,7 @@ BAR_STEPS = 1000  # a bar counts in 32 bits, and a model's bytes may not fit
 class _ProblemBanner(QFrame):
     def __init__(self, topic: str, dismissed: Callable[[], None]) -> None:
         super().__init__()
-        named(self, f"problem-{topic}", "Problem")
-        self.setProperty("look", "warning")
+        named(self, f"problem-{topic}", "Problem", "warning")
         self.message = ""
         self._text = WrappedText("problemText", "Problem", "note")
         words = hanging(Glyph("warning", "warning"), self._text, gap=10, margins=(0, 6, 0, 6))
@@ -68,7 +67,7 @@ class Banners(ScrollColumn):
             self._problems[topic].show_message(problem.message)
         elif topic in self._problems:
             discard(self._problems.pop(topic))
-        said: set[str] = set()  # one cause may trouble several topics alike, as it does the hotkeys
+        said: set[str] = set()  # one cause may affect several topics alike, as it does the hotkeys
         for banner in self._problems.values():
             banner.setVisible(banner.message not in said)
             said.add(banner.message)

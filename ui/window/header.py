@@ -1,4 +1,4 @@
-"""Who answers, and the switches."""
+"""The top of the window: the agent's name, the switches and the main menu."""
 
 from collections.abc import Callable
 
@@ -29,43 +29,45 @@ _SWITCHES = {
 
 
 class Header(QFrame):
-    def __init__(self, emit: Callable[[Intent], None], keyboard: MenuActions) -> None:
+    def __init__(self, emit: Callable[[Intent], None], actions: MenuActions) -> None:
         super().__init__()
         self.setObjectName("header")
-        self._status, self._narrow, self._guided = Status(), False, False
+        self._status, self._narrow, self._guide_shown = Status(), False, False
         self._agent = ElidedLabel("Saywell", "strong", "agent")
         self._menu = AgentMenu(emit)
         self._menu_place = frame(row(self._menu, None, gap=0))
         self._caveat = OptionalText("caveat", "About this agent")
         self._online = OptionalText("onlineVoice", "What leaves this machine")
         self._online_row = frame(hanging(Glyph("globe", "warning", size=14, top=1), self._online, gap=6))
-        self._toggles = {switch: _toggle(switch, keyboard) for switch in Switch}
+        self._toggles = {switch: _toggle(switch, actions) for switch in Switch}
         self._toggles[Switch.MUTE].setProperty("tone", "danger")
-        more = MenuButton("mainMenu", keyboard.menu(self), icon="menu", keys=native(MenuAction.MENU.keys))
-        keyboard.bind(MenuAction.MENU, more.click)
-        lister = keyboard.button(MenuAction.LIST, "toggleList", icon="sidebar")
-        top = row(lister, self._agent, self._menu_place, row(*self._toggles.values(), more, gap=2), gap=6)
+        more = MenuButton("mainMenu", actions.menu(self), icon="menu", keys=native(MenuAction.MENU.keys))
+        actions.bind(MenuAction.MENU, more.click)
+        list_button = actions.button(MenuAction.LIST, "toggleList", icon="sidebar")
+        top = row(
+            list_button, self._agent, self._menu_place, row(*self._toggles.values(), more, gap=2), gap=6
+        )
         top.setStretchFactor(self._menu_place, 1)
         self._notes = frame(column(self._caveat, self._online_row, gap=2, margins=(40, 0, 0, 0)))
         self.setLayout(column(top, self._notes, gap=2, margins=(11, 9, 10, 9)))
-        self.show_setup(AgentInfo("Saywell"))
+        self.show_agent(AgentInfo("Saywell"))
         self.show_status(self._status)
 
-    def show_setup(self, setup: AgentInfo) -> None:
-        self._agent.setText(setup.agent)
-        self._agent.setVisible(len(setup.agents) <= 1)
-        self._menu.show_setup(setup)
-        self._menu_place.setVisible(len(setup.agents) > 1)
-        self._setup = setup
+    def show_agent(self, info: AgentInfo) -> None:
+        self._agent.setText(info.agent)
+        self._agent.setVisible(len(info.agents) <= 1)
+        self._menu.show_agent(info)
+        self._menu_place.setVisible(len(info.agents) > 1)
+        self._info = info
         self._show_notes()
 
-    def set_guided(self, guided: bool) -> None:
+    def set_guide_shown(self, shown: bool) -> None:
         """While the guide asks which agent to use, a caveat about the default one would only puzzle."""
-        self._guided = guided
+        self._guide_shown = shown
         self._show_notes()
 
     def _show_notes(self) -> None:
-        caveat, online = "" if self._guided else self._setup.caveat, self._setup.online_voice
+        caveat, online = "" if self._guide_shown else self._info.caveat, self._info.online_voice
         self._caveat.show_text(clipped(caveat, NOTE_CHARACTERS))
         self._online.show_text(clipped(online, ONLINE_CHARACTERS))
         self._online_row.setVisible(bool(online))
@@ -92,6 +94,6 @@ class Header(QFrame):
             self.show_status(self._status)
 
 
-def _toggle(switch: Switch, keyboard: MenuActions) -> Toggle:
+def _toggle(switch: Switch, actions: MenuActions) -> Toggle:
     action, (name, icon, tip) = SWITCHES[switch], _SWITCHES[switch]
-    return Toggle(name, action.label, keyboard[action].trigger, icon=icon, tip=tip, keys=native(action.keys))
+    return Toggle(name, action.label, actions[action].trigger, icon=icon, tip=tip, keys=native(action.keys))

@@ -28,8 +28,7 @@ _TONES = {
 class _JobView(QFrame):
     def __init__(self, job: Job, emit: Callable[[Intent], None]) -> None:
         super().__init__()
-        named(self, f"job-{job.id}", "Job")
-        self.setProperty("look", "panel")
+        named(self, f"job-{job.id}", "Job", "panel")
         self._job: Job | None = None
         self._status = ElidedLabel(look="caption", name="jobStatus")
         self._detail = OptionalText("jobDetail", "Latest status")
@@ -47,7 +46,7 @@ class _JobView(QFrame):
             return
         self._job = job
         status, detail = job.statuses[-1]
-        self._status.setText(wording.JOB_STATUSES[status])
+        self._status.setText(_label(status))
         restyle(self._status, tone=_TONES.get(status, ""))
         self._detail.show_text(wording.clipped(detail, TASK_CHARACTERS))
         self._cancel.setVisible(status.open)
@@ -57,10 +56,12 @@ class _JobView(QFrame):
         self._history.offer("History", lambda: _history(job))
 
 
+def _label(status: JobStatus) -> str:
+    return status.replace("_", " ").capitalize()
+
+
 def _history(job: Job) -> str:
-    steps = (
-        ": ".join(filter(None, (wording.JOB_STATUSES[status], detail))) for status, detail in job.statuses
-    )
+    steps = (": ".join(filter(None, (_label(status), detail))) for status, detail in job.statuses)
     return "\n".join((f"Task: {job.task}", *steps))
 
 
@@ -75,10 +76,10 @@ class JobsPanel(QFrame):
         self._title = Button("jobsTitle", "Jobs", icon="unfolded", look="fold", tip="Show or hide the jobs")
         self._title.setCheckable(True)
         self._title.toggled.connect(self._unfold)
-        self._shelf = ScrollColumn("Jobs", gap=8)
+        self._scroller = ScrollColumn("Jobs", gap=8)
         self._more = Button("earlierJobs", "Show earlier jobs", self._show_more)
-        self._shelf.items.addWidget(self._more)
-        self._column = column(self._title, self._shelf, gap=6)
+        self._scroller.items.addWidget(self._more)
+        self._column = column(self._title, self._scroller, gap=6)
         self._column.addStretch()
         self.setLayout(self._column)
         self._narrow: bool | None = None
@@ -99,11 +100,11 @@ class JobsPanel(QFrame):
         ended = [job.id for job in self._jobs.values() if not job.status.open]
         shown = sorted(active[:MOST_OPEN] + ended[-self._ended_shown :], reverse=True)
         for gone in self._views.keys() - set(shown):
-            discard(self._views.pop(gone), self._shelf.items)
+            discard(self._views.pop(gone), self._scroller.items)
         for place, job in enumerate(shown):
             if job not in self._views:
                 self._views[job] = _JobView(self._jobs[job], self._emit)
-                self._shelf.items.insertWidget(place, self._views[job])
+                self._scroller.items.insertWidget(place, self._views[job])
             self._views[job].show_job(self._jobs[job])
         self._more.setVisible(len(ended) > self._ended_shown)
         self._title.relabel(f"Jobs · {len(active)} open" if active else "Jobs")
@@ -123,10 +124,10 @@ class JobsPanel(QFrame):
 
     def _unfold(self, unfolded: bool) -> None:
         self._title.change_icon("unfolded" if unfolded else "right")
-        self._shelf.setVisible(unfolded)
-        self._shelf.setMaximumHeight(NARROW_HEIGHT if self._narrow else self.maximumHeight())
+        self._scroller.setVisible(unfolded)
+        self._scroller.setMaximumHeight(NARROW_HEIGHT if self._narrow else self.maximumHeight())
         self.setMinimumWidth(WIDTH if unfolded and not self._narrow else 0)
-        self.setMaximumWidth(self._shelf.maximumWidth() if self._narrow else WIDTH)
+        self.setMaximumWidth(self._scroller.maximumWidth() if self._narrow else WIDTH)
 
     def _show_more(self) -> None:
         self._ended_shown += BATCH

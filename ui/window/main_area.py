@@ -50,7 +50,7 @@ class MainArea(QFrame):
             self.timeline.clear(clear)
             self.jobs.clear()
         if turns := [update for update in updates if isinstance(update, Turn)]:
-            self._make_way_for(turns)
+            self._hide_guide_for(turns)
             self.timeline.show_turns(turns)
         if jobs := [update for update in updates if isinstance(update, Job)]:
             self.jobs.show_jobs(jobs)
@@ -79,7 +79,7 @@ class MainArea(QFrame):
             self.guide.setVisible(shown)
         self.guide_changed.emit()
 
-    def _make_way_for(self, turns: Sequence[Turn]) -> None:
+    def _hide_guide_for(self, turns: Sequence[Turn]) -> None:
         """The guide steps aside for each new turn, once, and not for stored ones."""
         if self.guide:
             new = {

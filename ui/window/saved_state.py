@@ -1,4 +1,4 @@
-"""How the user left the window. None of it is a setting, and losing it does no harm."""
+"""The window's state between runs. None of it is a setting, and losing it does no harm."""
 
 from pathlib import Path
 

@@ -41,14 +41,14 @@ class ShortcutsSheet(QDialog):
                 for title, group in GROUPS.items()
             ),
         ]
-        shelf = ScrollColumn(MenuAction.SHORTCUTS.label, gap=0)
-        shelf.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        scroller = ScrollColumn(MenuAction.SHORTCUTS.label, gap=0)
+        scroller.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         halves = (column(*half, None, gap=20) for half in (sections[:4], sections[4:]))
         both = row(*halves, gap=44, margins=(28, 22, 28, 22))
         both.setStretch(0, 1)
         both.setStretch(1, 1)
-        shelf.items.addLayout(both)
-        self.setLayout(column(shelf))
+        scroller.items.addLayout(both)
+        self.setLayout(column(scroller))
         self.resize(*SIZE)
 
 

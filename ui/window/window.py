@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from PySide6.QtCore import QByteArray, QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import (
     QCloseEvent,
     QGuiApplication,
@@ -31,11 +31,11 @@ from saywell.app.conversation.updates import (
     Status,
     Update,
 )
-from saywell.ui.desktop.latest_updates import LatestUpdates
 from saywell.ui.input.input_area import InputArea
 from saywell.ui.timeline.timeline import SIDE_BY_SIDE_WIDTH, WIDEST
+from saywell.ui.update_pump import LatestUpdates
 from saywell.ui.widgets.boxes import column, frame, restyle, row
-from saywell.ui.widgets.focus import reveal, tab_stops
+from saywell.ui.widgets.focus import move_focus, scroll_to
 from saywell.ui.window.actions import MenuAction, MenuActions
 from saywell.ui.window.banners import Banners
 from saywell.ui.window.conversations.commands import ConversationCommands
@@ -55,26 +55,26 @@ EDGE = 16
 class Window(QMainWindow):
     closed = Signal()
     first_painted = Signal()
-    sight_changed = Signal()
+    visibility_changed = Signal()
 
-    def __init__(self, emit: Callable[[Intent], None]) -> None:
+    def __init__(self, emit: Callable[[Intent], None], saved: SavedWindowState) -> None:
         super().__init__()
+        self._saved = saved
         self._status = Status()
         self._hotkeys: Mapping[Hotkey, str] = {}
-        self._undrawn = LatestUpdates()  # turns and jobs cost nothing while nobody can see them
-        self._geometry = QByteArray()
-        self._painted = self._list_beside = self._list_in_front = False
-        self.keyboard = MenuActions(self, emit)
-        self._header, self._banners = Header(emit, self.keyboard), Banners()
-        self.stage, self._dock = MainArea(emit), InputArea(emit, self.keyboard)
-        self._box = self._dock.composer.box
-        self._filing = ConversationCommands(
-            emit, lambda: (self._status.turn_running, self.stage.jobs.open_count), self
+        self._deferred = LatestUpdates()  # turns and jobs cost nothing while nobody can see them
+        self._painted = self._list_in_front = False
+        self.menu_actions = MenuActions(self, emit)
+        self._header, self._banners = Header(emit, self.menu_actions), Banners()
+        self.main_area, self._input = MainArea(emit), InputArea(emit, self.menu_actions)
+        self._box = self._input.composer.box
+        self._commands = ConversationCommands(
+            emit, lambda: (self._status.turn_running, self.main_area.jobs.open_count), self
         )
-        self._list = ConversationsPanel(emit, self._filing, self.keyboard)
+        self._list = ConversationsPanel(emit, self._commands, self.menu_actions)
         self._top = frame(column(self._banners))
-        self._middle = column(self.stage, gap=0)
-        main = column(self._top, self._middle, self._dock, gap=0)
+        self._middle = column(self.main_area, gap=0)
+        main = column(self._top, self._middle, self._input, gap=0)
         main.setStretchFactor(self._middle, 1)
         self._body = row(self._list, main, gap=0)
         self._body.setStretchFactor(main, 1)
@@ -84,32 +84,33 @@ class Window(QMainWindow):
         self.setMinimumWidth(NARROWEST)
         self.resize(*OPENING_SIZE)
         self.resize(self.size().boundedTo(self.screen().availableSize()))
+        self.restoreGeometry(saved.geometry)
         self._connect()
         self._arrange()
         self.draw(DesktopSettings(), self._status)
         self._box.setFocus()
 
     @property
-    def in_sight(self) -> bool:
+    def is_on_screen(self) -> bool:
         return self.isVisible() and not self.isMinimized()
 
     def draw(self, *updates: Update) -> None:
         for update in updates:
             match update:
                 case Clear() | Turn() | Job():
-                    self._undrawn.put(update)
+                    self._deferred.put(update)
                 case Status():
                     self._show_status(update)
                 case AgentInfo():
-                    self._header.show_setup(update)
+                    self._header.show_agent(update)
                 case DesktopSettings():
-                    self._dock.status.playback.voice_panel.show_look(update)
+                    self._input.status.playback.voice_panel.show_settings(update)
                 case Level():
-                    self._dock.status.meter.show_level(update.value)
+                    self._input.status.meter.show_level(update.value)
                 case LiveWords():
-                    self._dock.live.show_words(update.text)
+                    self._input.live.show_words(update.text)
                 case Draft():
-                    self._dock.composer.show_draft(update)
+                    self._input.composer.show_draft(update)
                 case Problem():
                     self._banners.show_problem(update)
                 case Progress():
@@ -119,31 +120,22 @@ class Window(QMainWindow):
                 case Archived():
                     self._show_archived(update)
                 case Raise():
-                    self.come_forward()
-        self._catch_up()
+                    self.bring_to_front()
+        self._draw_deferred()
 
-    def name_hotkeys(self, hotkeys: Mapping[Hotkey, str]) -> None:
+    def show_hotkeys(self, hotkeys: Mapping[Hotkey, str]) -> None:
         """The keys of those that work."""
         self._hotkeys, talk = hotkeys, hotkeys.get(Hotkey.TALK, "")
-        self.stage.timeline.welcome.name_hotkey(talk)
+        self.main_area.timeline.welcome.show_hotkey(talk)
         self._box.setPlaceholderText(f"Type, or hold {talk}" if talk else "Type a message")
 
-    def come_forward(self) -> None:
+    def bring_to_front(self) -> None:
         if self.isHidden():
-            self.restoreGeometry(self._geometry)  # or the window manager would place it anew
+            self.restoreGeometry(self._saved.geometry)  # or the window manager would place it anew
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
         self.show()
         self.raise_()
         self.activateWindow()
-
-    def recall(self, remembered: SavedWindowState) -> None:
-        self._geometry, self._list_beside = remembered.geometry, not remembered.list_hidden
-        self.restoreGeometry(self._geometry)
-        self._arrange()
-
-    def remember(self, remembered: SavedWindowState) -> None:
-        remembered.geometry = self.saveGeometry() if self.isVisible() else self._geometry
-        remembered.list_hidden = not self._list_beside
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._painted:
@@ -154,18 +146,19 @@ class Window(QMainWindow):
         self._arrange()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._notice_sight()
+        self._visibility_changed()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._notice_sight()
+        self._visibility_changed()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.WindowStateChange:
-            self._notice_sight()
+            self._visibility_changed()
         super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self._geometry = self.saveGeometry()
+        if self.isVisible():
+            self._saved.geometry = self.saveGeometry()
         self.closed.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -178,42 +171,37 @@ class Window(QMainWindow):
             super().keyPressEvent(event)
 
     def focusNextPrevChild(self, forward: bool) -> bool:
-        stops, current = list(tab_stops(self._whole)), self.focusWidget()
-        if current is None or current not in stops:
-            # Qt also comes here when the focused widget goes away. The next in line could be Approve.
-            self._box.setFocus()
-            return True
-        target = stops[(stops.index(current) + (1 if forward else -1)) % len(stops)]
-        target.setFocus(Qt.FocusReason.TabFocusReason if forward else Qt.FocusReason.BacktabFocusReason)
-        reveal(target)
+        # Qt also comes here when the focused widget goes away. The next in line could be Approve.
+        if target := move_focus(self._whole, forward, fallback=self._box):
+            scroll_to(target)
         return True
 
     def _connect(self) -> None:
-        timeline, composer = self.stage.timeline, self._dock.composer
+        timeline, composer = self.main_area.timeline, self._input.composer
         timeline.restored.connect(self._restore)
-        timeline.resized.connect(self._line_up)
+        timeline.resized.connect(self._align_input)
         composer.sent.connect(timeline.follow)
-        composer.box.paged.connect(timeline.page)
-        self.stage.guide_changed.connect(self._arrange)
-        for signal in (composer.sent, self._filing.went, self._list.left):
+        composer.box.paged.connect(lambda step: timeline.verticalScrollBar().triggerAction(step))
+        self.main_area.guide_changed.connect(self._arrange)
+        for signal in (composer.sent, self._commands.opened, self._list.escaped):
             signal.connect(self._back_to_conversation)
-        self.keyboard.bind(MenuAction.LIST, lambda: self._show_list(self._list.isHidden()))
-        self.keyboard.bind(MenuAction.FIND, self._find)
-        self.keyboard.bind(MenuAction.COPY, self._copy_response)
-        self.keyboard.bind(MenuAction.SHORTCUTS, lambda: ShortcutsSheet(self, self._hotkeys).open())
-        self.keyboard.bind(MenuAction.CLOSE, self.close)
+        self.menu_actions.bind(MenuAction.LIST, lambda: self._show_list(self._list.isHidden()))
+        self.menu_actions.bind(MenuAction.FIND, self._find)
+        self.menu_actions.bind(MenuAction.COPY, self._copy_response)
+        self.menu_actions.bind(MenuAction.SHORTCUTS, lambda: ShortcutsSheet(self, self._hotkeys).open())
+        self.menu_actions.bind(MenuAction.CLOSE, self.close)
 
-    def _notice_sight(self) -> None:
-        self._catch_up()
-        self.sight_changed.emit()
+    def _visibility_changed(self) -> None:
+        self._draw_deferred()
+        self.visibility_changed.emit()
 
-    def _catch_up(self) -> None:
-        if self.in_sight:
-            self.stage.draw(self._undrawn.take(), self._status.playback)
+    def _draw_deferred(self) -> None:
+        if self.is_on_screen:
+            self.main_area.draw(self._deferred.take(), self._status.playback)
 
     def _show_status(self, status: Status) -> None:
         self._status = status
-        for part in (self.keyboard, self._header, self._dock):
+        for part in (self.menu_actions, self._header, self._input):
             part.show_status(status)
         # The title is all that a task bar shows of a minimised window.
         self.setWindowTitle("Saywell – microphone open" if status.microphone_open else "Saywell")
@@ -227,12 +215,12 @@ class Window(QMainWindow):
 
     @property
     def _has_room_for_list(self) -> bool:
-        return self.width() >= LIST_BESIDE_WIDTH and self.stage.guide is None
+        return self.width() >= LIST_BESIDE_WIDTH and self.main_area.guide is None
 
     def _arrange(self) -> None:
         roomy = self._has_room_for_list
         self._list_in_front &= not roomy
-        beside = roomy and self._list_beside
+        beside = roomy and not self._saved.list_hidden
         if (place := self._body if roomy else self._middle).indexOf(self._list) < 0:
             (self._middle if roomy else self._body).removeWidget(self._list)
             place.insertWidget(0, self._list)
@@ -240,29 +228,29 @@ class Window(QMainWindow):
         self._list.setMaximumWidth(LIST_WIDTH if roomy else self.maximumWidth())
         restyle(self._list, beside=roomy)
         self._list.setVisible(beside or self._list_in_front)
-        self._top.setVisible(not self.stage.guide_in_front)  # it shows them itself
-        self.stage.setVisible(not self._list_in_front)
-        self._header.set_guided(self.stage.guide_in_front)
+        self._top.setVisible(not self.main_area.guide_in_front)  # it shows them itself
+        self.main_area.setVisible(not self._list_in_front)
+        self._header.set_guide_shown(self.main_area.guide_in_front)
         self._header.set_width(self.width())
-        self.stage.set_width(self._room)
-        self._dock.set_width(self._room)
-        self._line_up()
+        self.main_area.set_width(self._main_width)
+        self._input.set_width(self._main_width)
+        self._align_input()
 
     @property
-    def _room(self) -> int:
-        return self.width() - LIST_WIDTH * (self._has_room_for_list and self._list_beside)
+    def _main_width(self) -> int:
+        return self.width() - LIST_WIDTH * (self._has_room_for_list and not self._saved.list_hidden)
 
-    def _line_up(self) -> None:
+    def _align_input(self) -> None:
         """The text box keeps to the conversation's column, also when jobs stand beside it."""
-        timeline = self.stage.timeline
-        width = min(timeline.width(), self._room) if timeline.isVisible() else self._room
+        timeline = self.main_area.timeline
+        width = min(timeline.width(), self._main_width) if timeline.isVisible() else self._main_width
         left = max(EDGE, (width - WIDEST) // 2)
         self._top.setContentsMargins(left, 0, left, 0)
-        self._dock.setContentsMargins(left, 6, left + self.stage.jobs.width_beside, 6)
+        self._input.setContentsMargins(left, 6, left + self.main_area.jobs.width_beside, 6)
 
     def _show_list(self, shown: bool) -> None:
         if self._has_room_for_list:
-            self._list_beside = shown
+            self._saved.list_hidden = not shown
         else:
             self._list_in_front = shown
         self._arrange()
@@ -279,9 +267,9 @@ class Window(QMainWindow):
             self._show_list(False)
 
     def _copy_response(self) -> None:
-        if response := self.stage.timeline.latest_response:
+        if response := self.main_area.timeline.latest_response:
             QGuiApplication.clipboard().setText(response)
 
     def _restore(self, words: str, spoken: bool) -> None:
-        self._dock.composer.add(words, spoken)
+        self._input.composer.add(words, spoken)
         self._box.setFocus()

@@ -166,7 +166,7 @@ async def test_double_brackets_are_read_as_words_and_no_words_are_logged(model_f
 
 def test_an_aborted_run_gives_no_clip(model_file):
     model = piper_model.PiperModel(model_file, model_file.with_suffix(".onnx.json"))
-    run = piper_model.Run()
+    run = piper_model.AbortableRun()
     run.abort()
     with pytest.raises(SaywellError):
         model.say("Never mind.", run)

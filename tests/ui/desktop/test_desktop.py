@@ -20,8 +20,8 @@ from saywell.app.conversation.updates import (
 )
 from saywell.ui import theme as themes
 from saywell.ui.desktop.desktop import show_fatal
-from saywell.ui.desktop.latest_updates import LatestUpdates
 from saywell.ui.timeline.turn_view import TurnView
+from saywell.ui.update_pump import LatestUpdates
 from saywell.ui.window.actions import MenuAction
 
 
@@ -41,11 +41,11 @@ def test_only_the_latest_of_each_identity_is_drawn_in_the_order_of_first_appeara
     first, second, grown = (
         Turn(n, Origin.VOICE, "", 0, response=r) for n, r in ((2, ""), (1, ""), (2, "Hi"))
     )
-    mailbox, words = LatestUpdates(), Draft(1, "again", added="again")
-    woken = [mailbox.put(each) for each in (first, Level(0), second, words, grown, words, Level(1))]
+    latest, words = LatestUpdates(), Draft(1, "again", added="again")
+    woken = [latest.put(each) for each in (first, Level(0), second, words, grown, words, Level(1))]
     assert woken == [True] + [False] * 6
-    assert mailbox.take() == [grown, Level(1), second, words, words]
-    assert mailbox.put(Problem("topic", ""))
+    assert latest.take() == [grown, Level(1), second, words, words]
+    assert latest.put(Problem("topic", ""))
 
 
 def test_updates_and_quit_come_from_any_thread_before_and_during_the_run(desktop):
@@ -92,9 +92,9 @@ desktop.run(lambda: print(heavy & {*sys.modules}) or desktop.quit())
 
 
 def test_with_no_tray_closing_quits_and_a_hidden_start_ends_up_minimised(desktop, monkeypatch):
-    monkeypatch.setattr("saywell.ui.desktop.desktop.TRAY_LOOK_MS", 1)
+    monkeypatch.setattr("saywell.ui.desktop.desktop.TRAY_RETRY_MS", 1)
     made, at_start = desktop(hidden=True), []
-    made.window.sight_changed.connect(
+    made.window.visibility_changed.connect(
         lambda: made.window.isVisible() and QTimer.singleShot(0, made.window.close)
     )
     made.run(lambda: at_start.append(made.window.isVisible()))
@@ -105,7 +105,7 @@ def test_turns_cost_no_widgets_until_the_window_is_seen(desktop):
     made = desktop()
     made.window.draw(Turn(1, Origin.TYPED, "Gone", 0), Clear(), Turn(1, Origin.TYPED, "Hi", 0))
     assert made.window.findChildren(TurnView) == []
-    made.window.come_forward()
+    made.window.bring_to_front()
     assert [words.toPlainText() for words in visible(made, "words")] == ["Hi"]
 
 
@@ -113,7 +113,7 @@ def test_the_window_opens_as_it_was_left(desktop, tmp_path):
     made = desktop(remember_in=tmp_path / "window.ini")
     made.window.resize(1100, 500)
     made.window.show()
-    made.window.keyboard[MenuAction.LIST].trigger()
+    made.window.menu_actions[MenuAction.LIST].trigger()
     made.window.resize(640, 500)
     run_until(made, lambda: True)
     again = desktop(remember_in=tmp_path / "window.ini")
@@ -139,14 +139,14 @@ def test_a_desktop_with_no_hotkeys_says_so_once(user):
     assert user.all("problemText") == []
 
 
-class Guest(QDialog):
+class FakeDialog(QDialog):
     """Stands in for the settings dialog and for the guide."""
 
     recording_keys = Signal(bool)
 
     def __init__(self, store, emit, parent=None):
         super().__init__(parent, Qt.WindowType.Dialog if parent else Qt.WindowType.Widget)
-        self.setObjectName("guest")
+        self.setObjectName("fakeDialog")
         self.drawn = []
 
     def draw(self, *updates):
@@ -157,18 +157,18 @@ def test_the_settings_learn_what_still_holds_and_the_hotkeys_rest_while_they_rec
     desktop, qtbot, monkeypatch
 ):
     grabs = []
-    monkeypatch.setattr("saywell.ui.settings.dialog.SettingsDialog", Guest)
+    monkeypatch.setattr("saywell.ui.settings.dialog.SettingsDialog", FakeDialog)
     monkeypatch.setattr("saywell.ui.hotkeys.grab.grab", lambda *_: grabs.append(Grab()) or grabs[-1])
     Grab = type("Grab", (), {"open": True, "close": lambda self: setattr(self, "open", False)})
-    look, held = DesktopSettings(((Hotkey.TALK, "f9"),), "light"), []
-    made = desktop(look)
+    settings, held = DesktopSettings(((Hotkey.TALK, "f9"),), "light"), []
+    made = desktop(settings)
     standing = [Status(Activity.WORKING), AgentInfo("Coder"), Problem("voice", "Offline.")]
     for update in (*standing, Problem("microphone", "Silent."), Problem("microphone", "")):
         made.post(update)
 
     def use_the_dialog():
-        made.window.keyboard[MenuAction.SETTINGS].trigger()
-        (dialog,) = visible(made, "guest")
+        made.window.menu_actions[MenuAction.SETTINGS].trigger()
+        (dialog,) = visible(made, "fakeDialog")
         held.append(dialog.drawn[:])
         for step in (lambda: None, lambda: dialog.recording_keys.emit(True), dialog.close):
             step()
@@ -176,25 +176,25 @@ def test_the_settings_learn_what_still_holds_and_the_hotkeys_rest_while_they_rec
         return True
 
     run_until(made, lambda: len(grabs) == 1 and use_the_dialog())
-    assert held == [[look, *standing], True, False, True]
+    assert held == [[settings, *standing], True, False, True]
     assert not grabs[-1].open
 
 
 def test_the_guide_stands_in_the_conversations_place_and_makes_way_for_a_new_turn(
     desktop, qtbot, monkeypatch
 ):
-    monkeypatch.setattr("saywell.ui.guide.guide.Guide", Guest)
+    monkeypatch.setattr("saywell.ui.guide.guide.Guide", FakeDialog)
     made = desktop(guide=True)
     made.window.show()
     made.window.draw(Turn(1, Origin.TYPED, "Stored", 0, Outcome.ENDED_WELL))
-    (guide,) = visible(made, "guest")
+    (guide,) = visible(made, "fakeDialog")
     assert (visible(made, "timeline"), len(visible(made, "input"))) == ([], 1)
     made.window.draw(Turn(2, Origin.TYPED, "New", 0))
     qtbot.waitUntil(lambda: bool(visible(made, "turn-2")))
-    assert visible(made, "guest") == []
+    assert visible(made, "fakeDialog") == []
     visible(made, "backToGuide")[0].click()
     made.window.draw(Turn(2, Origin.TYPED, "New", 0, response="It goes on"))
-    assert visible(made, "guest") == [guide]
+    assert visible(made, "fakeDialog") == [guide]
     guide.finished.emit(0)
     assert (len(visible(made, "timeline")), visible(made, "backToGuide")) == (1, [])
 

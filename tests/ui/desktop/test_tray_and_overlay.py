@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QWidget
 from saywell.app.conversation.intents import Flip, Hotkey, Send, Stop, Switch, TalkKey
 from saywell.app.conversation.updates import Activity, DesktopSettings, Discretion, LiveWords, Raise, Status
 from saywell.ui.desktop.state_icons import StateIcon, state_icon, status_icon
-from saywell.ui.wording import glance
+from saywell.ui.wording import tray_tooltip
 from tests.rig.app import until
 from tests.rig.desktop.display import PATIENCE, TRAY_ICON, Display
 from tests.rig.desktop.ui_process import LOGOUT, running
 
-LOOK = DesktopSettings(((Hotkey.TALK, "ctrl+alt+space"), (Hotkey.STOP, "f9")), "light")
+SETTINGS = DesktopSettings(((Hotkey.TALK, "ctrl+alt+space"), (Hotkey.STOP, "f9")), "light")
 HEARING = Status(Activity.HEARING, microphone_open=True, can_stop=True)
 STATES = [
     Status(),
@@ -31,9 +31,9 @@ STATES = [
 
 def test_each_state_has_its_own_picture_and_tooltip_and_shows_on_any_panel(qapp):
     pictures = {bytes(status_icon(status).pixmap(16).toImage().constBits()) for status in STATES}
-    assert len(pictures) == len({glance(status) for status in STATES}) == len(STATES)
+    assert len(pictures) == len({tray_tooltip(status) for status in STATES}) == len(STATES)
     assert {state_icon(status) for status in STATES} == set(StateIcon)
-    assert "computer" not in glance(STATES[1])
+    assert "computer" not in tray_tooltip(STATES[1])
     for sign in StateIcon:
         red, green, blue = (((part + 0.055) / 1.055) ** 2.4 for part in QColor(sign.color).getRgbF()[:3])
         light = 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05
@@ -76,7 +76,7 @@ def test_a_real_window_takes_hotkeys_and_typing_comes_back_when_raised_and_ends_
     def press_until_grabbed(intent):
         until(lambda: display.press("F9") or intent in app.intents(), "the hotkey")
 
-    with running(display.env(), LOOK) as app:
+    with running(display.env(), SETTINGS) as app:
         window = display.wait_for_window()
         display.xdotool("windowactivate", "--sync", window)
         display.type("Hello")
@@ -117,7 +117,7 @@ def test_in_a_real_tray_it_starts_hidden_shows_the_state_hides_on_closing_and_le
     def wait_for_icon(sign):
         until(lambda: display.color_at(TRAY_ICON[0], 3) == sign.color, f"the icon {sign}")
 
-    with Display(window_manager=True) as display, running(display.env(), LOOK, hidden=True) as app:
+    with Display(window_manager=True) as display, running(display.env(), SETTINGS, hidden=True) as app:
         display.start_tray()  # as at login, it comes second
         wait_for_icon(StateIcon.IDLE)
         app.post(Status(Activity.ASKING))

@@ -120,7 +120,7 @@ def mac(monkeypatch):
     monkeypatch.setattr(macos, "_carbon", lambda: carbon)
     monkeypatch.setattr(apple, "core_foundation", lambda: core)
     monkeypatch.setattr(apple, "constant", lambda library, name: ctypes.c_void_p(1))
-    monkeypatch.setattr(grab, "_ask_the_system", lambda keys, report, _: macos.MacKeys(keys, report))
+    monkeypatch.setattr(grab, "_backend", lambda reporter, _: macos.MacKeys(reporter))
     yield mac
     assert not any((mac.hotkeys, mac.handler, mac.observer, mac.owned))
 

@@ -73,7 +73,7 @@ def user32(monkeypatch):
     user32 = User32()
     monkeypatch.setattr(windows, "_user32", lambda: user32)
     monkeypatch.setattr(windows, "RETRY_SECONDS", 0.05)
-    monkeypatch.setattr(grab, "_ask_the_system", lambda keys, report, _: windows.WindowsKeys(keys, report))
+    monkeypatch.setattr(grab, "_backend", lambda reporter, _: windows.WindowsKeys(reporter))
     yield user32
     assert not user32.hotkeys
 

@@ -97,7 +97,7 @@ def test_the_header_names_the_agent_its_caveat_and_where_text_goes(user):
 
 
 def test_the_empty_window_names_the_hotkey_until_the_first_turn(user):
-    user.window.name_hotkeys({Hotkey.TALK: "Ctrl+Alt+Space"})
+    user.window.show_hotkeys({Hotkey.TALK: "Ctrl+Alt+Space"})
     user.settle()
     assert "Ctrl Alt Space" in user.find("howToTalk").accessibleName()
     user.is_shown(Turn(1, Origin.TYPED, "Hello", 0))

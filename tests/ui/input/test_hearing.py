@@ -4,7 +4,7 @@ import pytest
 
 from saywell.app.conversation.turns import Origin, Turn
 from saywell.app.conversation.updates import Activity, LiveWords, Status
-from saywell.ui.desktop.latest_updates import LatestUpdates
+from saywell.ui.update_pump import LatestUpdates
 
 SPEECH = "and then we go through the list again " * 20
 
@@ -33,10 +33,10 @@ def test_the_latest_of_many_live_words_are_the_ones_on_screen(user):
 
 
 def test_live_words_that_pile_up_leave_the_last_and_displace_nothing(user):
-    mailbox = LatestUpdates()
+    latest = LatestUpdates()
     for update in (LiveWords("Run"), Turn(1, Origin.VOICE, "Run it", 0), LiveWords(""), LiveWords("And")):
-        mailbox.put(update)
-    user.is_shown(*mailbox.take())
+        latest.put(update)
+    user.is_shown(*latest.take())
     assert (user.reads("liveWords"), user.reads("words")) == ("And", "Run it")
 
 

@@ -55,7 +55,7 @@ def split(text):
 def looks(document, writer):
     blocks = [document.findBlockByNumber(number) for number in range(document.blockCount())]
     shapes = [(b.text(), b.blockFormat().topMargin(), b.blockFormat().leftMargin()) for b in blocks]
-    return shapes, [(each.kind, each.first, each.last, each.left) for each in writer.ornaments]
+    return shapes, [(each.kind, each.first, each.last, each.left) for each in writer.decorations]
 
 
 def style_of(user, word):
@@ -159,7 +159,7 @@ def test_a_selection_survives_the_stream(user):
 def test_a_response_that_is_replaced_at_its_end_is_drawn_afresh(user):
     user.is_shown(answer("```\ndraft\n```\n\nOne\n\nTwo\n", Outcome.RUNNING))
     user.is_shown(answer("Final"))
-    assert (user.reads("response"), user.find("response").writer.ornaments) == ("Final", ())
+    assert (user.reads("response"), user.find("response").writer.decorations) == ("Final", ())
 
 
 def test_html_stays_text_and_no_image_is_loaded(user, tmp_path):

@@ -326,7 +326,7 @@ def test_every_control_is_reached_by_tab(user, qtbot):
 def test_every_widget_that_can_be_read_or_worked_has_an_accessible_name(user):
     user.is_shown(*everything("text"), Archived("Old", "Words"))
     for action in (MenuAction.SHORTCUTS, MenuAction.RENAME, MenuAction.DELETE):
-        user.window.keyboard[action].trigger()
+        user.window.menu_actions[action].trigger()
     for button in user.window.findChildren(Button):
         if button.property("look") == "fold":
             button.setChecked(True)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 from saywell.app.conversation.intents import Send, SwitchAgent
 from saywell.app.conversation.turns import Job, JobStatus, Origin, Outcome, Turn
 from saywell.app.conversation.updates import AgentInfo, Clear, Draft, Problem
-from saywell.ui.desktop.latest_updates import LatestUpdates
+from saywell.ui.update_pump import LatestUpdates
 from saywell.ui.window.window import NARROWEST
 
 Key = Qt.Key
@@ -95,9 +95,9 @@ def test_only_what_follows_the_last_clear_is_shown_though_ids_repeat(user, coale
     updates = [said(1, "First"), said(3, "First"), Clear(), said(1, "Second"), said(4, "Second"), Clear()]
     updates += [said(2, "Third a"), said(1, "Third b"), job("Third")]
     if coalesced:
-        mailbox = LatestUpdates()
-        assert [mailbox.put(update) for update in updates].count(True) == 1
-        updates = mailbox.take()
+        latest = LatestUpdates()
+        assert [latest.put(update) for update in updates].count(True) == 1
+        updates = latest.take()
     user.is_shown(*updates)
     shown = sorted(user.all("words"), key=lambda words: words.mapToGlobal(words.pos()).y())
     assert [words.toPlainText() for words in shown] == ["Third a", "Third b"]
@@ -105,10 +105,10 @@ def test_only_what_follows_the_last_clear_is_shown_though_ids_repeat(user, coale
 
 
 def test_clear_leaves_other_updates_in_the_mailbox():
-    mailbox = LatestUpdates()
+    latest = LatestUpdates()
     for update in (Draft(1, "words"), said(1, "Old"), FRITA, job("Old"), Clear(), CODE):
-        mailbox.put(update)
-    assert mailbox.take() == [Draft(1, "words"), CODE, Clear()]
+        latest.put(update)
+    assert latest.take() == [Draft(1, "words"), CODE, Clear()]
 
 
 def test_the_next_conversation_opens_at_its_end_wherever_the_last_was_left(user):

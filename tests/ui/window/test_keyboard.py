@@ -46,12 +46,12 @@ def test_the_shortcuts_work_in_mid_sentence_and_leave_the_words_alone(user):
         user.presses_keys(keys)
     assert user.intents == list(FROM_THE_TEXT_BOX.values())
     assert (user.reads("input"), QApplication.clipboard().text()) == ("Half a", "**Hello**")
-    assert not user.window.keyboard[MenuAction.LISTEN].isChecked()  # until the status says so
+    assert not user.window.menu_actions[MenuAction.LISTEN].isChecked()  # until the status says so
 
 
 def test_the_key_approves_only_once_the_button_would(user, qtbot):
     user.window.draw(Status(approval=Approval(4, ToolCall("c", "bash", "{}"), "", True)))
-    user.window.keyboard[MenuAction.APPROVE].trigger()
+    user.window.menu_actions[MenuAction.APPROVE].trigger()
     assert user.intents == []
     qtbot.waitUntil(user.find("approve").isEnabled)
     user.presses_keys("Alt+Y")
@@ -60,11 +60,11 @@ def test_the_key_approves_only_once_the_button_would(user, qtbot):
 
 
 def test_every_shortcut_is_in_the_menu_on_the_sheet_and_in_the_manual(user):
-    user.window.name_hotkeys({Hotkey.TALK: "Super+Space"})
+    user.window.show_hotkeys({Hotkey.TALK: "Super+Space"})
     user.presses_keys("F10")
     menu = QApplication.activePopupWidget()
     offered = {action for each in (menu, *menu.findChildren(QMenu)) for action in each.actions()}
-    assert [each for each in MenuAction if user.window.keyboard[each] not in offered] == [MenuAction.MENU]
+    assert [each for each in MenuAction if user.window.menu_actions[each] not in offered] == [MenuAction.MENU]
     menu.close()
     user.presses_keys("F1")
     sheet = {label.text() for label in user.dialog().findChildren(QLabel)}

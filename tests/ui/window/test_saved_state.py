@@ -8,10 +8,10 @@ import pytest
 OPENS_A_FILE_DIALOG = """
 import pathlib, shiboken6
 from PySide6.QtWidgets import QApplication, QFileDialog
-from saywell.ui.window.remembered import Remembered
+from saywell.ui.window.saved_state import SavedWindowState
 
 app = QApplication([])
-Remembered(pathlib.Path.home() / "saywell/window.ini")
+SavedWindowState(pathlib.Path.home() / "saywell/window.ini")
 dialog = QFileDialog()
 dialog.open()
 shiboken6.delete(dialog)

@@ -23,12 +23,12 @@ class ArchiveViewer(QDialog):
         # In a title, Qt takes "[*]" for a mark of its own.
         self.setWindowTitle(preview(archived.title, TITLE_CHARACTERS).replace("[*]", "[*][*]"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        pane, shelf = ResponsePane(lambda: False), ScrollColumn("Conversation", gap=0)
-        shelf.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        shelf.setSizePolicy(self.sizePolicy())
-        shelf.items.setContentsMargins(26, 20, 20, 20)
-        shelf.items.addWidget(pane)
-        pane.turned.connect(lambda: shelf.verticalScrollBar().setValue(0))
+        pane, scroller = ResponsePane(lambda: False), ScrollColumn("Conversation", gap=0)
+        scroller.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        scroller.setSizePolicy(self.sizePolicy())
+        scroller.items.setContentsMargins(26, 20, 20, 20)
+        scroller.items.addWidget(pane)
+        pane.part_changed.connect(lambda: scroller.verticalScrollBar().setValue(0))
         why = hanging(
             Glyph("clock"),
             WrappedText("archiveWhy", "Why it is read-only", "small", WHY),
@@ -36,9 +36,9 @@ class ArchiveViewer(QDialog):
         )
         close = Button("closeArchive", "Close", self.close, look="outline")
         foot = frame(row(frame(why), close, gap=14, margins=(26, 10, 16, 10)), "bar")
-        whole = column(shelf, foot, gap=0)
-        whole.setStretchFactor(shelf, 1)
+        whole = column(scroller, foot, gap=0)
+        whole.setStretchFactor(scroller, 1)
         self.setLayout(whole)
         self.resize(parent.size().boundedTo(SIZE))
         pane.show_text(archived.markdown, streaming=False)
-        shelf.setFocus()
+        scroller.setFocus()

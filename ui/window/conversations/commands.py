@@ -1,4 +1,4 @@
-"""Asks what must be asked before a conversation is begun, opened, renamed, exported or deleted."""
+"""Starts, opens, renames, exports or deletes a conversation, after asking what must be asked."""
 
 import re
 from collections.abc import Callable
@@ -25,14 +25,14 @@ def file_name(title: str) -> str:
 
 
 class ConversationCommands(QObject):
-    went = Signal()  # to a conversation
+    opened = Signal()  # a new conversation too
 
     def __init__(
-        self, emit: Callable[[Intent], None], at_work: Callable[[], tuple[bool, int]], window: QWidget
+        self, emit: Callable[[Intent], None], running_work: Callable[[], tuple[bool, int]], window: QWidget
     ) -> None:
-        """`at_work` says whether a turn is running, and how many jobs are open."""
+        """`running_work` says whether a turn is running, and how many jobs are open."""
         super().__init__(window)
-        self._emit, self._at_work, self._window = emit, at_work, window
+        self._emit, self._running_work, self._window = emit, running_work, window
         self._number: int | None = None
         self.current: Summary | None = None  # None while there is nothing in it
         self._folder = Path(
@@ -45,7 +45,7 @@ class ConversationCommands(QObject):
         self._number = listed.current
         self.current = next((summary for summary in known if summary.number == listed.current), None)
 
-    def begin(self) -> None:
+    def start_new(self) -> None:
         self._leave_for(intents.NewConversation(), "Start a new conversation?", "Stop and start")
 
     def open(self, summary: Summary) -> None:
@@ -100,11 +100,11 @@ class ConversationCommands(QObject):
 
     def _go(self, intent: Intent) -> None:
         self._emit(intent)
-        self.went.emit()
+        self.opened.emit()
 
     def _what_would_end(self) -> str:
-        running, jobs = self._at_work()
-        losses = ["stops the running turn"] * running + [f"ends {wording.counted(jobs, 'open job')}"] * (
-            jobs > 0
-        )
+        running, jobs = self._running_work()
+        losses = ["stops the running turn"] if running else []
+        if jobs:
+            losses.append(f"ends {wording.counted(jobs, 'open job')}")
         return f"That {' and '.join(losses)}." if losses else ""

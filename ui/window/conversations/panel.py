@@ -1,4 +1,4 @@
-"""New, search, and the stored conversations, latest first."""
+"""The side panel: the New button, the search box and the stored conversations, latest first."""
 
 from collections.abc import Callable
 
@@ -23,9 +23,9 @@ _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 class _ConversationListView(QListView):
-    def __init__(self, filing: ConversationCommands) -> None:
+    def __init__(self, commands: ConversationCommands) -> None:
         super().__init__()
-        self._filing = filing
+        self._commands = commands
         self.rows = ConversationModel(self)
         named(self, "conversationList", "Conversations")
         self.setAccessibleDescription("Enter opens. F2 renames, Ctrl+S exports and Delete deletes.")
@@ -39,15 +39,15 @@ class _ConversationListView(QListView):
         self._pressed: Summary | None = None
 
     @property
-    def chosen(self) -> Summary | None:
+    def selected(self) -> Summary | None:
         return self.rows.summary(self.currentIndex())
 
     def show_conversations(self, listed: ConversationList) -> None:
-        chosen, scrolled = self.chosen, self.verticalScrollBar().value()
+        selected, scrolled = self.selected, self.verticalScrollBar().value()
         same_search = listed.query == self.rows.listed.query
         self.rows.replace(listed)
         if same_search:
-            index = self.rows.index_of(chosen.number if chosen and self.hasFocus() else listed.current)
+            index = self.rows.index_of(selected.number if selected and self.hasFocus() else listed.current)
             self.setCurrentIndex(index)
         self.doItemsLayout()
         self.verticalScrollBar().setValue(scrolled if same_search else 0)
@@ -68,46 +68,46 @@ class _ConversationListView(QListView):
             and summary.number == pressed.number
         ):
             if event.position().x() > self.viewport().width() - MORE_WIDTH:
-                self._offer(summary, event.globalPosition().toPoint())
+                self._show_menu(summary, event.globalPosition().toPoint())
             else:
-                self._filing.open(summary)
+                self._commands.open(summary)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         by_key = event.reason() == QContextMenuEvent.Reason.Keyboard
         index = self.currentIndex() if by_key else self.indexAt(event.pos())
         if summary := self.rows.summary(index):
             on_row = self.viewport().mapToGlobal(self.visualRect(index).center())
-            self._offer(summary, on_row if by_key else event.globalPos())
+            self._show_menu(summary, on_row if by_key else event.globalPos())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if (summary := self.chosen) and event.key() in _ENTER:
-            self._filing.open(summary)
+        if (summary := self.selected) and event.key() in _ENTER:
+            self._commands.open(summary)
         elif summary and event.key() == Qt.Key.Key_Delete:
-            self._filing.delete(summary)
+            self._commands.delete(summary)
         else:
             super().keyPressEvent(event)
 
     def keyboardSearch(self, search: str) -> None:
         """Qt's own would ask the model for every title."""
 
-    def _offer(self, summary: Summary, place: QPoint) -> None:
+    def _show_menu(self, summary: Summary, place: QPoint) -> None:
         menu = named(QMenu(self), "conversationMenu", "This conversation")
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction(MenuAction.RENAME.label, lambda: self._filing.rename(summary))
-        menu.addAction(MenuAction.EXPORT.label, lambda: self._filing.export(summary))
+        menu.addAction(MenuAction.RENAME.label, lambda: self._commands.rename(summary))
+        menu.addAction(MenuAction.EXPORT.label, lambda: self._commands.export(summary))
         menu.addSeparator()
-        menu.addAction(MenuAction.DELETE.label, lambda: self._filing.delete(summary))
+        menu.addAction(MenuAction.DELETE.label, lambda: self._commands.delete(summary))
         menu.popup(place)
 
 
 class ConversationsPanel(QFrame):
-    left = Signal()  # by Escape
+    escaped = Signal()
 
     def __init__(
-        self, emit: Callable[[Intent], None], filing: ConversationCommands, keyboard: MenuActions
+        self, emit: Callable[[Intent], None], commands: ConversationCommands, actions: MenuActions
     ) -> None:
         super().__init__()
-        self._filing, self._keyboard = filing, keyboard
+        self._commands, self._actions = commands, actions
         named(self, "conversations", "Conversations")
         self._search = QLineEdit(placeholderText="Search", maxLength=QUERY_CHARACTERS)
         named(self._search, "search", MenuAction.FIND.label)
@@ -121,25 +121,25 @@ class ConversationsPanel(QFrame):
         self._typing.timeout.connect(lambda: emit(FindConversations(self._query)))
         self._search.textChanged.connect(lambda text: clear.setVisible(bool(text)))
         self._search.textChanged.connect(lambda: self._typing.start())
-        self._list = _ConversationListView(filing)
+        self._list = _ConversationListView(commands)
         self._nothing = Label(look="small", name="noConversations")
         self._nothing.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._nothing.setContentsMargins(0, 14, 0, 0)
         self._nothing.hide()
         for widget in (self._search, self._list):
             widget.installEventFilter(self)
-        new = keyboard.button(MenuAction.NEW, "newConversation", icon="plus", look="entry", bare=False)
+        new = actions.button(MenuAction.NEW, "newConversation", icon="plus", look="entry", bare=False)
         new.setSizePolicy(self._search.sizePolicy())
         top = column(new, self._search, gap=8, margins=(1, 0, 11, 0))
         self.setLayout(column(top, self._nothing, self._list, margins=(9, 10, 0, 0)))
-        keyboard.bind(MenuAction.NEW, filing.begin)
-        keyboard.bind(MenuAction.RENAME, lambda: self._on_target(filing.rename))
-        keyboard.bind(MenuAction.EXPORT, lambda: self._on_target(filing.export))
-        keyboard.bind(MenuAction.DELETE, lambda: self._on_target(filing.delete))
+        actions.bind(MenuAction.NEW, commands.start_new)
+        actions.bind(MenuAction.RENAME, lambda: self._on_target(commands.rename))
+        actions.bind(MenuAction.EXPORT, lambda: self._on_target(commands.export))
+        actions.bind(MenuAction.DELETE, lambda: self._on_target(commands.delete))
         self._enable_actions()
 
     def show_conversations(self, listed: ConversationList) -> None:
-        self._filing.show_conversations(listed)
+        self._commands.show_conversations(listed)
         self._list.show_conversations(listed)
         self._nothing.setText("Nothing found" if listed.query else "No conversations yet")
         self._nothing.setVisible(not listed.summaries)
@@ -167,24 +167,24 @@ class ConversationsPanel(QFrame):
         listed = self._list.rows.listed
         if event.key() == Qt.Key.Key_Escape:
             self._search.clear()
-            self.left.emit()
+            self.escaped.emit()
         elif in_search and event.key() == Qt.Key.Key_Down and listed.summaries:
             self._list.setCurrentIndex(self._list.rows.index(0))
             self._list.setFocus()
         elif in_search and event.key() in _ENTER:
             if listed.summaries and self._query and listed.query == self._query:
-                self._filing.open(listed.summaries[0])
+                self._commands.open(listed.summaries[0])
         else:
             return False
         return True
 
     def _target(self) -> Summary | None:
-        return self._list.chosen if self._list.hasFocus() else self._filing.current
+        return self._list.selected if self._list.hasFocus() else self._commands.current
 
     def _on_target(self, do: Callable[[Summary], None]) -> None:
         if target := self._target():
             do(target)
 
     def _enable_actions(self) -> None:
-        possible = bool(self._filing.current or self._list.hasFocus())
-        self._keyboard.enable(possible, MenuAction.RENAME, MenuAction.EXPORT, MenuAction.DELETE)
+        possible = bool(self._commands.current or self._list.hasFocus())
+        self._actions.enable(possible, MenuAction.RENAME, MenuAction.EXPORT, MenuAction.DELETE)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 from saywell.app.conversation import search
 from saywell.app.conversation.updates import ConversationList, Summary
 from saywell.ui import wording
-from saywell.ui.theme import SMALL_SCALE, colors
+from saywell.ui.theme import colors, small_font
 from saywell.ui.widgets import icons
 from saywell.ui.widgets.text import wrapped
 
@@ -63,7 +63,7 @@ class ConversationDelegate(QStyledItemDelegate):
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         lines = 2 + EXCERPT_LINES * bool(self._rows.listed.query)
-        return QSize(0, lines * _pitch(_small(option.font)) + PADDING + 6)
+        return QSize(0, lines * _pitch(small_font(option.font)) + PADDING + 6)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         summary, ink = self._rows.listed.summaries[index.row()], colors()
@@ -82,7 +82,7 @@ class ConversationDelegate(QStyledItemDelegate):
             painter.setBrush(QColor(ink.accent))
             painter.drawRoundedRect(QRect(box.left(), box.top() + 11, 3, 24), 1.5, 1.5)
 
-        font = _small(option.font)
+        font = small_font(option.font)
         pitch = _pitch(font)
         line = QRect(box.left() + PADDING, box.top() + 7, box.width() - 2 * PADDING, pitch)
         if hovered or focused:
@@ -120,12 +120,6 @@ def _about(summary: Summary) -> str:
     return " · ".join(
         filter(None, (wording.moment(summary.time), wording.preview(summary.agent, ROW_CHARACTERS)))
     )
-
-
-def _small(font: QFont) -> QFont:
-    small = QFont(font)
-    small.setPointSizeF(font.pointSizeF() * SMALL_SCALE)
-    return small
 
 
 def _pitch(font: QFont) -> int:

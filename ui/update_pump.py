@@ -1,6 +1,9 @@
-"""Carries updates from any thread to Qt's, keeping only the latest of each identity. No Qt here."""
+"""Carries updates from any thread to Qt's, a frame's worth at a time, and only the latest of each."""
 
 import threading
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from saywell.app.conversation.turns import Job, Turn
 from saywell.app.conversation.updates import Clear, Draft, Problem, Progress, Update
@@ -12,7 +15,7 @@ class LatestUpdates:
         self._updates: dict[object, Update] = {}
 
     def put(self, update: Update) -> bool:
-        """Returns whether the box was empty, in which case its reader needs waking."""
+        """Returns whether it was empty, in which case its reader needs waking."""
         with self._lock:
             was_empty = not self._updates
             if isinstance(update, Clear):
@@ -20,7 +23,7 @@ class LatestUpdates:
                 self._updates = {
                     key: kept for key, kept in self._updates.items() if not isinstance(kept, Turn | Job)
                 }
-            self._updates[_identity(update)] = update
+            self._updates[identity(update)] = update
         return was_empty
 
     def take(self) -> list[Update]:
@@ -30,7 +33,8 @@ class LatestUpdates:
         return list(updates.values())
 
 
-def _identity(update: Update) -> object:
+def identity(update: Update) -> object:
+    """An update replaces the last one for which this is equal."""
     match update:
         case Turn(id=key) | Job(id=key):
             return type(update), key
@@ -40,3 +44,22 @@ def _identity(update: Update) -> object:
             return object()  # each may add words, so none may replace another
         case _:
             return type(update)
+
+
+class UpdatePump(QObject):
+    _posted = Signal()  # signals are the one part of Qt that another thread may touch
+
+    def __init__(self, draw: Callable[[list[Update]], None], frame_ms: int, parent: QObject) -> None:
+        super().__init__(parent)
+        self._draw, self._latest = draw, LatestUpdates()
+        frame = QTimer(self, singleShot=True, interval=frame_ms)
+        frame.timeout.connect(self.deliver)
+        self._posted.connect(frame.start, Qt.ConnectionType.QueuedConnection)
+
+    def post(self, update: Update) -> None:
+        if self._latest.put(update):
+            self._posted.emit()
+
+    def deliver(self) -> None:
+        if updates := self._latest.take():
+            self._draw(updates)
