@@ -1,8 +1,6 @@
 """Sets ONNX Runtime up for a desktop app: no core stays busy after a run, and a run can be aborted."""
 
-import ctypes
 import os
-import platform
 import sys
 from pathlib import Path
 
@@ -28,12 +26,6 @@ class AbortableRun:
 
     def abort(self) -> None:
         self.options.terminate = True
-
-
-def return_freed_memory() -> None:
-    """glibc keeps the buffers that a model has freed, unless it is asked for them."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _cores() -> int:

@@ -4,10 +4,10 @@ import asyncio
 
 from saywell.app.ports.audio import AudioBackend, Samples, Voice
 from saywell.app.ports.sound import CaptureMode, HearingModels, OnPhrase, SoundListener
+from saywell.app.system.process import return_freed_memory
 from saywell.audio.devices.thread import DeviceThread
 from saywell.audio.hearing.hearing import Hearing
 from saywell.audio.hearing.microphone import MicrophonePipeline
-from saywell.audio.inference import return_freed_memory
 from saywell.audio.playback.cues import CUES
 from saywell.audio.playback.player import Player
 from saywell.audio.playback.speaker import TextSpeaker

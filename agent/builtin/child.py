@@ -15,6 +15,8 @@ import sys
 import threading
 from typing import Any, NoReturn
 
+from saywell.app.system.process import keep_openmp_from_spinning
+
 COMMAND = (sys.executable, "-P", "-m", "saywell.agent.builtin.child")  # -P: import nothing from the cwd
 
 ERRORS_ONLY = 1  # llama.cpp's higher levels can quote a prompt
@@ -56,8 +58,7 @@ def _serve(settings: bytes) -> NoReturn:
 
 
 def _load(path: str, key: str, context_tokens: int, threads: int) -> Any:
-    # Threads that spin for each other run four times slower once Whisper or Piper wants a core.
-    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    keep_openmp_from_spinning()
     import xllamacpp
 
     params = xllamacpp.CommonParams()

@@ -11,7 +11,7 @@ import os
 import sys
 from types import SimpleNamespace
 
-from saywell.app.main.control.actions import ACTIONS
+from saywell.app.main.control.actions import CTL_ACTIONS
 from saywell.app.system.errors import BadInput, SaywellError
 from saywell.app.system.printing import warn
 
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 def parse(argv: Sequence[str]) -> Namespace | SimpleNamespace:
     match argv:
-        case ["ctl", action] | ["ctl", action, "--json"] if action in ACTIONS:
+        case ["ctl", action] | ["ctl", action, "--json"] if action in CTL_ACTIONS:
             return SimpleNamespace(command="ctl", action=action, text=[], json="--json" in argv)
     from saywell.app.main.options import build_parser
 

@@ -5,16 +5,16 @@ import os
 from itertools import takewhile
 from typing import Any, NoReturn
 
-from saywell.app.main.control.actions import ACTIONS
+from saywell.app.main.control.actions import CTL_ACTIONS
 from saywell.app.system.printing import one_line, write
 
 
-class _Parser(argparse.ArgumentParser):
+class _SafeErrorParser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         super().error(one_line(message))  # it may repeat an argument
 
 
-class _InOrder(argparse.Action):
+class _AddInput(argparse.Action):
     """Collects files, --say and --type in one list, in the order given."""
 
     def __call__(
@@ -31,7 +31,7 @@ class _InOrder(argparse.Action):
             parser.parse_args(rest, space)
 
 
-class _Version(argparse.Action):
+class _PrintVersion(argparse.Action):
     """argparse's own wants the version at every start, and looking it up is slow."""
 
     def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
@@ -73,13 +73,13 @@ def _add_agent_options(parser: argparse.ArgumentParser, default: object) -> None
 
 
 def build_parser() -> argparse.ArgumentParser:
-    parser = _Parser(
+    parser = _SafeErrorParser(
         prog="saywell",
         description="Talk to your agent. With no command, opens the window.",
         allow_abbrev=False,
     )
     parser.add_argument(
-        "--version", action=_Version, nargs=0, default=argparse.SUPPRESS, help="print the version"
+        "--version", action=_PrintVersion, nargs=0, default=argparse.SUPPRESS, help="print the version"
     )
     parser.add_argument("--headless", action="store_true", help="run without a window")
     parser.add_argument("--listen", action="store_true", help="start with continuous listening on")
@@ -94,9 +94,11 @@ def build_parser() -> argparse.ArgumentParser:
         allow_abbrev=False,
     )
     talk.set_defaults(inputs=[])
-    talk.add_argument("files", nargs=argparse.REMAINDER, action=_InOrder, help="each file is one utterance")
-    talk.add_argument("--say", metavar="TEXT", type=_text, action=_InOrder, help="a voice turn without audio")
-    talk.add_argument("--type", metavar="TEXT", type=_text, action=_InOrder, help="a typed turn")
+    talk.add_argument("files", nargs=argparse.REMAINDER, action=_AddInput, help="each file is one utterance")
+    talk.add_argument(
+        "--say", metavar="TEXT", type=_text, action=_AddInput, help="a voice turn without audio"
+    )
+    talk.add_argument("--type", metavar="TEXT", type=_text, action=_AddInput, help="a typed turn")
     talk.add_argument("--speaker", metavar="OUT.wav", help="write what is spoken to this file")
     talk.add_argument(
         "--converse", metavar="MINUTES", type=_minutes, help="run in real time, cycling the inputs"
@@ -114,7 +116,9 @@ def build_parser() -> argparse.ArgumentParser:
     conversations.add_argument("words", nargs="*", type=_text, metavar="WORDS", help="what to search for")
 
     ctl = commands.add_parser("ctl", help="drive the running app")
-    ctl.add_argument("action", choices=ACTIONS, type=str.lower, metavar="ACTION", help=", ".join(ACTIONS))
+    ctl.add_argument(
+        "action", choices=CTL_ACTIONS, type=str.lower, metavar="ACTION", help=", ".join(CTL_ACTIONS)
+    )
     ctl.add_argument(
         "text",
         nargs="*",

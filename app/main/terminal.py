@@ -1,4 +1,4 @@
-"""The conversation, its problems and its downloads, for a terminal."""
+"""Writes a conversation as lines of dialogue, and shows problems and downloads in a terminal."""
 
 import sys
 import threading
@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 _HEADINGS = {Origin.NOTIFY: "Notification", Origin.AGENT: "Between turns", Origin.ASK: "A program asks"}
 
 
-class Script:
-    """Journal entries as the lines of a dialogue."""
+class Dialogue:
+    """Turns journal entries, given in order, into lines."""
 
     def __init__(self) -> None:
         self._unsent: dict[int, str] = {}
@@ -31,58 +31,58 @@ class Script:
                 self._partial[entry.turn] = self._partial.get(entry.turn, "")[: entry.keep] + entry.text
             case e.Heard():
                 self._unsent.pop(entry.turn, None)
-                return _say("You (typed)" if entry.origin is Origin.TYPED else "You", entry.text)
+                return _said("You (typed)" if entry.origin is Origin.TYPED else "You", entry.text)
             case e.Withdrawn() if entry.turn in self._unsent:
-                return _say("You (withdrawn)", self._unsent.pop(entry.turn))
+                return _said("You (withdrawn)", self._unsent.pop(entry.turn))
             case e.Reopened() if self._unsent.pop(entry.turn, None) is None:
                 return "Reopened"
             case e.Drafted():
-                return _say("You (to the text box)", entry.text)
+                return _said("You (to the text box)", entry.text)
             case e.Commanded():
-                return _say("You (command)", entry.command)
+                return _said("You (command)", entry.command)
             case e.Began() if entry.origin is not Origin.WAKE:
                 return _HEADINGS[entry.origin]
             case e.Answered():
-                return _say("You (to the asker)", entry.text) if entry.text else "Not answered"
+                return _said("You (to the asker)", entry.text) if entry.text else "Not answered"
             case e.ToolCalled():
-                return _say("Tool", f"{entry.name} {entry.arguments}")
+                return _said("Tool", f"{entry.name} {entry.arguments}")
             case e.ToolReturned(ok=False, denied=False):
-                return _say("Tool failed", entry.output)
+                return _said("Tool failed", entry.output)
             case e.ApprovalRequested():
-                return _say("Approval", entry.text)
+                return _said("Approval", entry.text)
             case e.Decided():
-                return _say("Approval", entry.verdict)
+                return _said("Approval", entry.verdict)
             case e.Replied():
                 self._partial.pop(entry.turn, None)
-                return _say("Response", entry.text)
+                return _said("Response", entry.text)
             case e.Failed(possibly_cut=True):
-                return self._cut_off(entry.turn, "Response") + _say("Possibly cut short", entry.reason)
+                return self._cut_off(entry.turn, "Response") + _said("Possibly cut short", entry.reason)
             case e.Failed():
-                return self._cut_off(entry.turn) + _say("Failed", entry.reason)
+                return self._cut_off(entry.turn) + _said("Failed", entry.reason)
             case e.Stopped():
                 return f"{self._cut_off(entry.turn)}Stopped"
             case e.Spoke():
-                return _say(f"Speech ({entry.source})", entry.text)
+                return _said(f"Speech ({entry.source})", entry.text)
             case e.Noticed():
-                return _say("Notice", entry.text)
+                return _said("Notice", entry.text)
             case e.JobReported():
-                return _say(
+                return _said(
                     f"Job {entry.job}",
                     ": ".join(filter(None, (entry.status.replace("_", " "), entry.detail))),
                 )
             case e.Noted():
-                return _say(f"Note on job {entry.job}", entry.text)
+                return _said(f"Note on job {entry.job}", entry.text)
         return ""
 
     def unfinished(self) -> str:
-        return "\n".join(_say("You (not sent)", words) for words in self._unsent.values())
+        return "\n".join(_said("You (not sent)", words) for words in self._unsent.values())
 
     def _cut_off(self, turn: int, heading: str = "Response (incomplete)") -> str:
         partial = self._partial.pop(turn, "").strip()
-        return f"{_say(heading, partial)}\n" if partial else ""
+        return f"{_said(heading, partial)}\n" if partial else ""
 
 
-def _say(who: str, text: str) -> str:
+def _said(who: str, text: str) -> str:
     """Further lines are indented, so that no text can pass for another speaker's line."""
     return f"{who}: " + text.replace("\n", "\n    ")
 
@@ -90,13 +90,13 @@ def _say(who: str, text: str) -> str:
 class Console:
     """Shows problems and downloads on standard error. Safe from any thread."""
 
-    def __init__(self, unsaid_topics: Collection[str] = ()) -> None:
-        self._unsaid_topics = unsaid_topics
+    def __init__(self, ignored_topics: Collection[str] = ()) -> None:
+        self._ignored_topics = ignored_topics
         self._bars: dict[str, tqdm[NoReturn]] = {}
         self._lock = threading.Lock()
 
     def show(self, update: Update) -> None:
-        if isinstance(update, Problem) and update.message and update.topic not in self._unsaid_topics:
+        if isinstance(update, Problem) and update.message and update.topic not in self._ignored_topics:
             warn(update.message)
         elif isinstance(update, AgentInfo) and update.online_voice:
             warn(update.online_voice)

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from saywell.agent.builtin import child
-from saywell.app.main.control.actions import ACTIONS
+from saywell.app.main.control.actions import CTL_ACTIONS
 from saywell.app.main.options import build_parser
 from saywell.resources import APP_ID
 from tests.rig import needs
@@ -63,7 +63,16 @@ def test_every_command_and_action_is_documented():
     page = (ROOT / "docs/commands.md").read_text()
     assert "doctor" in COMMANDS
     assert [name for name in COMMANDS if f".B {name}\n" not in manual or f"`saywell {name}" not in page] == []
-    assert [action for action in ACTIONS if not re.search(f"`{action}[` ]", page)] == []
+    first_column = re.findall(r"^\| (`.*?) \|", page.partition("## `ctl`")[2].partition("\n## ")[0], re.M)
+    assert sorted(re.findall(r"`([a-z-]+)", " ".join(first_column))) == sorted(CTL_ACTIONS)
+
+
+def test_every_ctl_action_that_is_named_anywhere_exists():
+    files = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *PACKAGING.glob("linux/*"), PACKAGING / "check-deb"]
+    files += [file for folder in ("app", "ui") for file in (ROOT / folder).rglob("*.py")]
+    text = "\n".join(file.read_text() for file in files if file.is_file())
+    named = set(re.findall(r"(?:`|saywell )ctl ([a-z-]+)", text))
+    assert {"ptt-toggle", "quit"} <= named <= set(CTL_ACTIONS)
 
 
 def test_the_data_that_the_bundle_asks_for_exists():

@@ -1,6 +1,5 @@
 """`saywell`, with a window or `--headless`. The window comes first, and the assistant's imports after it."""
 
-import gc
 import os
 import signal
 import sys
@@ -18,12 +17,13 @@ from saywell.app.conversation.intents import Intent
 from saywell.app.conversation.updates import Update
 from saywell.app.journal.entries import Failed, Record
 from saywell.app.main.config import Config, load_config
+from saywell.app.main.control.actions import Action
 from saywell.app.main.control.client import NotRunning, request
 from saywell.app.main.desktop_settings import desktop_settings
 from saywell.app.main.setup.store import FileStore
-from saywell.app.main.terminal import Console, Script
+from saywell.app.main.terminal import Console, Dialogue
 from saywell.app.runtime.loop import run_async
-from saywell.app.system import folders
+from saywell.app.system import folders, process
 from saywell.app.system.errors import SaywellError
 from saywell.app.system.printing import warn, write
 from saywell.ui.desktop import requirements
@@ -35,17 +35,14 @@ _QUIT_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP
 # Another instance holds the lock a while before it answers as it starts, and after it has stopped as it ends.
 _OTHER_INSTANCE_BUSY = 20.0
 
-# Each block of sound needs the interpreter several times. At Python's own 5 ms, a busy thread cuts the voice.
-_SWITCH_INTERVAL = 0.0005
-
 
 def run(arguments: Namespace) -> int:
     lock = FileLock(folders.running_lock(), mode=0o600)
     try:
-        if _take_or_raise_the_other(lock, arguments):
-            plan = load_config(arguments)
-            sys.setswitchinterval(_SWITCH_INTERVAL)
-            (_run_headless if arguments.headless else _run_window)(plan)
+        if _become_the_one_instance(lock, arguments):
+            config = load_config(arguments)
+            process.switch_threads_often()
+            (_run_headless if arguments.headless else _run_window)(config)
     except SaywellError as error:
         if not arguments.headless and _started_from_a_menu():
             _show_fatal(str(error))
@@ -55,8 +52,8 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
-def _take_or_raise_the_other(lock: FileLock, arguments: Namespace) -> bool:
-    """Whether this is the one instance."""
+def _become_the_one_instance(lock: FileLock, arguments: Namespace) -> bool:
+    """False when another one runs, whose window is then raised."""
     deadline = time.monotonic() + _OTHER_INSTANCE_BUSY
     while time.monotonic() < deadline:
         with suppress(Timeout):
@@ -67,7 +64,7 @@ def _take_or_raise_the_other(lock: FileLock, arguments: Namespace) -> bool:
                 "Saywell is already running. To start it with these options, first run `saywell ctl quit`."
             )
         with suppress(NotRunning):
-            request("status" if arguments.hidden else "raise")
+            request(Action.STATUS if arguments.hidden else Action.RAISE)
             return False
         time.sleep(0.1)
     raise SaywellError("Saywell is running, but did not answer.")
@@ -93,52 +90,52 @@ def _on_quit_signals(quit_app: Callable[[], None]) -> None:
         signal.signal(number, lambda *_: quit_app())
 
 
-def _run_headless(plan: Config) -> None:
+def _run_headless(config: Config) -> None:
     from saywell.app.main.service import Service
 
-    script = Script()
+    dialogue = Dialogue()
 
-    def tell(agent: str, record: Record) -> None:
+    def print_record(agent: str, record: Record) -> None:
         # Its output usually goes to a log, and a log holds no words; a terminal is the user's screen.
         if sys.stdout.isatty():
             with suppress(OSError):  # the terminal has been closed
-                write(script.line(record.entry))
+                write(dialogue.line(record.entry))
         elif isinstance(record.entry, Failed):
             warn(record.entry.reason)
 
     async def main() -> None:
-        service = Service(plan, Console().show, tell)
+        service = Service(config, Console().show, print_record)
         _on_quit_signals(service.quit)
         await service.run()
 
     run_async(main())
 
 
-def _run_window(plan: Config) -> None:
+def _run_window(config: Config) -> None:
     requirements.check()
     from saywell.ui.desktop.desktop import Desktop
 
-    behind = _BehindTheWindow(plan)
-    look, store = desktop_settings(plan.settings, plan.agents[0]), FileStore(folders.settings_file())
+    service = _ServiceThread(config)
+    settings, store = desktop_settings(config.settings, config.agents[0]), FileStore(folders.settings_file())
     desktop = Desktop(
-        behind.post,
-        look,
+        service.post,
+        settings,
         store,
-        guide=behind.guide,
-        hidden=plan.arguments.hidden,
+        guide=service.guide,
+        hidden=config.arguments.hidden,
         remember_in=folders.control_folder() / "window.ini",
     )
     _on_quit_signals(desktop.quit)
-    desktop.run(shown=lambda: behind.start(desktop.post, desktop.quit))
-    behind.close()
+    desktop.run(shown=lambda: service.start(desktop.post, desktop.quit))
+    service.close()
 
 
-class _BehindTheWindow:
+class _ServiceThread:
     """Qt keeps the main thread, and the service gets its own. What is asked before it runs waits for it."""
 
-    def __init__(self, plan: Config) -> None:
-        self.guide = _is_first_run(plan)
-        self._plan = plan
+    def __init__(self, config: Config) -> None:
+        self.guide = _is_first_run(config)
+        self._config = config
         self._service: Future[Service] = Future()
         self._finished: Future[None] | None = None
         self._order = threading.Lock()
@@ -152,8 +149,8 @@ class _BehindTheWindow:
         async def serve() -> None:
             from saywell.app.main.service import Service
 
-            service = Service(self._plan, show)
-            gc.freeze()  # a full collection over all that is loaded by now would hold up the audio callback
+            service = Service(self._config, show)
+            process.freeze_loaded_objects()
             with self._order:
                 self._service.set_result(service)
             await service.run(warm=not self.guide)
@@ -177,10 +174,10 @@ class _BehindTheWindow:
             self._service.add_done_callback(lambda running: call(running.result()))
 
 
-def _is_first_run(plan: Config) -> bool:
+def _is_first_run(config: Config) -> bool:
     """Nothing has been set up, asked for or said yet, or the user wants the guide again."""
-    settings = plan.settings
-    if any(vars(plan.arguments).values()):
+    settings = config.settings
+    if any(vars(config.arguments).values()):
         return False
     if "guided" in settings.window.model_fields_set:
         return not settings.window.guided

@@ -9,7 +9,8 @@ from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import Field
 
 from saywell.app.main.commands.ctl import check_text
-from saywell.app.main.control.client import LONGEST_QUESTION, LONGEST_WAIT, Call
+from saywell.app.main.control.actions import Action
+from saywell.app.main.control.client import LONGEST_QUESTION, LONGEST_WAIT, ControlConnection
 from saywell.app.system.errors import SaywellError
 
 _NO_ANSWER = "The user did not answer. Do not take that for a yes."
@@ -21,7 +22,7 @@ def run(arguments: Namespace) -> int:
     @server.tool(structured_output=False)
     async def notify(text: str) -> str:
         """Tell the user something aloud when the room is quiet. Use one to three plain sentences."""
-        await _call("notify", text)
+        await _call(Action.NOTIFY, text)
         return "Saywell shows it, and will say it when the room is quiet."
 
     @server.tool(structured_output=False)
@@ -30,7 +31,7 @@ def run(arguments: Namespace) -> int:
         timeout_seconds: Annotated[float, Field(ge=1, le=LONGEST_WAIT)] = 55,  # many clients give up at 60
     ) -> str:
         """Ask the user one short question aloud. Returns their answer, which may hold mishearings."""
-        answer = (await _call("ask", question, timeout_seconds))["answer"]
+        answer = (await _call(Action.ASK, question, timeout_seconds))["answer"]
         if answer is None:
             raise ToolError(_NO_ANSWER)
         return str(answer)
@@ -39,10 +40,10 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
-async def _call(action: str, text: str, seconds: float = 0) -> dict[str, Any]:
+async def _call(action: Action, text: str, seconds: float = 0) -> dict[str, Any]:
     try:
         check_text(text)
-        with Call() as call:  # hanging up, as a cancelled tool does, takes the question back
-            return await asyncio.to_thread(call.request, action, text, seconds)
+        with ControlConnection() as connection:  # a cancelled tool hangs up, which takes its question back
+            return await asyncio.to_thread(connection.request, action, text, seconds)
     except SaywellError as error:
         raise ToolError(str(error)) from error

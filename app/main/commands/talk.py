@@ -17,7 +17,7 @@ from saywell.app.journal.store import as_json
 from saywell.app.main.assembly import Assembly
 from saywell.app.main.commands.ctl import check_text
 from saywell.app.main.config import Config, load_config
-from saywell.app.main.terminal import Console, Script
+from saywell.app.main.terminal import Console, Dialogue
 from saywell.app.ports.audio import HEARING_RATE, AudioError
 from saywell.app.runtime.loop import run_async
 from saywell.app.system.errors import BadInput, SaywellError
@@ -85,12 +85,12 @@ class _ScriptedUser:
     ) -> None:
         self._minutes = minutes
         self._as_events = as_events
-        self._dialogue = Script()
+        self._dialogue = Dialogue()
         self._offsets = itertools.count()
         self._failed = False
         self._output_error: OSError | None = None
         # An agent that cannot start fails its first turn with the same message.
-        built = Assembly(config, backend, Console(unsaid_topics={"agent"}).show, self._print)
+        built = Assembly(config, backend, Console(ignored_topics={"agent"}).show, self._print)
         self._assistant, self._stepper, self._sound = built.assistant, built.stepper, built.sound
         self._agents, self._parts, self._problems = built.agents, built.parts, built.updates.problems
 

@@ -1,7 +1,37 @@
-"""What `saywell ctl` can ask of the running app."""
+"""The requests that the running app takes over its control socket."""
 
-ACTIONS = (
-    "ptt-down", "ptt-up", "ptt-toggle", "listen-toggle", "speak-toggle", "mute-toggle", "dnd-toggle", "stop",
-    "read-full", "repeat-question", "replay", "say", "type", "approve", "deny", "resume", "discard", "retry",
-    "pause", "skip", "back", "new", "switch", "status", "quit",
-)  # fmt: skip
+from enum import StrEnum
+
+
+class Action(StrEnum):
+    PTT_DOWN = "ptt-down"
+    PTT_UP = "ptt-up"
+    PTT_TOGGLE = "ptt-toggle"
+    LISTEN_TOGGLE = "listen-toggle"
+    SPEAK_TOGGLE = "speak-toggle"
+    MUTE_TOGGLE = "mute-toggle"
+    DND_TOGGLE = "dnd-toggle"
+    STOP = "stop"
+    READ_FULL = "read-full"
+    REPEAT_QUESTION = "repeat-question"
+    REPLAY = "replay"
+    SAY = "say"
+    TYPE = "type"
+    APPROVE = "approve"
+    DENY = "deny"
+    RESUME = "resume"
+    DISCARD = "discard"
+    RETRY = "retry"
+    PAUSE = "pause"
+    SKIP = "skip"
+    BACK = "back"
+    NEW = "new"
+    SWITCH = "switch"
+    STATUS = "status"
+    QUIT = "quit"
+    NOTIFY = "notify"  # from `saywell notify` and `saywell mcp`
+    ASK = "ask"  # from `saywell mcp`
+    RAISE = "raise"  # from a second start
+
+
+CTL_ACTIONS = [action.value for action in Action if action not in (Action.NOTIFY, Action.ASK, Action.RAISE)]

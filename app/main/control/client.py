@@ -25,10 +25,10 @@ class NotRunning(SaywellError):
         super().__init__("Saywell is not running. Start it with `saywell` or `saywell --headless`.")
 
 
-class Call:
-    """One connection. Leaving its context hangs up, also on a request that another thread is waiting for."""
+class ControlConnection:
+    """Leaving its context hangs up, also on a request that another thread is waiting for."""
 
-    def __enter__(self) -> Call:
+    def __enter__(self) -> ControlConnection:
         if sys.platform == "win32" or uses_port():
             self._socket = socket.socket(socket.AF_INET)
         else:
@@ -63,17 +63,14 @@ class Call:
                 self._socket.connect(address)
             return
         with open(port_file(), "rb") as file:  # noqa: PTH123 (nor is pathlib)
-            published = file.read()
-        if not published:  # the app is just writing it
-            raise NotRunning
-        port, callers, apps = published.split()
+            port, client_password, app_password = file.read().split()
         self._socket.connect((LOOPBACK, int(port)))
-        self._socket.sendall(callers)
+        self._socket.sendall(client_password)
         with self._socket.makefile("rb") as greeting:
-            if greeting.read(len(apps)) != apps:
+            if greeting.read(len(app_password)) != app_password:
                 raise NotRunning
 
 
 def request(action: str, text: str = "") -> dict[str, Any]:
-    with Call() as call:
-        return call.request(action, text)
+    with ControlConnection() as connection:
+        return connection.request(action, text)

@@ -25,8 +25,10 @@ async def listening(serve: Serve, limit: int) -> AsyncIterator[None]:
     """
     if address.uses_port():
         passwords = secrets.token_hex().encode(), secrets.token_hex().encode()
-        server = await asyncio.start_server(_guarded(serve, *passwords), address.LOOPBACK, 0, limit=limit)
-        with closing(server), _published(server.sockets[0].getsockname()[1], *passwords):
+        server = await asyncio.start_server(
+            _behind_password(serve, *passwords), address.LOOPBACK, 0, limit=limit
+        )
+        with closing(server), _port_file(server.sockets[0].getsockname()[1], *passwords):
             yield
     elif sys.platform != "win32":
         with _private_socket() as listener:
@@ -51,10 +53,10 @@ if sys.platform != "win32":
 
 
 @contextmanager
-def _published(port: int, callers: bytes, apps: bytes) -> Iterator[None]:
+def _port_file(port: int, client_password: bytes, app_password: bytes) -> Iterator[None]:
     file = Path(address.port_file())
     # Windows ignores a file's mode. There the file takes the access list of its folder, which is the user's.
-    write_atomically(file, b"%d %b %b" % (port, callers, apps))
+    write_atomically(file, b"%d %b %b" % (port, client_password, app_password))
     try:
         yield
     finally:
@@ -62,13 +64,13 @@ def _published(port: int, callers: bytes, apps: bytes) -> Iterator[None]:
             file.unlink()
 
 
-def _guarded(serve: Serve, callers: bytes, apps: bytes) -> Serve:
+def _behind_password(serve: Serve, client_password: bytes, app_password: bytes) -> Serve:
     async def admit(reader: StreamReader, writer: StreamWriter) -> None:
         given = b""
         with suppress(OSError, asyncio.IncompleteReadError):  # a TimeoutError is an OSError
-            given = await asyncio.wait_for(reader.readexactly(len(callers)), _PASSWORD_SECONDS)
-        if secrets.compare_digest(given, callers):
-            writer.write(apps)
+            given = await asyncio.wait_for(reader.readexactly(len(client_password)), _PASSWORD_SECONDS)
+        if secrets.compare_digest(given, client_password):
+            writer.write(app_password)
             await serve(reader, writer)
         else:
             writer.close()

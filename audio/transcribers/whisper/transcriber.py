@@ -6,13 +6,13 @@ import math
 from pathlib import Path
 
 import numpy as np
-import threadpoolctl
 import tokenizers
 from faster_whisper.feature_extractor import FeatureExtractor
 from faster_whisper.tokenizer import Tokenizer
 from faster_whisper.transcribe import get_compression_ratio, get_suppressed_tokens
 
 from saywell.app.ports.audio import HEARING_RATE, AudioError, CancelToken, Samples, Transcript
+from saywell.app.system import process
 from saywell.app.system.language import system_language
 from saywell.app.system.models import hub
 from saywell.audio import inference
@@ -53,8 +53,7 @@ class WhisperTranscriber:
         progress: hub.OnProgress = lambda download: None,
     ) -> None:
         """With no `language` it is detected."""
-        # NumPy's threads would spin after the features' one small product, and halve the encoder's speed.
-        threadpoolctl.threadpool_limits(1, "blas")
+        process.use_one_blas_thread()
         graphs = graphs_of(folder, progress)
         try:
             self._network = Network(graphs)
@@ -83,7 +82,7 @@ class WhisperTranscriber:
         self._guess(
             np.zeros(HEARING_RATE // 10, np.float32), 1, CancelToken()
         )  # the first run is the slow one
-        inference.return_freed_memory()
+        process.return_freed_memory()
 
     def rough(self) -> "WhisperTranscriber":
         """The same model for live words: it tries once, greedily, in the language last heard."""

@@ -10,7 +10,8 @@ import onnxruntime
 import piper
 
 from saywell.app.ports.audio import AudioError, Clip
-from saywell.audio.inference import AbortableRun, return_freed_memory, session
+from saywell.app.system.process import return_freed_memory
+from saywell.audio.inference import AbortableRun, session
 from saywell.audio.voices.clips import finished_clip
 
 MOST_THREADS = 4  # the model is too small to gain from more

@@ -13,7 +13,7 @@ import pytest
 from saywell.app.main import cli
 from saywell.app.main.commands import ctl
 from saywell.app.main.control import address, client, listener
-from saywell.app.main.control.actions import ACTIONS
+from saywell.app.main.control.actions import CTL_ACTIONS
 from saywell.app.main.control.client import NotRunning
 from saywell.app.main.control.listener import listening
 from saywell.app.main.options import build_parser
@@ -112,7 +112,7 @@ def test_ctl_finds_the_apps_folder_without_platformdirs(tmp_path, monkeypatch, v
 
 
 def test_the_short_cut_past_argparse_gives_what_argparse_gives():
-    for argv in [["ctl", action, *option] for action in ACTIONS for option in ([], ["--json"])]:
+    for argv in [["ctl", action, *option] for action in CTL_ACTIONS for option in ([], ["--json"])]:
         assert vars(cli.parse(argv)).items() <= vars(build_parser().parse_args(argv)).items()
 
 

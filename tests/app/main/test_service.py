@@ -4,16 +4,18 @@ import asyncio
 import os
 import threading
 import tomllib
-from contextlib import ExitStack, asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager, closing
 
 import pytest
 
 from saywell.app.conversation import intents
 from saywell.app.conversation.turns import Outcome, Turn
 from saywell.app.conversation.updates import Archived, ConversationList, Problem
+from saywell.app.journal.store import Journal
 from saywell.app.main import config
 from saywell.app.main.config import load_config
-from saywell.app.main.control.client import Call
+from saywell.app.main.control.actions import Action
+from saywell.app.main.control.client import ControlConnection, request
 from saywell.app.main.options import build_parser
 from saywell.app.main.service import Service
 from saywell.app.system.errors import SaywellError
@@ -145,12 +147,50 @@ async def test_of_twelve_questions_at_once_two_are_refused(servers):
         with ExitStack() as calls:
             async with user.service._stepper.between_steps(), asyncio.timeout(20):  # a slow disk
                 for _ in range(12):
-                    threading.Thread(target=ask, args=[calls.enter_context(Call())]).start()
+                    threading.Thread(target=ask, args=[calls.enter_context(ControlConnection())]).start()
                 refusals = [await outcomes.get() for _ in range(2)]
             await user.service._stepper.settled(lambda state: len(state.asks) == 10)
         assert refusals == ["10 questions are waiting for the user already."] * 2
         for _ in range(10):
             await outcomes.get()
+
+
+async def test_the_running_app_knows_every_action(servers):
+    async with window() as user:
+        await user.asks("Hello")
+        refusals = {}
+        for action in [*(action for action in Action if action is not Action.QUIT), "dance", Action.QUIT]:
+            try:
+                await asyncio.to_thread(request, action, "cloud")
+            except SaywellError as error:
+                refusals[action] = str(error)
+    assert [action for action, message in refusals.items() if "does not know" in message] == ["dance"]
+
+
+async def test_the_list_follows_a_switch_of_agent(servers):
+    async with window() as user:
+        await user.asks("One")
+        user.does(intents.SwitchAgent("cloud"))
+        await user.asks("Two")
+        user.does(intents.FindConversations())
+        await user.sees(ConversationList, lambda listed: listed.current == 2)
+        user.does(intents.SwitchAgent("local"))
+        await user.sees(ConversationList, lambda listed: listed.current == 1)
+
+
+async def test_what_a_full_disk_kept_out_is_saved_once_there_is_room(servers, tmp_path, monkeypatch):
+    def full(*_):
+        raise SaywellError("The disk is full.")
+
+    monkeypatch.setattr("saywell.app.runtime.journal_upkeep._SAVE_RETRY", 0.01)
+    async with window() as user:
+        with monkeypatch.context() as disk:
+            disk.setattr(Journal, "append", full)
+            await user.asks("Hello")
+            assert "The disk is full." in user.problems[0]
+        await user.sees(Problem, lambda problem: not problem.message)
+        with closing(Journal(tmp_path / "journal.sqlite3")) as journal:
+            assert [turn.response for turn in journal.read_recent(1).turns.values()] == ["Yes."]
 
 
 async def test_a_slow_disk_holds_up_no_turn_and_undoes_no_choice(servers, tmp_path, monkeypatch):
