@@ -47,6 +47,7 @@ class McpServer(BaseModel):
     type: str | None = None
     disabled: bool = False
     filters: tuple[ToolFilter, ...] = ()
+    unknown_switches: tuple[str, ...] = ()  # keys that may exclude something, so that it must not be started
     tool_seconds: float = Field(default=TOOL_SECONDS, gt=0)
 
     @model_validator(mode="after")

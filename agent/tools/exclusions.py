@@ -6,16 +6,21 @@ from typing import Any
 from saywell.agent.tools.config import ToolFilter
 from saywell.agent.tools.jsonc import at, flag, members, names
 
-# In a server's own entry: Gemini CLI's, then those of Roo Code, Kiro, Windsurf, Codex and Copilot.
-_ONLY_THESE = ("includeTools", "enabledTools", "allowedTools")
-_NOT_THESE = ("excludeTools", "disabledTools", "disallowedTools", "blockedTools")
+# Clients spell one switch in many ways. Case, "_" and "-" do not matter either.
+_ON = ("enabled", "enable", "isEnabled", "active", "isActive")
+_OFF = ("disabled", "disable", "isDisabled", "inactive")
+_ONLY_THESE = ("includeTools", "includedTools", "enabledTools", "allowedTools")
+_NOT_THESE = ("excludeTools", "excludedTools", "disabledTools", "disallowedTools", "blockedTools")
 # In a whole file: Gemini CLI's, then Claude Code's.
 _SERVERS_ON = ("mcp.allowed", "allowMCPServers")
 _SERVERS_OFF = ("mcp.excluded", "excludeMCPServers", "disabledMcpServers", "disabledMcpjsonServers")
 
+ENTRY_KEYS = (*_ON, *_OFF, *_ONLY_THESE, *_NOT_THESE)
+FILE_KEYS = (*_NOT_THESE, *_SERVERS_OFF, "deniedMcpServers")
+
 
 def entry_is_off(entry: Any) -> bool:
-    return flag(entry, "disabled") is True or flag(entry, "enabled") is False
+    return any(flag(entry, key) for key in _OFF) or any(flag(entry, key) is False for key in _ON)
 
 
 def entry_filters(entry: Any) -> Iterator[ToolFilter]:
@@ -43,7 +48,7 @@ def filters(settings: Any, server: str) -> Iterator[ToolFilter]:
     """What a client's settings say of this server's tools."""
     denied = names(settings, "permissions.deny") or ()  # Claude Code
     yield from _without([rule for rule in denied if rule.startswith("mcp__")], f"mcp__{server}__")
-    for key in ("tools.exclude", "excludeTools"):  # Gemini CLI
+    for key in ("tools.exclude", *_NOT_THESE):  # with the prefixes of Gemini CLI
         for prefix in ("", f"mcp_{server}_", f"{server}__"):
             yield from _without(names(settings, key), prefix)
     yield from _opencode(settings, server)

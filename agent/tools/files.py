@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from saywell.agent.tools import exclusions, jsonc
 from saywell.agent.tools.config import McpServer
 from saywell.agent.tools.jsonc import at, members
+from saywell.agent.tools.unknown_switches import unknown_switches
 from saywell.app.system.errors import SaywellError
 from saywell.app.system.paths import expanded
 
@@ -118,7 +119,9 @@ def _server(name: str, entry: Any, settings: list[Any]) -> McpServer:
     try:
         if exclusions.entry_is_off(entry):
             return McpServer(disabled=True)
-        return McpServer(**_fields(entry), filters=(*filters, *exclusions.entry_filters(entry)))
+        filters += exclusions.entry_filters(entry)
+        unknown = tuple(unknown_switches(entry, settings))
+        return McpServer(**_fields(entry), filters=tuple(filters), unknown_switches=unknown)
     except ValidationError as error:
         first = error.errors()[0]
         problem = first["msg"].removeprefix("Value error, ").replace("valid tuple", "list in [ ]")

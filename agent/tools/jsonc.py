@@ -15,8 +15,8 @@ _TWICE = object()  # stands for a key's two different values, which matter only 
 
 def parse(text: str) -> Any:
     """An empty file is an empty object. Raises ValueError."""
-    plain = _TRAILING_COMMA.sub(_keep_string, _IGNORED.sub(_keep_string, text))
-    return json.loads(plain, object_pairs_hook=_object) if plain.strip() else {}
+    bare = _TRAILING_COMMA.sub(_keep_string, _IGNORED.sub(_keep_string, text))
+    return json.loads(bare, object_pairs_hook=_object) if bare.strip() else {}
 
 
 def at(value: Any, path: str) -> Any:
@@ -25,7 +25,7 @@ def at(value: Any, path: str) -> Any:
         return members({path: value[path]}).get(path)
     for key in path.split("."):
         written = value.items() if isinstance(value, dict) else ()
-        found = [inner for name, inner in written if _plain(name) == _plain(key) and inner is not None]
+        found = [inner for name, inner in written if plain(name) == plain(key) and inner is not None]
         if any(inner is _TWICE for inner in found) or any(inner != found[0] for inner in found[1:]):
             raise ValueError(f'"{key}" is set twice')
         value = found[0] if found else None
@@ -75,5 +75,6 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
-def _plain(key: str) -> str:
+def plain(key: str) -> str:
+    """The key without what tells its spellings apart."""
     return re.sub(r"[\s_-]", "", key).lower()

@@ -67,6 +67,11 @@ class McpSession:
                 self._announce(f"would not start. {reason}")
 
     async def _serve(self) -> None:
+        if keys := '", "'.join(self._server.unknown_switches):
+            raise SaywellError(
+                f'Its settings have "{quoted(keys)}", which Saywell does not know. It may turn tools off, '
+                'so write "disabled", "includeTools" or "excludeTools" in its place, or remove it.'
+            )
         self._server = server = self._server.expanded()
         self._peer = StdioTransport(server) if server.command else HttpTransport(server)
         info = Implementation(name="saywell", version="1")

@@ -85,6 +85,8 @@ def test_claude_codes_file_gives_the_users_servers_and_the_current_projects(read
     [
         listing(RUN | {"disabled": True}),
         listing(RUN | {"enabled": False}),
+        listing(RUN | {"isActive": False}),
+        listing(RUN | {"is_active": True, "disable": "true"}),
         listing(RUN | {"Enabled": "False", "disabled": False}),
         listing({"disabled": True, "args": "a draft"}),
         {"mcp": {"s": {"type": "remote", "url": "https://example.com", "enabled": False}}},
@@ -108,6 +110,8 @@ def in_zed(**agent):
     [
         listing(RUN | {"excludeTools": ["write"]}),
         listing(RUN | {"includeTools": ["read(path)", "read.all", "write"], "excludeTools": "write"}),
+        listing(RUN | {"isActive": True, "excludedTools": ["write"]}),
+        listing(RUN) | {"excludedTools": ["s__write"]},
         listing(RUN | {"disabledTools": ["wr*"]}),
         listing(RUN | {"enabled_tools": "read, read.all"}),
         listing(RUN | {"tools": ["read", "read_all"]}),
@@ -126,6 +130,42 @@ def in_zed(**agent):
 )
 def test_a_tool_that_any_client_excludes_is_not_offered(read, document):
     assert list(filter(read(document)["s"].offers, TOOLS)) == ["read", "read.all"]
+    assert not read(document)["s"].unknown_switches
+
+
+@pytest.mark.parametrize(
+    ("document", "key"),
+    [
+        (listing(RUN | {"paused": True}), "paused"),
+        (listing(RUN | {"serverEnabled": "no"}), "serverEnabled"),
+        (listing(RUN | {"status": "disabled"}), "status"),
+        (listing(RUN | {"deny_list": ["write"]}), "deny_list"),
+        (listing(RUN | {"hiddenTools": "write"}), "hiddenTools"),
+        (listing(RUN | {"whitelist": []}), "whitelist"),
+        (listing(RUN | {"toolPermissions": {"write": False}}), "toolPermissions"),
+        (listing(RUN | {"tools": {"exclude": ["write"]}}), "tools"),
+        (listing(RUN | {"options": {"toolFilter": {"mode": "block"}}}), "options.toolFilter"),
+        (listing(RUN) | {"blockedMCPServers": ["s"]}, "blockedMCPServers"),
+    ],
+)
+def test_a_key_that_may_turn_something_off_is_noticed_though_it_is_unknown(read, document, key):
+    assert read(document)["s"].unknown_switches == (key,)
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        listing(RUN | {"paused": False, "hiddenTools": [], "status": "running", "serverEnabled": True}),
+        listing(RUN | {"alwaysAllow": ["read"], "disabledAutoApproveTools": ["write"], "trust": False}),
+        listing(RUN | {"disableSslCheck": True, "oauth": {"enabled": False}, "includeInstructions": False}),
+        listing(RUN | {"tool_timeout_sec": 60, "description": "Blocks nothing", "名前": "off"}),
+        listing(RUN | {"env": {"DISABLED_TOOLS": "write"}}),
+        listing(RUN) | {"files.exclude": {"*.o": True}, "hideTips": True, "ignore": ["dist"]},
+        listing(RUN) | {"allowedTools": ["Bash"], "enabledMcpjsonServers": [], "disabledServers": []},
+    ],
+)
+def test_a_key_that_turns_no_tool_off_is_passed_over(read, document):
+    assert not read(document)["s"].unknown_switches
 
 
 def test_an_empty_list_of_tools_to_include_offers_none(read):

@@ -190,6 +190,13 @@ async def test_a_server_that_will_not_start_says_why(entry, reason):
     assert reason in message
 
 
+async def test_a_server_with_an_unknown_switch_offers_nothing_and_says_why_while_the_others_work():
+    async with running(odd=stand_in(unknown_switches=["toolFilter"]), rig=stand_in()) as (toolbox, reports):
+        assert {spec.name.partition("__")[0] for spec in await toolbox.specs()} == {"rig"}
+    [(server, message)] = reports
+    assert (server, 'have "toolFilter", which Saywell does not know' in message) == ("odd", True)
+
+
 async def test_a_silent_server_holds_up_no_turn_and_is_given_up(monkeypatch):
     monkeypatch.setattr(toolbox_module, "FIRST_START_SECONDS", 0)
     monkeypatch.setattr(session, "START_SECONDS", 0.3)
