@@ -11,7 +11,6 @@ from saywell.audio.hearing.microphone import MicrophonePipeline
 from saywell.audio.playback.cues import CUES
 from saywell.audio.playback.player import Player
 from saywell.audio.playback.speaker import TextSpeaker
-from saywell.audio.playback.synthesis import Phrase
 
 
 class DeviceSound:
@@ -69,10 +68,7 @@ class DeviceSound:
     async def speak(
         self, voice: Voice, text: str, language: str, first_sentence: int, began: OnPhrase
     ) -> None:
-        def tell(phrase: Phrase, seconds: float) -> None:
-            began(phrase.sentence, phrase.text, seconds, phrase.written)
-
-        await self._speaker.speak(voice, text, language, first_sentence, tell)
+        await self._speaker.speak(voice, text, language, first_sentence, began)
 
     def silence(self) -> None:
         self._player.clear()

@@ -1,1 +1,1 @@
-"""The user's words: commands, agents' names, the wake word and the vocabulary."""
+"""Reads the user's words: commands, agents' names, the wake word and the vocabulary."""

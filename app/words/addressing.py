@@ -1,4 +1,4 @@
-"""Whether an utterance begins by addressing an agent. A mistake sends words to the wrong party."""
+"""Finds an agent's name at the start of an utterance. A mistake sends words to the wrong party."""
 
 import re
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""What a whole utterance may mean to Saywell itself, rather than to the agent."""
+"""Recognises the utterances that are for Saywell itself: commands, answers to an approval, and murmurs."""
 
 import re
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""How an English spelling sounds, and the words that mending must leave alone."""
+"""Compares English words by their sound."""
 
 import re
 import unicodedata

@@ -1,4 +1,4 @@
-"""The entries of the user's vocabulary, as people write them."""
+"""Parses the entries of the user's vocabulary, as people write them."""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,4 @@
-"""Whether a transcript is addressed to Saywell, and what it says after that."""
+"""Finds the wake word at the start of a transcript."""
 
 import itertools
 import re

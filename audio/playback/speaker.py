@@ -12,17 +12,15 @@ from itertools import islice
 import numpy as np
 
 from saywell.app.ports.audio import AudioError, Clip, Voice
+from saywell.app.ports.sound import OnPhrase
 from saywell.app.system.errors import SaywellError
 from saywell.audio.playback.player import Player
-from saywell.audio.playback.synthesis import ClipCache, Phrase, phrases
+from saywell.audio.playback.synthesis import ClipCache, phrases
 
 # Enough in hand that a short phrase followed by a long one leaves no gap.
 _PHRASES_AHEAD = 3
 # Longer than a dead stream takes to be opened again.
 _STALLED = 4.0
-
-OnPhrase = Callable[[Phrase, float], None]
-"""Told as each phrase begins to sound, with its length in seconds."""
 
 
 class TextSpeaker:
@@ -58,8 +56,10 @@ class TextSpeaker:
                     await asyncio.wrap_future(self._open_speaker())
                     unplayed.append(played := asyncio.Event())
                     padded = np.pad(clip.samples, (0, int(phrase.pause / self.speed * clip.rate)))
-                    report_start = partial(later, began, phrase, clip.seconds)
-                    self._player.add(Clip(padded, clip.rate), report_start, partial(later, played.set))
+                    on_start = partial(
+                        later, began, phrase.sentence, phrase.text, clip.seconds, phrase.written
+                    )
+                    self._player.add(Clip(padded, clip.rate), on_start, partial(later, played.set))
                     await self._wait(unplayed, leaving=_PHRASES_AHEAD - 1)
                 await self._wait(unplayed, leaving=0)
             finally:

@@ -12,9 +12,9 @@ HINT = "What you say or type next answers this, and goes only to the program tha
 class AskBar(QFrame):
     def __init__(self) -> None:
         super().__init__()
-        named(self, "query", "Another program's question", "ambient")
-        self._question = ElidedLabel(look="caption", name="queryText", tone="ambient")
-        hint = WrappedText("queryHint", "Where your answer goes", "small", HINT)
+        named(self, "ask", "Another program's question", "ambient")
+        self._question = ElidedLabel(look="caption", name="askText", tone="ambient")
+        hint = WrappedText("askHint", "Where your answer goes", "small", HINT)
         box = hanging(Glyph("question", "ambient"), margins=(14, 7, 14, 5))
         box.addLayout(column(self._question, hint, gap=2))
         self.setLayout(box)

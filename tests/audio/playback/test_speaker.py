@@ -16,7 +16,7 @@ RATE = 8000
 LEVELS = {"One.": 0.1, "Two.": 0.2, "Three.": 0.3}
 
 
-class Stage:
+class Playing:
     def __init__(self):
         self.player = Player()
         self.player.start(RATE)
@@ -36,7 +36,7 @@ class Stage:
 
     def speak(self, text, first=0):
         return asyncio.create_task(
-            self.speaker.speak(self, text, "en", first, lambda phrase, _: self.began.append(phrase.text))
+            self.speaker.speak(self, text, "en", first, lambda _, words, *rest: self.began.append(words))
         )
 
     async def play(self, until):
@@ -52,45 +52,45 @@ class Stage:
 
 
 @pytest.fixture
-async def stage():
-    stage = Stage()
-    yield stage
-    stage.speaker.close()
+async def playing():
+    playing = Playing()
+    yield playing
+    playing.speaker.close()
 
 
-async def test_sentences_play_in_order_once_with_only_their_pause_between(stage):
-    await stage.play(until=stage.speak("One. Two. Three.").done)
-    assert stage.levels == [(0.1, 0.5), (0, 0.18), (0.2, 0.5), (0, 0.18), (0.3, 0.5), (0, 0.18)]
+async def test_sentences_play_in_order_once_with_only_their_pause_between(playing):
+    await playing.play(until=playing.speak("One. Two. Three.").done)
+    assert playing.levels == [(0.1, 0.5), (0, 0.18), (0.2, 0.5), (0, 0.18), (0.3, 0.5), (0, 0.18)]
 
 
-async def test_what_was_made_ahead_of_the_gate_is_not_played_or_made_again(stage):
-    await stage.speaker.prepare(stage, "One. Two.", "en")
-    assert len(stage.player.pull(400)[0]) == 0
-    await stage.play(until=stage.speak("One. Two.", first=1).done)
-    assert (stage.made, stage.began) == (["One.", "Two."], ["Two."])
+async def test_what_was_made_ahead_of_the_gate_is_not_played_or_made_again(playing):
+    await playing.speaker.prepare(playing, "One. Two.", "en")
+    assert len(playing.player.pull(400)[0]) == 0
+    await playing.play(until=playing.speak("One. Two.", first=1).done)
+    assert (playing.made, playing.began) == (["One.", "Two."], ["Two."])
 
 
-async def test_a_huge_text_starts_at_once_and_a_cancel_silences_it(stage):
-    speaking = stage.speak("One. " + "More and more. " * 150_000)
-    await stage.play(until=lambda: stage.began)
+async def test_a_huge_text_starts_at_once_and_a_cancel_silences_it(playing):
+    speaking = playing.speak("One. " + "More and more. " * 150_000)
+    await playing.play(until=lambda: playing.began)
     speaking.cancel()
     await asyncio.wait([speaking])
-    assert len(stage.made) <= 3
-    fade, _ = stage.player.pull(RATE)
+    assert len(playing.made) <= 3
+    fade, _ = playing.player.pull(RATE)
     assert (len(fade) <= 400, fade[-1]) == (True, 0)
 
 
 @pytest.mark.parametrize("text", ["...", "🎉"])
-async def test_text_with_nothing_to_pronounce_asks_the_voice_for_nothing(stage, text):
-    await stage.speak(text)
-    assert stage.made == []
+async def test_text_with_nothing_to_pronounce_asks_the_voice_for_nothing(playing, text):
+    await playing.speak(text)
+    assert playing.made == []
 
 
-async def test_a_failed_clip_lets_those_before_it_finish(stage):
-    speaking = stage.speak("One. Broken. Three.")
-    await stage.play(until=speaking.done)
+async def test_a_failed_clip_lets_those_before_it_finish(playing):
+    speaking = playing.speak("One. Broken. Three.")
+    await playing.play(until=speaking.done)
     assert isinstance(speaking.exception(), AudioError)
-    assert stage.levels == [(0.1, 0.5), (0, 0.18)]
+    assert playing.levels == [(0.1, 0.5), (0, 0.18)]
 
 
 def test_ducking_lowers_the_voice_and_a_cue_is_kept_from_the_echo_canceller():

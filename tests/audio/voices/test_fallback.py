@@ -22,7 +22,7 @@ class LocalVoice:
         self.said.append(text)
 
 
-class Desk:
+class Voices:
     def __init__(self, server):
         self.server = server
         self.local = LocalVoice()
@@ -38,56 +38,56 @@ class Desk:
 
 
 @pytest.fixture
-async def desk(monkeypatch):
+async def voices(monkeypatch):
     async with edge_server(monkeypatch) as server:
-        yield Desk(server)
+        yield Voices(server)
 
 
 @pytest.mark.parametrize("fault", ["refuse", "hang", "cut", "short"])
-async def test_the_local_voice_takes_over_and_the_window_says_so(desk, fault, monkeypatch):
+async def test_the_local_voice_takes_over_and_the_window_says_so(voices, fault, monkeypatch):
     monkeypatch.setattr(edge, "DEADLINE_SECONDS", 0)
-    desk.server.behaviour = fault
-    await desk.say(SENTENCE)
-    tries = desk.server.connections
-    await desk.say("Next.")
-    assert desk.local.said == [SENTENCE, "Next."]
-    assert desk.server.connections == tries
-    [message] = desk.window
+    voices.server.behaviour = fault
+    await voices.say(SENTENCE)
+    tries = voices.server.connections
+    await voices.say("Next.")
+    assert voices.local.said == [SENTENCE, "Next."]
+    assert voices.server.connections == tries
+    [message] = voices.window
     assert message.endswith("The local voice is speaking instead.")
 
 
-async def test_the_online_voice_comes_back_after_the_cool_down(desk):
-    desk.server.behaviour = "refuse"
-    await desk.say("One.")
-    desk.now += COOL_DOWN_SECONDS
-    await desk.say("Two.")
-    desk.server.behaviour = "speak"
-    await desk.say("Three.")
-    desk.now += COOL_DOWN_SECONDS
-    await desk.say("Four.")
-    assert desk.local.said == ["One.", "Two.", "Three."]
-    assert desk.server.texts == ["Four."]
-    assert [bool(message) for message in desk.window] == [True, False]
+async def test_the_online_voice_comes_back_after_the_cool_down(voices):
+    voices.server.behaviour = "refuse"
+    await voices.say("One.")
+    voices.now += COOL_DOWN_SECONDS
+    await voices.say("Two.")
+    voices.server.behaviour = "speak"
+    await voices.say("Three.")
+    voices.now += COOL_DOWN_SECONDS
+    await voices.say("Four.")
+    assert voices.local.said == ["One.", "Two.", "Three."]
+    assert voices.server.texts == ["Four."]
+    assert [bool(message) for message in voices.window] == [True, False]
 
 
-async def test_a_misspelt_online_voice_is_reported_at_the_start(desk):
-    desk.choose("Emma")
-    await desk.voice.start()
-    await desk.say("Hello.")
-    assert "“Emma” is not an online voice" in desk.window[0]
-    assert desk.local.said == ["Hello."]
+async def test_a_misspelt_online_voice_is_reported_at_the_start(voices):
+    voices.choose("Emma")
+    await voices.voice.start()
+    await voices.say("Hello.")
+    assert "“Emma” is not an online voice" in voices.window[0]
+    assert voices.local.said == ["Hello."]
 
 
-async def test_the_online_voice_speaks_though_the_local_one_cannot_be_fetched(desk):
-    desk.local.available = False
-    await desk.voice.start()
-    await desk.say("Hello.")
-    assert desk.server.texts == ["Hello."]
-    assert desk.window == []
+async def test_the_online_voice_speaks_though_the_local_one_cannot_be_fetched(voices):
+    voices.local.available = False
+    await voices.voice.start()
+    await voices.say("Hello.")
+    assert voices.server.texts == ["Hello."]
+    assert voices.window == []
 
 
-async def test_with_neither_voice_starting_fails(desk):
-    desk.choose("Emma")
-    desk.local.available = False
+async def test_with_neither_voice_starting_fails(voices):
+    voices.choose("Emma")
+    voices.local.available = False
     with pytest.raises(AudioError, match="could not be fetched"):
-        await desk.voice.start()
+        await voices.voice.start()

@@ -33,11 +33,11 @@ def test_a_long_answer_is_all_there_behind_a_fold(user):
 def test_a_bar_over_the_text_box_says_who_gets_the_next_words(user):
     user.types("ma")
     user.is_shown(Status(Activity.ASKING, query="Which\n<b>branch</b>?"))
-    assert (user.reads("queryText"), user.reads("status")) == ("Which <b>branch</b>?", "Needs your answer")
-    assert "only to the program that asked" in user.reads("queryHint")
-    assert top(user.find("query")) < top(user.find("input"))
+    assert (user.reads("askText"), user.reads("status")) == ("Which <b>branch</b>?", "Needs your answer")
+    assert "only to the program that asked" in user.reads("askHint")
+    assert top(user.find("ask")) < top(user.find("input"))
     user.types("in")
     user.presses(Qt.Key.Key_Return)
     assert user.intents == [Send("main")]
     user.is_shown(Status())
-    assert user.all("query") == []
+    assert user.all("ask") == []

@@ -290,7 +290,7 @@ def test_markup_from_anywhere_stays_text(user):
     user.window.grab()  # a line learns that it is cut short, and so needs a tooltip, when it is painted
     assert {label.textFormat() for label in user.window.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
     documents = [text for text in user.window.findChildren(QTextEdit) if text.toPlainText()]
-    documents.remove(user.find("queryHint"))
+    documents.remove(user.find("askHint"))
     assert all(markup in text.toPlainText() for text in documents)
     tips = [widget.toolTip() for widget in user.window.findChildren(QWidget) if "nowhere" in widget.toolTip()]
     assert tips
