@@ -1,4 +1,4 @@
-"""A conversation as its journal tells it. Reading one has no effects."""
+"""Folds a conversation's records into its turns, jobs and waiting utterances. That has no effects."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, replace
@@ -51,7 +51,7 @@ class Conversation:
         return next(filter(wanted, reversed(self.turns.values())), None)
 
     def retryable(self, turn: int | None) -> Turn | None:
-        """With no turn named, none that the user has moved on from."""
+        """That turn, if it can be retried. With none named, the user's latest turn or a wake turn."""
         said = self.latest(lambda other: not other.origin.ambient and other.outcome is not Outcome.WITHDRAWN)
         return self.latest(
             lambda other: (

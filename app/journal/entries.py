@@ -249,10 +249,10 @@ class Answered:
 
 @dataclass(frozen=True, slots=True)
 class Bookmarked:
-    """Where an agent that keeps its own history, or such a colleague, has this conversation."""
+    """The token by which an agent or colleague that keeps its own history resumes this conversation."""
 
     kind: ClassVar = "bookmark"
-    keeper: str
+    keeper: str  # "agent", or "colleague" and its identity
     token: str
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from saywell.app.conversation import search
 from saywell.app.conversation.updates import Summary
-from saywell.app.journal.store import Journal, Stored
+from saywell.app.journal.store import Journal, StoredConversation
 
 LONGEST_TITLE = 200  # characters
 _FIRST_WORDS = 60  # characters of them, which stand in for a title
@@ -25,7 +25,7 @@ def summaries(journal: Journal, query: str = "") -> Iterator[Summary]:
                 break
 
 
-def title(stored: Stored) -> str:
+def title(stored: StoredConversation) -> str:
     words = one_line(stored.first_text[:LONGEST_TITLE])
     return stored.title or (words if len(words) <= _FIRST_WORDS else f"{words[:_FIRST_WORDS].rstrip()}…")
 

@@ -10,7 +10,7 @@ from contextlib import suppress
 
 PAGE_BYTES = 4096  # SQLite's default, which Saywell leaves alone
 
-Value = int | float | str | bytes | None
+ColumnValue = int | float | str | bytes | None
 
 _PAGE_HEADER_BYTES = 8
 _INTEGER_BYTES = (0, 1, 2, 3, 4, 6, 8)
@@ -20,7 +20,7 @@ _LEAST_IN_PAGE = (PAGE_BYTES - 12) * 32 // 255 - 23
 _LINK_BYTES = 4
 
 
-def rows(image: bytes) -> Iterator[tuple[int, tuple[Value, ...]]]:
+def rows(image: bytes) -> Iterator[tuple[int, tuple[ColumnValue, ...]]]:
     """Each row with its rowid, of whichever table. No page's header is trusted, so some rows are noise."""
     for start in range(PAGE_BYTES, len(image), PAGE_BYTES):  # the first page holds the schema
         page = image[start : start + PAGE_BYTES]
@@ -32,7 +32,7 @@ def rows(image: bytes) -> Iterator[tuple[int, tuple[Value, ...]]]:
 
 
 def _cells(page: bytes) -> Iterator[int]:
-    """The list of places goes on until two in a row are none."""
+    """The offsets in its cell pointer array. The count may be damaged, so two bad ones in a row end it."""
     misses = 0
     for at in range(_PAGE_HEADER_BYTES, len(page), 2):
         cell = int.from_bytes(page[at : at + 2])
@@ -43,7 +43,7 @@ def _cells(page: bytes) -> Iterator[int]:
             return
 
 
-def _record(image: bytes, cell: bytes, size: int) -> tuple[Value, ...]:
+def _record(image: bytes, cell: bytes, size: int) -> tuple[ColumnValue, ...]:
     header_end, at = _varint(cell, 0)
     kinds = []
     while at < header_end:
@@ -59,7 +59,7 @@ def _record(image: bytes, cell: bytes, size: int) -> tuple[Value, ...]:
 
 
 def _payload(image: bytes, cell: bytes, size: int) -> bytes:
-    """As much of it as its chain still leads to."""
+    """As much of the row as its chain of overflow pages still leads to."""
     if size <= _MOST_IN_PAGE:
         return cell[:size]
     in_page = _LEAST_IN_PAGE + (size - _LEAST_IN_PAGE) % (PAGE_BYTES - _LINK_BYTES)
@@ -86,7 +86,7 @@ def _length(kind: int) -> int:
     return _INTEGER_BYTES[kind] if kind < 7 else 8 if kind == 7 else max(0, kind - 12) // 2
 
 
-def _value(kind: int, data: bytes) -> Value:
+def _value(kind: int, data: bytes) -> ColumnValue:
     if kind >= 12:
         return data.decode(errors="replace") if kind % 2 else data
     if kind == 7:

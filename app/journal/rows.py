@@ -1,4 +1,4 @@
-"""Stored rows as records. One that is damaged costs itself, and not those that depend on it."""
+"""Turns stored rows into records, so that a damaged row costs none of the others."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -15,13 +15,13 @@ _LATEST_TIME = 30_000_000_000  # seconds; the year 2920, which every system can 
 _LOST_TASK = "(The journal's record of this task is damaged.)"
 
 
-def as_records(rows: Iterable[tuple[int, object, str, str]]) -> tuple[list[e.Record], int]:
-    """With the number that are damaged. What is left of one becomes a notice, for `transcript`."""
+def as_records(rows: Iterable[tuple[int, object, str, str]]) -> tuple[list[e.Record], bool]:
+    """And whether any is damaged. What is left of one becomes a notice, for `transcript`."""
     records: list[e.Record] = []
-    damaged, time = 0, 0.0
+    damaged, time = False, 0.0
     for offset, at, kind, fields in rows:
         entry, time = as_entry(kind, fields), as_time(at) or time
-        damaged += entry is None or _DAMAGED_BYTE in fields
+        damaged |= entry is None or _DAMAGED_BYTE in fields
         records.append(e.Record(offset, time, entry or e.Noticed(f"A damaged entry: {kind} {fields}")))
     return records, damaged
 
@@ -43,7 +43,7 @@ def _reader(kind: str) -> TypeAdapter[e.Entry]:
 
 
 def with_beginnings(records: Iterable[e.Record]) -> Iterator[e.Record]:
-    """A whole conversation's, with a stand-in wherever the entry that began a turn or a job is lost."""
+    """Adds a stand-in to a whole conversation wherever the entry that began a turn or a job is lost."""
     queued: dict[int, e.Queued] = {}
     turns: set[int] = set()
     jobs: set[int] = set()
