@@ -175,9 +175,9 @@ def converse(desktop: Desktop, program: list[str], recording: Path) -> str:
     return str(spoken)
 
 
-def _wait_for(look: Callable[[], object], what: str, pause: float = 0.5) -> object:
+def _wait_for(find: Callable[[], object], what: str, pause: float = 0.5) -> object:
     deadline = time.monotonic() + PATIENCE_SECONDS
-    while not (found := look()):
+    while not (found := find()):
         if time.monotonic() > deadline:
             sys.exit(f"Waited in vain for {what}.")
         time.sleep(pause)

@@ -45,7 +45,7 @@ class Assembly:
         agents = self.agents = Agents(parts.agents, stepper, journal, updates)
         self.parts = LiveParts(parts, stepper, agents, sound, updates)
         self.asks = Asks(stepper.post)
-        sound_runner = SoundRunner(sound, stepper.post, updates)
+        sound_runner = SoundRunner(sound, agents.voice, stepper.post, updates)
         self.assistant = Assistant(
             stepper, agents, sound_runner, self.parts, self.asks, journal, upkeep, preferences, updates
         )

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _HEADINGS = {Origin.NOTIFY: "Notification", Origin.AGENT: "Between turns", Origin.ASK: "A program asks"}
 
 
-class Dialogue:
+class DialogueFormatter:
     """Turns journal entries, given in order, into lines."""
 
     def __init__(self) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from saywell.app.conversation.updates import Clear, Update
 from saywell.app.core import events
 from saywell.app.journal.conversation import Conversation
+from saywell.app.ports.audio import Voice
 from saywell.app.runtime.agent_runner import AgentRunner
 from saywell.app.runtime.journal_writer import JournalWriter
 from saywell.app.runtime.parts import AgentParts
@@ -45,6 +46,9 @@ class Agents:
 
     def runner(self, agent: str) -> AgentRunner:
         return self._runners[agent]
+
+    def voice(self, agent: str) -> Voice:
+        return self._parts[agent].voice
 
     def with_identity(self, identity: str) -> str | None:
         return next((agent for agent, parts in self._parts.items() if parts.identity == identity), None)

@@ -65,7 +65,7 @@ class Assistant:
             case _ if isinstance(effect, AgentEffect):
                 self._agents.runner(agent).perform(effect)
             case _ if isinstance(effect, SoundEffect):
-                self._sound.perform(effect, self._parts.voice(agent))
+                self._sound.perform(agent, effect)
             case effects.Switched():
                 self._agents.show_front()
                 self._updates.report("agent", "")

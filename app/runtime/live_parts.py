@@ -6,7 +6,6 @@ from collections.abc import Awaitable
 
 from saywell.app.conversation.intents import Skip
 from saywell.app.core.state import State
-from saywell.app.ports.audio import Voice
 from saywell.app.ports.sound import Sound
 from saywell.app.runtime.agents import Agents
 from saywell.app.runtime.parts import Parts
@@ -35,9 +34,6 @@ class LiveParts:
         self._tasks = Tasks()
         self._warm = False
 
-    def voice(self, agent: str) -> Voice:
-        return self._parts.agents[agent].voice
-
     async def clean(self, transcript: str) -> str:
         return await self._parts.cleaner.clean(transcript) if self._parts.cleaner else transcript
 
@@ -59,7 +55,7 @@ class LiveParts:
             self._load_voice()
 
     def _load_voice(self) -> None:
-        self._tasks.spawn(self._reported("speaker", self.voice(self._stepper.state.active).start()))
+        self._tasks.spawn(self._reported("speaker", self._agents.voice(self._stepper.state.active).start()))
         self._tasks.spawn(asyncio.to_thread(detector))  # or the first answer would wait for it
 
     async def _load_words(self) -> None:
@@ -78,6 +74,7 @@ class LiveParts:
         """Go on with other parts. An agent that is at work keeps its own, for `use_when_free` to replace."""
         self._wanted = wanted
         async with self._stepper.between_steps():
+            self._busy = []  # so that what fails below is not tried again and again
             before, state = self._parts, self._stepper.state
             self._busy = [name for name in before.agents_replaced_in(self._wanted) if _is_busy(state, name)]
             parts = self._parts = self._wanted.keeping(self._busy, of=before)

@@ -1,6 +1,7 @@
 """Carries out the core's effects on the Sound port, and turns what the port reports into events."""
 
 import asyncio
+from collections.abc import Callable
 from typing import assert_never
 
 from saywell.app.conversation.updates import Discretion, Level
@@ -15,14 +16,17 @@ SoundEffect = effects.SetDevices | effects.Cue | effects.Prepare | effects.Play 
 
 
 class SoundRunner:
-    def __init__(self, sound: Sound, post: Post, updates: ViewUpdates) -> None:
+    def __init__(
+        self, sound: Sound, voice_of: Callable[[str], Voice], post: Post, updates: ViewUpdates
+    ) -> None:
         self._sound = sound
+        self._voice_of = voice_of
         self._post = post
         self._report = updates.report
         self._tasks = Tasks()
         self._speaking: asyncio.Task[None] | None = None
 
-    def perform(self, effect: SoundEffect, voice: Voice) -> None:
+    def perform(self, agent: str, effect: SoundEffect) -> None:
         match effect:
             case effects.SetDevices():
                 mode = CaptureMode(effect.hands_free, effect.key_down, effect.latched, effect.patient)
@@ -30,9 +34,9 @@ class SoundRunner:
             case effects.Cue():
                 self._sound.cue(effect.name)
             case effects.Prepare():
-                self._tasks.spawn(self._sound.prepare(voice, effect.text, effect.language))
+                self._tasks.spawn(self._sound.prepare(self._voice_of(agent), effect.text, effect.language))
             case effects.Play():
-                self._speaking = self._tasks.spawn(self._speak(effect, voice))
+                self._speaking = self._tasks.spawn(self._speak(effect, self._voice_of(agent)))
             case effects.Silence():
                 if self._speaking:
                     self._speaking.cancel()

@@ -12,9 +12,9 @@ PROGRAM = str(Path(sys.executable).with_name("saywell"))
 PATIENCE = 120  # seconds; the first test may have to wait for a model
 
 
-def until(look, what):
+def until(find, what):
     deadline = time.monotonic() + PATIENCE
-    while not (found := look()):
+    while not (found := find()):
         assert time.monotonic() < deadline, f"waited in vain for {what}"
         time.sleep(0.1)
     return found
@@ -111,10 +111,10 @@ class Window:
         return json.loads(self.file.read_text()).get(name, []) if self.file.exists() else []
 
     def wait_for(self, name, text=""):
-        def look():
+        def find():
             return [widget for widget in self.widgets(name) if text in widget["text"] and widget["enabled"]]
 
-        return until(look, f"{name} with {text!r}")[-1]
+        return until(find, f"{name} with {text!r}")[-1]
 
     def click(self, name):
         self.wait_for(name)

@@ -17,11 +17,11 @@ from saywell.app.conversation.intents import Intent
 from saywell.app.conversation.updates import Update
 from saywell.app.journal.entries import Failed, Record
 from saywell.app.main.config import Config, load_config
-from saywell.app.main.control.actions import Action
+from saywell.app.main.control.actions import ControlAction
 from saywell.app.main.control.client import NotRunning, request
 from saywell.app.main.desktop_settings import desktop_settings
 from saywell.app.main.setup.store import FileStore
-from saywell.app.main.terminal import Console, Dialogue
+from saywell.app.main.terminal import Console, DialogueFormatter
 from saywell.app.runtime.loop import run_async
 from saywell.app.system import folders, process
 from saywell.app.system.errors import SaywellError
@@ -64,7 +64,7 @@ def _become_the_one_instance(lock: FileLock, arguments: Namespace) -> bool:
                 "Saywell is already running. To start it with these options, first run `saywell ctl quit`."
             )
         with suppress(NotRunning):
-            request(Action.STATUS if arguments.hidden else Action.RAISE)
+            request(ControlAction.STATUS if arguments.hidden else ControlAction.RAISE)
             return False
         time.sleep(0.1)
     raise SaywellError("Saywell is running, but did not answer.")
@@ -93,7 +93,7 @@ def _on_quit_signals(quit_app: Callable[[], None]) -> None:
 def _run_headless(config: Config) -> None:
     from saywell.app.main.service import Service
 
-    dialogue = Dialogue()
+    dialogue = DialogueFormatter()
 
     def print_record(agent: str, record: Record) -> None:
         # Its output usually goes to a log, and a log holds no words; a terminal is the user's screen.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 
-from saywell.app.main.control.actions import Action
+from saywell.app.main.control.actions import ControlAction
 from saywell.app.main.control.client import LONGEST_TEXT, request
 from saywell.app.system.errors import BadInput, SaywellError
 from saywell.app.system.printing import one_line, write
@@ -20,14 +20,14 @@ _CLOSING = 20.0
 
 def run(arguments: Namespace) -> int:
     text = " ".join(arguments.text)
-    if arguments.action in (Action.SAY, Action.TYPE, Action.SWITCH):
+    if arguments.action in (ControlAction.SAY, ControlAction.TYPE, ControlAction.SWITCH):
         check_text(text)
     elif text:
         raise BadInput(f"{arguments.action} takes no text.")
     reply = request(arguments.action, text)
-    if arguments.action == Action.STATUS:
+    if arguments.action == ControlAction.STATUS:
         write(json.dumps(reply) if arguments.json else _describe(reply))
-    elif arguments.action == Action.QUIT:
+    elif arguments.action == ControlAction.QUIT:
         _wait_until_closed()
     return 0
 

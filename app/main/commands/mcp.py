@@ -9,7 +9,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import Field
 
 from saywell.app.main.commands.ctl import check_text
-from saywell.app.main.control.actions import Action
+from saywell.app.main.control.actions import ControlAction
 from saywell.app.main.control.client import LONGEST_QUESTION, LONGEST_WAIT, ControlConnection
 from saywell.app.system.errors import SaywellError
 
@@ -22,7 +22,7 @@ def run(arguments: Namespace) -> int:
     @server.tool(structured_output=False)
     async def notify(text: str) -> str:
         """Tell the user something aloud when the room is quiet. Use one to three plain sentences."""
-        await _call(Action.NOTIFY, text)
+        await _call(ControlAction.NOTIFY, text)
         return "Saywell shows it, and will say it when the room is quiet."
 
     @server.tool(structured_output=False)
@@ -31,7 +31,7 @@ def run(arguments: Namespace) -> int:
         timeout_seconds: Annotated[float, Field(ge=1, le=LONGEST_WAIT)] = 55,  # many clients give up at 60
     ) -> str:
         """Ask the user one short question aloud. Returns their answer, which may hold mishearings."""
-        answer = (await _call(Action.ASK, question, timeout_seconds))["answer"]
+        answer = (await _call(ControlAction.ASK, question, timeout_seconds))["answer"]
         if answer is None:
             raise ToolError(_NO_ANSWER)
         return str(answer)
@@ -40,7 +40,7 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
-async def _call(action: Action, text: str, seconds: float = 0) -> dict[str, Any]:
+async def _call(action: ControlAction, text: str, seconds: float = 0) -> dict[str, Any]:
     try:
         check_text(text)
         with ControlConnection() as connection:  # a cancelled tool hangs up, which takes its question back

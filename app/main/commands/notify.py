@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from saywell.app.main.commands.ctl import check_text
-from saywell.app.main.control.actions import Action
+from saywell.app.main.control.actions import ControlAction
 from saywell.app.main.control.client import LONGEST_TEXT, request
 from saywell.app.system.errors import BadInput
 
@@ -13,7 +13,7 @@ _STANDARD_INPUT = 0  # by number, since sys.stdin is None when it is closed
 def run(arguments: Namespace) -> int:
     text = _standard_input() if arguments.text == ["-"] else " ".join(arguments.text)
     check_text(text)
-    request(Action.NOTIFY, text)
+    request(ControlAction.NOTIFY, text)
     return 0
 
 

@@ -17,7 +17,7 @@ from saywell.app.journal.store import as_json
 from saywell.app.main.assembly import Assembly
 from saywell.app.main.commands.ctl import check_text
 from saywell.app.main.config import Config, load_config
-from saywell.app.main.terminal import Console, Dialogue
+from saywell.app.main.terminal import Console, DialogueFormatter
 from saywell.app.ports.audio import HEARING_RATE, AudioError
 from saywell.app.runtime.loop import run_async
 from saywell.app.system.errors import BadInput, SaywellError
@@ -29,7 +29,7 @@ _AUDIO_SUFFIXES = {".wav", ".flac", ".mp3", ".ogg", ".oga", ".opus", ".m4a", ".a
 # In real time, what a text stands for would take about this long to say or type.
 _SECONDS_TO_SAY = 1.0
 
-_Utterance = Path | Said | Send
+_TalkInput = Path | Said | Send
 
 
 def run(arguments: Namespace) -> int:
@@ -52,7 +52,7 @@ def run(arguments: Namespace) -> int:
         return run_async(talk())
 
 
-def _checked_inputs(given: list[tuple[str, str]]) -> Iterator[_Utterance]:
+def _checked_inputs(given: list[tuple[str, str]]) -> Iterator[_TalkInput]:
     """Every input is tried first, so that a bad one is refused before anything has been sent."""
     if not given:
         raise BadInput("Give an audio file, a folder, --say TEXT or --type TEXT.")
@@ -85,7 +85,7 @@ class _ScriptedUser:
     ) -> None:
         self._minutes = minutes
         self._as_events = as_events
-        self._dialogue = Dialogue()
+        self._dialogue = DialogueFormatter()
         self._offsets = itertools.count()
         self._failed = False
         self._output_error: OSError | None = None
@@ -94,7 +94,7 @@ class _ScriptedUser:
         self._assistant, self._stepper, self._sound = built.assistant, built.stepper, built.sound
         self._agents, self._parts, self._problems = built.agents, built.parts, built.updates.problems
 
-    async def talk(self, inputs: list[_Utterance]) -> int:
+    async def talk(self, inputs: list[_TalkInput]) -> int:
         async with self._assistant:
             await self._load_models(inputs)
             for utterance in self._schedule(inputs):
@@ -119,7 +119,7 @@ class _ScriptedUser:
         if problems.get("core"):
             raise SaywellError("The conversation cannot go on.")
 
-    async def _load_models(self, inputs: list[_Utterance]) -> None:
+    async def _load_models(self, inputs: list[_TalkInput]) -> None:
         self._agents.start_front()
         self._parts.load(hearing=False, voice=not all(isinstance(utterance, Send) for utterance in inputs))
         if any(isinstance(utterance, Path) for utterance in inputs):
@@ -128,13 +128,13 @@ class _ScriptedUser:
             except SaywellError as error:
                 raise BadInput(str(error)) from error
 
-    def _schedule(self, inputs: list[_Utterance]) -> Iterable[_Utterance]:
+    def _schedule(self, inputs: list[_TalkInput]) -> Iterable[_TalkInput]:
         if self._minutes is None:
             return inputs
         end = time.monotonic() + 60 * self._minutes
         return itertools.takewhile(lambda _: time.monotonic() < end, itertools.cycle(inputs))
 
-    async def _give(self, utterance: _Utterance) -> None:
+    async def _give(self, utterance: _TalkInput) -> None:
         if isinstance(utterance, Path):
             await self._play(utterance)
         else:

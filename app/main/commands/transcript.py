@@ -6,7 +6,7 @@ from contextlib import closing
 from saywell.app.journal.conversation import Conversation
 from saywell.app.journal.listing import title
 from saywell.app.journal.store import Journal, as_json
-from saywell.app.main.terminal import Dialogue
+from saywell.app.main.terminal import DialogueFormatter
 from saywell.app.system.errors import BadInput, SaywellError
 from saywell.app.system.folders import journal_file
 from saywell.app.system.printing import warn, write
@@ -26,7 +26,7 @@ def run(arguments: Namespace) -> int:
 
         write(as_markdown(heading, Conversation(records)).rstrip())
         return 0
-    dialogue = Dialogue()
+    dialogue = DialogueFormatter()
     for record in records:
         write(as_json(record) if arguments.json else dialogue.line(record.entry))
     if not arguments.json:

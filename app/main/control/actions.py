@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 
-class Action(StrEnum):
+class ControlAction(StrEnum):
     PTT_DOWN = "ptt-down"
     PTT_UP = "ptt-up"
     PTT_TOGGLE = "ptt-toggle"
@@ -34,4 +34,5 @@ class Action(StrEnum):
     RAISE = "raise"  # from a second start
 
 
-CTL_ACTIONS = [action.value for action in Action if action not in (Action.NOTIFY, Action.ASK, Action.RAISE)]
+_NOT_FROM_CTL = (ControlAction.NOTIFY, ControlAction.ASK, ControlAction.RAISE)
+CTL_ACTIONS = [action.value for action in ControlAction if action not in _NOT_FROM_CTL]

@@ -16,7 +16,7 @@ from saywell.app.conversation.tools import Verdict
 from saywell.app.conversation.updates import Raise
 from saywell.app.core import events
 from saywell.app.core.status import status
-from saywell.app.main.control.actions import Action
+from saywell.app.main.control.actions import ControlAction
 from saywell.app.main.control.client import LONGEST_QUESTION, LONGEST_TEXT, LONGEST_WAIT
 from saywell.app.main.control.listener import listening
 from saywell.app.runtime.agents import Agents
@@ -30,30 +30,30 @@ _NOTIFICATIONS_A_MINUTE = 30
 _LONGEST_LINE = 12 * LONGEST_TEXT + 100  # JSON may spend twelve bytes on a character
 
 _INTENTS: dict[str, intents.Intent] = {
-    Action.PTT_DOWN: intents.TalkKey(down=True),
-    Action.PTT_UP: intents.TalkKey(down=False),
-    Action.PTT_TOGGLE: intents.TalkKey(down=None),
-    Action.LISTEN_TOGGLE: intents.Flip(intents.Switch.LISTEN),
-    Action.SPEAK_TOGGLE: intents.Flip(intents.Switch.SPEAK),
-    Action.MUTE_TOGGLE: intents.Flip(intents.Switch.MUTE),
-    Action.DND_TOGGLE: intents.Flip(intents.Switch.DO_NOT_DISTURB),
-    Action.STOP: intents.Stop(),
-    Action.READ_FULL: intents.Read(intents.Part.RESPONSE),
-    Action.REPEAT_QUESTION: intents.Read(intents.Part.QUESTION),
-    Action.REPLAY: intents.Read(intents.Part.SPEECH),
-    Action.APPROVE: intents.Decide(Verdict.APPROVED),
-    Action.DENY: intents.Decide(Verdict.DENIED),
-    Action.RESUME: intents.Resume(),
-    Action.DISCARD: intents.Discard(),
-    Action.RETRY: intents.Retry(),
-    Action.PAUSE: intents.Pause(),
-    Action.SKIP: intents.Skip(1),
-    Action.BACK: intents.Skip(-1),
-    Action.NEW: intents.NewConversation(),
+    ControlAction.PTT_DOWN: intents.TalkKey(down=True),
+    ControlAction.PTT_UP: intents.TalkKey(down=False),
+    ControlAction.PTT_TOGGLE: intents.TalkKey(down=None),
+    ControlAction.LISTEN_TOGGLE: intents.Flip(intents.Switch.LISTEN),
+    ControlAction.SPEAK_TOGGLE: intents.Flip(intents.Switch.SPEAK),
+    ControlAction.MUTE_TOGGLE: intents.Flip(intents.Switch.MUTE),
+    ControlAction.DND_TOGGLE: intents.Flip(intents.Switch.DO_NOT_DISTURB),
+    ControlAction.STOP: intents.Stop(),
+    ControlAction.READ_FULL: intents.Read(intents.Part.RESPONSE),
+    ControlAction.REPEAT_QUESTION: intents.Read(intents.Part.QUESTION),
+    ControlAction.REPLAY: intents.Read(intents.Part.SPEECH),
+    ControlAction.APPROVE: intents.Decide(Verdict.APPROVED),
+    ControlAction.DENY: intents.Decide(Verdict.DENIED),
+    ControlAction.RESUME: intents.Resume(),
+    ControlAction.DISCARD: intents.Discard(),
+    ControlAction.RETRY: intents.Retry(),
+    ControlAction.PAUSE: intents.Pause(),
+    ControlAction.SKIP: intents.Skip(1),
+    ControlAction.BACK: intents.Skip(-1),
+    ControlAction.NEW: intents.NewConversation(),
 }
 
 
-class _ControlRequest(BaseModel):
+class _IncomingRequest(BaseModel):
     action: str
     text: str = Field(max_length=LONGEST_TEXT)
     seconds: float = Field(ge=0, le=LONGEST_WAIT)
@@ -84,7 +84,7 @@ class ControlServer:
 
     async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         try:
-            reply = await self._answer(_ControlRequest.model_validate_json(await reader.readline()), reader)
+            reply = await self._answer(_IncomingRequest.model_validate_json(await reader.readline()), reader)
         except (ValidationError, ValueError):
             reply = {"error": "That request is malformed or too long."}
         except SaywellError as error:
@@ -94,10 +94,10 @@ class ControlServer:
             await writer.drain()
         writer.close()
 
-    async def _answer(self, request: _ControlRequest, reader: asyncio.StreamReader) -> dict[str, Any]:
+    async def _answer(self, request: _IncomingRequest, reader: asyncio.StreamReader) -> dict[str, Any]:
         stepper = self._stepper
         match request.action:
-            case Action.STATUS:
+            case ControlAction.STATUS:
                 now = status(stepper.state)
                 problems = [message for message in self._updates.problems.values() if message]
                 return asdict(now) | {
@@ -106,29 +106,29 @@ class ControlServer:
                     "problems": problems,
                     "agent": stepper.state.active,
                 }
-            case Action.ASK:
+            case ControlAction.ASK:
                 return {"answer": await self._ask(request, reader)}
-            case Action.SWITCH:
+            case ControlAction.SWITCH:
                 stepper.post(intents.SwitchAgent(self._agent_named(request.text)))
-            case Action.QUIT:
+            case ControlAction.QUIT:
                 self._quit()
                 return {}
-            case Action.RAISE if self._has_window:
+            case ControlAction.RAISE if self._has_window:
                 self._updates.show(Raise())
-            case Action.RAISE:
+            case ControlAction.RAISE:
                 raise SaywellError(
                     "Saywell is already running without a window. End it with `saywell ctl quit`."
                 )
-            case Action.SAY:
+            case ControlAction.SAY:
                 stepper.post(events.Said(request.text))
-            case Action.TYPE:
+            case ControlAction.TYPE:
                 stepper.post(intents.Send(request.text))
-            case Action.NOTIFY:
+            case ControlAction.NOTIFY:
                 self._ration_notifications()
                 stepper.post(events.Notified(request.text))
-            case Action.APPROVE | Action.DENY if not status(stepper.state).approval:
+            case ControlAction.APPROVE | ControlAction.DENY if not status(stepper.state).approval:
                 raise SaywellError("No approval is open.")
-            case Action.RETRY if not self._agents.front_conversation.retryable(None):
+            case ControlAction.RETRY if not self._agents.front_conversation.retryable(None):
                 raise SaywellError("There is nothing to retry.")
             case action if action in _INTENTS:
                 await self._take(_INTENTS[action])
@@ -143,7 +143,7 @@ class ControlServer:
             raise SaywellError(f'There is no agent "{name}". There are: {", ".join(agents)}.')
         return agents[name.lower()]
 
-    async def _ask(self, request: _ControlRequest, reader: asyncio.StreamReader) -> str | None:
+    async def _ask(self, request: _IncomingRequest, reader: asyncio.StreamReader) -> str | None:
         if len(request.text) > LONGEST_QUESTION:
             raise SaywellError(f"The question is longer than the limit of {LONGEST_QUESTION:,} characters.")
         answer, hung_up = self._asks.ask(request.text), asyncio.create_task(reader.read(1))

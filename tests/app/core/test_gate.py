@@ -6,7 +6,7 @@ from saywell.app.conversation.tools import ToolResult
 from saywell.app.conversation.turns import JobStatus, Outcome
 from saywell.app.core import events
 from saywell.app.journal.export import as_markdown
-from saywell.app.main.terminal import Dialogue
+from saywell.app.main.terminal import DialogueFormatter
 from saywell.app.ports.agent import Finished, Text
 from tests.rig.chat import Chat
 
@@ -18,7 +18,7 @@ def agent_sends(chat, event):
 
 
 def transcript(chat):
-    script = Dialogue()
+    script = DialogueFormatter()
     return "\n".join(filter(None, (script.line(record.entry) for record in chat.records)))
 
 

@@ -10,11 +10,11 @@ import pytest
 
 from saywell.app.conversation import intents
 from saywell.app.conversation.turns import Outcome, Turn
-from saywell.app.conversation.updates import Archived, ConversationList, Problem
+from saywell.app.conversation.updates import AgentInfo, Archived, ConversationList, Problem
 from saywell.app.journal.store import Journal
 from saywell.app.main import config
 from saywell.app.main.config import load_config
-from saywell.app.main.control.actions import Action
+from saywell.app.main.control.actions import ControlAction
 from saywell.app.main.control.client import ControlConnection, request
 from saywell.app.main.options import build_parser
 from saywell.app.main.service import Service
@@ -159,7 +159,11 @@ async def test_the_running_app_knows_every_action(servers):
     async with window() as user:
         await user.asks("Hello")
         refusals = {}
-        for action in [*(action for action in Action if action is not Action.QUIT), "dance", Action.QUIT]:
+        for action in [
+            *(action for action in ControlAction if action is not ControlAction.QUIT),
+            "dance",
+            ControlAction.QUIT,
+        ]:
             try:
                 await asyncio.to_thread(request, action, "cloud")
             except SaywellError as error:
@@ -235,6 +239,25 @@ async def test_a_change_waits_quietly_for_a_busy_agent_and_outlasts_a_bad_file(
             await user.sees(Problem, lambda problem: not problem.message)
             await user.asks("And now?")
             assert (len(local.requests), user.problems) == (1, [mistake.message])
+
+
+async def test_an_agent_can_be_removed_while_its_response_is_being_read(servers, tmp_path, monkeypatch):
+    reading, settings = asyncio.Event(), tmp_path / "settings.toml"
+
+    async def endless(*_):
+        reading.set()
+        await asyncio.Event().wait()
+
+    monkeypatch.setattr("saywell.audio.sound.DeviceSound.speak", endless)
+    async with window() as user:
+        await user.asks("Hello")
+        user.does(intents.Read(intents.Part.RESPONSE))
+        await reading.wait()
+        settings.write_text(settings.read_text().replace("agents.local", "agents.other"))
+        user.does(intents.SettingsChanged())
+        assert isinstance(await user.sees(AgentInfo | Problem), AgentInfo)
+        await user.asks("Still there?")
+        assert user.problems == []
 
 
 async def test_the_app_starts_on_a_damaged_journal_says_so_and_goes_on_with_the_conversation(

@@ -29,12 +29,14 @@ async def test_speech_that_was_cut_short_is_not_kept_for_good():
         loop.call_soon_threadsafe(events.put_nowait, event)
 
     updates, backend = ViewUpdates(print), WavFileBackend(None, real_time=True)
-    sound = SoundRunner(DeviceSound(backend, None, SoundEvents(post, updates)), post, updates)
+    sound = SoundRunner(
+        DeviceSound(backend, None, SoundEvents(post, updates)), lambda agent: voice, post, updates
+    )
     for ticket in range(40):
-        sound.perform(effects.Play(ticket, f"Item {ticket}.", "en"), voice)
+        sound.perform("main", effects.Play(ticket, f"Item {ticket}.", "en"))
         while getattr(await events.get(), "ticket", None) != ticket:
             pass
-        sound.perform(effects.Silence(), voice)
+        sound.perform("main", effects.Silence())
     gc.collect()
     assert [clip() for clip in voice.made[:10]] == [None] * 10
     await sound.close()

@@ -34,9 +34,9 @@ model = "{model}"
 """
 
 
-def soon(look, what, every=0.01):
+def soon(find, what, every=0.01):
     deadline = time.monotonic() + PATIENCE
-    while not (found := look()):
+    while not (found := find()):
         assert time.monotonic() < deadline, f"waited in vain for {what}"
         time.sleep(every)
     return found

@@ -1,4 +1,4 @@
-"""The real process at a desk: its hotkeys pressed in another window, and its screen locked."""
+"""The real process in a desktop session: its hotkeys pressed in another window, and its screen locked."""
 
 import pytest
 
@@ -17,15 +17,15 @@ def status_becomes(saywell, **expected):
 
 
 def test_a_locked_screen_closes_the_microphone_until_it_is_unlocked(saywell, room):
-    with Session() as desk, ScriptedModel([]) as model:
-        saywell.env = saywell.env | desk.env
+    with Session() as session, ScriptedModel([]) as model:
+        saywell.env = saywell.env | session.env
         with saywell.running("--headless", "--listen", *served_by(model)):
             status_becomes(saywell, activity="listening", microphone_open=True)
-            desk.lock()
+            session.lock()
             status_becomes(saywell, discretion=["locked"], microphone_open=False)
             until(lambda: recorders(room) == 0, "the microphone to close")
-            desk.sleep_and_wake()
-            desk.unlock()
+            session.sleep_and_wake()
+            session.unlock()
             status_becomes(saywell, discretion=[], activity="listening", microphone_open=True)
             until(lambda: recorders(room) == 1, "the microphone to open")
 
