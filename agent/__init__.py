@@ -1,1 +1,1 @@
-"""The Agent port, its adapters, tools, the narrator and the built-in model."""
+"""The adapters of the Agent port, their tools, the narrator and the built-in model."""

@@ -1,4 +1,4 @@
-"""Changes to a file as a unified diff."""
+"""Writes the changes to a file as a unified diff."""
 
 import re
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""What an agent is told, apart from the user's words."""
+"""Builds what an agent is told for one turn, apart from the user's words."""
 
 from saywell.app.ports.agent import Request
 from saywell.resources import read_text
@@ -6,7 +6,7 @@ from saywell.resources import read_text
 DENIED = "The user declined this call, so it was not run. Do not try it again unless they ask."
 
 
-def aside(request: Request, *, remembers: bool) -> str:
+def turn_instructions(request: Request, *, remembers: bool) -> str:
     """Empty when there is nothing to tell. `remembers` is for an agent that keeps its own history."""
     parts = [read_text("prompts/voice.md")] * request.voice + list(request.context)
     if parts and remembers:

@@ -42,10 +42,10 @@ class AcpAgent:
 
     async def reply(self, request: Request, approve: Approve) -> AsyncGenerator[AgentEvent, None]:
         session = await self._connected()
-        await session.make_way()
+        await session.wait_for_quiet()
         if not session.alive:  # nothing has been sent yet
             session = await self._connected()
-            await session.make_way()
+            await session.wait_for_quiet()
         if session.id != self._bookmark:  # only now, since agents do not keep a conversation with no turn
             self._bookmark = session.id
             yield Bookmark(session.id)

@@ -1,4 +1,4 @@
-"""Output between turns. The protocol marks no end for it, so a short quiet with no tool open is its end."""
+"""Collects output between turns. The protocol marks no end, so a short quiet with no tool open ends it."""
 
 import asyncio
 from collections.abc import Callable
@@ -19,12 +19,12 @@ _STALLED = "The agent's tool never reported its end."
 
 
 class AmbientMessage:
-    """One message."""
+    """One message that the agent sends unprompted."""
 
-    def __init__(self, emit: Callable[[AgentEvent], None], approve: Approve, keys: Redactor) -> None:
-        self.output = AcpOutput(emit, approve, keys)
+    def __init__(self, emit: Callable[[AgentEvent], None], approve: Approve, redactor: Redactor) -> None:
+        self.output = AcpOutput(emit, approve, redactor)
         self.over = False
-        self._emit, self._keys = emit, keys
+        self._emit, self._redactor = emit, redactor
         self._quiet = asyncio.Event()
         self._loop = asyncio.get_running_loop()
         self._timer = self._loop.call_later(QUIET_SECONDS, self._fell_quiet)
@@ -36,7 +36,7 @@ class AmbientMessage:
             self._timer.cancel()
             self._timer = self._loop.call_later(QUIET_SECONDS, self._fell_quiet)
 
-    async def make_way(self) -> None:
+    async def wait_for_quiet(self) -> None:
         """Wait for a quiet. It may go on beside the turn, if what is left of it can be told apart."""
         try:
             await asyncio.wait_for(self._quiet.wait(), SEND_WAIT_SECONDS)
@@ -59,7 +59,7 @@ class AmbientMessage:
         if self.output.busy:
             self._timer = self._loop.call_later(TOOL_STALL_SECONDS, self._stalled)
         elif (failure := self.output.failure) is not None:
-            self.end(Aborted(f"The agent failed: {self._keys.quote(error_message(failure) or failure)}."))
+            self.end(Aborted(f"The agent failed: {self._redactor.quote(error_message(failure) or failure)}."))
         else:
             self.end(Finished())
 

@@ -94,8 +94,8 @@ class AcpToolCall:
         arguments = json.dumps(self._input | self._asked or hints, ensure_ascii=False)
         return ToolCall(self.id, storable(name[:MAX_NAME_CHARS]), storable(arguments), self._diff)
 
-    def result(self, keys: Redactor) -> ToolResult:
-        return ToolResult(self.id, self.status == "completed", tool_output(keys.hidden(self._output)))
+    def result(self, redactor: Redactor) -> ToolResult:
+        return ToolResult(self.id, self.status == "completed", tool_output(redactor.redact(self._output)))
 
 
 def _scope(option: PermissionOption) -> tuple[bool, bool]:

@@ -1,4 +1,4 @@
-"""Saywell's side of the protocol: whose each update and permission request is.
+"""The client side of the protocol: routes each update and permission request to its reply or message.
 
 The SDK runs each incoming message in a task of its own, in the order of arrival. That order holds here
 only because nothing awaits before it has decided whose a message is.
@@ -25,35 +25,37 @@ from saywell.agent.acp.output import AcpOutput, SessionUpdate
 from saywell.agent.acp.redaction import Redactor
 from saywell.app.ports.agent import Aborted, AgentEvent, Approve
 
-HUSH_SECONDS = 0.25  # of quiet, after which no more of a stopped turn or a replayed history is expected
+DISCARD_SECONDS = 0.25  # of quiet, after which no more of a stopped turn or a replayed history is expected
 REMEMBERED_CALLS = 1000  # that have ended with their turn; a late update is about one of the latest
 
 
 class AcpClient:
-    """It offers the agent no files and no terminal: an agent uses its own tools, under its own rules."""
+    """Offers the agent no files and no terminal: an agent uses its own tools, under its own rules."""
 
-    def __init__(self, unprompted: Callable[[AgentEvent], None], approve: Approve, keys: Redactor) -> None:
+    def __init__(
+        self, unprompted: Callable[[AgentEvent], None], approve: Approve, redactor: Redactor
+    ) -> None:
         self.session_id: str | None = None  # None until it is open, so a replayed history is no one's
         self.heard_at = 0.0  # by the loop's clock
-        self._unprompted, self._approve, self._keys = unprompted, approve, keys
+        self._unprompted, self._approve, self._redactor = unprompted, approve, redactor
         self._loop = asyncio.get_running_loop()
         self._turn: AcpOutput | None = None
         self._ambient: AmbientMessage | None = None
         self._answered = False  # the turn's prompt has its result, and only late chunks are awaited
         self._discarding = False
-        self._hushed_until = 0.0
+        self._discard_until = 0.0
         self._past_calls = deque[str](maxlen=REMEMBERED_CALLS)
 
     @property
-    def hushed(self) -> bool:
-        return self._loop.time() < self._hushed_until
+    def discarding_until_quiet(self) -> bool:
+        return self._loop.time() < self._discard_until
 
-    async def make_way(self) -> None:
+    async def wait_for_quiet(self) -> None:
         """Wait, briefly, until whatever comes next can only belong to a new turn."""
         if self._ambient:
-            await self._ambient.make_way()
+            await self._ambient.wait_for_quiet()
         deadline = self._loop.time() + ambient.SEND_WAIT_SECONDS
-        while (left := min(self._hushed_until, deadline) - self._loop.time()) > 0:  # noqa: ASYNC110 - it moves
+        while (left := min(self._discard_until, deadline) - self._loop.time()) > 0:  # noqa: ASYNC110 - it moves
             await asyncio.sleep(left)
 
     def begin_turn(self, output: AcpOutput) -> None:
@@ -72,12 +74,12 @@ class AcpClient:
             self._turn.withdraw_questions()
             self._past_calls.extend(self._turn.calls)
         if self._discarding:
-            self.hush()
+            self.discard_until_quiet()
         self._turn, self._answered, self._discarding = None, False, False
 
-    def hush(self) -> None:
+    def discard_until_quiet(self) -> None:
         """Discard what follows at once: agents answer a cancel or a load before they have quite finished."""
-        self._hushed_until = self._loop.time() + HUSH_SECONDS
+        self._discard_until = self._loop.time() + DISCARD_SECONDS
 
     def abort(self, reason: str) -> None:
         self.session_id = None
@@ -121,15 +123,15 @@ class AcpClient:
             return self._ambient.output
         if self._discarding:
             return None
-        if self.hushed:
-            self.hush()
+        if self.discarding_until_quiet:
+            self.discard_until_quiet()
             return None
         past = isinstance(update, ToolCallProgress) and update.tool_call_id in self._past_calls
         if past and not (self._turn and self._turn.owns(update)):
             return None
         if self._turn and (not self._answered or self._turn.goes_on_with(update)):
             return self._turn
-        self._ambient = self._ambient or AmbientMessage(self._unprompted, self._approve, self._keys)
+        self._ambient = self._ambient or AmbientMessage(self._unprompted, self._approve, self._redactor)
         return self._ambient.output
 
     def _heard(self, output: AcpOutput) -> None:

@@ -1,4 +1,4 @@
-"""What an ACP agent's failures mean, in words for a person."""
+"""Turns an ACP agent's failures into messages for the user."""
 
 import re
 from pathlib import Path
@@ -11,7 +11,7 @@ from saywell.agent.acp.redaction import Redactor
 from saywell.app.system.errors import AgentError
 from saywell.app.system.text import error_message
 
-QUOTED_LINES = 3  # of a failed program's last words
+QUOTED_LINES = 3  # of a failed program's output
 
 _AUTH_REQUIRED = RequestError.auth_required().code
 # Agents pass on their model's 401 as an internal error.
@@ -40,8 +40,8 @@ class LoginNeeded(AgentError):
 class AcpFailures:
     """Of the command, only the program is ever named, since an argument may be a key."""
 
-    def __init__(self, program: str, keys: Redactor) -> None:
-        self._keys = keys
+    def __init__(self, program: str, redactor: Redactor) -> None:
+        self._redactor = redactor
         self.name = f'"{Path(program).name}"'
         self._login = "Do so in a terminal"
         self._known = self._recognise(Path(program).stem)
@@ -52,19 +52,19 @@ class AcpFailures:
         if self._known or (info and self._recognise(info.name)):  # started through npx, say
             return
         if info:
-            self.name = self._keys.quote(info.title or info.name) or self.name
+            self.name = self._redactor.quote(info.title or info.name) or self.name
         if ways := "; ".join(method.description or method.name for method in hello.auth_methods or ()):
-            self._login += f" ({self._keys.quote(ways)})"
+            self._login += f" ({self._redactor.quote(ways)})"
 
-    def not_an_agent(self, fault: str, last_words: str) -> AgentError:
+    def not_an_agent(self, fault: str, error_output: str) -> AgentError:
         return AgentError(
-            f"{self.name} did not start as an ACP agent: it {fault}.{self._it_said(last_words)} "
+            f"{self.name} did not start as an ACP agent: it {fault}.{self._it_said(error_output)} "
             'Check its command, which may need an argument such as "acp" or "--acp".'
         )
 
-    def no_conversation(self, fault: str, last_words: str) -> AgentError:
+    def no_conversation(self, fault: str, error_output: str) -> AgentError:
         return AgentError(
-            f"{self.name} {fault} while it was starting.{self._it_said(last_words)} "
+            f"{self.name} {fault} while it was starting.{self._it_said(error_output)} "
             "Check that it works in a terminal."
         )
 
@@ -87,7 +87,9 @@ class AcpFailures:
             # Never quoted: servers repeat the key here, whole or in part.
             return LoginNeeded(f"{self.name} needs you to log in. {self._login}, then try again.")
         words = error_message(words) or words
-        return AgentError(f"{self.name} failed: {self._keys.quote(words) or 'it gave no reason'}. Try again.")
+        return AgentError(
+            f"{self.name} failed: {self._redactor.quote(words) or 'it gave no reason'}. Try again."
+        )
 
     def _recognise(self, name: str) -> bool:
         name = name.rpartition("/")[2].lower()  # without an npm scope
@@ -97,8 +99,8 @@ class AcpFailures:
                 return True
         return False
 
-    def _it_said(self, last_words: str) -> str:
+    def _it_said(self, error_output: str) -> str:
         # The frames of a traceback, and a usage text's options, are indented; the reason is not.
-        lines = [line for line in self._keys.hidden(last_words).splitlines() if line[:1].strip()]
-        words = self._keys.quote("\n".join(lines[-QUOTED_LINES:]) or last_words)
+        lines = [line for line in self._redactor.redact(error_output).splitlines() if line[:1].strip()]
+        words = self._redactor.quote("\n".join(lines[-QUOTED_LINES:]) or error_output)
         return f" It said: {words}." if words else ""

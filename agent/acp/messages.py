@@ -1,4 +1,4 @@
-"""The text of an agent's messages, put together from chunks, without the drafts that it gave up."""
+"""Assembles an agent's messages from their chunks, and drops the drafts that it gave up."""
 
 import time
 from collections.abc import Callable
@@ -6,19 +6,19 @@ from collections.abc import Callable
 from saywell.app.ports.agent import Reasoning, Retracted, Text
 from saywell.app.speech.endings import Ending, ending
 from saywell.app.speech.marks import Marks
-from saywell.app.system.text import SurrogateJoiner
+from saywell.app.system.text import StreamedText
 
 RETRY_SECONDS = 1.5  # OpenCode waits two before it asks its model again, and then writes on with no sign
 OPENING_CHARS = 12  # two or three words, with which a second attempt begins as the first did
 SHORTEST_OPENING = 4  # fewer could be repeated by chance
 
 
-class Paragraphs:
+class ParagraphJoiner:
     """Pieces of text, with a blank line between one message and the next."""
 
     def __init__(self) -> None:
         self.message_id: str | None = None
-        self._mender = SurrogateJoiner()
+        self._text = StreamedText()
         self._begun = self._ended = False
 
     def end_message(self) -> None:
@@ -28,14 +28,14 @@ class Paragraphs:
         if self._begun and (self._ended or message_id != self.message_id):
             piece = f"\n\n{piece}"
         self.message_id, self._begun, self._ended = message_id, True, False
-        return self._mender.mend(piece)
+        return self._text.add(piece)
 
 
 class MessageAssembler:
     """After a break in a message, text that begins as the message did is a second attempt at it."""
 
     def __init__(self, emit: Callable[[Text | Reasoning | Retracted], None]) -> None:
-        self.paragraphs = Paragraphs()
+        self.paragraphs = ParagraphJoiner()
         self._emit = emit
         self._marks = Marks()  # of the latest message
         self._start = ""  # of that message, as written

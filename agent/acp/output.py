@@ -1,4 +1,4 @@
-"""What an agent sends for one reply, or in one go between turns, as the port's events."""
+"""Turns an agent's updates, for one reply or one message between turns, into the port's events."""
 
 import asyncio
 from collections import Counter
@@ -21,7 +21,7 @@ from acp.schema import (
 
 from saywell.agent.acp import calls, signs
 from saywell.agent.acp.calls import AcpToolCall
-from saywell.agent.acp.messages import MessageAssembler, Paragraphs
+from saywell.agent.acp.messages import MessageAssembler, ParagraphJoiner
 from saywell.agent.acp.redaction import Redactor
 from saywell.app.conversation.tools import Plan, ToolCall, Verdict
 from saywell.app.ports.agent import AgentEvent, Approve, Reasoning
@@ -35,9 +35,9 @@ SessionUpdate = ContentChunk | AgentPlanUpdate | ToolCallStart | ToolCallProgres
 
 
 class AcpOutput:
-    def __init__(self, emit: Callable[[AgentEvent], None], approve: Approve, keys: Redactor) -> None:
-        self._emit, self._approve, self._keys = emit, approve, keys
-        self.messages, self._reasoning = MessageAssembler(emit), Paragraphs()
+    def __init__(self, emit: Callable[[AgentEvent], None], approve: Approve, redactor: Redactor) -> None:
+        self._emit, self._approve, self._redactor = emit, approve, redactor
+        self.messages, self._reasoning = MessageAssembler(emit), ParagraphJoiner()
         self._message_ids: set[str] = set()
         self._uses = Counter[str]()
         self._shown: dict[str, ToolCall] = {}
@@ -168,7 +168,7 @@ class AcpOutput:
             for question, about in self._questions.items():
                 if about is call:
                     question.cancel()
-            self._emit(call.result(self._keys))
+            self._emit(call.result(self._redactor))
 
 
 def _as_text(chunk: ContentChunk) -> str:

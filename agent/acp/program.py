@@ -18,7 +18,7 @@ from saywell.app.system.errors import AgentError
 MAX_LINE_BYTES = 64 * 2**20  # an image or a whole file, several times over
 MAX_JUNK_LINES = 1000  # in a row; real agents print a banner or a stray log line, and go on working
 KEPT_BYTES = 4096  # of what is not the protocol: the end of a traceback
-LAST_WORDS_SECONDS = 0.25  # between its exit and the end of its output, which its children may hold open
+LAST_OUTPUT_SECONDS = 0.25  # between its exit and the end of its output, which its children may hold open
 EXIT_SECONDS = 1.0  # to save its conversation, once its input has closed
 TERMINATE_SECONDS = 0.5  # and after the signal
 
@@ -29,11 +29,11 @@ class AcpProgram(asyncio.SubprocessProtocol):
     def __init__(self) -> None:
         self.fault = ""  # why the connection has ended, such as "exited with code 1"
         self._process: asyncio.SubprocessTransport
-        self._family: ProcessTree
+        self._tree: ProcessTree
         self._messages = asyncio.Queue[dict[str, Any] | None]()
         self._line = bytearray()
         self._junk_lines = 0
-        self._noise = b""
+        self._stray_output = b""
         self._exited = asyncio.Event()
         self.drained = asyncio.Event()  # the end has been received
 
@@ -49,9 +49,9 @@ class AcpProgram(asyncio.SubprocessProtocol):
         return program
 
     @property
-    def last_words(self) -> str:
+    def error_output(self) -> str:
         """The end of its standard error and stray output, which are kept nowhere else."""
-        return self._noise.decode("utf-8", "replace")
+        return self._stray_output.decode("utf-8", "replace")
 
     async def send(self, message: dict[str, Any]) -> None:
         # This never waits, so an agent that has stopped reading cannot hold up a Stop.
@@ -80,14 +80,14 @@ class AcpProgram(asyncio.SubprocessProtocol):
             await self._exit(EXIT_SECONDS)
         finally:
             if self._exited.is_set():
-                self._family.leader_exited()
+                self._tree.leader_exited()
                 self._process.close()
             else:
                 await self._terminate()
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._process = cast("asyncio.SubprocessTransport", transport)
-        self._family = ProcessTree(self._process.get_pid())
+        self._tree = ProcessTree(self._process.get_pid())
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:
         if fd != _STDOUT:
@@ -106,11 +106,11 @@ class AcpProgram(asyncio.SubprocessProtocol):
 
     def pipe_connection_lost(self, fd: int, exc: Exception | None) -> None:
         if fd in (_STDIN, _STDOUT):
-            asyncio.get_running_loop().call_later(LAST_WORDS_SECONDS, self._gone)
+            asyncio.get_running_loop().call_later(LAST_OUTPUT_SECONDS, self._gone)
 
     def process_exited(self) -> None:
         self._exited.set()
-        asyncio.get_running_loop().call_later(LAST_WORDS_SECONDS, self._gone)
+        asyncio.get_running_loop().call_later(LAST_OUTPUT_SECONDS, self._gone)
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._gone()
@@ -136,7 +136,7 @@ class AcpProgram(asyncio.SubprocessProtocol):
                 self.end("printed text that is not the protocol")
 
     def _keep(self, data: bytes) -> None:
-        self._noise = (self._noise + data)[-KEPT_BYTES:]
+        self._stray_output = (self._stray_output + data)[-KEPT_BYTES:]
 
     def _gone(self) -> None:
         code = self._process.get_returncode()
@@ -154,7 +154,7 @@ class AcpProgram(asyncio.SubprocessProtocol):
 
     async def _terminate(self) -> None:
         try:
-            for ending in (self._family.terminate, self._family.kill):
+            for ending in (self._tree.terminate, self._tree.kill):
                 ending()
                 await self._exit(TERMINATE_SECONDS)
         finally:

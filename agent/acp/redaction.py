@@ -20,12 +20,12 @@ class Redactor:
             key for name, key in env.items() if _KEY_NAME.search(name) and len(key) >= MIN_KEY_CHARS
         ]
 
-    def hidden(self, text: str) -> str:
+    def redact(self, text: str) -> str:
         for key in self._keys:
             text = text.replace(key, "[key]")
         return text
 
     def quote(self, text: str) -> str:
         """The agent's words: short, on one line, and without a key."""
-        plain = re.sub(r"\x1b\[[\d;?]*[A-Za-z]", "", self.hidden(text)[:SEARCHED_CHARS])
+        plain = re.sub(r"\x1b\[[\d;?]*[A-Za-z]", "", self.redact(text)[:SEARCHED_CHARS])
         return quoted(_KEY_SHAPE.sub("[key]", plain))

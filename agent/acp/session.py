@@ -19,7 +19,7 @@ from saywell.agent.acp.failures import AcpFailures, LoginNeeded
 from saywell.agent.acp.output import AcpOutput
 from saywell.agent.acp.program import AcpProgram
 from saywell.agent.acp.redaction import Redactor
-from saywell.agent.instructions import aside
+from saywell.agent.instructions import turn_instructions
 from saywell.app.conversation.tools import ToolCall, Verdict
 from saywell.app.ports.agent import Accepted, AgentEvent, Approve, Finished, Request, is_slash_command
 from saywell.app.speech.endings import Ending
@@ -41,8 +41,10 @@ logging.getLogger("acp").setLevel(logging.CRITICAL + 1)
 class AcpSession:
     id: str
 
-    def __init__(self, program: AcpProgram, client: AcpClient, failures: AcpFailures, keys: Redactor) -> None:
-        self._program, self._client, self._failures, self._keys = program, client, failures, keys
+    def __init__(
+        self, program: AcpProgram, client: AcpClient, failures: AcpFailures, redactor: Redactor
+    ) -> None:
+        self._program, self._client, self._failures, self._redactor = program, client, failures, redactor
         self._agent = acp.connect_to_agent(cast("acp.Client", client), program)
         self._closing = asyncio.create_task(self._close_when_ended())
 
@@ -55,8 +57,9 @@ class AcpSession:
         unprompted: Callable[[AgentEvent], None],
         approve: Approve,
     ) -> "AcpSession":
-        program, keys = await AcpProgram.start(command, folder, env), Redactor(env)
-        return cls(program, AcpClient(unprompted, approve, keys), AcpFailures(command[0], keys), keys)
+        program, redactor = await AcpProgram.start(command, folder, env), Redactor(env)
+        client = AcpClient(unprompted, approve, redactor)
+        return cls(program, client, AcpFailures(command[0], redactor), redactor)
 
     @property
     def name(self) -> str:
@@ -73,19 +76,19 @@ class AcpSession:
             async with asyncio.timeout(OPEN_SECONDS):
                 if bookmark and await self._resume(abilities, str(folder), bookmark):
                     self.id = bookmark
-                    self._client.hush()
+                    self._client.discard_until_quiet()
                 else:
                     self.id = (await self._agent.new_session(cwd=str(folder), mcp_servers=[])).session_id
         except acp.RequestError as error:
             raise self._failures.answered(error) from None
         except (TimeoutError, ConnectionError, ValidationError) as error:
             fault = self._fault(error, OPEN_SECONDS)
-            raise self._failures.no_conversation(fault, self._program.last_words) from None
+            raise self._failures.no_conversation(fault, self._program.error_output) from None
         self._client.session_id = self.id
 
-    async def make_way(self) -> None:
-        await self._client.make_way()
-        if self._client.hushed:  # what it is still writing would pass for the next answer
+    async def wait_for_quiet(self) -> None:
+        await self._client.wait_for_quiet()
+        if self._client.discarding_until_quiet:  # what it is still writing would pass for the next answer
             self._program.end("would not stop writing")
 
     async def reply(self, request: Request, approve: Approve) -> AsyncGenerator[AgentEvent, None]:
@@ -95,14 +98,14 @@ class AcpSession:
             await events.join()  # the call is on screen before its question is
             return await approve(call)
 
-        output = AcpOutput(events.put_nowait, ask, self._keys)
+        output = AcpOutput(events.put_nowait, ask, self._redactor)
         prompt = asyncio.create_task(self._prompt(request, output, events.put_nowait))
         prompt.add_done_callback(lambda _: events.put_nowait(None))
         try:
             while event := await self._next(events, output):
                 yield event
                 events.task_done()
-            await self._judge(request, prompt, output)
+            await self._check_ending(request, prompt, output)
             yield Finished()
         finally:
             await self._stop(prompt)
@@ -125,7 +128,7 @@ class AcpSession:
                 hello = await self._agent.initialize(acp.PROTOCOL_VERSION, client_info=us)
         except (TimeoutError, ConnectionError, ValidationError, acp.RequestError) as error:
             fault = self._fault(error, HELLO_SECONDS)
-            raise self._failures.not_an_agent(fault, self._program.last_words) from None
+            raise self._failures.not_an_agent(fault, self._program.error_output) from None
         self._failures.introduce(hello)
         if hello.protocol_version != acp.PROTOCOL_VERSION:
             raise AgentError(
@@ -152,7 +155,7 @@ class AcpSession:
         self, request: Request, output: AcpOutput, emit: Callable[[AgentEvent], None]
     ) -> PromptResponse:
         blocks = [TextContentBlock(type="text", text=request.text)]
-        if told := aside(request, remembers=True):
+        if told := turn_instructions(request, remembers=True):
             # Some agents join the blocks with nothing between, and some hide the assistant's from view.
             hidden = Annotations(audience=["assistant"])
             blocks.append(TextContentBlock(type="text", text=f"\n\n{told}", annotations=hidden))
@@ -195,10 +198,12 @@ class AcpSession:
             if not output.asking and loop.time() - self._client.heard_at > patience:
                 self._program.end(f"stalled, with no word for {patience / 60:g} minutes")
 
-    async def _judge(self, request: Request, prompt: asyncio.Task[PromptResponse], output: AcpOutput) -> None:
-        """Raise unless the reply has ended well."""
+    async def _check_ending(
+        self, request: Request, prompt: asyncio.Task[PromptResponse], output: AcpOutput
+    ) -> None:
+        """Raises unless the reply has ended well."""
         try:
-            failure = self._sign_against(request, prompt.result(), output)
+            failure = self._failure_in(request, prompt.result(), output)
         except ConnectionError:
             failure = self._failures.broke_off(self._program.fault)
         except ValidationError:
@@ -210,9 +215,7 @@ class AcpSession:
         if failure:
             raise failure
 
-    def _sign_against(
-        self, request: Request, response: PromptResponse, output: AcpOutput
-    ) -> AgentError | None:
+    def _failure_in(self, request: Request, response: PromptResponse, output: AcpOutput) -> AgentError | None:
         """Agents also say end_turn after an error, when their model gave nothing, or when it was cut off."""
         if (words := signs.error_in(response.field_meta)) is not None:
             return self._failures.failed(words)

@@ -1,4 +1,4 @@
-"""What agents say in `_meta`, outside the protocol, against a reply that they then call complete."""
+"""Reads the failures and retries that agents report in `_meta`, outside the protocol."""
 
 import re
 from collections.abc import Iterator, Mapping

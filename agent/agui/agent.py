@@ -3,9 +3,7 @@
 import json
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
 
 import jsonpatch
 from jsonpointer import JsonPointerException
@@ -13,17 +11,15 @@ from jsonpointer import JsonPointerException
 from saywell.agent.agui.builder import MessageBuilder
 from saywell.agent.agui.interrupts import Interrupt
 from saywell.agent.agui.messages import StreamedCall, encode
-from saywell.agent.model.completion import object_schema
 from saywell.agent.web.agent import WebAgent
 from saywell.agent.web.dialogue import (
     CANCELLED,
     CamelCaseModel,
     ClientCall,
-    Dialogue,
     Json,
     RunInput,
     ServerApproval,
-    failed,
+    WebDialogue,
     new_id,
 )
 from saywell.agent.web.reply_events import ReplyEvents
@@ -36,66 +32,38 @@ _OLD_INTERRUPT = "on_interrupt"  # LangGraph's and CrewAI's custom event, after 
 _REJECTED = "pydantic_ai_model_response_rejected"
 
 
-class AgUiAgent(WebAgent):
-    protocol = "AG-UI"
-    _state: "_AgUiState | None" = None
-
-    def _dialogue(self, opening: RunInput, activity: ReplyEvents, quote: Callable[[str], str]) -> Dialogue:
-        self._state = self._state or _AgUiState()
-        return _AgUiDialogue(opening, activity, quote, self._state)
-
-
-@dataclass(slots=True)
-class _AgUiState:
-    """The agent's own, which its client holds for it from run to run."""
-
-    value: Any = field(default_factory=dict)
-
-    def patch(self, operations: Any) -> None:
-        # As in the reference client, a patch that does not apply is no reason to lose the reply.
-        with suppress(jsonpatch.JsonPatchException, JsonPointerException, TypeError, LookupError):
-            self.value = jsonpatch.apply_patch(self.value, operations, in_place=True)
-
-
 class _RunOutcome(CamelCaseModel):
     type: str = "success"
     interrupts: tuple[Interrupt, ...] = ()
     pending_tool_call_ids: tuple[str, ...] | None = None
 
 
-class _AgUiDialogue:
-    def __init__(
-        self, opening: RunInput, activity: ReplyEvents, quote: Callable[[str], str], state: _AgUiState
-    ) -> None:
-        self.finished = self.blocked = False
-        self._opening = opening
-        self._activity = activity
-        self._quote = quote
-        self._state = state
-        self._transcript = MessageBuilder([encode(*item) for item in opening.messages().items()], activity)
+class _AgUiDialogue(WebDialogue):
+    def __init__(self, run_input: RunInput, events: ReplyEvents, quote: Callable[[str], str]) -> None:
+        super().__init__(run_input, events, quote)
+        self._state = run_input.state
+        self._builder = MessageBuilder([encode(*item) for item in run_input.messages().items()], events)
         self._outcome = _RunOutcome()
         self._decisions: list[tuple[Interrupt, bool]] = []
         self._old_interrupt = False
 
     def begin(self) -> Json:
-        opening = self._opening
+        run_input = self._run_input
         decisions, self._decisions = self._decisions, []
         for interrupt, _ in decisions:
             interrupt.check_expiry()
         self.finished = self._old_interrupt = False
-        tools = [
-            {"name": tool.name, "description": tool.description, "parameters": object_schema(tool)}
-            for tool in opening.tools
-        ]
         body = {
             "protocolVersion": PROTOCOL_VERSION,
-            "threadId": opening.thread,
+            "threadId": run_input.thread,
             "runId": new_id(),
             "state": self._state.value,
-            "messages": self._transcript.encode(),
-            "tools": tools,
+            "messages": self._builder.encode(),
+            "tools": [{"name": name, **tool} for name, tool in run_input.offer().items()],
             # Here too, for servers that read only the last message.
-            "context": [{"description": "From Saywell", "value": opening.aside}] if opening.aside else [],
+            "context": [{"description": "From Saywell", "value": run_input.instructions}]
+            if run_input.instructions
+            else [],
             "forwardedProps": {},
         }
         resume = [interrupt.resume(approved) for interrupt, approved in decisions]
@@ -107,19 +75,23 @@ class _AgUiDialogue:
                 self.finished = False
             case "RUN_FINISHED":
                 self._outcome = _RunOutcome.model_validate(event.get("outcome") or {})
-                self._transcript.show_calls()
+                self._builder.show_calls()
                 self.finished = True
                 self.blocked = self._old_interrupt or self._outcome.type == "interrupt"
             case "RUN_ERROR":
-                raise failed(self._quote(str(event.get("message") or "")))
+                raise self._failed(event.get("message"))
             case "STATE_SNAPSHOT":
                 self._state.value = event.get("snapshot")
             case "STATE_DELTA":
-                self._state.patch(event.get("delta"))
+                # As in the reference client, a patch that does not apply is no reason to lose the reply.
+                with suppress(jsonpatch.JsonPatchException, JsonPointerException, TypeError, LookupError):
+                    self._state.value = jsonpatch.apply_patch(
+                        self._state.value, event["delta"], in_place=True
+                    )
             case "CUSTOM":
                 self._custom(event)
             case _:
-                self._transcript.take(event)
+                self._builder.take(event)
 
     def end(self) -> Sequence[ServerApproval | ClientCall] | None:
         outcome = self._outcome
@@ -134,8 +106,8 @@ class _AgUiDialogue:
             )
         interrupted = {interrupt.tool_call_id for interrupt in outcome.interrupts}
         calls = [
-            ClientCall(self._transcript.show(call), partial(self._transcript.answer, call))
-            for call in self._transcript.open_calls()
+            ClientCall(self._builder.show(call), partial(self._builder.answer, call))
+            for call in self._builder.open_calls()
             if call.id not in interrupted and self._is_left_to_us(call)
         ]
         if outcome.pending_tool_call_ids and not calls:
@@ -146,10 +118,10 @@ class _AgUiDialogue:
         name = str(event.get("name"))
         self._old_interrupt |= name == _OLD_INTERRUPT
         if name == _REJECTED:
-            self._transcript.withdraw()
+            self._builder.withdraw()
         elif not event.get("subagentRunId"):
-            self._transcript.end_chunks()
-            self._activity.mark(name, event.get("value"))
+            self._builder.end_chunks()
+            self._events.mark(name, event.get("value"))
 
     def _is_left_to_us(self, call: StreamedCall) -> bool:
         if call.denied:
@@ -157,8 +129,7 @@ class _AgUiDialogue:
         if self._outcome.pending_tool_call_ids:
             return call.id in self._outcome.pending_tool_call_ids
         # Some servers send no result for a tool of their own, and just go on or come back to it.
-        offered = any(tool.name == call.name for tool in self._opening.tools)
-        return offered or not (call.passed or call.asked)
+        return call.name in self._run_input.offer() or not (call.passed or call.asked)
 
     def _approval(self, interrupt: Interrupt) -> ServerApproval:
         if interrupt.payload(True) is None:
@@ -167,18 +138,22 @@ class _AgUiDialogue:
                 f'The agent asked for more than a yes or a no, which Saywell cannot send: "{request}". '
                 "Give it that in your request, and ask again."
             )
-        if call := self._transcript.call(interrupt.tool_call_id):
+        if call := self._builder.call(interrupt.tool_call_id):
             call.asked = True
-            shown = self._transcript.show(call)
+            shown = self._builder.show(call)
         else:
             arguments = json.dumps({"request": interrupt.message or interrupt.reason}, ensure_ascii=False)
-            shown = self._activity.call(interrupt.id, "confirmation", arguments)
+            shown = self._events.call(interrupt.id, "confirmation", arguments)
 
         def answer(approved: bool) -> None:
             self._decisions.append((interrupt, approved))
             if call is None:
-                self._activity.result(shown, True, "Confirmed.")
+                self._events.result(shown, True, "Confirmed.")
             else:
                 call.denied = not approved
 
         return ServerApproval(shown, answer)
+
+
+class AgUiAgent(WebAgent):
+    protocol, dialogue = "AG-UI", _AgUiDialogue

@@ -50,8 +50,8 @@ class _MessagesSnapshot(CamelCaseModel):
 
 
 class MessageBuilder:
-    def __init__(self, opening: list[Json], activity: ReplyEvents) -> None:
-        self._activity = activity
+    def __init__(self, opening: list[Json], events: ReplyEvents) -> None:
+        self._events = events
         self._opening = opening
         self._entries: list[StreamedMessage] = []
         self._by_id: dict[
@@ -65,7 +65,7 @@ class MessageBuilder:
         self._answered: dict[str, StreamedCall] = {}  # by the id of the result's message
         self._answer: StreamedMessage | None = None  # the agent's own text since its last call
         self._thinking = StreamedText()
-        self._takers = {
+        self._handlers = {
             "TEXT_MESSAGE_START": self._text,
             "TEXT_MESSAGE_CONTENT": self._text,
             "TEXT_MESSAGE_CHUNK": self._text,
@@ -85,17 +85,17 @@ class MessageBuilder:
         """For a new run, whose messages are new ones even when their ids are not."""
         self._by_id.clear()
         self._latest.clear()
-        return [*self._opening, *(entry.encode() for entry in self._entries if not entry.hollow)]
+        return [*self._opening, *(entry.encode() for entry in self._entries if not entry.empty)]
 
     def take(self, event: Json) -> None:
         kind = event["type"]
         if kind == "MESSAGES_SNAPSHOT":
             self.show_calls()
             self._snapshot(_MessagesSnapshot.model_validate(event))
-        elif taker := self._takers.get(kind):
+        elif handler := self._handlers.get(kind):
             if kind not in ("TOOL_CALL_CHUNK", "REASONING_ENCRYPTED_VALUE"):
                 self.end_chunks()
-            taker(_MessageEvent.model_validate(event))
+            handler(_MessageEvent.model_validate(event))
 
     def call(self, id: str | None) -> StreamedCall | None:
         return self._calls.get(id)
@@ -104,7 +104,7 @@ class MessageBuilder:
         return [call for call in self._calls.values() if not call.done]
 
     def show(self, call: StreamedCall) -> ToolCall:
-        call.shown = self._activity.call(call.id, call.name, str(call.arguments), call.shown)
+        call.shown = self._events.call(call.id, call.name, str(call.arguments), call.shown)
         return call.shown
 
     def show_calls(self) -> None:
@@ -125,7 +125,7 @@ class MessageBuilder:
     def withdraw(self) -> None:
         if self._answer:
             self._answer.content, self._answer = StreamedText(), None
-        self._activity.withdraw()
+        self._events.withdraw()
 
     def _entry(self, id: str | None, role: str, subagent: str | None) -> StreamedMessage:
         reasons = role == "reasoning"
@@ -148,20 +148,20 @@ class MessageBuilder:
         if not piece or entry.role != "assistant":
             return
         if "subagentRunId" in entry.extra:  # what a subagent says is for the agent, not for the user
-            self._activity.reasoning(piece)
+            self._events.reasoning(piece)
             return
         if not entry.calls and piece.strip():
             while self._recent:
                 self._recent.pop().passed = True
         self._answer = entry
-        self._activity.text(entry.id, piece)
+        self._events.text(entry.id, piece)
 
     def _reasoning(self, event: _MessageEvent) -> None:
         entry = self._entry(event.message_id, "reasoning", event.subagent_run_id)
-        self._activity.reasoning(entry.content.add(event.delta or ""))
+        self._events.reasoning(entry.content.add(event.delta or ""))
 
     def _old_reasoning(self, event: _MessageEvent) -> None:
-        self._activity.reasoning(self._thinking.add(event.delta or ""))
+        self._events.reasoning(self._thinking.add(event.delta or ""))
 
     def _encrypted_value(self, event: _MessageEvent) -> None:
         """A provider's signature, without which it refuses the next run."""
@@ -173,7 +173,7 @@ class MessageBuilder:
             with suppress(ValueError):
                 match json.loads(value):
                     case {"pydantic_ai": {"outcome": outcome}} if outcome != "success":
-                        self._activity.failed_after_all(self.show(call))
+                        self._events.failed_after_all(self.show(call))
 
     def _call_start(self, event: _MessageEvent) -> None:
         if not event.tool_call_id or not event.tool_call_name:
@@ -186,7 +186,7 @@ class MessageBuilder:
 
     def _add_call(self, parent: StreamedMessage, call: StreamedCall) -> StreamedCall:
         # Calls made together go in one message: models refuse one that is not followed by its results.
-        if self._recent and not self._recent[-1].done and parent.hollow:
+        if self._recent and not self._recent[-1].done and parent.empty:
             parent = self._parent or parent
         self._parent, self._answer = parent, None
         parent.calls.append(call)
@@ -216,7 +216,7 @@ class MessageBuilder:
             self._result(call, event.message_id or new_id(), event.content, None)
 
     def _result(self, call: StreamedCall, id: str, content: object, error: str | None) -> None:
-        self._activity.result(self.show(call), error is None, _readable(content) or error or "")
+        self._events.result(self.show(call), error is None, _readable(content) or error or "")
         if not call.done:
             call.done, self._answered[id] = True, call
             extra = {"toolCallId": call.id, "content": content or ""}

@@ -35,7 +35,7 @@ class StreamedMessage:
     extra: Json = field(default_factory=dict)
 
     @property
-    def hollow(self) -> bool:
+    def empty(self) -> bool:
         return not (self.calls or self.extra or str(self.content))
 
     def encode(self) -> Json:

@@ -7,21 +7,19 @@ from typing import Any
 
 from saywell.agent.aisdk.messages import STEP_START, MessagePart, encode, result_fields
 from saywell.agent.instructions import DENIED
-from saywell.agent.model.completion import object_schema
 from saywell.agent.web.agent import WebAgent
 from saywell.agent.web.dialogue import (
     CANCELLED,
     CamelCaseModel,
     ClientCall,
-    Dialogue,
     Json,
     RunInput,
     ServerApproval,
-    failed,
+    WebDialogue,
     new_id,
 )
 from saywell.agent.web.reply_events import ReplyEvents
-from saywell.app.conversation.tools import ToolCall, ToolResult
+from saywell.app.conversation.tools import ToolResult
 from saywell.app.system.errors import AgentError
 from saywell.app.system.text import StreamedText
 
@@ -45,13 +43,6 @@ _APPROVAL_FIELDS = {
 }
 
 
-class AiSdkAgent(WebAgent):
-    protocol = "AI SDK"
-
-    def _dialogue(self, opening: RunInput, activity: ReplyEvents, quote: Callable[[str], str]) -> Dialogue:
-        return _AiSdkDialogue(opening, activity, quote)
-
-
 class _TextChunk(CamelCaseModel):
     id: str = ""
     delta: str = ""
@@ -71,13 +62,10 @@ class _ToolChunk(CamelCaseModel):
     provider_metadata: Json | None = None
 
 
-class _AiSdkDialogue:
-    def __init__(self, opening: RunInput, activity: ReplyEvents, quote: Callable[[str], str]) -> None:
-        self.finished = self.blocked = False
-        self._opening = opening
-        self._activity = activity
-        self._quote = quote
-        self._messages = encode(opening.messages())
+class _AiSdkDialogue(WebDialogue):
+    def __init__(self, run_input: RunInput, events: ReplyEvents, quote: Callable[[str], str]) -> None:
+        super().__init__(run_input, events, quote)
+        self._messages = encode(run_input.messages())
         self._id = new_id()  # every run adds to this one message
         self._parts: list[MessagePart] = []
         self._step = 0  # where in the parts the current step begins
@@ -89,14 +77,13 @@ class _AiSdkDialogue:
 
     def begin(self) -> Json:
         self.finished, self._reason = False, None
-        body: Json = {"id": self._opening.thread, "trigger": "submit-message", "messages": self._messages}
+        body: Json = {"id": self._run_input.thread, "trigger": "submit-message", "messages": self._messages}
         if self._parts:
             answer = {"id": self._id, "role": "assistant", "parts": [part.encode() for part in self._parts]}
             body |= {"messages": [*self._messages, answer], "messageId": self._id}
             self._start_step(marked=False)
         # The protocol cannot offer tools. This is where assistant-ui puts them, and its servers look.
-        tools = self._opening.tools
-        offer = {t.name: {"description": t.description, "parameters": object_schema(t)} for t in tools}
+        offer = self._run_input.offer()
         return body | {"tools": offer} if offer else body
 
     def take(self, event: Json) -> None:
@@ -123,7 +110,7 @@ class _AiSdkDialogue:
             case "finish":
                 self._finish(event.get("finishReason"))
             case "error":  # `finish` follows it as if all were well
-                raise failed(self._quote(str(event.get("errorText") or "")))
+                raise self._failed(event.get("errorText"))
             case "abort":
                 raise AgentError(CANCELLED)
             case _ if kind == _REJECTED:
@@ -168,9 +155,9 @@ class _AiSdkDialogue:
         for part in dropped:
             self._tools.pop(part.fields.get("toolCallId", ""), None)
             if part.shown:
-                self._activity.result(part.shown, False, "The agent withdrew this call.")
+                self._events.result(part.shown, False, "The agent withdrew this call.")
         if dropped:
-            self._activity.withdraw()
+            self._events.withdraw()
 
     def _text(self, type: str, kind: str, chunk: _TextChunk) -> None:
         part = self._texts.get((type, chunk.id))
@@ -181,13 +168,13 @@ class _AiSdkDialogue:
             part.fields["providerMetadata"] = chunk.provider_metadata
         piece = part.text.add(chunk.delta) if part.text else ""
         if type == "text":
-            self._activity.text(self._step, piece)  # citations split one sentence into several parts
+            self._events.text(self._step, piece)  # citations split one sentence into several parts
         else:
-            self._activity.reasoning(piece)
+            self._events.reasoning(piece)
 
     def _data(self, kind: str, event: Json) -> None:
         id = event.get("id") if isinstance(event.get("id"), str) else None
-        self._activity.mark(kind.removeprefix("data-"), event.get("data"), id)
+        self._events.mark(kind.removeprefix("data-"), event.get("data"), id)
         if event.get("transient"):
             return
         part = self._data_parts.get((kind, id)) if id else None
@@ -217,7 +204,7 @@ class _AiSdkDialogue:
         part.fields["input"] = {} if chunk.input is None else chunk.input
         if "approval" not in part.fields:  # pydantic-ai sends a call again once it has been approved
             part.fields["state"] = "input-available"
-        part.shown = self._activity.call(
+        part.shown = self._events.call(
             chunk.tool_call_id, chunk.tool_name, _readable(part.fields["input"]), part.shown
         )
         if kind == "tool-input-error":
@@ -232,12 +219,12 @@ class _AiSdkDialogue:
             part.fields["resultProviderMetadata"] = chunk.provider_metadata
         if kind == "tool-output-available":
             part.fields["output"] = chunk.output
-            self._activity.result(part.shown, True, _readable(chunk.output))
+            self._events.result(part.shown, True, _readable(chunk.output))
         elif kind == "tool-output-error":
             part.fields["errorText"] = chunk.error_text
-            self._activity.result(part.shown, False, chunk.error_text)
+            self._events.result(part.shown, False, chunk.error_text)
         else:
-            self._activity.result(part.shown, False, "The agent's server denied this call.")
+            self._events.result(part.shown, False, "The agent's server denied this call.")
 
     def _approval_request(self, chunk: _ToolChunk, event: Json) -> None:
         part = self._tools.get(chunk.tool_call_id)
@@ -263,12 +250,13 @@ class _AiSdkDialogue:
         if part.fields.get("providerExecuted"):
             return None
         approved = state == "approval-responded" and part.fields["approval"]["approved"]
-        if state == "input-available" or (approved and self._offered(call)):
+        if state == "input-available" or (approved and call.name in self._run_input.offer()):
             return ClientCall(call, partial(_answer, part))
         return None
 
-    def _offered(self, call: ToolCall) -> bool:
-        return any(tool.name == call.name for tool in self._opening.tools)
+
+class AiSdkAgent(WebAgent):
+    protocol, dialogue = "AI SDK", _AiSdkDialogue
 
 
 def _decide(part: MessagePart, approved: bool) -> None:

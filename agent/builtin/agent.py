@@ -1,18 +1,17 @@
 """The agent that needs no set-up: a model that runs on this machine."""
 
 from collections.abc import AsyncGenerator, Callable
-from contextlib import aclosing, suppress
+from contextlib import aclosing
 from dataclasses import replace
 
 from saywell.agent.builtin.catalogue import CatalogueModel, resolve
-from saywell.agent.builtin.chat import BuiltinChat
+from saywell.agent.builtin.chat import BuiltinChat, text_or_nothing
 from saywell.agent.builtin.turn import BuiltinLayout, SmallLayout, TurnChat
 from saywell.agent.model.agent import ModelAgent
 from saywell.agent.model.chat import UserMessage
 from saywell.agent.model.layout import PromptLayout
 from saywell.agent.tools.toolbox import Toolbox
 from saywell.app.ports.agent import AgentEvent, Approve, Request
-from saywell.app.system.errors import AgentError
 from saywell.app.system.models.hub import OnProgress
 
 CAVEAT = (
@@ -43,12 +42,8 @@ class BuiltinAgent:
         await self.chat.start()
         opening = self._layout().opening(Request("", voice=True), "")
         tools = await self._toolbox.specs() if self._toolbox and self.uses_tools else ()
-        # Read now, the opening is in llama.cpp's cache for the first turn.
-        warming = self.chat.complete([*opening, UserMessage("Hello.")], tools, {"max_tokens": 1})
-        with suppress(AgentError):  # it ends at its token limit, and a cold prompt is only slower
-            async with aclosing(warming) as events:
-                async for _ in events:
-                    pass
+        # Read now, the opening is in llama.cpp's cache for the first turn. A cold prompt is only slower.
+        await text_or_nothing(self.chat.complete([*opening, UserMessage("Hello.")], tools, {"max_tokens": 1}))
 
     async def reply(self, request: Request, approve: Approve) -> AsyncGenerator[AgentEvent, None]:
         await self.chat.start()

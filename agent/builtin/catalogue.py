@@ -1,4 +1,4 @@
-"""Which model a setting names, and how it gets onto the disk."""
+"""Resolves the name of a built-in model, and gets its file onto the disk."""
 
 import re
 import tomllib
@@ -22,7 +22,7 @@ _SHARD = re.compile(r"-(\d{5})-of-(\d{5})\.gguf$", re.IGNORECASE)
 
 @dataclass(frozen=True, slots=True)
 class CatalogueModel:
-    """A model of the catalogue."""
+    """A model of resources/models.toml, which is converted from its publisher's checkpoint."""
 
     name: str
     label: str
@@ -75,6 +75,8 @@ class LocalModel:
 
 @dataclass(frozen=True, slots=True)
 class HubModel:
+    """A GGUF repository on the hub, with one of its files or quantizations if the user named one."""
+
     repo: str
     filename: str = ""
     quant: str = ""
@@ -105,7 +107,7 @@ class HubModel:
         return f".choice-{self.quant.upper()}"
 
     def _choose(self, names: list[str]) -> str:
-        # An "mmproj" file is a model's eyes, and no model by itself.
+        # An "mmproj" file is a model's image encoder, and no model by itself.
         models = sorted({_shards(n)[0] for n in names if n.lower().endswith(".gguf") and "mmproj" not in n})
         if not models:
             raise SaywellError(

@@ -7,7 +7,7 @@ from typing import Any
 from saywell.agent.builtin.catalogue import BuiltinModel, CatalogueModel, cores
 from saywell.agent.builtin.server import LlamaServer
 from saywell.agent.http.endpoint import Endpoint
-from saywell.agent.model.chat import ChatEvent, Message
+from saywell.agent.model.chat import AssistantMessage, ChatEvent, Message
 from saywell.agent.openai.chat import OpenAIChat
 from saywell.agent.tools.spec import ToolSpec
 from saywell.app.system.errors import AgentError
@@ -15,7 +15,7 @@ from saywell.app.system.models.hub import OnProgress, in_worker
 from saywell.app.system.network.api_key import ApiKey
 from saywell.app.system.shared_task import SharedTask
 
-LISTED_CONTEXT_TOKENS = 4096  # a small model loses the thread before this, and a CPU rereads it slowly
+SMALL_CONTEXT_TOKENS = 4096  # a small model loses the thread before this, and a CPU rereads it slowly
 OWN_CONTEXT_TOKENS = 16384  # room for tools and their results, in about 2 GB for an 8B model
 DEATH_SECONDS = 0.2  # a dying server's connection closes just before its process is seen to end
 
@@ -29,14 +29,22 @@ SMALL_MODEL_SAMPLING = {
 }
 
 
+async def text_or_nothing(completion: AsyncGenerator[ChatEvent, None]) -> str:
+    """The whole text of a completion that the turn can do without, or "" when it does not end well."""
+    try:
+        return "".join([event.text async for event in completion if isinstance(event, AssistantMessage)])
+    except AgentError:
+        return ""
+
+
 class BuiltinChat:
     def __init__(self, model: BuiltinModel, progress: OnProgress) -> None:
-        listed = isinstance(model, CatalogueModel)
-        self.uses_tools = not listed  # until the model's chat template has told
-        self.context_tokens = LISTED_CONTEXT_TOKENS if listed else OWN_CONTEXT_TOKENS
+        small = isinstance(model, CatalogueModel)
+        self.uses_tools = not small  # until the model's chat template has told
+        self.context_tokens = SMALL_CONTEXT_TOKENS if small else OWN_CONTEXT_TOKENS
         self.shared = False  # while it is, one user's `close` leaves it running for the others
         self._model = model
-        self._sampling = SMALL_MODEL_SAMPLING if listed else {}
+        self._sampling = SMALL_MODEL_SAMPLING if small else {}
         self._progress = progress
         self._starting = SharedTask(
             self._launch, "The built-in model was closed while it started. Try again."

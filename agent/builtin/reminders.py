@@ -1,4 +1,4 @@
-"""What a small model is told of its limits, on the turns where they matter.
+"""Reminds a small model of its limits, on the turns where they matter.
 
 Never told, SmolLM2 invents the weather and claims to have set timers. Told on every turn, it
 declines to name the capital of Australia. So a reminder goes only with words that call for it.

@@ -1,4 +1,4 @@
-"""How one turn is put to the built-in model.
+"""Lays out one turn's prompt for the built-in model, and asks it for the speech.
 
 A CPU reads a prompt little faster than it writes, so each prompt must begin as the last one did.
 What belongs to this turn alone goes at the end, and the speech is asked for after the response.
@@ -6,11 +6,11 @@ What belongs to this turn alone goes at the end, and the speech is asked for aft
 
 import asyncio
 from collections.abc import AsyncGenerator, Sequence
-from contextlib import aclosing, suppress
+from contextlib import aclosing
 from dataclasses import replace
 from datetime import datetime
 
-from saywell.agent.builtin.chat import BuiltinChat
+from saywell.agent.builtin.chat import BuiltinChat, text_or_nothing
 from saywell.agent.builtin.reminders import reminders
 from saywell.agent.model.chat import AssistantMessage, ChatEvent, Message, SystemMessage, UserMessage
 from saywell.agent.model.layout import PromptLayout
@@ -18,7 +18,6 @@ from saywell.agent.tools.spec import ToolSpec
 from saywell.app.ports.agent import Exchange, Request, Text
 from saywell.app.speech.marks import read_marks
 from saywell.app.speech.quoting import grammar, quotations
-from saywell.app.system.errors import AgentError
 from saywell.resources import read_text
 
 ASK_FOR_SPEECH = "Say it briefly."
@@ -90,12 +89,10 @@ class TurnChat:
         if not (choices := await asyncio.to_thread(quotations, marks.response)):
             return ""
         asking = [*prompt, reply, UserMessage(ASK_FOR_SPEECH)]
-        with suppress(AgentError):  # the response has ended well, and speech has other sources
-            events = [
-                e async for e in self._chat.complete(asking, (), _QUOTING | {"grammar": grammar(choices)})
-            ]
-            return "".join(event.text for event in events if isinstance(event, AssistantMessage))
-        return ""
+        # The response has ended well, and speech has other sources if this fails.
+        return await text_or_nothing(
+            self._chat.complete(asking, (), _QUOTING | {"grammar": grammar(choices)})
+        )
 
 
 def _arranged(messages: Sequence[Message]) -> list[Message]:

@@ -27,7 +27,7 @@ MAX_BODY_BYTES = 8_000_000  # for what is not a stream; a router's list of model
 
 @dataclass(frozen=True, slots=True)
 class ServerKind:
-    """Who is at the other end, as messages put it."""
+    """How messages name the server, and what they advise about its address."""
 
     name: str
     example: str  # of an address
@@ -44,7 +44,7 @@ class Unreachable(AgentError):
 
 
 class BadResponse(Exception):
-    """The server answered, but with an error or a page. Failures knows what that means."""
+    """The server answered, but with an error or a page. HttpFailures explains it."""
 
     def __init__(self, response: httpx.Response, body: str) -> None:
         super().__init__(response.status_code)
@@ -54,9 +54,9 @@ class BadResponse(Exception):
 
 
 class Endpoint:
-    def __init__(self, base_url: str, headers: Mapping[str, str], party: ServerKind = MODEL_SERVER) -> None:
-        self._party = party
-        self._base = http_url(base_url, party.name, party.example)
+    def __init__(self, base_url: str, headers: Mapping[str, str], kind: ServerKind = MODEL_SERVER) -> None:
+        self._kind = kind
+        self._base = http_url(base_url, kind.name, kind.example)
         # For messages: an address may hold a password or a key.
         self.shown = str(self._base.copy_with(userinfo=b"", query=None, fragment=None)).rstrip("/")
         self.path = self._base.path.rstrip("/")
@@ -89,8 +89,7 @@ class Endpoint:
             return loads(content)
         except (httpx.ReadTimeout, TimeoutError):
             raise AgentError(
-                f"The {self._party.name} at {self.shown} did not answer within {seconds:g} seconds. "
-                "Try again."
+                f"The {self._kind.name} at {self.shown} did not answer within {seconds:g} seconds. Try again."
             ) from None
         except httpx.HTTPError as error:
             raise self._failure(error) from None
@@ -122,7 +121,7 @@ class Endpoint:
             raise self._failure(error) from None
 
     def _failure(self, error: httpx.HTTPError) -> AgentError:
-        server = f"{self._party.name} at {self.shown}"
+        server = f"{self._kind.name} at {self.shown}"
         if isinstance(error, NOT_CONNECTED):
             return Unreachable(unreachable(server, error))
         if isinstance(error, httpx.TimeoutException):

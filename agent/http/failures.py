@@ -1,4 +1,4 @@
-"""What a model server's errors mean, in words for a person."""
+"""Turns a server's error responses into messages for the user."""
 
 import re
 from collections.abc import Sequence
@@ -50,16 +50,16 @@ class HttpFailures:
     address: str
     model: str
     key: ApiKey
-    party: ServerKind = MODEL_SERVER
+    kind: ServerKind = MODEL_SERVER
 
     def quote(self, text: str) -> str:
         return self.key.quote(text)
 
     def in_stream(self, body: str) -> AgentError:
-        return AgentError(f"The {self.party.name} failed during the reply{self._reason(body)}. Try again.")
+        return AgentError(f"The {self.kind.name} failed during the reply{self._reason(body)}. Try again.")
 
     def answered(self, answer: BadResponse, models: Sequence[str] = ()) -> AgentError:
-        return AgentError(f"The {self.party.name} at {self.address} {self._what_it_did(answer, models)}")
+        return AgentError(f"The {self.kind.name} at {self.address} {self._what_it_did(answer, models)}")
 
     def unlisted(self, answer: BadResponse) -> AgentError:
         if not may_be_wrong_model(answer):
@@ -81,7 +81,7 @@ class HttpFailures:
             target = self.quote(location.partition("?")[0])
             return f"redirects to {target}. If you trust that address, use it instead."
         if "html" in answer.headers.get("content-type", ""):
-            return f"answered with a web page. Use {self.party.right_address}."
+            return f"answered with a web page. Use {self.kind.right_address}."
         if status != HTTPStatus.OK:
             return f"refused the request (HTTP {status}){reason}. Check the agent's settings."
         if reason:

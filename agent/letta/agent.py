@@ -43,7 +43,7 @@ class LettaAgent:
         self._conversation: LettaConversation | None = None
         self._opening = SharedTask(self._open, _CLOSED)
         self._sleep = SleepWatch()
-        self._keeper: asyncio.Task[None] | None = None
+        self._reconnecting: asyncio.Task[None] | None = None
 
     async def list_agents(self) -> list[str]:
         """Values for `agent`. It needs no `start`, and leaves nothing open."""
@@ -63,12 +63,12 @@ class LettaAgent:
                 yield event
 
     async def close(self) -> None:
-        keeper, self._keeper = self._keeper, None
-        if keeper:
-            keeper.cancel()
+        reconnecting, self._reconnecting = self._reconnecting, None
+        if reconnecting:
+            reconnecting.cancel()
         await self._opening.cancel()
-        if keeper:
-            await asyncio.wait([keeper])
+        if reconnecting:
+            await asyncio.wait([reconnecting])
         conversation, self._conversation = self._conversation, None
         if conversation:
             await conversation.close()
@@ -98,7 +98,7 @@ class LettaAgent:
             self._unprompted(Bookmark(token))
         # The id holds on to this agent when it is renamed, or when a second one appears.
         self._agent, self._bookmark, self._conversation = agent_id, token, conversation
-        self._keeper = self._keeper or asyncio.create_task(self._stay_connected(conversation))
+        self._reconnecting = self._reconnecting or asyncio.create_task(self._stay_connected(conversation))
         return conversation
 
     async def _resumable(self, connection: LettaConnection, agent_id: str) -> str | None:

@@ -1,4 +1,4 @@
-"""Letta's permission requests, each put to the user for as long as it stands."""
+"""Puts each of Letta's permission requests to the user, and sends the answer."""
 
 import asyncio
 from collections.abc import Container
@@ -8,7 +8,7 @@ from typing import Any
 from saywell.agent.instructions import DENIED
 from saywell.agent.letta.connection import LettaConnection
 from saywell.agent.letta.turn import LettaTurn
-from saywell.agent.letta.wire import ControlRequest, Permission
+from saywell.agent.letta.wire import ControlRequestFrame, Permission
 from saywell.app.conversation.tools import ToolCall, Verdict
 from saywell.app.ports.agent import Approve
 from saywell.app.system.errors import AgentError
@@ -19,7 +19,7 @@ class PermissionRequests:
         self._connection = connection
         self._standing: dict[str, tuple[LettaTurn, asyncio.Task[None]]] = {}
 
-    def ask(self, frame: ControlRequest, turn: LettaTurn) -> None:
+    def ask(self, frame: ControlRequestFrame, turn: LettaTurn) -> None:
         if frame.request_id not in self._standing:  # Letta repeats it whenever a client catches up
             asking = self._answer(frame, turn.asks(frame.request), turn.approve)
             self._standing[frame.request_id] = turn, asyncio.create_task(asking)
@@ -32,7 +32,7 @@ class PermissionRequests:
     def withdraw(self, turn: LettaTurn) -> None:
         self.keep_only({found for found, (asker, _) in self._standing.items() if asker is not turn})
 
-    async def _answer(self, frame: ControlRequest, call: ToolCall, approve: Approve) -> None:
+    async def _answer(self, frame: ControlRequestFrame, call: ToolCall, approve: Approve) -> None:
         decision = _decision(await approve(call), frame.request)
         payload = {"kind": "approval_response", "request_id": frame.request_id, "decision": decision}
         with suppress(AgentError):  # the turn hears of a lost connection by itself

@@ -16,7 +16,7 @@ from saywell.app.system.errors import AgentError
 STALL_SECONDS = 300.0  # without one frame; a local model may load, or a hosted one think, for minutes
 TOOL_STALL_SECONDS = 3600.0  # a build or a subagent may work in silence for far longer
 STOP_SECONDS = 2.5  # within the three that the port allows; after it, hanging up stops the turn
-STOP_POLL_SECONDS = 0.02  # a message may pass from the queue to a run while it is being stopped
+STOP_RETRY_SECONDS = 0.02  # Letta refuses a stop while a message is passing from its queue to a run
 PROBE_SECONDS = 3.0  # a live server answers a look-up well within this
 
 _UNSTOPPED = "Letta did not confirm a Stop, so the connection was dropped. Try again."
@@ -36,7 +36,7 @@ class LettaConversation:
             connection.server, PermissionRequests(connection), unprompted, approve, self._stop_soon
         )
         self._heard = monotonic()
-        self._errands: set[asyncio.Task[None]] = set()
+        self._tasks: set[asyncio.Task[None]] = set()
         connection.on_frame, connection.on_lost = self._receive, self._lose
 
     async def join(self, *, new: bool) -> None:
@@ -47,8 +47,8 @@ class LettaConversation:
             await self._start_runtime(mode="standard")
 
     async def reply(self, request: Request, approve: Approve) -> AsyncGenerator[AgentEvent, None]:
-        if self._errands:  # or this message could join a turn that is being stopped
-            await asyncio.wait(self._errands)
+        if self._tasks:  # or this message could join a turn that is being stopped
+            await asyncio.wait(self._tasks)
         message = SentMessage(approve)
         self._router.expect(message)
         self._heard = monotonic()
@@ -58,7 +58,7 @@ class LettaConversation:
                 yield event
                 message.events.task_done()
         finally:
-            self._router.let_go(message, Aborted("Stopped."))
+            self._router.release(message, Aborted("Stopped."))
             await asyncio.shield(self._stop_soon(message))
         if isinstance(event, Aborted):
             raise AgentError(event.reason)
@@ -76,8 +76,8 @@ class LettaConversation:
 
     async def close(self) -> None:
         await self._connection.aclose()
-        if self._errands:
-            await asyncio.wait(self._errands)
+        if self._tasks:
+            await asyncio.wait(self._tasks)
 
     def _receive(self, frame: Frame) -> None:
         if frame.runtime == self._scope:
@@ -129,8 +129,8 @@ class LettaConversation:
 
     def _spawn(self, work: Coroutine[None, None, None]) -> asyncio.Task[None]:
         task = asyncio.create_task(work)
-        self._errands.add(task)
-        task.add_done_callback(self._errands.discard)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
         return task
 
     def _stop_soon(self, message: SentMessage) -> asyncio.Task[None]:
@@ -145,7 +145,7 @@ class LettaConversation:
                         await self._command("remove_queue_item", item_id=message.queue_item)
                     elif message.begun and await self._abort(message):
                         return  # the turn itself ends only with the model's next token, however late that is
-                    await asyncio.sleep(STOP_POLL_SECONDS)
+                    await asyncio.sleep(STOP_RETRY_SECONDS)
         except (TimeoutError, AgentError):
             self._connection.give_up(_UNSTOPPED)
 

@@ -1,4 +1,4 @@
-"""The agents on an App Server, and which of them the user means."""
+"""Lists the agents on an App Server, and finds the one that the user means."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from saywell.app.system.errors import AgentError
 from saywell.app.system.text import storable
 
 PAGE_SIZE = 50  # each agent comes with its whole memory
-MAX_AGENTS = 2_000  # more are a fleet, whose members go by their ids
+MAX_AGENTS = 2_000  # a server with more is asked for an agent by its id
 
 
 async def agents_on(connection: LettaConnection) -> list[Entity]:

@@ -4,7 +4,7 @@ import asyncio
 import secrets
 from typing import Any
 
-from saywell.agent.instructions import aside
+from saywell.agent.instructions import turn_instructions
 from saywell.agent.letta.turn import LettaTurn
 from saywell.app.conversation.tools import ToolCall, Verdict
 from saywell.app.ports.agent import Aborted, Accepted, AgentEvent, Approve, Finished, Request
@@ -17,9 +17,9 @@ def is_ours(client_message_id: str) -> bool:
 
 
 class SentMessage:
-    def __init__(self, approve: Approve, left_over_id: str | None = None) -> None:
-        self.id = left_over_id or _PREFIX + secrets.token_hex(12)
-        self.awaited = not left_over_id  # whether anyone still wants its answer
+    def __init__(self, approve: Approve, orphan_id: str | None = None) -> None:
+        self.id = orphan_id or _PREFIX + secrets.token_hex(12)
+        self.awaited = not orphan_id  # whether anyone still wants its answer
         self.queue_item: str | None = None  # while it waits in Letta's queue
         self.begun = False  # a turn has taken it up
         self.ended = False  # Letta has no more work on it
@@ -30,7 +30,7 @@ class SentMessage:
 
     def payload(self, request: Request) -> dict[str, Any]:
         parts = [request.text]
-        if told := aside(request, remembers=True):
+        if told := turn_instructions(request, remembers=True):
             # Letta's own way to say that the user did not write something. Its clients hide such a part.
             told = told.replace("system-reminder>", "system reminder>")
             parts.insert(0, f"<system-reminder>\n{told}\n</system-reminder>")

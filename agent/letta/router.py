@@ -1,4 +1,4 @@
-"""Whose each frame of a conversation is.
+"""Routes each frame of a conversation to the turn that it belongs to.
 
 Letta runs one turn at a time, and anyone may begin one: Saywell, another client, a timer, a background
 task. A turn is a row of runs, one for each request to the model. Each delta names its run, and the loop's
@@ -25,7 +25,7 @@ _TAKEN_OVER = "Letta went on with this in its answer to your message."
 
 
 class FrameRouter:
-    """`left_over` gets each message that an earlier connection sent and Letta is still working on."""
+    """`on_orphan` gets each message that an earlier connection sent and Letta is still working on."""
 
     def __init__(
         self,
@@ -33,18 +33,18 @@ class FrameRouter:
         approvals: PermissionRequests,
         unprompted: Callable[[AgentEvent], None],
         approve: Approve,
-        left_over: Callable[[SentMessage], object],
+        on_orphan: Callable[[SentMessage], object],
     ) -> None:
         self.loop: wire.LoopStatus | None = None
         self.permission_mode: str | None = None
-        self._server, self._approvals, self._left_over = server, approvals, left_over
+        self._server, self._approvals, self._on_orphan = server, approvals, on_orphan
         self._unprompted, self._approve = unprompted, approve
         self._messages: dict[str, SentMessage] = {}  # ours, until they have ended
         self._background: LettaTurn | None = None
         self._run: str | None = None  # the latest of the turn that is under way
         self._joined_late: list[str] = []  # the second half of a message could say the opposite of the whole
         self._over: deque[str] = deque(maxlen=REMEMBERED_ENDS)
-        self._held: list[wire.StreamDelta | wire.ControlRequest] = []
+        self._held: list[wire.StreamDelta | wire.ControlRequestFrame] = []
 
     def active_run(self) -> str | None:
         return next(iter(self.loop.active_run_ids), None) if self.loop else None
@@ -55,13 +55,13 @@ class FrameRouter:
     def expect(self, message: SentMessage) -> None:
         self._messages[message.id] = message
 
-    def let_go(self, message: SentMessage, outcome: Finished | Aborted) -> None:
+    def release(self, message: SentMessage, outcome: Finished | Aborted) -> None:
         """Whatever Letta still sends for this message is discarded."""
         self._approvals.withdraw(message.turn)
         message.settle(outcome)
 
     def end(self, message: SentMessage, outcome: Finished | Aborted) -> None:
-        self.let_go(message, outcome)
+        self.release(message, outcome)
         message.ended = True
         if self._messages.pop(message.id, None):
             self._over.append(message.id)
@@ -90,7 +90,7 @@ class FrameRouter:
                 if self._is_described(self._held[0]) or len(self._held) > MAX_HELD_FRAMES:
                     self._release_held()
 
-    def _is_described(self, frame: wire.StreamDelta | wire.ControlRequest) -> bool:
+    def _is_described(self, frame: wire.StreamDelta | wire.ControlRequestFrame) -> bool:
         """For a slow reader, Letta drops a status in favour of the next, which the deltas then precede."""
         if self.loop is None:
             return False
@@ -134,7 +134,7 @@ class FrameRouter:
     def _notice(self, message_id: str) -> None:
         if is_ours(message_id) and message_id not in self._messages and message_id not in self._over:
             self.expect(SentMessage(self._approve, message_id))
-            self._left_over(self._messages[message_id])
+            self._on_orphan(self._messages[message_id])
 
     def _enter(self, run: str) -> None:
         self._run = run
@@ -160,10 +160,10 @@ class FrameRouter:
         if run in self._joined_late or not (turn := self._turn()):
             return
         turn.take(delta)
-        if turn.spoiled:
+        if turn.failure:
             for message in self._messages.values():
                 if message.turn is turn:
-                    self.let_go(message, Aborted(turn.spoiled))
+                    self.release(message, Aborted(turn.failure))
 
     def _finish(self, frame: wire.TurnFinished) -> None:
         if frame.run_id in self._over:
@@ -180,8 +180,8 @@ class FrameRouter:
             self._over.append(run)
 
     def _outcome(self, turn: LettaTurn, frame: wire.TurnFinished) -> Finished | Aborted:
-        if turn.spoiled:
-            return Aborted(turn.spoiled)
+        if turn.failure:
+            return Aborted(turn.failure)
         if frame.stop_reason in _GOOD_ENDS and not frame.error:
             return Finished()
         return Aborted(self._server.ended_badly(frame.stop_reason, turn.error or frame.error))

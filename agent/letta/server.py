@@ -1,4 +1,4 @@
-"""Where an App Server is, and what its failures mean, in words for a person."""
+"""An App Server's address and token, and its failures as messages for the user."""
 
 from http import HTTPStatus
 

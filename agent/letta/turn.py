@@ -9,9 +9,9 @@ from saywell.agent.letta.wire import CallPiece, FileDiff, MessageDelta, Permissi
 from saywell.agent.model.chat import MAX_REPLY_CHARS
 from saywell.app.conversation.tools import ToolCall, ToolResult
 from saywell.app.ports.agent import AgentEvent, Approve, Reasoning, Retracted, Text
-from saywell.app.system.text import SurrogateJoiner, storable, tool_output
+from saywell.app.system.text import StreamedText, storable, tool_output
 
-_PROGRESS = "synthetic-tool-return-stream-"  # a running command's output so far, dressed as its result
+_PROGRESS = "synthetic-tool-return-stream-"  # a running command's output so far, sent as a result
 _DIFF_SIGNS = {"add": "+", "remove": "-"}
 
 
@@ -26,7 +26,7 @@ class LettaTurn:
         self.approve = approve
         self.shown = False  # whether any event has come of it
         self.answered = False  # whether it has written or done anything
-        self.spoiled: str | None = None  # why it cannot end well, whatever Letta says in the end
+        self.failure: str | None = None  # why it cannot end well, whatever Letta says in the end
         self.error: str | None = None  # the latest, in the model server's words
         self._deliver = deliver
         self._drafting = False  # whether the request to the model that is under way has given text
@@ -35,16 +35,16 @@ class LettaTurn:
         self._size = 0
         self._calls: dict[str, _CallPieces] = {}  # still being written
         self._open: dict[str, ToolCall] = {}  # announced, with no result yet
-        self._menders = {Text: SurrogateJoiner(), Reasoning: SurrogateJoiner()}
+        self._texts = {Text: StreamedText(), Reasoning: StreamedText()}
 
     def take(self, delta: MessageDelta) -> None:
-        if self.spoiled:
+        if self.failure:
             return
         match delta.event_type or delta.message_type:
             case "assistant_message":
                 self._write_message(delta)
             case "reasoning_message":
-                if text := self._mended(Reasoning, delta.reasoning or ""):
+                if text := self._added(Reasoning, delta.reasoning or ""):
                     self.emit(Reasoning(text))
             case "approval_request_message" | "tool_call_message":
                 pieces = delta.tool_calls or delta.tool_call or []
@@ -78,16 +78,16 @@ class LettaTurn:
     def _fits(self, piece: str) -> bool:
         self._size += len(piece)
         if self._size > MAX_REPLY_CHARS:
-            self.spoiled = f"Letta's reply went past {MAX_REPLY_CHARS:,} characters. Ask it for less."
-        return not self.spoiled
+            self.failure = f"Letta's reply went past {MAX_REPLY_CHARS:,} characters. Ask it for less."
+        return not self.failure
 
-    def _mended(self, kind: type[Text | Reasoning], piece: str) -> str:
-        text = self._menders[kind].mend(piece)
+    def _added(self, kind: type[Text | Reasoning], piece: str) -> str:
+        text = self._texts[kind].add(piece)
         return text if text and self._fits(text) else ""
 
     def _write_message(self, delta: MessageDelta) -> None:
         """Within one message the `otid` changes after a thought, so it is another only if both ids differ."""
-        if text := self._mended(Text, text_of(delta.content)):
+        if text := self._added(Text, text_of(delta.content)):
             before, self._drafted = self._drafted, delta
             anew = (
                 self._drafting

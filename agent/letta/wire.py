@@ -11,13 +11,15 @@ class Scope(BaseModel, frozen=True):
 
 
 class Entity(BaseModel):
+    """An agent, a conversation or a permission rule."""
+
     id: str
     name: str | None = None
     agent_id: str | None = None
 
 
 class CommandResult(BaseModel):
-    """To any command."""
+    """The answer to any command."""
 
     success: bool = False
     accepted: bool = False
@@ -121,7 +123,7 @@ class StreamDelta(_Scoped):
     subagent_id: str | None = None
 
 
-class ControlRequest(_Scoped):
+class ControlRequestFrame(_Scoped):
     type: Literal["control_request"]
     request_id: str
     request: Permission
@@ -150,7 +152,7 @@ class QueueUpdate(_Scoped):
     removed: list[QueueRemoval] = []
 
 
-Frame = StreamDelta | ControlRequest | TurnFinished | LoopUpdate | DeviceUpdate | QueueUpdate
+Frame = StreamDelta | ControlRequestFrame | TurnFinished | LoopUpdate | DeviceUpdate | QueueUpdate
 _FRAME: TypeAdapter[Frame] = TypeAdapter(Annotated[Frame, Field(discriminator="type")])
 
 

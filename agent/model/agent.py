@@ -19,7 +19,6 @@ from saywell.agent.tools.toolbox import Toolbox
 from saywell.app.ports.agent import Accepted, AgentEvent, Approve, Finished, Request
 from saywell.app.system.errors import AgentError
 
-MAX_TOOL_CALLS = 50  # in one reply: room for real research, and an end to a model that loops
 SHRINK = 2 / 3  # of a refused prompt is sent next: few tries, and little history lost for nothing
 
 
@@ -47,19 +46,16 @@ class ModelAgent:
 
     async def reply(self, request: Request, approve: Approve) -> AsyncGenerator[AgentEvent, None]:
         await self._chat.start()
-        calls = ToolRunner(
-            request, approve, self._toolbox, await self._toolbox.specs() if self._toolbox else ()
-        )
-        draft = FullPrompt(
-            request, self._layout, self._layout.opening(request, self._instructions), calls.specs
-        )
-        accepted, written, called = False, 0, 0
+        runner = await ToolRunner.for_reply(request, approve, self._toolbox)
+        opening = self._layout.opening(request, self._instructions)
+        full_prompt = FullPrompt(request, self._layout, opening, runner.specs)
+        accepted, written = False, 0
         while True:
             message = None
-            async with aclosing(self._complete(draft)) as events:
+            async with aclosing(self._complete(full_prompt)) as events:
                 async for event in events:
                     if isinstance(event, AssistantMessage):
-                        message = replace(event, calls=tuple(map(calls.identified, event.calls)))
+                        message = replace(event, calls=tuple(map(runner.identified, event.calls)))
                     elif isinstance(event, Accepted):
                         if not accepted:
                             accepted = True
@@ -68,35 +64,31 @@ class ModelAgent:
                         raise ReplyTooLong
                     else:
                         yield event
-            if message is None or not (called or message.calls or message.text.strip()):
+            if message is None or not (runner.called or message.calls or message.text.strip()):
                 raise AgentError("The model's reply was empty. Try again, or put it another way.")
             if not message.calls:
                 yield Finished()
                 return
-            if (called := called + len(message.calls)) > MAX_TOOL_CALLS:
-                raise AgentError(
-                    f"The model asked for more than {MAX_TOOL_CALLS} tool calls without finishing, "
-                    "so it was stopped. Ask for a smaller step."
-                )
-            draft.steps.append(message)
+            runner.count(len(message.calls), "model")
+            full_prompt.steps.append(message)
             for call in message.calls:  # one at a time, as approvals are
                 yield call
-                result = await calls.run(call)
-                draft.steps.append(result)
+                result = await runner.run(call)
+                full_prompt.steps.append(result)
                 yield result
 
-    async def _complete(self, draft: FullPrompt) -> AsyncGenerator[ChatEvent, None]:
+    async def _complete(self, full_prompt: FullPrompt) -> AsyncGenerator[ChatEvent, None]:
         """One completion, sent again smaller for as long as its size is refused."""
         budget = prompt_budget(self._chat.context_tokens)
         budget = min(budget, self._proven_budget or budget)
         refused: Prompt | None = None
         guessed = False
         while True:
-            prompt = draft.fit(budget)
+            prompt = full_prompt.fit(budget)
             if refused and prompt.tokens >= refused.tokens:
-                raise draft.too_long(self._chat.context_tokens)
+                raise full_prompt.too_long(self._chat.context_tokens)
             try:
-                async with aclosing(self._chat.complete(prompt.messages, draft.tools)) as events:
+                async with aclosing(self._chat.complete(prompt.messages, full_prompt.tools)) as events:
                     async for event in events:
                         yield event
             except ContextOverflow:

@@ -1,4 +1,4 @@
-"""What the dialects' wire formats have in common. No I/O."""
+"""The base of each dialect's stream parser, and helpers for its requests. No I/O."""
 
 import json
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""What a server tells of a model's limits. Each kind of server has its own way, in either dialect."""
+"""Asks a server for a model's limits. Each kind of server has its own way, in either dialect."""
 
 import re
 from contextlib import suppress
@@ -23,6 +23,8 @@ _CONTEXT_FIELDS = (
 
 @dataclass(frozen=True, slots=True)
 class ModelLimits:
+    """What the server has told of one model."""
+
     context_tokens: int | None = None
     settled: bool = True  # false while loading the model may yet decide its context
     output_tokens: int | None = None

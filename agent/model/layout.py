@@ -1,6 +1,6 @@
-"""How a Request becomes messages. A model with needs of its own gets a subclass."""
+"""Turns a Request into messages. A model with needs of its own gets a subclass."""
 
-from saywell.agent.instructions import aside
+from saywell.agent.instructions import turn_instructions
 from saywell.agent.model.chat import AssistantMessage, Message, SystemMessage, UserMessage
 from saywell.app.ports.agent import Exchange, Request
 
@@ -12,7 +12,7 @@ class PromptLayout:
 
     def opening(self, request: Request, instructions: str) -> list[Message]:
         """One system message, since many chat templates refuse a second. What changes most goes last."""
-        text = "\n\n".join(part for part in (instructions, aside(request, remembers=False)) if part)
+        text = "\n\n".join(filter(None, (instructions, turn_instructions(request, remembers=False))))
         return [SystemMessage(text)] if text else []
 
     def recall(self, request: Request, exchange: Exchange) -> list[Message]:

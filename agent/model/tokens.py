@@ -1,4 +1,4 @@
-"""Sizes in tokens, without the model's tokenizer. They err on the large side for most text."""
+"""Estimates sizes in tokens without the model's tokenizer, erring on the large side for most text."""
 
 import json
 import math

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import logging
 import time
 from collections.abc import Callable
 from typing import Any
@@ -16,6 +17,8 @@ from saywell.agent.tools.spec import ToolError, ToolSpec
 
 RETRY_START_SECONDS = 30.0  # a server that would not start is tried again at a turn, at most this often
 PROBE_SECONDS = 2.0  # after a hung call, a server that cannot list its tools in this time is stuck
+
+log = logging.getLogger(__name__)
 
 
 class McpConnection:
@@ -103,7 +106,8 @@ async def _is_stuck(client: Client) -> bool:
     try:
         async with asyncio.timeout(PROBE_SECONDS):
             await client.list_tools()
-    except Exception:
+    except Exception as error:
+        log.info("An MCP server did not answer after a hung call: %s", type(error).__name__)
         return True
     return False
 

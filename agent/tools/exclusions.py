@@ -1,4 +1,4 @@
-"""The ways in which MCP clients turn a server or a tool off. Whatever one of them excludes is left out."""
+"""Reads how MCP clients turn a server or a tool off. Whatever one of them excludes is left out."""
 
 from collections.abc import Iterator
 from typing import Any

@@ -5,7 +5,7 @@ import logging
 import secrets
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Self
 
 from saywell.agent.instructions import DENIED
 from saywell.agent.tools.config import TOOL_SECONDS
@@ -13,8 +13,10 @@ from saywell.agent.tools.spec import ToolError, ToolSpec, parse_arguments
 from saywell.agent.tools.toolbox import Toolbox
 from saywell.app.conversation.tools import ToolCall, ToolResult, Verdict
 from saywell.app.ports.agent import Approve, AppTool, Request
-from saywell.app.system.errors import SaywellError
+from saywell.app.system.errors import AgentError, SaywellError
 from saywell.app.system.text import tool_output
+
+MAX_TOOL_CALLS = 50  # in one reply: room for real research, and an end to a model that loops
 
 log = logging.getLogger(__name__)
 
@@ -24,10 +26,24 @@ class ToolRunner:
         self, request: Request, approve: Approve, toolbox: Toolbox | None, offered: Sequence[ToolSpec]
     ) -> None:
         self.specs = [*offered, *map(_spec, request.tools)]
+        self.called = 0
         self._own = {tool.name: tool for tool in request.tools}
         self._approve = approve
         self._toolbox = toolbox
         self._ids = {call.id for exchange in request.history for call, _ in exchange.tools}
+
+    @classmethod
+    async def for_reply(cls, request: Request, approve: Approve, toolbox: Toolbox | None) -> Self:
+        return cls(request, approve, toolbox, await toolbox.specs() if toolbox else ())
+
+    def count(self, calls: int, who: str) -> None:
+        """Adds to the reply's calls, and ends the reply once they are too many."""
+        self.called += calls
+        if self.called > MAX_TOOL_CALLS:
+            raise AgentError(
+                f"The {who} asked for more than {MAX_TOOL_CALLS} tool calls without finishing, "
+                "so it was stopped. Ask for a smaller step."
+            )
 
     def identified(self, call: ToolCall) -> ToolCall:
         """With an id that no other call has: some servers give none, and some the same each time."""

@@ -40,7 +40,7 @@ class McpSession:
         self.settled: asyncio.Future[None] = asyncio.get_running_loop().create_future()  # up, or failed
         self._server = server
         self._changed = changed
-        self._peer: StdioTransport | HttpTransport | None = None
+        self._transport: StdioTransport | HttpTransport | None = None
         self._lost = asyncio.Event()
         # Cancelling the task instead would cut short the SDK's shutdown and leave the process behind.
         self._scope = anyio.CancelScope(deadline=anyio.current_time() + START_SECONDS)
@@ -73,9 +73,9 @@ class McpSession:
                 'so write "disabled", "includeTools" or "excludeTools" in its place, or remove it.'
             )
         self._server = server = self._server.expanded()
-        self._peer = StdioTransport(server) if server.command else HttpTransport(server)
+        self._transport = StdioTransport(server) if server.command else HttpTransport(server)
         info = Implementation(name="saywell", version="1")
-        async with Client(self._watched(self._peer), client_info=info, cache=None) as client:
+        async with Client(self._watched(self._transport), client_info=info, cache=None) as client:
             self.tools = await _list_tools(client)
             self.client = client
             self._scope.deadline = math.inf
@@ -83,7 +83,7 @@ class McpSession:
             await self._lost.wait()
 
     @asynccontextmanager
-    async def _watched(self, peer: StdioTransport | HttpTransport) -> AsyncIterator[Any]:
+    async def _watched(self, transport: StdioTransport | HttpTransport) -> AsyncIterator[Any]:
         """The SDK would tell of a dead server only by failing the next call, which a restart can save."""
         sender, receiver = anyio.create_memory_object_stream[Any]()
 
@@ -101,7 +101,7 @@ class McpSession:
                 self._lost.set()
 
         with receiver:
-            async with peer.streams() as (messages, replies), anyio.create_task_group() as group:
+            async with transport.streams() as (messages, replies), anyio.create_task_group() as group:
                 group.start_soon(relay, messages)
                 yield receiver, replies
                 group.cancel_scope.cancel()
@@ -119,7 +119,7 @@ class McpSession:
             return str(error)
         if isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout):
             return "It cannot be reached. Check its address, and that it is running."
-        words = self._peer.last_words if self._peer else ""
+        words = self._transport.error_output if self._transport else ""
         if not words and isinstance(error, MCPError) and not isinstance(error, ConnectionClosedError):
             words = error.error.message
         if words := self._quote(words):

@@ -16,7 +16,7 @@ from saywell.app.system.children import search_path, watched
 from saywell.app.system.errors import SaywellError
 
 KEPT_STDERR_BYTES = 8192  # the end of a traceback
-STDERR_END_SECONDS = 0.5  # for the last words of a dead server, whose own children may hold the pipe open
+STDERR_END_SECONDS = 0.5  # for the last output of a dead server, whose own children may hold the pipe open
 
 
 class StdioTransport:
@@ -27,7 +27,7 @@ class StdioTransport:
         self._stderr = b""
 
     @property
-    def last_words(self) -> str:
+    def error_output(self) -> str:
         """The end of its standard error, which is kept nowhere else."""
         return self._stderr.decode("utf-8", "replace")
 

@@ -18,7 +18,7 @@ MAX_EVENT_BYTES = 64_000_000  # an oversized result should arrive and be cut, no
 class HttpTransport:
     def __init__(self, server: McpServer) -> None:
         self._server = server
-        self.last_words = ""  # about its latest refusal, whose status the SDK does not pass on
+        self.error_output = ""  # about its latest refusal, whose status the SDK does not pass on
 
     @asynccontextmanager
     async def streams(self) -> AsyncIterator[Any]:
@@ -44,4 +44,4 @@ class HttpTransport:
     async def _note(self, response: httpx2.Response) -> None:
         if response.request.method == "POST":
             status = f"HTTP {response.status_code} {response.reason_phrase}"
-            self.last_words = status if response.is_error else ""
+            self.error_output = status if response.is_error else ""

@@ -1,4 +1,4 @@
-"""The earlier turns that go with a request."""
+"""Picks the earlier turns that go with a request, and gives them stable ids."""
 
 import uuid
 from dataclasses import replace
@@ -17,8 +17,8 @@ _CALL_ID_CHARS = 9  # Mistral takes nine letters and digits
 
 def recall(request: Request, thread: str) -> dict[str, Message]:
     """Ids are the same from turn to turn, for servers that store messages and for their prefix caches."""
-    draft = FullPrompt(replace(request, text="", preview=None), PromptLayout(), opening=(), tools=())
-    *messages, _words = draft.fit(HISTORY_TOKENS).messages
+    full_prompt = FullPrompt(replace(request, text="", preview=None), PromptLayout(), opening=(), tools=())
+    *messages, _words = full_prompt.fit(HISTORY_TOKENS).messages
     recalled: dict[str, Message] = {}
     call_id = ""
     for place, message in enumerate(messages):

@@ -29,7 +29,7 @@ class ReplyEvents:
         return events
 
     def text(self, message: object, piece: str) -> None:
-        """A piece that has been through Pieces. Each new message starts a paragraph."""
+        """A piece that has been through StreamedText. Each new message starts a paragraph."""
         if piece:
             gap = "" if self._message in (None, message) else "\n\n"
             self._message = message

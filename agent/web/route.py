@@ -17,11 +17,11 @@ _NOT_THERE = (HTTPStatus.NOT_FOUND, HTTPStatus.METHOD_NOT_ALLOWED)
 class AgentRoute:
     def __init__(self, url: str, protocol: str, key: str | None, key_hint: str) -> None:
         api_key = ApiKey(key, key_hint)
-        party = ServerKind("agent", "http://localhost:8000/agent", f"the address of its {protocol} route")
+        kind = ServerKind("agent", "http://localhost:8000/agent", f"the address of its {protocol} route")
         self._path = split_url(url).path or "/"  # to these servers, a last slash matters
-        self._endpoint = Endpoint(url, api_key.headers(), party)
+        self._endpoint = Endpoint(url, api_key.headers(), kind)
         self._protocol = protocol
-        self._failures = HttpFailures(self._endpoint.shown, "", api_key, party)
+        self._failures = HttpFailures(self._endpoint.shown, "", api_key, kind)
         self.quote = self._failures.quote
         self.advice = f"Try again, or look at its log and check that its protocol is {protocol}."
 
@@ -48,7 +48,7 @@ class AgentRoute:
             raise self._refusal(answer) from None
 
     def _refusal(self, answer: BadResponse) -> AgentError:
-        """Failures knows the rest. These differ, since there is no model to name and no /v1 to add."""
+        """HttpFailures explains the rest. These differ, since there is no model to name and no /v1 to add."""
         agent, protocol = f"The agent at {self._endpoint.shown}", self._protocol
         if answer.status in _NOT_THERE:
             problem = f"answered HTTP {answer.status}. Use the whole address of its {protocol} route"

@@ -1,1 +1,1 @@
-"""What any program needs: errors, folders, keys, child processes, connections and downloads."""
+"""What any program needs: errors, files, keys, child processes, the network and downloads."""

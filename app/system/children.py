@@ -1,4 +1,4 @@
-"""Other people's programs as child processes: found as a terminal finds them, and never outliving Saywell."""
+"""Finds other programs as a terminal does, and keeps them from outliving Saywell."""
 
 import os
 import signal

@@ -1,4 +1,4 @@
-"""The log holds metadata, never words."""
+"""Sets up the log, which holds metadata and never the conversation's words."""
 
 import logging
 import os

@@ -1,4 +1,4 @@
-"""Paths as a person writes them."""
+"""Expands the ~ in a path that the user wrote."""
 
 import os
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The one way to a terminal. An agent's text could otherwise move the cursor or write to the clipboard."""
+"""Prints text without the control characters that could move the cursor or write to the clipboard."""
 
 from __future__ import annotations
 

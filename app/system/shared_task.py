@@ -1,4 +1,4 @@
-"""Slow work, such as connecting, that several callers may be waiting for."""
+"""Runs slow work, such as connecting, once for all who are waiting for it."""
 
 import asyncio
 from collections.abc import Callable, Coroutine

@@ -10,29 +10,20 @@ SEARCHED_CHARS = 4_000  # an error says what it is at its start; the rest may ec
 
 
 def storable(text: str) -> str:
-    """JSON can carry half of a surrogate pair, which UTF-8 cannot."""
+    """Replaces any half of a surrogate pair, which JSON can carry and UTF-8 cannot."""
     return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
 
 
-class SurrogateJoiner:
-    """Makes a stream storable piece by piece, since a surrogate pair may be split between two."""
+class StreamedText:
+    """A text that is made storable piece by piece, though a surrogate pair may be split between two."""
 
     def __init__(self) -> None:
         self._decoder = codecs.getincrementaldecoder("utf-16-le")("replace")
-
-    def mend(self, piece: str) -> str:
-        return self._decoder.decode(piece.encode("utf-16-le", "surrogatepass"))
-
-
-class StreamedText:
-    """A storable text that comes in pieces."""
-
-    def __init__(self) -> None:
-        self._mender = SurrogateJoiner()
         self._pieces: list[str] = []
 
     def add(self, piece: str) -> str:
-        self._pieces.append(self._mender.mend(piece))
+        """Returns what the text has gained."""
+        self._pieces.append(self._decoder.decode(piece.encode("utf-16-le", "surrogatepass")))
         return self._pieces[-1]
 
     def __str__(self) -> str:
@@ -40,7 +31,7 @@ class StreamedText:
 
 
 def tool_output(output: str) -> str:
-    """Bounded and storable."""
+    """A tool's result, cut to the limit and made storable."""
     if len(output) > MAX_RESULT_CHARS:
         output = f"{output[:MAX_RESULT_CHARS]}\n[Cut off: the result had {len(output):,} characters.]"
     return storable(output)

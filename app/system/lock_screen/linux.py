@@ -46,32 +46,28 @@ def seconds_slept() -> float:
 
 
 async def _follow_logind(lock: LockState, woke: Callable[[], None], read: asyncio.Event) -> None:
-    try:
-        async with connect(BusType.SYSTEM) as bus:
-            logind = _Logind(bus, lock, woke)
-            await logind.subscribe()
-            read.set()
-            while True:
-                await logind.handle(await bus.signal())
-    except BusError as error:
-        _log.info("No word from logind: %s", error)
+    await _listen(BusType.SYSTEM, lambda bus: _Logind(bus, lock, woke), read)
     lock.hint(False)
-    read.set()
     await poll_sleep(seconds_slept, woke)
 
 
 async def _follow_savers(lock: LockState, read: asyncio.Event) -> None:
-    try:
-        async with connect(BusType.SESSION) as bus:
-            savers = _Savers(bus, lock)
-            await savers.subscribe()
-            read.set()
-            while True:
-                await savers.handle(await bus.signal())
-    except BusError as error:
-        _log.info("No word from the screen savers: %s", error)
+    await _listen(BusType.SESSION, lambda bus: _Savers(bus, lock), read)
     for name in _SAVERS:
         lock.saver_gone(name)
+
+
+async def _listen(kind: BusType, make: Callable[[Bus], "_Logind | _Savers"], read: asyncio.Event) -> None:
+    """Returns when the bus is lost. `read` is set once the first state is known, or cannot be."""
+    try:
+        async with connect(kind) as bus:
+            listener = make(bus)
+            await listener.subscribe()
+            read.set()
+            while True:
+                await listener.handle(await bus.signal())
+    except BusError as error:
+        _log.info("No word of the lock from the %s bus: %s", kind.name.lower(), error)
     read.set()
 
 
@@ -127,17 +123,17 @@ class _Savers:
         for name in _SAVERS:
             await self._bus.subscribe_to_owners(name)
             await self._bus.subscribe(sender=name, interface=name, member="ActiveChanged")
-            await self._meet(name, await self._bus.owner(name))
+            await self._read_state(name, await self._bus.owner(name))
 
     async def handle(self, signal: Message | OwnerChanged) -> None:
         if isinstance(signal, OwnerChanged):
             if signal.service in _SAVERS and signal.owner != self._owners[signal.service]:
                 self._lock.saver_gone(signal.service)
-                await self._meet(signal.service, signal.owner)
+                await self._read_state(signal.service, signal.owner)
         elif signal.member == "ActiveChanged" and signal.sender == self._owners.get(signal.interface or ""):
             self._lock.saver(str(signal.interface), signal.body == [True])
 
-    async def _meet(self, name: str, owner: str) -> None:
+    async def _read_state(self, name: str, owner: str) -> None:
         self._owners[name] = owner
         if owner:
             with contextlib.suppress(BusError):  # GNOME holds the freedesktop name, and does not answer this

@@ -1,4 +1,4 @@
-"""Whether a Linux screen is locked, from three witnesses. No desktop can be trusted to use them all."""
+"""Combines three sources of whether a Linux screen is locked, since no desktop uses them all."""
 
 from collections.abc import Callable
 

@@ -1,4 +1,4 @@
-"""Linux screen lockers that tell no one. Each is a process that runs only while the screen is locked."""
+"""Looks for the screen lockers that send no signal. Each runs only while the screen is locked."""
 
 import asyncio
 import os

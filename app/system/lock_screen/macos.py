@@ -2,19 +2,13 @@
 
 import sys
 import time
-from collections.abc import Callable
 from ctypes import c_void_p
 
 from saywell.app.system import apple
-from saywell.app.system.lock_screen.polling import poll
 
 assert sys.platform == "darwin"
 
 _graphics = apple.framework("CoreGraphics", {"CGSessionCopyCurrentDictionary": (c_void_p,)})
-
-
-async def follow(locked: Callable[[bool], None], woke: Callable[[], None]) -> None:
-    await poll(is_locked, seconds_slept, locked, woke)
 
 
 def is_locked() -> bool:

@@ -1,9 +1,9 @@
-"""For systems that must be asked, since they send no word by themselves."""
+"""Polls for the lock and for sleep, on the systems that send no event for them."""
 
 import asyncio
 from collections.abc import Callable
 
-LOCK_POLL_SECONDS = 1.0  # the microphone closes before the user has left the desk
+LOCK_POLL_SECONDS = 1.0  # the microphone closes before the user has walked away
 SLEEP_POLL_SECONDS = 2.0  # sound devices take about as long to come back
 SHORTEST_SLEEP_SECONDS = 2.0  # two clocks are never read at quite the same moment
 

@@ -3,6 +3,8 @@
 import sys
 from collections.abc import Callable
 
+from saywell.app.system.lock_screen.polling import poll
+
 
 async def watch(locked: Callable[[bool], None], woke: Callable[[], None]) -> None:
     """Run until cancelled. `locked` gets the state at the start, and then each change.
@@ -10,9 +12,14 @@ async def watch(locked: Callable[[bool], None], woke: Callable[[], None]) -> Non
     Both are called on the running loop. Where the system cannot tell, the screen counts as unlocked.
     """
     if sys.platform == "win32":
-        from saywell.app.system.lock_screen.windows import follow
+        from saywell.app.system.lock_screen import windows
+
+        await poll(windows.is_locked, windows.seconds_slept, locked, woke)
     elif sys.platform == "darwin":
-        from saywell.app.system.lock_screen.macos import follow
+        from saywell.app.system.lock_screen import macos
+
+        await poll(macos.is_locked, macos.seconds_slept, locked, woke)
     else:
-        from saywell.app.system.lock_screen.linux import follow
-    await follow(locked, woke)
+        from saywell.app.system.lock_screen import linux
+
+        await linux.follow(locked, woke)

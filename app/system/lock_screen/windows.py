@@ -2,10 +2,7 @@
 
 import ctypes
 import sys
-from collections.abc import Callable
 from ctypes import c_int32, c_uint32, c_uint64
-
-from saywell.app.system.lock_screen.polling import poll
 
 assert sys.platform == "win32"
 
@@ -29,10 +26,6 @@ class _SessionInfo(ctypes.Structure):
         ("state", c_int32),
         ("flags", c_int32),
     )
-
-
-async def follow(locked: Callable[[bool], None], woke: Callable[[], None]) -> None:
-    await poll(is_locked, seconds_slept, locked, woke)
 
 
 def is_locked() -> bool:

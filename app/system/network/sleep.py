@@ -1,4 +1,4 @@
-"""While the machine sleeps, connections die unnoticed and the timers that would expire them stand still."""
+"""Detects that the machine has slept, in which time connections die and their timers stand still."""
 
 import time
 

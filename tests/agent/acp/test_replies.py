@@ -191,7 +191,7 @@ async def test_an_agent_that_ignores_a_stop_is_ended_and_resumed(meet, monkeypat
 async def test_an_agent_that_writes_on_after_acknowledging_a_stop_is_started_again(meet, monkeypatch):
     user = await meet([says("Once"), listens(), ends("cancelled")], WELL)
     with monkeypatch.context() as patch:
-        patch.setattr(client, "HUSH_SECONDS", 60)  # so that its last word is always a recent one
+        patch.setattr(client, "DISCARD_SECONDS", 60)  # so that its last word is always a recent one
         async with user.stopping():
             await until(lambda: user.of(Text))
     monkeypatch.setattr(ambient, "SEND_WAIT_SECONDS", 0.5)

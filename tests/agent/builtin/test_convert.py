@@ -18,7 +18,7 @@ import pathlib, resource, sys
 from saywell.app.system.models import hub
 from saywell.agent.builtin.convert import convert
 resource.setrlimit(resource.RLIMIT_FSIZE, (int(sys.argv[1]),) * 2)
-convert(pathlib.Path(), pathlib.Path("cut.gguf"), hub.Meter("", bool))
+convert(pathlib.Path(), pathlib.Path("cut.gguf"), hub.ProgressMeter("", bool))
 """
 
 

@@ -2,9 +2,9 @@ import asyncio
 
 import pytest
 
-from saywell.agent.model.agent import MAX_TOOL_CALLS
 from saywell.agent.model.chat import AssistantMessage, UserMessage
 from saywell.agent.model.layout import PromptLayout
+from saywell.agent.tools.runner import MAX_TOOL_CALLS
 from saywell.app.conversation.tools import ToolCall, ToolResult
 from saywell.app.ports.agent import AppTool, Exchange
 from saywell.resources import read_text

@@ -9,7 +9,7 @@ import pytest
 from saywell.agent.agui.agent import AgUiAgent
 from saywell.agent.aisdk.agent import AiSdkAgent
 from saywell.agent.http import endpoint
-from saywell.agent.model.agent import MAX_TOOL_CALLS
+from saywell.agent.tools.runner import MAX_TOOL_CALLS
 from saywell.agent.web import reply_events
 from saywell.app.conversation.tools import ToolCall, ToolResult
 from saywell.app.ports.agent import Exchange, Finished

@@ -17,12 +17,12 @@ linux = pytest.importorskip("saywell.app.system.lock_screen.linux")
 
 
 @pytest.fixture
-def desk(monkeypatch):
+def desktop(monkeypatch):
     monkeypatch.setattr(linux, "FIRST_ANSWER_SECONDS", PATIENCE)
-    with Session() as desk:
-        for name, address in desk.env.items():
+    with Session() as desktop:
+        for name, address in desktop.env.items():
             monkeypatch.setenv(name, address)
-        yield desk
+        yield desktop
 
 
 @contextlib.asynccontextmanager
@@ -46,118 +46,118 @@ async def watching():
     assert asyncio.all_tasks() == {asyncio.current_task()}
 
 
-async def test_locking_unlocking_and_waking_are_each_told_once(desk):
+async def test_locking_unlocking_and_waking_are_each_told_once(desktop):
     async with watching() as hears:
         await hears("unlocked")
-        desk.lock()
+        desktop.lock()
         await hears("locked")
-        desk.sleep_and_wake()
+        desktop.sleep_and_wake()
         await hears("woke")
-        desk.unlock()
+        desktop.unlock()
         await hears("unlocked")
 
 
-@pytest.mark.parametrize("witness", ["logind", "saver"])
-async def test_starting_under_a_locked_screen_never_says_unlocked(desk, witness):
-    (desk.logind.set_locked_hint if witness == "logind" else desk.saver.set_active)(True)
+@pytest.mark.parametrize("source", ["logind", "saver"])
+async def test_starting_under_a_locked_screen_never_says_unlocked(desktop, source):
+    (desktop.logind.set_locked_hint if source == "logind" else desktop.saver.set_active)(True)
     async with watching() as hears:
         await hears("locked")
 
 
 @pytest.mark.parametrize("maker", ["freedesktop", "cinnamon", "mate", "xfce"])
-async def test_a_screen_saver_that_starts_later_is_heard(desk, maker):
+async def test_a_screen_saver_that_starts_later_is_heard(desktop, maker):
     async with watching() as hears:
         await hears("unlocked")
-        with ScreenSaver(desk.session_bus, maker, active=True) as saver:
+        with ScreenSaver(desktop.session_bus, maker, active=True) as saver:
             await hears("locked")
             saver.set_active(False)
             await hears("unlocked")
 
 
-async def test_only_our_own_session_counts_even_if_it_begins_after_us(desk):
-    desk.logind.display = None
+async def test_only_our_own_session_counts_even_if_it_begins_after_us(desktop):
+    desktop.logind.display = None
     async with watching() as hears:
         await hears("unlocked")
-        desk.logind.set_display("c1")
-        desk.logind.set_locked_hint(True, "c2")
-        desk.sleep_and_wake()
+        desktop.logind.set_display("c1")
+        desktop.logind.set_locked_hint(True, "c2")
+        desktop.sleep_and_wake()
         await hears("woke")
-        desk.logind.set_display("c2")
+        desktop.logind.set_display("c2")
         await hears("locked")
 
 
-async def test_a_locker_that_dies_does_not_leave_it_locked_and_the_next_lock_counts(desk):
-    desk.lock()
+async def test_a_locker_that_dies_does_not_leave_it_locked_and_the_next_lock_counts(desktop):
+    desktop.lock()
     async with watching() as hears:
         await hears("locked")
-        desk.saver.die()
+        desktop.saver.die()
         await hears("unlocked")
-        desk.logind.set_locked_hint(False)
-        desk.sleep_and_wake()
+        desktop.logind.set_locked_hint(False)
+        desktop.sleep_and_wake()
         await hears("woke")
-        desk.logind.set_locked_hint(True)
+        desktop.logind.set_locked_hint(True)
         await hears("locked")
 
 
-async def test_loginctl_unlocks_after_a_locker_that_left_only_its_hint(desk):
-    desk.logind.set_locked_hint(True)
+async def test_loginctl_unlocks_after_a_locker_that_left_only_its_hint(desktop):
+    desktop.logind.set_locked_hint(True)
     async with watching() as hears:
         await hears("locked")
-        desk.logind.unlock_session("c2")
-        desk.sleep_and_wake()
+        desktop.logind.unlock_session("c2")
+        desktop.sleep_and_wake()
         await hears("woke")
-        desk.logind.unlock_session()
+        desktop.logind.unlock_session()
         await hears("unlocked")
 
 
-async def test_a_restarted_logind_is_heard(desk):
+async def test_a_restarted_logind_is_heard(desktop):
     async with watching() as hears:
         await hears("unlocked")
-        desk.logind.die()
-        with Logind(desk.system_bus) as logind:
+        desktop.logind.die()
+        with Logind(desktop.system_bus) as logind:
             logind.set_locked_hint(True)
             await hears("locked")
             logind.prepare_for_sleep(False)
             await hears("woke")
 
 
-async def test_a_frozen_logind_holds_up_neither_the_start_nor_the_screen_saver(desk, monkeypatch):
+async def test_a_frozen_logind_holds_up_neither_the_start_nor_the_screen_saver(desktop, monkeypatch):
     monkeypatch.setattr(linux, "FIRST_ANSWER_SECONDS", 0.05)
-    desk.logind.frozen = True
+    desktop.logind.frozen = True
     async with watching() as hears:
         await hears("unlocked")
-        desk.saver.set_active(True)
+        desktop.saver.set_active(True)
         await hears("locked")
 
 
-async def test_a_program_that_is_not_the_screen_saver_cannot_speak_for_it(desk):
+async def test_a_program_that_is_not_the_screen_saver_cannot_speak_for_it(desktop):
     async with watching() as hears:
         await hears("unlocked")
-        with Service(desk.session_bus) as stranger:
+        with Service(desktop.session_bus) as stranger:
             saver = "/org/gnome/ScreenSaver", "org.gnome.ScreenSaver"
             for name in stranger.ask_the_daemon("ListNames"):
                 if name.startswith(":"):
                     stranger.emit(*saver, "ActiveChanged", "b", True, to=name)
-        with ScreenSaver(desk.session_bus, "xfce", active=True):
+        with ScreenSaver(desktop.session_bus, "xfce", active=True):
             await hears("locked")
         await hears("unlocked")
 
 
-async def test_losing_the_buses_does_not_leave_it_locked(desk):
-    desk.lock()
+async def test_losing_the_buses_does_not_leave_it_locked(desktop):
+    desktop.lock()
     async with watching() as hears:
         await hears("locked")
-        desk.system_bus.kill()
-        desk.session_bus.kill()
+        desktop.system_bus.kill()
+        desktop.session_bus.kill()
         await hears("unlocked")
 
 
 @pytest.mark.parametrize("missing", ["the buses", "logind"])
-async def test_the_clocks_tell_of_a_sleep_without(desk, monkeypatch, missing):
+async def test_the_clocks_tell_of_a_sleep_without(desktop, monkeypatch, missing):
     if missing == "logind":
-        desk.logind.die()
+        desktop.logind.die()
     else:
-        monkeypatch.setenv("DBUS_SYSTEM_BUS_ADDRESS", f"unix:path={desk.system_bus.folder}/none")
+        monkeypatch.setenv("DBUS_SYSTEM_BUS_ADDRESS", f"unix:path={desktop.system_bus.folder}/none")
         monkeypatch.setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:")
     real, asleep = linux.seconds_slept, 0
     monkeypatch.setattr(linux, "seconds_slept", lambda: real() + asleep)
@@ -177,7 +177,7 @@ def i3lock(display):
             locker.kill()
 
 
-async def test_a_locker_that_tells_no_one_is_noticed_on_our_display_alone(desk, monkeypatch):
+async def test_a_locker_that_tells_no_one_is_noticed_on_our_display_alone(desktop, monkeypatch):
     monkeypatch.setattr(polling, "LOCK_POLL_SECONDS", 0.02)
     with Display() as ours, Display() as another, i3lock(another):
         monkeypatch.setenv("DISPLAY", ours.name)
