@@ -1,6 +1,7 @@
 """The sound server dies or freezes, or the machine sleeps."""
 
 import threading
+from unittest.mock import MagicMock
 
 import psutil
 import pytest
@@ -65,3 +66,9 @@ def test_after_sleep_both_streams_are_new(room, app):
     soon(lambda: len(streams() - before) == 2 and len(streams()) == len(before))
     app.wait_until_hearing()
     assert (app.losses, app.troubles) == (0, [])
+
+
+def test_any_error_in_opening_the_speaker_reaches_whoever_waits_for_it():
+    backend = MagicMock(**{"devices.side_effect": KeyError})
+    with device_thread(lambda: backend) as app, pytest.raises(KeyError):
+        app.thread.speaker_open().result(20)

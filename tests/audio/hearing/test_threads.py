@@ -1,7 +1,7 @@
 import threading
 from unittest.mock import Mock
 
-from saywell.app.ports.audio import Transcript
+from saywell.app.ports.audio import AudioError, Transcript
 from saywell.app.ports.sound import HearingModels
 from saywell.app.words.vocabulary import Vocabulary
 from saywell.audio.hearing.files import read_audio
@@ -51,3 +51,12 @@ def test_an_error_in_delivering_words_reaches_the_log(caplog):
     hearing._handle(SpeechOverheard([]))
     hearing.start().result(30)  # behind it, in the same worker
     assert [record.exc_info[0] for record in caplog.records] == [KeyError]
+
+
+def test_a_piece_that_fails_is_logged_once_and_without_the_servers_message(caplog):
+    transcriber, listener = Mock(**{"transcribe.side_effect": AudioError("It said: private words")}), Mock()
+    models = HearingModels(lambda: transcriber, WordsJudge, Vocabulary([]))
+    hearing = Hearing(models, listener, hinted=Mock(), piece_done=Mock())
+    assert hearing.hear(hearing.begin(), read_audio(reading(YOUNG_MAN))) == ""
+    listener.transcriber_trouble.assert_called_once_with("It said: private words")
+    assert caplog.messages == ["Hearing failed (AudioError)"]
