@@ -1,6 +1,5 @@
 """A speech server that the user has named: its address, its key, and its failures in words."""
 
-from contextlib import suppress
 from http import HTTPStatus
 
 import httpx
@@ -9,7 +8,7 @@ from saywell.app.ports.audio import AudioError
 from saywell.app.system.network.api_key import ApiKey
 from saywell.app.system.network.connections import Pool, new_client
 from saywell.app.system.network.failures import NOT_CONNECTED, refusal, unreachable
-from saywell.app.system.network.urls import http_url, is_loopback
+from saywell.app.system.network.urls import http_url
 from saywell.app.system.text import error_message
 
 KEY_HINT = "OPENAI_API_KEY"
@@ -41,14 +40,6 @@ class SpeechServer:
     def route(self, path: str) -> httpx.URL:
         """People paste the whole address as often as its base."""
         return self.url.copy_with(path=self.url.path.rstrip("/").removesuffix(path) + path)
-
-    def destination(self, what: str) -> str:
-        """Where `what` goes, for the window. Empty when it does not leave this machine."""
-        with suppress(AudioError):  # nothing is sent to an address that is not valid
-            if not is_loopback(self.url.host):
-                manner = ", unencrypted" if self.url.scheme == "http" else ""
-                return f"{what} is sent to {self.url.host}{manner}."
-        return ""
 
     def client(self, seconds: float) -> httpx.Client:
         timeout = httpx.Timeout(seconds, connect=CONNECT_SECONDS)

@@ -48,7 +48,7 @@ class AnthropicChat(ServerChat):
         for _ in range(MAX_REQUESTS):
             prompt = encode_prompt(messages, tools, self._extra_body.get("tools", ()), paused=blocks)
             body = {"max_tokens": self._max_tokens(prompt_tokens), **self._extra_body, **prompt}
-            completion = AnthropicCompletion(self._failures)
+            completion = AnthropicCompletion(self.failures)
             try:
                 async with aclosing(self._stream(body, completion)) as events:
                     async for event in events:

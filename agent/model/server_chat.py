@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 from saywell.agent.http.endpoint import BadResponse, Endpoint, Unreachable
 from saywell.agent.http.failures import HttpFailures, is_overflow, may_be_wrong_model, named_context_tokens
 from saywell.agent.model import ollama
-from saywell.agent.model.chat import ContextOverflow, Message
+from saywell.agent.model.chat import Chat, ContextOverflow, Message
 from saywell.agent.model.completion import Completion
 from saywell.agent.model.discovery import OLLAMA_DEFAULT_TOKENS, ModelLimits, discover
 from saywell.agent.model.listing import list_entries, look_up_entries, names
@@ -23,7 +23,7 @@ DISCOVERY_WAIT_SECONDS = 0.25  # once: a local server answers well within it, an
 _TOO_LONG = "The text is too long for the model's context. Use a model with a larger one."
 
 
-class ServerChat:
+class ServerChat(Chat):
     """Makes no connection and raises nothing until it is started or used. A dialect adds `complete`."""
 
     ROUTE: ClassVar[str]
@@ -75,9 +75,9 @@ class ServerChat:
     async def list_models(self) -> list[str]:
         """The names in the server's own order, or AgentError. Needs no model and no `start`."""
         try:
-            return names(await list_entries(self._endpoint))
+            return names(await list_entries(self.endpoint))
         except BadResponse as answer:
-            raise self._failures.unlisted(answer) from None
+            raise self.failures.unlisted(answer) from None
 
     def _api_address(self, written: str) -> str:
         """People paste the whole address as often as its base."""
@@ -87,14 +87,14 @@ class ServerChat:
         return self._key.headers()
 
     @property
-    def _endpoint(self) -> Endpoint:
+    def endpoint(self) -> Endpoint:
         if self._opened is None:
             self._opened = Endpoint(self._base_url, self._headers())
         return self._opened
 
     @property
-    def _failures(self) -> HttpFailures:
-        return HttpFailures(self._endpoint.shown, self._model, self._key)
+    def failures(self) -> HttpFailures:
+        return HttpFailures(self.endpoint.shown, self._model, self._key)
 
     async def _measure(self, messages: Sequence[Message], tools: Sequence[ToolSpec]) -> int:
         """The prompt's size. It is checked here because some servers would cut it without a word."""
@@ -102,7 +102,7 @@ class ServerChat:
         if tokens > (self.context_tokens or tokens) and not (
             self._configured_tokens or self._discovery.settled
         ):
-            self._discovery = await discover(self._endpoint, self._model, load=True)
+            self._discovery = await discover(self.endpoint, self._model, load=True)
         if tokens > (self.context_tokens or tokens) or await self._would_be_cut(messages, tools):
             self._started = False  # ask again next time: the user may now give the server a larger context
             raise ContextOverflow(_TOO_LONG)
@@ -117,7 +117,7 @@ class ServerChat:
             return False
         if self._has_replied and ollama.most_tokens(messages, tools) <= (self._discovery.context_tokens or 0):
             return False
-        if cut := await ollama.would_cut(self._endpoint, self._model, messages, tools):
+        if cut := await ollama.would_cut(self.endpoint, self._model, messages, tools):
             await self._learn_the_context()
         return cut
 
@@ -130,7 +130,7 @@ class ServerChat:
 
     async def _learn_the_context(self) -> int | None:
         """Ollama has just loaded the model for us, so its word holds over a larger size in the settings."""
-        self._discovery = await discover(self._endpoint, self._model)
+        self._discovery = await discover(self.endpoint, self._model)
         told = None if self._discovery.assumed else self._discovery.context_tokens
         self._refused_tokens = told if self._configured_tokens else None
         return told
@@ -139,7 +139,7 @@ class ServerChat:
         self, body: Mapping[str, Any], completion: Completion
     ) -> AsyncGenerator[Accepted | Text | Reasoning, None]:
         """One request. Afterwards `completion` knows how it ended."""
-        endpoint, body = self._endpoint, {**body, "model": self._model, "stream": True}
+        endpoint, body = self.endpoint, {**body, "model": self._model, "stream": True}
         try:
             async with endpoint.stream(endpoint.path + self.ROUTE, body, lambda: completion.reason) as events:
                 yield Accepted()
@@ -164,8 +164,8 @@ class ServerChat:
     async def _explain(self, answer: BadResponse) -> AgentError:
         if answer.status >= HTTPStatus.BAD_REQUEST and is_overflow(answer.status, answer.body):
             return self._overflow(answer.body)
-        models = names(await look_up_entries(self._endpoint)) if may_be_wrong_model(answer) else []
-        return self._failures.answered(answer, models)
+        models = names(await look_up_entries(self.endpoint)) if may_be_wrong_model(answer) else []
+        return self.failures.answered(answer, models)
 
     def _overflow(self, body: str) -> ContextOverflow:
         self._refused_tokens = named_context_tokens(body) or self._refused_tokens
@@ -173,7 +173,7 @@ class ServerChat:
 
     def _rediscover(self) -> asyncio.Task[Unreachable | None]:
         if self._discovering is None or self._discovering.done():
-            self._discovering = asyncio.create_task(self._discover(self._endpoint))
+            self._discovering = asyncio.create_task(self._discover(self.endpoint))
         return self._discovering
 
     async def _discover(self, endpoint: Endpoint) -> Unreachable | None:

@@ -25,7 +25,7 @@ class OpenAIChat(ServerChat):
             body["tools"] = list(map(encode_tool, tools))
         if self._discovery.is_ollama:
             body["stream_options"] = {"include_usage": True}
-        completion = OpenAICompletion(self._failures)
+        completion = OpenAICompletion(self.failures)
         async with aclosing(self._stream(body, completion)) as events:
             async for event in events:
                 yield event

@@ -5,13 +5,14 @@ from http import HTTPStatus
 
 from saywell.agent.http.endpoint import BadResponse, Endpoint, ServerKind
 from saywell.agent.http.failures import HttpFailures, may_be_wrong_model
+from saywell.agent.http.probe import NOT_THERE, empty_request
 from saywell.agent.web.dialogue import Json
 from saywell.app.ports.agent import Accepted
 from saywell.app.system.errors import AgentError
 from saywell.app.system.network.api_key import ApiKey
 from saywell.app.system.network.urls import split_url
 
-_NOT_THERE = (HTTPStatus.NOT_FOUND, HTTPStatus.METHOD_NOT_ALLOWED)
+_BEHIND_A_PROXY = (HTTPStatus.BAD_GATEWAY, HTTPStatus.SERVICE_UNAVAILABLE, HTTPStatus.GATEWAY_TIMEOUT)
 
 
 class AgentRoute:
@@ -28,6 +29,15 @@ class AgentRoute:
     async def reach(self) -> None:
         """Any answer will do: neither protocol has a request that does nothing."""
         await self._endpoint.look_up(self._path)
+
+    async def probe(self) -> None:
+        """Raises AgentError unless the route is there and takes the key."""
+        status = await empty_request(self._endpoint, self._path, self._failures)
+        if status in NOT_THERE or HTTPStatus.MULTIPLE_CHOICES <= status < HTTPStatus.BAD_REQUEST:
+            remedy = f"Use the address of its {self._protocol} route"
+            raise AgentError(f"The server answered HTTP {status} there. {remedy}.")
+        if status in _BEHIND_A_PROXY:
+            raise AgentError(f"The server answered HTTP {status}. Check that the agent behind it is running.")
 
     async def close(self) -> None:
         await self._endpoint.close()
@@ -50,7 +60,7 @@ class AgentRoute:
     def _refusal(self, answer: BadResponse) -> AgentError:
         """HttpFailures explains the rest. These differ, since there is no model to name and no /v1 to add."""
         agent, protocol = f"The agent at {self._endpoint.shown}", self._protocol
-        if answer.status in _NOT_THERE:
+        if answer.status in NOT_THERE:
             problem = f"answered HTTP {answer.status}. Use the whole address of its {protocol} route"
         elif answer.status == HTTPStatus.OK:
             problem = f"answered with a page or JSON, not a stream. Use the address of its {protocol} route"

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from saywell.app.conversation.updates import Update
 from saywell.app.core.state import AgentState, State
 from saywell.app.journal.store import Journal
-from saywell.app.main.config import Config
+from saywell.app.main.config import Config, open_store
 from saywell.app.main.wiring import Wiring
 from saywell.app.ports.audio import AudioBackend
 from saywell.app.runtime.agents import Agents
@@ -29,7 +29,7 @@ class Assembly:
         self, config: Config, backend: AudioBackend, show: Callable[[Update], None], on_record: OnRecord
     ) -> None:
         updates = self.updates = ViewUpdates(show)
-        preferences = self.preferences = Preferences(folders.settings_file(), updates)
+        preferences = self.preferences = Preferences(lambda changes: open_store().write(changes), updates)
         preferences.allowed = set(config.settings.tools.allow)
         self.wiring = Wiring(updates, preferences)
         parts = self.wiring.parts(config)

@@ -3,19 +3,21 @@
 from argparse import Namespace
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from saywell.agent.tools.config import McpServer
-from saywell.agent.tools.files import read_mcp_json
 from saywell.app.conversation.intents import Switch
 from saywell.app.main import agents
-from saywell.app.main.adapters import check_model
 from saywell.app.main.agents import AgentConfig
-from saywell.app.settings.file import load_settings
-from saywell.app.settings.schema import Settings
+from saywell.app.main.settings import Settings, load_settings
+from saywell.app.ports.settings_store import Asking
 from saywell.app.system import folders
 from saywell.app.system.errors import BadInput, SaywellError
 from saywell.app.system.logs import start_logging
 from saywell.app.system.paths import expanded
+
+if TYPE_CHECKING:
+    from saywell.agent.tools.config import McpServer
+    from saywell.app.main.setup.store import FileStore
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +25,7 @@ class Config:
     settings: Settings
     agents: list[AgentConfig]  # the one in front is first
     colleague: AgentConfig | None  # that one's, when the command line names it
-    mcp_servers: dict[str, McpServer]
+    mcp_servers: "dict[str, McpServer]"
     switches: frozenset[Switch]
     scripted: bool  # a conversation of its own, which the window never resumes
     has_window: bool
@@ -36,18 +38,23 @@ def load_config(arguments: Namespace, *, scripted: bool = False) -> Config:
     return _read(arguments, scripted)
 
 
-def reload_config(plan: Config) -> Config:
+def reload_config(config: Config) -> Config:
     """From the files as they are now, with the same command line."""
-    return _read(plan.arguments, plan.scripted)
+    return _read(config.arguments, config.scripted)
+
+
+def open_store(asking: Asking = Asking.AS_NEEDED) -> "FileStore":
+    """Imported only now, since a start changes no setting."""
+    from saywell.app.main.setup.store import FileStore
+
+    return FileStore(folders.settings_file(), asking)
 
 
 def _read(arguments: Namespace, scripted: bool) -> Config:
     settings = load_settings(folders.settings_file())
     front = agents.in_front(settings, arguments)
-    check_model(front)
-    colleague = None
-    if arguments.colleague_acp is not None:
-        colleague = agents.program(arguments.colleague_acp, "--colleague-acp", arguments.folder)
+    front.settings.require_model(front.name)
+    colleague = agents.colleague_option(arguments)
     has_window = not (scripted or arguments.headless)
     switches = {
         Switch.SPEAK: settings.voice.speak or scripted,
@@ -64,7 +71,11 @@ def _read(arguments: Namespace, scripted: bool) -> Config:
     return Config(settings, offered, colleague, servers, on, scripted, has_window, files, arguments)
 
 
-def _mcp_servers(files: list[Path]) -> dict[str, McpServer]:
+def _mcp_servers(files: list[Path]) -> "dict[str, McpServer]":
+    if not files:  # the first paint then need not wait for the reader's import
+        return {}
+    from saywell.agent.tools.files import read_mcp_json
+
     try:
         servers = {name: server for file in files for name, server in read_mcp_json(file).items()}
     except SaywellError as error:

@@ -20,17 +20,17 @@ _CHECK_SECONDS = 1.0
 class LiveSettings:
     def __init__(
         self,
-        plan: Config,
+        config: Config,
         wiring: Wiring,
         parts: LiveParts,
         stepper: Stepper,
         preferences: Preferences,
         updates: ViewUpdates,
     ) -> None:
-        self.plan = plan
+        self.config = config
         self._wiring, self._parts, self._stepper = wiring, parts, stepper
         self._preferences, self._updates = preferences, updates
-        self._seen = _stamps(plan)
+        self._seen = _stamps(config)
         self._written = asyncio.Event()
 
     def written(self) -> None:
@@ -46,7 +46,7 @@ class LiveSettings:
             told = self._written.is_set()
             self._written.clear()
             changes = await self._preferences.saved()
-            stamps = await asyncio.to_thread(_stamps, self.plan)
+            stamps = await asyncio.to_thread(_stamps, self.config)
             # With no settings file, an editor is in the middle of saving it.
             if stamps[0] and (told or stamps != self._seen):
                 self._seen = stamps
@@ -58,24 +58,24 @@ class LiveSettings:
                     )
 
     async def _read(self, changes: int) -> None:
-        before = self.plan
-        plan = await asyncio.to_thread(reload_config, before)
-        parts = await asyncio.to_thread(self._wiring.parts, plan)
+        before = self.config
+        config = await asyncio.to_thread(reload_config, before)
+        parts = await asyncio.to_thread(self._wiring.parts, config)
         if self._preferences.changes != changes:  # these would undo a choice made meanwhile
             self._seen = []
             return
-        self._preferences.allowed = set(plan.settings.tools.allow)
-        for switch in (plan.switches ^ before.switches) & (plan.switches ^ self._stepper.state.switches):
+        self._preferences.allowed = set(config.settings.tools.allow)
+        for switch in (config.switches ^ before.switches) & (config.switches ^ self._stepper.state.switches):
             if switch is not Switch.LISTEN:  # its setting is for the start alone
                 self._stepper.post(Flip(switch))
-        front = plan.agents[0].name
+        front = config.agents[0].name
         await self._parts.use(parts, front if front != before.agents[0].name else None)
-        self.plan = plan
+        self.config = config
         self._updates.report("settings", "")
 
 
-def _stamps(plan: Config) -> list[tuple[int, int] | None]:
-    return [_stamp(file) for file in plan.files]
+def _stamps(config: Config) -> list[tuple[int, int] | None]:
+    return [_stamp(file) for file in config.files]
 
 
 def _stamp(file: Path) -> tuple[int, int] | None:

@@ -11,11 +11,10 @@ from saywell.app.main.assembly import Assembly
 from saywell.app.main.config import Config
 from saywell.app.main.control.server import ControlServer
 from saywell.app.main.live_settings import LiveSettings
-from saywell.app.main.setup.downloads import for_builtin
+from saywell.app.main.settings import BUILTIN
 from saywell.app.runtime.conversations import Conversations
 from saywell.app.runtime.journal_writer import OnRecord
 from saywell.app.runtime.tasks import Tasks, explain
-from saywell.app.settings.schema import BUILTIN
 from saywell.app.system import folders
 from saywell.app.system.lock_screen.watch import watch
 from saywell.audio.devices.system import SystemBackend
@@ -85,7 +84,7 @@ class Service:
                 self._settings.written()
             case intents.Tune():
                 agent = self._stepper.state.active
-                own = self._settings.plan.settings.agents.get(agent)
+                own = self._settings.config.settings.agents.get(agent)
                 self._sound.tune(intent.speed, intent.volume)  # even if it cannot be saved
                 self._preferences.tune(intent, agent if own and own.voice else None)
                 self._settings.written()
@@ -95,12 +94,12 @@ class Service:
                 self._stepper.post(intent)
 
     async def _warm_up(self) -> None:
-        config = self._settings.plan
+        config = self._settings.config
         settings, front = config.settings, config.agents[0]
         # Someone who has skipped the guide may never want the built-in model, so only a turn fetches it.
         skipped = settings.window.guided and not (settings.agent or settings.agents or config.arguments.agent)
         optional = skipped and front.name == BUILTIN
-        to_fetch = await asyncio.to_thread(for_builtin, settings.builtin.model) if optional else []
+        to_fetch = await asyncio.to_thread(front.settings.missing_model) if optional else None
         if not to_fetch:
             self._agents.start_front()
         self._parts.warm_up()

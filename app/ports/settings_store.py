@@ -1,14 +1,16 @@
-"""What the dialog and the guide need of the app. Plain values, and no Qt here."""
+"""What the settings dialog and the first-run guide need of the app."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
 from pathlib import Path
 from typing import Literal, Protocol
 
-Key = tuple[str, ...]  # a place in the file, such as ("voice", "speed") or ("agents", "coder", "folder")
-Value = str | bool | float | tuple[str, ...] | None  # None is "not set"
-Option = tuple[str, str]  # a value and its label
+from saywell.app.settings.setting import Key, Option, Setting
+
+SettingValue = str | bool | float | tuple[str, ...] | None  # None is "not set"
 KeySource = Literal["environment", "keyring", "none"]
+ANY_AGENT = ("agents", "")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +28,7 @@ class Rename:
     name: str
 
 
-Change = Value | Amend | Rename
+Change = SettingValue | Amend | Rename
 Changes = Sequence[tuple[Key, Change]]  # in the order in which they were made
 
 
@@ -38,67 +40,79 @@ class Download:
 
 
 @dataclass(frozen=True, slots=True)
-class Template:
-    """What a new agent can start from."""
+class NewAgent:
+    """An agent that can be added, and the change that adds it."""
 
     name: str
     label: str
-    fields: tuple[tuple[str, str], ...]
     kind: Literal["program", "server", "other"]
-
-
-@dataclass(frozen=True, slots=True)
-class Snapshot:
-    values: Mapping[Key, Value]  # with the defaults; an agent has just the keys that its protocol takes
-    options: Mapping[Key, tuple[Option, ...]]  # for the keys whose choices depend on the file or the machine
-    agents: tuple[str, ...]  # those that have a section
-    templates: tuple[Template, ...]
-    downloads: tuple[Download, ...]  # what these settings need and the disk lacks
+    change: tuple[Key, str]
 
 
 @dataclass(frozen=True, slots=True)
 class Review:
-    """What the user should know of a change before it is made."""
+    """Why changes are held."""
 
-    missing: str = ""  # what must be filled in before it can be written
+    missing: str = ""  # what must be filled in before they can be written
     cautions: tuple[str, ...] = ()  # such as that audio would leave the machine
     downloads: tuple[Download, ...] = ()
 
 
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    """The settings with the held changes. The mappings have just the keys that have an effect."""
+
+    settings: Mapping[Key, Setting] = field(default_factory=dict)
+    values: Mapping[Key, SettingValue] = field(default_factory=dict)
+    options: Mapping[Key, Sequence[Option]] = field(default_factory=dict)
+    agents: tuple[str, ...] = ()  # those that have a section
+    new_agents: tuple[NewAgent, ...] = ()
+    downloads: tuple[Download, ...] = ()  # what these settings need and the disk lacks
+    review: Review = Review()
+
+
+class Asking(Enum):
+    """Which changes are held until the user accepts them."""
+
+    AS_NEEDED = auto()
+    NOT_FOR_DOWNLOADS = auto()  # in the guide, where nothing is fetched until it has been announced
+    ALWAYS = auto()
+
+
 class SettingsStore(Protocol):
-    """Every method blocks and may raise SaywellError. `held` is changes that are not written yet."""
+    """Its methods block, and may raise SaywellError. Edits are for one thread, and say if they wrote."""
+
+    path: Path
 
     @property
-    def path(self) -> Path: ...
+    def declared(self) -> Sequence[tuple[Key, Setting]]:
+        """The settings of every protocol and engine, with an agent's under ANY_AGENT. It does not block."""
 
-    def read(self, held: Changes) -> Snapshot: ...
+    def read(self) -> Snapshot: ...
 
-    def review(self, changes: Changes) -> Review:
-        """Raises when they are invalid."""
+    def propose(self, changes: Changes) -> bool:
+        """They are held while they lack something, or until the user has accepted what they bring."""
 
-    def write(self, changes: Changes) -> None:
-        """All of them or none, onto the file as it is now."""
+    def accept(self, seen: Review) -> bool:
+        """Write what is held, unless the file has changed so that there is something else to accept."""
 
-    def microphones(self) -> tuple[Option, ...]:
-        """The first, whose value is empty, is the system's default."""
+    def discard(self) -> bool: ...
 
-    def speakers(self) -> tuple[Option, ...]: ...
+    def set_key(self, section: Key, key: str | None) -> bool:
+        """Put the key of that section's server into the keyring. None forgets it, unless another uses it."""
 
-    def key_source(self, section: Key, held: Changes) -> KeySource:
-        """Where the key for that section's server would come from now."""
+    def key_source(self, section: Key) -> KeySource: ...
 
-    def save_key(self, section: Key, held: Changes, key: str) -> None:
-        """Into the keyring, for that section's server."""
-
-    def forget_key(self, section: Key, held: Changes) -> None:
-        """Out of the keyring, unless another section uses it."""
-
-    def list_models(self, agent: str, held: Changes) -> tuple[str, ...]:
+    def list_names(self, agent: str) -> Sequence[str]:
         """Its server's models, or a Letta server's agents."""
 
-    def test_agent(self, agent: str, held: Changes) -> str:
+    def test_agent(self, agent: str) -> str:
         """What was found to work. No turn is run."""
 
-    def starts_at_login(self) -> bool: ...
+    def microphones(self) -> Sequence[Option]:
+        """The first, whose value is empty, is the system's default."""
 
-    def start_at_login(self, on: bool) -> None: ...
+    def speakers(self) -> Sequence[Option]: ...
+
+
+OpenStore = Callable[[Asking], SettingsStore]  # each store holds changes of its own

@@ -8,17 +8,17 @@ from typing import Any
 import tomlkit
 from tomlkit.container import Container
 from tomlkit.exceptions import TOMLKitError
-from tomlkit.items import Array, Comment, InlineTable, Item, Key, Table, Trivia, Whitespace
+from tomlkit.items import Array, Comment, InlineTable, Item, Table, Trivia, Whitespace
 
 from saywell.app.settings.section import as_written
+from saywell.app.settings.setting import Key
 
-Place = tuple[str, ...]
 # tomlkit indexes a table's body, and moving things in it spoils the index.
 # So each function here parses, makes one change, and renders.
-_Body = list[tuple[Key | None, Item]]
+_Body = list[tuple[tomlkit.items.Key | None, Item]]
 
 
-def with_value(text: str, place: Place, value: object) -> str:
+def with_value(text: str, place: Key, value: object) -> str:
     document = tomlkit.parse(_with_header(text, place[:-1]))
     table: Any = document
     for depth in range(1, len(place)):
@@ -40,7 +40,7 @@ def with_value(text: str, place: Place, value: object) -> str:
     return document.as_string()
 
 
-def without(text: str, place: Place) -> str:
+def without(text: str, place: Key) -> str:
     """Its comments stay, since those at a section's end are often about the next."""
     document = tomlkit.parse(text)
     if (inline := _inline_parent(document, place)) is not None:
@@ -51,7 +51,7 @@ def without(text: str, place: Place) -> str:
     return document.as_string()
 
 
-def renamed(text: str, place: Place, name: str) -> str:
+def renamed(text: str, place: Key, name: str) -> str:
     document = tomlkit.parse(text)
     for body, index in _entries(document, place):
         old, item = body[index]
@@ -65,7 +65,7 @@ def renamed(text: str, place: Place, name: str) -> str:
     return document.as_string()
 
 
-def _with_header(text: str, section: Place) -> str:
+def _with_header(text: str, section: Key) -> str:
     """A new section goes last, where it parts no comment from what that is about."""
     table: Any = tomlkit.parse(text)
     names = []
@@ -81,7 +81,7 @@ def _with_header(text: str, section: Place) -> str:
     return f"{text}{gap}[{'.'.join(tomlkit.key(name).as_string() for name in names)}]\n"
 
 
-def _entries(container: Container, place: Place, depth: int = 1) -> Iterator[tuple[_Body, int]]:
+def _entries(container: Container, place: Key, depth: int = 1) -> Iterator[tuple[_Body, int]]:
     """There are several when a section is written in parts."""
     for index, (key, item) in enumerate(container.body):
         if key is not None and as_written([key.key], place[:depth]) == key.key:
@@ -91,7 +91,7 @@ def _entries(container: Container, place: Place, depth: int = 1) -> Iterator[tup
                 yield from _entries(item.value, place, depth + 1)
 
 
-def _inline_parent(document: Container, place: Place) -> InlineTable | None:
+def _inline_parent(document: Container, place: Key) -> InlineTable | None:
     parents = (body[index][1] for body, index in _entries(document, place[:-1])) if place[1:] else ()
     return next((parent for parent in parents if isinstance(parent, InlineTable)), None)
 

@@ -1,4 +1,4 @@
-"""Reading the settings file, and changing values in it."""
+"""Reads the settings file, and rewrites it safely."""
 
 import errno
 import os
@@ -7,12 +7,11 @@ import threading
 import tomllib
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 from pydantic import ValidationError
 
-from saywell.app.settings.schema import Settings
-from saywell.app.settings.section import as_written, listed
+from saywell.app.settings.section import Section
 from saywell.app.system.atomic import draft_beside
 from saywell.app.system.errors import BadInput, SaywellError
 from saywell.resources import read_text
@@ -21,19 +20,20 @@ _BOM = "\ufeff"
 _PASTED = set("\xa0“”‘’")  # from a web page, and hard to see
 _ATTEMPTS = 3  # an editor may save while a change is being worked out; it will not do so three times running
 
+Schema = TypeVar("Schema", bound=Section)
+
 _writing = threading.RLock()  # the dialog and the assistant write from different threads
 
 
-def load_settings(path: Path) -> Settings:
+def load(path: Path, schema: type[Schema]) -> Schema:
     """Read the file, first writing a commented one if there is none."""
-    return _checked(path, _read(path))
+    return _checked(path, schema, _read(path))
 
 
-def load_text(path: Path) -> str:
+def load_text(path: Path, schema: type[Section]) -> str:
     """The text of a file that has no mistake."""
-    text = _read(path)
-    _checked(path, text)
-    return text.removeprefix(_BOM).replace("\r\n", "\n")
+    _checked(path, schema, text := _read(path))
+    return text.removeprefix(_BOM)
 
 
 def first_fault(error: ValidationError) -> tuple[str, str]:
@@ -43,44 +43,18 @@ def first_fault(error: ValidationError) -> tuple[str, str]:
     return ".".join(map(str, first["loc"])), fault if fault.endswith("?") else f"{fault}."
 
 
-def value_at(text: str, place: tuple[str, ...]) -> Any:
-    """What the file has there, however it spells the keys, or None."""
-    found: Any = tomllib.loads(text)
-    for depth in range(1, len(place) + 1):
-        found = found.get(as_written(found, place[:depth])) if isinstance(found, dict) else None
-    return listed(place[-1], found) if place else found
-
-
-def change_setting(
-    path: Path, section: str | tuple[str, ...], key: str, change: Callable[[Any], object]
-) -> None:
-    """Replace one value by what `change` makes of it. None, either way, is a value that is not set."""
-    from saywell.app.settings.document import with_value, without
-
-    place = (*([section] if isinstance(section, str) else section), key)
-
-    def edit(text: str) -> str:
-        value = change(value_at(text, place))
-        return without(text, place) if value is None else with_value(text, place, value)
-
-    try:
-        rewrite(path, edit)
-    except SaywellError as error:
-        raise SaywellError(f"{error} The change holds until you quit.") from error
-
-
-def rewrite(path: Path, edit: Callable[[str], str]) -> None:
+def rewrite(path: Path, schema: type[Section], edit: Callable[[str], str]) -> None:
     """Edit the file as it is now. One that has a mistake, before or after, is left alone."""
     with _writing:
         for _ in range(_ATTEMPTS):
             before = _read(path)
-            _checked(path, before)
+            _checked(path, schema, before)
             text = before.removeprefix(_BOM)
             crlf = 0 < text.count("\r\n") == text.count("\n")
             after = edit(text.replace("\r\n", "\n") if crlf else text)
             after = before.removesuffix(text) + (after.replace("\n", "\r\n") if crlf else after)
             try:
-                Settings.model_validate(tomllib.loads(after.removeprefix(_BOM)))
+                schema.model_validate(tomllib.loads(after.removeprefix(_BOM)))
                 if after == before or _replace(path, after, expected=before):
                     return
             except ValidationError as error:
@@ -106,9 +80,9 @@ def _read(path: Path) -> str:
         raise BadInput(f"The settings file {path} is not UTF-8 text. Save it as UTF-8.") from error
 
 
-def _checked(path: Path, text: str) -> Settings:
+def _checked(path: Path, schema: type[Schema], text: str) -> Schema:
     try:
-        return Settings.model_validate(tomllib.loads(text.removeprefix(_BOM)))
+        return schema.model_validate(tomllib.loads(text.removeprefix(_BOM)))
     except tomllib.TOMLDecodeError as error:
         pasted = " Retype any no-break space or curly quote there." if _PASTED & set(text) else ""
         raise BadInput(f"The settings file {path} is not valid TOML: {error}.{pasted}") from error

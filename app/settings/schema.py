@@ -1,17 +1,17 @@
-"""Every setting and its default."""
+"""The settings that belong to no one protocol or engine, in the order in which the dialog shows them."""
 
 import sys
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal
 
-from pydantic import AfterValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, Field
 
+from saywell.app.conversation.intents import Hotkey
 from saywell.app.conversation.updates import FASTEST, SLOWEST
-from saywell.app.settings.agent import PRESETS, AgentSettings
 from saywell.app.settings.chord import parse_chord
-from saywell.app.settings.section import AnyCase, Name, Section, Text, Variable
+from saywell.app.settings.section import AnyCase, Name, NonEmpty, Section
+from saywell.app.settings.setting import AgentRole, Group, setting
 
-BUILTIN = "builtin"
 # On macOS, Control+Option+Space is the system's own, for changing the input source.
 _TALK_HOTKEY = "ctrl+shift+space" if sys.platform == "darwin" else "ctrl+alt+space"
 
@@ -21,105 +21,199 @@ def _language_code(value: str) -> str:
 
 
 def _valid_chord(value: str) -> str:
-    if value:
+    if value:  # empty turns the hotkey off
         parse_chord(value)
     return value
 
 
-Hotkey = Annotated[str, AfterValidator(_valid_chord)]  # empty turns it off
+ChordText = Annotated[str, AfterValidator(_valid_chord)]
+Variable = Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
 
 
-class HearingSettings(Section):
-    model: Text | None = None
-    language: Annotated[Name, AfterValidator(_language_code)] = "auto"
-    microphone: Text | None = None
-    hotkey: Hotkey = _TALK_HOTKEY
-    listen_hotkey: Hotkey = "ctrl+alt+shift+l"
-    listen_at_start: bool = False
-    review: bool = False
-    live_words: bool = True
-    vocabulary: tuple[Text, ...] = ()
-    cleanup: Name | None = None
-    wake_word: str = ""
-    judge: Annotated[Literal["words", "smart-turn"], AnyCase] = "words"
-    engine: Annotated[Literal["whisper", "pipecat"], AnyCase] = "whisper"
-    url: Text | None = None
-    api_key_env: Variable | None = None
-    keyring: bool = False
+def _hotkey(default: str, hotkey: Hotkey, label: str, help: str = "") -> str:
+    return setting(default, label, help, group="hotkeys", control="hotkey", hotkey=hotkey, reloads=False)
 
 
-class VoiceSettings(Section):
-    engine: Annotated[Literal["piper", "edge", "server", "realtime"], AnyCase] = "piper"
-    name: Text | None = None
-    speaker: Text | None = None
-    speak: bool = True
-    speed: Annotated[float, Field(ge=SLOWEST, le=FASTEST)] = 1.0
-    volume: Annotated[float, Field(ge=0, le=1)] = 1.0
-    stop_hotkey: Hotkey = "ctrl+alt+shift+x"
-    read_hotkey: Hotkey = "ctrl+alt+shift+f"
-    cues: bool = True
-    stream_ambient: bool = False
-    url: Text | None = None
-    model: Text | None = None
-    api_key_env: Variable | None = None
-    keyring: bool = False
+def _on_server(section: "HearingSettings | VoiceSettings") -> bool:
+    return section.on_server
 
-    @model_validator(mode="after")
-    def _fits_its_engine(self) -> Self:
-        if (self.engine in ("server", "realtime")) != bool(self.url):
-            raise ValueError('"url" goes with the engines "server" and "realtime", and they need it')
-        return self
+
+def keyring_setting(group: Group) -> bool:
+    help = "Kept in the system's keyring, and sent to this server alone."
+    return setting(False, "API key", help, group=group, control="api key", when=_on_server)
+
+
+def key_variable_setting(group: Group) -> str | None:
+    help = "The environment variable that holds the key, in place of the keyring."
+    return setting(None, "Key variable", help, "None", group=group, when=_on_server)
 
 
 class WindowSettings(Section):
-    theme: Annotated[Literal["system", "light", "dark"], AnyCase] = "system"
-    overlay: bool = True
-    close_to_tray: bool = True
-    guided: bool = False  # the first-run guide has been seen
+    group = "general"
+
+    theme: Annotated[Literal["system", "light", "dark"], AnyCase] = setting(
+        "system", "Theme", options=(("system", "As the system"), ("light", "Light"), ("dark", "Dark"))
+    )
+    close_to_tray: bool = setting(
+        True, "Keep running when the window is closed", "Where the desktop has a tray to keep it in."
+    )
+    overlay: bool = setting(
+        True, "Show the overlay", "While the window is hidden, it shows the state and your words."
+    )
+    # Whether the guide has been seen. While it is not set, only a first run gets the guide.
+    guided: bool | None = setting(None, "Show the guide at the next start", control="inverted check")
 
 
-class BuiltinSettings(Section):
-    model: Text = "auto"
+class HearingSettings(Section):
+    """Each transcriber's description extends this."""
+
+    group = "hearing"
+
+    microphone: NonEmpty | None = setting(None, "Microphone", control="microphone", reloads=False)
+    language: Annotated[Name, AfterValidator(_language_code)] = setting(
+        "auto", "Language", control="language"
+    )
+    vocabulary: tuple[NonEmpty, ...] = setting(
+        (), "Vocabulary", "Names and terms that get misheard, one on each line.", "None"
+    )
+    wake_word: str = setting(
+        "", "Wake word", "Hands-free listening then takes only what begins with it.", "None", reloads=False
+    )
+    review: bool = setting(False, "Review my words before sending", "They go to the text box.", reloads=False)
+    live_words: bool = setting(
+        True, "Show my words while I talk", "It costs a second copy of the model in memory."
+    )
+    listen_at_start: bool = setting(
+        False,
+        "Start with Listen on",
+        "The microphone is then open from the moment that Saywell starts.",
+        group="general",
+        reloads=False,
+    )
+    hotkey: ChordText = _hotkey(
+        _TALK_HOTKEY, Hotkey.TALK, "Hold to talk", "A double tap keeps it down until the next tap."
+    )
+    listen_hotkey: ChordText = _hotkey(
+        "ctrl+alt+shift+l", Hotkey.LISTEN, "Listen", "Turns hands-free listening on or off."
+    )
+    model: NonEmpty | None = setting(
+        None,
+        "Model",
+        "A Whisper size (base by default), hub name or folder. With a server, its model.",
+        "The default",
+        group="transcribing",
+        options=lambda engine: [(name, name) for name in engine.models],
+    )
+    url: NonEmpty | None = setting(
+        None,
+        "Server",
+        "An OpenAI-compatible address.",
+        "None: audio stays on this computer",
+        group="transcribing",
+    )
+    keyring: bool = keyring_setting("transcribing")
+    api_key_env: Variable | None = key_variable_setting("transcribing")
+    engine: Name = setting(
+        "whisper",
+        "Engine",
+        group="transcribing",
+        control="choice",
+        when=lambda section: not section.on_server,
+    )
+    judge: Name = setting(
+        "words",
+        "End of a turn",
+        "How hands-free listening tells that you are done.",
+        group="transcribing",
+        control="choice",
+    )
+    cleanup: Name | None = setting(
+        None,
+        "Tidied by",
+        "A model that gets each transcript before it is sent.",
+        group="transcribing",
+        options=(("", "No one"),),
+        role=AgentRole("Each transcript, for “{}” to tidy,", "tidy transcripts"),
+        reloads=False,
+    )
+
+    @property
+    def on_server(self) -> bool:
+        return self.url is not None
+
+
+class VoiceSettings(Section):
+    """Each voice engine's description extends this."""
+
+    group = "voice"
+    on_server: ClassVar[bool] = False
+
+    speaker: NonEmpty | None = setting(None, "Speaker", control="speaker", reloads=False)
+    engine: Name = setting("piper", "Engine", control="choice")
+    url: NonEmpty | None = setting(
+        None,
+        "Server",
+        placeholder="https://example.com/v1",
+        when=_on_server,
+        strict=True,
+        required="Give the server's address.",
+    )
+    keyring: bool = keyring_setting("voice")
+    api_key_env: Variable | None = key_variable_setting("voice")
+    model: NonEmpty | None = setting(None, "Model", placeholder="The default", when=_on_server)
+    name: NonEmpty | None = setting(
+        None,
+        "Voice",
+        placeholder="The engine's own",
+        control="voice",
+        options=lambda engine: [("", "Default voice"), *engine.voices],
+        reloads=False,  # each name has a voice of its own
+    )
+    speed: float = setting(1.0, "Speed", limits=(SLOWEST, FASTEST), reading="{:g}×", reloads=False)
+    volume: float = setting(1.0, "Volume", limits=(0, 1), reading="{:.0%}", reloads=False)
+    speak: bool = setting(True, "Speak the answers", reloads=False)
+    cues: bool = setting(True, "Play cues", "Short sounds for “listening” and “sent”.", reloads=False)
+    stream_ambient: bool = setting(
+        False,
+        "Speak background text as it is written",
+        "Sentence by sentence, in place of its speech.",
+        reloads=False,
+    )
+    stop_hotkey: ChordText = _hotkey("ctrl+alt+shift+x", Hotkey.STOP, "Stop")
+    read_hotkey: ChordText = _hotkey("ctrl+alt+shift+f", Hotkey.READ_FULL, "Read full response")
 
 
 class ToolSettings(Section):
-    files: tuple[Path, ...] = ()
-    allow: tuple[str, ...] = ()
+    group = "tools"
+
+    allow: tuple[str, ...] = setting(
+        (),
+        "Always allowed",
+        "These run without asking, one on each line, as SERVER__TOOL. Delete a line to be asked again.",
+        "None: every tool asks first",
+    )
+    files: tuple[Path, ...] = setting(
+        (),
+        "More tool files",
+        "Other mcpServers JSON files, one on each line. Saywell starts the programs that they name.",
+        "None",
+    )
 
 
-class Settings(Section):
-    agent: Name | None = None
-    narrator: Name = "auto"
-    hearing: HearingSettings = HearingSettings()
-    voice: VoiceSettings = VoiceSettings()
-    window: WindowSettings = WindowSettings()
-    builtin: BuiltinSettings = BuiltinSettings()
-    tools: ToolSettings = ToolSettings()
-    agents: dict[Name, AgentSettings] = {}  # noqa: RUF012 (pydantic copies it)
+class GeneralSettings(Section):
+    """The top of the file. app/main/settings.py adds the sections that name a protocol or an engine."""
 
-    @property
-    def first_agent(self) -> str:
-        """Who answers at the start."""
-        return self.agent or next(iter(self.agents), BUILTIN)
+    group = "every agent"
 
-    @field_validator("agents", mode="before")
-    @classmethod
-    def _names_differ(cls, agents: object) -> object:
-        first: dict[str, str] = {}
-        for name in agents if isinstance(agents, dict) else ():
-            if (other := first.setdefault(name.strip().lower(), name)) != name:
-                raise ValueError(f'"{other}" and "{name}" are the same name, in any letter case; rename one')
-        return agents
-
-    @model_validator(mode="after")
-    def _names_exist(self) -> Self:
-        roles = {f"agents.{name}.colleague": agent.colleague for name, agent in self.agents.items()}
-        roles |= {
-            "agent": self.agent,
-            "narrator": None if self.narrator in ("auto", "none") else self.narrator,
-        }
-        roles["hearing.cleanup"] = self.hearing.cleanup
-        for role, name in roles.items():
-            if name not in (None, BUILTIN, *self.agents, *PRESETS):
-                raise ValueError(f'{role} is "{name}", but there is no [agents.{name}] section')
-        return self
+    agent: Name | None = setting(
+        None, "Who answers", group="who answers", role=AgentRole("What you say and type to “{}”")
+    )
+    narrator: Name = setting(
+        "auto",
+        "Narrator",
+        "Shortens a long response that has no speech.",
+        options=(("auto", "The agent's own model, if it is one"), ("none", "No one")),
+        role=AgentRole("Every agent's long responses, for “{}” to narrate,", "narrate"),
+    )
+    window: WindowSettings = Field(default_factory=WindowSettings)
+    tools: ToolSettings = Field(default_factory=ToolSettings)

@@ -1,33 +1,36 @@
-"""What every section of the settings has in common."""
+"""The base of every section of the settings, which takes keys and lists as people write them."""
 
 import difflib
 import re
-from collections.abc import Iterable
-from typing import Annotated
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from types import UnionType
+from typing import Annotated, Any, ClassVar, Union, get_args, get_origin
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic.fields import FieldInfo
+
+from saywell.app.settings.setting import ControlKind, Group, Key, Setting
 
 
-def _lower(value: object) -> object:
+def lower(value: Any) -> Any:
     return value.strip().lower() if isinstance(value, str) else value
 
 
-def listed(key: str, value: object) -> object:
-    """What a list setting means when it is written as one text."""
-    if key not in _LISTS or not isinstance(value, str):
-        return value
-    # A path may hold a comma, and so may a number.
-    items = [value] if key == "files" else re.split(r"\n|,(?!\d{3}\b)", value)
-    return [item.strip() for item in items if item.strip()]
+AnyCase = BeforeValidator(lower)
+NonEmpty = Annotated[str, Field(min_length=1)]
+Name = Annotated[NonEmpty, AnyCase]
 
-
-AnyCase = BeforeValidator(_lower)
-Text = Annotated[str, Field(min_length=1)]
-Name = Annotated[Text, AnyCase]
-Variable = Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
-
-_LISTS = ("vocabulary", "aliases", "allow", "files")
 _OTHER_SPELLINGS = {"base_url": "url"}
+_CONTROLS: dict[object, ControlKind] = {
+    bool: "check",
+    tuple: "lines",
+    float: "slider",
+    int: "number",
+    dict: "json",
+}
 
 
 def plain_key(written: str) -> str:
@@ -35,14 +38,48 @@ def plain_key(written: str) -> str:
     return _OTHER_SPELLINGS.get(key, key)
 
 
-def as_written(keys: Iterable[str], place: tuple[str, ...]) -> str:
+def with_plain_keys(table: Mapping[str, object]) -> dict[str, Any]:
+    plain: dict[str, object] = {}
+    for written, value in table.items():
+        if (key := plain_key(written)) in plain:
+            raise ValueError(f'"{key}" is set twice')
+        plain[key] = value
+    return plain
+
+
+def as_written(keys: Iterable[str], place: Key) -> str:
     """How the file spells the last part of `place`, among the keys of its table."""
-    plain = _lower if place[:-1] == ("agents",) else plain_key  # in an agent's name, a hyphen counts
+    plain = lower if place[:-1] == ("agents",) else plain_key  # in an agent's name, a hyphen counts
     return next((written for written in keys if plain(written) == place[-1]), place[-1])
 
 
 class Section(BaseModel):
-    model_config = ConfigDict(frozen=True, str_strip_whitespace=True)
+    # Deferred, so that a start does not pay for the protocols and engines that it does not use.
+    model_config = ConfigDict(frozen=True, str_strip_whitespace=True, defer_build=True)
+
+    group: ClassVar[Group]
+
+    @classmethod
+    @cache
+    def declared(cls) -> dict[str, Setting]:
+        """Its settings by their keys, with what they leave to the default filled in."""
+        return {
+            key: _completed(setting, field, cls.group)
+            for key, field in cls.model_fields.items()
+            for setting in field.metadata
+            if isinstance(setting, Setting)
+        }
+
+    def applicable(self) -> dict[str, Setting]:
+        return {key: setting for key, setting in self.declared().items() if setting.when(self)}
+
+    def lacking(self) -> dict[str, str]:
+        """The required settings that are empty, and how to ask for each."""
+        required = {key: setting.required for key, setting in self.applicable().items() if setting.required}
+        return {key: request for key, request in required.items() if not getattr(self, key)}
+
+    def reloading_values(self) -> dict[str, object]:
+        return {key: getattr(self, key) for key, setting in self.declared().items() if setting.reloads}
 
     @model_validator(mode="before")
     @classmethod
@@ -50,11 +87,8 @@ class Section(BaseModel):
         """A mistyped key is refused, since ignoring it would quietly leave the default in force."""
         if not isinstance(table, dict):
             return table
-        known: dict[str, object] = {}
-        for written, value in table.items():
-            key = plain_key(written)
-            if key in known:
-                raise ValueError(f'"{key}" is set twice')
+        known = with_plain_keys(table)
+        for key, value in known.items():
             if key == "api_key":
                 raise ValueError(
                     "keys are not kept in this file; enter it in Settings, or name a variable in api_key_env"
@@ -62,11 +96,21 @@ class Section(BaseModel):
             if key not in cls.model_fields:
                 close = difflib.get_close_matches(key, cls.model_fields, n=1)
                 hint = f'did you mean "{close[0]}"?' if close else f"there are {', '.join(cls.model_fields)}"
-                raise ValueError(f'there is no setting "{written}"; {hint}')
-            known[key] = listed(key, value)
-        return cls.with_defaults(known)
+                raise ValueError(f'there is no setting "{as_written(table, (key,))}"; {hint}')
+            if isinstance(value, str) and key in cls.declared() and cls.declared()[key].control == "lines":
+                known[key] = _items(value, paths=Path in get_args(cls.model_fields[key].annotation))
+        return known
 
-    @classmethod
-    def with_defaults(cls, table: dict[str, object]) -> dict[str, object]:
-        """For defaults that depend on what else is written."""
-        return table
+
+def _items(text: str, *, paths: bool) -> list[str]:
+    """A list that is written as one text. A path may hold a comma, and so may a number."""
+    items = [text] if paths else re.split(r"\n|,(?!\d{3}\b)", text)
+    return [item.strip() for item in items if item.strip()]
+
+
+def _completed(setting: Setting, field: FieldInfo, group: Group) -> Setting:
+    kind = field.annotation
+    while get_origin(kind) in (Union, UnionType, Annotated):
+        kind = get_args(kind)[0]
+    by_type = "choice" if setting.options or setting.role else _CONTROLS.get(get_origin(kind) or kind, "text")
+    return replace(setting, group=setting.group or group, control=setting.control or by_type)

@@ -13,8 +13,6 @@ from saywell.app.system.network.urls import origin_of
 if TYPE_CHECKING:
     from keyring.backend import KeyringBackend
 
-    from saywell.app.settings.schema import Settings
-
 SERVICE = "Saywell"
 LONGEST_KEY = 8192  # characters; signed tokens run to a few thousand
 
@@ -25,7 +23,7 @@ _changes = 0
 log = logging.getLogger(__name__)
 
 
-class Server(Protocol):
+class ServerSection(Protocol):
     """A section of the settings that names a server."""
 
     @property
@@ -38,24 +36,18 @@ class Server(Protocol):
     def keyring(self) -> bool: ...
 
 
-def key_of(server: Server) -> str | None:
+def key_of(server: ServerSection) -> str | None:
     """It blocks while the keyring asks to be unlocked, and raises SaywellError if that cannot be read."""
     if key := in_environment(server):
         return key
     return stored_key(server.url) if server.keyring and server.url else None
 
 
-def in_environment(server: Server) -> str | None:
+def in_environment(server: ServerSection) -> str | None:
     return os.environ.get(server.api_key_env) if server.api_key_env else None
 
 
-def servers(settings: "Settings") -> dict[tuple[str, ...], Server]:
-    """Each section that may name one, by its place in the file."""
-    engines: dict[tuple[str, ...], Server] = {("hearing",): settings.hearing, ("voice",): settings.voice}
-    return engines | {("agents", name): agent for name, agent in settings.agents.items()}
-
-
-def key_hint(server: Server, section: str) -> str:
+def key_hint(server: ServerSection, section: str) -> str:
     """Where the key belongs, for a message that says to check it."""
     if server.api_key_env and (not server.keyring or in_environment(server)):
         return server.api_key_env
@@ -104,9 +96,8 @@ def _keyring() -> Iterator["KeyringBackend"]:
         raise SaywellError(
             f"The system's keyring is locked or not set up. Unlock it and try again, or {_INSTEAD}"
         ) from None
-    except (
-        Exception
-    ) as error:  # each system's library has errors of its own, whose words are not ours to show
+    except Exception as error:
+        # Each system's library has errors of its own, whose words are not ours to show.
         log.warning("The keyring failed: %s", type(error).__name__)
         remedy = "Start one, such as GNOME Keyring or KWallet" if sys.platform == "linux" else "Try again"
         raise SaywellError(f"There is no usable keyring on this system. {remedy}, or {_INSTEAD}") from None

@@ -7,23 +7,6 @@ from saywell.audio.voices.server.voice import RemoteVoice
 
 
 @pytest.mark.parametrize(
-    ("address", "where"),
-    [
-        ("https://me:password@speech.example:8443/v1?key=secret", "speech.example"),
-        ("http://desktop.example:8000/v1", "desktop.example, unencrypted"),
-        ("http://localhost:8000/v1", None),
-        ("http://[::1]:8000", None),
-    ],
-)
-def test_the_window_is_told_which_other_machine_gets_the_sound_or_the_text(address, where):
-    sound = f"The sound of what you say is sent to {where}." if where else ""
-    text = f"The text that is spoken is sent to {where}." if where else ""
-    assert RemoteTranscriber(address, "model").destination == sound
-    assert RemoteVoice(address, "model", "voice").destination == text
-    assert RealtimeVoice(address, "model", "voice").destination == text
-
-
-@pytest.mark.parametrize(
     ("address", "key", "message"),
     [
         ("localhost:8000", None, "not a valid URL"),

@@ -32,6 +32,7 @@ class Can(Flag):
 
 class Peer:
     name: str  # in the tests' ids
+    protocol: str  # as in the settings
     group: str  # peers of one group share what `running` gives
     can: Can
 

@@ -119,7 +119,7 @@ def desktop(theme, qtbot):
 
     def make(settings=SETTINGS, **options):
         intents = []
-        made = Desktop(intents.append, settings, store=None, **options)
+        made = Desktop(intents.append, settings, open_store=None, **options)
         made.intents = intents
         qtbot.addWidget(made.window)
         return made

@@ -23,7 +23,7 @@ from saywell.ui.window.saved_state import SavedWindowState
 from saywell.ui.window.window import Window
 
 if TYPE_CHECKING:
-    from saywell.app.ports.settings_store import SettingsStore
+    from saywell.app.ports.settings_store import OpenStore
     from saywell.ui.desktop.notifications import Notifier
 
 FRAME_MS = 33  # updates that come faster than the eye can follow are drawn together
@@ -51,7 +51,7 @@ class Desktop:
         self,
         emit: Callable[[Intent], None],
         settings: DesktopSettings,
-        store: "SettingsStore",
+        open_store: "OpenStore",
         *,
         guide: bool = False,
         hidden: bool = False,
@@ -68,7 +68,7 @@ class Desktop:
         self.overlay: overlay.Overlay | None = None
         self._notifier: Notifier | None = None
         self._keys = GlobalKeys(emit, self.post, window)
-        self._setup = SetupWindows(window, store, emit)
+        self._setup = SetupWindows(window, open_store, emit)
         self._updates = UpdatePump(self._draw, FRAME_MS, window)
         self._levels = UpdatePump(self._draw, METER_MS, window)
         self._loop = QEventLoop(window)

@@ -11,7 +11,7 @@ from saywell.ui.update_pump import identity
 from saywell.ui.window.window import Window
 
 if TYPE_CHECKING:
-    from saywell.app.ports.settings_store import SettingsStore
+    from saywell.app.ports.settings_store import OpenStore
     from saywell.ui.guide.guide import Guide
     from saywell.ui.settings.dialog import SettingsDialog
 
@@ -19,9 +19,9 @@ if TYPE_CHECKING:
 class SetupWindows(QObject):
     recording_changed = Signal()
 
-    def __init__(self, window: Window, store: "SettingsStore", emit: Callable[[Intent], None]) -> None:
+    def __init__(self, window: Window, open_store: "OpenStore", emit: Callable[[Intent], None]) -> None:
         super().__init__(window)
-        self._window, self._store, self._emit = window, store, emit
+        self._window, self._open_store, self._emit = window, open_store, emit
         self._current: dict[object, Update] = {}  # what still holds, for one that opens later
         self._recording: set[QObject] = set()
         self._dialog: SettingsDialog | None = None
@@ -46,7 +46,7 @@ class SetupWindows(QObject):
         if self._dialog is None:
             from saywell.ui.settings.dialog import SettingsDialog
 
-            self._dialog = dialog = SettingsDialog(self._store, self._emit, self._window)
+            self._dialog = dialog = SettingsDialog(self._open_store, self._emit, self._window)
             dialog.finished.connect(lambda: self._set_recording(dialog, False))
             self._connect(self._dialog)
         self._dialog.show()
@@ -56,7 +56,7 @@ class SetupWindows(QObject):
     def open_guide(self) -> None:
         from saywell.ui.guide.guide import Guide
 
-        self._guide = Guide(self._store, self._emit)
+        self._guide = Guide(self._open_store, self._emit)
         self._guide.finished.connect(self._drop_guide)
         self._connect(self._guide)
         self._window.main_area.host_guide(self._guide)

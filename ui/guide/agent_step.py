@@ -6,34 +6,29 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QButtonGroup, QRadioButton
 
-from saywell.app.ports.settings_store import Changes, Snapshot, Template
-from saywell.ui.guide.steps import Step
-from saywell.ui.settings.agent_rows import ListedRow, Trial
-from saywell.ui.settings.agents_page import FOLDER_HINT, creation
-from saywell.ui.settings.controls import Choice, Field
+from saywell.app.ports.settings_store import ANY_AGENT, Changes, NewAgent, Snapshot
+from saywell.ui.guide.steps import GuideStep
+from saywell.ui.settings.controls import Dropdown
 from saywell.ui.settings.editor import Editor
-from saywell.ui.settings.key_row import KeyRow
-from saywell.ui.settings.rows import CHECK_INDENT, Labelled, Note, Row, prose
+from saywell.ui.settings.form import make_row
+from saywell.ui.settings.rows import CHECK_INDENT, Labelled, Note, prose
+from saywell.ui.settings.server_rows import TestRow
 from saywell.ui.widgets.boxes import column, frame
 
-_NO_AGENT = ("agents", "")
 _BUILTIN = "builtin"
 
 
-class AgentStep(Step):
+class AgentStep(GuideStep):
     def __init__(self, editor: Editor) -> None:
         self._editor, self._agent = editor, ""
-        self._servers: dict[str, Template] = {}
+        self._servers: dict[str, NewAgent] = {}
         self._choices = column(gap=10)
-        self._provider = Labelled("provider", "Server", Choice())
-        self._rows = (
-            Row(editor, (*_NO_AGENT, "folder"), "Folder", Field("Where Saywell was started"), FOLDER_HINT),
-            Row(editor, (*_NO_AGENT, "url"), "Address", Field("Such as http://localhost:8000/v1")),
-            KeyRow(editor, _NO_AGENT),
-            ListedRow(editor, (*_NO_AGENT, "model"), "Model", "Type its name, or pick it"),
-        )
-        self._trial, self.note = Trial(editor), Note("agentNote")
-        self._form = frame(column(self._provider, *self._rows, self._trial, gap=12, margins=(0, 4, 0, 0)))
+        self._provider = Labelled("provider", "Server", Dropdown())
+        keys = [(*ANY_AGENT, name) for name in ("folder", "url", "keyring", "model")]
+        self._rows = [make_row(editor, key, editor.setting_at(key)) for key in keys]
+        self._rows[1].control.setProperty("placeholderText", "Such as http://localhost:8000/v1")
+        self._test, self.note = TestRow(editor), Note("agentNote")
+        self._form = frame(column(self._provider, *self._rows, self._test, gap=12, margins=(0, 4, 0, 0)))
         super().__init__(
             "question",
             "Who answers?",
@@ -54,28 +49,26 @@ class AgentStep(Step):
         refused = next((row.note.message for row in self._rows[:2] if row.note.message), "")
         if not self._agent:
             return "Choose a server." if self._provider.isVisibleTo(self) else "Choose who answers."
-        return self._editor.fault or refused or self._editor.review.missing
+        return self._editor.fault or refused or self._editor.snapshot.review.missing
 
     def _draw(self) -> None:
         if not self._buttons.buttons() and self._editor.snapshot.values:
             self._offer(self._editor.snapshot)
-        self.note.say(" ".join(self._editor.review.cautions), "warning")
+        self.note.say(" ".join(self._editor.snapshot.review.cautions), "warning")
 
     def _offer(self, snapshot: Snapshot) -> None:
         for name in snapshot.agents:
             button = self._option(name, name, "From your settings.", partial(self._choose, name, ()))
             if name == snapshot.values["agent",]:
                 button.click()
-        for template in snapshot.templates:
-            if template.kind == "server":
-                self._servers[template.label] = template
-            elif template.kind == "program" and dict(template.fields)["preset"] not in snapshot.agents:
+        for new in snapshot.new_agents:
+            if new.kind == "server":
+                self._servers[new.label] = new
+            elif new.kind == "program" and new.change[1] not in snapshot.agents:
                 # Written down: each folder has its own conversation, and the next start may be elsewhere.
-                changes = [*creation(template), (("agents", template.name, "folder"), _folder())]
+                changes = [new.change, (("agents", new.name, "folder"), _folder())]
                 hint = "Found on this computer. It keeps its own tools, memory and permissions."
-                self._option(
-                    template.name, template.label, hint, partial(self._choose, template.name, changes)
-                )
+                self._option(new.name, new.label, hint, partial(self._choose, new.name, changes))
         self._provider.control.offer([(label, label) for label in self._servers])
         self._option(
             "server",
@@ -102,9 +95,9 @@ class AgentStep(Step):
         return button
 
     def _choose_server(self, label: str | None) -> None:
-        template = self._servers.get(label or "")
+        new = self._servers.get(label or "")
         self._provider.control.show_value(label, ())
-        self._choose(template.name if template else "", creation(template) if template else (), server=True)
+        self._choose(new.name if new else "", [new.change] if new else (), server=True)
 
     def _choose(self, agent: str, changes: Changes, server: bool = False) -> None:
         self._agent = agent
@@ -112,9 +105,9 @@ class AgentStep(Step):
         if agent:
             self._editor.propose([*changes, (("agent",), agent)], self.note.say)
         for row in self._rows:
-            row.move_to(("agents", agent) if changes else _NO_AGENT)
-        self._trial.aim_at(agent)
-        self._trial.setVisible(bool(agent))
+            row.move_to(("agents", agent) if changes else ANY_AGENT)
+        self._test.aim_at(agent)
+        self._test.setVisible(bool(agent))
         self._provider.setVisible(server)
         self._form.show()
 

@@ -2,19 +2,18 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QEvent, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from saywell.app.conversation.intents import Begin, Intent
-from saywell.app.conversation.updates import DesktopSettings, Level, Problem, Progress, Update
-from saywell.app.ports.settings_store import Download, SettingsStore
+from saywell.app.conversation.updates import Problem, Update
+from saywell.app.ports.settings_store import Asking, Download, OpenStore
 from saywell.ui.guide.agent_step import AgentStep
 from saywell.ui.guide.steps import HotkeyStep, MicrophoneStep, ReadyStep, VoiceStep
-from saywell.ui.settings.controls import Push
+from saywell.ui.settings.controls import FormButton
 from saywell.ui.settings.editor import Editor
-from saywell.ui.settings.page import EDGE, WIDEST, dress, rule
-from saywell.ui.settings.pending import Asking
+from saywell.ui.settings.page import EDGE, WIDEST, FormStyle, rule, show_banner
 from saywell.ui.settings.rows import Note, prose
 from saywell.ui.settings.wording import listed
 from saywell.ui.widgets.boxes import column, frame, row
@@ -29,22 +28,27 @@ class Guide(QWidget):
     finished = Signal()
     recording_keys = Signal(bool)
 
-    def __init__(self, store: SettingsStore, emit: Callable[[Intent], None]) -> None:
+    def __init__(self, open_store: OpenStore, post: Callable[[Intent], None]) -> None:
         super().__init__()
-        self._emit, self._over = emit, False
-        self.editor = Editor(store, emit, self, Asking.NOT_FOR_DOWNLOADS)
-        self.agent_editor = Editor(store, emit, self, Asking.ALWAYS)
-        self._microphone, self._voice = MicrophoneStep(self.editor, emit), VoiceStep(self.editor, emit)
+        self._post, self._over = post, False
+        self.editor = Editor(open_store(Asking.NOT_FOR_DOWNLOADS), post, self)
+        self.agent_editor = Editor(open_store(Asking.ALWAYS), post, self)
         self._agent, self._ready = AgentStep(self.agent_editor), ReadyStep(self.agent_editor)
         self._steps = QStackedWidget()
-        for step in (self._microphone, self._voice, HotkeyStep(self.editor), self._agent, self._ready):
+        for step in (
+            MicrophoneStep(self.editor),
+            VoiceStep(self.editor),
+            HotkeyStep(self.editor),
+            self._agent,
+            self._ready,
+        ):
             self._steps.addWidget(step)
         self._banners, self._note = Banners(), Note("guideNote")
         self._count, self._skipping = Label(look="small", name="guideCount"), prose("", name="guideSkipping")
-        self._skip = Push("guideSkip", "Skip", self._skip_the_rest, look="")
-        self._back = Push("guideBack", "Back", lambda: self._go(-1))
-        self._next = Push(
-            "guideNext", "Next", lambda: self.agent_editor.after_edits(self._go_on), look="primary"
+        self._skip = FormButton("guideSkip", "Skip", self._skip_the_rest, look="")
+        self._back = FormButton("guideBack", "Back", lambda: self._go(-1))
+        self._next = FormButton(
+            "guideNext", "Next", lambda: self.agent_editor.refresh(self._go_on), look="primary"
         )
         self._lay_out()
         self.editor.changed.connect(self._draw_skipping)
@@ -52,20 +56,15 @@ class Guide(QWidget):
         self.setObjectName("guide")
         self.setAccessibleName("First-run guide")
         self.setFocusProxy(self._next)
-        dress(self)
+        FormStyle(self)
         self._draw_step()
 
     def draw(self, *updates: Update) -> None:
         for update in updates:
-            match update:
-                case Level(value):
-                    self._microphone.show_level(value)
-                case DesktopSettings(voices=voices):
-                    self._voice.voice.control.offer(voices)
-                case Problem(topic) if not topic.startswith("hotkey "):  # its own step checks that
-                    self._banners.show_problem(update)
-                case Progress():
-                    self._banners.show_progress(update)
+            show_banner(self._banners, update)
+            if not isinstance(update, Problem):  # the hotkey's step tries that itself
+                self.editor.draw(update)
+                self.agent_editor.draw(update)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.recording_keys.emit(True)
@@ -75,11 +74,6 @@ class Guide(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():  # the user has turned to the conversation
             self.recording_keys.emit(False)
-
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.StyleChange):
-            dress(self)
-        super().changeEvent(event)
 
     def _lay_out(self) -> None:
         self._skip.setAccessibleName("Skip the guide")
@@ -140,7 +134,7 @@ class Guide(QWidget):
     def _end(self, fault: str) -> None:
         """Also when the file cannot be written: the guide then comes again, but traps no one."""
         self.hide()
-        self._emit(Begin())
+        self._post(Begin())
         self.finished.emit()
 
 

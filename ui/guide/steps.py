@@ -1,21 +1,22 @@
 """The guide's pages, but for the agent's."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
-from saywell.app.conversation.intents import Hotkey, Intent
+from saywell.app.conversation.intents import Hotkey
+from saywell.app.conversation.updates import Level, Update
 from saywell.app.settings.chord import Chord, parse_chord
+from saywell.ui.settings.background_calls import Inquiry
 from saywell.ui.settings.editor import Editor
-from saywell.ui.settings.hotkey_rows import HotkeyRow
+from saywell.ui.settings.form import make_row
+from saywell.ui.settings.login_row import LoginRow
 from saywell.ui.settings.page import Page
-from saywell.ui.settings.pages import LoginRow
-from saywell.ui.settings.recorder import chord_of
+from saywell.ui.settings.recorder import HotkeyRow, chord_of
 from saywell.ui.settings.rows import Note, prose
-from saywell.ui.settings.sound_rows import DeviceRow, MicrophoneRow, VoiceRow
+from saywell.ui.settings.sound_rows import MicrophoneRow, VoiceRow
 from saywell.ui.settings.wording import amount, total
 from saywell.ui.widgets.boxes import LayoutItem, column, discard, frame, row
 from saywell.ui.widgets.icons import Glyph
@@ -25,19 +26,22 @@ ICON_SIZE = 30
 REPEAT_MS = 150  # Qt may take a repeat for a new press, and a bare Space would press Next
 HEARD_LEVEL = 0.4  # of the meter: above a quiet room, below quiet speech
 
+_MICROPHONE, _HOTKEY = ("hearing", "microphone"), ("hearing", "hotkey")
+_VOICE, _SPEAKER = ("voice", "name"), ("voice", "speaker")
 _PURPOSES = {"hearing": "To hear you", "voice": "To speak", "agent": "To answer"}
 
 
-class Step(Page):
+class GuideStep(Page):
     def __init__(self, icon: str, title: str, lead: str, *items: LayoutItem) -> None:
         self.lead = prose(lead, "muted", "guideLead")
         named = row(Glyph(icon, "accent", ICON_SIZE), prose(title, "title", "guideTitle"), gap=12)
         super().__init__(title, column(named, self.lead, gap=10, margins=(0, 0, 0, 10)), *items, top=32)
 
 
-class MicrophoneStep(Step):
-    def __init__(self, editor: Editor, emit: Callable[[Intent], None]) -> None:
-        self._row, self._heard = MicrophoneRow(editor, emit, always=True), Note("heard")
+class MicrophoneStep(GuideStep):
+    def __init__(self, editor: Editor) -> None:
+        self._row = MicrophoneRow(editor, _MICROPHONE, editor.setting_at(_MICROPHONE), always=True)
+        self._heard = Note("heard")
         super().__init__(
             "saywell",
             "Welcome to Saywell",
@@ -47,32 +51,32 @@ class MicrophoneStep(Step):
         )
         self._row.body.addWidget(self._heard)
         self._row.control.edited.connect(lambda _: self._heard.say(""))
+        editor.updated.connect(self._follow)
 
-    def show_level(self, level: float) -> None:
-        self._row.meter.show_level(level)
-        if level >= HEARD_LEVEL:
+    def _follow(self, update: Update) -> None:
+        if isinstance(update, Level) and update.value >= HEARD_LEVEL:
             self._heard.say("The microphone picks up sound.", "accent")
 
 
-class VoiceStep(Step):
-    def __init__(self, editor: Editor, emit: Callable[[Intent], None]) -> None:
-        self.voice = VoiceRow(editor, emit, may_type=False)
+class VoiceStep(GuideStep):
+    def __init__(self, editor: Editor) -> None:
         super().__init__(
             "speaker",
             "Choose a voice",
             "You hear the short answer, and the full response is on screen.",
-            self.voice,
-            DeviceRow(editor, ("voice", "speaker"), "Speaker", editor.store.speakers),
+            VoiceRow(editor, _VOICE, editor.setting_at(_VOICE), may_type=False),
+            make_row(editor, _SPEAKER, editor.setting_at(_SPEAKER)),
         )
 
 
-class HotkeyStep(Step):
+class HotkeyStep(GuideStep):
     """The window has let go of the hotkeys, so a press arrives as an ordinary key and starts nothing."""
 
     def __init__(self, editor: Editor) -> None:
         self._editor = editor
-        self._row = HotkeyRow(editor, Hotkey.TALK, "To change it, choose it and press the new keys.")
-        self._tried = Note("tried")
+        how = "To change it, choose it and press the new keys."
+        self._row = HotkeyRow(editor, _HOTKEY, editor.setting_at(_HOTKEY), how)
+        self._tried, self._trouble = Note("tried"), Inquiry(editor.calls)
         self._chord: Chord | None = None
         self._held_key: int | None = None
         self._latest = (0, 0)  # the key of the hotkey's last event, and its time
@@ -135,17 +139,14 @@ class HotkeyStep(Step):
     def _check(self) -> None:
         written = self._editor.snapshot.values.get(self._row.key)
         chord = parse_chord(str(written)) if written else None
-        if chord != self._chord and self.isVisible():
+        if self.isVisible() and self._trouble.turn_to(chord):
             self._chord = chord
             self._tried.say("")
             self._row.show_trouble("")
             if chord:
-                checked = partial(self._checked, chord)
-                self._editor.errands.aside(partial(_trouble_with, chord), checked, checked)
-
-    def _checked(self, chord: Chord, trouble: str) -> None:
-        if chord == self._chord:
-            self._row.show_trouble(trouble)
+                self._trouble.ask(
+                    partial(_trouble_with, chord), self._row.show_trouble, self._row.show_trouble
+                )
 
 
 def _trouble_with(chord: Chord) -> str:
@@ -154,12 +155,12 @@ def _trouble_with(chord: Chord) -> str:
     return check({Hotkey.TALK: chord}).get(Hotkey.TALK, "")
 
 
-class ReadyStep(Step):
+class ReadyStep(GuideStep):
     def __init__(self, editor: Editor) -> None:
         self._editor, self._place, self._list = editor, column(), frame(column())
         self._cautions = Note("readyCautions")
         self._place.addWidget(self._list)
-        super().__init__("check", "Ready to start", "", self._place, self._cautions, LoginRow(editor))
+        super().__init__("check", "Ready to start", "", self._place, self._cautions, LoginRow(editor.calls))
         editor.changed.connect(self._draw)
 
     def _draw(self) -> None:
@@ -184,4 +185,4 @@ class ReadyStep(Step):
         self._list = frame(column(*lines, gap=12, margins=(14, 12, 14, 12)), "panel")
         self._place.addWidget(self._list)
         self._list.setVisible(bool(downloads))
-        self._cautions.say(" ".join(self._editor.review.cautions), "warning")
+        self._cautions.say(" ".join(self._editor.snapshot.review.cautions), "warning")

@@ -16,7 +16,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from saywell.app.ports.settings_store import Amend, Option, Value
+from saywell.app.ports.settings_store import Amend, SettingValue
+from saywell.app.settings.setting import Option, Setting
 from saywell.ui.widgets.boxes import row
 from saywell.ui.widgets.buttons import Button
 from saywell.ui.widgets.text import Label
@@ -24,6 +25,7 @@ from saywell.ui.wording import preview
 
 SETTLE_MS = 300  # arrow keys on a slider make one change, not one for each step
 LABEL_CHARACTERS = 120  # of an option, which may be a server's or a device's own words
+FEWEST_LINES, MOST_LINES = 3, 10  # between them, a text area grows with its text
 STEPS_IN_ONE = 20  # of a slider: finer steps cannot be heard
 
 
@@ -31,23 +33,24 @@ class Control(Protocol):
     @property
     def edited(self) -> SignalInstance: ...
 
-    def show_value(self, value: Value, options: Sequence[Option]) -> None: ...
+    def show_value(self, value: SettingValue, options: Sequence[Option]) -> None: ...
 
 
-class Push(Button):
+class FormButton(Button):
     """A click on it takes the focus, which ends the editing of a field before the action runs."""
 
     def __init__(
         self,
         name: str,
         label: str,
-        action: Callable[[], object] | None,
+        action: Callable[[], object] | None = None,
         icon: str = "",
         look: str = "outline",
+        accessible: str = "",
     ) -> None:
         super().__init__(name, label, action, icon=icon, look=look)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setAutoDefault(False)
+        self.setAccessibleName(accessible or label)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not event.isAutoRepeat():
@@ -56,22 +59,22 @@ class Push(Button):
             super().keyPressEvent(event)
 
 
-class Check(QCheckBox):
+class CheckBox(QCheckBox):
+    """An inverted one is checked when its value is false, and not when that is true or not set."""
+
     edited = Signal(object)
 
-    def __init__(self, label: str) -> None:
+    def __init__(self, label: str, *, inverted: bool = False) -> None:
         super().__init__(label)
+        self._checked_value = not inverted
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        self.clicked.connect(self._click)
+        self.clicked.connect(lambda: self.edited.emit(self.isChecked() != inverted))
 
-    def show_value(self, value: Value, options: Sequence[Option]) -> None:
-        self.setChecked(bool(value))
-
-    def _click(self) -> None:
-        self.edited.emit(self.isChecked())
+    def show_value(self, value: SettingValue, options: Sequence[Option]) -> None:
+        self.setChecked(value is self._checked_value)
 
 
-class Field(QLineEdit):
+class TextField(QLineEdit):
     edited = Signal(object)
 
     def __init__(self, placeholder: str = "") -> None:
@@ -80,7 +83,7 @@ class Field(QLineEdit):
         self.setPlaceholderText(placeholder)
         self.editingFinished.connect(self._finish)
 
-    def show_value(self, value: Value, options: Sequence[Option]) -> None:
+    def show_value(self, value: SettingValue, options: Sequence[Option]) -> None:
         self._shown = str(value or "")
         if not self.isModified() and self.text() != self._shown:
             self.setText(self._shown)
@@ -98,12 +101,12 @@ class Field(QLineEdit):
             self.edited.emit(self.text().strip() or None)
 
 
-class Choice(QComboBox):
+class Dropdown(QComboBox):
     """With a placeholder, a value may also be typed."""
 
     edited = Signal(object)
 
-    def __init__(self, options: Sequence[Option] = (), placeholder: str | None = None) -> None:
+    def __init__(self, placeholder: str = "", options: Sequence[Option] = ()) -> None:
         super().__init__()
         self._own, self._given, self._value = tuple(options), tuple[Option, ...](), ""
         self._listed: list[Option] = []
@@ -113,7 +116,7 @@ class Choice(QComboBox):
         self.setMaxVisibleItems(14)
         self.setItemDelegate(QStyledItemDelegate(self))  # its own ignores the style sheet
         self.activated.connect(lambda index: self._choose(self._listed[index][0]))
-        self._field = None if placeholder is None else Field(placeholder)
+        self._field = TextField(placeholder) if placeholder else None
         if self._field:
             self.setLineEdit(self._field)
             self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
@@ -125,7 +128,7 @@ class Choice(QComboBox):
         self._own = tuple(options)
         self._fill()
 
-    def show_value(self, value: Value, options: Sequence[Option]) -> None:
+    def show_value(self, value: SettingValue, options: Sequence[Option]) -> None:
         self._value, self._given = str(value or ""), tuple(options)
         self._fill()
 
@@ -158,24 +161,26 @@ class Choice(QComboBox):
         self.edited.emit(value or None)
 
 
-class Paragraph(QPlainTextEdit):
+class TextArea(QPlainTextEdit):
     edited = Signal(object)
 
-    def __init__(self, placeholder: str = "", lines: int = 3) -> None:
+    def __init__(self, placeholder: str) -> None:
         super().__init__()
-        self._shown, self._lines = "", lines
+        self._shown = ""
+        self.blockCountChanged.connect(lambda count: self.updateGeometry())
         self.setProperty("look", "field")
         self.setPlaceholderText(placeholder)
         self.setTabChangesFocus(True)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
     def sizeHint(self) -> QSize:
-        return QSize(0, (self._lines + 1) * self.fontMetrics().lineSpacing() + 2)
+        lines = min(max(self.blockCount(), FEWEST_LINES), MOST_LINES)
+        return QSize(0, (lines + 1) * self.fontMetrics().lineSpacing() + 2)
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
 
-    def show_value(self, value: Value, options: Sequence[Option]) -> None:
+    def show_value(self, value: SettingValue, options: Sequence[Option]) -> None:
         if not self.document().isModified():
             self._shown = "\n".join(value) if isinstance(value, tuple) else str(value or "")
             if self.toPlainText() != self._shown:
@@ -191,7 +196,7 @@ class Paragraph(QPlainTextEdit):
         return self.toPlainText().strip() or None
 
 
-class Lines(Paragraph):
+class LineList(TextArea):
     """A list, one item on each line."""
 
     def _change(self) -> object:
@@ -204,19 +209,21 @@ def _items(text: str) -> dict[str, None]:
     return dict.fromkeys(filter(None, map(str.strip, text.splitlines())))
 
 
-class _Slider(QSlider):
+class _WheellessSlider(QSlider):
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
 
 
-class Amount(QWidget):
+class Slider(QWidget):
     edited = Signal(object)
 
-    def __init__(self, least: float, most: float, wording: Callable[[float], str]) -> None:
+    def __init__(self, setting: Setting) -> None:
         super().__init__()
-        self._wording, self._reading = wording, Label(look="muted")
+        least, most = setting.limits or (0, None)
+        assert most is not None, f"{setting.label} needs limits"
+        self._wording, self._reading = setting.reading.format, Label(look="muted")
         self._reading.setMinimumWidth(self.fontMetrics().horizontalAdvance("100%") + 10)
-        self._slider = _Slider(Qt.Orientation.Horizontal)
+        self._slider = _WheellessSlider(Qt.Orientation.Horizontal)
         self._slider.setRange(round(least * STEPS_IN_ONE), round(most * STEPS_IN_ONE))
         self._slider.setPageStep(STEPS_IN_ONE // 4)
         self._slider.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -229,7 +236,7 @@ class Amount(QWidget):
         self.setLayout(row(self._slider, self._reading, margins=(0, 5, 0, 5)))
         self._read()
 
-    def show_value(self, value: Value, options: Sequence[Option]) -> None:
+    def show_value(self, value: SettingValue, options: Sequence[Option]) -> None:
         if isinstance(value, float) and not (self._slider.isSliderDown() or self._settling.isActive()):
             self._slider.setValue(round(value * STEPS_IN_ONE))
 

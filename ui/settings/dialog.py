@@ -1,22 +1,24 @@
 """The settings dialog. It has no OK: a change is written as it is made, and the app follows the file."""
 
 from collections.abc import Callable
+from functools import partial
 
-from PySide6.QtCore import QEvent, Qt, QUrl, Signal
+from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtGui import QCloseEvent, QDesktopServices, QKeyEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QDialog, QScrollArea, QStackedWidget, QTabBar, QWidget
 
 from saywell.app.conversation.intents import Intent
-from saywell.app.conversation.updates import DesktopSettings, Level, Problem, Progress, Update
-from saywell.app.ports.settings_store import SettingsStore
-from saywell.ui.settings import pages
+from saywell.app.conversation.updates import Update
+from saywell.app.ports.settings_store import Asking, OpenStore
 from saywell.ui.settings.agents_page import AgentsPage
-from saywell.ui.settings.controls import Push
+from saywell.ui.settings.controls import FormButton
 from saywell.ui.settings.editor import Editor
+from saywell.ui.settings.form import rows_of
 from saywell.ui.settings.held_bar import HeldBar
-from saywell.ui.settings.page import EDGE, dress, rule
-from saywell.ui.settings.rows import Note
-from saywell.ui.settings.sound_rows import MicrophoneRow, VoiceRow
+from saywell.ui.settings.login_row import LoginRow
+from saywell.ui.settings.page import EDGE, FormStyle, Page, heading, rule, show_banner
+from saywell.ui.settings.recorder import HotkeyRecorder
+from saywell.ui.settings.rows import Note, prose
 from saywell.ui.widgets.boxes import column, row
 from saywell.ui.widgets.focus import tab_stops
 from saywell.ui.widgets.text import ElidedLabel
@@ -26,29 +28,35 @@ OPENING_SIZE = (680, 700)
 SMALLEST_SIZE = (440, 420)
 
 
+def _pages(editor: Editor) -> list[Page]:
+    rows = partial(rows_of, editor)
+    hotkeys = "These work from any window. To change one, choose it and press the new keys."
+    tools = "A model gets the MCP tools in mcp.json, beside the settings file. Other agents have their own."
+    return [
+        Page("General", *rows("general"), LoginRow(editor.calls)),
+        Page("Hearing", *rows("hearing"), heading("Transcribing"), *rows("transcribing")),
+        Page("Voice", *rows("voice")),
+        Page("Hotkeys", prose(hotkeys, "muted"), *rows("hotkeys")),
+        AgentsPage(editor),
+        Page("Tools", prose(tools, "muted"), *rows("tools")),
+    ]
+
+
 class SettingsDialog(QDialog):
     recording_keys = Signal(bool)
 
-    def __init__(self, store: SettingsStore, emit: Callable[[Intent], None], parent: QWidget | None) -> None:
+    def __init__(self, open_store: OpenStore, post: Callable[[Intent], None], parent: QWidget | None) -> None:
         super().__init__(parent)
-        self.editor = editor = Editor(store, emit, self)
-        self._microphone, self._voice = MicrophoneRow(editor, emit), VoiceRow(editor, emit, may_type=True)
-        self._hotkeys = pages.hotkey_rows(editor)
+        self.editor = editor = Editor(open_store(Asking.AS_NEEDED), post, self)
         self._banners, self._note = Banners(), Note("fileNote")
         self._tabs, self._pages = QTabBar(), QStackedWidget()
-        for page in (
-            pages.general_page(editor),
-            pages.hearing_page(editor, self._microphone),
-            pages.voice_page(editor, self._voice),
-            pages.hotkeys_page(self._hotkeys),
-            AgentsPage(editor),
-            pages.tools_page(editor),
-        ):
+        for page in _pages(editor):
             self._tabs.addTab(page.accessibleName())
             self._pages.addWidget(page)
         self._lay_out()
-        for each in self._hotkeys.values():
-            each.control.recording.connect(self.recording_keys)
+        for recorder in self.findChildren(HotkeyRecorder):
+            recorder.recording.connect(self.recording_keys)
+        self.finished.connect(lambda: editor.discard())
         editor.changed.connect(lambda: self._pages.setEnabled(not editor.fault))
         self._tabs.currentChanged.connect(self._pages.setCurrentIndex)
         for keys, step in (("Ctrl+Tab", 1), ("Ctrl+PgDown", 1), ("Ctrl+Shift+Tab", -1), ("Ctrl+PgUp", -1)):
@@ -59,32 +67,17 @@ class SettingsDialog(QDialog):
         self.setMinimumSize(*SMALLEST_SIZE)
         self.resize(*OPENING_SIZE)
         self.resize(self.size().boundedTo(self.screen().availableSize()))
-        dress(self)
+        FormStyle(self)
         self._tabs.setFocus()
 
     def draw(self, *updates: Update) -> None:
-        hotkeys = {f"hotkey {hotkey}": each for hotkey, each in self._hotkeys.items()}
         for update in updates:
-            match update:
-                case Level(value):
-                    self._microphone.meter.show_level(value)
-                case DesktopSettings(voices=voices):
-                    self._voice.control.offer(voices)
-                case Problem(topic, message) if topic in hotkeys:
-                    hotkeys[topic].show_trouble(message)
-                case Problem():
-                    self._banners.show_problem(update)
-                case Progress():
-                    self._banners.show_progress(update)
+            self.editor.draw(update)
+            show_banner(self._banners, update)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self.editor.refresh()
-
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.StyleChange):
-            dress(self)
-        super().changeEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Not QDialog's own, by which Enter in a field would press some button."""
@@ -119,8 +112,8 @@ class SettingsDialog(QDialog):
         self._tabs.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         footer = row(
             ElidedLabel("Changes apply at once.", "small"),
-            Push("openFile", "Open the file", self._open_file, icon="pencil", look=""),
-            Push("closeSettings", "Close", self._leave),
+            FormButton("openFile", "Open the file", self._open_file, icon="pencil", look=""),
+            FormButton("closeSettings", "Close", self._leave),
         )
         below = column(self._banners, HeldBar(self.editor), self._note, footer, margins=(EDGE, 10, EDGE, 10))
         whole = column(row(self._tabs, margins=(10, 6, 10, 0)), rule(), self._pages, rule(), below, gap=0)
@@ -140,6 +133,6 @@ class SettingsDialog(QDialog):
         """If that ends an edit which is then refused or held, the dialog stays to say so."""
         self._tabs.setFocus()
         if self.editor.edits_under_way:
-            self.editor.after_edits(lambda: self.reject() if self.editor.all_saved else None)
+            self.editor.refresh(lambda: self.reject() if self.editor.all_saved else None)
         else:
             self.reject()

@@ -1,108 +1,76 @@
-"""Stands between the rows and the store: takes their changes in order, and tells them how things stand."""
+"""Passes the rows' changes to the store in order, and tells the rows how the settings stand."""
 
 from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from saywell.app.conversation.intents import Intent, SettingsChanged
-from saywell.app.ports.settings_store import Changes, Review, SettingsStore, Snapshot
-from saywell.ui.settings.background_calls import BackgroundCalls, Failed
-from saywell.ui.settings.pending import NOTHING_TO_ASK, Asking, Pending
+from saywell.app.conversation.updates import Progress, Update
+from saywell.app.ports.settings_store import Changes, SettingsStore, Snapshot
+from saywell.app.settings.setting import Key, Setting
+from saywell.ui.settings.background_calls import BackgroundCalls, OnFault
 
-REREAD_MS = 1500  # so that a hand edit shows about as soon as the app follows it
-
-Result = TypeVar("Result")
+SAVING_MS = 200  # a text editor may save in several steps, between which the file is empty or absent
 
 
 class Editor(QObject):
-    changed = Signal()  # `snapshot`, `review` or `fault` has
+    changed = Signal()  # `snapshot` or `fault` has
+    updated = Signal(object)  # with each of the app's updates
 
-    def __init__(
-        self,
-        store: SettingsStore,
-        emit: Callable[[Intent], None],
-        owner: QWidget,
-        asking: Asking = Asking.AS_NEEDED,
-    ) -> None:
+    def __init__(self, store: SettingsStore, post: Callable[[Intent], None], owner: QWidget) -> None:
         super().__init__(owner)
-        self.store, self.errands = store, BackgroundCalls(self)
-        self.snapshot = Snapshot({}, {}, (), (), ())
-        self.review = NOTHING_TO_ASK  # of the changes that are held
+        self.store, self.post, self.calls = store, post, BackgroundCalls(self)
+        self.snapshot = Snapshot()
         self.fault = ""  # why the file cannot be read
         self.edits_under_way = 0
         self.all_saved = True  # as far as the latest edit goes
-        self._emit, self._owner, self._pending = emit, owner, Pending(store, asking)
-        rereading = QTimer(self, interval=REREAD_MS)
-        rereading.timeout.connect(self._reread)
-        rereading.start()
+        self._rereading = QTimer(self, singleShot=True, interval=SAVING_MS)
+        self._rereading.timeout.connect(lambda: self.refresh() if owner.isVisible() else None)
+        self._watcher = QFileSystemWatcher(self)
+        self._watcher.fileChanged.connect(lambda path: self._rereading.start())
 
-    def refresh(self) -> None:
-        self.errands.in_order(self._pending.look, lambda seen: self._show(*seen), self._show_fault)
+    def setting_at(self, key: Key) -> Setting:
+        return next(setting for each, setting in self.store.declared if each == key)
 
-    def propose(self, changes: Changes, answered: Callable[[str], object]) -> None:
-        """`answered` gets why they were refused, or "" once they are written or held."""
-        self._edit(partial(self._pending.propose, changes), answered)
+    def draw(self, update: Update) -> None:
+        self.updated.emit(update)
+        if isinstance(update, Progress) and update.finished:  # so there is less to download
+            self._rereading.start()
 
-    def accept(self, answered: Callable[[str], object]) -> None:
-        self._edit(partial(self._pending.accept, self.review), answered)
+    def refresh(self, then: Callable[[], object] = lambda: None, *, redraw: bool = False) -> None:
+        """`then` is called once the edits under way are in."""
+
+        def show(snapshot: Snapshot, fault: str = "") -> None:
+            # While an edit is under way this is already old, and would flick its control back.
+            if not self.edits_under_way and (redraw or (snapshot, fault) != (self.snapshot, self.fault)):
+                self.snapshot, self.fault = snapshot, fault
+                self.changed.emit()
+            then()
+
+        self._watcher.addPath(str(self.store.path))  # again, since a save may have replaced the file
+        self.calls.in_order(self.store.read, show, lambda fault: show(self.snapshot, fault))
+
+    def propose(self, changes: Changes, answered: OnFault) -> None:
+        self.edit(partial(self.store.propose, changes), answered)
+
+    def accept(self, answered: OnFault) -> None:
+        self.edit(partial(self.store.accept, self.snapshot.review), answered)
 
     def discard(self) -> None:
-        self._edit(self._pending.discard, lambda fault: None)
+        self.edit(self.store.discard, lambda fault: None)
 
-    def change_keyring(self, work: Callable[[Changes], None], then: Changes, answered: Failed) -> None:
-        """In line with the edits, so that a Test which follows has the key."""
-        pending = self._pending
+    def edit(self, work: Callable[[], bool], answered: OnFault) -> None:
+        """`answered` gets why it was refused, or "" once it is written or held."""
 
-        def change() -> bool:
-            work(pending.held)
-            pending.propose(then)
-            return True  # the file may be as it was, and the app must still read the key anew
-
-        self._edit(change, answered)
-
-    def ask(
-        self, work: Callable[[Changes], Result], done: Callable[[Result], object], failed: Failed
-    ) -> None:
-        """Something slow about the settings, as they are once the edits under way are in."""
-        pending = self._pending
-        self.errands.in_order(
-            lambda: pending.held, lambda held: self.errands.aside(partial(work, held), done, failed), failed
-        )
-
-    def after_edits(self, then: Callable[[], object]) -> None:
-        self.errands.in_order(self._pending.look, partial(self._show_then, then), lambda fault: then())
-
-    def _show_then(self, then: Callable[[], object], seen: tuple[Snapshot, Review]) -> None:
-        self._show(*seen)
-        then()
-
-    def _edit(self, work: Callable[[], bool], answered: Callable[[str], object]) -> None:
-        def ended(written: bool, fault: str) -> None:
+        def ended(written: bool, fault: str = "") -> None:
             self.edits_under_way -= 1
             self.all_saved = written
             if written:
-                self._emit(SettingsChanged())
+                self.post(SettingsChanged())
             answered(fault)
 
         self.edits_under_way += 1
-        self.errands.in_order(work, lambda written: ended(written, ""), lambda fault: ended(False, fault))
-        self.errands.in_order(self._pending.look, lambda seen: self._show(*seen, True), self._show_fault)
-
-    def _reread(self) -> None:
-        if self._owner.isVisible() and not self.edits_under_way:
-            self.refresh()
-
-    def _show(self, snapshot: Snapshot, review: Review, edited: bool = False) -> None:
-        # While an edit is under way this is already old, and would flick its control back.
-        if not self.edits_under_way and (
-            edited or (snapshot, review, "") != (self.snapshot, self.review, self.fault)
-        ):
-            self.snapshot, self.review, self.fault = snapshot, review, ""
-            self.changed.emit()
-
-    def _show_fault(self, fault: str) -> None:
-        self.fault = fault
-        self.changed.emit()
+        self.calls.in_order(work, ended, partial(ended, False))
+        self.refresh(redraw=True)

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QFrame
 
 from saywell.app.ports.settings_store import Review
-from saywell.ui.settings.controls import Push
+from saywell.ui.settings.controls import FormButton
 from saywell.ui.settings.editor import Editor
 from saywell.ui.settings.rows import Note
 from saywell.ui.settings.wording import listed
@@ -14,8 +14,8 @@ class HeldBar(QFrame):
     def __init__(self, editor: Editor) -> None:
         super().__init__()
         self._editor, self._note = editor, Note("held")
-        self._accept = Push("accept", "Go ahead", lambda: editor.accept(self._answered), look="primary")
-        self._discard = Push("discard", "Discard", editor.discard)
+        self._accept = FormButton("accept", "Go ahead", lambda: editor.accept(self._answered), look="primary")
+        self._discard = FormButton("discard", "Discard", editor.discard)
         self._refusal = ""
         self.setProperty("look", "warning")
         self.setAccessibleName("Not saved yet")
@@ -27,7 +27,7 @@ class HeldBar(QFrame):
         self._refusal = refusal
 
     def _draw(self) -> None:
-        editor, review = self._editor, self._editor.review
+        editor, review = self._editor, self._editor.snapshot.review
         question = _question(review)
         fault = editor.fault and f"{editor.fault} Nothing can be changed here until that is mended."
         self.setVisible(bool(fault or question))

@@ -1,17 +1,19 @@
-"""A column of rows that scrolls, and the style that the dialog and the guide add to the window's."""
+"""What the dialog and the guide share: a page that scrolls, their style, and their banners."""
 
 import string
 from dataclasses import asdict
 from importlib.resources import files
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
+from saywell.app.conversation.updates import Problem, Progress, Update
 from saywell.resources import read_text
 from saywell.ui.theme import DARK, LIGHT, SMALL_SCALE, colors
 from saywell.ui.widgets.boxes import LayoutItem, column, frame, row
 from saywell.ui.widgets.text import Label
+from saywell.ui.window.banners import Banners
 
 EDGE = 20
 WIDEST = 640  # beyond it a hint is hard to read, and an input far from its label
@@ -43,8 +45,30 @@ def heading(text: str) -> QFrame:
     return frame(column(rule(), Label(text, "strong"), gap=14, margins=(0, 6, 0, 0)))
 
 
-def dress(widget: QWidget) -> None:
-    """To be called again whenever the palette changes."""
+def show_banner(banners: Banners, update: Update) -> None:
+    if isinstance(update, Progress):
+        banners.show_progress(update)
+    elif isinstance(update, Problem) and not update.topic.startswith("hotkey "):  # its own row has that
+        banners.show_problem(update)
+
+
+class FormStyle(QObject):
+    """Adds settings.qss to a widget's style, and keeps it in the theme's colours."""
+
+    def __init__(self, widget: QWidget) -> None:
+        super().__init__(widget)
+        _style(widget)
+        widget.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.StyleChange) and isinstance(
+            watched, QWidget
+        ):
+            _style(watched)
+        return False
+
+
+def _style(widget: QWidget) -> None:
     sheet = string.Template(read_text("settings.qss")).substitute(
         asdict(colors()),
         small=f"{QGuiApplication.font().pointSizeF() * SMALL_SCALE:.1f}pt",

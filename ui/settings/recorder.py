@@ -1,4 +1,4 @@
-"""A hotkey, set by pressing it."""
+"""The row of a hotkey, which is set by pressing it."""
 
 import sys
 from collections.abc import Sequence
@@ -7,9 +7,13 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QSizePolicy
 
-from saywell.app.ports.settings_store import Option, Value
+from saywell.app.conversation.updates import Problem, Update
+from saywell.app.ports.settings_store import SettingValue
 from saywell.app.settings.chord import Chord, parse_chord
-from saywell.ui.settings.controls import Push
+from saywell.app.settings.setting import Key, Option, Setting
+from saywell.ui.settings.controls import FormButton
+from saywell.ui.settings.editor import Editor
+from saywell.ui.settings.rows import Note, Row
 
 _HELD = Qt.KeyboardModifier
 # On macOS, Qt calls the Command key Control, and the Control key Meta.
@@ -27,6 +31,7 @@ _MODIFIER_KEYS = {
 _QT_NAMES = {"pgup": "pageup", "pgdown": "pagedown", "ins": "insert", "backtab": "tab"}
 # Qt reports the character that Shift makes of a key. These are a US keyboard's.
 _UNSHIFTED = dict(zip('~!@#$%^&*()_+{}|:"<>?', "`1234567890-=[]\\;',./", strict=True))
+_WHILE_RECORDING = "Escape keeps the old keys, and Backspace turns this hotkey off."
 
 
 def chord_of(event: QKeyEvent) -> Chord | None:
@@ -42,13 +47,13 @@ def chord_of(event: QKeyEvent) -> Chord | None:
     return parse_chord("+".join([*held, _QT_NAMES.get(key, key)]))
 
 
-class Recorder(Push):
+class HotkeyRecorder(FormButton):
     edited = Signal(object)
     recording = Signal(bool)
     refused = Signal(str)
 
     def __init__(self) -> None:
-        super().__init__("", "", None, icon="keyboard")
+        super().__init__("", "", icon="keyboard")
         self._value, self._on = "", False
         self._pressed: str | None = None  # kept until its release, or the new hotkey would fire at once
         self.setProperty("keys", True)
@@ -59,7 +64,7 @@ class Recorder(Push):
     def is_recording(self) -> bool:
         return self._on
 
-    def show_value(self, value: Value, options: Sequence[Option]) -> None:
+    def show_value(self, value: SettingValue, options: Sequence[Option]) -> None:
         self._value = str(value or "")
         self._draw()
 
@@ -113,6 +118,26 @@ class Recorder(Push):
         self.setText("Press the new keys…" if self._on and self._pressed is None else keys)
         self.setAccessibleDescription(self.text() if self._on else f"{keys}. Press to change it.")
         self.change_icon("keyboard")
+
+
+class HotkeyRow(Row[HotkeyRecorder]):
+    def __init__(self, editor: Editor, key: Key, setting: Setting, hint: str = "") -> None:
+        super().__init__(editor, key, setting, HotkeyRecorder())
+        self.trouble = Note(f"{setting.hotkey}Trouble")  # why the keys in force do not work
+        self.body.insertWidget(1, self.trouble)
+        self.control.refused.connect(self.note.say)
+        self.control.recording.connect(
+            lambda on: self.show_hint(_WHILE_RECORDING if on else hint or setting.help)
+        )
+        self.show_hint(hint or setting.help)
+        editor.updated.connect(self._follow)
+
+    def show_trouble(self, message: str) -> None:
+        self.trouble.say(message.replace("another in the settings", "another"), "warning")
+
+    def _follow(self, update: Update) -> None:
+        if isinstance(update, Problem) and update.topic == f"hotkey {self.setting.hotkey}":
+            self.show_trouble(update.message)
 
 
 def _only_moves_on(event: QKeyEvent) -> bool:

@@ -1,14 +1,14 @@
 """A setting on screen: its label, its input, a hint, and why a change was refused."""
 
-from collections.abc import Callable, Mapping
-from typing import Generic, Self, TypeVar
+from typing import Generic, TypeVar
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QHideEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
-from saywell.app.ports.settings_store import Change, Key, Value
-from saywell.ui.settings.controls import Check, Choice, Control, Field, Paragraph
+from saywell.app.ports.settings_store import Change, SettingValue
+from saywell.app.settings.setting import Key, Setting
+from saywell.ui.settings.controls import CheckBox, Control, Dropdown, TextArea, TextField
 from saywell.ui.settings.editor import Editor
 from saywell.ui.widgets.boxes import TOP, column, row, stack
 from saywell.ui.widgets.icons import Glyph
@@ -23,7 +23,6 @@ CHECK_INDENT = 26  # a check box's hint lines up with its words
 _GLYPHS = {"danger": "warning", "warning": "warning", "accent": "check", "muted": "clock"}
 
 Input = TypeVar("Input", bound=QWidget, covariant=True)
-Condition = Callable[[Mapping[Key, Value]], object]
 
 
 def prose(text: str, look: str = "small", name: str = "") -> Label:
@@ -63,11 +62,11 @@ class Labelled(QFrame, Generic[Input]):
         self.control, self.note, self._hint = control, Note(f"{name}Note"), prose(hint)
         self._label = prose(label, "")
         control.setObjectName(name)
-        inner = control.lineEdit() if isinstance(control, Choice) else control.focusProxy()
+        inner = control.lineEdit() if isinstance(control, Dropdown) else control.focusProxy()
         for each in (control, inner or control):
             each.setAccessibleName(label)
             each.setAccessibleDescription(hint)
-        is_check = isinstance(control, Check)
+        is_check = isinstance(control, CheckBox)
         below = column(self.note, self._hint, gap=4, margins=(CHECK_INDENT if is_check else 0, 0, 0, 0))
         line = row(control, *beside)
         if control.sizePolicy().horizontalPolicy() == QSizePolicy.Policy.Fixed:
@@ -98,61 +97,45 @@ class Labelled(QFrame, Generic[Input]):
 
 
 class Row(Labelled[Input]):
-    """It shows only while the settings have its key, as an agent has only those of its protocol."""
+    """A setting's row. It shows only while that has an effect, as an agent has only those of its protocol."""
 
-    def __init__(
-        self, editor: Editor, key: Key, label: str, control: Input, hint: str = "", *beside: QWidget
-    ) -> None:
-        super().__init__(_name(key), label, control, hint, *beside)
-        self.key, self.editor = key, editor
-        self._condition: Condition = lambda values: True
+    def __init__(self, editor: Editor, key: Key, setting: Setting, control: Input, *beside: QWidget) -> None:
+        super().__init__(".".join(filter(None, key)), setting.label, control, setting.help, *beside)
+        self.editor, self.key, self.setting = editor, key, setting
         self._refused = False
         self._input: Control = control  # type: ignore[assignment]  # a type cannot be bound to both
         self._input.edited.connect(self.propose)
         editor.changed.connect(self.draw)
         self.hide()
 
-    def only_if(self, condition: Condition) -> Self:
-        self._condition = condition
-        return self
+    def sibling(self, name: str) -> SettingValue:
+        """The value of a setting in the same section."""
+        return self.editor.snapshot.values.get((*self.key[:-1], name))
 
     def move_to(self, section: Key) -> None:
         self.key = (*section, self.key[-1])
-        self._forgive()
+        self._answered("")
 
     def propose(self, change: Change) -> None:
         self.editor.propose([(self.key, change)], self._answered)
 
     def draw(self) -> None:
-        snapshot = self.editor.snapshot
-        self.setVisible(self.key in snapshot.values and bool(self._condition(snapshot.values)))
-        if not self._refused:
-            self._show_value()
+        shown = self.editor.snapshot.settings.get(self.key) == self.setting
+        self.setVisible(shown)
+        if shown and not self._refused:
+            self.show_value()
 
-    def hideEvent(self, event: QHideEvent) -> None:
-        if self._refused and not event.spontaneous() and not self.isVisibleTo(self.window()):
-            self._forgive()
-
-    def _answered(self, fault: str) -> None:
-        # What was typed stays, to be mended. Any other input goes back to what is in force.
-        typed = isinstance(self.control, Field | Paragraph) or (
-            isinstance(self.control, Choice) and self.control.isEditable()
-        )
-        self._refused = bool(fault) and typed
-        self.note.say(fault)
-
-    def _forgive(self) -> None:
-        self._answered("")
-        self._show_value()
-
-    def _show_value(self) -> None:
+    def show_value(self) -> None:
         snapshot = self.editor.snapshot
         self._input.show_value(snapshot.values.get(self.key), snapshot.options.get(self.key, ()))
 
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self._refused and not event.spontaneous() and not self.isVisibleTo(self.window()):
+            self._answered("")
+            self.show_value()
 
-def check_row(editor: Editor, key: Key, label: str, hint: str = "") -> Row[Check]:
-    return Row(editor, key, label, Check(label), hint)
-
-
-def _name(key: Key) -> str:
-    return f"agents.{key[-1]}" if key[0] == "agents" else ".".join(key)
+    def _answered(self, fault: str) -> None:
+        # What was typed stays, to be mended. Any other input goes back to what is in force.
+        typed = isinstance(self.control, TextField | TextArea) or self.control.findChild(TextField)
+        self._refused = bool(fault and typed)
+        self.note.say(fault)

@@ -6,9 +6,11 @@ from PySide6.QtCore import QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from saywell.app.conversation.intents import Intent, MeterMicrophone, TryVoice
-from saywell.app.ports.settings_store import Key, Option
-from saywell.ui.settings.controls import Choice, Push
+from saywell.app.conversation.intents import MeterMicrophone, TryVoice
+from saywell.app.conversation.updates import Level, Update
+from saywell.app.ports.settings_store import Review
+from saywell.app.settings.setting import Key, Option, Setting
+from saywell.ui.settings.controls import Dropdown, FormButton
 from saywell.ui.settings.editor import Editor
 from saywell.ui.settings.rows import Row
 from saywell.ui.settings.wording import total
@@ -43,11 +45,16 @@ class WideMeter(QWidget):
                 painter.drawRoundedRect(QRectF(bar * BAR_PITCH + 1, 4, 4, self.height() - 8), 2, 2)
 
 
-class DeviceRow(Row[Choice]):
+class DeviceRow(Row[Dropdown]):
     def __init__(
-        self, editor: Editor, key: Key, label: str, devices: Callable[[], Sequence[Option]], *beside: QWidget
+        self,
+        editor: Editor,
+        key: Key,
+        setting: Setting,
+        devices: Callable[[], Sequence[Option]],
+        *beside: QWidget,
     ) -> None:
-        super().__init__(editor, key, label, Choice(_DEFAULT_DEVICE), "", *beside)
+        super().__init__(editor, key, setting, Dropdown(options=_DEFAULT_DEVICE), *beside)
         self._devices, self._listing, self._trouble = devices, False, ""
         self._relisting = QTimer(self, interval=RELIST_MS)
         self._relisting.timeout.connect(self._list)
@@ -63,7 +70,7 @@ class DeviceRow(Row[Choice]):
     def _list(self) -> None:
         if not self._listing and not self.control.view().isVisible():
             self._listing = True
-            self.editor.errands.aside(
+            self.editor.calls.aside(
                 self._devices, self._listed, lambda why: self._listed(_DEFAULT_DEVICE, why)
             )
 
@@ -81,13 +88,15 @@ class DeviceRow(Row[Choice]):
 class MicrophoneRow(DeviceRow):
     """The microphone is open only while the meter is on screen: at once if `always`, else on request."""
 
-    def __init__(self, editor: Editor, emit: Callable[[Intent], None], *, always: bool = False) -> None:
-        self._try = Push("tryMicrophone", "Test", None, icon="microphone")
+    def __init__(self, editor: Editor, key: Key, setting: Setting, *, always: bool = False) -> None:
+        self._try = FormButton(
+            "tryMicrophone", "Test", lambda: self._listen(not self._open), icon="microphone"
+        )
         beside = () if always else (self._try,)
-        super().__init__(editor, ("hearing", "microphone"), "Microphone", editor.store.microphones, *beside)
+        super().__init__(editor, key, setting, editor.store.microphones, *beside)
         self.meter = WideMeter()
-        self._emit, self._always, self._open = emit, always, False
-        self._try.clicked.connect(lambda: self._listen(not self._open))
+        self._always, self._open = always, False
+        editor.updated.connect(self._follow)
         self._try.relabel("Test the microphone", "Test")
         self.body.insertWidget(1, self.meter)
         self.meter.setVisible(always)
@@ -100,21 +109,23 @@ class MicrophoneRow(DeviceRow):
         super().hideEvent(event)
         self._listen(False)
 
+    def _follow(self, update: Update) -> None:
+        if isinstance(update, Level):
+            self.meter.show_level(update.value)
+
     def _listen(self, on: bool) -> None:
         if on != self._open:
             self._open = on
-            self._emit(MeterMicrophone(on))
+            self.editor.post(MeterMicrophone(on))
             self._try.relabel(*(("End the test", "Done") if on else ("Test the microphone", "Test")))
             self.meter.show_level(0)
             self.meter.setVisible(on or self._always)
 
 
-class VoiceRow(Row[Choice]):
-    def __init__(self, editor: Editor, emit: Callable[[Intent], None], *, may_type: bool) -> None:
-        self._hear = Push("tryVoice", "Hear it", lambda: editor.after_edits(self._try), icon="play")
-        voices = Choice(placeholder="The engine's own" if may_type else None)
-        super().__init__(editor, ("voice", "name"), "Voice", voices, "", self._hear)
-        self._emit = emit
+class VoiceRow(Row[Dropdown]):
+    def __init__(self, editor: Editor, key: Key, setting: Setting, *, may_type: bool = True) -> None:
+        hear = FormButton("tryVoice", "Hear it", lambda: editor.refresh(self._try), icon="play")
+        super().__init__(editor, key, setting, Dropdown(setting.placeholder if may_type else ""), hear)
 
     def draw(self) -> None:
         super().draw()
@@ -128,8 +139,8 @@ class VoiceRow(Row[Choice]):
         self.show_hint(" ".join(hint for hint in hints if isinstance(hint, str)))
 
     def _try(self) -> None:
-        if self.editor.review.missing or self.editor.review.cautions or self.editor.review.downloads:
+        if self.editor.snapshot.review != Review():
             self.note.say("First accept or discard the change that is not saved yet.", "warning")
         else:
             self.note.say("")
-            self._emit(TryVoice())
+            self.editor.post(TryVoice())

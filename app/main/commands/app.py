@@ -16,11 +16,10 @@ from filelock import FileLock, Timeout
 from saywell.app.conversation.intents import Intent
 from saywell.app.conversation.updates import Update
 from saywell.app.journal.entries import Failed, Record
-from saywell.app.main.config import Config, load_config
+from saywell.app.main.config import Config, load_config, open_store
 from saywell.app.main.control.actions import ControlAction
 from saywell.app.main.control.client import NotRunning, request
 from saywell.app.main.desktop_settings import desktop_settings
-from saywell.app.main.setup.store import FileStore
 from saywell.app.main.terminal import Console, DialogueFormatter
 from saywell.app.runtime.loop import run_async
 from saywell.app.system import folders, process
@@ -116,11 +115,10 @@ def _run_window(config: Config) -> None:
     from saywell.ui.desktop.desktop import Desktop
 
     service = _ServiceThread(config)
-    settings, store = desktop_settings(config.settings, config.agents[0]), FileStore(folders.settings_file())
     desktop = Desktop(
         service.post,
-        settings,
-        store,
+        desktop_settings(config.settings, config.agents[0]),
+        open_store,
         guide=service.guide,
         hidden=config.arguments.hidden,
         remember_in=folders.control_folder() / "window.ini",
@@ -179,7 +177,7 @@ def _is_first_run(config: Config) -> bool:
     settings = config.settings
     if any(vars(config.arguments).values()):
         return False
-    if "guided" in settings.window.model_fields_set:
+    if settings.window.guided is not None:
         return not settings.window.guided
     if settings.agent or settings.agents:
         return False

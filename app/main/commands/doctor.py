@@ -9,22 +9,18 @@ from contextlib import suppress
 from functools import partial
 
 from saywell.app.main import agents
+from saywell.app.main.settings import Settings, load_settings
 from saywell.app.main.setup import checks
 from saywell.app.main.setup.trial import DEADLINE_SECONDS
-from saywell.app.settings.file import load_settings
-from saywell.app.settings.schema import Settings
 from saywell.app.system import folders
 from saywell.app.system.errors import SaywellError
 from saywell.app.system.logs import start_logging
 from saywell.app.system.printing import write
 from saywell.ui.wording import counted
 
-PATIENCE_SECONDS = (
-    DEADLINE_SECONDS + 15
-)  # a frozen sound server, or a keyring's unanswered prompt, never ends
+# A frozen sound server, or a keyring's unanswered prompt, never ends.
+PATIENCE_SECONDS = DEADLINE_SECONDS + 15
 TOPIC_WIDTH = 12
-
-Check = tuple[str, Callable[[], str]]
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +34,7 @@ def run(arguments: Namespace) -> int:
     return 1 if failed else 0
 
 
-def _checks(arguments: Namespace) -> Iterator[Check]:
+def _checks(arguments: Namespace) -> Iterator[tuple[str, Callable[[], str]]]:
     path = folders.settings_file()
     try:
         settings: Settings | None = load_settings(path)
@@ -60,12 +56,10 @@ def _checks(arguments: Namespace) -> Iterator[Check]:
     yield "Keyring", partial(checks.keyring, known)
     front = agents.in_front(known, arguments)
     yield "Models", partial(checks.models, known, front)
-    yield "Agent", partial(checks.agent, known, front)
-    if arguments.colleague_acp is not None:
-        colleague = agents.program(arguments.colleague_acp, "--colleague-acp", arguments.folder)
-        yield "Colleague", partial(checks.agent, known, colleague)
-    elif front.settings.colleague:
-        yield "Colleague", partial(checks.agent, known, agents.named(known, front.settings.colleague))
+    yield "Agent", partial(checks.agent, front)
+    name = front.settings.colleague
+    if colleague := agents.colleague_option(arguments) or (name and agents.named(known, name)):
+        yield "Colleague", partial(checks.agent, colleague)
 
 
 def _report(topic: str, check: Callable[[], str]) -> bool:

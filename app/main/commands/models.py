@@ -3,9 +3,9 @@
 from argparse import Namespace
 
 from saywell.app.main import agents
-from saywell.app.main.setup.trial import list_models
+from saywell.app.main.settings import load_settings
+from saywell.app.main.setup.trial import list_names
 from saywell.app.runtime.loop import run_async
-from saywell.app.settings.file import load_settings
 from saywell.app.system import folders
 from saywell.app.system.logs import start_logging
 from saywell.app.system.printing import one_line, warn, write
@@ -13,7 +13,7 @@ from saywell.app.system.printing import one_line, warn, write
 
 def run(arguments: Namespace) -> int:
     start_logging(folders.log_file())
-    names = run_async(list_models(agents.in_front(load_settings(folders.settings_file()), arguments)))
+    names = run_async(list_names(agents.in_front(load_settings(folders.settings_file()), arguments)))
     write("\n".join(map(one_line, names)))
     if not names:
         warn("The server lists none.")

@@ -1,11 +1,9 @@
 """What `saywell doctor` looks at. Each check says what it found, or raises SaywellError with the cure."""
 
 import asyncio
-import ctypes
 import os
 import shutil
 import sqlite3
-import sys
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,10 +13,11 @@ from saywell.app.journal import repair
 from saywell.app.journal.formats import check_version
 from saywell.app.main.agents import AgentConfig
 from saywell.app.main.control.client import NotRunning, request
+from saywell.app.main.settings import Settings
 from saywell.app.main.setup import downloads
-from saywell.app.main.setup.faults import bindings, faults
+from saywell.app.main.setup.faults import faults
 from saywell.app.main.setup.trial import try_agent
-from saywell.app.settings.schema import Settings
+from saywell.app.settings.chord import parse_chord
 from saywell.app.system import keys
 from saywell.app.system.errors import SaywellError
 from saywell.app.system.models.hub import models_folder
@@ -77,13 +76,6 @@ def _label(devices: "list[Device]", name: str | None) -> str:
 
 def models(settings: Settings, front: AgentConfig) -> str:
     folder, missing = models_folder(), downloads.needed(settings, front)
-    if front.settings.protocol == "builtin" and sys.platform == "linux":
-        try:
-            ctypes.CDLL("libgomp.so.1")
-        except OSError:
-            raise SaywellError(
-                "The built-in model needs the OpenMP library: sudo apt install libgomp1"
-            ) from None
     if not missing:
         return f"All are in {folder}."
     wanted = f"The first use downloads {listed(missing)}"
@@ -100,7 +92,7 @@ def models(settings: Settings, front: AgentConfig) -> str:
 
 
 def hotkeys(settings: Settings) -> str:
-    chords = bindings(settings)
+    chords = {hotkey: parse_chord(chord) for hotkey, chord in settings.hotkeys.items()}
     if not chords:
         return "All are turned off."
     if _status() is not None:
@@ -113,7 +105,7 @@ def hotkeys(settings: Settings) -> str:
 def keyring(settings: Settings) -> str:
     users = {
         section: server.url
-        for section, server in keys.servers(settings).items()
+        for section, server in settings.servers.items()
         if server.keyring and server.url and not keys.in_environment(server)
     }
     lacking = [
@@ -149,11 +141,11 @@ def journal(path: Path) -> str:
     return f"{path} is whole ({size(path.stat().st_size)})."
 
 
-def agent(settings: Settings, choice: AgentConfig) -> str:
+def agent(config: AgentConfig) -> str:
     try:
-        return f"{choice.name}: {asyncio.run(try_agent(choice, settings.builtin.model))}"
+        return f"{config.name}: {asyncio.run(try_agent(config))}"
     except SaywellError as error:
-        raise SaywellError(f"{choice.name}: {error}") from None
+        raise SaywellError(f"{config.name}: {error}") from None
 
 
 def running_app() -> str:

@@ -1,17 +1,20 @@
-"""A change made in the dialog, with what follows from it, as a change to the file's text."""
+"""Applies the dialog's changes, with what follows from each, to the file's values and then to its text."""
 
 import json
-import shlex
-from collections.abc import Iterator
+import tomllib
 from contextlib import suppress
+from functools import reduce
 from typing import Any
 
-from saywell.app.ports.settings_store import Amend, Change, Changes, Key, Rename
-from saywell.app.settings.agent import AgentSettings, taken_by
-from saywell.app.settings.document import renamed, with_value, without
-from saywell.app.settings.file import value_at
-from saywell.app.settings.schema import BUILTIN
-from saywell.app.settings.section import plain_key
+import tomlkit
+from pydantic import ValidationError
+
+from saywell.app.main.settings import BUILTIN, PRESETS, UNFINISHED, Settings, filled_in
+from saywell.app.ports.settings_store import Amend, Change, Changes, Rename
+from saywell.app.settings import document
+from saywell.app.settings.file import first_fault
+from saywell.app.settings.section import Section, lower, with_plain_keys
+from saywell.app.settings.setting import Key, Setting
 from saywell.app.system.errors import BadInput
 from saywell.app.system.network.urls import same_origin
 
@@ -19,153 +22,164 @@ LONGEST_NAME = 40  # characters: it is said aloud, and shown in a menu
 LONGEST_VALUE = 100_000  # characters: ample for instructions, and the file is read again at every change
 
 _RESERVED = (BUILTIN, "auto", "none")
-_FROM_A_PRESET = ("protocol", "url", "command", "api_key_env")
-_OF_A_SERVER = ("url", "model", "api_key_env", "keyring")
+_OF_THE_OLD_PRESET = {"model", "keyring", *(key for values in PRESETS.values() for key in values)}
+_NOT_A_VARIABLE = "Give the name of an environment variable, such as WORK_KEY, and not the key itself."
 
 
-def edited(text: str, changes: Changes) -> str:
-    """The result may still lack something that it needs, such as a new agent's address."""
-    had_agents = bool(agent_names(text))
-    for key, change in changes:
-        text = _changed(text, key, change)
-    if not had_agents and agent_names(text) and value_at(text, ("agent",)) is None:
-        text = with_value(text, ("agent",), BUILTIN)  # or the new agent would take over unasked
-    return text
+class EditedSettings:
+    """A valid file with changes. It may still lack something, such as a new agent's address."""
 
+    def __init__(self, text: str, changes: Changes = ()) -> None:
+        self._text = text
+        self._tables = _with_plain_names(tomllib.loads(text))
+        self._steps: list[tuple[Key, object]] = []
+        self.removed_agents: list[str] = []
+        self.before = self.settings = self._validated()
+        for key, change in changes:
+            self._apply(key, change)
+            self.settings = self._validated()
+        if self.settings.agents and not (self.before.agents or self.settings.agent):
+            self._set(("agent",), BUILTIN)  # or the new agent would take over unasked
+            self.settings = self._validated()
 
-def agent_names(text: str) -> list[str]:
-    return [name.strip().lower() for name in value_at(text, ("agents",)) or ()]
-
-
-def table_at(text: str, section: Key) -> dict[str, Any]:
-    return {plain_key(key): value for key, value in (value_at(text, section) or {}).items()}
-
-
-def agent_fields(text: str, name: str) -> dict[str, Any]:
-    """What is written, and what its preset fills in."""
-    fields = AgentSettings.with_defaults(table_at(text, ("agents", name)))
-    return fields | {"protocol": _plain(fields.get("protocol", "openai"))}
-
-
-def _changed(text: str, key: Key, change: Change) -> str:
-    match key, change:
-        case ("agents", old), Rename(name):
-            return _agent_renamed(text, old, name.strip().lower())
-        case ("agents", name), None:
-            return _drop(text, *_mentions(text, name), key)
-        case _, Amend(added, removed):
-            kept = [item for item in value_at(text, key) or () if item.strip() not in removed]
-            return _set(text, key, list(dict.fromkeys([*kept, *added])))
-        case ("agents", name, "protocol"), str():
-            return _with_protocol(text, name, change)
-        case ("agents", name, "preset"), _:
-            return _with_preset(text, name, change)
-        case ("agents", name, "command"), None if not value_at(text, ("agents", name, "preset")):
-            return _drop(_set(text, ("agents", name, "protocol"), "acp"), key)
-        case ("voice", "engine"), _ if change != _plain(value_at(text, key) or "piper"):
-            # One engine's voices and models mean nothing to another.
-            stale = ("name", "model") if change in ("server", "realtime") else ("name", *_OF_A_SERVER)
-            return _set(_drop(text, *(("voice", each) for each in stale)), key, change)
-        case (*section, "url"), _:
-            return _with_address(text, tuple(section), change)
-        case _:
-            return _set(text, key, _typed(key[-1], change))
-
-
-def _agent_renamed(text: str, old: str, new: str) -> str:
-    if new == old:
+    def text(self) -> str:
+        text = self._text
+        for key, value in self._steps:
+            if isinstance(value, Rename):
+                text = document.renamed(text, key, value.name)
+            else:
+                text = document.without(text, key) if value is None else document.with_value(text, key, value)
         return text
-    if not (0 < len(new) <= LONGEST_NAME and new.isprintable()):
-        raise BadInput(f"An agent needs a name, of at most {LONGEST_NAME} characters.")
-    if new in (*_RESERVED, *agent_names(text)):
-        raise BadInput(f"The name “{new}” is taken. Choose another.")
-    for place in _mentions(text, old):
-        text = with_value(text, place, new)
-    return renamed(text, ("agents", old), new)
 
+    def _apply(self, key: Key, change: Change) -> None:
+        place, name = key[:-1], key[-1]
+        section = self.settings.sections.get(place)
+        match key, change:
+            case ("agents", _), Rename(new):
+                self._rename_agent(name, lower(new))
+            case ("agents", _), None:
+                self.removed_agents.append(name)
+                self._replace_mentions(name, None)
+                self._set(key, None)
+            case _ if section is None:  # a new agent
+                self._set(key, change)
+            case _, Amend(added, removed):
+                written = self._table(place).get(name)
+                items = written if isinstance(written, list) else map(str, getattr(section, name))
+                kept = [item for item in items if item.strip() not in removed]
+                self._set(key, list(dict.fromkeys([*kept, *added])))
+            case (("agents", _, "protocol" | "preset") | ("voice", "engine"), _):
+                if change != getattr(section, name):
+                    self._switch(section, key, change)
+            case (*_, "url"), _:
+                self._change_address(section, place, change)
+            case ("agents", agent, _), None if (
+                name in self._table(place) and section.declared()[name].required
+            ):
+                self._set(
+                    (*place, "protocol"), self.settings.agents[agent].protocol
+                )  # which it may have implied
+                self._set(key, None)
+            case _:
+                self._set(key, _parsed(section.declared().get(name), change))
 
-def _mentions(text: str, name: str) -> Iterator[Key]:
-    colleagues = (("agents", agent, "colleague") for agent in agent_names(text))
-    for place in (("agent",), ("narrator",), ("hearing", "cleanup"), *colleagues):
-        if _plain(value_at(text, place)) == name:
-            yield place
+    def _rename_agent(self, old: str, new: str) -> None:
+        if new == old or old not in self.settings.agents:
+            return
+        if not (0 < len(new) <= LONGEST_NAME and new.isprintable()):
+            raise BadInput(f"An agent needs a name, of at most {LONGEST_NAME} characters.")
+        if new in (*_RESERVED, *self.settings.agents):
+            raise BadInput(f"The name “{new}” is taken. Choose another.")
+        self._replace_mentions(old, new)
+        agents = self._tables["agents"].items()
+        self._tables["agents"] = {new if name == old else name: table for name, table in agents}
+        self._steps.append((("agents", old), Rename(new)))
 
+    def _replace_mentions(self, agent: str, new: str | None) -> None:
+        for key, _, name in self.settings.roles():
+            if name == agent and key[-1] in self._table(key[:-1]):
+                self._set(key, new)
 
-def _with_protocol(text: str, name: str, protocol: str) -> str:
-    if name in agent_names(text) and protocol == agent_fields(text, name)["protocol"]:
-        return text
-    text = _set(_with_preset(text, name, None), ("agents", name, "protocol"), protocol)
-    return _fitted(_drop(text, ("agents", name, "model")) if protocol == "builtin" else text, name)
+    def _switch(self, old: Section, key: Key, change: Change) -> None:
+        """To another protocol, preset or voice engine. What no longer fits is removed."""
+        place = key[:-1]
+        if place == ("voice",):
+            self._drop(place, "name", "model")  # one engine's mean nothing to another
+        elif key[-1] == "preset" and change:
+            self._drop(place, *_OF_THE_OLD_PRESET)
+        else:  # its preset is written out, so that the agent stays what it was
+            for name, value in filled_in(self._table(place)).items():
+                self._set((*place, name), None if name == "preset" else value)
+        self._set(key, change)
+        fitting = self._validated().sections[place].applicable()
+        for name in list(self._table(place)):
+            if name != key[-1] and (name not in fitting or fitting[name] != old.declared().get(name)):
+                self._drop(place, name)
 
+    def _change_address(self, section: Any, place: Key, url: Change) -> None:
+        if url == section.url:
+            return
+        if place == ("hearing",) and bool(url) != bool(section.url):
+            self._drop(place, "model")  # a server's names are not Whisper's sizes
+        # One server's key is not for another. A preset's variable is written out, or it would lapse.
+        moved = section.url and not same_origin(str(url), section.url)
+        self._set((*place, "api_key_env"), None if moved else section.api_key_env)
+        self._set((*place, "url"), url)
 
-def _with_preset(text: str, name: str, preset: Change) -> str:
-    section, fields = ("agents", name), agent_fields(text, name)
-    if preset == _plain(fields.get("preset")):
-        return text
-    if preset is not None:
-        stale = (*_FROM_A_PRESET, "model", "keyring")
-        return _fitted(_drop(_set(text, (*section, "preset"), preset), *((*section, k) for k in stale)), name)
-    for key in _FROM_A_PRESET:  # the agent stays what it was
-        if key in fields and value_at(text, (*section, key)) is None:
-            text = _set(text, (*section, key), shlex.join(fields[key]) if key == "command" else fields[key])
-    return _drop(text, (*section, "preset"))
+    def _table(self, place: Key) -> dict[str, Any]:
+        return reduce(lambda table, name: table.setdefault(name, {}), place, self._tables)
 
+    def _drop(self, place: Key, *names: str) -> None:
+        for name in names:
+            self._set((*place, name), None)
 
-def _fitted(text: str, name: str) -> str:
-    unfit = table_at(text, ("agents", name)).keys() - taken_by(agent_fields(text, name)["protocol"])
-    return _drop(text, *(("agents", name, key) for key in unfit))
+    def _set(self, key: Key, value: object) -> None:
+        table = self._table(key[:-1])
+        if value == table.get(key[-1]):
+            return
+        if value is None:
+            del table[key[-1]]
+        else:
+            table[key[-1]] = _storable(value)
+        self._steps.append((key, value))
 
-
-def _with_address(text: str, section: Key, url: Change) -> str:
-    written = value_at(text, (*section, "url"))
-    filled = agent_fields(text, section[1]) if section[0] == "agents" else table_at(text, section)
-    if url == filled.get("url"):
-        return text
-    if section == ("hearing",) and bool(url) != bool(written):
-        text = _drop(text, ("hearing", "model"))  # a server's names are not Whisper's sizes
-    if filled.get("url") and not same_origin(str(url), filled["url"]):
-        text = _drop(text, (*section, "api_key_env"))  # one server's key is not for another
-    elif filled.get("api_key_env"):  # a preset's variable would lapse with its address
-        text = _set(text, (*section, "api_key_env"), filled["api_key_env"])
-    return _set(text, (*section, "url"), url)
-
-
-def _typed(key: str, value: Change) -> object:
-    """From what a text field holds to what the file does."""
-    if not isinstance(value, str):
-        return value
-    if key == "context_tokens":
+    def _validated(self) -> Settings:
         try:
-            return int(value)
-        except ValueError:
-            raise BadInput("Give a whole number, such as 8192.") from None
-    if key == "extra_body":
-        with suppress(ValueError, RecursionError):
-            if isinstance(fields := json.loads(value), dict):
-                return fields
-        raise BadInput('Give a JSON object, such as {"temperature": 0.2}.')
+            return Settings.model_validate(self._tables, context=UNFINISHED)
+        except ValidationError as error:
+            place, fault = first_fault(error)
+            fault = fault.replace("Input should", "It should").replace("String should", "It should")
+            sentence = fault[:1].upper() + fault[1:]
+            raise BadInput(_NOT_A_VARIABLE if place.endswith("api_key_env") else sentence) from error
+
+
+def _with_plain_names(tables: dict[str, Any]) -> dict[str, Any]:
+    tables = with_plain_keys(tables)
+    agents = {lower(name): with_plain_keys(table) for name, table in tables.pop("agents", {}).items()}
+    plain = {name: with_plain_keys(each) if isinstance(each, dict) else each for name, each in tables.items()}
+    return plain | {"agents": agents}
+
+
+def _parsed(setting: Setting | None, value: Change) -> object:
+    """From what a text field holds to what the file does."""
+    match setting, value:
+        case Setting(control="number"), str():
+            with suppress(ValueError):
+                return int(value)
+            raise BadInput("Give a whole number, such as 8192.")
+        case Setting(control="json"), str():
+            with suppress(ValueError, RecursionError):
+                if isinstance(fields := json.loads(value), dict):
+                    return fields
+            raise BadInput('Give a JSON object, such as {"temperature": 0.2}.')
     return value
 
 
-def _set(text: str, key: Key, value: object) -> str:
-    if value is None:
-        return _drop(text, key)
+def _storable(value: object) -> object:
     if len(str(value)) > LONGEST_VALUE:
         raise BadInput(f"That is longer than the limit of {LONGEST_VALUE:,} characters.")
-    if value == value_at(text, key):
-        return text
     try:
-        str(value).encode()
-        return with_value(text, key, value)
+        tomlkit.dumps({"value": value}).encode()
     except ValueError:  # JSON's null, or half of a surrogate pair
         raise BadInput("The settings file cannot hold that value.") from None
-
-
-def _drop(text: str, *keys: Key) -> str:
-    for key in keys:
-        text = text if value_at(text, key) is None else without(text, key)
-    return text
-
-
-def _plain(value: object) -> Any:
-    return value.strip().lower() if isinstance(value, str) else value
+    return value

@@ -1,128 +1,147 @@
-"""The settings file, as the dialog and the guide see it.
+"""The settings file as the dialog and the guide edit it: which changes are written, and which are held."""
 
-It is made before the first paint, so each method imports what it needs.
-"""
-
-from contextlib import suppress
+import asyncio
+import logging
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from saywell.app.ports.settings_store import Changes, Key, KeySource, Option, Review, Snapshot
+from saywell.app.main.agents import AgentConfig, named
+from saywell.app.main.settings import Settings, load_settings
+from saywell.app.main.setup import snapshot, trial
+from saywell.app.main.setup.edits import EditedSettings
+from saywell.app.main.setup.review import review
+from saywell.app.ports.settings_store import Asking, Changes, KeySource, Review, Snapshot
+from saywell.app.settings.file import load_text, rewrite
+from saywell.app.settings.setting import Key, Option, Setting
 from saywell.app.system import keys
 from saywell.app.system.errors import BadInput, SaywellError
 from saywell.app.system.network.urls import same_origin
 
 if TYPE_CHECKING:
-    from saywell.app.main.agents import AgentConfig
-    from saywell.app.settings.schema import Settings
     from saywell.audio.devices.probes import Device
+
+log = logging.getLogger(__name__)
 
 
 class FileStore:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, asking: Asking = Asking.AS_NEEDED) -> None:
+        self.path, self._asking = path, asking
+        self._held: Changes = ()
 
-    def read(self, held: Changes) -> Snapshot:
-        from saywell.app.main.setup.snapshot import snapshot
+    @cached_property
+    def declared(self) -> list[tuple[Key, Setting]]:
+        return snapshot.declared()
 
-        return snapshot(self._text(held))
+    def read(self) -> Snapshot:
+        edited = self._edited(self._held)
+        return snapshot.snapshot(
+            edited.settings, review(edited, self.path.parent) if self._held else Review()
+        )
 
     def review(self, changes: Changes) -> Review:
-        from saywell.app.main.setup.review import review
-
-        return review(self._text(()), changes, self.path.parent)
+        """Raises when they are invalid."""
+        return review(self._edited(changes), self.path.parent)
 
     def write(self, changes: Changes) -> None:
-        from saywell.app.main.setup.edits import edited
-        from saywell.app.settings.file import rewrite
-
-        agents = self._settings(()).agents
-        rewrite(self.path, lambda text: edited(text, changes))
+        """All of them or none, onto the file as it is now."""
+        servers = load_settings(self.path).servers
+        rewrite(self.path, Settings, lambda text: EditedSettings(text, changes).text())
         for key, change in changes:
-            removed = agents.get(key[-1]) if key[:-1] == ("agents",) and change is None else None
-            if removed and removed.keyring:
-                with suppress(SaywellError):  # the agent is gone all the same
-                    self._forget(removed.url, self._settings(()))
+            if change is None and (removed := servers.get(key)) and removed.keyring and removed.url:
+                try:
+                    _forget_unused_key(removed.url, load_settings(self.path))
+                except SaywellError as error:  # the agent is gone all the same
+                    log.warning("A removed agent's key is still stored: %s", error)
 
-    def microphones(self) -> tuple[Option, ...]:
-        from saywell.audio.devices.probes import microphones
+    def propose(self, changes: Changes) -> bool:
+        if self._held and self._apart_from_held(changes) and self._write_unasked(changes):
+            return True
+        together = (*self._held, *changes)
+        written = self._write_unasked(together)
+        self._held = () if written else together
+        return written
 
-        return _options(microphones())
+    def accept(self, seen: Review) -> bool:
+        now = self.review(self._held)
+        if now.missing or now.cautions != seen.cautions:
+            return False
+        self.write(self._held)
+        self._held = ()
+        return True
 
-    def speakers(self) -> tuple[Option, ...]:
-        from saywell.audio.devices.probes import speakers
+    def discard(self) -> bool:
+        self._held = ()
+        return False
 
-        return _options(speakers())
+    def set_key(self, section: Key, key: str | None) -> bool:
+        server = self._edited(self._held).settings.servers.get(section)
+        if not (server and server.url):
+            raise BadInput("Give the server's address first.")
+        change = ((*section, "keyring"), True if key else None)
+        if key:
+            keys.store_key(server.url, key)
+        else:
+            _forget_unused_key(server.url, self._edited([*self._held, change]).settings)
+        self.propose([change])
+        return True  # the file may be as it was, and the app must still read the key anew
 
-    def key_source(self, section: Key, held: Changes) -> KeySource:
-        server = keys.servers(self._settings(held)).get(section)
+    def key_source(self, section: Key) -> KeySource:
+        server = self._edited(self._held).settings.servers.get(section)
         if server is None:
             return "none"
         return "environment" if keys.in_environment(server) else "keyring" if keys.key_of(server) else "none"
 
-    def save_key(self, section: Key, held: Changes, key: str) -> None:
-        keys.store_key(self._address(section, held), key)
+    def list_names(self, agent: str) -> list[str]:
+        return asyncio.run(trial.list_names(self._complete_agent(agent)))
 
-    def forget_key(self, section: Key, held: Changes) -> None:
-        self._forget(self._address(section, held), self._settings([*held, ((*section, "keyring"), None)]))
+    def test_agent(self, agent: str) -> str:
+        return asyncio.run(trial.try_agent(self._complete_agent(agent)))
 
-    def list_models(self, agent: str, held: Changes) -> tuple[str, ...]:
-        import asyncio
+    def microphones(self) -> list[Option]:
+        from saywell.audio.devices.probes import microphones
 
-        from saywell.app.main.setup.trial import list_models
+        return _device_options(microphones())
 
-        return tuple(asyncio.run(list_models(self._choice(agent, held))))
+    def speakers(self) -> list[Option]:
+        from saywell.audio.devices.probes import speakers
 
-    def test_agent(self, agent: str, held: Changes) -> str:
-        import asyncio
+        return _device_options(speakers())
 
-        from saywell.app.main.setup.trial import try_agent
+    def _edited(self, changes: Changes) -> EditedSettings:
+        return EditedSettings(load_text(self.path, Settings), changes)
 
-        return asyncio.run(try_agent(self._choice(agent, held), self._settings(held).builtin.model))
+    def _apart_from_held(self, changes: Changes) -> bool:
+        """They are in other sections, and name no agent, which could be a held one."""
+        held = {_section(key) for key, _ in self._held}
+        roles = {key[-1] for key, setting in self.declared if setting.role}
+        return not any(_section(key) in held or key[-1] in roles for key, _ in changes)
 
-    def starts_at_login(self) -> bool:
-        from saywell.app.system import autostart
+    def _write_unasked(self, changes: Changes) -> bool:
+        found = self.review(changes)
+        if self._asking is Asking.NOT_FOR_DOWNLOADS:
+            found = replace(found, downloads=())
+        if unasked := found == Review() and self._asking is not Asking.ALWAYS:
+            self.write(changes)
+        return unasked
 
-        return autostart.is_enabled()
-
-    def start_at_login(self, on: bool) -> None:
-        from saywell.app.system import autostart
-
-        autostart.set_enabled(on)
-
-    def _text(self, held: Changes) -> str:
-        from saywell.app.main.setup.edits import edited
-        from saywell.app.settings.file import load_text
-
-        return edited(load_text(self.path), held)
-
-    def _settings(self, held: Changes) -> "Settings":
-        from saywell.app.main.setup.review import settings_in
-
-        return settings_in(self._text(held))
-
-    def _choice(self, agent: str, held: Changes) -> "AgentConfig":
-        from saywell.app.main.agents import named
-        from saywell.app.main.setup.review import check_complete
-
-        check_complete(self._text(held), ("agents", agent))
-        return named(self._settings(held), agent)
-
-    def _address(self, section: Key, held: Changes) -> str:
-        from saywell.app.main.setup.review import check_complete
-
-        check_complete(self._text(held), section)
-        server = keys.servers(self._settings(held)).get(section)
-        if not (server and server.url):
-            raise BadInput("Give the server's address first.")
-        return server.url
-
-    def _forget(self, url: str, settings: "Settings") -> None:
-        users = [server.url for server in keys.servers(settings).values() if server.keyring and server.url]
-        if not any(same_origin(url, other) for other in users):
-            keys.forget_key(url)
+    def _complete_agent(self, name: str) -> AgentConfig:
+        agent = named(self._edited(self._held).settings, name)
+        for request in agent.settings.lacking().values():
+            raise BadInput(request.replace(".", " first."))
+        return agent
 
 
-def _options(devices: "list[Device]") -> tuple[Option, ...]:
+def _section(key: Key) -> Key:
+    return key[:2] if key[0] == "agents" else key[:1]
+
+
+def _forget_unused_key(url: str, settings: Settings) -> None:
+    if not any(each.keyring and same_origin(url, each.url or "") for each in settings.servers.values()):
+        keys.forget_key(url)
+
+
+def _device_options(devices: "list[Device]") -> list[Option]:
     default = next((f" ({device.label})" for device in devices if device.is_default), "")
-    return (("", f"The system's default{default}"), *((device.name, device.label) for device in devices))
+    return [("", f"The system's default{default}"), *((device.name, device.label) for device in devices)]

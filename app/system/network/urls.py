@@ -51,6 +51,18 @@ def is_loopback(host: str) -> bool:
     return address.is_loopback or address.is_unspecified  # servers announce themselves as 0.0.0.0
 
 
+def remote_host(url: str) -> str:
+    """The server as the user is told of it. Empty for this machine, and for what is no address."""
+    try:
+        origin = split_url(origin_of(url))
+    except SaywellError:
+        return ""
+    if is_loopback(origin.hostname or ""):
+        return ""
+    host = origin.netloc.removesuffix(f":{_PORTS[origin.scheme]}")
+    return host if origin.scheme in ("https", "wss") else f"{host}, unencrypted"
+
+
 def http_url(
     written: str, whose: str, example: str, error: type[SaywellError] = AgentError, *, websocket: bool = False
 ) -> "httpx.URL":

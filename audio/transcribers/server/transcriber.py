@@ -59,7 +59,6 @@ class RemoteTranscriber:
             self._fields["language"] = language
         self._client = self._server.client(DEADLINE_SECONDS)
         self._sleep = SleepWatch()
-        self.destination = self._server.destination("The sound of what you say")
 
     def transcribe(self, samples: Samples, cancelled: threading.Event | None = None) -> Transcript:
         if not samples.any():  # Whisper would invent words

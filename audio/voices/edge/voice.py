@@ -10,7 +10,6 @@ import numpy as np
 from saywell.app.ports.audio import AudioError, Clip
 from saywell.audio.voices.clips import checked_text, finished_clip
 
-DESTINATION = "The text that is spoken is sent to Microsoft's online speech service."
 DEFAULT_VOICE = "en-US-EmmaMultilingualNeural"  # finds the text's language by itself
 
 DEADLINE_SECONDS = 4.0  # a longer silence is worse than the local voice; edge-tts's own timeout never fires
@@ -28,7 +27,6 @@ class EdgeVoice:
     def __init__(self, name: str | None) -> None:
         self._name = name or DEFAULT_VOICE
         self._started = False
-        self.destination = DESTINATION
 
     async def start(self) -> None:
         """Contacts no one: the service hears from Saywell only when there is something to say."""

@@ -24,7 +24,6 @@ class RealtimeVoice:
         self._voice = voice
         self._connection: RealtimeConnection | None = None
         self._sleep = SleepWatch()
-        self.destination = self._server.destination("The text that is spoken")
 
     async def start(self) -> None:
         """Contacts no one: the server hears from Saywell only when there is something to say."""

@@ -23,7 +23,6 @@ class RemoteVoice:
         # WAV costs no time to encode, and shows when it has been cut.
         self._fields = {"model": model, "voice": voice, "response_format": "wav"}
         self._pool: Pool | None = None
-        self.destination = self._server.destination("The text that is spoken")
 
     async def start(self) -> None:
         """Contacts no one: the server hears from Saywell only when there is something to say."""

@@ -1,7 +1,5 @@
 """A server's models and their context, in both dialects."""
 
-import subprocess
-import sys
 import threading
 from urllib.parse import parse_qsl
 
@@ -165,11 +163,6 @@ async def test_a_list_that_never_comes_is_given_up(talk_to, monkeypatch):
     monkeypatch.setattr(listing, "LIST_SECONDS", 0.05)
     with pytest.raises(AgentError, match="did not answer within"):
         await talk_to(server={"pages": {"/v1/models": wait(NEVER)}}).chat.list_models()
-
-
-def test_the_presets_load_nothing_heavy():
-    code = "import sys, saywell.agent.model.presets; sys.exit(bool({'httpx', 'pydantic'} & set(sys.modules)))"
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
 async def test_a_template_that_shows_no_history_is_not_taken_for_a_full_context(talk_to, monkeypatch):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from saywell.app.main.agents import named
-from saywell.app.settings.file import load_settings
+from saywell.app.main.settings import load_settings
 
 # As each release computed them. A journal holds these, so one that changes loses a user's conversations.
 DIGESTS = {

@@ -8,11 +8,8 @@ import pytest
 import soundfile
 import soxr
 
-from saywell.app.main import engines
 from saywell.app.ports.audio import HEARING_RATE, Clip
 from saywell.app.ports.sound import CaptureMode
-from saywell.app.runtime.view_updates import ViewUpdates
-from saywell.app.settings.schema import HearingSettings
 from saywell.audio.hearing.echo.canceller import EchoFilter
 from saywell.audio.hearing.files import hear_samples, read_audio
 from saywell.audio.hearing.microphone import MicrophonePipeline
@@ -20,6 +17,7 @@ from saywell.audio.hearing.recording import PieceTranscript
 from saywell.audio.hearing.segmenter import Segmenter, SpeechHint, UtteranceBegan, UtteranceEnded
 from saywell.audio.hearing.vad.detector import FRAME, SpeechDetector, SpeechState
 from saywell.audio.playback.player import Player
+from saywell.audio.transcribers.whisper.description import WhisperSettings
 from tests.rig import needs
 from tests.rig.sound.recordings import AMIABLE, YOUNG_MAN, reading, synthesized, whisper, words
 from tests.rig.sound.room import RATE, Echo
@@ -125,8 +123,8 @@ def test_an_echo_as_loud_as_the_voice_begins_no_utterance_and_would_without_the_
 
 def test_whisper_runs_on_the_cpu_when_cuda_is_present_but_does_not_work(monkeypatch):
     monkeypatch.setattr(ctranslate2, "get_cuda_device_count", lambda: 1)
-    models, _ = engines.hearing(HearingSettings(), ViewUpdates(print), live_words=True)
-    rough = models.live_transcriber(models.transcriber())
+    whisper = WhisperSettings()
+    rough = whisper.live_loader("", print)(whisper.load("", print))
     assert "young man" in rough.transcribe(read_audio(reading(YOUNG_MAN))).text
 
 

@@ -10,7 +10,7 @@ from saywell.app.conversation.turns import Delivery, Origin, Source
 from saywell.app.journal import entries as e
 from saywell.app.journal.store import Journal
 from saywell.app.main import agents
-from saywell.app.settings.file import load_settings
+from saywell.app.main.settings import load_settings
 from tests.benchmarks.endurance.installation import soon
 from tests.rig.agents.scripted_model import last_user_text
 from tests.rig.app import PROGRAM

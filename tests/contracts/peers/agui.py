@@ -29,5 +29,6 @@ class PydanticAi(Peer):
 
 class AgUi(PydanticAi):
     name = "agui"
+    protocol = "ag-ui"
     adapter = AgUiAgent
     can = PydanticAi.can & ~Can.TELL_LIMIT  # pydantic-ai reports such a run as a success

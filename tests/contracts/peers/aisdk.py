@@ -6,4 +6,5 @@ from tests.contracts.peers.agui import PydanticAi
 
 class AiSdk(PydanticAi):
     name = "aisdk"
+    protocol = "ai-sdk"
     adapter = AiSdkAgent

@@ -6,6 +6,7 @@ from tests.contracts.peers.openai import OpenAI
 
 class Anthropic(OpenAI):
     name = "anthropic"
+    protocol = "anthropic"
 
     def chat(self):
         return AnthropicChat(self.model.url, self.model.name)

@@ -15,6 +15,7 @@ KEY = "a-token-that-only-these-tests-know"
 
 class Letta(Peer):
     name = group = "letta"
+    protocol = "letta"
     # It repeats a request whose stream is cut or empty, with growing pauses (test_letta.py has a cut one),
     # and after a Stop it hangs up on the model only at the next token.
     can = ~(Can.APP_TOOLS | Can.HISTORY | Can.ONE_TRY | Can.TELL_CUT | Can.TELL_EMPTY | Can.HANG_UP)

@@ -14,6 +14,7 @@ from tests.rig.agents.scripted_model import calls
 
 class OpenAI(Peer):
     name = "openai"
+    protocol = "openai"
     group = "mcp"
     can = ~(Can.UNPROMPTED | Can.BOOKMARK)
 

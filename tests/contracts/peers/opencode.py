@@ -11,6 +11,7 @@ from tests.rig.agents.scripted_model import calls, last_user_text
 
 class OpenCodePeer(Peer):
     name = group = "opencode"
+    protocol = "acp"
     # It retries a cut or empty stream for as long as it takes, and reports a token limit as end_turn.
     can = Can.REASONING | Can.APPROVALS | Can.ALWAYS | Can.BOOKMARK | Can.HANG_UP | Can.TELL_ERROR
     can |= Can.LONG_TEXT | Can.BROKEN_TEXT

@@ -1,9 +1,11 @@
+from functools import partial
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QTabBar, QWidget
 
+from saywell.app.main.settings import load_settings
 from saywell.app.main.setup.store import FileStore
-from saywell.app.settings.file import load_settings
 from saywell.ui.settings.background_calls import BackgroundCalls
 
 
@@ -21,7 +23,7 @@ class Owner:
 
     def __init__(self, qtbot, path, make):
         self.qtbot, self.path, self.intents, self.recording = qtbot, path, [], []
-        self.widget = make(Store(path), self.intents.append)
+        self.widget = make(partial(Store, path), self.intents.append)
         self.widget.recording_keys.connect(self.recording.append)
         qtbot.addWidget(self.widget)
         with qtbot.waitActive(self.widget):
@@ -33,9 +35,9 @@ class Owner:
         return load_settings(self.path)
 
     def settle(self):
-        errands = self.widget.findChildren(BackgroundCalls)
+        calls = self.widget.findChildren(BackgroundCalls)
         self.qtbot.wait(1)
-        self.qtbot.waitUntil(lambda: not any(each.busy for each in errands), timeout=120_000)
+        self.qtbot.waitUntil(lambda: not any(each.busy for each in calls), timeout=120_000)
 
     def sees(self, name):
         return [widget for widget in self.widget.findChildren(QWidget, name) if widget.isVisible()]

@@ -7,8 +7,7 @@ from PySide6.QtWidgets import QApplication, QComboBox, QMenu
 
 from saywell.app.conversation.intents import MeterMicrophone, SettingsChanged, TryVoice
 from saywell.app.conversation.updates import DesktopSettings, Level, Problem
-from saywell.app.settings.agent import AgentSettings
-from saywell.app.settings.schema import Settings
+from saywell.app.main.settings import PROTOCOLS, Settings, agent_settings
 from saywell.app.settings.section import Section
 from saywell.app.system import autostart
 from saywell.ui.settings.dialog import SettingsDialog
@@ -19,15 +18,17 @@ from tests.rig.desktop.keyring import secret_service
 
 Key, Held = Qt.Key, Qt.KeyboardModifier
 PAGES = ("General", "Hearing", "Voice", "Hotkeys", "Agents", "Tools")
-EVERY_KIND = """
+ON_SERVERS = """
 hearing.url = "http://localhost:1/v1"
 voice = { engine = "server", url = "http://localhost:1/v1" }
-[agents]
-model = { url = "http://localhost:1/v1", model = "big" }
-program = { command = "coder acp" }
-letta = { protocol = "letta", url = "ws://localhost:1" }
-web = { protocol = "ag-ui", url = "http://localhost:1/agent" }
 """
+
+
+def section_of(protocol):
+    """With its name for the agent's, and with anything at all for what it requires."""
+    required = [key for key, setting in PROTOCOLS[protocol].declared().items() if setting.required]
+    values = "".join(f'{key} = "http://localhost:1"\n' for key in required)
+    return f'[agents.{protocol}]\nprotocol = "{protocol}"\n{values}'
 
 
 @pytest.fixture
@@ -50,12 +51,12 @@ def test_every_setting_can_be_reached_by_the_keyboard_and_has_a_name(dialog):
             ]
             reached.update(("agents", key[-1]) if key[0] == "agents" else key for key in rows)
 
-    user = dialog(EVERY_KIND)
+    user = dialog(ON_SERVERS + "".join(map(section_of, PROTOCOLS)))
     for page in PAGES:
         user.opens(page)
         tab_through(user)
     user.opens("Agents")
-    for agent in ("program", "letta", "web"):
+    for agent in PROTOCOLS:
         user.picks("whichAgent", agent)
         tab_through(user)
     assert not user.intents
@@ -64,7 +65,7 @@ def test_every_setting_can_be_reached_by_the_keyboard_and_has_a_name(dialog):
     user.presses("accept")
     tab_through(user)
 
-    schema = {("agents", key) for key in AgentSettings.model_fields}
+    schema = {("agents", key) for protocol in PROTOCOLS.values() for key in protocol.model_fields}
     for name, value in Settings():
         if name != "agents":
             schema |= {(name, key) for key, _ in value} if isinstance(value, Section) else {(name,)}
@@ -122,6 +123,23 @@ def test_a_download_or_a_new_destination_waits_for_the_users_word(dialog):
     assert user.find("voice.engine").currentText().startswith("Piper")
 
 
+def test_closing_the_dialog_discards_what_was_not_accepted(dialog):
+    user = dialog()
+    user.opens("Voice")
+    user.picks("voice.engine", "Microsoft")
+    user.presses("closeSettings")
+    user.widget.show()
+    user.settle()
+    assert (user.sees("held"), user.find("voice.engine").currentText()) == ([], "Piper, on this computer")
+
+
+def test_the_guide_is_asked_for_by_a_switch_that_starts_off(dialog):
+    user = dialog()
+    assert not user.find("window.guided").isChecked()
+    user.presses("window.guided")
+    assert (user.settings.window.guided, user.find("window.guided").isChecked()) == (False, True)
+
+
 def test_the_wheel_changes_nothing(dialog):
     user = dialog()
     user.opens("Hearing")
@@ -150,9 +168,8 @@ def test_hand_edits_show_are_kept_and_when_broken_stop_all_changes(dialog):
 
     for text, usable in (("[tools", False), ('tools.allow = ["d"]', True)):
         user.path.write_text(text)
-        user.widget.editor.refresh()
-        user.settle()
-        assert user.find("tools.allow").isEnabled() == usable == ("not valid TOML" not in user.reads("held"))
+        user.qtbot.waitUntil(lambda usable=usable: user.find("tools.allow").isEnabled() == usable)
+        assert usable == ("not valid TOML" not in user.reads("held"))
     assert user.reads("tools.allow") == "d"
 
 
@@ -235,7 +252,7 @@ def test_an_agent_is_added_with_its_key_tested_renamed_and_removed(dialog, tmp_p
         user.types("agentName", "Work")
         assert user.settings.agent == "work"
         assert user.settings.agents == {
-            "work": AgentSettings(protocol="openai", url=server.url, model="b", keyring=True)
+            "work": agent_settings(protocol="openai", url=server.url, model="b", keyring=True)
         }
         assert "sk-mine" not in user.path.read_text()
 

@@ -1,6 +1,7 @@
 import pytest
 
 from saywell.app.main.setup.store import FileStore
+from saywell.app.ports.settings_store import Asking
 
 
 @pytest.fixture(autouse=True)
@@ -17,9 +18,9 @@ def real_cache():
 
 @pytest.fixture
 def store_of(tmp_path):
-    def make(text=""):
+    def make(text="", asking=Asking.AS_NEEDED):
         path = tmp_path / "settings.toml"
         path.write_bytes(text.encode())
-        return FileStore(path)
+        return FileStore(path, asking)
 
     return make

@@ -10,8 +10,8 @@ import pytest
 
 from saywell.app.journal.store import Journal
 from saywell.app.main.agents import named
+from saywell.app.main.settings import Settings
 from saywell.app.main.setup import checks
-from saywell.app.settings.schema import Settings
 from saywell.app.system.errors import SaywellError
 from tests.rig.agents.scripted_model import ScriptedModel, status
 from tests.rig.app import Saywell

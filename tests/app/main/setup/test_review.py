@@ -1,9 +1,11 @@
 """What the user is told before a change is written. No address here is ever contacted."""
 
+import tomllib
+
 import pytest
 
-from saywell.app.ports.settings_store import Amend, Download, Rename, Review
-from saywell.app.settings.file import load_settings
+from saywell.app.main.settings import load_settings
+from saywell.app.ports.settings_store import Amend, Asking, Download, Rename, Review
 from saywell.app.system.errors import BadInput
 from saywell.app.system.models import hub
 from saywell.audio.transcribers.whisper.store import locate
@@ -96,12 +98,14 @@ def test_models_that_have_really_been_fetched_are_not_announced(store_of, real_c
     locate("tiny", lambda download: None)
     for suffix in ("", ".json"):
         hub.fetch(piper.REPO, piper.hub_path(piper.DEFAULT_VOICE) + suffix, lambda download: None)
-    assert store_of(f'hearing.model = "tiny"{TWO}').read(()).downloads == ()
+    assert store_of(f'hearing.model = "tiny"{TWO}').read().downloads == ()
 
 
 def test_the_built_in_model_is_needed_only_when_it_has_work(store_of):
     def purposes(*held):
-        return [download.purpose for download in store_of(TWO).read(held).downloads]
+        store = store_of(TWO, Asking.ALWAYS)
+        store.propose(held)
+        return [download.purpose for download in store.read().downloads]
 
     assert purposes() == ["hearing", "voice"]
     assert purposes((("agent",), "builtin")) == purposes((("narrator",), "builtin")) == [*purposes(), "agent"]
@@ -110,9 +114,10 @@ def test_the_built_in_model_is_needed_only_when_it_has_work(store_of):
 def test_a_new_agent_is_incomplete_until_it_could_answer_and_does_not_take_over(store_of):
     store, changes = store_of(), [(("agents", "new", "protocol"), "openai")]
     assert "address" in store.review(changes).missing
-    assert store.read(changes).values["agents", "new", "url"] is None
+    assert not store.propose(changes)
+    assert store.read().values["agents", "new", "url"] is None
     with pytest.raises(BadInput, match="address first"):
-        store.test_agent("new", changes)
+        store.test_agent("new")
     changes.append((("agents", "new", "url"), "http://localhost:1/v1"))
     assert "model" in store.review(changes).missing
     changes.append((("agents", "new", "model"), "big"))
@@ -138,3 +143,34 @@ def test_a_change_takes_along_what_no_longer_fits(store_of):
     work, hosted = settings.agents["work"], settings.agents["hosted"]
     assert (settings.voice.name, work.api_key_env, work.colleague) == (None, None, "dev")
     assert hosted.model_fields_set == {"protocol", "url"}
+
+
+def test_another_protocol_keeps_what_the_two_share_and_a_preset_brings_its_own(store_of):
+    def work_after(key, change):
+        store = store_of(TWO)
+        store.write([(("agents", "work", key), change)])
+        return tomllib.loads(store.path.read_text())["agents"]["work"]
+
+    written = tomllib.loads(TWO)["agents"]["work"]
+    assert work_after("protocol", "anthropic") == written | {"protocol": "anthropic"}
+    assert work_after("protocol", "letta").keys() == {"protocol", "url", "api_key_env"}
+    assert work_after("protocol", "builtin") == {"protocol": "builtin", "colleague": "coder"}
+    assert work_after("preset", "ollama") == {"preset": "ollama", "colleague": "coder"}
+    assert work_after("preset", "goose") == {"preset": "goose"}
+
+
+def test_an_agent_stays_what_it_was_without_its_preset_or_its_command(store_of):
+    store = store_of(f'{TWO}[agents.hosted]\npreset = "anthropic"\nmodel = "m"')
+    before = load_settings(store.path).agents["hosted"]
+    assert store.propose([(("agents", "hosted", "preset"), None)])
+    assert load_settings(store.path).agents["hosted"] == before.model_copy(update={"preset": None})
+    assert not store.propose([(("agents", "coder", "command"), None)])
+    assert store.read().review.missing == "Give the program's command."
+
+
+def test_a_local_engine_takes_the_servers_settings_away(store_of):
+    store = store_of('[voice]\nengine = "server"\nurl = "http://localhost:1"\nkeyring = true\nspeed = 2.0')
+    store.write([(("voice", "engine"), "realtime")])
+    assert load_settings(store.path).voice.keyring
+    store.write([(("voice", "engine"), "piper")])
+    assert store.path.read_text() == '[voice]\nengine = "piper"\nspeed = 2.0\n'

@@ -5,8 +5,8 @@ import threading
 import pytest
 
 from saywell.app.main.agents import AgentConfig
+from saywell.app.main.settings import agent_settings
 from saywell.app.main.setup import trial
-from saywell.app.settings.agent import AgentSettings
 from saywell.app.system.errors import SaywellError
 from tests.rig.agents import acp_agent, letta_stand_in
 from tests.rig.agents.scripted_model import ScriptedModel, status, wait
@@ -16,7 +16,7 @@ EMPTY_REQUEST = status(400, "messages is required")
 
 
 async def tried(**fields):
-    return await trial.try_agent(AgentConfig("work", AgentSettings(**fields)), "auto")
+    return await trial.try_agent(AgentConfig("work", agent_settings(**fields)))
 
 
 def server(refusal=EMPTY_REQUEST, **options):
@@ -41,6 +41,29 @@ async def test_a_wrong_key_is_caught_though_the_list_is_public_and_is_not_repeat
         await tried(url=model.url, model=model.name, api_key_env="WORK_KEY")
     assert "rejected the API key. Put a valid one in WORK_KEY" in str(refusal.value)
     assert "sk-wrong" not in str(refusal.value)
+
+
+async def test_a_refusal_says_so_when_the_keys_variable_is_not_set(monkeypatch):
+    monkeypatch.delenv("WORK_KEY", raising=False)
+    with (
+        server(status(401)) as model,
+        pytest.raises(SaywellError, match=r"WORK_KEY\. That variable is not set"),
+    ):
+        await tried(url=model.url, model=model.name, api_key_env="WORK_KEY")
+
+
+async def test_an_address_is_tried_as_a_turn_would_use_it():
+    with server() as model:
+        without_version = model.url.removesuffix("/v1")
+        assert "has the model" in await tried(protocol="anthropic", url=without_version, model=model.name)
+
+
+async def test_the_built_in_model_is_looked_for_on_disk(tmp_path):
+    assert "first use downloads SmolLM2 135M" in await tried(protocol="builtin", model="smollm2-135m")
+    with pytest.raises(SaywellError, match="no built-in model"):
+        await tried(protocol="builtin", model=str(tmp_path / "own.gguf"))
+    (tmp_path / "own.gguf").touch()
+    assert await tried(protocol="builtin", model=str(tmp_path / "own.gguf")) == "own is on this computer."
 
 
 async def test_a_server_with_no_list_passes_only_if_its_route_is_there():

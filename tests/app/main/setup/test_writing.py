@@ -5,8 +5,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from saywell.app.conversation.intents import Switch
+from saywell.app.main.settings import Settings, load_settings
+from saywell.app.main.setup.store import FileStore
 from saywell.app.ports.settings_store import Amend, Rename
-from saywell.app.settings.file import change_setting, load_settings, rewrite
+from saywell.app.runtime.preferences import Preferences
+from saywell.app.runtime.view_updates import ViewUpdates
+from saywell.app.settings.file import rewrite
 from saywell.app.system.errors import SaywellError
 
 MINE = """\
@@ -106,12 +111,15 @@ def test_text_stays_text(store_of, quote, odd):
 
 
 @pytest.mark.parametrize("text", ["[voice\n", "[voice]\nspeek = true\n"])
-def test_a_file_with_a_mistake_is_left_alone(store_of, text):
+async def test_a_file_with_a_mistake_is_left_alone(store_of, text):
     store = store_of(text)
     with pytest.raises(SaywellError, match="settings file"):
         store.write([(("voice", "speak"), False)])
-    with pytest.raises(SaywellError, match="holds until you quit"):
-        change_setting(store.path, "voice", "speak", lambda _: False)
+    problems = []
+    preferences = Preferences(store.write, ViewUpdates(problems.append))
+    preferences.remember(Switch.SPEAK, False)
+    await preferences.saved()
+    assert "holds until you quit" in problems[0].message
     assert store.path.read_text() == text
 
 
@@ -123,22 +131,24 @@ def test_a_save_by_hand_in_the_middle_of_a_change_is_kept(store_of):
             path.write_text(saves.pop())
         return f'{text}narrator = "none"\n'
 
-    rewrite(path, edit)
+    rewrite(path, Settings, edit)
     assert path.read_text() == '# saved meanwhile\nnarrator = "none"\n'
     assert [file.name for file in path.parent.iterdir()] == ["settings.toml"]
 
 
-def test_the_dialog_and_the_assistant_can_write_at_once(store_of):
+async def test_the_dialog_and_the_assistant_can_write_at_once(store_of):
     store = store_of(MINE)
+    preferences = Preferences(FileStore(store.path).write, ViewUpdates(print))
 
     def add(number):
         if number % 2:
             store.write([(("tools", "allow"), Amend((str(number),)))])
         else:
-            change_setting(store.path, ("tools",), "allow", lambda tools: [*(tools or ()), str(number)])
+            preferences.allow(str(number))
 
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(add, range(20)))
+    await preferences.saved()
     assert sorted(map(int, load_settings(store.path).tools.allow)) == list(range(20))
 
 
@@ -146,6 +156,6 @@ def test_a_link_stays_a_link(store_of, tmp_path):
     store = store_of(MINE)
     store.path.rename(tmp_path / "dotfile")
     store.path.symlink_to(tmp_path / "dotfile")
-    change_setting(store.path, ("agents", "work"), "model", lambda model: None)
+    store.write([(("agents", "work", "model"), None)])
     assert store.path.is_symlink()
     assert "big" not in (tmp_path / "dotfile").read_text()

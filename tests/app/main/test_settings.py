@@ -2,8 +2,9 @@ import re
 
 import pytest
 
-from saywell.app.settings.file import change_setting, load_settings
-from saywell.app.settings.schema import Settings
+from saywell.app.main.settings import Settings, load_settings
+from saywell.app.main.setup.store import FileStore
+from saywell.app.ports.settings_store import Amend
 from saywell.app.system.errors import BadInput
 
 CLEAN = """
@@ -55,6 +56,14 @@ def test_a_file_as_people_save_or_type_it_means_the_same(path, variant):
         ("agent = 'nobody'", "no [agents.nobody]"),
         ("[agents.a]\nmodel = 'm'", '"url" is missing'),
         ("[agents.a]\ncommand = 'x'\nmodel = 'm'", '"model" does not go with the protocol "acp"'),
+        ("[agents.a]\ncommand = 'x'\ncolleague = 'goose'", '"colleague" does not go with the protocol "acp"'),
+        ("[agents.a]\nprotocol = 'smtp'", "agents.a.protocol: Input should be 'openai', 'anthropic'"),
+        ("[voice]\nurl = 'http://localhost'", '"url" does not go with the engine "piper"'),
+        ("[voice]\nengine = 'server'", 'in voice: "url" is missing'),
+        ("[voice]\nspeed = 9", "voice.speed: Input should be less than or equal to 2.5"),
+        ("[hearing]\njudge = 'me'", "hearing.judge: Input should be 'words' or 'smart-turn'"),
+        ("[hearing]\nengine = 'server'", "hearing.engine"),
+        ("voice = 'edge'", "in voice:"),
         ("[agents.a]\npreset = 'olama'", "ollama"),
         ("[agents.a]\nurl = 'u'\napi_key = 'sk-secret'", "api_key_env"),
         ("[agents.a]\nurl = 'u'\napi_key_env = 'sk-secret'", "api_key_env"),
@@ -78,7 +87,7 @@ def test_a_presets_key_is_not_sent_to_another_address(path):
 
 def test_a_change_keeps_the_comments_and_the_spelling(path):
     path.write_text("# Mine\n[Voice]\nSpeak = true  # for now\n")
-    change_setting(path, "voice", "speak", lambda speak: not speak)
+    FileStore(path).write([(("voice", "speak"), False)])
     assert path.read_text() == "# Mine\n[Voice]\nSpeak = false  # for now\n"
 
 
@@ -91,5 +100,5 @@ def test_a_list_may_be_written_as_one_text(path):
     settings = load(path, text)
     assert settings.hearing.vocabulary == ("PyTorch", "kubectl", "1,000 Genomes")
     assert (settings.tools.files[0].name, settings.agents["a"].aliases) == ("mine, old.json", ("Ada",))
-    change_setting(path, "tools", "allow", lambda allowed: [*allowed, "a__write"])
+    FileStore(path).write([(("tools", "allow"), Amend(("a__write",)))])
     assert load_settings(path).tools.allow == ("a__read", "a__find", "a__write")

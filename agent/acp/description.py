@@ -1,0 +1,102 @@
+"""The protocol `acp`: a program that speaks the Agent Client Protocol."""
+
+import shlex
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import BeforeValidator
+
+from saywell.agent.acp import presets
+from saywell.app.ports.agent import Agent, deny
+from saywell.app.ports.agent_description import (
+    Adapter,
+    AgentContext,
+    AgentPreset,
+    AgentSettings,
+    ProtocolInfo,
+)
+from saywell.app.settings.setting import setting
+from saywell.app.system.errors import SaywellError
+from saywell.app.system.paths import expanded
+
+_PRESETS = {
+    each.name: AgentPreset(each.name, each.label, {"command": shlex.join(each.command)})
+    for each in presets.PRESETS
+}
+
+
+def _words(command: object) -> object:
+    if not isinstance(command, str):
+        return command
+    words = shlex.shlex(command, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if sys.platform == "win32":
+        words.escape = ""  # there, a backslash parts folders
+    return list(words)
+
+
+class AcpSettings(AgentSettings):
+    info = ProtocolInfo(
+        "acp",
+        "Agent Client Protocol (a program)",
+        "A program that speaks ACP",
+        "program",
+        "agent with its own tools",
+        tuple(_PRESETS.values()),
+    )
+
+    command: Annotated[tuple[str, ...], BeforeValidator(_words)] = setting(
+        (), "Command", placeholder="opencode acp", control="command", required="Give the program's command."
+    )
+    folder: Path | None = setting(
+        None, "Folder", "Where it works. Each folder has its own conversation.", "Where Saywell was started"
+    )
+
+    @property
+    def working_folder(self) -> Path:
+        return expanded(self.folder or Path()).absolute()
+
+    @property
+    def program_name(self) -> str:
+        """What an agent that has no section is called."""
+        known = (preset.name for preset in presets.PRESETS if preset.command == self.command)
+        return next(known, Path(self.command[0]).name)
+
+    @classmethod
+    def installed(cls) -> list[AgentPreset]:
+        return [_PRESETS[preset.name] for preset in presets.found()]
+
+    def identity(self) -> list[str | None]:
+        return ["", None, *self.command, str(self.working_folder)]
+
+    def destination(self) -> str:
+        program = Path(self.command[0]).name if self.command else ""
+        return program and f"the program {program}, and from there to whichever model it uses"
+
+    def check(self) -> None:
+        if self.folder and not self.working_folder.is_dir():
+            raise SaywellError(f"There is no folder {self.working_folder}.")
+
+    def missing_model(self) -> None:
+        return None
+
+    def adapter(self, context: AgentContext) -> Adapter:
+        def make(bookmark: str | None) -> Agent:
+            from saywell.agent.acp.agent import AcpAgent
+
+            return AcpAgent(self.command, folder, bookmark, context.report)
+
+        name, folder = context.name, self.working_folder
+        label = f"{_PRESETS[name].label if name in _PRESETS else name} · {folder.name}"
+        return Adapter(label, make, keeps_history=True, takes_tools=False, folder=str(folder))
+
+    async def test(self) -> str:
+        from saywell.agent.acp.agent import AcpAgent
+
+        agent = AcpAgent(self.command, self.working_folder, None, lambda message: None)
+        try:
+            await agent.start(lambda event: None, deny)
+        finally:
+            await agent.close()
+        return f"The program starts, and is ready to work in {self.working_folder}."
