@@ -12,7 +12,6 @@ from saywell.agent.model.chat import ChatEvent, ContextOverflow, Message
 from saywell.agent.model.server_chat import ServerChat
 from saywell.agent.tools.spec import ToolSpec
 from saywell.app.conversation.tools import ToolCall
-from saywell.app.ports.agent import Accepted
 from saywell.app.system.errors import AgentError
 from saywell.app.system.network.api_key import ApiKey
 
@@ -44,7 +43,6 @@ class AnthropicChat(ServerChat):
         prompt_tokens = await self._measure(messages, tools)
         blocks: list[ContentBlock] = []
         calls: list[ToolCall] = []
-        accepted = False
         for _ in range(MAX_REQUESTS):
             prompt = encode_prompt(messages, tools, self._extra_body.get("tools", ()), paused=blocks)
             body = {"max_tokens": self._max_tokens(prompt_tokens), **self._extra_body, **prompt}
@@ -52,9 +50,7 @@ class AnthropicChat(ServerChat):
             try:
                 async with aclosing(self._stream(body, completion)) as events:
                     async for event in events:
-                        if not (accepted and isinstance(event, Accepted)):
-                            accepted = True
-                            yield event
+                        yield event
             except _LimitLowered:
                 continue
             except ContextOverflow as overflow:

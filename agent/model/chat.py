@@ -59,6 +59,7 @@ class Chat(Protocol):
     ) -> AsyncGenerator[ChatEvent, None]:
         """Stream one completion. It ends well with the whole AssistantMessage, or raises AgentError.
 
+        Accepted comes once for each request that it takes.
         The ids of the message's calls are the server's own, so they may be empty or repeated.
         """
 

@@ -62,12 +62,18 @@ def _entry() -> _LoginItem:
     return _LaunchAgent() if sys.platform == "darwin" else _DesktopEntry()
 
 
-def _write(file: Path, content: bytes) -> None:
-    file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    write_atomically(file, content)  # it may be a link to the menu's entry, which must not be written through
+class _FileItem:
+    _file: Path
+
+    def remove(self) -> None:
+        self._file.unlink(missing_ok=True)
+
+    def _write(self, content: bytes) -> None:
+        self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        write_atomically(self._file, content)  # it may be a link to the menu's entry, which must stay
 
 
-class _DesktopEntry:
+class _DesktopEntry(_FileItem):
     """The freedesktop.org Autostart specification, and GNOME's own switch."""
 
     _OFF = re.compile(rb"^(Hidden *= *true|X-GNOME-Autostart-enabled *= *false)\s*$", re.MULTILINE)
@@ -91,10 +97,7 @@ class _DesktopEntry:
             f"TryExec={self._string(command[0])}",  # once Saywell is uninstalled, the entry does nothing
             f"Exec={self._string(' '.join(map(self._argument, words)))}",
         ]
-        _write(self._file, os.fsencode("\n".join(lines) + "\n"))
-
-    def remove(self) -> None:
-        self._file.unlink(missing_ok=True)
+        self._write(os.fsencode("\n".join(lines) + "\n"))
 
     @staticmethod
     def _argument(word: str) -> str:
@@ -107,7 +110,7 @@ class _DesktopEntry:
         return value.translate(str.maketrans({"\\": r"\\", "\n": r"\n", "\t": r"\t", "\r": r"\r"}))
 
 
-class _LaunchAgent:
+class _LaunchAgent(_FileItem):
     """launchd reads the folder at each login, so nothing has to be loaded now."""
 
     def __init__(self) -> None:
@@ -125,10 +128,7 @@ class _LaunchAgent:
             "ProcessType": "Interactive",  # or launchd throttles it, and the sound stutters
             "AssociatedBundleIdentifiers": [APP_ID],  # Login Items then shows its name and icon
         }
-        _write(self._file, plistlib.dumps(job))
-
-    def remove(self) -> None:
-        self._file.unlink(missing_ok=True)
+        self._write(plistlib.dumps(job))
 
 
 if sys.platform == "win32":

@@ -2,11 +2,14 @@
 
 import asyncio
 import os
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from saywell.app.system.lock_screen import polling
+
+assert sys.platform == "linux"
 
 _PROGRAMS = (
     "alock", "gtklock", "hyprlock", "i3lock", "physlock", "sflock", "slock", "swaylock", "waylock", "xlock",

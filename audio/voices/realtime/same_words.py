@@ -1,8 +1,8 @@
-"""Whether a transcript says the same as a text, apart from case, punctuation and how numbers are written."""
+"""Compares a transcript with a text, apart from case, punctuation and how numbers are written."""
 
+import logging
 import re
 import unicodedata
-from contextlib import suppress
 from decimal import Decimal
 
 from num2words import num2words
@@ -15,6 +15,8 @@ MOST_GROWTH = 30  # a digit may become a dozen letters; a transcript that is lon
 _DECIMAL_POINT = {"en", "he", "hi", "ja", "ko", "th", "zh"}  # the other languages write a comma
 _NUMBER = re.compile(r"((?:(?<!\w)[-−])?\d++(?:[.,]\d++)*+)")
 _AND_IN_A_NUMBER = re.compile(r"\b(hundred|thousand|million|billion) and\b")
+
+log = logging.getLogger(__name__)
 
 
 def says_the_same(transcript: str, text: str, language: str) -> bool:
@@ -54,12 +56,13 @@ def _readings(number: str, language: str) -> list[str]:
     readings = [number, plain]
     if grouping in plain or len(plain) > numbers.LONGEST_NUMBER:
         return readings
-    # num2words lacks some languages and some forms, and has no one error for that.
-    with suppress(Exception):
+    try:
         if point in plain:
             return [*readings, num2words(Decimal(plain.replace(point, ".")), lang=language)]
         readings.append(num2words(int(plain), lang=language))
         readings.append(" ".join(num2words(int(digit), lang=language) for digit in plain))
         readings.append(num2words(int(plain), lang=language, to="ordinal"))
         readings.append(num2words(int(plain), lang=language, to="year"))
+    except Exception as error:  # num2words lacks some languages and forms, and has no one error for that
+        log.debug("A number has no further reading in %s: %s", language, type(error).__name__)
     return readings
