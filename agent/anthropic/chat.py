@@ -76,7 +76,7 @@ class AnthropicChat(ServerChat):
     def _max_tokens(self, prompt_tokens: int) -> int:
         """Some servers refuse a limit that would not fit beside the prompt."""
         room = max(self.context_tokens - prompt_tokens, 1) if self.context_tokens else None
-        return min(filter(None, (self._output_tokens, self._discovery.output_tokens, room)))
+        return min(filter(None, (self._output_tokens, self._limits.output_tokens, room)))
 
     async def _explain(self, answer: BadResponse) -> AgentError:
         error = await super()._explain(answer)

@@ -43,7 +43,7 @@ class ServerChat(Chat):
         self._extra_body = dict(extra_body or {})
         self._configured_tokens = context_tokens
         self._refused_tokens: int | None = None
-        self._discovery = ModelLimits(settled=False)
+        self._limits = ModelLimits(settled=False)
         self._discovering: asyncio.Task[Unreachable | None] | None = None
         self._opened: Endpoint | None = None
         self._started = False
@@ -51,7 +51,7 @@ class ServerChat(Chat):
 
     @property
     def context_tokens(self) -> int | None:
-        sizes = (self._configured_tokens or self._discovery.context_tokens, self._refused_tokens)
+        sizes = (self._configured_tokens or self._limits.context_tokens, self._refused_tokens)
         return min(filter(None, sizes), default=None)
 
     async def start(self) -> None:
@@ -99,10 +99,8 @@ class ServerChat(Chat):
     async def _measure(self, messages: Sequence[Message], tools: Sequence[ToolSpec]) -> int:
         """The prompt's size. It is checked here because some servers would cut it without a word."""
         tokens = message_tokens(messages) + spec_tokens(tools)
-        if tokens > (self.context_tokens or tokens) and not (
-            self._configured_tokens or self._discovery.settled
-        ):
-            self._discovery = await discover(self.endpoint, self._model, load=True)
+        if tokens > (self.context_tokens or tokens) and not (self._configured_tokens or self._limits.settled):
+            self._limits = await discover(self.endpoint, self._model, load=True)
         if tokens > (self.context_tokens or tokens) or await self._would_be_cut(messages, tools):
             self._started = False  # ask again next time: the user may now give the server a larger context
             raise ContextOverflow(_TOO_LONG)
@@ -113,9 +111,9 @@ class ServerChat(Chat):
         first_look = None if self._has_replied else self._discovering
         if first_look and ollama.most_tokens(messages, tools) > OLLAMA_DEFAULT_TOKENS:
             await asyncio.wait([first_look])
-        if not self._discovery.is_ollama:
+        if not self._limits.is_ollama:
             return False
-        if self._has_replied and ollama.most_tokens(messages, tools) <= (self._discovery.context_tokens or 0):
+        if self._has_replied and ollama.most_tokens(messages, tools) <= (self._limits.context_tokens or 0):
             return False
         if cut := await ollama.would_cut(self.endpoint, self._model, messages, tools):
             await self._learn_the_context()
@@ -123,15 +121,15 @@ class ServerChat(Chat):
 
     async def _check_nothing_was_dropped(self, completion: Completion) -> None:
         """When a reply fills the context, Ollama forgets the start of the prompt and writes on."""
-        if self._has_replied and completion.tokens <= (self._discovery.context_tokens or 0):
+        if self._has_replied and completion.tokens <= (self._limits.context_tokens or 0):
             return
         if (context := await self._learn_the_context()) and completion.tokens > context:
             raise AgentError(ollama.outgrew(context))
 
     async def _learn_the_context(self) -> int | None:
         """Ollama has just loaded the model for us, so its word holds over a larger size in the settings."""
-        self._discovery = await discover(self.endpoint, self._model)
-        told = None if self._discovery.assumed else self._discovery.context_tokens
+        self._limits = await discover(self.endpoint, self._model)
+        told = None if self._limits.assumed else self._limits.context_tokens
         self._refused_tokens = told if self._configured_tokens else None
         return told
 
@@ -155,10 +153,10 @@ class ServerChat(Chat):
         except Unreachable:
             self._started = False  # it may come back with another model
             raise
-        if self._discovery.is_ollama and completion.tokens:
+        if self._limits.is_ollama and completion.tokens:
             await self._check_nothing_was_dropped(completion)
         self._has_replied = True
-        if self._started and not self._discovery.settled:
+        if self._started and not self._limits.settled:
             self._rediscover()
 
     async def _explain(self, answer: BadResponse) -> AgentError:
@@ -178,7 +176,7 @@ class ServerChat(Chat):
 
     async def _discover(self, endpoint: Endpoint) -> Unreachable | None:
         try:
-            self._discovery = await discover(endpoint, self._model)
+            self._limits = await discover(endpoint, self._model)
         except Unreachable as error:
             self._started = False
             return error

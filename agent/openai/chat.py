@@ -23,7 +23,7 @@ class OpenAIChat(ServerChat):
         body = {**self._extra_body, **(extra_body or {}), "messages": list(map(encode_message, messages))}
         if tools:
             body["tools"] = list(map(encode_tool, tools))
-        if self._discovery.is_ollama:
+        if self._limits.is_ollama:
             body["stream_options"] = {"include_usage": True}
         completion = OpenAICompletion(self.failures)
         async with aclosing(self._stream(body, completion)) as events:
