@@ -29,12 +29,12 @@ def choose_speech(reply: Marks) -> Speech | None:
 
 
 def denial(reply: Marks) -> Speech:
-    """For a reply that the user has ended by denying a call."""
+    """The notice for a reply that the user has ended by denying a call."""
     return Speech(_with_earlier_news(phrase("denied"), reply), Source.NOTICE)
 
 
 def _with_earlier_news(text: str, reply: Marks) -> str:
-    """A failure has too many wordings to list. So once a tool has run, all but routine words count as one."""
+    """Adds that there is more on screen. A failure has too many wordings to list, so any news counts."""
     if reply.message_start <= _LONGEST_SEARCHED:
         earlier = reply.earlier_messages
         is_routine = not reply.has_calls or all(map(commentary.is_routine, commentary.sentences(earlier)))

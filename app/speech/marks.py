@@ -18,7 +18,7 @@ _NOTHING = Rope()
 
 @dataclass(frozen=True, slots=True)
 class Marks:
-    """`response` and `reasoning` cost their whole length. For each chunk, ask only for what is new."""
+    """A reply so far. `response` and `reasoning` copy all of it, so for a chunk ask only for the change."""
 
     written: Rope = _NOTHING
     thought: Rope = _NOTHING
@@ -70,7 +70,7 @@ class Marks:
         return self._scan(chunk, last=False)
 
     def with_text(self, piece: Text) -> "Marks":
-        """An agent whose model hit a token limit may finish the sentence in a message of its own."""
+        """Adds text. A new message that finishes a sentence, as after a token limit, continues the last."""
         if not piece.new_message:
             return self.feed(piece.text)
         ended = self.flushed()

@@ -1,4 +1,4 @@
-"""What a small model may say aloud for its response: the response's own sentences, and no others.
+"""Limits a small model's speech to sentences of its own response.
 
 Left free, SmolLM2 garbles or contradicts what it has just written. So a grammar offers it a few
 quotations, and its choice is how far to go on.
@@ -21,7 +21,7 @@ _RESERVED = Stance.FAILED | Stance.DENIED | Stance.DOUBTED
 
 
 def quotations(response: str) -> list[str]:
-    """Each opens as the response does, and keeps every later reservation. None, when that is too long."""
+    """The speeches to choose from: the response's opening with every later reservation, if that fits."""
     passages = list(_passages(response))
     if len(passages) > 1 and _PLEASANTRY.fullmatch(passages[0]):
         del passages[0]
@@ -42,7 +42,7 @@ def quotations(response: str) -> list[str]:
 
 
 def grammar(choices: list[str]) -> str:
-    """In llama.cpp's notation, whose strings are JSON's."""
+    """A llama.cpp grammar for a speech block with one of the choices. Its strings are JSON's."""
     literals = " | ".join(json.dumps(choice, ensure_ascii=False) for choice in choices)
     return f'root ::= "<spoken>" ({literals}) "</spoken>"'
 
@@ -73,7 +73,7 @@ def _plain(line: str) -> str:
 
 
 def _join(parts: list[str]) -> str:
-    """As sentences: an item of a list seldom has its full stop."""
+    """Joins them as sentences, since an item of a list seldom has its full stop."""
     closed = (part if re.search(r"[.!?:。！？][\"”')]?$", part) else f"{part}." for part in parts)
     return re.sub(":$", ".", " ".join(closed))
 

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from saywell.app.ports.audio import Clip, Voice
-from saywell.app.speech.speakable.sentences import first_clause, written_and_said
+from saywell.app.speech.speakable.breaks import first_clause
+from saywell.app.speech.speakable.sentences import written_and_said
 
 log = logging.getLogger(__name__)
 

@@ -1,4 +1,4 @@
-"""Whether a narration may be spoken for a response. Pure, and strict: a refusal costs only a notice.
+"""Checks a narration against its response. It is strict, since a refusal costs only a notice.
 
 The checks compare words, not meanings. docs/narrator.md says what they catch and what they miss.
 """

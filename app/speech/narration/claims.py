@@ -54,7 +54,7 @@ def words(text: str) -> list[str]:
 
 
 def stems(text: str) -> set[str]:
-    """Of the content words alone."""
+    """The stems of its content words."""
     content = {word.removesuffix("'s") for word in words(text.lower())} - cues.FUNCTION_WORDS
     return set(snowballstemmer.stemmer("english").stemWords(content))
 

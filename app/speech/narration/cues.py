@@ -4,7 +4,7 @@ import re
 
 
 def any_of(patterns: str) -> re.Pattern[str]:
-    """Whole words or phrases, separated by commas."""
+    """A pattern for any of these whole words or phrases, which commas separate."""
     alternatives = "|".join(" ".join(pattern.split()) for pattern in patterns.split(","))
     return re.compile(rf"(?<!\w)(?:{alternatives})(?!\w)", re.IGNORECASE)
 
@@ -96,6 +96,6 @@ FUNCTION_WORDS = frozenset(
 
 
 def tells_of_failure(text: str) -> bool:
-    """It errs towards yes, which costs the user one more short sentence."""
+    """Whether it has a word for a failure. A wrong yes costs the user only one more short sentence."""
     text = NO_FAILURE.sub(" ", text.replace("’", "'"))
     return any(cue.search(text) for cue in (FAILURE, _TROUBLE, _FAILURE_ABROAD))

@@ -1,16 +1,14 @@
-"""The numbers in English text, whether in digits or in words, each with its unit."""
+"""Finds the numbers in English text, whether in digits or in words, each with its unit."""
 
 import re
 from dataclasses import dataclass
 from decimal import Decimal
 
+from saywell.app.speech.speakable.readers.numbers import spell
+
 MAX_CHARACTERS = 200  # anything longer is an identifier, and too big for arithmetic
 
-_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
-    sixteen seventeen eighteen nineteen"""
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_WORDS = {word: value for value, word in enumerate(_SMALL.split())}
-_WORDS |= {word: 20 + 10 * step for step, word in enumerate(_TENS.split())}
+_WORDS = {spell(value): value for value in (*range(20), *range(20, 100, 10))}
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
 _ALONE = {"half": "0.5", "twice": "2", "double": "2", "doubled": "2", "triple": "3", "tripled": "3"}
 

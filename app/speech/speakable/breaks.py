@@ -1,4 +1,4 @@
-"""Where sentences and clauses end."""
+"""Finds where sentences and clauses end."""
 
 import re
 from collections.abc import Iterator
@@ -42,8 +42,9 @@ def _ends_sentence(text: str, end: re.Match[str], language: str) -> bool:
         return True
     following = _NEXT_LETTER.match(text, end.end())
     capital_follows = bool(following and following[1].isupper())
-    if end[0].rstrip("*_~") not in (".", "!", "?"):
-        return capital_follows or not following  # an ellipsis or a quotation may be in mid-sentence
+    # An ellipsis, a quotation or a sign that is talked of may be in mid-sentence.
+    if end[0].rstrip("*_~") not in (".", "!", "?") or text.endswith((" ?", "$?"), 0, end.end()):
+        return capital_follows or not following
     before = text[max(0, end.start() - 12) : end.start()]
     word = _LAST_WORD.search(before)
     if end[0][0] != "." or not word:
@@ -82,7 +83,8 @@ def split_run_on(sentence: str) -> Iterator[str]:
     yield sentence
 
 
-def split_first_clause(sentence: str) -> tuple[str, str]:
+def first_clause(sentence: str) -> tuple[str, str]:
+    """The sentence split at an early natural break, so that sound starts sooner, or whole and ""."""
     weight = _weight(sentence)
     if len(sentence) * weight >= SHORT_SENTENCE:
         earliest = SHORTEST_CLAUSE // weight

@@ -1,4 +1,4 @@
-"""Which language a text is in, well enough to choose a voice."""
+"""Detects a text's language, well enough to choose a voice."""
 
 import re
 from functools import cache
@@ -56,7 +56,7 @@ def guess_language(text: str, expected: str = "en") -> str:
 
 @cache
 def detector() -> "LanguageIdentifier":
-    """Takes half a second, so the app calls it in a worker as it starts."""
+    """Loads the model. That takes half a second, so the app calls this in a worker as it starts."""
     import lzma
 
     import numpy as np

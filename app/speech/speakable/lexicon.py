@@ -1,4 +1,4 @@
-"""The names of signs and units, and their translations, from resources/speakable/."""
+"""Loads the names of signs and units, and their translations, from resources/speakable/."""
 
 import re
 import tomllib
@@ -16,6 +16,9 @@ SCALES: dict[str, str] = _ENGLISH["scales"]
 UNITS: dict[str, str] = _ENGLISH["units"] | {sign: names[0] for sign, names in CURRENCIES.items()}
 RATES: dict[str, str] = _ENGLISH["rates"]
 ABBREVIATIONS: dict[str, str] = _ENGLISH["abbreviations"]
+LATEX: dict[str, str] = _ENGLISH["latex"]
+VERDICTS = {mark: name for name, marks in _ENGLISH["verdicts"].items() for mark in marks}
+MILD_VERDICTS = {mark: name for name, marks in _ENGLISH["mild_verdicts"].items() for mark in marks}
 CUES = {name: rf"\b(?i:{'|'.join(words.split())})" for name, words in _ENGLISH["cues"].items()}
 
 

@@ -1,4 +1,4 @@
-"""One scan from left to right, which cuts a sentence into tokens and says each exactly once.
+"""Cuts a sentence into tokens from left to right, and says each exactly once.
 
 A reader sees only the written text, never what another has made of it. So nothing can vanish unless the
 reader of that very token leaves it out, and a character that no reader takes is said as written.
@@ -6,11 +6,12 @@ reader of that very token leaves it out, and a character that no reader takes is
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cache
 
 from saywell.app.speech.speakable.lexicon import translate
+from saywell.app.speech.speakable.lookalikes import Lookalikes
 
 CONTEXT = 60  # characters that a reader can look back
 PAUSE = ", "
@@ -41,7 +42,7 @@ class Token:
     match: re.Match[str]
     span: Span
     previous: TokenKind
-    """Of the last token that was not silent."""
+    """The kind of the last token that was not silent."""
     scanner: "SentenceScanner"
 
     def __getitem__(self, group: int | str) -> str:
@@ -83,12 +84,13 @@ def reads(pattern: str, kind: TokenKind = TokenKind.OTHER) -> Callable[[ReadFunc
 
 @dataclass(frozen=True, slots=True)
 class SentenceScanner:
-    """Has the readers for each sort of first character. The first of them to take a token wins."""
+    """Says a sentence. Of the readers for a token's first character, the first to take it wins."""
 
     at_letter: Sequence[Reader]
     at_digit: Sequence[Reader]
     at_sign: Sequence[Reader]
-    language: str
+    language: str = "en"
+    lookalikes: Lookalikes = field(default_factory=lambda: Lookalikes(""))
 
     def say(self, text: str, spans: Sequence[Span] = ()) -> str:
         """No token reaches from one of the spans into the next."""

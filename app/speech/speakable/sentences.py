@@ -1,10 +1,10 @@
-"""The one way from text to something that a voice can say."""
+"""Turns Markdown into the sentences that a voice says. All speech goes through here."""
 
-import re
 from collections.abc import Iterator
 
 from saywell.app.speech.speakable import breaks
 from saywell.app.speech.speakable.lexicon import translate
+from saywell.app.speech.speakable.lookalikes import Lookalikes
 from saywell.app.speech.speakable.markdown import verdicts
 from saywell.app.speech.speakable.markdown.inline import plain_text, spans
 from saywell.app.speech.speakable.markdown.lines import Role, lines
@@ -15,8 +15,6 @@ SHORT_PROSE_WORDS = 60  # about 25 seconds of speech
 WIDE_PER_WORD = 2  # Chinese and Japanese have no spaces, and about two characters to a word
 SHORT_CODE = 40  # a longer span with spaces in it is a command or an expression, to be read by eye
 
-_ENDED = re.compile(r"[.!?…:;。！？：؟।][\"'”’»」』]*$")
-
 
 def sentences(markdown: str, language: str) -> Iterator[str]:
     """Sentences to hand to a voice, each found only when it is asked for. `language` is ISO 639-1."""
@@ -25,23 +23,21 @@ def sentences(markdown: str, language: str) -> Iterator[str]:
 
 def written_and_said(markdown: str, language: str) -> Iterator[tuple[str, str]]:
     """Each of those sentences after the text that it was made from, which is without its markup."""
+    lookalikes = Lookalikes(markdown)
     for text, closes in _plain_passages(markdown, language):
         parts = [part for part in breaks.split_sentences(text, language) if part.strip()]
         for index, part in enumerate(parts, 1):
             written, where = spans(part.strip())
-            said = say(written, language, where)
-            if (closes or index < len(parts)) and not _ENDED.search(said):
+            said = say(written, language, where, lookalikes)
+            if (closes or index < len(parts)) and not (
+                breaks.SENTENCE_END.search(said) or said.endswith((":", ";", "："))
+            ):
                 said += "。" if breaks.WIDE.match(said[-1:]) else "."
             yield from ((written, run) for run in breaks.split_run_on(said) if breaks.has_words(run))
 
 
 def pronounce(markdown: str, language: str) -> str:
     return " ".join(sentences(markdown, language))
-
-
-def first_clause(sentence: str) -> tuple[str, str]:
-    """The sentence split at an early natural break, so that sound starts sooner, or whole and ""."""
-    return breaks.split_first_clause(sentence)
 
 
 def is_short_prose(markdown: str) -> bool:
@@ -106,10 +102,7 @@ def _plain_passages(markdown: str, language: str) -> Iterator[tuple[str, bool]]:
 def _plain(passage: Passage, language: str) -> str:
     if passage.role is Role.CODE_START:
         return translate("Code block on screen", language)
-    text = plain_text(passage.text, language)
-    if passage.role is not Role.ITEM:
-        return verdicts.say_marks(text, language)
-    text = verdicts.say_item(text, language)
+    text = verdicts.say_marks(plain_text(passage.text, language), language, listed=passage.role is Role.ITEM)
     return f"{passage.number}: {text}" if passage.number else text
 
 

@@ -16,7 +16,7 @@ class TaggedText:
 
 @dataclass(slots=True)
 class Pairing:
-    """A block is held back until what follows it shows whose it is. A value, as TagScanner is."""
+    """Holds a block back until what follows shows whether it is the agent's own. `feed` returns a copy."""
 
     opening: Tag | None = None
     content: tuple[str | Tag, ...] = ()

@@ -1,4 +1,4 @@
-"""The kind of each line of Markdown, known from its beginning, so that the rest of it can stream."""
+"""Classifies each line of Markdown by its beginning, so that the rest of it can stream."""
 
 import re
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Quotation marks, told from apostrophes and from the mark for inches."""
+"""Tracks open quotations, telling their marks from apostrophes and inches."""
 
 import re
 from itertools import islice

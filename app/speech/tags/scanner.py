@@ -55,7 +55,7 @@ class _OpenReasoning:
 
 @dataclass(slots=True)
 class TagScanner:
-    """The same text gives the same pieces however it is cut into chunks.
+    """The scan's state between chunks. The same text gives the same pieces however it is cut.
 
     It is a value: `feed` changes only its own copy, which spares making a new one for every line.
     """
@@ -213,7 +213,7 @@ class _Scan:
         return end
 
     def _ends_reasoning(self, start: int, end: int) -> bool:
-        """Some chat templates put the opening tag in the prompt, and the model writes only this one."""
+        """Whether a lone closing tag ends reasoning, whose opening tag some templates put in the prompt."""
         before, following = _behind(self.text, start), self._peek(end)[:1]
         kind = self.state.line.kind
         if self._goes_on(end) or kind is LineKind.UNDER_QUOTE:

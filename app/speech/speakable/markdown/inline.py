@@ -1,4 +1,4 @@
-"""Inline Markdown and HTML as plain text, in which only code is still marked."""
+"""Turns inline Markdown and HTML into plain text, in which only code is still marked."""
 
 import re
 import unicodedata
@@ -7,10 +7,12 @@ from markdown_it import MarkdownIt
 
 from saywell.app.speech.speakable.breaks import split_sentences
 from saywell.app.speech.speakable.lexicon import translate
+from saywell.app.speech.speakable.markdown.maths import read_formula
 from saywell.app.speech.speakable.scanner import Span
 
 # With HTML on, markdown-it would take the middle of "a<b and c>d" for a tag.
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable("strikethrough")
+_PARSER.inline.ruler.before("escape", "formula", read_formula)
 
 # Free to use, because control characters are taken out first. No sentence ends at a space in code.
 _STRUCK, _UNSTRUCK, _CODE, _UNCODE, _CODE_SPACE = "\x01\x02\x03\x04\x05"
@@ -20,7 +22,7 @@ _UNSEEN = re.compile(
 )
 _SPACE = re.compile(r"(?!(?<=\d)[\u00a0\u2007\u2009\u202f]\d{3})\s+")  # but for those that group thousands
 _TAG = re.compile(
-    r"<!--|-->(?!\S)|<(/?)(a|abbr|b|big|blockquote|br|center|code|del|details|div|em|font|h[1-6]|hr|i|img"
+    r"<!--|-->(?![^\s.,;])|<(/?)(a|abbr|b|big|blockquote|br|center|code|del|details|div|em|font|h[1-6]|hr|i|img"
     r"|ins|kbd|li|mark|ol|p|pre|s|small|span|strike|strong|sub|summary|sup|table|tbody|td|th|thead|tr|u|ul)"
     r"(?:\s+(?:open|[\w-]+=(?:\"[^\"<]*\"|'[^'<]*'|[^\s<>]+)))*+\s*/?>",
     re.IGNORECASE,
@@ -41,6 +43,8 @@ def plain_text(markdown: str, language: str) -> str:
             parts.append(_without_tags(_seen(token.content), markdown))
         elif token.type == "code_inline":
             parts.append(_CODE + _SPACE.sub(_CODE_SPACE, token.content.strip()) + _UNCODE)
+        elif token.type == "formula":
+            parts.append(token.content)
         elif token.type == "image":
             parts.append(f" {plain_text(token.content, language)} ")
         elif token.type in ("softbreak", "hardbreak"):
@@ -50,7 +54,7 @@ def plain_text(markdown: str, language: str) -> str:
         elif token.tag in ("em", "strong"):
             following = next((later.content for later in tokens[index : index + 3] if later.content), "")
             if re.fullmatch(
-                r"\d\d" if token.tag == "strong" else r"\d[\da-z]|[a-z]\d", parts[-1][-1:] + following[:1]
+                r"\d\d" if token.tag == "strong" else r"[\da-z]{2}", parts[-1][-1:] + following[:1]
             ):
                 parts.append(token.markup)  # 2*3*4 is not 234
     text = _CROSSED_OUT.sub(lambda struck: _crossed_out(struck[1], language), "".join(parts))
@@ -76,7 +80,8 @@ def _without_tags(text: str, passage: str) -> str:
             return ", " if "<!--" in passage else tag[0]
         if name in ("del", "s", "strike"):
             return _UNSTRUCK if tag[1] else _STRUCK
-        if tag[0] == f"<{name}>" and name not in ("br", "hr") and tag.start() and f"</{name}" not in passage:
+        is_break = name in ("br", "hr") and not tag.string.endswith((" a ", " the "), 0, tag.start())
+        if tag[0] == f"<{name}>" and not is_break and tag.start() and f"</{name}" not in passage:
             return tag[0]  # "use <b>, not <i>"
         return ", " if _PAUSING_TAG.fullmatch(name) else ""
 

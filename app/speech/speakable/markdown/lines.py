@@ -1,4 +1,4 @@
-"""What each line of Markdown is, found lazily.
+"""Classifies the lines of Markdown, lazily.
 
 markdown-it reads a whole document before it gives a first block, which takes seconds for a long response.
 So blocks are told apart here, and markdown-it gets one short passage at a time.
@@ -21,7 +21,7 @@ _RULE = re.compile(r"([-*_=])(?:[ \t]*+\1){2,}+")
 _LINK_DEFINITION = re.compile(r"\[[^\]^]{1,100}\]:[ \t]*+<?(?:https?:|[/#.])\S*+(?:[ \t]++[\"'(].*)?")
 _TABLE_RULE = re.compile(r"\|?+(?:[ \t]*+:?-++:?[ \t]*+(?:\||$))++")
 # Agents write lists with no bullets too: each line starts with a mark or a bold label.
-_LABELLED = re.compile(r"[✅✔✓☑❌✖✗✘❎⚠]|\*\*[^*]{1,40}(?::\*\*|\*\*:)")
+_LABELLED = re.compile(r"[\u2300-\u2bff\U0001f000-\U0001faff]|\[[ xX~/-]\] |\*\*[^*]{1,40}(?::\*\*|\*\*:)")
 
 
 class Role(Enum):

@@ -1,4 +1,4 @@
-"""Lines gathered into passages: stretches of inline Markdown that are short enough to parse at once."""
+"""Gathers lines into passages: stretches of inline Markdown that are short enough to parse at once."""
 
 import re
 from collections.abc import Iterator
@@ -11,8 +11,12 @@ from saywell.app.speech.speakable.markdown.lines import MarkdownLine, Role, line
 LONGEST_PASSAGE = 2000  # bounds the work of every later step, so the whole is linear whatever the text
 LONGEST_COLUMN = 200  # a heading is said again in every row; longer ones are said once, as a row
 
-_MARK = re.compile(r"\\.|`++|~~|\*++|_++|\]\(|[\[\])]|</?(?:del|s|strike)>|<!--|-->")
-_CLOSERS = {"[": "]", "](": ")", "<!--": "-->", "<del>": "</del>", "<s>": "</s>", "<strike>": "</strike>"}
+# A stretch of inline markup, which runs to the end of the text if nothing closes it.
+_MARKUP = re.compile(
+    r"""\\. | (`++).*?(?:\1|\Z) | ~~.*?(?:~~|\Z) | <!--.*?(?:-->|\Z) | <(del|s|strike)>.*?(?:</\2>|\Z)
+    | (?<![A-Za-z\d*_])([*_]++)(?!\s).*?(?:(?<!\s)\3|\Z) | \[[^\]]*+(?:\](?:\([^)]*+\)?)?)?""",
+    re.VERBOSE | re.DOTALL,
+)
 _CELL = re.compile(r"((?:\\.?|`[^`]{1,200}`|[^|\\])*+)(?:\||$)")
 
 
@@ -88,7 +92,7 @@ def _shorten(passage: Passage, language: str) -> Iterator[Passage]:
         cut = last_free_end(window, language) or _forced_cut(window, language)
         start += cut - len(reopened)
         # Struck text must stay struck on both sides of a cut.
-        reopened = "~~" if "~~" in _open_marks(window[:cut], [], 0, cut) else ""
+        reopened = "~~" * (re.sub("`[^`]*`", "", window[:cut]).count("~~") % 2)
         yield replace(passage, text=window[:cut].rstrip() + reopened, closes=False)
         passage = Passage(Role.TEXT, "", closes=passage.closes)
         while text[start : start + 1].isspace():
@@ -104,45 +108,5 @@ def _forced_cut(window: str, language: str) -> int:
 
 def last_free_end(text: str, language: str) -> int:
     """The end of the last sentence that is not inside inline markup, or 0."""
-    free = position = 0
-    marks: list[str] = []
-    for end in sentence_ends(text, language):
-        if not _open_marks(text, marks, position, end):
-            free = end
-        position = end
-    return free
-
-
-def _open_marks(text: str, marks: list[str], start: int, end: int) -> list[str]:
-    """Updates `marks`, the closing marks that are awaited, over a stretch of text."""
-    for found in _MARK.finditer(text, start, end):
-        mark = found[0]
-        before, after = text[found.start() - 1 : found.start()], text[found.end() : found.end() + 1]
-        if marks and marks[-1][0] == "`":
-            if mark == marks[-1]:
-                marks.pop()
-        elif mark == "](":
-            if marks and marks[-1] == "]":
-                marks[-1] = ")"
-        elif mark[0] in "*_~":
-            if (mark[0] != "~" and before.isalnum() and after.isalnum()) and (before + after).isascii():
-                continue
-            if before.strip() and marks and marks[-1][0] == mark[0]:
-                _close_emphasis(marks, mark)
-            elif before.strip() and mark in marks[-3:]:
-                del marks[len(marks) - 1 - marks[::-1].index(mark) :]
-            elif after.strip() or not (after or before.strip()):
-                marks.append(mark)
-        elif marks and mark == marks[-1]:
-            marks.pop()
-        elif mark[0] == "`" or mark in _CLOSERS:
-            marks.append(_CLOSERS.get(mark, mark))
-    return marks
-
-
-def _close_emphasis(marks: list[str], mark: str) -> None:
-    left = len(mark)
-    while left > 0 and marks and marks[-1][0] == mark[0]:
-        left -= len(marks.pop())
-    if left < 0:
-        marks.append(mark[0] * -left)
+    inside = {at for markup in _MARKUP.finditer(f"{text} ") for at in range(markup.start() + 1, markup.end())}
+    return max((end for end in sentence_ends(text, language) if end not in inside), default=0)

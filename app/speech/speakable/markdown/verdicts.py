@@ -1,51 +1,49 @@
-"""Check marks, crosses, thumbs, coloured lights and task boxes, where they carry the message."""
+"""Names check marks, crosses, boxes and coloured lights where they carry the message."""
 
 import re
 import unicodedata
 
 from saywell.app.speech.speakable.breaks import has_words
-from saywell.app.speech.speakable.lexicon import translate
+from saywell.app.speech.speakable.lexicon import CUES, MILD_VERDICTS, VERDICTS, translate
 
-_CHECKS, _CROSSES = "✅✔✓☑", "❌✖✗✘❎☒🚫⛔🚷🙅"
-# These may be decoration. Bad news and colours never are.
-_MILD = dict.fromkeys(_CHECKS, "check mark") | {"👍": "thumbs up", "🆗": "OK", "⚠": "warning"}
-_MILD |= {"❓": "question mark", "⏳": "hourglass"}
-_TELLING = dict.fromkeys(_CROSSES, "cross mark") | {"👎": "thumbs down", "🛑": "stop sign", "🆖": "no good"}
-_TELLING |= {mark: unicodedata.name(mark).lower().removeprefix("large ") for mark in "🔴🟠🟡🟢🟥🟧🟨🟩"}
-_MARK = re.compile(f"([{''.join(_MILD | _TELLING)}])\\1*")
-_TASK_BOX = re.compile(r"(?:\[([ xX])\]|☐) ")
+LABEL_WORDS = 4  # a mark beside so few words is all that is said of them
+
+_NAMES = MILD_VERDICTS | VERDICTS
+_MARK = re.compile(f"([{''.join(_NAMES)}])\\1*")
+_TASK_BOX = re.compile(r"\[([ xX~/-])\](?: |$)")
+_GOOD_NEWS = re.compile(rf"{CUES['good_news']}\b|\w\wed\b")
 
 
 def say_cell(text: str, language: str) -> str:
-    if len(text) == 1 and text in _CHECKS + _CROSSES:
-        return translate("yes" if text in _CHECKS else "no", language)
-    if len(text) == 1 and not _MARK.match(text) and unicodedata.category(text) == "So":
-        return unicodedata.name(text, "").lower().removeprefix("large ")
-    return say_marks(text, language, listed=True)
-
-
-def say_item(text: str, language: str) -> str:
-    if box := _TASK_BOX.match(text):
-        text = f"{translate('Done' if box[1] in ('x', 'X') else 'To do', language)}: {text[box.end() :]}"
+    text = {"×": "✗", "?": "❓"}.get(text, text)
+    if answer := {"check mark": "yes", "cross mark": "no"}.get(_NAMES.get(text, "")):
+        return translate(answer, language)
+    if len(text) == 1 and text not in _NAMES and unicodedata.category(text) == "So":
+        return unicodedata.name(text, "").lower().removeprefix("large ").removeprefix("heavy ")
     return say_marks(text, language, listed=True)
 
 
 def say_marks(text: str, language: str, *, listed: bool = False) -> str:
     """Marks are named, not read as yes and no: "❌ tests failed" must not become "no tests failed"."""
+    if box := _TASK_BOX.match(text):
+        state = translate({"x": "Done", " ": "To do"}.get(box[1].lower(), "Not done"), language)
+        text = ": ".join(filter(None, (state, text[box.end() :])))
     if not (listed or has_words(text)):
         return text
-    is_scorecard = len(_MARK.findall(text)) > 1
+    is_scorecard, marks_lead = len(_MARK.findall(text)) > 1, _MARK.match(text)
 
     def say(mark: re.Match[str]) -> str:
-        before, is_last = text[: mark.start()].rstrip(), mark.end() == len(text)
-        at_edge = not before or is_last
+        before, after = text[: mark.start()].rstrip(), text[mark.end() :].strip(" .")
+        name, beside = translate(_NAMES[mark[1]], language), before or after
         # "Build ✅" has no other verdict, and "Done ✅" has.
-        after_label = before.endswith(":") or (is_last and re.fullmatch(r"(?![Dd]one)\w+(?<!ed)", before))
-        if not (mark[1] in _TELLING or (listed and at_edge) or is_scorecard or after_label):
+        is_label = len(beside.split()) <= LABEL_WORDS and not _GOOD_NEWS.search(beside)
+        is_needed = (
+            is_scorecard or before.endswith((":", "?")) or (not (before and after) and (listed or is_label))
+        )
+        if mark[1] in MILD_VERDICTS and (not is_needed or name.lower() in text.lower()):
             return mark[0]
-        name = translate((_MILD | _TELLING)[mark[1]], language)
-        if mark[1] == "⚠" and name.lower() in text.lower():
-            return mark[0]
-        return f", {name}, " if before or is_last else f"{name.capitalize()}: "
+        if not (marks_lead and after):
+            return f", {name}, "
+        return f"{before and '; '}{name[0].upper()}{name[1:]}: "
 
     return _MARK.sub(say, text)

@@ -1,4 +1,4 @@
-"""Numbers that name something and are no amounts: telephones, codes, versions, addresses and ports."""
+"""Reads numbers that name something and are no amounts: telephones, codes, versions, addresses and ports."""
 
 import re
 
@@ -10,9 +10,10 @@ SHORTEST_TELEPHONE = 8  # digits, with an area code
 
 _CUE = (
     rf"(?:(?<!of ){CUES['code']}(?: number| me| us)?|{CUES['numbered']}(?: number| ID| ?#))"
-    r"(?: is| was| at| on|[:.])? ?#?|ending in |, [A-Z]{2} |(?i:call|dial)\b[\w ]* (?:at|on) "
+    r"(?: is| was| at| on)?[:.]? ?#?|ending in |, [A-Z]{2} |(?i:call|dial)\b[\w ]* (?:at|on) "
 )
 _COUNTED = rf" ?{UNIT}| (?!is\b|was\b|expires\b)[a-z]+s\b"
+_BEFORE_A_VERSION = rf"{CUES['version']} [<>=]*(?:\d+\.\d+(?:,|,? (?:and|or|to|→)|[-–]) ?)*"
 _END = rf"(?![\w%]|(?:[-.,:/]|{GAP})\d)"
 _TELEPHONES = (
     r"\+[1-9]\d{10,14}",
@@ -44,7 +45,8 @@ def local_telephone(token: Token) -> str | None:
 
 @reads(rf"(?<![\w.,-])(?:\d{{3,6}}(?:[ -]\d{{3,4}}){{1,3}}|\d{{4,21}}|[2-9]11|999|988|11[02]){_END}")
 def code(token: Token) -> str | None:
-    return _digit_by_digit(token) if token.follows(_CUE) and not token.precedes(_COUNTED) else None
+    is_code = token.follows(_CUE) or token.precedes(r" (?:to (?:sign|log) in|to verify|is your \w* ?code)")
+    return _digit_by_digit(token) if is_code and not token.precedes(_COUNTED) else None
 
 
 @reads(r"(?<![\w.])\d{1,3}(?:\.\d{1,3}){3}(?!\.?\d|,\d|\s?[€₽])")
@@ -69,7 +71,7 @@ def port(token: Token) -> str | None:
 def version(token: Token) -> str | None:
     """3.11 is "three point eleven" only where it is known to be no decimal."""
     parts = token[2].split(".")
-    if not (token[1] or len(parts) > 2 or "x" in parts or token.follows(f"{CUES['version']} ")):
+    if not (token[1] or len(parts) > 2 or "x" in parts or token.follows(_BEFORE_A_VERSION)):
         return None
     said = " point ".join(part if part == "x" else say_amount(part) for part in parts)
     return f"version {said}" if token[1] and not token.follows("[Vv]ersion ") else said

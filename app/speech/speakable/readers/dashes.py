@@ -1,4 +1,4 @@
-"""What a dash means: minus, a range, a flag, a hyphen or a pause. Between numbers it is always said."""
+"""Reads a dash as a minus, a range, a flag, a hyphen or a pause. Between numbers it is always said."""
 
 import re
 
@@ -43,7 +43,7 @@ def dash_between_amounts(token: Token) -> str | None:
         return PAUSE
     ends_sum = not rises and token.precedes(r" [$€£]?[\d.,]+(?:[?)]|$| is\b| equals\b)")
     in_sum = token.in_code or ends_sum or token.follows(f"={_ARITHMETIC}+")
-    if (spaced and in_sum) or token.precedes(f"{_ARITHMETIC}{{1,30}}="):
+    if (spaced and in_sum) or token.follows(r"\^\d+") or token.precedes(f"{_ARITHMETIC}{{1,30}}="):
         return token.word("minus")
     in_chain = token.follows(rf"(?:[A-Za-z]-?|\d{_DASH})[\d.]+") or token.precedes(rf"[\d.]+{_DASH}\d")
     if in_chain and not token.in_english:
@@ -99,10 +99,11 @@ def dash(token: Token) -> str:
     # German and Finnish start words with a hyphen.
     flag = r"[A-Za-z]" if token.in_english or token.in_code else r"[A-Za-z]{1,2}\b"
     may_be_minus = token.follows(r"\b(?:is|was|to) ") and token.precedes(f" {_AMOUNT}")
-    if may_be_minus or (token.precedes(flag) and token.follows(r"^|[\s(\"'=\[]")):
+    is_mentioned = token.follows(r"\b(?:a|the|with) |Ctrl\+") and token.precedes(" [a-z]")
+    if may_be_minus or is_mentioned or (token.precedes(flag) and token.follows(r"^|[\s(\"'=\[]")):
         return token.word("dash")
-    is_grade = token.follows(r"\b(?:[A-DO]|AB)|\d") and token.precedes(
-        r"[.;!?)]|$|(?<=[A-Z]-),? (?!and|or|und)"
+    is_grade = token.follows(r"\b(?:[A-DO]|AB|Rh)|\d") and token.precedes(
+        r"[.;!?)]|$|(?<=[A-Zh]-),? (?!(?:and|or|und) \w+-\w)"
     )
     in_sum = token.follows(r"(?<![\w'’])[b-z] ") and token.precedes(r" [a-z]\b")
     if is_grade or in_sum or (token.in_code and token.follows(r"\S ") and token.precedes(r" \S")):

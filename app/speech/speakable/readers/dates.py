@@ -1,4 +1,4 @@
-"""English dates and times of day."""
+"""Reads English dates, times of day and durations."""
 
 from saywell.app.speech.speakable.lexicon import CUES
 from saywell.app.speech.speakable.readers.numbers import GAP, UNIT, say_amount, spell
@@ -73,7 +73,7 @@ def year(token: Token) -> str | None:
 
 @reads(r"(?<![\w.,])(['’]?)((?:1[5-9]|20)\d0|[2-9]0)(['’]?)s\b", TokenKind.TIME)
 def decade(token: Token) -> str | None:
-    """It is written like so many seconds, so the words around it decide."""
+    """Tells a decade from so many seconds, by the words around it."""
     digits = token[2]
     if token.precedes(f" {_DURATION}"):
         return None
@@ -108,6 +108,13 @@ def time(token: Token) -> str | None:
     if float(token[3] or 0):
         said += f" and {say_amount(token[3].removeprefix('0'))} second{'' if token[3] == '01' else 's'}"
     return said + (token[4] and " UTC") + (half and f" {half.lower()}.m.")
+
+
+@reads(r"(?<![\w.:])(\d\d?):([0-5]\d):([0-5]\d)(?![.:]?\d)", TokenKind.MEASURE)
+def duration(token: Token) -> str | None:
+    lasts = token.follows(rf"{CUES['duration']}(?: time)?(?: is| was| of|:)? ") or token.precedes(" long")
+    parts = [f"{int(token[at])} {unit}" for at, unit in enumerate(("h", "min", "s"), 1) if int(token[at])]
+    return token.scanner.say(" ".join(parts)) if lasts and parts else None
 
 
 @reads(r"([-−+])([01]\d):?([03]0|45)(?![\d:])")

@@ -1,4 +1,4 @@
-"""Numbers. English ones become words; other languages keep their digits, which their voices can read."""
+"""Reads numbers. English ones become words; other languages keep their digits for their voices."""
 
 import re
 import unicodedata
@@ -70,7 +70,7 @@ def number(token: Token) -> str:
 
 @reads(r"(?<=[A-Za-z])(?<!\dx)\d++(?![.,]\d)")
 def number_in_name(token: Token) -> str | None:
-    """It has no unit: "k8s" counts no seconds."""
+    """Reads the digits inside a name, which take no unit: "k8s" counts no seconds."""
     return number.read(token) if token.previous is TokenKind.OTHER else None
 
 
@@ -112,16 +112,27 @@ def mixed_number(token: Token) -> str | None:
 
 @reads(r"(?<![\w/.,])(0|[1-9]\d{0,5})([/⁄])([1-9]\d{0,5})((?i:rd|th)s?)?" + _ALONE, TokenKind.NUMBER)
 def fraction(token: Token) -> str | None:
-    """Or a score. What may be a date or a pair keeps its slash."""
+    """A fraction or a score, where the words around it say so. A date or a pair keeps its slash."""
     above, below = int(token[1]), int(token[3])
-    measured = token.precedes(rf" ?{UNIT}| (?:of|an?|cups?|inch|teaspoon|mile|hour)\b")
-    is_part = above < below and below in (2, 3, 4, 8, 16) and (measured or token.follows("[-−=] ?"))
-    if is_part or token[4] or token[2] == "⁄":
+    if token[4] or token[2] == "⁄":
         return _say_fraction(above, below)
-    is_pair = above > below or token.precedes(" (?:split|chance|odds)")
-    if is_pair or token.follows(r"\b(?:on|by|until|due|from|since|to) |[-−+]"):
+    if above > below or token.follows(rf"{CUES['date']},? |\d[-–]"):
         return None
-    return f"{spell(above)} out of {spell(below)}"
+    measured = token.precedes(rf' ?{UNIT}|"| (?:off?|an?|cups?|inch|teaspoon|mile|hour|full)\b')
+    if above < below and below in (2, 3, 4, 8, 16) and (measured or token.follows("[-−=~] ?")):
+        return _say_fraction(above, below)
+    labelled = token.follows(rf"(?:{CUES['score']}(?::| \d+| it)?|\b(?i:passed|failed|tests|checks):) ")
+    counts = labelled or token.precedes(rf" {CUES['counted']}\b")
+    return f"{spell(above)} out of {spell(below)}" if counts or not above else None
+
+
+@reads(rf"(?<![\w.:])(\d{{1,3}}):({NUMBER})(?!:\d| ?[AaPp]\.?[Mm]\b)")
+def ratio(token: Token) -> str | None:
+    """With no word for a ratio near it, "1:10" is a time."""
+    is_ratio = token.follows(rf"{CUES['ratio']}(?: (?!at|by|for|from|until)\w+){{,3}}:? ") or token.precedes(
+        rf" {CUES['ratio']}\b"
+    )
+    return f"{say_amount(token[1])} to {say_amount(token[2])}" if is_ratio and token[2][0] != "0" else None
 
 
 @reads("[¼-¾⅐-⅞]", TokenKind.NUMBER)
@@ -134,7 +145,7 @@ def fraction_sign(token: Token) -> str:
 
 @reads(r"\b(?:(?=[IVX]+\b)X{0,3}(?:IX|IV|V?I{0,3})|i[iv]|iii|vii?i?|xi)\b(?!['’][^s])")
 def roman(token: Token) -> str | None:
-    """espeak would say "roman two"."""
+    """Reads a Roman numeral, for which espeak would say "roman two"."""
     letters = token[0].upper()
     value = 10 * (len(letters) - len(units := letters.lstrip("X"))) + _ROMAN_UNITS.index(units)
     if token.follows(f"(?=[A-Z]){CUES['ruler']} ") and len(letters) > 1:

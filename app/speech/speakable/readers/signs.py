@@ -1,4 +1,4 @@
-"""Signs that carry meaning become words. The rest become pauses, or vanish."""
+"""Reads signs. Those that carry meaning become words, and the rest pauses or nothing."""
 
 import re
 import unicodedata
@@ -36,6 +36,19 @@ def lone_signs(token: Token) -> str | None:
     return " ".join(token.word(_CODE_NAMES[name]) for name in re.findall(one_of(_CODE_NAMES), token[0]))
 
 
+@reads(r'(?<=[\w,] )(?:[#_^~\\?](?= \w)|\[\]|\{\}|""(?![\w"]))|\^(?=[^\W_]|[\\\[(])|\\(?=[a-z])|(?<=\$)\?')
+def mentioned_sign(token: Token) -> str | None:
+    """Names a sign that is no markup or punctuation where it stands: "lines with # in them", "^1.2"."""
+    return None if token[0] == "?" and not token.in_english else token.word(CODE_SIGNS[token[0]])
+
+
+@reads(r"\[\]|[#^|\\&]|\.{2,3}(?!\d)|[?!](?![=\w(!$])|!(?=important)|:(?![ :\d])|(?<=\[):")
+def sign_in_code(token: Token) -> str | None:
+    """Tells `save!`, `String?` and `int[]` from `save`, `String` and `int`."""
+    names = (token.word(CODE_SIGNS[name]) for name in re.findall(r"\[\]|.", token[0]))
+    return " ".join(names) if token.in_code else None
+
+
 @reads(r"(?:\[(?:\^\w{1,20}|cite: ?[\d, ]+)\]:?|【\d[^【】]{0,20}†[^【】]{0,80}】)")
 def footnote(token: Token) -> str | None:
     return None if token.in_code else " "
@@ -43,9 +56,8 @@ def footnote(token: Token) -> str | None:
 
 @reads(r"(?:[\[【][1-9]\d?(?:(?:, ?|[-–])[1-9]\d?){0,5}[\]】]){1,9}")
 def citation(token: Token) -> str | None:
-    """Only where the sentence is whole without it: "Deleted [12] files" and "returns [2]" give values."""
-    numbers = [int(number) for number in re.findall(r"\d+", token[0])]
-    is_list = "," in token[0] and numbers != sorted(set(numbers))
+    """Silences a citation mark. "Deleted [12] files" and "returns [2]" give values, and are said."""
+    is_list = "," in token[0] and token.follows(r"[^\W\d] ")
     if token.in_code or is_list or token.precedes(r" ?[+*/=<>\[]|\.?[A-Za-z]"):
         return None
     after_phrase = token.follows(r"[^\W\d]{2}|\w \w+ ") and not token.follows(_BEFORE_A_VALUE)
@@ -89,7 +101,7 @@ def operator(token: Token) -> str | None:
 
 @reads("[<>]")
 def angle_bracket(token: Token) -> str | None:
-    """Of a tag or a type. "x<y, z>5" compares."""
+    """Silences the brackets of a tag or a type, but not those of "x<y, z>5"."""
     if token[0] == "<":
         return " " if token.precedes(rf"(?:{_TYPE}|(?<=\w<)[A-Z][\w, <]{{1,40}})>(?! ?-?\d)") else None
     return (
@@ -103,9 +115,9 @@ def angle_bracket(token: Token) -> str | None:
 def tilde(token: Token) -> str:
     if token.follows(r"\d") and token.precedes(r"-?\d"):
         return token.word("through")
-    if token.precedes(r" ?[-−+$€£¥.]{0,2}\d") and not token.follows("[A-Za-z]"):
+    if token.precedes(r" ?[-−+$€£¥.]{0,2}\d(?!\d*\.\d+\.\d)") and not token.follows("[A-Za-z]"):
         return token.word("about")
-    return token.word("tilde") if token.in_code or token.precedes("[=/]") else " "
+    return token.word("tilde") if token.in_code or token.precedes(r"[=/\d]") else " "
 
 
 @reads(r"\*++")
@@ -116,22 +128,29 @@ def star(token: Token) -> str:
         or (token.follows(f"{operand} ") and token.precedes(r" [-\w(]"))
     ):
         return token.word("times")
-    in_pattern = token.precedes(r"\.\w") or token.follows(r"[/.]|\w[_-]")
+    in_pattern = token.precedes(r"\.\w|/|(?<=\w \*) \w") or token.follows(r"[/.]|\w[_-]")
     return " ".join([token.word("star")] * len(token[0][:3])) if token.in_code or in_pattern else " "
 
 
-@reads(r"[★⭐]{2,10}☆*|★☆+")
+@reads(r"[★⭐]{2,10}☆*|★☆+|(?<=\d)[★⭐]")
 def rating(token: Token) -> str:
     stars = len(token[0].rstrip("☆"))
-    return token.scanner.say(f" {stars}/{len(token[0])} " if "☆" in token[0] else f" {stars} ") + token.word(
-        "stars"
-    )
+    count = f"{stars}/{len(token[0])}" if "☆" in token[0] else "" if stars == 1 else stars
+    return token.scanner.say(f" {count} {token.word('stars')}")
 
 
 @reads("[▲△🔺▼▽🔻]")
 def triangle(token: Token) -> str | None:
+    if token.scanner.language == "ja" and token[0] in "▲△" and token.precedes(r" ?\d"):
+        return token.word("minus")  # as Japanese accounts write it
     beside_amount = token.precedes(r" ?[-+$€£¥]?\.?\d") or token.previous is not TokenKind.OTHER
     return token.word("up" if token[0] in "▲△🔺" else "down") if beside_amount else None
+
+
+@reads(r"(?<=[a-z] )[>›](?= [A-Z][a-z])")
+def menu_step(token: Token) -> str | None:
+    in_menu = token.follows(r"(?:> |\b(?i:go to|open|choose|select|click|under) )[A-Z][\w &]*")
+    return ", then" if in_menu or token.precedes(r"[\w &]+ > [A-Z]") else None
 
 
 @reads(r"!++(?=[^\s=])")
@@ -165,7 +184,7 @@ def english_punctuation(token: Token) -> str | None:
     if token[0] == ":":
         are_shares = token.follows("0") and token.precedes(r"[1-9]0\b")  # but "25:30" is a duration
         is_clock = token.precedes(r"\d+:|[0-5]\d\b") and not are_shares
-        is_ratio = token.follows(r"(?<![\d:])\d\d?(?:\.\d+)?") and not is_clock
+        is_ratio = token.follows(r"(?<![\d:])(?<!ine )\d\d?(?:\.\d+)?") and not is_clock
         return ("to" if is_ratio and not token.in_code else "colon") if token.follows(r"\d") else None
     return {".": "dot", ",": PAUSE, "#": "number"}[token[0]]
 
@@ -175,14 +194,10 @@ def sign(token: Token) -> str:
     written = token[0]
     if voice_reads(written, token.scanner.language) or written in ".,":
         return written
-    if written == "$" and (token.in_code or token.precedes("[A-Z]{2}")):
-        return token.word("dollar")
-    if written == "$" and not (token.precedes(r" ?-?[\d.]++(?![$^])") or token.follows(r"\d ?(?<!=\d)")):
-        return " "  # a prompt, or the edge of a formula
+    if written == "$" and (token.in_code or not (token.precedes(r" ?-?\.?\d") or token.follows(r"\d ?"))):
+        return " " if token.follows("^") and token.precedes(" ") else token.word("dollar")  # or a prompt
     if name := _NAMES.get(written):
         return token.word(name)
-    if token.in_code and written in "#^|\\":
-        return token.word(CODE_SIGNS[written])
     if written in ("()", "::", "_", "`", "#", "\\", "^"):
         return " "
     if written in "(){}[]|•·∙⋯⋮【】ℹ‼⁉◻◼◽◾⤴⤵":

@@ -1,4 +1,4 @@
-"""Words, the humps of camelCase, and English abbreviations."""
+"""Reads words, the humps of camelCase, and English abbreviations."""
 
 import re
 
@@ -22,8 +22,8 @@ def initials(token: Token) -> str:
 
 
 @reads(rf"(?<![\w/]){one_of(ABBREVIATIONS)}(?![\w/]|\.\w)")
-def abbreviation(token: Token) -> str:
-    return ABBREVIATIONS[token[0]] + _full_stop(token)
+def abbreviation(token: Token) -> str | None:
+    return None if token.in_code and token[0].isalpha() else ABBREVIATIONS[token[0]] + _full_stop(token)
 
 
 @reads(r"\b(St|Dr)\b\.?")

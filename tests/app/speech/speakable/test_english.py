@@ -289,6 +289,122 @@ def test_operators_numerals_and_streets(written, said):
     assert pronounce(written, "en") == said
 
 
+@table(r"""
+    The answer is $42$. ⇨ The answer is forty-two.
+    $x = 5$ and $ y = 2h $ ⇨ x equals five and y equals two h
+    $O(n \log n)$ ⇨ O, n log n
+    $x \neq 0$, $y \leq -2$ ⇨ x not equal to zero, y less than or equal to minus two
+    $a \not\in B$ ⇨ a not an element of B
+    $a \nleq b$ ⇨ a not less than or equal to b
+    \(3 \times 4 - 2\) ⇨ three times four minus two
+    \[ E = mc^2 \] ⇨ E equals mc squared
+    $$2\frac{1}{2} < \frac{22}{7}$$ ⇨ two and a half less than twenty-two divided by seven
+    $\frac{a + b}{\sqrt{c - 1}}$ ⇨ a plus b, divided by, the square root of, c minus one
+    $2(x + 1)$ ⇨ two times, x plus one
+    $|x| \ge 10^{-3}$ ⇨ the absolute value of x greater than or equal to ten to the power of minus three
+    $5! = 120$ ⇨ five factorial equals one hundred twenty
+    $\sum_{i=1}^{n} i$ ⇨ the sum of, i equals one to n, i
+    $90^\circ$, $50\%$, $\$5$ ⇨ ninety degrees, fifty percent, five dollars
+    $1{,}000\,\text{km}$ ⇨ one thousand kilometers
+    $x \in [1, 2]$ ⇨ x an element of, one, two
+    $\alpha \unheardof 1$ ⇨ alpha unheardof one
+    It is \boxed{42}. ⇨ It is forty-two.
+    between $5 and $10 ⇨ between five dollars and ten dollars
+    $5 or 6$ ⇨ five dollars or six dollars
+    $5 buys $x+1$ ⇨ five dollars buys x plus one
+    $HOME/$USER ⇨ dollar HOME slash dollar USER
+    `$a$` ⇨ dollar a dollar
+    The regex is ^\d+$. ⇨ The regex is caret backslash d plus dollar.
+""")
+def test_maths_keeps_its_signs_and_gains_no_currency(written, said):
+    assert pronounce(written, "en") == said
+
+
+@table("""
+    Tuesday 3/14 at 2pm ⇨ Tuesday three slash fourteen at two p.m.
+    Christmas is 12/25. ⇨ Christmas is twelve slash twenty-five.
+    3/14 works for me ⇨ three slash fourteen works for me
+    Payment failed 3/14 ⇨ Payment failed three slash fourteen
+    On 3/4 a storm hit ⇨ On three slash four a storm hit
+    ports 80/443 ⇨ ports eighty slash four hundred forty-three
+    1/2 off ⇨ one half off
+    a 5/16" bit ⇨ a five sixteenths inch bit
+    3/14 tests pass ⇨ three out of fourteen tests pass
+    Passed: 10/12 ⇨ Passed: ten out of twelve
+    It scored 7/10 ⇨ It scored seven out of ten
+""")
+def test_a_slash_is_a_score_or_a_fraction_only_where_the_words_say_so(written, said):
+    assert pronounce(written, "en") == said
+
+
+@table(r"""
+    GET /api/v1/users ⇨ GET slash api slash version one slash users
+    DELETE /users/{id} ⇨ DELETE slash users slash, id
+    The /admin/users page ⇨ The slash admin slash users page
+    `rm -rf ~/projects/old` ⇨ rm dash rf tilde slash projects slash old
+    Run rm -r ./dist/a.js ⇨ Run rm dash r dot slash dist slash a dot js
+    `rsync src/ /etc/app` ⇨ rsync src slash slash etc slash app
+    `curl https://a.io/up?key=1` ⇨ curl a dot io slash up
+    `conf/prod/a.yml` to `conf/dev/a.yml` ⇨ prod slash a dot yml to dev slash a dot yml
+    Not **x/b/c/a.ts**. x/d/c/a.ts ⇨ Not b slash c slash a dot ts. d slash c slash a dot ts
+    `a.py` to `src/lib/a.py` ⇨ a dot py to lib slash a dot py
+    `/tmp/cache/`, not `/var/cache/` ⇨ slash tmp slash cache, not slash var slash cache
+    ../build, not ./build ⇨ dot dot slash build, not dot slash build
+    C:\me\a.txt or D:\old\a.txt ⇨ me slash a dot txt or old slash a dot txt
+    https://a.io/new/x, not https://a.io/old/x ⇨ a dot io slash new slash x, not a dot io slash old slash x
+    src/a.py, src/b.py and src/a.py ⇨ a dot py, b dot py and a dot py
+    [src/a.py](/srv/src/a.py) ⇨ a dot py
+    /usr/local/bin/node in ~/code/site ⇨ node in site
+    app/users/[id]/page.tsx ⇨ page dot tsx
+""")
+def test_a_path_keeps_what_tells_it_from_another(written, said):
+    assert pronounce(written, "en") == said
+
+
+@table(r"""
+    `_cache` to `cache` ⇨ underscore cache to cache
+    `user_id` to `userId` ⇨ user underscore id to user capital Id
+    `-D`, not `-d` ⇨ dash capital D, not dash d
+    `save!`, `String?`, `&self` ⇨ save exclamation mark, String question mark, ampersand self
+    `int[]` ⇨ int empty brackets
+    `a[1:]`, `a[:1]` ⇨ a, one colon, a, colon one
+    Add `!important` ⇨ Add exclamation mark important
+    ^1.2.3, not ~1.2.3 ⇨ caret one point two point three, not tilde one point two point three
+    It gave [] and "" then ⇨ It gave empty brackets and empty quotes then
+    Press ? or type # to ask ⇨ Press question mark or type hash to ask
+    Use a - or an _ there ⇨ Use a dash or an underscore there
+    Remove the <br>. ⇨ Remove the br.
+    a*b*c ⇨ a times b times c
+    Settings > Privacy > Camera ⇨ Settings, then Privacy, then Camera
+    Rust > Go ⇨ Rust greater than Go
+""")
+def test_a_sign_that_tells_two_things_apart_is_named(written, said):
+    assert pronounce(written, "en") == said
+
+
+@table("""
+    Your code is: 4829 ⇨ Your code is: four eight two nine
+    Use 4829 to sign in ⇨ Use four eight two nine to sign in
+    Python 3.9 to 3.10 ⇨ Python three point nine to three point ten
+    404s and 500s ⇨ four hundred fours and five hundreds
+    It fails on shards [2, 5]. ⇨ It fails on shards, two, five.
+    The balance is ($200). ⇨ The balance is minus two hundred dollars.
+    The plan ($20) has it ⇨ The plan, twenty dollars, has it
+    Dilute bleach 1:10 ⇨ Dilute bleach one to ten
+    The mix is ready at 1:10 ⇨ The mix is ready at one ten
+    It took 00:05:30 ⇨ It took five minutes thirty seconds
+    1:23:45 long ⇨ one hour twenty-three minutes forty-five seconds long
+    O- and not O+ ⇨ O minus and not O plus
+    $10 K-12 ⇨ ten dollars K twelve
+    2^31-1 ⇨ two to the power of thirty-one minus one
+    rated 4.5★ ⇨ rated four point five stars
+    a 27" screen ⇨ a twenty-seven inch screen
+    "it is a 5" today ⇨ "it is a five" today
+""")
+def test_the_words_around_a_number_say_what_it_is(written, said):
+    assert pronounce(written, "en") == said
+
+
 def test_plain_words_pass_unchanged():
     words = "run git, dash dash force, space, dot, slash, capital d, may, march, min, sec, x, i, a. approve."
     assert pronounce(words, "en") == words

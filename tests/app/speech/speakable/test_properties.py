@@ -5,14 +5,9 @@ import re
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from saywell.app.speech.speakable.breaks import first_clause
 from saywell.app.speech.speakable.language import guess_language
-from saywell.app.speech.speakable.sentences import (
-    finished_length,
-    first_clause,
-    is_short_prose,
-    pronounce,
-    sentences,
-)
+from saywell.app.speech.speakable.sentences import finished_length, is_short_prose, pronounce, sentences
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=120)
 
@@ -20,6 +15,7 @@ FRAGMENTS = [
     *"*_`~|#<>[]()!$%-+/\\.,:=^ \n\t0159xé字。✅❌½²٣\ud800",
     *["```", "~~", "\n\n", "\n- ", "\n|-|-|\n", "http://", "Dr. ", "May ", "ms", "v", "9" * 30, "&#1;", "st"],
     *["www.", "€", "–", "\u202f", "II", "<sup>", "<!--", "【", "∉", "⁻", "St. ", "mıllion", "a.m.", "1980s"],
+    *["$$", "\\(", "\\)", "\\frac", "\\sqrt", "{", "}", "GET /", "a/b.py", "⬜", "[ ] ", '"', "'", "&", "?"],
 ]
 anything = st.text() | st.lists(st.sampled_from(FRAGMENTS), max_size=60).map("".join)
 languages = st.sampled_from(["en", "en", "de", "zh", "xx"])

@@ -1,7 +1,8 @@
 import pytest
 
+from saywell.app.speech.speakable.breaks import first_clause
 from saywell.app.speech.speakable.markdown import inline
-from saywell.app.speech.speakable.sentences import finished_length, first_clause, is_short_prose, sentences
+from saywell.app.speech.speakable.sentences import finished_length, is_short_prose, sentences
 
 CODE = "Code block on screen."
 
@@ -70,6 +71,29 @@ def test_marks_that_lead_an_item_are_said():
     assert said("Lint ✅ tests ❌") == ["Lint, check mark, tests, cross mark"]
 
 
+@pytest.mark.parametrize(
+    ("markdown", "expected"),
+    [
+        ("✅ Backup\n⬜ Migration", ["Check mark: Backup.", "To do: Migration"]),
+        ("☑ Backup ☐ Migration", ["Check mark: Backup; To do: Migration"]),
+        ("Backup ✅\nMigration ⬜", ["Backup, check mark, Migration, To do"]),
+        ("[x] Backup\n[ ] Migration", ["Done: Backup.", "To do: Migration"]),
+        (
+            "- 🚧 Login\n- 🔜 Docs\n- [-] Search",
+            ["In progress: Login.", "Pending: Docs.", "Not done: Search."],
+        ),
+        ("⏳ The migration of the user table", ["Pending: The migration of the user table"]),
+        ("|a|b|c|\n|-|-|-|\n|⏭️|[ ]|?|", ["a: skipped, b: To do, c: question mark."]),
+        ("1. ⬜ Migration", ["one: To do: Migration."]),
+        ("Is it safe? ✅", ["Is it safe?", "check mark"]),
+        ("Safe to merge? 👍", ["Safe to merge?", "thumbs up"]),
+        ("Sounds good 👍", ["Sounds good"]),
+    ],
+)
+def test_what_is_not_done_never_sounds_done(markdown, expected):
+    assert said(markdown) == expected
+
+
 def test_struck_text_is_never_said_as_if_asserted():
     assert said("Use ~~npm~~ pnpm, <del>not</del> now.") == [
         "Use, crossed out: npm, pnpm, crossed out: not, now."
@@ -99,6 +123,8 @@ def test_other_languages_keep_their_digits_and_get_no_english():
         ("uk", "2,5 кг", "2 кома 5 кг"),
         ("fi", "Soita +358 40 123 4567", "Soita plus 3 5 8, 4 0, 1 2 3, 4 5 6 7"),
         ("zh", "温度是-5度，5元-10元", "温度是 负 5度，5元 到 10元"),
+        ("de", "🚧 Es gilt $x \\neq 0$", "In Arbeit: Es gilt x ungleich 0"),
+        ("ja", "▲500円", "マイナス 500円"),
         ("xx", "-5 ≠ 3 €", "minus 5 not equal to 3 euros"),
     ],
 )

@@ -1,11 +1,11 @@
-"""English money, units and rates."""
+"""Reads English money, units and rates."""
 
-from saywell.app.speech.speakable.lexicon import CURRENCIES, RATES, SCALES, UNITS, inflect, one_of
+from saywell.app.speech.speakable.lexicon import CUES, CURRENCIES, RATES, SCALES, UNITS, inflect, one_of
 from saywell.app.speech.speakable.readers.numbers import NUMBER, UNIT, say_amount, spell, whole_and_fraction
 from saywell.app.speech.speakable.scanner import Token, TokenKind, reads
 
-_CURRENCY = rf"(?<![A-Za-z])({one_of(CURRENCIES)})"
-_PRICE = rf"({NUMBER})(?: ?((?ai:{one_of(SCALES)}))(?!\w|-[A-Za-z]|['’]))?"
+_CURRENCY = rf"(?<![A-Za-z$])({one_of(CURRENCIES)})"
+_PRICE = rf"({NUMBER})(?: ?((?ai:{one_of(SCALES)}))(?![\w&'’]|-[A-Za-z]|(?<= K)-12))?"
 _ARTICLE = r"\b[Aa]n? "  # "a 16 GB card"
 
 
@@ -22,7 +22,7 @@ def price_range(token: Token) -> str | None:
     return f"{_scaled(token[2], token[3])} to {_scaled(token[4], token[5])} {many}"
 
 
-@reads(rf"{_CURRENCY}\s?([-−–‑]?){_PRICE}(?![$^])", TokenKind.MEASURE)
+@reads(rf"{_CURRENCY}\s?([-−–‑]?){_PRICE}(?!\^)", TokenKind.MEASURE)
 def price(token: Token) -> str | None:
     if token.in_code and len(token[0]) == 2:
         return None  # a script's argument
@@ -47,8 +47,6 @@ def scale(token: Token) -> str | None:
 def unit(token: Token) -> str | None:
     if token.previous is not TokenKind.NUMBER or token.precedes(r"(?<![%°])\.[a-z]|(?<=[$€£])\d"):
         return None
-    if token[2] == "$" and token.follows(r"\$[^\s$]+"):
-        return None  # it ends a formula
     is_one = token.follows(rf"(?<![\d.,/])(?:1|(?<!\d )(?:[1-3]/[2-48]|[¼-¾]))\s?|{_ARTICLE}[\d.,]+\s?")
     return inflect(UNITS[token[2]], plural=not (is_one or token[1]))
 
@@ -56,7 +54,8 @@ def unit(token: Token) -> str | None:
 @reads(r"(?:40\d|429|50[0-4])s\b")
 def statuses(token: Token) -> str | None:
     """The "404s" that a server returns are no seconds."""
-    is_status = token.follows(r"\b(?:return\w*|throw\w*|got|gets?|getting|some|no|many) ")
+    cued = token.follows(r"(?:\b(?:return\w*|throw\w*|got|gets?|getting|some|no|many)|0[1-9]s,? ?\w*) ")
+    is_status = cued or (token[0][1:3] != "00" and not token.follows(rf"(?:{CUES['duration']}|[=:]) ?"))
     return f"{say_amount(token[0][:-1])}s" if is_status else None
 
 
@@ -70,6 +69,22 @@ def minutes(token: Token) -> str | None:
 @reads(r"([1-8])['’′] ?(\d|1[01])[\"”″]", TokenKind.MEASURE)
 def height(token: Token) -> str:
     return f"{say_amount(token[1])} foot {say_amount(token[2])}"
+
+
+@reads(r"""["″'′](?!\w)""", TokenKind.MEASURE)
+def feet_or_inches(token: Token) -> str | None:
+    """Reads the mark as a unit only where it surely ends no quotation."""
+    in_size = token.follows(r" [x×] [\d.]+" if not token.precedes(" (?:[x×] |long|wide|tall)") else r"\d")
+    is_quoted = token.follows(rf"(?<!\w){token[0]}\w.*")
+    if is_quoted or not (in_size or token.follows(rf"{_ARTICLE}[\d./]*\d")):
+        return None
+    return inflect("foot|feet" if token[0] in "'′" else "inch|inches", plural=bool(in_size))
+
+
+@reads(rf"\((?={_CURRENCY}{_PRICE}\))")
+def loss(token: Token) -> str | None:
+    """Accounts put a negative amount in parentheses. It is one where it can be no aside."""
+    return " minus " if token.follows(r"(?:\b(?:is|was|of)|[:=]) ") else None
 
 
 @reads(r"[x×](?![^\W\d])", TokenKind.MEASURE)
