@@ -32,7 +32,7 @@ _CALL = re.compile(
 _BEGINNING = re.compile(r"^\s*|[.!?:。]\s*(?=[<\[{])|\s(?=<)")
 _MENTION = re.compile(r"^[^{`]*+`|</[\w:]+> [a-z]")  # in code, or with a sentence going on after it
 _LEAD_IN = re.compile(r"[^.!?。\n]*+[.!?。]*+\Z")
-_EXAMPLE = re.compile(r"(?i)\b(?:example|instance|like|such as|would|format|syntax)\b")
+_EXAMPLE = re.compile(r"(?i)\bexample\b|\b(?:instance|like(?: this| so)?|such as|would be|format|syntax):$")
 _INTENT = re.compile(r"(?i)\b(?:I['’]ll|I will|I['’]m going|let me|let['’]s|calling|(?:function|tool) call)")
 _NAMES = ("name", "tool", "tool_name", "function", "action")
 _ARGUMENTS = ("arguments", "parameters", "args", "input", "tool_input", "action_input")

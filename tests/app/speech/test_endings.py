@@ -124,6 +124,8 @@ CALL = '{"name": "home__lamp", "parameters": {"on": true}}'
         "I'll turn it on.\n```tool_code\nlamp(on=True)\n```\nThe lamp is on.",
         f"```json\n{CALL}\n```\n\nThe lamp is on.",
         f"Let me switch it on:\n```json\n{CALL.replace('home__', '')}\n```\nThe lamp is on.",
+        f"It looks like it is off. {CALL}",
+        f"I would like to switch it on:\n\n{CALL}",
         f"Sure:\n\n```\n{CALL}\n```",
         f"Here is the function call:\n\n{CALL}",
         "One moment.\n```python\nprint(default_api.home__lamp(on=True))\n```\nIt is on.",
