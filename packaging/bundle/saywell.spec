@@ -21,7 +21,7 @@ analysis = Analysis(
     [str(HERE / "main.py")],
     runtime_hooks=[str(HERE / "early.py")],
     # Commands and adapters are imported by name.
-    hiddenimports=collect_submodules("saywell", lambda name: ".pipecat." not in name, on_error="raise"),
+    hiddenimports=collect_submodules("saywell", on_error="raise"),
     datas=[
         (str(HERE.parents[1] / "LICENSE"), "."),
         *((str(file), "python-licence") for file in PYTHON_LICENCES if file.exists()),
