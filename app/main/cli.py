@@ -1,12 +1,11 @@
 """The command line. A command's module is imported only when it runs.
 
 `saywell ctl` is bound to keys and polled by status bars, so it has to start nearly as fast as Python does.
-Nothing on its way imports argparse, pathlib, platformdirs or typing: together they would double its time.
+Nothing on its way imports argparse, importlib, pathlib, platformdirs or typing, which would double its time.
 """
 
 from __future__ import annotations
 
-import importlib
 import os
 import sys
 from types import SimpleNamespace
@@ -34,7 +33,7 @@ def parse(argv: Sequence[str]) -> Namespace | SimpleNamespace:
 def run(argv: Sequence[str]) -> int:
     arguments = parse(argv)
     try:
-        command = importlib.import_module(f"saywell.app.main.commands.{arguments.command or 'app'}")
+        command = __import__(f"saywell.app.main.commands.{arguments.command or 'app'}", fromlist=["run"])
         return int(command.run(arguments))
     except SaywellError as error:
         warn(str(error))

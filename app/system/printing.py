@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import sys
 from contextlib import suppress
 
@@ -11,11 +10,12 @@ if TYPE_CHECKING:
     from typing import TextIO
 
 # Control characters but for the tab and the line break, and the two that make text read backwards.
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202d\u202e]")
+# A table, since compiling a pattern would add half a millisecond to `saywell ctl`.
+_CONTROLS = dict.fromkeys([*range(0x09), *range(0x0B, 0x20), *range(0x7F, 0xA0), 0x202D, 0x202E], "\ufffd")
 
 
 def harmless(text: str) -> str:
-    return _CONTROLS.sub("\ufffd", text.replace("\r\n", "\n"))
+    return text.replace("\r\n", "\n").translate(_CONTROLS)
 
 
 def one_line(text: str) -> str:
