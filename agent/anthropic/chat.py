@@ -13,18 +13,12 @@ from saywell.agent.model.server_chat import ServerChat
 from saywell.agent.tools.spec import ToolSpec
 from saywell.app.conversation.tools import ToolCall
 from saywell.app.system.errors import AgentError
-from saywell.app.system.network.api_key import ApiKey
 
 API_VERSION = "2026-10-21"  # what Anthropic's Python SDK 2.25 sends, whose types the wire modules follow
 MAX_OUTPUT_TOKENS = 32_000  # the dialect demands a limit; this one leaves room for long thinking
 MAX_REQUESTS = 10  # for one completion, which the server pauses while it runs tools of its own
 
 _OUTPUT_LIMIT = re.compile(r"max_tokens: \d+ > (\d{1,9}), which is the maximum")
-
-
-def headers(key: ApiKey) -> dict[str, str]:
-    # Anthropic's SDK sends the key as a bearer token; servers made for its earlier ones read x-api-key.
-    return key.headers() | ({"x-api-key": key.value} if key else {}) | {"anthropic-version": API_VERSION}
 
 
 class _LimitLowered(AgentError):
@@ -71,7 +65,9 @@ class AnthropicChat(ServerChat):
         return f"{super()._api_address(address).removesuffix('/v1')}/v1{mark}{query}"
 
     def _headers(self) -> dict[str, str]:
-        return headers(self._key)
+        # Anthropic's SDK sends the key as a bearer token; servers made for its earlier ones read x-api-key.
+        older = {"x-api-key": self._key.value} if self._key else {}
+        return self._key.headers() | older | {"anthropic-version": API_VERSION}
 
     def _max_tokens(self, prompt_tokens: int) -> int:
         """Some servers refuse a limit that would not fit beside the prompt."""

@@ -10,8 +10,8 @@ from saywell.app.main.wiring import Wiring
 from saywell.app.runtime.live_parts import LiveParts
 from saywell.app.runtime.preferences import Preferences
 from saywell.app.runtime.stepper import Stepper
-from saywell.app.runtime.tasks import explain
 from saywell.app.runtime.view_updates import ViewUpdates
+from saywell.app.system.logs import explain
 
 # How soon an edit by hand takes effect. Qt's file watcher is the only one on board, and --headless has no Qt.
 _CHECK_SECONDS = 1.0

@@ -14,9 +14,10 @@ from saywell.app.main.live_settings import LiveSettings
 from saywell.app.main.settings import BUILTIN
 from saywell.app.runtime.conversations import Conversations
 from saywell.app.runtime.journal_writer import OnRecord
-from saywell.app.runtime.tasks import Tasks, explain
+from saywell.app.runtime.tasks import Tasks
 from saywell.app.system import folders
 from saywell.app.system.lock_screen.watch import watch
+from saywell.app.system.logs import explain
 from saywell.audio.devices.system import SystemBackend
 
 

@@ -39,18 +39,18 @@ PRESETS = {
 }
 
 _Described = TypeVar("_Described")
+_Section = TypeVar("_Section", bound=Section)
 
 
 def filled_in(table: Mapping[str, Any]) -> dict[str, Any]:
     """An agent's section with its preset's values, and with its protocol."""
-    preset: Mapping[str, str] = {}
+    preset = {}
     if "preset" in table:
         if (name := lower(str(table["preset"]))) not in PRESETS:
             raise ValueError(f'there is no preset "{name}"; there are {", ".join(PRESETS)}')
-        # Its key is for its own address alone.
-        preset = {
-            key: value for key, value in PRESETS[name].items() if key != "api_key_env" or "url" not in table
-        }
+        preset = dict(PRESETS[name])
+    if "url" in table:  # a preset's key is for its own address alone
+        preset.pop("api_key_env", None)
     return {"protocol": _implied_protocol(table), **preset, **table}
 
 
@@ -68,23 +68,23 @@ def _agent(table: object, info: ValidationInfo) -> object:
 
 
 def _voice(table: object, info: ValidationInfo) -> object:
-    if not isinstance(table, dict):
-        return table
-    return _described(VOICES, "engine", {"engine": next(iter(VOICES))} | with_plain_keys(table), info)
+    return _described(VOICES, "engine", with_plain_keys(table), info) if isinstance(table, dict) else table
 
 
 def _transcriber(table: object, info: ValidationInfo) -> object:
     if not isinstance(table, dict):
         return table
-    plain = {"engine": next(iter(TRANSCRIBERS))} | with_plain_keys(table)
-    _named(JUDGES, "judge", plain.get("judge", next(iter(JUDGES))))
-    engines = dict.fromkeys(TRANSCRIBERS, catalogue.TRANSCRIPTION_SERVER) if "url" in plain else TRANSCRIBERS
-    return _described(engines, "engine", plain, info)
+    table = with_plain_keys(table)
+    engines = dict.fromkeys(TRANSCRIBERS, catalogue.TRANSCRIPTION_SERVER) if "url" in table else TRANSCRIBERS
+    hearing = _described(engines, "engine", table, info)
+    _named(JUDGES, "judge", hearing.judge)
+    return hearing
 
 
 def _named(known: Mapping[str, _Described], key: str, name: Any) -> _Described:
-    if isinstance(name, str) and lower(name) in known:
-        return known[lower(name)]
+    """Or pydantic's own error, which says where in the file the name stands."""
+    if isinstance(name, str) and name in known:
+        return known[name]
     expected = {"expected": " or ".join(", ".join(map(repr, known)).rsplit(", ", 1))}
     raise ValidationError.from_exception_data(
         key, [{"type": "literal_error", "loc": (key,), "input": name, "ctx": expected}]
@@ -92,19 +92,20 @@ def _named(known: Mapping[str, _Described], key: str, name: Any) -> _Described:
 
 
 def _described(
-    descriptions: Mapping[str, type[Section]], chosen_by: str, table: dict[str, Any], info: ValidationInfo
-) -> Section:
-    description = _named(descriptions, chosen_by, table[chosen_by])
-    others = {
-        key for each in descriptions.values() for key in each.declared()
-    } - description.declared().keys()
-    section = description.model_validate({key: value for key, value in table.items() if key not in others})
+    descriptions: Mapping[str, type[_Section]], chosen_by: str, table: dict[str, Any], info: ValidationInfo
+) -> _Section:
+    """The table, read by the description that its setting `chosen_by` names."""
+    name = lower(table.get(chosen_by, next(iter(descriptions.values())).model_fields[chosen_by].default))
+    description = _named(descriptions, chosen_by, name)
+    of_any = {key for each in descriptions.values() for key in each.declared()}
+    of_others = of_any - description.declared().keys()
+    section = description.model_validate({key: table[key] for key in table if key not in of_others})
     if info.context != UNFINISHED:
         strict = {key for key, setting in section.declared().items() if setting.strict}
         if lacking := section.lacking():
             raise ValueError(f'"{next(iter(lacking))}" is missing')
-        if unfit := table.keys() & (others | strict - section.applicable().keys()):
-            raise ValueError(f'"{min(unfit)}" does not go with the {chosen_by} "{lower(table[chosen_by])}"')
+        if unfit := table.keys() & (of_others | (strict - section.applicable().keys())):
+            raise ValueError(f'"{min(unfit)}" does not go with the {chosen_by} "{name}"')
     return section
 
 

@@ -10,9 +10,10 @@ from saywell.app.journal.conversation import Conversation
 from saywell.app.ports.agent import AppTool, ToolServers
 from saywell.app.ports.rewriting import Narrator
 from saywell.app.runtime.stepper import Post
-from saywell.app.runtime.tasks import Tasks, close_all, explain
+from saywell.app.runtime.tasks import Tasks, close_all
 from saywell.app.runtime.worker import AgentFactory, Worker
 from saywell.app.speech.phrases import phrase
+from saywell.app.system.logs import explain
 
 AgentEffect = effects.RunTurn | effects.RunJob | effects.CancelWork | effects.AnswerApproval | effects.Narrate
 

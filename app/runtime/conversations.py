@@ -17,10 +17,11 @@ from saywell.app.runtime.agents import Agents
 from saywell.app.runtime.journal_upkeep import JournalUpkeep
 from saywell.app.runtime.journal_writer import JournalWriter
 from saywell.app.runtime.stepper import Stepper
-from saywell.app.runtime.tasks import Tasks, explain
+from saywell.app.runtime.tasks import Tasks
 from saywell.app.runtime.view_updates import ViewUpdates
 from saywell.app.system.atomic import write_atomically
 from saywell.app.system.errors import SaywellError
+from saywell.app.system.logs import explain
 
 Result = TypeVar("Result")
 

@@ -10,10 +10,11 @@ from saywell.app.ports.sound import Sound
 from saywell.app.runtime.agents import Agents
 from saywell.app.runtime.parts import Parts
 from saywell.app.runtime.stepper import Stepper
-from saywell.app.runtime.tasks import Tasks, close_all, explain
+from saywell.app.runtime.tasks import Tasks, close_all
 from saywell.app.runtime.view_updates import ViewUpdates
 from saywell.app.speech.speakable.language import detector
 from saywell.app.system.errors import SaywellError
+from saywell.app.system.logs import explain
 from saywell.app.words.dictionary import distinct_words
 
 log = logging.getLogger(__name__)

@@ -9,8 +9,9 @@ from saywell.app.core import effects, events
 from saywell.app.ports.audio import Voice
 from saywell.app.ports.sound import CaptureMode, Sound
 from saywell.app.runtime.stepper import Post
-from saywell.app.runtime.tasks import Tasks, explain
+from saywell.app.runtime.tasks import Tasks
 from saywell.app.runtime.view_updates import ViewUpdates
+from saywell.app.system.logs import explain
 
 SoundEffect = effects.SetDevices | effects.Cue | effects.Prepare | effects.Play | effects.Silence
 

@@ -14,8 +14,8 @@ from saywell.app.core.step import deadline, step
 from saywell.app.journal.entries import Entry
 from saywell.app.runtime.journal_writer import JournalWriter
 from saywell.app.runtime.lexicon import LEXICON
-from saywell.app.runtime.tasks import explain
 from saywell.app.runtime.view_updates import ViewUpdates
+from saywell.app.system.logs import explain
 
 AnyEvent = events.Event | events.At
 Post = Callable[[events.Event], None]

@@ -5,8 +5,6 @@ import logging
 from collections.abc import Coroutine, Iterable
 from typing import Any, Protocol
 
-from saywell.app.system.errors import SaywellError
-
 log = logging.getLogger(__name__)
 
 # Time for cancelled work to let go of its connections and children.
@@ -51,11 +49,3 @@ async def close_all(parts: Iterable[Closable | None]) -> None:
     for part in filter(None, parts):
         closing.spawn(part.close())
     await closing.finish()
-
-
-def explain(error: BaseException) -> str:
-    """What to tell a person. Any error but Saywell's own is a bug, and is logged."""
-    if isinstance(error, SaywellError):
-        return str(error)
-    log.error("Unexpected error", exc_info=error)
-    return f"Saywell ran into an unexpected {type(error).__name__}. Its log has the details."

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from saywell.app.conversation.updates import Problem, Progress, Update
-from saywell.app.runtime.tasks import explain
 from saywell.app.system.errors import SaywellError
+from saywell.app.system.logs import explain
 from saywell.app.system.models.hub import DownloadProgress
 
 

@@ -13,7 +13,8 @@ from saywell.app.core.events import BETWEEN_TURNS
 from saywell.app.journal.conversation import Conversation
 from saywell.app.ports.agent import Aborted, Agent, AgentEvent, Bookmark, Finished, Reasoning, Request, Text
 from saywell.app.runtime.stepper import Post
-from saywell.app.runtime.tasks import Tasks, explain
+from saywell.app.runtime.tasks import Tasks
+from saywell.app.system.logs import explain
 
 log = logging.getLogger(__name__)
 

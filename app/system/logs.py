@@ -11,6 +11,7 @@ from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
 
+from saywell.app.system.errors import SaywellError
 from saywell.app.system.printing import one_line, write
 
 log = logging.getLogger(__name__)
@@ -68,3 +69,11 @@ def start_logging(path: Path) -> None:
     sys.excepthook = _uncaught
     threading.excepthook = lambda lost: _uncaught(lost.exc_type, lost.exc_value, lost.exc_traceback)
     sys.unraisablehook = lambda lost: _uncaught(lost.exc_type, lost.exc_value, lost.exc_traceback)
+
+
+def explain(error: BaseException) -> str:
+    """What to tell a person. Any error but Saywell's own is a bug, and is logged."""
+    if isinstance(error, SaywellError):
+        return str(error)
+    log.error("Unexpected error", exc_info=error)
+    return f"Saywell ran into an unexpected {type(error).__name__}. Its log has the details."

@@ -1,12 +1,12 @@
 """Loads the models that hearing needs."""
 
-import threading
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 from typing import Any
 
 from saywell.app.ports.audio import Transcriber, TurnJudge
 from saywell.app.ports.sound import HearingModels
+from saywell.app.system.threads import in_daemon_thread
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,8 +27,7 @@ class ModelLoader:
     def wait(self) -> LoadedModels | None:
         """For one thread. None once they are given up. A load that has failed is tried again."""
         if self._loading is None or (self._loading.done() and self._loading.exception()):
-            self._loading = Future()
-            threading.Thread(target=self._load, args=(self._loading,), name="loader", daemon=True).start()
+            self._loading = in_daemon_thread(self._load, "loader")
         wait([self._loading, self._given_up], return_when=FIRST_COMPLETED)
         return None if self._given_up.done() else self._loading.result()
 
@@ -36,11 +35,6 @@ class ModelLoader:
         self._given_up.set_result(None)
         self.models.give_up()
 
-    def _load(self, loading: Future[LoadedModels]) -> None:
-        models = self.models
-        try:
-            transcriber = models.transcriber()
-            live = models.live_transcriber(transcriber) if models.live_transcriber else None
-            loading.set_result(LoadedModels(transcriber, models.judge(), live))
-        except Exception as error:
-            loading.set_exception(error)
+    def _load(self) -> LoadedModels:
+        transcriber, live = self.models.transcriber(), self.models.live_transcriber
+        return LoadedModels(transcriber, self.models.judge(), live(transcriber) if live else None)

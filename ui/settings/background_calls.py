@@ -1,32 +1,27 @@
 """Runs what blocks away from Qt's thread, and brings its outcome back."""
 
-import itertools
-import logging
-import threading
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from saywell.app.system.errors import SaywellError
+from saywell.app.system.logs import explain
+from saywell.app.system.threads import in_daemon_thread
 
 Result = TypeVar("Result")
 OnFault = Callable[[str], object]
-
-log = logging.getLogger(__name__)
 
 
 class BackgroundCalls(QObject):
     """`work` must hold no widget, or its thread could be the one to destroy it."""
 
-    _ended = Signal(int, object)
+    _ended = Signal(object)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._numbers = itertools.count()
-        self._waiting: dict[int, tuple[Callable[[Any], object], OnFault]] = {}
+        self._waiting: dict[Future[Any], tuple[Callable[[Any], object], OnFault]] = {}
         self._queue = queue = ThreadPoolExecutor(1, "settings")
         self.destroyed.connect(lambda: queue.shutdown(wait=False))  # what is queued is still written
         self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
@@ -36,28 +31,27 @@ class BackgroundCalls(QObject):
         return bool(self._waiting)
 
     def in_order(self, work: Callable[[], Result], done: Callable[[Result], object], failed: OnFault) -> None:
-        self._queue.submit(self._call(work, done, failed))
+        self._await(self._queue.submit(work), done, failed)
 
     def aside(self, work: Callable[[], Result], done: Callable[[Result], object], failed: OnFault) -> None:
         """For what may take long, and must hold nothing else up."""
-        threading.Thread(target=self._call(work, done, failed), name="settings", daemon=True).start()
+        self._await(in_daemon_thread(work, "settings"), done, failed)
 
-    def _call(
-        self, work: Callable[[], Result], done: Callable[[Result], object], failed: OnFault
-    ) -> Callable[[], None]:
-        number, ended = next(self._numbers), self._ended
-        self._waiting[number] = (done, failed)
+    def _await(self, call: Future[Result], done: Callable[[Result], object], failed: OnFault) -> None:
+        self._waiting[call], ended = (done, failed), self._ended
 
-        def run() -> None:
-            outcome = _outcome(work)
+        def announce(call: Future[Result]) -> None:
             with suppress(RuntimeError):  # the dialog has been closed meanwhile
-                ended.emit(number, outcome)
+                ended.emit(call)
 
-        return run
+        call.add_done_callback(announce)
 
-    def _deliver(self, number: int, outcome: tuple[bool, Any]) -> None:
-        (done, failed), (well, result) = self._waiting.pop(number), outcome
-        (done if well else failed)(result)
+    def _deliver(self, call: Future[object]) -> None:
+        done, failed = self._waiting.pop(call)
+        if error := call.exception():
+            failed(explain(error))
+        else:
+            done(call.result())
 
 
 class Inquiry:
@@ -80,13 +74,3 @@ class Inquiry:
             lambda answer: asked is self._subject and done(answer),
             lambda fault: asked is self._subject and failed(fault),
         )
-
-
-def _outcome(work: Callable[[], object]) -> tuple[bool, object]:
-    try:
-        return True, work()
-    except SaywellError as error:
-        return False, str(error)
-    except Exception as error:
-        log.error("A call for the settings failed", exc_info=error)
-        return False, f"That failed unexpectedly ({type(error).__name__}). The log has the details."

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt, QUrl, Signal
+from PySide6.QtCore import QSize, Qt, QUrl, Signal
 from PySide6.QtGui import QCloseEvent, QDesktopServices, QKeyEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QDialog, QScrollArea, QStackedWidget, QTabBar, QWidget
 
@@ -20,7 +20,7 @@ from saywell.ui.settings.page import EDGE, FormStyle, Page, heading, rule, show_
 from saywell.ui.settings.recorder import HotkeyRecorder
 from saywell.ui.settings.rows import Note, prose
 from saywell.ui.widgets.boxes import column, row
-from saywell.ui.widgets.focus import tab_stops
+from saywell.ui.widgets.focus import move_focus
 from saywell.ui.widgets.text import ElidedLabel
 from saywell.ui.window.banners import Banners
 
@@ -65,8 +65,7 @@ class SettingsDialog(QDialog):
         self.setObjectName("settings")
         self.setWindowTitle("Settings")
         self.setMinimumSize(*SMALLEST_SIZE)
-        self.resize(*OPENING_SIZE)
-        self.resize(self.size().boundedTo(self.screen().availableSize()))
+        self.resize(QSize(*OPENING_SIZE).boundedTo(self.screen().availableSize()))
         FormStyle(self)
         self._tabs.setFocus()
 
@@ -94,13 +93,8 @@ class SettingsDialog(QDialog):
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         """In the order of the layout, which is not that in which the rows were made."""
-        stops, current = list(tab_stops(self)), self.focusWidget()
-        if current is None or current not in stops:
-            self._tabs.setFocus()
-            return True
-        target = stops[(stops.index(current) + (1 if forward else -1)) % len(stops)]
-        target.setFocus(Qt.FocusReason.TabFocusReason if forward else Qt.FocusReason.BacktabFocusReason)
-        if isinstance(page := self._pages.currentWidget(), QScrollArea) and page.isAncestorOf(target):
+        target, page = move_focus(self, forward, self._tabs), self._pages.currentWidget()
+        if target and isinstance(page, QScrollArea) and page.isAncestorOf(target):
             page.ensureWidgetVisible(target)
         return True
 

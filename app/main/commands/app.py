@@ -15,16 +15,15 @@ from filelock import FileLock, Timeout
 
 from saywell.app.conversation.intents import Intent
 from saywell.app.conversation.updates import Update
-from saywell.app.journal.entries import Failed, Record
 from saywell.app.main.config import Config, load_config, open_store
 from saywell.app.main.control.actions import ControlAction
 from saywell.app.main.control.client import NotRunning, request
 from saywell.app.main.desktop_settings import desktop_settings
-from saywell.app.main.terminal import Console, DialogueFormatter
 from saywell.app.runtime.loop import run_async
 from saywell.app.system import folders, process
 from saywell.app.system.errors import SaywellError
 from saywell.app.system.printing import warn, write
+from saywell.app.system.threads import in_daemon_thread
 from saywell.ui.desktop import requirements
 
 if TYPE_CHECKING:
@@ -90,7 +89,9 @@ def _on_quit_signals(quit_app: Callable[[], None]) -> None:
 
 
 def _run_headless(config: Config) -> None:
+    from saywell.app.journal.entries import Failed, Record
     from saywell.app.main.service import Service
+    from saywell.app.main.terminal import Console, DialogueFormatter
 
     dialogue = DialogueFormatter()
 
@@ -142,8 +143,6 @@ class _ServiceThread:
         self._when_running(lambda service: service.post(intent))
 
     def start(self, show: Callable[[Update], None], ended: Callable[[], None]) -> None:
-        finished = self._finished = Future()
-
         async def serve() -> None:
             from saywell.app.main.service import Service
 
@@ -153,14 +152,8 @@ class _ServiceThread:
                 self._service.set_result(service)
             await service.run(warm=not self.guide)
 
-        def work() -> None:
-            try:
-                finished.set_result(run_async(serve()))
-            except BaseException as error:
-                finished.set_exception(error)
-            ended()
-
-        threading.Thread(target=work, name="assistant", daemon=True).start()
+        self._finished = in_daemon_thread(lambda: run_async(serve()), "assistant")
+        self._finished.add_done_callback(lambda finished: ended())
 
     def close(self) -> None:
         if self._finished:

@@ -1,10 +1,8 @@
 """`saywell doctor`: tries each thing that Saywell needs, and says how to mend what fails."""
 
 import logging
-import threading
 from argparse import Namespace
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
 
@@ -14,15 +12,14 @@ from saywell.app.main.setup import checks
 from saywell.app.main.setup.trial import DEADLINE_SECONDS
 from saywell.app.system import folders
 from saywell.app.system.errors import SaywellError
-from saywell.app.system.logs import start_logging
+from saywell.app.system.logs import explain, start_logging
 from saywell.app.system.printing import write
+from saywell.app.system.threads import in_daemon_thread
 from saywell.ui.wording import counted
 
 # A frozen sound server, or a keyring's unanswered prompt, never ends.
 PATIENCE_SECONDS = DEADLINE_SECONDS + 15
 TOPIC_WIDTH = 12
-
-log = logging.getLogger(__name__)
 
 
 def run(arguments: Namespace) -> int:
@@ -63,30 +60,17 @@ def _checks(arguments: Namespace) -> Iterator[tuple[str, Callable[[], str]]]:
 
 
 def _report(topic: str, check: Callable[[], str]) -> bool:
-    outcome: Future[tuple[bool, str]] = Future()
-    threading.Thread(target=lambda: outcome.set_result(_outcome(check)), daemon=True).start()
+    running = in_daemon_thread(check, "doctor")
     try:
-        well, found = outcome.result(PATIENCE_SECONDS)
+        error = running.exception(PATIENCE_SECONDS)
     except TimeoutError:
-        well, found = (
-            False,
-            f"No answer in {PATIENCE_SECONDS:g} seconds. Restart it, or log out and in again.",
+        error = SaywellError(
+            f"No answer in {PATIENCE_SECONDS:g} seconds. Restart it, or log out and in again."
         )
-    head = f"{'ok' if well else 'FAIL':<6}{topic:<{TOPIC_WIDTH}}"
-    write(head + found.replace("\n", "\n" + " " * len(head)))
-    return well
-
-
-def _outcome(check: Callable[[], str]) -> tuple[bool, str]:
-    try:
-        return True, check()
-    except SaywellError as error:
-        return False, str(error)
-    except OSError as error:
-        return (
-            False,
-            f"{error.filename or 'The system'}: {error.strerror or 'failed'}. Check its permissions.",
+    if isinstance(error, OSError):
+        error = SaywellError(
+            f"{error.filename or 'The system'}: {error.strerror or 'failed'}. Check its permissions."
         )
-    except Exception as error:  # its words are left out, since they could hold a key
-        log.error("A check failed", exc_info=error)
-        return False, f"The check itself failed ({type(error).__name__}). The log has the details."
+    head = f"{'FAIL' if error else 'ok':<6}{topic:<{TOPIC_WIDTH}}"
+    write(head + (explain(error) if error else running.result()).replace("\n", "\n" + " " * len(head)))
+    return not error
