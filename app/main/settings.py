@@ -75,8 +75,8 @@ def _transcriber(table: object, info: ValidationInfo) -> object:
     if not isinstance(table, dict):
         return table
     table = with_plain_keys(table)
-    engines = dict.fromkeys(TRANSCRIBERS, catalogue.TRANSCRIPTION_SERVER) if "url" in table else TRANSCRIBERS
-    hearing = _described(engines, "engine", table, info)
+    server = catalogue.TRANSCRIPTION_SERVER if "url" in table else None
+    hearing = _described(TRANSCRIBERS, "engine", table, info, instead=server)
     _named(JUDGES, "judge", hearing.judge)
     return hearing
 
@@ -92,11 +92,16 @@ def _named(known: Mapping[str, _Described], key: str, name: Any) -> _Described:
 
 
 def _described(
-    descriptions: Mapping[str, type[_Section]], chosen_by: str, table: dict[str, Any], info: ValidationInfo
+    descriptions: Mapping[str, type[_Section]],
+    chosen_by: str,
+    table: dict[str, Any],
+    info: ValidationInfo,
+    instead: type[_Section] | None = None,
 ) -> _Section:
     """The table, read by the description that its setting `chosen_by` names."""
     name = lower(table.get(chosen_by, next(iter(descriptions.values())).model_fields[chosen_by].default))
-    description = _named(descriptions, chosen_by, name)
+    named = _named(descriptions, chosen_by, name)
+    description = instead or named
     of_any = {key for each in descriptions.values() for key in each.declared()}
     of_others = of_any - description.declared().keys()
     section = description.model_validate({key: table[key] for key in table if key not in of_others})

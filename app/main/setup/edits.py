@@ -10,6 +10,7 @@ import tomlkit
 from pydantic import ValidationError
 
 from saywell.app.main.settings import BUILTIN, PRESETS, UNFINISHED, Settings, filled_in
+from saywell.app.ports.engine_descriptions import TranscriberSettings
 from saywell.app.ports.settings_store import Amend, Change, Changes, Rename
 from saywell.app.settings import document
 from saywell.app.settings.file import first_fault
@@ -54,6 +55,7 @@ class EditedSettings:
     def _apply(self, key: Key, change: Change) -> None:
         place, name = key[:-1], key[-1]
         section = self.settings.sections.get(place)
+        declared = section.declared().get(name) if section else None
         match key, change:
             case ("agents", _), Rename(new):
                 self._rename_agent(name, lower(new))
@@ -68,20 +70,17 @@ class EditedSettings:
                 items = written if isinstance(written, list) else map(str, getattr(section, name))
                 kept = [item for item in items if item.strip() not in removed]
                 self._set(key, list(dict.fromkeys([*kept, *added])))
-            case (("agents", _, "protocol" | "preset") | ("voice", "engine"), _):
+            case (("agents", _, "protocol" | "preset") | ("hearing" | "voice", "engine"), _):
                 if change != getattr(section, name):
                     self._switch(section, key, change)
             case (*_, "url"), _:
                 self._change_address(section, place, change)
-            case ("agents", agent, _), None if (
-                name in self._table(place) and section.declared()[name].required
-            ):
-                self._set(
-                    (*place, "protocol"), self.settings.agents[agent].protocol
-                )  # which it may have implied
+            case ("agents", agent, _), None if declared and declared.required:
+                if not self.settings.agents[agent].preset:  # then this is what implied its protocol
+                    self._set((*place, "protocol"), self.settings.agents[agent].protocol)
                 self._set(key, None)
             case _:
-                self._set(key, _parsed(section.declared().get(name), change))
+                self._set(key, _parsed(declared, change))
 
     def _rename_agent(self, old: str, new: str) -> None:
         if new == old or old not in self.settings.agents:
@@ -101,30 +100,38 @@ class EditedSettings:
                 self._set(key, new)
 
     def _switch(self, old: Section, key: Key, change: Change) -> None:
-        """To another protocol, preset or voice engine. What no longer fits is removed."""
+        """To another protocol, preset or engine."""
         place = key[:-1]
         if place == ("voice",):
             self._drop(place, "name", "model")  # one engine's mean nothing to another
         elif key[-1] == "preset" and change:
             self._drop(place, *_OF_THE_OLD_PRESET)
-        else:  # its preset is written out, so that the agent stays what it was
+        elif place[0] == "agents":  # its preset is written out, so that it stays what it was
             for name, value in filled_in(self._table(place)).items():
                 self._set((*place, name), None if name == "preset" else value)
         self._set(key, change)
-        fitting = self._validated().sections[place].applicable()
-        for name in list(self._table(place)):
-            if name != key[-1] and (name not in fitting or fitting[name] != old.declared().get(name)):
-                self._drop(place, name)
+        self._drop_unfit(old, place)
 
-    def _change_address(self, section: Any, place: Key, url: Change) -> None:
-        if url == section.url:
+    def _change_address(self, old: Any, place: Key, url: Change) -> None:
+        if url != old.url:
+            # One server's key is not for another. A preset's variable is written out, or it would lapse.
+            moved = old.url and not same_origin(str(url), old.url)
+            self._set((*place, "api_key_env"), None if moved else old.api_key_env)
+            self._set((*place, "url"), url)
+            self._drop_unfit(old, place)  # in [hearing], it chooses the engine
+
+    def _drop_unfit(self, old: Section, place: Key) -> None:
+        """What another protocol or engine does not take, or takes in another sense."""
+        new = self._validated().sections[place]
+        if type(new) is type(old):
             return
-        if place == ("hearing",) and bool(url) != bool(section.url):
-            self._drop(place, "model")  # a server's names are not Whisper's sizes
-        # One server's key is not for another. A preset's variable is written out, or it would lapse.
-        moved = section.url and not same_origin(str(url), section.url)
-        self._set((*place, "api_key_env"), None if moved else section.api_key_env)
-        self._set((*place, "url"), url)
+        kept = new.applicable()
+        if isinstance(new, TranscriberSettings) and isinstance(old, TranscriberSettings):
+            kept = dict(new.declared())  # so that `engine` outlasts a while on a server
+            if new.models != old.models:
+                del kept["model"]
+        fitting = [name for name, setting in kept.items() if setting == old.declared().get(name)]
+        self._drop(place, *(name for name in self._table(place) if name not in fitting))
 
     def _table(self, place: Key) -> dict[str, Any]:
         return reduce(lambda table, name: table.setdefault(name, {}), place, self._tables)

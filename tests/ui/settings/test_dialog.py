@@ -12,6 +12,7 @@ from saywell.app.settings.section import Section
 from saywell.app.system import autostart
 from saywell.ui.settings.dialog import SettingsDialog
 from saywell.ui.settings.rows import Row
+from saywell.ui.theme import Theme
 from saywell.ui.widgets.focus import tab_stops
 from tests.rig.agents.scripted_model import ScriptedModel
 from tests.rig.desktop.keyring import secret_service
@@ -138,6 +139,24 @@ def test_the_guide_is_asked_for_by_a_switch_that_starts_off(dialog):
     assert not user.find("window.guided").isChecked()
     user.presses("window.guided")
     assert (user.settings.window.guided, user.find("window.guided").isChecked()) == (False, True)
+
+
+def test_a_file_that_an_editor_replaces_is_followed_each_time(dialog):
+    user = dialog()
+    for theme in ("Dark", "Light"):
+        draft = user.path.with_suffix(".new")
+        draft.write_text(f'window.theme = "{theme}"')
+        draft.replace(user.path)
+        user.qtbot.waitUntil(lambda theme=theme: user.find("window.theme").currentText() == theme)
+
+
+def test_the_dialog_takes_the_colours_of_a_new_theme(dialog, qapp):
+    theme = Theme(qapp, "light")
+    user = dialog()
+    light = user.widget.styleSheet()
+    theme.choose("dark")
+    user.qtbot.waitUntil(lambda: user.widget.styleSheet() != light)
+    theme.choose("light")
 
 
 def test_the_wheel_changes_nothing(dialog):

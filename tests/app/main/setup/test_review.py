@@ -174,3 +174,13 @@ def test_a_local_engine_takes_the_servers_settings_away(store_of):
     assert load_settings(store.path).voice.keyring
     store.write([(("voice", "engine"), "piper")])
     assert store.path.read_text() == '[voice]\nengine = "piper"\nspeed = 2.0\n'
+
+
+def test_whisper_and_a_server_have_models_of_their_own_and_whispers_engines_share_them(store_of):
+    store = store_of('[hearing]\nmodel = "tiny"')
+    store.write([(("hearing", "engine"), "pipecat")])
+    assert load_settings(store.path).hearing.model == "tiny"
+    store.write([(("hearing", "url"), "http://localhost:1/v1")])
+    assert load_settings(store.path).hearing.model is None
+    store.write([(("hearing", "model"), "big"), (("hearing", "url"), None)])
+    assert store.path.read_text() == '[hearing]\nengine = "pipecat"\n'
