@@ -12,7 +12,6 @@ from saywell.app.settings.section import Section
 from saywell.app.system import autostart
 from saywell.ui.settings.dialog import SettingsDialog
 from saywell.ui.settings.rows import Row
-from saywell.ui.theme import Theme
 from saywell.ui.widgets.focus import tab_stops
 from tests.rig.agents.scripted_model import ScriptedModel
 from tests.rig.desktop.keyring import secret_service
@@ -150,8 +149,7 @@ def test_a_file_that_an_editor_replaces_is_followed_each_time(dialog):
         user.qtbot.waitUntil(lambda theme=theme: user.find("window.theme").currentText() == theme)
 
 
-def test_the_dialog_takes_the_colours_of_a_new_theme(dialog, qapp):
-    theme = Theme(qapp, "light")
+def test_the_dialog_takes_the_colours_of_a_new_theme(dialog, theme):
     user = dialog()
     light = user.widget.styleSheet()
     theme.choose("dark")
