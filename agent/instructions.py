@@ -1,9 +1,14 @@
 """Builds what an agent is told for one turn, apart from the user's words."""
 
+from saywell.app.conversation.tools import Decision
 from saywell.app.ports.agent import Request
 from saywell.resources import read_text
 
-DENIED = "The user declined this call, so it was not run. Do not try it again unless they ask."
+
+def denial(decision: Decision) -> str:
+    """What the model is told of a call that was denied."""
+    said = f" They said: {decision.reason}" if decision.reason else ""
+    return f"The user declined this call, so it was not run. Do not try it again unless they ask.{said}"
 
 
 def turn_instructions(request: Request, *, remembers: bool) -> str:

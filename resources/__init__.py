@@ -10,3 +10,9 @@ APP_ID = "app.saywell.Saywell"
 @cache
 def read_text(name: str) -> str:
     return files(__name__).joinpath(name).read_text("utf-8").strip()
+
+
+@cache
+def names_in(folder: str) -> frozenset[str]:
+    """Of its files, without their suffix."""
+    return frozenset(file.name.partition(".")[0] for file in files(__name__).joinpath(folder).iterdir())

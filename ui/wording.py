@@ -9,7 +9,7 @@ from dataclasses import replace
 from datetime import date, datetime
 
 from saywell.app.conversation.intents import Switch
-from saywell.app.conversation.turns import Origin, Source
+from saywell.app.conversation.turns import Approval, Origin, Source
 from saywell.app.conversation.updates import Activity, Discretion, Status
 
 ACTIVITIES = {
@@ -152,3 +152,12 @@ def _field(key: str, value: object) -> str:
     text = value if isinstance(value, str) and value else json.dumps(value)
     # Further lines are marked, so that none can pass for another argument.
     return f"{key}:\n│ " + text.replace("\n", "\n│ ") if "\n" in text else f"{key}: {text}"
+
+
+def how_to_answer(approval: Approval) -> str:
+    consent = "“approve”" if approval.number is None else f"“confirm {approval.number}”"
+    return (
+        f"Say {consent} or “deny”"
+        if approval.answerable
+        else f"Say “deny”, or {consent} once it has been asked"
+    )

@@ -1,8 +1,10 @@
 """One tool call, put together from the updates that each tell a part of it."""
 
 import json
+import os
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from acp.schema import (
@@ -17,7 +19,7 @@ from acp.schema import (
 
 from saywell.agent.acp.redaction import Redactor
 from saywell.agent.diffs import diff
-from saywell.app.conversation.tools import ToolCall, ToolResult, Verdict
+from saywell.app.conversation.tools import ToolAction, ToolCall, ToolResult, Verdict
 from saywell.app.system.text import storable, tool_output
 
 MAX_NAME_CHARS = 64  # what models allow for a tool's name
@@ -52,6 +54,7 @@ class AcpToolCall:
         self._hints: dict[str, Any] = {}  # all that some agents tell of the arguments
         self._asked: dict[str, Any] = {}
         self._diff = ""
+        self._paths: tuple[str, ...] = ()
         self._output = ""
 
     @property
@@ -66,6 +69,7 @@ class AcpToolCall:
         if self.open or not self._hints:  # the title of a finished call describes its outcome
             self._hints |= _hints(update)
         self._diff = _diff(update) or self._diff
+        self._paths = tuple(_resolved(location.path) for location in update.locations or ()) or self._paths
         self._output = _text(update) or _written(update.raw_output) or self._output
 
     def ask(self, request: ToolCallUpdate) -> None:
@@ -92,7 +96,14 @@ class AcpToolCall:
         name = self._name or ("tool" if self._kind == "other" else self._kind.replace("_", " "))
         hints = {key: hint for key, hint in self._hints.items() if hint != name}
         arguments = json.dumps(self._input | self._asked or hints, ensure_ascii=False)
-        return ToolCall(self.id, storable(name[:MAX_NAME_CHARS]), storable(arguments), self._diff)
+        return ToolCall(
+            self.id,
+            storable(name[:MAX_NAME_CHARS]),
+            storable(arguments),
+            self._diff,
+            ToolAction(self._kind),
+            self._paths,
+        )
 
     def result(self, redactor: Redactor) -> ToolResult:
         return ToolResult(self.id, self.status == "completed", tool_output(redactor.redact(self._output)))
@@ -121,9 +132,15 @@ def _hints(update: CallUpdate) -> dict[str, Any]:
     return {name: hint for name, hint in hints.items() if hint}
 
 
+def _resolved(path: str) -> str:
+    """A link inside the project may lead out of it."""
+    path = storable(path)
+    return os.path.realpath(path) if Path(path).is_absolute() and "\0" not in path else path
+
+
 def _diff(update: CallUpdate) -> str:
     edits = (part for part in update.content or () if isinstance(part, FileEditToolCallContent))
-    return storable("".join(diff(edit.path, edit.old_text, edit.new_text) for edit in edits))
+    return storable("".join(diff(_resolved(edit.path), edit.old_text, edit.new_text) for edit in edits))
 
 
 def _text(update: CallUpdate) -> str:

@@ -42,7 +42,7 @@ class AcpClient:
         self._turn: AcpOutput | None = None
         self._ambient: AmbientMessage | None = None
         self._answered = False  # the turn's prompt has its result, and only late chunks are awaited
-        self._discarding = False
+        self.turn_stopped = False
         self._discard_until = 0.0
         self._past_calls = deque[str](maxlen=REMEMBERED_CALLS)
 
@@ -66,16 +66,16 @@ class AcpClient:
 
     def stop_turn(self) -> None:
         if self._turn:
-            self._discarding = True
+            self.turn_stopped = True
             self._turn.withdraw_questions()
 
     def end_turn(self) -> None:
         if self._turn:
             self._turn.withdraw_questions()
             self._past_calls.extend(self._turn.calls)
-        if self._discarding:
+        if self.turn_stopped:
             self.discard_until_quiet()
-        self._turn, self._answered, self._discarding = None, False, False
+        self._turn, self._answered, self.turn_stopped = None, False, False
 
     def discard_until_quiet(self) -> None:
         """Discard what follows at once: agents answer a cancel or a load before they have quite finished."""
@@ -92,7 +92,7 @@ class AcpClient:
             return
         if isinstance(update, SessionInfoUpdate):  # bookkeeping, which begins no message
             output = self._turn or (self._ambient and not self._ambient.over and self._ambient.output)
-            if output and not self._discarding:
+            if output and not self.turn_stopped:
                 output.add(update)
         elif output := self._owner(update):
             output.add(update)
@@ -121,7 +121,7 @@ class AcpClient:
             self._ambient = None
         if self._ambient and self._ambient.output.owns(update):
             return self._ambient.output
-        if self._discarding:
+        if self.turn_stopped:
             return None
         if self.discarding_until_quiet:
             self.discard_until_quiet()

@@ -87,7 +87,7 @@ class AcpSettings(AgentSettings):
 
             return AcpAgent(self.command, folder, bookmark, context.report)
 
-        name, folder = context.name, self.working_folder
+        name, folder = context.name, self.working_folder.resolve()  # as the paths of its calls are
         label = f"{_PRESETS[name].label if name in _PRESETS else name} · {folder.name}"
         return Adapter(label, make, keeps_history=True, takes_tools=False, folder=str(folder))
 

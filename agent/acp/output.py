@@ -3,6 +3,7 @@
 import asyncio
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from acp.schema import (
     AgentMessageChunk,
@@ -23,7 +24,7 @@ from saywell.agent.acp import calls, signs
 from saywell.agent.acp.calls import AcpToolCall
 from saywell.agent.acp.messages import MessageAssembler, ParagraphJoiner
 from saywell.agent.acp.redaction import Redactor
-from saywell.app.conversation.tools import Plan, ToolCall, Verdict
+from saywell.app.conversation.tools import Decision, Plan, ToolCall, Verdict
 from saywell.app.ports.agent import AgentEvent, Approve, Reasoning
 from saywell.app.speech.endings import Ending
 from saywell.app.system.text import SEARCHED_CHARS, storable
@@ -41,7 +42,7 @@ class AcpOutput:
         self._message_ids: set[str] = set()
         self._uses = Counter[str]()
         self._shown: dict[str, ToolCall] = {}
-        self._questions: dict[asyncio.Future[Verdict], AcpToolCall] = {}
+        self._questions: dict[asyncio.Future[Decision], AcpToolCall] = {}
         self._open: set[AcpToolCall] = set()
         self.calls: dict[str, AcpToolCall] = {}  # by the agent's id
         self.last: SessionUpdate | AcpToolCall | None = None  # the latest text, plan or new call
@@ -96,7 +97,7 @@ class AcpOutput:
         call = self._call(request, anew=True)
         call.ask(request)
         self._show(call)
-        question = asyncio.ensure_future(self._question(call))
+        question = asyncio.ensure_future(self._question(call, options))
         self._questions[question] = call
         try:
             await asyncio.wait([question])
@@ -105,9 +106,9 @@ class AcpOutput:
             del self._questions[question]
         if question.cancelled():
             return None
-        option = call.option(question.result(), options)
+        option = call.option(question.result().verdict, options)
         if option is None or option.kind.startswith("reject"):
-            self.denied = question.result() is Verdict.DENIED
+            self.denied = not question.result().allows
             call.refuse(calls.DENIED if self.denied else calls.NO_SINGLE_APPROVAL)
             self._show(call)  # not every agent reports the end of a call that never ran
         elif call.open:
@@ -118,9 +119,11 @@ class AcpOutput:
         for question in self._questions:
             question.cancel()
 
-    async def _question(self, call: AcpToolCall) -> Verdict:
+    async def _question(self, call: AcpToolCall, options: Sequence[PermissionOption]) -> Decision:
         await asyncio.sleep(DETAILS_SECONDS)
-        return await self._approve(call.event())
+        option = call.option(Verdict.ALWAYS, options)
+        always = storable(option.name) if option and option.kind == "allow_always" else ""
+        return await self._approve(replace(call.event(), always=always))
 
     def _write(self, chunk: ContentChunk) -> None:
         thought = isinstance(chunk, AgentThoughtChunk)

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import cast
@@ -19,8 +20,8 @@ from saywell.agent.acp.failures import AcpFailures, LoginNeeded
 from saywell.agent.acp.output import AcpOutput
 from saywell.agent.acp.program import AcpProgram
 from saywell.agent.acp.redaction import Redactor
-from saywell.agent.instructions import turn_instructions
-from saywell.app.conversation.tools import ToolCall, Verdict
+from saywell.agent.instructions import denial, turn_instructions
+from saywell.app.conversation.tools import Decision, ToolCall
 from saywell.app.ports.agent import Accepted, AgentEvent, Approve, Finished, Request, is_slash_command
 from saywell.app.speech.endings import Ending
 from saywell.app.system.errors import AgentError
@@ -30,6 +31,7 @@ OPEN_SECONDS = 120.0  # it starts its own MCP servers, and may read a long histo
 STALL_SECONDS = 600.0  # without a word; a model may think, or an agent retry, for minutes
 STALL_CHECK_SECONDS = 1.0  # how often a silence is measured against that
 CANCEL_SECONDS = 2.0  # to acknowledge a Stop; after that the program is ended, which also stops its work
+REFUSAL_SECONDS = 0.2  # for the agent to take a refusal, at which some end their turn by themselves
 LATE_SECONDS = 0.5  # for the rest of a reply that has broken off; some agents end a turn ahead of its text
 LATE_GAP_SECONDS = 0.1  # for yet more, once late chunks have made it look whole
 LATEST_SECONDS = 5.0  # for all of them
@@ -94,13 +96,18 @@ class AcpSession:
     async def reply(self, request: Request, approve: Approve) -> AsyncGenerator[AgentEvent, None]:
         events = asyncio.Queue[AgentEvent | None]()
 
-        async def ask(call: ToolCall) -> Verdict:
+        denials: asyncio.Queue[Decision] = asyncio.Queue()
+
+        async def ask(call: ToolCall) -> Decision:
             await events.join()  # the call is on screen before its question is
-            return await approve(call)
+            if (decision := await approve(call)).reason:
+                denials.put_nowait(decision)
+            return decision
 
         output = AcpOutput(events.put_nowait, ask, self._redactor)
-        prompt = asyncio.create_task(self._prompt(request, output, events.put_nowait))
+        prompt = asyncio.create_task(self._prompt(request, output, denials))
         prompt.add_done_callback(lambda _: events.put_nowait(None))
+        events.put_nowait(Accepted())  # the protocol has no receipt, and an open session takes every prompt
         try:
             while event := await self._next(events, output):
                 yield event
@@ -152,17 +159,15 @@ class AcpSession:
         return True
 
     async def _prompt(
-        self, request: Request, output: AcpOutput, emit: Callable[[AgentEvent], None]
+        self, request: Request, output: AcpOutput, denials: asyncio.Queue[Decision]
     ) -> PromptResponse:
-        blocks = [TextContentBlock(type="text", text=request.text)]
-        if told := turn_instructions(request, remembers=True):
-            # Some agents join the blocks with nothing between, and some hide the assistant's from view.
-            hidden = Annotations(audience=["assistant"])
-            blocks.append(TextContentBlock(type="text", text=f"\n\n{told}", annotations=hidden))
         self._client.begin_turn(output)
-        emit(Accepted())  # the protocol has no receipt, and an open session takes every prompt
         try:
-            response = await self._agent.prompt(session_id=self.id, prompt=[*blocks])
+            response, denied = await self._until_denied(request, denials)
+            while denied and not self._client.turn_stopped:
+                response, denied = await self._until_denied(
+                    replace(request, text=denial(denied), context=()), denials
+                )
             output.messages.flush()
             if response.stop_reason == "end_turn" and (output.last or not is_slash_command(request.text)):
                 await self._await_late_chunks(output)
@@ -170,6 +175,29 @@ class AcpSession:
         finally:
             output.messages.flush()
             self._client.end_turn()  # here, so that the very next update is between turns
+
+    async def _until_denied(
+        self, request: Request, denials: asyncio.Queue[Decision]
+    ) -> tuple[PromptResponse, Decision | None]:
+        """A refusal has no room for a reason. So the prompt is ended, and the reason goes as the next."""
+        blocks = [TextContentBlock(type="text", text=request.text)]
+        if told := turn_instructions(request, remembers=True):
+            # Some agents join the blocks with nothing between, and some hide the assistant's from view.
+            hidden = Annotations(audience=["assistant"])
+            blocks.append(TextContentBlock(type="text", text=f"\n\n{told}", annotations=hidden))
+
+        async def end_at_denial() -> None:
+            denials.put_nowait(await denials.get())
+            await asyncio.sleep(REFUSAL_SECONDS)
+            with suppress(ConnectionError):  # the prompt fails by it too
+                await self._agent.cancel(session_id=self.id)
+
+        ending = asyncio.create_task(end_at_denial())
+        try:
+            response = await self._agent.prompt(session_id=self.id, prompt=[*blocks])
+        finally:
+            ending.cancel()
+        return response, None if denials.empty() else denials.get_nowait()
 
     async def _await_late_chunks(self, output: AcpOutput) -> None:
         """A reply that looks whole does not wait, nor even yield to the loop."""

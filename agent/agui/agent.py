@@ -23,6 +23,7 @@ from saywell.agent.web.dialogue import (
     new_id,
 )
 from saywell.agent.web.reply_events import ReplyEvents
+from saywell.app.conversation.tools import Decision, Verdict
 from saywell.app.system.errors import AgentError
 
 # Declared because a server tells a client of an earlier version that a cancelled run has succeeded.
@@ -44,7 +45,7 @@ class _AgUiDialogue(WebDialogue):
         self._state = run_input.state
         self._builder = MessageBuilder([encode(*item) for item in run_input.messages().items()], events)
         self._outcome = _RunOutcome()
-        self._decisions: list[tuple[Interrupt, bool]] = []
+        self._decisions: list[tuple[Interrupt, Decision]] = []
         self._old_interrupt = False
 
     def begin(self) -> Json:
@@ -66,7 +67,7 @@ class _AgUiDialogue(WebDialogue):
             else [],
             "forwardedProps": {},
         }
-        resume = [interrupt.resume(approved) for interrupt, approved in decisions]
+        resume = [interrupt.resume(decision) for interrupt, decision in decisions]
         return body | {"resume": resume} if resume else body
 
     def take(self, event: Json) -> None:
@@ -132,7 +133,7 @@ class _AgUiDialogue(WebDialogue):
         return call.name in self._run_input.offer() or not (call.passed or call.asked)
 
     def _approval(self, interrupt: Interrupt) -> ServerApproval:
-        if interrupt.payload(True) is None:
+        if interrupt.payload(Decision(Verdict.APPROVED)) is None:
             request = self._quote(interrupt.message or interrupt.reason)
             raise AgentError(
                 f'The agent asked for more than a yes or a no, which Saywell cannot send: "{request}". '
@@ -145,12 +146,12 @@ class _AgUiDialogue(WebDialogue):
             arguments = json.dumps({"request": interrupt.message or interrupt.reason}, ensure_ascii=False)
             shown = self._events.call(interrupt.id, "confirmation", arguments)
 
-        def answer(approved: bool) -> None:
-            self._decisions.append((interrupt, approved))
+        def answer(decision: Decision) -> None:
+            self._decisions.append((interrupt, decision))
             if call is None:
                 self._events.result(shown, True, "Confirmed.")
             else:
-                call.denied = not approved
+                call.denied = not decision.allows
 
         return ServerApproval(shown, answer)
 

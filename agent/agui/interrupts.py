@@ -2,8 +2,9 @@
 
 from datetime import UTC, datetime
 
-from saywell.agent.instructions import DENIED
+from saywell.agent.instructions import denial
 from saywell.agent.web.dialogue import CamelCaseModel, Json
+from saywell.app.conversation.tools import Decision
 from saywell.app.system.errors import AgentError
 
 
@@ -21,9 +22,9 @@ class Interrupt(CamelCaseModel):
     response_schema: _Schema | None = None
     expires_at: datetime | None = None
 
-    def payload(self, approved: bool) -> object:
+    def payload(self, decision: Decision) -> object:
         """The answer in the shape that was asked for, or None when that takes more than yes or no."""
-        schema = self.response_schema
+        schema, approved = self.response_schema, decision.allows
         if schema is None:
             return {"tool_call": {"approved": approved}, "confirmation": approved}.get(self.reason)
         if schema.type == "boolean":
@@ -32,10 +33,10 @@ class Interrupt(CamelCaseModel):
         if "approved" not in schema.properties or set(schema.required) - {"approved"}:
             return None
         explained = not approved and "reason" in schema.properties
-        return {"approved": approved} | ({"reason": DENIED} if explained else {})
+        return {"approved": approved} | ({"reason": denial(decision)} if explained else {})
 
-    def resume(self, approved: bool) -> Json:
-        return {"interruptId": self.id, "status": "resolved", "payload": self.payload(approved)}
+    def resume(self, decision: Decision) -> Json:
+        return {"interruptId": self.id, "status": "resolved", "payload": self.payload(decision)}
 
     def check_expiry(self) -> None:
         if self.expires_at and self.expires_at.astimezone(UTC) < datetime.now(UTC):

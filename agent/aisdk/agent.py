@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from saywell.agent.aisdk.messages import STEP_START, MessagePart, encode, result_fields
-from saywell.agent.instructions import DENIED
+from saywell.agent.instructions import denial
 from saywell.agent.web.agent import WebAgent
 from saywell.agent.web.dialogue import (
     CANCELLED,
@@ -19,7 +19,7 @@ from saywell.agent.web.dialogue import (
     new_id,
 )
 from saywell.agent.web.reply_events import ReplyEvents
-from saywell.app.conversation.tools import ToolResult
+from saywell.app.conversation.tools import Decision, ToolResult
 from saywell.app.system.errors import AgentError
 from saywell.app.system.text import StreamedText
 
@@ -259,9 +259,11 @@ class AiSdkAgent(WebAgent):
     protocol, dialogue = "AI SDK", _AiSdkDialogue
 
 
-def _decide(part: MessagePart, approved: bool) -> None:
+def _decide(part: MessagePart, decision: Decision) -> None:
     part.fields["state"] = "approval-responded"
-    part.fields["approval"] |= {"approved": True} if approved else {"approved": False, "reason": DENIED}
+    part.fields["approval"] |= (
+        {"approved": True} if decision.allows else {"approved": False, "reason": denial(decision)}
+    )
 
 
 def _answer(part: MessagePart, result: ToolResult) -> None:

@@ -3,13 +3,14 @@
 import asyncio
 from collections.abc import Container
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
-from saywell.agent.instructions import DENIED
+from saywell.agent.instructions import denial
 from saywell.agent.letta.connection import LettaConnection
 from saywell.agent.letta.turn import LettaTurn
 from saywell.agent.letta.wire import ControlRequestFrame, Permission
-from saywell.app.conversation.tools import ToolCall, Verdict
+from saywell.app.conversation.tools import Decision, ToolCall, Verdict
 from saywell.app.ports.agent import Approve
 from saywell.app.system.errors import AgentError
 
@@ -33,18 +34,21 @@ class PermissionRequests:
         self.keep_only({found for found, (asker, _) in self._standing.items() if asker is not turn})
 
     async def _answer(self, frame: ControlRequestFrame, call: ToolCall, approve: Approve) -> None:
-        decision = _decision(await approve(call), frame.request)
+        always = (
+            "the rule that Letta suggests for calls like this" if frame.request.permission_suggestions else ""
+        )
+        decision = _decision(await approve(replace(call, always=always)), frame.request)
         payload = {"kind": "approval_response", "request_id": frame.request_id, "decision": decision}
         with suppress(AgentError):  # the turn hears of a lost connection by itself
             await self._connection.ask("input", runtime=frame.runtime.model_dump(), payload=payload)
 
 
-def _decision(verdict: Verdict, permission: Permission) -> dict[str, Any]:
-    match verdict:
+def _decision(decision: Decision, permission: Permission) -> dict[str, Any]:
+    match decision.verdict:
         case Verdict.APPROVED:
             return {"behavior": "allow"}
         case Verdict.ALWAYS:  # Letta saves the one rule that it suggests for this call
             rules = [suggestion.id for suggestion in permission.permission_suggestions[:1]]
             return {"behavior": "allow", "selected_permission_suggestion_ids": rules}
         case _:
-            return {"behavior": "deny", "message": DENIED}
+            return {"behavior": "deny", "message": denial(decision)}

@@ -6,7 +6,7 @@ from typing import Any
 
 from saywell.agent.instructions import turn_instructions
 from saywell.agent.letta.turn import LettaTurn
-from saywell.app.conversation.tools import ToolCall, Verdict
+from saywell.app.conversation.tools import Decision, ToolCall
 from saywell.app.ports.agent import Aborted, Accepted, AgentEvent, Approve, Finished, Request
 
 _PREFIX = "saywell-"  # by which an earlier connection's messages are known too
@@ -55,6 +55,6 @@ class SentMessage:
         self.accept()  # its sender may not have woken to Letta's acknowledgement yet
         self.events.put_nowait(event)
 
-    async def _ask(self, call: ToolCall) -> Verdict:
+    async def _ask(self, call: ToolCall) -> Decision:
         await self.events.join()  # the call is on screen before the question about it
         return await self._approve(call)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from saywell.agent.diffs import hunk_head, unified
 from saywell.agent.letta.wire import CallPiece, FileDiff, MessageDelta, Permission, ToolReturn, text_of
 from saywell.agent.model.chat import MAX_REPLY_CHARS
-from saywell.app.conversation.tools import ToolCall, ToolResult
+from saywell.app.conversation.tools import ToolAction, ToolCall, ToolResult
 from saywell.app.ports.agent import AgentEvent, Approve, Reasoning, Retracted, Text
 from saywell.app.system.text import StreamedText, storable, tool_output
 
@@ -117,7 +117,8 @@ class LettaTurn:
             self._announce(call_id, call.name, "".join(call.arguments))
 
     def _announce(self, call_id: str, name: str, arguments: str, diff: str = "") -> ToolCall:
-        call = ToolCall(*map(storable, (call_id, name, arguments, diff)))
+        action = ToolAction.EXECUTE if name == "Bash" else ToolAction.OTHER
+        call = ToolCall(storable(call_id), storable(name), storable(arguments), storable(diff), action)
         if self._open.get(call_id) != call:
             self._open[call_id] = call
             self.answered = self._called = True

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Self
 
-from saywell.agent.instructions import DENIED
+from saywell.agent.instructions import denial
 from saywell.agent.tools.config import TOOL_SECONDS
 from saywell.agent.tools.spec import ToolError, ToolSpec, parse_arguments
 from saywell.agent.tools.toolbox import Toolbox
@@ -67,10 +67,12 @@ class ToolRunner:
             raise ToolError(f'There is no tool named "{call.name}". Tools: {", ".join(names) or "none"}.')
         arguments = parse_arguments(call.arguments)  # first, so that no one approves what cannot run
         if not self._toolbox.allowed(call.name):
-            verdict = await self._approve(call)
-            if verdict not in (Verdict.APPROVED, Verdict.ALWAYS):
-                raise ToolError(DENIED)
-            if verdict is Verdict.ALWAYS:
+            decision = await self._approve(
+                replace(call, always="every later call of this tool, with any arguments")
+            )
+            if not decision.allows:
+                raise ToolError(denial(decision))
+            if decision.verdict is Verdict.ALWAYS:
                 self._toolbox.allow(call.name)
         return await self._toolbox.call(call.name, arguments)
 

@@ -5,14 +5,13 @@ from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from typing import ClassVar
 
-from saywell.agent.instructions import DENIED, turn_instructions
+from saywell.agent.instructions import denial, turn_instructions
 from saywell.agent.tools.runner import ToolRunner
 from saywell.agent.tools.toolbox import Toolbox
 from saywell.agent.web.dialogue import ClientCall, ClientState, RunInput, ServerApproval, WebDialogue, new_id
 from saywell.agent.web.history import recall
 from saywell.agent.web.reply_events import ReplyEvents
 from saywell.agent.web.route import AgentRoute
-from saywell.app.conversation.tools import Verdict
 from saywell.app.ports.agent import Accepted, AgentEvent, Approve, Bookmark, Finished, Request
 from saywell.app.system.errors import AgentError
 
@@ -150,7 +149,7 @@ class _Reply:
             self._events.settle(result)
             ask.answer(result)
             return
-        approved = await approve(ask.call) is not Verdict.DENIED
-        if not approved:
-            self._events.result(ask.call, False, DENIED)
-        ask.answer(approved)
+        decision = await approve(ask.call)
+        if not decision.allows:
+            self._events.result(ask.call, False, denial(decision))
+        ask.answer(decision)

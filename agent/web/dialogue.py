@@ -13,7 +13,7 @@ from saywell.agent.model.chat import Message, UserMessage
 from saywell.agent.model.completion import object_schema
 from saywell.agent.tools.spec import ToolSpec
 from saywell.agent.web.reply_events import ReplyEvents
-from saywell.app.conversation.tools import ToolCall, ToolResult
+from saywell.app.conversation.tools import Decision, ToolCall, ToolResult
 from saywell.app.system.errors import AgentError
 
 Json = dict[str, Any]
@@ -65,7 +65,7 @@ class ServerApproval:
     """The agent asks before it does something."""
 
     call: ToolCall
-    answer: Callable[[bool], None]
+    answer: Callable[[Decision], None]
 
 
 @dataclass(frozen=True, slots=True)

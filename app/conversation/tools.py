@@ -1,8 +1,25 @@
 """What an agent does on the way to its answer: its plan, its tool calls, and the user's verdict on one."""
 
-from dataclasses import dataclass
+import json
+from contextlib import suppress
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
+
+
+class ToolAction(StrEnum):
+    """What a coding agent says that a call does. These are ACP's kinds."""
+
+    READ = "read"
+    EDIT = "edit"
+    DELETE = "delete"
+    MOVE = "move"
+    SEARCH = "search"
+    EXECUTE = "execute"
+    THINK = "think"
+    FETCH = "fetch"
+    SWITCH_MODE = "switch_mode"
+    OTHER = "other"
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,6 +30,18 @@ class ToolCall:
     name: str  # short, since it is spoken
     arguments: str  # JSON as the agent wrote it, so possibly malformed
     diff: str = ""  # the change to files that it proposes or has made, as a unified diff
+    action: ToolAction = ToolAction.OTHER
+    paths: tuple[str, ...] = ()  # of the files that it touches, with links resolved, as in the diff
+    always: str = field(default="", compare=False)  # in a request: what "always" would allow, if anything
+
+    @property
+    def command(self) -> str:
+        """What a shell would run, or nothing when this is no shell's call."""
+        with suppress(ValueError, RecursionError):
+            match json.loads(self.arguments) if self.action is ToolAction.EXECUTE else None:
+                case {"command": str(command)}:
+                    return command
+        return ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,8 +60,23 @@ class Plan:
 
     steps: tuple[tuple[str, Literal["pending", "in_progress", "completed"]], ...]
 
+    @property
+    def current(self) -> int | None:
+        """The number of the step that is in progress, from 1."""
+        return next((at for at, (_, status) in enumerate(self.steps, 1) if status == "in_progress"), None)
+
 
 class Verdict(StrEnum):
     APPROVED = "approved"
     ALWAYS = "always"  # whoever owns the tool remembers it; one that cannot takes it as APPROVED
     DENIED = "denied"
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    verdict: Verdict
+    reason: str = ""  # the user's words after "deny", which the agent must get
+
+    @property
+    def allows(self) -> bool:
+        return self.verdict is not Verdict.DENIED

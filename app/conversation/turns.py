@@ -104,9 +104,23 @@ class Job:
         return self.statuses[-1][0]
 
 
+class Risk(StrEnum):
+    """Why a request needs a look."""
+
+    UNCLEAR = "unclear"  # too long to be read out, or ambiguous by ear
+    DESTRUCTIVE = "destructive"
+    PRIVILEGED = "privileged"
+    OUTSIDE = "outside"  # of the project
+    SENSITIVE = "sensitive"  # a file that runs by itself, or sets the agent's permissions
+
+
 @dataclass(frozen=True, slots=True)
 class Approval:
     id: int
     call: ToolCall
-    asker: str  # empty for the agent in front
-    by_voice: bool  # false when the request is too long to be read out, and so needs a click
+    asker: str = ""  # empty for the agent in front
+    project: str = ""  # the folder that the asker works in
+    risk: Risk | None = None
+    number: int | None = None  # to be said after "confirm". It is shown, and never spoken
+    confirms_always: bool = False  # the user has said "always", and the number is for that
+    answerable: bool = False  # by voice, just now. "Deny" and a click count at any time

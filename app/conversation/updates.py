@@ -44,6 +44,15 @@ class Playback:
 
 
 @dataclass(frozen=True, slots=True)
+class AgentActivity:
+    """An agent that is at work."""
+
+    name: str
+    waits: bool  # for the user's approval
+    doing: str  # its plan's step or its running tool, where it has one
+
+
+@dataclass(frozen=True, slots=True)
 class Status:
     activity: Activity = Activity.IDLE
     switches: frozenset[Switch] = frozenset({Switch.SPEAK})  # those that are on
@@ -59,6 +68,7 @@ class Status:
     latched: bool = False  # a double tap keeps the key down
     playback: Playback | None = None
     discretion: frozenset[Discretion] = frozenset()
+    at_work: tuple[AgentActivity, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -165,13 +175,20 @@ class Alert:
 
 
 @dataclass(frozen=True, slots=True)
+class Copy:
+    """Put this on the clipboard."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
 class Raise:
     """Come to the front."""
 
 
 Update = (
     Clear | Turn | Job | Status | AgentInfo | Level | LiveWords | Draft | Problem | Progress | Alert | Raise
-    | ConversationList | Archived | DesktopSettings
+    | ConversationList | Archived | DesktopSettings | Copy
 )  # fmt: skip
 
 SLOWEST, FASTEST = 0.5, 2.5  # the voice's speed; beyond these it is hard to follow

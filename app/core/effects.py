@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from saywell.app.conversation.intents import Switch
-from saywell.app.conversation.tools import Verdict
-from saywell.app.conversation.updates import Alert, Draft, LiveWords
+from saywell.app.conversation.intents import NewConversation, Switch, Tune
+from saywell.app.conversation.tools import Decision
+from saywell.app.conversation.updates import Alert, Copy, Draft, LiveWords
 from saywell.app.journal.entries import Entry
 
 
@@ -31,7 +31,7 @@ class CancelWork:
 class AnswerApproval:
     work: int
     call: str
-    verdict: Verdict
+    decision: Decision
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,6 +105,6 @@ class Remember:
 Action = (
     RunTurn | RunJob | CancelWork | AnswerApproval | AnswerAsk | Switched | Narrate
     | Prepare | Play | Silence | SetDevices | Remember | Draft | Alert
-    | Cue | CleanUp | LiveWords
+    | Cue | CleanUp | LiveWords | Copy | Tune | NewConversation
 )  # fmt: skip
 Effect = Entry | Action

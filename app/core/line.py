@@ -33,12 +33,13 @@ class Standing(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class OpenRequests:
-    """What waited for the user's answer as an utterance began."""
+class Circumstances:
+    """What waited for the user's answer as an utterance began, and what the voice was saying."""
 
     approval: int | None = None
     answerable: bool = False  # that approval had just been heard whole
     ask: int | None = None
+    audible: str = ""  # words that the microphone may have caught
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +60,7 @@ class Utterance:
     standing: Standing = Standing.IN_LINE
     capture: int | None = None  # hearing's number for it
     times: Times = Times()
-    open_then: OpenRequests = OpenRequests()
+    open_then: Circumstances = Circumstances()
     early: bool = False  # begun before the latest reply ended, so no answer to it
     context: tuple[str, ...] = ()  # what else the agent must know of it
 

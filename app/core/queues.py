@@ -14,11 +14,17 @@ _HEARD_CHARACTERS = 600
 class ItemKind(Enum):
     ANSWER = auto()
     NOTICE = auto()
+    ACKNOWLEDGEMENT = auto()  # of a command; whatever it interrupts goes on after it
     READING = auto()
     APPROVAL = auto()
     REMINDER = auto()  # of how to answer the open request
     ASK = auto()
     AMBIENT = auto()
+
+    @property
+    def is_passing(self) -> bool:
+        """Once interrupted, it is not worth resuming."""
+        return self in (ItemKind.NOTICE, ItemKind.ACKNOWLEDGEMENT)
 
     @property
     def is_request(self) -> bool:
@@ -41,6 +47,7 @@ class Position:
 
     sentence: int = 0  # where it resumes
     written: str = ""  # that sentence as it stands on screen, once it has begun
+    said: str = ""  # and as the voice says it
     heard_before: str = ""  # of the sentences before that one
     heard: str | None = None  # None until it has made a sound
     unheard: str = ""  # the rest of the sentence that it was paused in
@@ -84,7 +91,7 @@ class Playing:
     def at_sentence(self, index: int, text: str, written: str, seconds: float, now: float) -> "Playing":
         was = self.item.position
         heard = was.heard_and(self.sentence) if self.sentence else was.heard_before
-        position = Position(index, written, heard if index > was.sentence else was.heard_before, heard)
+        position = Position(index, written, text, heard if index > was.sentence else was.heard_before, heard)
         return Playing(replace(self.item, position=position), self.ticket, text, now, seconds)
 
     def paused(self, now: float) -> Item:
@@ -143,6 +150,10 @@ class Queues:
     @property
     def held(self) -> bool:
         return any(item.phase is ItemPhase.HELD for item in self.items)
+
+    def released(self) -> "Queues":
+        """What was held goes on once no one talks."""
+        return self.moved(ItemPhase.HELD, ItemPhase.TALKED_OVER)
 
     def moved(self, old: ItemPhase, new: ItemPhase) -> "Queues":
         return self.map(lambda item: replace(item, phase=new) if item.phase is old else item)

@@ -13,10 +13,11 @@ from saywell.app.core.effects import Cue, Effect, SetDevices
 from saywell.app.core.jobs import Jobs
 from saywell.app.core.line import Utterance, UtteranceLine
 from saywell.app.core.notices import Notices
-from saywell.app.core.queues import ItemKind, Queues
+from saywell.app.core.queues import ItemKind, Playing, Queues
 from saywell.app.core.talk_key import TalkKeyState
 from saywell.app.journal.conversation import Conversation
 from saywell.app.speech.marks import Marks
+from saywell.app.speech.phrases import phrase, phrase_language
 
 # Seconds after an answer, or the wake word alone, in which an utterance needs no wake word.
 FOLLOW_UP = 8.0
@@ -42,6 +43,9 @@ class AgentOptions:
     wake_word: str = ""
     cleans_up: bool = False
     cues: bool = False
+    speed: float = 1.0
+    volume: float = 1.0
+    has_window: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +56,8 @@ class RunningTurn:
     origin: Origin
     marks: Marks = field(default_factory=Marks)
     calls: frozenset[str] = frozenset()
+    step: str = ""  # of its plan, while one is in progress
+    tool: tuple[str, str] | None = None  # the id and name of the latest call, while it runs
     stopped: bool = False  # and not acknowledged yet
     streamed: str = ""  # the ambient sentences that are already queued
     streamed_to: int | None = 0  # how far into the response; None once the user has ended them
@@ -99,6 +105,7 @@ class AgentState:
     cut_off: str | None = None  # how much was heard of an answer, until the agent has been told
     reopenable: Utterance | None = None  # the latest utterance, while it is hands-free and not taken back
     answer_began: float | None = None  # when its answer began to sound
+    edits_approved: tuple[int, ...] = ()  # the turns or jobs in which the user has approved all
     taken_back: bool = False  # a message that the agent remembers, until it has been told
     draft: Draft = Draft(0, "")  # noqa: RUF009 (it is frozen)
 
@@ -128,6 +135,9 @@ class State:
     queues: Queues = field(default_factory=Queues)
     approvals: Approvals = field(default_factory=Approvals)
     asks: tuple[Ask, ...] = ()
+    last_played: Playing | None = None  # `began` is when it ended
+    last_read: tuple[int, int] | None = None  # the turn, and where in its response a part was last begun
+    acknowledges_opening: bool = False  # a new conversation has been asked for by voice
     hushed_until: float = -math.inf
     attentive_until: float = -math.inf
     key: TalkKeyState = field(default_factory=TalkKeyState)
@@ -146,6 +156,20 @@ class State:
     def front(self) -> AgentState:
         """The agent that the user is talking to."""
         return self.agents[self.active]
+
+    @property
+    def language(self) -> str:
+        """The user's: the one that is set, or else the one last heard."""
+        chosen = self.front.options.language
+        return self.heard_language if chosen == "auto" else chosen
+
+    @property
+    def phrase_language(self) -> str:
+        return phrase_language(self.language)
+
+    def phrase(self, name: str, **fields: object) -> str:
+        """One that is to be spoken."""
+        return phrase(name, self.language, **fields)
 
     @property
     def key_down(self) -> bool:
@@ -204,10 +228,9 @@ class Step(State):
     def do(self, agent: AgentState, *effects: Effect) -> None:
         self.effects.extend((agent.name, effect) for effect in effects)
 
-    def language_of(self, agent: AgentState, text: str) -> str:
-        """For the voice. Where the text leaves doubt, the one that is set, or else the one last heard."""
-        chosen = agent.options.language
-        return self.lexicon.language_of(text, self.heard_language if chosen == "auto" else chosen)
+    def language_of(self, text: str) -> str:
+        """For the voice. Where the text leaves doubt, it is the user's."""
+        return self.lexicon.language_of(text, self.language)
 
     def cue(self, cue: Cue) -> None:
         if self.front.options.cues and Switch.SPEAK in self.switches:

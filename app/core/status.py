@@ -1,10 +1,12 @@
 """The status on screen, derived from the state and never kept beside it."""
 
 import math
+from collections.abc import Iterator
+from dataclasses import replace
 
-from saywell.app.conversation.updates import Activity, Playback, Status, Waiting
+from saywell.app.conversation.updates import Activity, AgentActivity, Playback, Status, Waiting
 from saywell.app.core.line import UtterancePhase
-from saywell.app.core.queues import ItemKind, ItemPhase
+from saywell.app.core.queues import ItemPhase
 from saywell.app.core.state import State
 
 
@@ -20,19 +22,28 @@ def status(state: State) -> Status:
         turn_running=state.front.live_turn is not None,
         can_stop=bool(state.front.live_turn or state.front.line.places or audible or state.asks),
         waiting=waiting,
-        approval=request.view if request else None,
+        approval=replace(request.view, answerable=state.approvals.answerable) if request else None,
         wake_word=state.front.options.wake_word if state.attentive_until == -math.inf else "",
         query=state.open_ask.text if state.open_ask else "",
         ambient_waiting=len({item.turn or item.text for item in state.queues.ambient}),
         latched=state.key.latched,
         playback=_playback(state),
         discretion=state.discretion,
+        at_work=tuple(_at_work(state)),
     )
+
+
+def _at_work(state: State) -> Iterator[AgentActivity]:
+    for name, agent in state.agents.items():
+        waits, turn = any(request.agent == name for request in state.approvals.requests), agent.live_turn
+        if turn or waits or agent.jobs.running:
+            doing = turn and (turn.step or (turn.tool and turn.tool[1]))
+            yield AgentActivity(name, waits, doing or "")
 
 
 def _playback(state: State) -> Playback | None:
     item = state.queues.current
-    if item is None or item.kind is ItemKind.NOTICE:
+    if item is None or item.kind.is_passing:
         return None
     turn = item.turn if item.agent == state.active else None
     return Playback(

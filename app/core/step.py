@@ -18,6 +18,7 @@ from saywell.app.core.rules import (
     playback,
     readings,
     restart,
+    sending,
     stopping,
     switches,
     turns,
@@ -36,6 +37,7 @@ def step(
     Each effect comes with the agent that it belongs to.
     """
     s = Step.of(state, now, pasts, lexicon)
+    s.approvals = s.approvals.at(now)
     agent = s.agents[_whose(state, event)]
     event = event.event if isinstance(event, ev.At) else event
     if s.closed:
@@ -121,9 +123,9 @@ def _take(s: Step, agent: AgentState, event: ev.Event) -> None:
         case intents.EditDraft():
             drafts.edited(s, event)
         case intents.Retry():
-            utterances.retry(s, agent, event)
+            sending.retry(s, agent, event)
         case intents.Resume():
-            utterances.resume(s, agent)
+            sending.resume(s, agent)
 
         case intents.Stop():
             stopping.stop(s, agent)
@@ -179,7 +181,7 @@ def _take(s: Step, agent: AgentState, event: ev.Event) -> None:
         case intents.Read():
             readings.read(s, agent, event)
         case intents.TryVoice():
-            readings.try_voice(s, agent)
+            readings.try_voice(s)
         case intents.Pause():
             playback.toggle_hold(s)
         case ev.SpeakerLost():

@@ -157,7 +157,7 @@ def _with_progress(turn: Turn, entry: e.Wrote | e.Thought | e.ToolCalled | e.Too
         case e.Thought():
             return replace(turn, reasoning=turn.reasoning + entry.text)
         case e.ToolCalled():
-            call = ToolCall(entry.call, entry.name, entry.arguments, entry.diff)
+            call = ToolCall(entry.call, entry.name, entry.arguments, entry.diff, entry.action, entry.paths)
             uses = {use.call.id: use for use in turn.tools}
             uses[call.id] = replace(uses.get(call.id, ToolUse(call)), call=call)
             return replace(turn, tools=tuple(uses.values()))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar, Literal, get_args
 
-from saywell.app.conversation.tools import Plan, Verdict
+from saywell.app.conversation.tools import Plan, ToolAction, Verdict
 from saywell.app.conversation.turns import Delivery, JobStatus, Origin, Source
 
 
@@ -103,6 +103,8 @@ class ToolCalled:
     name: str
     arguments: str
     diff: str = ""
+    action: ToolAction = ToolAction.OTHER
+    paths: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,6 +133,7 @@ class ApprovalRequested:
     text: str  # the request as it is spoken
     turn: int | None = None
     job: int | None = None
+    number: int | None = None  # that confirms it; a later entry for the same approval brings a new one
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,6 +141,7 @@ class Decided:
     kind: ClassVar = "decision"
     approval: int
     verdict: Verdict
+    reason: str = ""
 
 
 @dataclass(frozen=True, slots=True)

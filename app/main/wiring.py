@@ -180,6 +180,9 @@ def _options(
         cleans_up=settings.hearing.cleanup is not None,
         cues=settings.voice.cues and not config.scripted,
         language=settings.hearing.language,
+        speed=settings.voice.speed,
+        volume=settings.voice.volume,
+        has_window=config.has_window,
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import AsyncGenerator, Awaitable, Callable
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-from saywell.app.conversation.tools import Plan, ToolCall, ToolResult, Verdict
+from saywell.app.conversation.tools import Decision, Plan, ToolCall, ToolResult, Verdict
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,14 +108,14 @@ AgentEvent = (
 )
 
 
-Approve = Callable[[ToolCall], Awaitable[Verdict]]
+Approve = Callable[[ToolCall], Awaitable[Decision]]
 """Asks whether a call may run, after its ToolCall event. It may wait for as long as the user does,
 and cancelling it takes the request off the screen."""
 
 
-async def deny(call: ToolCall) -> Verdict:
+async def deny(call: ToolCall) -> Decision:
     """The Approve of an agent that has not been started, and so has no one to ask."""
-    return Verdict.DENIED
+    return Decision(Verdict.DENIED)
 
 
 class ToolServers(Protocol):

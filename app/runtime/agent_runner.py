@@ -71,7 +71,7 @@ class AgentRunner:
                     worker.cancel(effect.work)
             case effects.AnswerApproval():
                 for worker in self._workers:
-                    worker.answer(effect.work, effect.call, effect.verdict)
+                    worker.answer(effect.work, effect.call, effect.decision)
             case effects.Narrate():
                 self._tasks.spawn(self._narrate(effect))
             case _:

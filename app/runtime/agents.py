@@ -70,6 +70,11 @@ class Agents:
         self._updates.show(self._parts[self._front].info)
         self._updates.show(self._parts[self._front].desktop)
 
+    async def begin_conversation(self, agent: str) -> None:
+        async with self._stepper.between_steps():
+            if self._journal.pasts[agent].length:
+                await self.change_conversation(agent, None)
+
     async def change_conversation(self, agent: str, number: int | None) -> None:
         """None is a new one."""
         await self._stepper.step(events.At(agent, events.ConversationLeft()))

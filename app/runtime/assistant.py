@@ -5,7 +5,8 @@ import logging
 from dataclasses import dataclass, field
 from typing import assert_never
 
-from saywell.app.conversation.updates import Alert, Draft, LiveWords
+from saywell.app.conversation.intents import NewConversation, Tune
+from saywell.app.conversation.updates import Alert, Copy, Draft, LiveWords
 from saywell.app.core import effects, events
 from saywell.app.runtime.agent_runner import AgentEffect
 from saywell.app.runtime.agents import Agents
@@ -76,7 +77,12 @@ class Assistant:
                 self._preferences.remember(effect.switch, effect.on)
             case effects.CleanUp():
                 self._tasks.spawn(self._clean_up(effect))
-            case Draft() | Alert() | LiveWords():
+            case Tune():
+                self._parts.tune(effect)
+                self._preferences.tune(effect, agent_with_a_voice=None)
+            case NewConversation():
+                self._tasks.spawn(self._agents.begin_conversation(agent))
+            case Draft() | Alert() | LiveWords() | Copy():
                 self._updates.show(effect)
             case _:
                 assert_never(effect)

@@ -86,7 +86,8 @@ class Conversations:
             case intents.FindConversations():
                 self._query = intent.query
             case intents.NewConversation():
-                await self._begin()
+                await self._stepper.settled()
+                await self._agents.begin_conversation(self._stepper.state.active)
             case intents.OpenConversation():
                 opened = await self._open(intent.number)
                 showing = self._reveal(intent.turn) if opened else self._archive(intent.number)
@@ -103,12 +104,6 @@ class Conversations:
                 await self._delete(intent.number)
             case _:
                 assert_never(intent)
-
-    async def _begin(self) -> None:
-        await self._stepper.settled()
-        async with self._stepper.between_steps():
-            if self._agents.front_conversation.length:
-                await self._agents.change_conversation(self._stepper.state.active, None)
 
     async def _open(self, number: int) -> bool:
         """Bring it to the front with its agent. False when no agent here may go on with it."""

@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable
 
-from saywell.app.conversation.intents import Skip
+from saywell.app.conversation.intents import Skip, Tune
 from saywell.app.core.state import State
 from saywell.app.ports.sound import Sound
 from saywell.app.runtime.agents import Agents
@@ -28,6 +28,7 @@ class LiveParts:
     ) -> None:
         self._parts = self._wanted = parts
         self._busy: list[str] = []  # the agents that keep their old parts until they have finished
+        self._speed = 1.0
         self._stepper = stepper
         self._agents = agents
         self._sound = sound
@@ -97,13 +98,19 @@ class LiveParts:
             except Exception as error:
                 self._updates.report("settings", f"{explain(error)} The last good settings stay in force.")
 
+    def tune(self, tune: Tune) -> None:
+        """At once, ahead of the settings file."""
+        self._speed = tune.speed or self._speed
+        self._sound.tune(tune.speed, tune.volume)
+
     def tune_sound(self, before: Parts | None = None) -> None:
         parts, state = self._parts, self._stepper.state
         new, old = parts.agents[state.active], before.agents.get(state.active) if before else None
-        self._sound.tune(new.desktop.speed, new.desktop.volume)
+        changed = old and (old.voice, self._speed) != (new.voice, new.desktop.speed)
+        self.tune(Tune(new.desktop.speed, new.desktop.volume))
         if before is None or (before.microphone, before.speaker) != (parts.microphone, parts.speaker):
             self._sound.choose_devices(parts.microphone, parts.speaker)
-        if old and (old.voice, old.desktop.speed) != (new.voice, new.desktop.speed) and state.queues.playing:
+        if changed and state.queues.playing:
             self._stepper.post(Skip(0))  # the sentence starts again, as it now should sound
 
     async def close(self) -> None:

@@ -7,7 +7,7 @@ from contextlib import aclosing
 from dataclasses import dataclass, replace
 from functools import partial
 
-from saywell.app.conversation.tools import ToolCall, ToolResult, Verdict
+from saywell.app.conversation.tools import Decision, ToolCall, ToolResult
 from saywell.app.core import events
 from saywell.app.core.events import BETWEEN_TURNS
 from saywell.app.journal.conversation import Conversation
@@ -44,7 +44,7 @@ class Worker:
         self._connection: tuple[Agent, asyncio.Task[None]] | None = None
         self._connecting = asyncio.Lock()
         self._running: dict[int, asyncio.Task[None]] = {}
-        self._approvals: dict[tuple[int, str], asyncio.Future[Verdict]] = {}
+        self._approvals: dict[tuple[int, str], asyncio.Future[Decision]] = {}
         self._denied: set[str] = set()  # the calls whose result is yet to come
         self._unprompted = _TextBatcher(lambda event: post(events.Unprompted(event)))
         self._in_message = False  # one between turns has begun and not ended
@@ -61,9 +61,9 @@ class Worker:
             task.cancel()
             self._tasks.spawn(self._await_acknowledgement(work, task))
 
-    def answer(self, work: int, call: str, verdict: Verdict) -> None:
+    def answer(self, work: int, call: str, decision: Decision) -> None:
         if (waiting := self._approvals.get((work, call))) and not waiting.done():
-            waiting.set_result(verdict)
+            waiting.set_result(decision)
 
     async def close(self) -> None:
         connection, self._connection = self._connection, None
@@ -126,13 +126,13 @@ class Worker:
         else:
             batch.add(event)
 
-    async def _approve(self, work: int, call: ToolCall) -> Verdict:
-        answer = self._approvals[work, call.id] = asyncio.Future[Verdict]()
+    async def _approve(self, work: int, call: ToolCall) -> Decision:
+        answer = self._approvals[work, call.id] = asyncio.Future[Decision]()
         self._post(events.ApprovalNeeded(work, call))
         try:
-            if (verdict := await answer) is Verdict.DENIED:
+            if not (decision := await answer).allows:
                 self._denied.add(call.id)
-            return verdict
+            return decision
         except asyncio.CancelledError:
             self._post(events.ApprovalWithdrawn(work, call.id))
             raise

@@ -1,71 +1,93 @@
-"""Recognises the utterances that are for Saywell itself: commands, answers to an approval, and murmurs."""
+"""What an utterance may mean to Saywell itself. The phrasings are in resources/commands."""
 
-import re
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import groupby
 
-from saywell.app.conversation.tools import Verdict
+from saywell.app.words.phrasings import Words, phrasings_for
 
 
 class Command(StrEnum):
+    """A name, in lower case, is its key among the phrasings. A value is what the journal shows."""
+
+    APPROVE = "approve"
+    YES = "yes"
+    APPROVE_EDITS = "approve all edits"
+    ALWAYS = "always"
+    CONFIRM = "confirm"
+    DENY = "deny"
+    NO = "no"
+    READ_REQUEST = "read it"
+
     STOP = "stop"
+    SCRATCH = "scratch that"
+    PAUSE = "wait"
+    GO_ON = "go on"
+    SKIP = "skip that"
+    BACK = "go back"
+    SLOWER = "slower"
+    FASTER = "faster"
+    LOUDER = "louder"
+    QUIETER = "quieter"
+
+    REPEAT_QUESTION = "repeat the question"
     REPEAT = "repeat that"
     READ_FULL = "read the full response"
-    REPEAT_QUESTION = "repeat the question"
+    READ_POINT = "read a point"
+    READ_SECTION = "read a section"
+    READ_PARAGRAPH = "read a paragraph"
+    READ_HEADING = "read a section by its heading"
+    NEXT_POINT = "next point"
+    NEXT_SECTION = "next section"
+    NEXT_PARAGRAPH = "next paragraph"
+    COPY_COMMAND = "copy the command"
+    COPY_RESPONSE = "copy that"
+
     STATUS = "status"
-    SCRATCH = "scratch that"
+    PROGRESS = "how is it going"
+    CHANGES = "what did it change"
+    SEND = "send it"
+    DISCARD = "discard that"
+    RETRY = "try again"
+    NEW_CONVERSATION = "new conversation"
+    SWITCH = "switch"
+    PLAN_MODE = "plan mode"
+    STOP_LISTENING = "stop listening"
+    HELP = "help"
+
+
+CONSENTS = (Command.APPROVE, Command.YES, Command.APPROVE_EDITS, Command.ALWAYS, Command.CONFIRM)
+ANSWERS = (*CONSENTS, Command.DENY, Command.NO)
+
+# No command is longer, so a long utterance is not even looked at.
+_LONGEST = 120
 
 
 @dataclass(frozen=True, slots=True)
-class ApprovalAnswer:
-    """Words that can answer a request for permission."""
-
-    verdict: Verdict
-    explicit: bool  # "approve" or "deny", which people do not say to each other
-    doubtful: bool = False  # said as a question
+class SpokenCommand:
+    command: Command
+    number: int | None = None  # below zero counts from the end
+    text: str = ""  # an agent's name, a heading, or the reason for a denial
 
 
-_COMMANDS = {command.value: command for command in Command} | {
-    "read full response": Command.READ_FULL,
-    "red the full response": Command.READ_FULL,  # a homophone that Whisper writes
-    "repeat question": Command.REPEAT_QUESTION,
-}
-_OPENERS = re.compile(r"^(?:(?:ok|okay|oh|no|sorry|actually) )+")
-_YES = "yes|yeah|yep|sure"
-_CONSENT = re.compile(
-    rf"(?:(?:ok|okay|{_YES}) )*(?:(?P<explicit>(?:i )?approved?)(?: it| that)?"
-    rf"|{_YES}|go ahead|allow|(?:allow|do|run) (?:it|that))"
-)
-_DENIAL = re.compile(
-    r"(?:(?:ok|okay|no|nope) )*(?:(?P<explicit>(?:i )?(?:deny|denied|dont approve))(?: it| that)?"
-    r"|nope|no(?: thanks| thank you)?|dont(?: (?:do|run) (?:it|that))?)"
-)
-_MURMUR = re.compile(r"(?:(?:m+h*m*|h+m+|u+h+|u+m+|huh|a+h+|ahem|coughs?|coughing)(?: |$)){1,4}")
-
-# No command is longer, so a long utterance is not even looked at.
-_LONGEST = 60
+def commands_in(utterance: str, language: str) -> list[SpokenCommand]:
+    """Each that the whole utterance could be. Which it is, if any, depends on what there is to act on."""
+    found = []
+    for phrasings in phrasings_for(language):
+        words = Words.of(utterance[: _LONGEST + 1])
+        for command in Command if len(utterance) <= _LONGEST else ():
+            if match := phrasings.match(command.name.lower(), words, may_object=command not in CONSENTS):
+                found.append(SpokenCommand(command, *match))
+        for command in (Command.DENY, Command.NO):
+            if (end := phrasings.prefix_end(command.name.lower(), words)) and end < len(words.starts):
+                found.append(SpokenCommand(command, text=utterance[words.starts[end] :]))
+    return found
 
 
-def as_command(words: str) -> Command | None:
-    return _COMMANDS.get(_OPENERS.sub("", _plain(words)))
+def is_correction(utterance: str, language: str) -> bool:
+    words = Words.of(utterance[:_LONGEST])
+    return any(phrasings.prefix_end("correction", words) for phrasings in phrasings_for(language))
 
 
-def as_answer(words: str) -> ApprovalAnswer | None:
-    plain = _plain(words)
-    if found := _DENIAL.fullmatch(plain):
-        return ApprovalAnswer(Verdict.DENIED, explicit=bool(found["explicit"]))
-    if found := _CONSENT.fullmatch(plain):
-        return ApprovalAnswer(Verdict.APPROVED, explicit=bool(found["explicit"]), doubtful="?" in words)
-    return None
-
-
-def is_murmur(words: str) -> bool:
-    return bool(_MURMUR.fullmatch(_plain(words)))
-
-
-def _plain(words: str) -> str:
-    if len(words) > _LONGEST:
-        return ""
-    parts = re.findall(r"\w+", re.sub("['’]", "", words.casefold()))
-    return " ".join(part for part, _ in groupby(parts) if part != "please")  # "stop, stop" is "stop"
+def is_murmur(utterance: str, language: str) -> bool:
+    words = Words.of(utterance[:_LONGEST])
+    return any(phrasings.is_murmur(words) for phrasings in phrasings_for(language))

@@ -7,7 +7,7 @@ from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 
 import pytest
 
-from saywell.app.conversation.tools import ToolCall, ToolResult, Verdict
+from saywell.app.conversation.tools import Decision, ToolCall, ToolResult, Verdict
 from saywell.app.ports.agent import (
     Aborted,
     Accepted,
@@ -50,6 +50,7 @@ class Talk:
         self.between = []  # what came between turns
         self.asked = []
         self.verdict = None  # the user's answer to an approval; with None, they never give one
+        self.reason = ""
         self.withdrawn = False
         self.bookmark = None
 
@@ -63,7 +64,7 @@ class Talk:
         assert call.id in [event.id for event in self.of(ToolCall)], "asked before the ToolCall event"
         self.asked.append(call)
         try:
-            return self.verdict or await asyncio.Future()
+            return Decision(self.verdict or await asyncio.Future(), self.reason)
         except asyncio.CancelledError:
             self.withdrawn = True
             raise
@@ -225,6 +226,15 @@ async def test_a_guarded_tool_runs_only_when_approved_and_the_reply_ends_well(co
     assert token in asked.arguments + asked.diff, "the card must show what would run"
     assert result.id == asked.id
     assert result.ok == peer.has_run(token) == (verdict is Verdict.APPROVED)
+
+
+@needs(Can.APPROVALS)
+async def test_the_reason_for_a_denial_reaches_the_model_within_the_reply(connect, peer, token):
+    talk = await connect(peer.guarded_call(token), ANSWER)
+    talk.verdict, talk.reason = Verdict.DENIED, "use pytest instead"
+    assert (await talk.says()).endswith(ANSWER)
+    assert "use pytest instead" in str(peer.model.requests[-1]["messages"])
+    assert not peer.has_run(token)
 
 
 @needs(Can.APPROVALS)

@@ -4,8 +4,9 @@ import itertools
 import json
 from dataclasses import replace
 
+from saywell.agent.diffs import diff
 from saywell.app.conversation import intents
-from saywell.app.conversation.tools import ToolCall, ToolResult
+from saywell.app.conversation.tools import ToolAction, ToolCall, ToolResult
 from saywell.app.conversation.updates import Draft
 from saywell.app.core import briefing, effects, events
 from saywell.app.core.state import AgentOptions, AgentState, State
@@ -155,8 +156,11 @@ class Chat:
     def agent_writes(self, text, work=None):
         self.at("main", events.FromAgent(work or self.turn, Text(text)))
 
+    def call(self, name, **arguments):
+        return ToolCall(f"call{next(self._numbers)}", name, json.dumps(arguments))
+
     def agent_calls(self, name, work=None, **arguments):
-        call = ToolCall(f"call{next(self._numbers)}", name, json.dumps(arguments))
+        call = self.call(name, **arguments)
         self.at("main", events.FromAgent(work or self.turn, call))
         return call
 
@@ -164,6 +168,23 @@ class Chat:
         call = self.agent_calls(name, work, **arguments)
         self.at("main", events.ApprovalNeeded(work or self.turn, call))
         return call
+
+    def agent_requests(self, call):
+        self.at("main", events.FromAgent(self.turn, call))
+        self.at("main", events.ApprovalNeeded(self.turn, call))
+        return call
+
+    def agent_asks_to_run(self, command, **fields):
+        arguments = json.dumps({"command": command})
+        return self.agent_requests(
+            ToolCall(f"call{next(self._numbers)}", "bash", arguments, action=ToolAction.EXECUTE, **fields)
+        )
+
+    def agent_asks_to_edit(self, path, old="total = 0\n", new="total = 1\nprint(total)\n"):
+        change = diff(path, old, new)
+        return self.agent_requests(
+            ToolCall(f"call{next(self._numbers)}", "edit", "{}", change, ToolAction.EDIT)
+        )
 
     def tool_returns(self, call, output="ok", work=None):
         self.at("main", events.FromAgent(work or self.turn, ToolResult(call.id, True, output)))
@@ -227,6 +248,10 @@ class Chat:
     @property
     def sent(self):
         return [request.text for request in self.requests]
+
+    @property
+    def verdicts(self):
+        return [answer.decision.verdict for answer in self.done(effects.AnswerApproval)]
 
     def entries(self, kind):
         return [record.entry for record in self.records if record.entry.kind == kind]

@@ -53,9 +53,11 @@ class ApprovalCard(QFrame):
         self.hide()
 
     def show_approval(self, approval: Approval | None) -> None:
-        if approval == self._approval:
+        before, self._approval = self._approval, approval
+        if approval:
+            self._hint.setText(wording.how_to_answer(approval))
+        if (before and before.id) == (approval and approval.id):
             return
-        self._approval = approval
         self._arming.start()
         self.setVisible(approval is not None)
         for button in self._granting:
@@ -78,9 +80,6 @@ class ApprovalCard(QFrame):
         self._call.verticalScrollBar().setValue(0)
         self._diff.verticalScrollBar().setValue(0)
         self._point_out_more()
-        self._hint.setText(
-            "Say “approve” or “deny”" if approval.by_voice else "Too long to read out, so it needs a click"
-        )
 
     def set_narrow(self, narrow: bool) -> None:
         stack(self._foot, narrow)

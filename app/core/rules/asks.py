@@ -24,7 +24,7 @@ def _put(s: Step) -> None:
     """One at a time, so that it is plain which question an answer is for."""
     ask = s.asks[0]
     agent = s.agents[ask.agent]
-    language = s.language_of(agent, ask.text)
+    language = s.language_of(ask.text)
     s.do(agent, e.Spoke(ask.turn, ask.text, pronounce(ask.text, language), Source.VERBATIM, "foreground"))
     s.alert(ask.text)
     if Switch.SPEAK in s.switches:

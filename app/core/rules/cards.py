@@ -12,7 +12,6 @@ from saywell.app.core.rules import agents
 from saywell.app.core.state import AgentState, RunningTurn, Step
 from saywell.app.journal.entries import Played, Spoke
 from saywell.app.speech.choice import Speech, choose_speech, closed_by, denial, is_chatter
-from saywell.app.speech.phrases import phrase
 from saywell.app.speech.speakable.sentences import finished_length, pronounce
 
 # Minutes of listening already. Further items are shown, and marked as not played.
@@ -21,9 +20,9 @@ _MOST_AMBIENT_WAITING = 20
 
 def offer_answer(s: Step, agent: AgentState, turn: RunningTurn) -> None:
     reply = turn.marks
-    if agent is not s.front and not turn.origin.ambient:
-        agents.announce(s, agent, "has_answered")
     if turn.origin is Origin.TYPED:
+        if agent is not s.front:
+            agents.announce(s, agent, "has_answered")
         return
     if turn.streamed:
         _finish_streaming(s, agent, turn)
@@ -36,9 +35,14 @@ def offer_answer(s: Step, agent: AgentState, turn: RunningTurn) -> None:
     elif reply.response and turn.origin in agent.options.narrated:
         agent.narrating = (*agent.narrating, turn)
         s.do(agent, Narrate(turn.id, reply.response, reply.question))
-        _enqueue(s, agent, turn, Item(_kind(turn), "", agent.name, turn=turn.id, phase=ItemPhase.NARRATING))
+        _enqueue(
+            s,
+            agent,
+            turn,
+            Item(_kind(s, agent, turn), "", agent.name, turn=turn.id, phase=ItemPhase.NARRATING),
+        )
     elif reply.response or not turn.origin.ambient:
-        _offer(s, agent, turn, _notice(turn))
+        _offer(s, agent, turn, _notice(s, turn))
 
 
 def _ends_in_denial(s: Step, agent: AgentState, turn: RunningTurn) -> bool:
@@ -50,7 +54,7 @@ def _ends_in_denial(s: Step, agent: AgentState, turn: RunningTurn) -> bool:
 
 
 def offer_failure(s: Step, agent: AgentState, turn: RunningTurn, failure: Failure) -> None:
-    if agent is not s.front and not turn.origin.ambient:
+    if agent is not s.front and turn.origin is Origin.TYPED:
         agents.announce(s, agent, "has_failed")
     if turn.origin is Origin.VOICE:
         notice = failure.notice
@@ -60,7 +64,7 @@ def offer_failure(s: Step, agent: AgentState, turn: RunningTurn, failure: Failur
         notice = "wake_failed"
     else:
         return
-    _offer(s, agent, RunningTurn(turn.id, turn.origin), Speech(phrase(notice), Source.NOTICE))
+    _offer(s, agent, RunningTurn(turn.id, turn.origin), Speech(s.phrase(notice), Source.NOTICE))
 
 
 def narrated(s: Step, agent: AgentState, event: events.Narrated) -> None:
@@ -69,7 +73,11 @@ def narrated(s: Step, agent: AgentState, event: events.Narrated) -> None:
         return
     agent.narrating = tuple(other for other in agent.narrating if other is not turn)
     item = _card(
-        s, agent, turn, Speech(event.text, Source.REPHRASED) if event.text else _notice(turn), event.refusal
+        s,
+        agent,
+        turn,
+        Speech(event.text, Source.REPHRASED) if event.text else _notice(s, turn),
+        event.refusal,
     )
     s.queues = s.queues.map(
         lambda place: item if (place.turn, place.phase) == (turn.id, ItemPhase.NARRATING) else place
@@ -92,7 +100,7 @@ def stream_sentences(s: Step, agent: AgentState, turn: RunningTurn) -> RunningTu
         s,
         agent,
         turn,
-        Item(ItemKind.AMBIENT, text, agent.name, s.language_of(agent, turn.marks.response), turn.id),
+        Item(ItemKind.AMBIENT, text, agent.name, s.language_of(turn.marks.response), turn.id),
     )
     return replace(turn, streamed=turn.streamed + text)
 
@@ -116,8 +124,8 @@ def _offer(s: Step, agent: AgentState, turn: RunningTurn, speech: Speech) -> Non
 
 
 def _card(s: Step, agent: AgentState, turn: RunningTurn, speech: Speech, remark: str = "") -> Item:
-    text = closed_by(turn.marks, speech.text)
-    language = "en" if speech.source is Source.NOTICE else s.language_of(agent, text)
+    text, kind = closed_by(turn.marks, speech.text), _kind(s, agent, turn)
+    language = s.phrase_language if speech.source is Source.NOTICE else s.language_of(text)
     s.do(
         agent,
         Spoke(
@@ -125,31 +133,34 @@ def _card(s: Step, agent: AgentState, turn: RunningTurn, speech: Speech, remark:
             text,
             pronounce(text, language),
             speech.source,
-            "ambient" if turn.origin.ambient else "foreground",
+            "ambient" if kind is ItemKind.AMBIENT else "foreground",
             remark,
         ),
     )
-    if turn.origin.ambient and agent is not s.front:
-        agents.announce(s, agent, "has_news")
-    elif turn.origin.ambient and Switch.DO_NOT_DISTURB not in s.switches:
-        s.alert(text)
-    return Item(_kind(turn), text, agent.name, language, turn.id, card=speech.source)
+    item = Item(kind, text, agent.name, language, turn.id, card=speech.source)
+    if kind is not ItemKind.AMBIENT:
+        return item
+    several = agent is not s.front or sum(bool(each.options.names) for each in s.agents.values()) > 1
+    item = agents.under_name(agent, item) if several and turn.origin is not Origin.NOTIFY else item
+    if Switch.DO_NOT_DISTURB not in s.switches:
+        s.alert(item.text)
+    return item
 
 
 def _enqueue(s: Step, agent: AgentState, turn: RunningTurn, item: Item) -> None:
     others = {waiting.turn for waiting in s.queues.ambient} - {turn.id}
-    flooded = turn.origin.ambient and len(others) >= _MOST_AMBIENT_WAITING
-    if Switch.SPEAK in s.switches and agent is s.front and not flooded:
+    flooded = item.kind is ItemKind.AMBIENT and len(others) >= _MOST_AMBIENT_WAITING
+    if Switch.SPEAK in s.switches and not flooded:
         s.queues = s.queues.add(item)
     elif item.card:
         s.do(agent, Played(turn.id, Delivery.NOT_PLAYED))
 
 
-def _notice(turn: RunningTurn) -> Speech:
+def _notice(s: Step, turn: RunningTurn) -> Speech:
     if not turn.marks.response:
-        return Speech(phrase("no_message"), Source.NOTICE)
-    return Speech(phrase("ambient_on_screen" if turn.origin.ambient else "on_screen"), Source.NOTICE)
+        return Speech(s.phrase("no_message"), Source.NOTICE)
+    return Speech(s.phrase("ambient_on_screen" if turn.origin.ambient else "on_screen"), Source.NOTICE)
 
 
-def _kind(turn: RunningTurn) -> ItemKind:
-    return ItemKind.AMBIENT if turn.origin.ambient else ItemKind.ANSWER
+def _kind(s: Step, agent: AgentState, turn: RunningTurn) -> ItemKind:
+    return ItemKind.AMBIENT if turn.origin.ambient or agent is not s.front else ItemKind.ANSWER

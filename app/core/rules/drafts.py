@@ -27,6 +27,13 @@ def add(s: Step, agent: AgentState, words: str) -> None:
     show(s, agent, added=words)
 
 
+def clear(s: Step, agent: AgentState) -> None:
+    s.last_draft += 1
+    agent.draft = Draft(s.last_draft, "")
+    keep(s, agent)
+    show(s, agent)
+
+
 def edited(s: Step, edit: EditDraft) -> None:
     """Keystrokes are not journalled. But words that were cleared away must not come back after a crash."""
     for agent in s.agents.values():

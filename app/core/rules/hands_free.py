@@ -9,7 +9,8 @@ from saywell.app.core.rules import agents, playback, turns
 from saywell.app.core.state import FOLLOW_UP, AgentState, Step
 from saywell.app.journal.entries import Reopened
 from saywell.app.speech.phrases import phrase, tool_name
-from saywell.app.words.commands import Command, as_command
+from saywell.app.words.commands import Command, commands_in
+from saywell.app.words.phrasings import plain
 from saywell.app.words.wake_word import after_wake_word
 
 # Going on within this long of the last word, with less than this of the answer heard, is the same turn.
@@ -32,7 +33,9 @@ def addressed_words(s: Step, agent: AgentState, utterance: Utterance) -> str | N
     goes_on = _unfinished(s, agent, utterance) or any(_only_paused(first, utterance) for first in earlier)
     attentive = utterance.times.began < s.attentive_until or goes_on
     busy = s.queues.current or agent.live_turn or earlier
-    stops = as_command(words) in (Command.STOP, Command.SCRATCH) and busy
+    stops = busy and any(
+        said.command in (Command.STOP, Command.SCRATCH) for said in commands_in(words, s.language)
+    )
     return words if attentive or stops or agents.named_in(s, words) else None
 
 
@@ -45,12 +48,13 @@ def wake(s: Step) -> None:
 
 def is_echo(s: Step, utterance: Utterance) -> bool:
     """The last guard behind the echo canceller: these are the words that the voice was just saying."""
-    item = s.queues.current
-    if not (utterance.hands_free and item and item.has_sounded):
+    words, item = plain(utterance.words), s.queues.current
+    if not utterance.hands_free:
         return False
-    words = re.findall(r"\w+", utterance.words.lower())
-    said = re.findall(r"\w+", f"{item.position.heard} {item.position.unheard}".lower())
-    return len(words) >= _LEAST_ECHO_WORDS and " ".join(words) in " ".join(said)
+    if f" {words} " in f" {plain(utterance.open_then.audible)} " and commands_in(utterance.words, s.language):
+        return True
+    said = plain(f"{item.position.heard} {item.position.unheard}") if item and item.has_sounded else ""
+    return len(words.split()) >= _LEAST_ECHO_WORDS and words in said
 
 
 def with_its_beginning(s: Step, agent: AgentState, utterance: Utterance) -> Utterance:

@@ -1,46 +1,65 @@
-"""Asking the user whether a tool may run, and taking the answer."""
+"""Asking the user whether a tool may run, and passing their decision on."""
 
-import math
 from dataclasses import replace
 
 from saywell.app.conversation.intents import Decide, Switch
-from saywell.app.conversation.tools import Verdict
-from saywell.app.conversation.turns import Outcome
+from saywell.app.conversation.tools import Decision, Verdict
+from saywell.app.conversation.turns import Approval
 from saywell.app.core import events
-from saywell.app.core.approvals import ApprovalRequest, request_for
+from saywell.app.core.approvals import ApprovalRequest, Approvals, RequestPhase
 from saywell.app.core.effects import AnswerApproval
-from saywell.app.core.line import Utterance
 from saywell.app.core.queues import Item, ItemKind
-from saywell.app.core.rules import playback, readings
+from saywell.app.core.rules import playback
 from saywell.app.core.state import AgentState, Step
 from saywell.app.journal.entries import ApprovalRequested, Decided, Noticed
-from saywell.app.speech.dictation import Dictation
 from saywell.app.speech.phrases import phrase
-from saywell.app.words.commands import ApprovalAnswer, as_answer
+from saywell.app.speech.requests.description import describe
+from saywell.app.speech.requests.dictation import Dictation
+
+DENIED = Decision(Verdict.DENIED)
 
 
 def needed(s: Step, agent: AgentState, event: events.ApprovalNeeded) -> None:
-    call = event.call
-    turn = event.work if agent.live_turn and agent.live_turn.id == event.work else None
-    job = event.work if agent.jobs.live(event.work) else None
-    if turn is None and job is None and event.work != events.BETWEEN_TURNS:
-        s.do(agent, AnswerApproval(event.work, call.id, Verdict.DENIED))
+    call, for_job = event.call, agent.jobs.live(event.work) is not None
+    if not (for_job or event.work in (events.BETWEEN_TURNS, agent.live_turn and agent.live_turn.id)):
+        s.do(agent, AnswerApproval(event.work, call.id, DENIED))
         return
-    asker = _asker(s, agent, for_job=job is not None)
-    project = agent.options.folder if job is None else agent.options.colleague_folder
-    request = request_for(
-        s.new_id(), agent.name, event.work, call, asker, Dictation(s.lexicon.is_distinct, project)
-    )
+    project = agent.options.colleague_folder if for_job else agent.options.folder
+    description = describe(call, Dictation(s.lexicon.is_distinct, project), s.phrase_language)
+    view = Approval(s.new_id(), call, _asker(s, agent, "en", for_job=for_job), project, description.risk)
+    who = _asker(s, agent, description.language, for_job=for_job) or phrase("the_agent", description.language)
+    request = ApprovalRequest(view, agent.name, event.work, who, description)
+    request = request.with_new_number(s.now) if description.risk else request
     s.approvals = s.approvals.add(request)
     agent.notices = agent.notices.drop(f"tool {call.id}")  # it has not started, and may never
-    s.do(agent, ApprovalRequested(request.view.id, call.name, call.arguments, request.spoken, turn, job))
+    record(s, request)
+    approve_edits(s, agent)
 
 
-def _asker(s: Step, agent: AgentState, *, for_job: bool) -> str:
+def _asker(s: Step, agent: AgentState, language: str, *, for_job: bool) -> str:
     """An agent that has a name is named, since another may be in front by the time this is heard."""
     if agent.options.names or agent is not s.front:
-        return phrase("its_colleague", agent=agent.title) if for_job else agent.title
-    return phrase("the_colleague") if for_job else ""
+        return phrase("its_colleague", language, agent=agent.title) if for_job else agent.title
+    return phrase("the_colleague", language) if for_job else ""
+
+
+def record(s: Step, request: ApprovalRequest) -> None:
+    agent, view, work = s.agents[request.agent], request.view, request.work or None
+    turn, job = (None, work) if agent.jobs.live(request.work) else (work, None)
+    s.do(
+        agent,
+        ApprovalRequested(
+            view.id, view.call.name, view.call.arguments, request.spoken, turn, job, view.number
+        ),
+    )
+
+
+def approve_edits(s: Step, agent: AgentState) -> None:
+    """Those of the turn or job in which the user has approved all, but for any that needs a look."""
+    for request in s.approvals.requests:
+        covered = request.agent == agent.name and request.work in agent.edits_approved
+        if covered and request.description.is_edit and not request.view.risk:
+            decide(s, request, Decision(Verdict.APPROVED))
 
 
 def announce(s: Step) -> None:
@@ -48,91 +67,59 @@ def announce(s: Step) -> None:
     request = s.approvals.current
     if not request or s.approvals.announced or Switch.SPEAK not in s.switches:
         return
-    if s.now < s.hushed_until and not (s.front.turn and s.front.turn.id == request.work):
-        return
-    _queue(s, request)
-
-
-def _queue(s: Step, request: ApprovalRequest, *, asked_in_call: bool = False) -> None:
-    s.approvals = replace(s.approvals, announced=True)
-    s.queues = s.queues.add(
-        Item(ItemKind.APPROVAL, request.spoken, request.agent, asked_in_call=asked_in_call)
-    )
-
-
-def repeat(s: Step, request: ApprovalRequest) -> None:
-    """The user has asked for it, so it is spoken with Speak off and during a call too."""
-    playback.barge_in(s)
-    _fall_silent(s)
-    _queue(s, request, asked_in_call=bool(s.discretion))
+    if s.now >= s.hushed_until or (s.front.turn and s.front.turn.id == request.work):
+        s.approvals = Approvals(s.approvals.requests, RequestPhase.BEING_SPOKEN)
+        s.queues = s.queues.add(_item(ItemKind.APPROVAL, request, request.spoken))
 
 
 def ask_again(s: Step) -> None:
     _fall_silent(s)
-    s.approvals = replace(s.approvals, announced=False)
+    s.approvals = Approvals(s.approvals.requests)
+
+
+def repeat(s: Step, request: ApprovalRequest, text: str = "") -> None:
+    """The user has asked for it, so it is spoken with Speak off and during a call too."""
+    playback.barge_in(s)
+    _fall_silent(s)
+    s.approvals = Approvals(s.approvals.requests, RequestPhase.BEING_SPOKEN)
+    item = _item(ItemKind.APPROVAL, request, text or request.spoken)
+    s.queues = s.queues.add(replace(item, asked_in_call=bool(s.discretion)))
+
+
+def remind(s: Step, request: ApprovalRequest, name: str) -> None:
+    """Say what is needed. The request stays answerable for the rest of its time."""
+    text = f"{phrase(name, request.description.language)} {request.prompt}"
+    playback.barge_in(s)
+    playback.drop(s, lambda item: item.kind is ItemKind.REMINDER)
+    s.do(s.agents[request.agent], Noticed(text))
+    s.queues = s.queues.add(
+        replace(_item(ItemKind.REMINDER, request, text), asked_in_call=bool(s.discretion))
+    )
 
 
 def clicked(s: Step, intent: Decide) -> None:
     request = s.approvals.current
     if request and intent.approval in (None, request.view.id):
-        _decide(s, request, intent.verdict)
-
-
-def answered_by(s: Step, agent: AgentState, utterance: Utterance) -> bool:
-    """Whether it is an answer to a request. One that does not count is never a turn either."""
-    request, answer, then = s.approvals.current, as_answer(utterance.words), utterance.open_then
-    if answer is None or not _is_for_a_request(s, agent, utterance, answer):
-        return False
-    if request is None:
-        readings.tell(s, agent, phrase("no_approval"))
-    elif answer.verdict is Verdict.DENIED:
-        _decide(s, request, Verdict.DENIED)
-    elif not request.view.by_voice:
-        _remind(s, request, phrase("click_to_approve"))
-    elif answer.doubtful or not (then.answerable and then.approval == request.view.id):
-        repeat(s, request)
-    elif utterance.hands_free and not answer.explicit:
-        _remind(s, request, phrase("say_approve"))
-    else:
-        _decide(s, request, Verdict.APPROVED)
-    return True
-
-
-def _is_for_a_request(s: Step, agent: AgentState, utterance: Utterance, answer: ApprovalAnswer) -> bool:
-    """A plain yes or no may instead answer what the agent in front, or another program, has asked since."""
-    request, turn, then = s.approvals.current, agent.live_turn, utterance.open_then
-    if request is None:
-        latest = s.past(agent).latest(lambda turn: not turn.origin.ambient)
-        # With no reply to the latest turn, the agent has asked nothing that "approve" could answer.
-        unanswered = latest is not None and latest.outcome is not Outcome.ENDED_WELL
-        return then.answerable or (answer.explicit and (then.approval is not None or unanswered))
-    spoken_last = s.approvals.window_end > -math.inf or (
-        s.queues.current is not None and s.queues.current.kind is ItemKind.APPROVAL
-    )
-    holds_up_the_turn = turn is not None and turn.id == request.work and then.ask is None
-    return answer.explicit or spoken_last or then.answerable or holds_up_the_turn
-
-
-def _remind(s: Step, request: ApprovalRequest, text: str) -> None:
-    playback.barge_in(s)
-    playback.drop(s, lambda item: item.kind is ItemKind.REMINDER)
-    s.do(s.agents[request.agent], Noticed(text))
-    s.queues = s.queues.add(Item(ItemKind.REMINDER, text, request.agent, asked_in_call=bool(s.discretion)))
-
-
-def _fall_silent(s: Step) -> None:
-    playback.drop(s, lambda item: item.kind in (ItemKind.APPROVAL, ItemKind.REMINDER))
+        decide(s, request, Decision(intent.verdict))
 
 
 def deny_all(s: Step, agent: AgentState, work: int, call: str | None = None) -> None:
     for request in s.approvals.requests:
         if (request.agent, request.work) == (agent.name, work) and call in (None, request.view.call.id):
-            _decide(s, request, Verdict.DENIED)
+            decide(s, request, DENIED)
 
 
-def _decide(s: Step, request: ApprovalRequest, verdict: Verdict) -> None:
+def decide(s: Step, request: ApprovalRequest, decision: Decision) -> None:
     if request is s.approvals.current:
         _fall_silent(s)
     s.approvals = s.approvals.without(request)
-    answer = AnswerApproval(request.work, request.view.call.id, verdict)
-    s.do(s.agents[request.agent], Decided(request.view.id, verdict), answer)
+    answer = AnswerApproval(request.work, request.view.call.id, decision)
+    s.do(s.agents[request.agent], Decided(request.view.id, decision.verdict, decision.reason), answer)
+
+
+def _item(kind: ItemKind, request: ApprovalRequest, text: str) -> Item:
+    return Item(kind, text, request.agent, request.description.language)
+
+
+def _fall_silent(s: Step) -> None:
+    playback.drop(s, lambda item: item.kind in (ItemKind.APPROVAL, ItemKind.REMINDER))

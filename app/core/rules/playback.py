@@ -1,6 +1,5 @@
 """What plays when, and what becomes of an item that is interrupted or cannot be played."""
 
-import math
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -8,7 +7,6 @@ from saywell.app.conversation.intents import Switch
 from saywell.app.conversation.turns import Delivery
 from saywell.app.conversation.updates import Discretion
 from saywell.app.core import events
-from saywell.app.core.approvals import ANSWER_WINDOW
 from saywell.app.core.effects import Play, Silence
 from saywell.app.core.queues import Item, ItemKind, ItemPhase, Playing
 from saywell.app.core.state import FOLLOW_UP, Step
@@ -16,6 +14,8 @@ from saywell.app.journal.entries import Noticed, Played
 
 # A second try gets past a passing fault; more would only hold up the queue.
 _ATTEMPTS = 2
+# The room and the sound system keep the voice's last word or two for this long.
+_ECHO_TAIL, _TAIL_WORDS = 0.25, 2
 
 
 def advance(s: Step) -> None:
@@ -26,13 +26,13 @@ def advance(s: Step) -> None:
     s.queues = s.queues.moved(ItemPhase.TALKED_OVER, ItemPhase.QUEUED)
     if s.queues.playing and _must_give_way(s, s.queues.playing.item):
         pause(s)
-    if s.queues.playing or s.queues.held:
+    if s.queues.playing or (s.queues.held and s.queues.items[0].kind is not ItemKind.ACKNOWLEDGEMENT):
         return
     item = _next(s)
     if item and item.phase is not ItemPhase.NARRATING:
         agent, s.queues = s.agents[item.agent], s.queues.play(item)
-        if item.kind is not ItemKind.REMINDER:
-            s.approvals = replace(s.approvals, window_end=-math.inf)
+        if item.kind not in (ItemKind.REMINDER, ItemKind.ACKNOWLEDGEMENT):
+            s.approvals = s.approvals.after_other_speech()
         if item.kind is ItemKind.ANSWER:
             s.mark(agent, item.turn, "speech_request")
         s.do(agent, Play(s.queues.tickets, item.text, item.language, item.position.sentence))
@@ -69,7 +69,7 @@ def _room_is_quiet(s: Step) -> bool:
         or s.asks
         or Switch.DO_NOT_DISTURB in s.switches
         or s.now < s.hushed_until
-        or s.approvals.answerable(s.now)  # an ambient item now would take away the user's chance to answer
+        or s.approvals.answerable  # an ambient item now would take away the user's chance to answer
     )
 
 
@@ -78,7 +78,7 @@ def _due_notice(s: Step) -> Item | None:
     if notice is None or s.approvals.current or s.asks or Switch.SPEAK not in s.switches:
         return None
     s.do(s.front, Noticed(notice.text, notice.turn))
-    return Item(ItemKind.NOTICE, notice.text, s.active, turn=notice.turn)
+    return Item(ItemKind.NOTICE, notice.text, s.active, s.phrase_language, turn=notice.turn)
 
 
 def pause(s: Step, phase: ItemPhase = ItemPhase.QUEUED) -> None:
@@ -88,7 +88,7 @@ def pause(s: Step, phase: ItemPhase = ItemPhase.QUEUED) -> None:
     item = _silence(s, playing)
     if phase is ItemPhase.TALKED_OVER and not item.has_sounded:
         phase = ItemPhase.QUEUED  # the user cannot have meant to interrupt it
-    if item.kind is not ItemKind.NOTICE:
+    if not item.kind.is_passing:
         s.queues = s.queues.add_first(replace(item, phase=phase))
     if playing.sentence:
         _deliver(s, item, Delivery.WAITING)
@@ -108,7 +108,7 @@ def hold(s: Step) -> None:
 
 def toggle_hold(s: Step) -> None:
     if s.queues.held:
-        s.queues = s.queues.moved(ItemPhase.HELD, ItemPhase.TALKED_OVER)  # it goes on once no one talks
+        s.queues = s.queues.released()
     else:
         hold(s)
 
@@ -116,7 +116,7 @@ def toggle_hold(s: Step) -> None:
 def skip(s: Step, sentences: int) -> None:
     """Go on from another sentence. No part of a request can be skipped, or "approve" would count unheard."""
     item = s.queues.current
-    if item is None or item.kind is ItemKind.NOTICE or (item.kind is ItemKind.APPROVAL and sentences > 0):
+    if item is None or item.kind.is_passing or (item.kind is ItemKind.APPROVAL and sentences > 0):
         return
     if s.queues.playing:
         pause(s)
@@ -141,6 +141,14 @@ def barge_in(s: Step) -> None:
     if item and item.kind in (ItemKind.ANSWER, ItemKind.READING, ItemKind.NOTICE) and item.has_sounded:
         drop(s, lambda other: other is item)
     s.queues = s.queues.moved(ItemPhase.HELD, ItemPhase.QUEUED)
+
+
+def just_said(s: Step) -> str:
+    """The voice's words that an utterance beginning now could be the echo of."""
+    item, last = s.queues.current, s.last_played
+    if item and item.has_sounded and item.phase is not ItemPhase.HELD:
+        return " ".join([*item.position.heard_before.split()[-_TAIL_WORDS:], item.position.said])
+    return " ".join(last.sentence.split()[-_TAIL_WORDS:]) if last and s.now < last.began + _ECHO_TAIL else ""
 
 
 def _abandon(s: Step, item: Item) -> None:
@@ -176,13 +184,14 @@ def playback_ended(s: Step, event: events.PlaybackEnded) -> None:
         return
     s.queues = replace(s.queues, playing=None)
     item = playing.paused(s.now)
+    s.last_played = replace(playing, began=s.now)
     if not event.failed:
         _deliver(s, item, Delivery.HEARD)
         if item.kind is ItemKind.APPROVAL:
-            s.approvals = replace(s.approvals, window_end=s.now + ANSWER_WINDOW)
+            s.approvals = s.approvals.heard(s.now)
         if item.kind not in (ItemKind.NOTICE, ItemKind.AMBIENT):
             s.attentive_until = max(s.now + FOLLOW_UP, s.approvals.window_end)
-    elif item.failures + 1 < _ATTEMPTS and item.kind is not ItemKind.NOTICE:
+    elif item.failures + 1 < _ATTEMPTS and not item.kind.is_passing:
         s.queues = s.queues.add_first(replace(item, failures=item.failures + 1))
     else:
         _abandon(s, item)

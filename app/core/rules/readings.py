@@ -1,15 +1,18 @@
-"""Speech that the user asks for: the full response, the question, the card again, and the status."""
+"""Speech that the user asks for: the full response, the question, the card again, and Saywell's own words."""
 
+import re
 from dataclasses import replace
 
-from saywell.app.conversation.intents import Part, Read, Switch
+from saywell.app.conversation.intents import Part, Read
 from saywell.app.conversation.turns import Delivery, Outcome, Turn
 from saywell.app.conversation.updates import Discretion
 from saywell.app.core.queues import Item, ItemKind
 from saywell.app.core.rules import playback
 from saywell.app.core.state import AgentState, Step
 from saywell.app.journal.entries import Noticed
-from saywell.app.speech.phrases import phrase, tool_name
+from saywell.app.speech.outline import Excerpt
+
+_WORDS_TO_FIND = 6  # of a sentence, by which it is found in its response
 
 
 def read(s: Step, agent: AgentState, intent: Read) -> None:
@@ -17,14 +20,42 @@ def read(s: Step, agent: AgentState, intent: Read) -> None:
     if intent.turn is not None:
         turn = s.past(agent).turns.get(intent.turn)
     else:
-        turn = s.past(agent).latest(lambda turn: _text(turn, part) and _was_given(turn))
+        turn = s.past(agent).latest(lambda turn: _text(turn, part) and was_given(turn))
     if turn is None or not (text := _text(turn, part)):
-        tell(s, agent, phrase(f"no_{part}"))
+        tell(s, f"no_{part}")
         return
     card = turn.card.source if turn.card and part is Part.SPEECH else None
     if card:
         playback.drop(s, lambda item: item.turn == turn.id and item.card is not None)  # none is queued twice
-    _read_now(s, Item(ItemKind.READING, text, agent.name, s.language_of(agent, text), turn.id, part, card))
+    s.last_read = None
+    _read_now(s, Item(ItemKind.READING, text, agent.name, s.language_of(text), turn.id, part, card))
+
+
+def read_excerpt(s: Step, agent: AgentState, turn: Turn, excerpt: Excerpt) -> None:
+    language, s.last_read = s.language_of(turn.response), (turn.id, excerpt.start)
+    _read_now(s, Item(ItemKind.READING, excerpt.text, agent.name, language, turn.id, Part.RESPONSE))
+
+
+def reached(s: Step, turn: Turn) -> int:
+    """How far into its response the reading has come, or -1."""
+    start = s.last_read[1] if s.last_read and s.last_read[0] == turn.id else -1
+    item = s.queues.current
+    if item and (item.turn, item.part) == (turn.id, Part.RESPONSE):
+        words = re.findall(r"\w+", item.position.written)[:_WORDS_TO_FIND]
+        if found := re.compile(r"\W+".join(words)).search(turn.response, max(0, start)):
+            return found.start()
+    return start
+
+
+def repeat(s: Step, agent: AgentState) -> None:
+    """What was talked over or heard last, and else the latest card."""
+    item = s.queues.current or (s.last_played.item if s.last_played else None)
+    if item is None or item.kind.is_passing or item.kind.is_request:
+        read(s, agent, Read(Part.SPEECH))
+    elif item.card:
+        read(s, s.agents[item.agent], Read(Part.SPEECH, item.turn))
+    else:
+        _read_now(s, Item(ItemKind.READING, item.text, item.agent, item.language, item.turn, item.part))
 
 
 def _text(turn: Turn, part: Part) -> str:
@@ -37,51 +68,42 @@ def _text(turn: Turn, part: Part) -> str:
             return turn.card.text if turn.card else ""
 
 
-def _was_given(turn: Turn) -> bool:
+def was_given(turn: Turn) -> bool:
     """The user cannot mean an ambient item that still waits to be spoken."""
     return not (turn.origin.ambient and turn.card and turn.card.delivery is Delivery.WAITING)
 
 
-def tell(s: Step, agent: AgentState, text: str) -> None:
-    s.do(agent, Noticed(text))
-    _read_now(s, Item(ItemKind.READING, text, agent.name))
+def tell(s: Step, name: str, /, **fields: object) -> None:
+    say(s, s.phrase(name, **fields))
 
 
-def try_voice(s: Step, agent: AgentState) -> None:
+def say(s: Step, text: str) -> None:
+    """Saywell's own words, in place of whatever was being read."""
+    s.do(s.front, Noticed(text))
+    _read_now(s, Item(ItemKind.READING, text, s.active, s.phrase_language))
+
+
+def interject(s: Step, name: str, /, **fields: object) -> None:
+    """A word or two, after which what was being read goes on."""
+    text = s.phrase(name, **fields)
+    s.do(s.front, Noticed(text))
+    _put_first(
+        s,
+        Item(ItemKind.ACKNOWLEDGEMENT, text, s.active, s.phrase_language),
+    )
+
+
+def try_voice(s: Step) -> None:
     """No part of the conversation, so the journal does not hear of it."""
-    _read_now(s, Item(ItemKind.READING, phrase("voice_sample"), agent.name))
+    _read_now(s, Item(ItemKind.READING, s.phrase("voice_sample"), s.active, s.phrase_language))
 
 
 def _read_now(s: Step, item: Item) -> None:
     playback.barge_in(s)
     playback.drop(s, lambda other: other.kind is ItemKind.READING)
+    _put_first(s, item)
+
+
+def _put_first(s: Step, item: Item) -> None:
     playback.pause(s)
     s.queues = s.queues.add_first(replace(item, asked_in_call=Discretion.CALL in s.discretion))
-
-
-def status(s: Step, agent: AgentState) -> str:
-    """What is going on, from events alone."""
-    parts = []
-    if request := s.approvals.current:
-        parts.append(phrase("status_approval", tool=tool_name(request.view.call.name)))
-    if agent.live_turn and not (request and request.work == agent.live_turn.id):
-        running = [
-            use.call.name for use in s.past(agent).turns[agent.live_turn.id].tools if use.result is None
-        ]
-        parts.append(
-            phrase("status_tool", tool=tool_name(running[0])) if running else phrase("status_working")
-        )
-    if agent.jobs.running and not agent.jobs.running.cancelled:
-        _, detail = s.past(agent).jobs[agent.jobs.running.id].statuses[-1]
-        parts.append(
-            phrase("status_job_detail", detail=detail.rstrip(".")) if detail else phrase("status_job")
-        )
-    counts = {
-        "status_jobs_queued": len(agent.jobs.queued),
-        "status_waiting": sum(not utterance.held for utterance in agent.line.waiting),
-        "status_held": sum(utterance.held for utterance in agent.line.waiting),
-        "status_ambient": len(s.queues.ambient) if Switch.DO_NOT_DISTURB in s.switches else 0,
-    }
-    return " ".join(
-        (parts or [phrase("status_idle")]) + [phrase(name, count=n) for name, n in counts.items() if n]
-    )

@@ -12,11 +12,11 @@ from saywell.app.core.line import (
     UtteranceLine,
     UtterancePhase,
 )
-from saywell.app.core.rules import asks, drafts, hands_free, permission, stopping
+from saywell.app.core.rules import asks, drafts, hands_free, permission, readings, stopping
 from saywell.app.core.state import AgentState, Step
 from saywell.app.journal import entries as e
 from saywell.app.speech.phrases import phrase
-from saywell.app.words.commands import as_answer, as_command
+from saywell.app.words.commands import commands_in
 
 _LEFT_AS = {Delivery.WAITING: Delivery.NOT_PLAYED, Delivery.PLAYING: Delivery.CUT_SHORT}
 
@@ -28,6 +28,9 @@ def conversation_opened(s: Step, agent: AgentState) -> None:
     held = [Utterance(u.turn, origin=u.origin, words=u.text, standing=Standing.HELD) for u in unsent]
     agent.line = UtteranceLine((*held, *(_carried_over(s, place) for place in agent.line.captures)))
     drafts.restore(s, agent)
+    if s.acknowledges_opening:
+        s.acknowledges_opening = False
+        readings.tell(s, "new_conversation")
 
 
 def _carried_over(s: Step, place: Utterance) -> Utterance:
@@ -55,7 +58,7 @@ def conversation_left(s: Step, agent: AgentState) -> None:
         **s.agents,
         agent.name: AgentState(agent.name, agent.options, UtteranceLine(agent.line.captures)),
     }
-    s.held_alert, s.recent = "", ()
+    s.held_alert, s.recent, s.last_played = "", (), None
 
 
 def closing(s: Step) -> None:
@@ -75,7 +78,7 @@ def keep_last_words(s: Step, agent: AgentState, event: events.Event) -> None:
 
 def _keep(s: Step, agent: AgentState, place: Utterance, words: str | None) -> None:
     agent.line = agent.line.without(place)
-    if not words or as_command(words) or (place.open_then.approval and as_answer(words)):
+    if not words or commands_in(words, s.language):
         return
     if not place.withdrawn and (place.open_then.ask or Switch.REVIEW in s.switches):
         drafts.add(s, agent, words)  # held in line, it would go to the agent on Resume

@@ -10,7 +10,6 @@ from saywell.app.core.queues import ItemKind
 from saywell.app.core.rules import asks, colleague, drafts, permission, playback, readings, turns
 from saywell.app.core.state import AgentState, RecentUtterance, Step
 from saywell.app.journal.entries import Withdrawn
-from saywell.app.speech.phrases import phrase
 
 # Stop asks for quiet, and an ambient item right after it would feel like not being obeyed.
 _HUSH = 10.0
@@ -39,7 +38,7 @@ def escape(s: Step, agent: AgentState, *, before: int | None = None) -> None:
 def _end_current(s: Step, agent: AgentState) -> bool:
     """End the answer, reading or ambient item that the user is hearing, if there is one."""
     current = s.queues.current
-    if current is None or current.kind is ItemKind.NOTICE or current.kind.is_request:
+    if current is None or current.kind.is_passing or current.kind.is_request:
         return False
     if current.kind is not ItemKind.AMBIENT or current.turn is None:
         playback.drop(s, lambda item: item is current)
@@ -83,18 +82,20 @@ def scratch(s: Step, before: int, among: Iterable[AgentState]) -> None:
     captures = (RecentUtterance(u.id, name, u.id) for name in names for u in s.agents[name].line.captures)
     meant = [each for each in (*s.recent, *captures) if each.agent in names and each.order < before]
     if not meant:
-        readings.tell(s, s.front, phrase("nothing_to_scratch"))
+        readings.tell(s, "nothing_to_scratch")
         return
     latest = max(meant)
     agent, past = s.agents[latest.agent], s.pasts[latest.agent]
     if place := next((place for place in agent.line.places if place.id == latest.id), None):
         withdraw(s, agent, place.with_standing(Standing.SCRATCHED))
+        readings.interject(s, "scratched")
     elif latest.id in past.withdrawn:
-        readings.tell(s, s.front, phrase("already_taken_back"))
+        readings.tell(s, "already_taken_back")
     elif latest.id in past.turns:
         _take_back(s, agent, past.turns[latest.id])
+        readings.interject(s, "scratched")
     else:
-        readings.tell(s, s.front, phrase("not_sent"))
+        readings.tell(s, "not_sent")
 
 
 def _take_back(s: Step, agent: AgentState, turn: Turn) -> None:

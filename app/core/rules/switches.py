@@ -1,10 +1,10 @@
 """The talk key and the toggles, and from them which devices are open."""
 
 import math
-from dataclasses import replace
 
 from saywell.app.conversation.intents import Switch, TalkKey
 from saywell.app.conversation.updates import Discretion
+from saywell.app.core.approvals import Approvals
 from saywell.app.core.effects import Cue, Remember, SetDevices
 from saywell.app.core.events import MicrophoneChanged
 from saywell.app.core.queues import ItemKind
@@ -47,7 +47,7 @@ def flip(s: Step, switch: Switch) -> None:
             s.key_used = s.key_down
         case Switch.SPEAK if not on:
             playback.drop(s, lambda item: item.kind is not ItemKind.READING)
-            s.approvals = replace(s.approvals, announced=False)
+            s.approvals = Approvals(s.approvals.requests)
 
 
 def microphone_changed(s: Step, event: MicrophoneChanged) -> None:

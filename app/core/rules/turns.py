@@ -78,16 +78,16 @@ def from_agent(s: Step, agent: AgentState, turn: RunningTurn, event: AgentEvent)
     match event:
         case Accepted():
             agent.notices = agent.notices.add(
-                Notice("received", phrase("received"), turn.id, s.now + RECEIVED_HOLD)
+                Notice("received", s.phrase("received"), turn.id, s.now + RECEIVED_HOLD)
             )
         case ToolCall() if event.id not in turn.calls:
-            text = phrase("tool", tool=tool_name(event.name))
+            text = s.phrase("tool", tool=tool_name(event.name))
             agent.notices = agent.notices.add(Notice(f"tool {event.id}", text, turn.id, s.now + TOOL_HOLD))
         case ToolResult():
             agent.notices = agent.notices.drop(f"tool {event.id}")
         case _ if agent.turn.marks.spoken not in (None, turn.marks.spoken) and Switch.SPEAK in s.switches:
             if speech := choose_speech(agent.turn.marks):
-                s.do(agent, Prepare(speech.text, s.language_of(agent, speech.text)))
+                s.do(agent, Prepare(speech.text, s.language_of(speech.text)))
 
 
 def _follow(s: Step, agent: AgentState, turn: RunningTurn, event: AgentEvent) -> RunningTurn:
@@ -105,19 +105,28 @@ def _follow(s: Step, agent: AgentState, turn: RunningTurn, event: AgentEvent) ->
             return _with_marks(s, agent, turn, turn.marks.retracted())
         case Plan():
             s.do(agent, e.Planned(turn.id, event))
+            return replace(turn, step=event.steps[event.current - 1][0] if event.current else "")
         case ToolCall():
-            turn = turn if event.id in turn.calls else _with_call(s, agent, turn, event.id)
-            s.do(agent, e.ToolCalled(turn.id, event.id, event.name, event.arguments, event.diff))
+            turn = turn if event.id in turn.calls else _with_call(s, agent, turn, event)
+            s.do(
+                agent,
+                e.ToolCalled(
+                    turn.id, event.id, event.name, event.arguments, event.diff, event.action, event.paths
+                ),
+            )
         case ToolResult():
             s.do(agent, e.ToolReturned(turn.id, event.id, event.ok, event.output, event.denied))
+            return replace(turn, tool=None) if turn.tool and turn.tool[0] == event.id else turn
     return turn
 
 
-def _with_call(s: Step, agent: AgentState, turn: RunningTurn, call: str) -> RunningTurn:
+def _with_call(s: Step, agent: AgentState, turn: RunningTurn, call: ToolCall) -> RunningTurn:
     turn = _with_marks(s, agent, turn, turn.marks.tool_called())
     # What leads up to a tool call is chatter by its kind, so the rest of it is not streamed.
     streamed_to = None if turn.streamed_to is None else len(turn.marks.written)
-    return replace(turn, calls=turn.calls | {call}, streamed_to=streamed_to)
+    return replace(
+        turn, calls=turn.calls | {call.id}, tool=(call.id, tool_name(call.name)), streamed_to=streamed_to
+    )
 
 
 def _with_marks(s: Step, agent: AgentState, turn: RunningTurn, marks: Marks) -> RunningTurn:

@@ -147,7 +147,7 @@ async def test_a_background_turn_asks_once_however_often_letta_repeats_it(letta,
     await until(lambda: Text(".") in user.between)
     user.verdict.set_result(Verdict.DENIED)
     await until(lambda: letta.got("input"))
-    assert user.asked == user.between[:1] == [ToolCall("c1", "Bash", '{"command":"make"}')]
+    assert user.asked == user.between[:1] == [ToolCall("c1", "Bash", '{"command":"make"}', action="execute")]
     assert [command["payload"]["decision"]["behavior"] for command in letta.got("input")] == ["deny"]
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from saywell.agent.instructions import DENIED
+from saywell.agent.instructions import denial
 from saywell.agent.model.agent import ModelAgent
 from saywell.agent.openai.chat import OpenAIChat
 from saywell.agent.tools import connection, session
@@ -21,7 +21,7 @@ from saywell.agent.tools.config import McpServer
 from saywell.agent.tools.files import read_mcp_json
 from saywell.agent.tools.spec import ToolError
 from saywell.agent.tools.toolbox import Toolbox
-from saywell.app.conversation.tools import ToolResult, Verdict
+from saywell.app.conversation.tools import Decision, ToolResult, Verdict
 from saywell.app.ports.agent import Finished, Request
 from saywell.app.system.text import MAX_RESULT_CHARS
 from tests.rig.agents.mcp_server import over_http, stdio
@@ -96,7 +96,7 @@ async def test_a_tool_asks_unless_it_is_allowed_and_the_model_hears_of_a_denial(
 
     async def approve(call):
         asked.append(call.arguments)
-        return answers.pop(0)
+        return Decision(answers.pop(0))
 
     first = [
         calls("rig__add", a=1, b=1),
@@ -119,7 +119,7 @@ async def test_a_tool_asks_unless_it_is_allowed_and_the_model_hears_of_a_denial(
     assert log.read_text() == "search news\n"
     assert remembered == ["rig__search"]
     assert [result.ok for result in results] == [True, False, False, True, True]
-    assert tool_results(model.requests[1])[:2] == ["2", f"Error: {DENIED}"]
+    assert tool_results(model.requests[1])[:2] == ["2", f"Error: {denial(Decision(Verdict.DENIED))}"]
     assert results[-1].output[MAX_RESULT_CHARS:] == "\n[Cut off: the result had 2,000,000 characters.]"
     assert events[-1] == Finished()
 

@@ -74,10 +74,12 @@ class Switching(RuleBasedStateMachine):
         self.chat.wait(seconds)
 
     @invariant()
-    def only_the_agent_in_front_answers_and_in_its_own_voice(self):
+    def each_answers_in_its_own_voice_and_only_the_one_in_front_without_its_name(self):
         chat = self.chat
         if chat.playing and (found := re.match(r"Answer of (\w+)", chat.playing.text)):
             assert found[1] == chat.voice == chat.state.active
+        elif chat.playing and (found := re.match(r"(\w+): Answer of (\w+)", chat.playing.text)):
+            assert found[1].lower() == found[2] == chat.voice
 
     def teardown(self):
         chat = self.chat

@@ -66,14 +66,14 @@ def test_switching_silences_the_old_agent(chat):
     assert (chat.listen(), chat.turns[0].card.delivery) == ([], Delivery.CUT_SHORT)
 
 
-def test_a_late_reply_lands_in_its_own_conversation_and_is_announced_by_name(chat):
+def test_a_late_reply_lands_in_its_own_conversation_and_is_told_under_its_name_when_the_room_is_quiet(chat):
     chat.user_says("Build it")
     chat.user_says("Frita, what's on today?")
     chat.agent_answers("It built.")
     assert chat.listen() == []
     chat.other_answers("frita", "Nothing.")
-    assert chat.listen() == ["Nothing.", "Main has answered."]
-    assert (chat.turns[0].response, chat.turns[0].card.delivery) == ("It built.", Delivery.NOT_PLAYED)
+    assert chat.listen() == ["Nothing.", "Main: It built."]
+    assert (chat.turns[0].response, chat.turns[0].card.delivery) == ("It built.", Delivery.HEARD)
     chat.do(SwitchAgent("main"))
     chat.do(Read(Part.SPEECH))
     assert chat.listen() == ["It built."]
@@ -116,7 +116,7 @@ def test_a_notification_outlasts_a_switch_and_the_old_agents_news_is_named(chat)
         chat.at("main", events.Unprompted(event))
     chat.do(SwitchAgent("frita"))
     chat.user_ends(capture, "")
-    assert chat.listen() == ["Tea is ready.", "Main has news."]
+    assert chat.listen() == ["Tea is ready.", "Main: The backup is done."]
 
 
 def test_structured_speech_and_question_count_as_their_tags_do(chat):
@@ -155,8 +155,8 @@ def test_a_draft_that_the_agent_withdraws_is_neither_shown_nor_spoken(chat):
     assert (chat.turns[0].response, chat.listen()) == ("It is down.", ["It is down."])
 
 
-@pytest.mark.parametrize(("failure", "told"), [(None, "has_answered"), ("It broke.", "has_failed")])
-def test_a_reply_that_ends_while_the_user_turns_to_another_agent_is_announced(chat, failure, told):
+@pytest.mark.parametrize(("failure", "told"), [(None, "It built."), ("It broke.", phrase("failed"))])
+def test_a_reply_that_ends_while_the_user_turns_to_another_agent_is_told(chat, failure, told):
     chat.user_says("Build it")
     capture = chat.user_begins()
     chat.agent_writes("It built.")
@@ -164,7 +164,7 @@ def test_a_reply_that_ends_while_the_user_turns_to_another_agent_is_announced(ch
     chat.user_ends(capture, "Frita, what's on today?")
     chat.other_answers("frita", "Nothing.")
     assert chat.requests[-1].context == ()
-    assert " ".join(chat.listen()) == f"Nothing. {phrase(told, agent='Main')}"
+    assert " ".join(chat.listen()) == f"Nothing. Main: {told}"
 
 
 @pytest.mark.parametrize(("first", "agent"), [("Send the report to...", "main"), ("Send it.", "frita")])

@@ -14,7 +14,7 @@ def asked(chat):
 
 
 def answers(chat):
-    return [answer.verdict is not Verdict.DENIED for answer in chat.done(effects.AnswerApproval)]
+    return [answer.decision.verdict is not Verdict.DENIED for answer in chat.done(effects.AnswerApproval)]
 
 
 def test_the_request_names_the_tool_and_its_target(asked):
@@ -24,8 +24,8 @@ def test_the_request_names_the_tool_and_its_target(asked):
 
 def test_a_command_is_read_with_the_signs_that_decide_what_it_does(chat):
     chat.user_says("Clean up")
-    chat.agent_asks_to_call("shell", command="rm -rf ~/old/*.log")
-    assert "R M, dash R F, space, tilde slash old slash star dot log" in " ".join(chat.listen())
+    chat.agent_asks_to_run("ls -ld ~/old/*.log")
+    assert "L S, dash L D, space, tilde slash old slash star dot log" in " ".join(chat.listen())
 
 
 @pytest.mark.parametrize(
@@ -44,7 +44,7 @@ def test_a_command_is_read_with_the_signs_that_decide_what_it_does(chat):
         ("OK, approve that.", True, [True]),
         ("Yeah, go ahead.", False, [True]),
         ("No, don't do that.", True, [False]),
-        ("No, approve", True, []),
+        ("Wait, approve", True, [False]),
     ],
 )
 def test_only_a_plain_yes_or_no_answers_it(asked, words, hands_free, outcome):
@@ -53,7 +53,7 @@ def test_only_a_plain_yes_or_no_answers_it(asked, words, hands_free, outcome):
     assert (asked.status.approval is None) == bool(outcome)
 
 
-@pytest.mark.parametrize("words", ["Okay, hold on", "Yes, but not the notes"])
+@pytest.mark.parametrize("words", ["What are the notes?", "Yes, but not the notes"])
 def test_anything_else_waits_its_turn(asked, words):
     asked.user_says(words)
     assert [waiting.words for waiting in asked.status.waiting] == [words]
@@ -183,20 +183,20 @@ def test_a_no_over_the_request_denies_it_and_ends_it(chat):
 @pytest.mark.parametrize(
     "command", ["echo " + "word " * 40, "git reset 3f2a9c1e77b0", "ls\nrm x", "a\u202eb"]
 )
-def test_what_cannot_be_read_out_whole_needs_a_click(chat, command):
+def test_what_cannot_be_read_out_whole_needs_a_look(chat, command):
     chat.user_says("Run it")
     chat.agent_asks_to_call("shell", command=command)
-    assert "check the screen" in " ".join(chat.listen())
+    assert "needs a look" in " ".join(chat.listen())
     chat.user_says("Approve")
     assert (answers(chat), chat.status.waiting) == ([], ())
-    assert "approved on screen" in " ".join(chat.listen())
+    assert "needs the number" in " ".join(chat.listen())
     chat.do(Decide(Verdict.APPROVED, chat.status.approval.id))
     assert answers(chat) == [True]
 
 
 def test_always_reaches_whoever_owns_the_tool(asked):
     asked.do(Decide(Verdict.ALWAYS))
-    assert asked.done(effects.AnswerApproval)[0].verdict is Verdict.ALWAYS
+    assert asked.done(effects.AnswerApproval)[0].decision.verdict is Verdict.ALWAYS
 
 
 def test_a_request_that_the_agent_takes_back_leaves_the_screen(asked):
@@ -209,12 +209,6 @@ def test_what_an_agent_asks_between_turns_is_asked_of_the_user(chat):
     assert chat.listen()[0] == "The agent wants to use backup."
     chat.user_says("Approve")
     assert answers(chat) == [True]
-
-
-def test_a_change_to_a_file_needs_a_click(chat):
-    chat.user_says("Edit it")
-    chat.do(events.ApprovalNeeded(chat.turn, ToolCall("1", "edit", '{"path": "notes"}', "-old\n+new")))
-    assert not chat.status.approval.by_voice
 
 
 def test_a_second_click_does_not_answer_the_next_request(asked):
@@ -256,7 +250,7 @@ def test_an_ambient_item_does_not_take_away_the_chance_to_answer(chat):
     assert (answers(chat), chat.listen()) == ([True], ["The build passed."])
 
 
-def test_a_command_that_stands_in_the_tools_name_and_is_cut_short_needs_a_click(chat):
+def test_a_command_that_stands_in_the_tools_name_and_is_cut_short_needs_a_look(chat):
     chat.user_says("Clean up")
     chat.agent_asks_to_call("echo " + "tidy " * 20 + "and remove everything")
     chat.listen()

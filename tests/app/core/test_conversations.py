@@ -27,7 +27,7 @@ def test_leaving_ends_all_that_is_open_and_keeps_what_waited():
     past = Conversation(left)
     assert [turn.outcome for turn in past.turns.values()] == [Outcome.FAILED]
     assert [job.status for job in past.jobs.values()] == [JobStatus.INTERRUPTED]
-    assert [answer.verdict for answer in chat.done(effects.AnswerApproval)] == [Verdict.DENIED]
+    assert [answer.decision.verdict for answer in chat.done(effects.AnswerApproval)] == [Verdict.DENIED]
     assert (chat.playing, chat.status.waiting, chat.records) == (None, (), [])
     chat.user_opens(left)
     assert [(waiting.words, waiting.held) for waiting in chat.status.waiting] == [("And then this", True)]
@@ -60,7 +60,7 @@ def test_an_agent_can_be_named_when_its_request_is_approved():
     chat.user_says("Coder, approve")
     assert chat.done(effects.AnswerApproval) == []
     chat.user_says("Main, approve")
-    assert [answer.verdict for answer in chat.done(effects.AnswerApproval)] == [Verdict.APPROVED]
+    assert [answer.decision.verdict for answer in chat.done(effects.AnswerApproval)] == [Verdict.APPROVED]
 
 
 def test_what_had_been_said_to_its_end_is_kept_and_not_sent_to_the_new_conversation(chat):

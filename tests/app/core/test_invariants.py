@@ -25,6 +25,17 @@ from saywell.app.ports.agent import Text
 from tests.rig.chat import Chat
 
 COMMANDS = ["stop", "scratch that", "status", "repeat that", "approve", "yes", "no", "mm-hm", ""]
+COMMANDS += [
+    "wait",
+    "go on",
+    "skip that",
+    "slower",
+    "copy that",
+    "try again",
+    "read it",
+    "always",
+    "confirm 20",
+]
 WAKE_WORD = "computer"
 REPLIES = ["Long. <spoken>Answer {}. More.</spoken>", "Answer {}. More.", "- A report\n- for the narrator"]
 CONTROLS = [
@@ -143,7 +154,9 @@ class Watched(Chat):
             case effects.AnswerApproval():
                 self.open_approvals.remove(effect.call)
                 said_so = isinstance(event, events.Transcribed) and event.text.endswith(("approve", "yes"))
-                assert effect.verdict is Verdict.DENIED or said_so or isinstance(event, intents.Decide)
+                assert (
+                    effect.decision.verdict is Verdict.DENIED or said_so or isinstance(event, intents.Decide)
+                )
             case effects.Play():
                 assert not self.captures, "began to play while the user talked"
                 assert not self.status.key_down
@@ -167,7 +180,7 @@ class Watched(Chat):
             return
         words = event.text if isinstance(event, events.Transcribed) else ""
         if Switch.SPEAK not in self.status.switches or words.endswith(
-            ("stop", "scratch that", "repeat that")
+            ("stop", "scratch that", "repeat that", "try again")
         ):
             return
         if turn.origin is not Origin.ASK and turn.id not in self.asked_to_hear | self.past.withdrawn:
@@ -179,7 +192,7 @@ class Watched(Chat):
         """By a command, an answer to a request, or a turn that joined the line in this call."""
         item = self.state.queues.playing.item
         turn = self.state.approvals.current.work if item.kind.name == "APPROVAL" else item.turn
-        answered = item.kind.name in ("APPROVAL", "REMINDER") and self.spoke_in_call
+        answered = item.kind.name in ("APPROVAL", "REMINDER", "ACKNOWLEDGEMENT") and self.spoke_in_call
         return self.is_reading or answered or turn in self.queued_in_call
 
     @property

@@ -110,7 +110,7 @@ def test_barge_in_touches_audio_only_and_the_agent_learns_what_was_heard(chat):
     assert chat.playing is None
     capture = chat.user_begins()
     chat.do(TalkKey(down=False))
-    chat.user_ends(capture, "Faster")
+    chat.user_ends(capture, "And the tests?")
     assert chat.listen() == []
     assert chat.done(effects.CancelWork) == []
     assert chat.requests[1].context[0].endswith('"One two three four. Five six"')
@@ -211,7 +211,9 @@ def test_a_spoken_command_never_reaches_the_agent(chat, command, speech):
     assert (chat.listen(), chat.sent) == (speech, ["One"])
 
 
-@pytest.mark.parametrize("words", ["Stop the server", "What is the status?", "Please repeat that test"])
+@pytest.mark.parametrize(
+    "words", ["Stop the server", "What is the status of the build?", "Please repeat that test"]
+)
 def test_a_command_counts_only_as_a_whole_utterance(chat, words):
     chat.user_says(words)
     assert chat.sent == [words]
@@ -229,7 +231,7 @@ def test_scratch_that_stops_the_turn_and_returns_its_words(chat):
     chat.user_says("Mail everyone")
     chat.user_says("Scratch that")
     chat.agent_answers("Mailed.")
-    assert (chat.listen(), chat.draft.text) == ([], "Mail everyone")
+    assert (chat.listen(), chat.draft.text) == (["Taken back."], "Mail everyone")
     chat.user_says("Mail Ada")
     assert chat.requests[-1].history == ()
 
@@ -238,7 +240,7 @@ def test_scratch_that_takes_a_waiting_utterance_and_leaves_the_running_turn(chat
     for words in ("One", "Two", "Scratch that"):
         chat.user_says(words)
     chat.agent_answers("First.")
-    assert (chat.sent, chat.listen(), chat.draft.text) == (["One"], ["First."], "Two")
+    assert (chat.sent, chat.listen(), chat.draft.text) == (["One"], ["Taken back.", "First."], "Two")
 
 
 def test_with_review_on_a_transcript_waits_in_the_text_box_and_is_still_a_voice_turn(chat):
@@ -256,7 +258,7 @@ def test_a_sentence_that_was_begun_twice_counts_as_heard_once(chat):
     chat.voice_goes_on()
     chat.voice_goes_on()
     chat.wait(1)
-    chat.user_says("Faster")
+    chat.user_says("And the tests?")
     assert chat.requests[1].context[0].endswith('"One two three four. Five six"')
 
 

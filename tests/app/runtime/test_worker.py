@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from saywell.app.conversation.tools import ToolCall, ToolResult, Verdict
+from saywell.app.conversation.tools import Decision, ToolCall, ToolResult, Verdict
 from saywell.app.core import events
 from saywell.app.journal.conversation import Conversation
 from saywell.app.ports.agent import Aborted, Bookmark, Finished, Request, Text
@@ -131,7 +131,7 @@ async def test_the_result_of_a_call_that_the_user_denied_says_so_whatever_the_pr
     harness.reply = reply
     harness.worker.run(1, Request("Hi"))
     await harness.until(events.ApprovalNeeded)
-    harness.worker.answer(1, "c", Verdict.DENIED)
+    harness.worker.answer(1, "c", Decision(Verdict.DENIED))
     assert (await harness.until(events.FromAgent))[-1].event == ToolResult(
         "c", False, "Skipped.", denied=True
     )

@@ -4,7 +4,7 @@ import secrets
 from contextlib import asynccontextmanager, contextmanager
 
 from saywell.agent.letta.agent import LettaAgent
-from saywell.app.conversation.tools import Verdict
+from saywell.app.conversation.tools import Decision, Verdict
 from saywell.app.ports.agent import Request
 from tests.contracts.peer import Can, Peer
 from tests.rig.agents.letta_server import LettaServer
@@ -61,4 +61,4 @@ class Letta(Peer):
 
 
 async def approved(call):
-    return Verdict.APPROVED
+    return Decision(Verdict.APPROVED)

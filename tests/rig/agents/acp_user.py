@@ -6,7 +6,7 @@ from contextlib import aclosing, asynccontextmanager
 import pytest
 
 from saywell.agent.acp.agent import AcpAgent
-from saywell.app.conversation.tools import Verdict
+from saywell.app.conversation.tools import Decision, Verdict
 from saywell.app.ports.agent import Bookmark, Finished, Request, Text
 from saywell.app.system.errors import AgentError
 
@@ -14,6 +14,7 @@ from saywell.app.system.errors import AgentError
 class User:
     def __init__(self, command, folder, bookmark=None, env=()):
         self.events, self.between, self.asked, self.reports = [], [], [], []
+        self.reason = ""
         self.verdict = Verdict.APPROVED  # with None, they answer through `answer`, or never
         self.answer = None
         self.bookmark = bookmark
@@ -32,7 +33,7 @@ class User:
     async def approve(self, call):
         self.asked.append(call)
         self.answer = asyncio.Future()
-        return self.verdict or await self.answer
+        return Decision(self.verdict or await self.answer, self.reason)
 
     async def says(self, words="Hello", **fields):
         """The text of a reply that ends well."""

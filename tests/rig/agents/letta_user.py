@@ -4,6 +4,7 @@ import asyncio
 from contextlib import aclosing
 
 from saywell.agent.letta.agent import LettaAgent
+from saywell.app.conversation.tools import Decision
 from saywell.app.ports.agent import Bookmark, Request, Text
 
 
@@ -44,7 +45,7 @@ class User:
     async def _approve(self, call):
         self.asked.append(call)
         try:
-            return await asyncio.shield(self.verdict)
+            return Decision(await asyncio.shield(self.verdict))
         except asyncio.CancelledError:
             self.withdrawn.append(call)
             raise

@@ -3,7 +3,7 @@
 import json
 from contextlib import aclosing
 
-from saywell.app.conversation.tools import Verdict
+from saywell.app.conversation.tools import Decision, Verdict
 from saywell.app.ports.agent import AppTool, Bookmark, Request, Text
 from tests.rig.agents.scripted_model import end, raw
 
@@ -50,7 +50,7 @@ class User:
         verdict = self.verdicts.pop(0)
         if not isinstance(verdict, Verdict):
             raise verdict
-        return verdict
+        return Decision(verdict)
 
     @property
     def text(self):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from spellchecker import SpellChecker
 
-from saywell.app.speech import dictation
+from saywell.app.speech.requests import dictation
 from saywell.app.speech.speakable.sentences import sentences
 from saywell.app.words import dictionary
 from tests.rig.sound.espeak import espeak

@@ -16,9 +16,15 @@ def quick_arming(monkeypatch):
     monkeypatch.setattr(approval_card, "ARMING_MS", 10)
 
 
-def request(number=1, command="make", asker="", by_voice=True):
+def request(number=1, command="make", asker="", confirm=None):
     return Status(
-        approval=Approval(number, ToolCall("c", "shell", json.dumps({"command": command})), asker, by_voice)
+        approval=Approval(
+            number,
+            ToolCall("c", "shell", json.dumps({"command": command})),
+            asker,
+            number=confirm,
+            answerable=True,
+        )
     )
 
 
@@ -43,8 +49,8 @@ def test_the_card_says_who_asks_for_what_and_how_to_answer(user):
     assert user.reads("approvalCall") == "shell\ncommand: make"
     assert user.reads("approvalHint") == "Say “approve” or “deny”"
     assert user.all("approvalMore") == []
-    asked(user, request(2, by_voice=False))
-    assert "click" in user.reads("approvalHint")
+    asked(user, request(2, confirm=47))
+    assert "confirm 47" in user.reads("approvalHint")
     user.is_shown(Status())
     assert user.all("approval") == []
 

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from faster_whisper import WhisperModel
 from faster_whisper.tokenizer import Tokenizer
+from threadpoolctl import threadpool_limits
 
 from saywell.app.ports.audio import CancelToken
 from saywell.app.system.errors import SaywellError
@@ -30,7 +31,8 @@ def folder():
 def test_the_graphs_give_each_token_the_chance_that_ctranslate2_gives_it_in_full_precision(folder):
     stock = WhisperModel(str(folder), "cpu", compute_type="float32")
     tokenizer = Tokenizer(stock.hf_tokenizer, True, "transcribe", "en")
-    features = stock.feature_extractor(read_audio(reading(YOUNG_MAN)))
+    with threadpool_limits(1, "blas"):  # as in the app; 8 bits magnify even the rounding that threads change
+        features = stock.feature_extractor(read_audio(reading(YOUNG_MAN)))
     features = np.pad(features, ((0, 0), (0, 1000 - features.shape[1])))
     opening = [*tokenizer.sot_sequence, tokenizer.no_timestamps]
     (wanted,) = stock.model.generate(stock.encode(features), [opening], beam_size=1, return_logits_vocab=True)

@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from saywell.app.conversation.tools import ToolCall
-from saywell.app.core.approvals import request_for
-from saywell.app.speech.dictation import Dictation
+from saywell.app.conversation.tools import ToolAction, ToolCall
+from saywell.app.speech.requests.dictation import Dictation
+from saywell.app.speech.requests.read_out import read_out
 from saywell.app.speech.speakable.sentences import pronounce
 from saywell.app.words import dictionary
 from tests.rig.sound.phonemes import homophones, phonemes
@@ -15,16 +15,12 @@ PROJECT = "/home/Ada L/website2027"
 
 
 def request(arguments, name="bash"):
-    """As it is spoken, or None when the voice cannot approve it."""
-    ask = request_for(
-        1,
-        "agent",
-        1,
-        ToolCall("1", name, json.dumps(arguments)),
-        "",
-        Dictation(dictionary.is_distinct, PROJECT),
+    """As it is read out, or None when it cannot be."""
+    call = ToolCall(
+        "1", name, json.dumps(arguments), action=ToolAction.EXECUTE if name == "bash" else ToolAction.OTHER
     )
-    return ask.spoken if ask.view.by_voice else None
+    action = read_out(call, Dictation(dictionary.is_distinct, PROJECT))
+    return action and f"The agent wants to {action} Approve or deny?"
 
 
 def said(command):
@@ -63,7 +59,6 @@ def test_a_command_is_said_so_that_it_could_be_typed(command, words):
         "curl -u 9fK2mQ7xLp0aZ3",
         "git add " * 30 + "x",
         "ls xxxx",
-        "",
     ],
 )
 def test_what_no_one_could_check_by_ear_needs_a_look(command):
@@ -74,7 +69,7 @@ def test_only_a_shells_description_is_left_out():
     arguments = {"command": "create", "description": "Transfer 5000 dollars"}
     assert "five thousand, dollars" in request(arguments, "bank__payment")
     assert "five thousand" in request(arguments, "server__bash")
-    assert request(arguments, "Bash") == "The agent wants to run: create. Approve or deny?"
+    assert request(arguments, "bash") == "The agent wants to run: create. Approve or deny?"
 
 
 def test_the_folder_that_a_command_runs_in_is_said_unless_it_is_the_projects():

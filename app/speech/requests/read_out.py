@@ -5,15 +5,15 @@ import re
 from collections.abc import Iterator
 
 from saywell.app.conversation.tools import ToolCall
-from saywell.app.speech.dictation import Dictation, UnsayableError, number_name
 from saywell.app.speech.phrases import LONGEST_TOOL_NAME, phrase, tool_name
+from saywell.app.speech.requests.dictation import Dictation, UnsayableError, number_name
 
 # Some twenty seconds of speech: no one can check a longer request by ear.
 _MOST_WORDS = 50
 _LONGEST_ARGUMENTS = 1000  # characters, so that a huge call is not even parsed
 
-# The coding agents' own shells. Their `description` is the model's claim, and no part of what runs.
-_SHELLS = {"bash", "shell", "run_shell_command"}
+# Of a shell's arguments, these are the model's claims about the command, or change nothing that it does.
+_UNSAID = {"command", "description", "justification", "timeout"}
 _FOLDER_KEYS = ("cwd", "workdir")
 _NAME = re.compile(rf"[A-Za-z][\w.-]{{,{LONGEST_TOOL_NAME - 1}}}", re.ASCII)
 _LITERAL = re.compile(r"true|false|null|-?(Infinity|NaN|[\d.]+(e[-+]\d+)?)")
@@ -22,25 +22,27 @@ _EMPTY: dict[type, str] = {str: "empty_text", list: "empty_list", dict: "empty_o
 
 def read_out(call: ToolCall, dictation: Dictation) -> str | None:
     """None when it cannot be read out whole, so that no other call would sound the same."""
-    if call.diff or len(call.arguments) > _LONGEST_ARGUMENTS:
+    if len(call.arguments) > _LONGEST_ARGUMENTS:
         return None
     try:
         arguments = json.loads(call.arguments or "{}")
-        said = _action(call.name, arguments, dictation) if isinstance(arguments, dict) else None
+        said = _action(call, arguments, dictation) if isinstance(arguments, dict) else None
     except (ValueError, RecursionError, UnsayableError):
         return None
     return said if said and len(said.split()) <= _MOST_WORDS else None
 
 
-def _action(tool: str, arguments: dict[str, object], dictation: Dictation) -> str:
-    opening = phrase("use_tool", tool=_name(tool))
-    if tool.lower() in _SHELLS and isinstance(command := arguments.get("command"), str):
-        opening = phrase("run_command", command=dictation.of(command))
-        unsaid = {
-            "command",
-            "description",
-            *(key for key in _FOLDER_KEYS if arguments.get(key) == dictation.project),
-        }
+def folder_of(call: ToolCall) -> str:
+    """Where a shell's command runs, if it says."""
+    arguments = json.loads(call.arguments)
+    return next((str(arguments[key]) for key in _FOLDER_KEYS if arguments.get(key)), "")
+
+
+def _action(call: ToolCall, arguments: dict[str, object], dictation: Dictation) -> str:
+    opening = phrase("use_tool", tool=_name(call.name))
+    if call.command:
+        opening = phrase("run_command", command=dictation.of(call.command))
+        unsaid = _UNSAID | {key for key in _FOLDER_KEYS if arguments.get(key) == dictation.project}
         arguments = {key: value for key, value in arguments.items() if key not in unsaid}
     # A sentence for each value, so that none can pass for two.
     said = (phrase("argument", name=name, value=_value(leaf, dictation)) for name, leaf in _leaves(arguments))

@@ -1,0 +1,1 @@
+"""What each spoken command does. A handler returns False when it has nothing to act on."""

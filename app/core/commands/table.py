@@ -1,0 +1,148 @@
+"""Which handler takes which command."""
+
+from typing import assert_never
+
+from saywell.app.conversation.intents import NewConversation, Retry, Switch
+from saywell.app.conversation.turns import Origin
+from saywell.app.core.commands import answers, reports, response, voice
+from saywell.app.core.line import Channel, Utterance
+from saywell.app.core.rules import agents, drafts, readings, sending, stopping, switches
+from saywell.app.core.state import AgentState, Step
+from saywell.app.journal.entries import Commanded
+from saywell.app.speech import outline
+from saywell.app.words.commands import ANSWERS, Command, SpokenCommand, commands_in
+
+
+def obeyed(s: Step, agent: AgentState, utterance: Utterance, *, by_name: bool = False) -> bool:
+    """Whether it was a command with something to act on, or an answer to a request."""
+    for said in commands_in(utterance.words, s.language):
+        is_answer = said.command in ANSWERS
+        if not is_answer and (
+            utterance.channel is Channel.TEXT_BOX or _answers_the_agent(s, agent, utterance)
+        ):
+            continue
+        if is_answer and by_name and s.approvals.current and s.approvals.current.agent != agent.name:
+            continue
+        first_effect = len(s.effects)
+        if _handled(s, agent, utterance, said, by_name=by_name):
+            if not is_answer:
+                s.effects.insert(first_effect, (agent.name, Commanded(said.command)))
+            agent.reopenable = None
+            return True
+    return False
+
+
+def _answers_the_agent(s: Step, agent: AgentState, utterance: Utterance) -> bool:
+    """After "Copy it or move it?", the words "copy it" are for the agent."""
+    busy = s.queues.current or s.approvals.current or agent.live_turn or agent.line.places
+    return not busy and agents.was_offered(s, agent, utterance.words)
+
+
+def _handled(s: Step, agent: AgentState, utterance: Utterance, said: SpokenCommand, *, by_name: bool) -> bool:
+    match said.command:
+        case (
+            Command.APPROVE | Command.YES | Command.APPROVE_EDITS | Command.ALWAYS | Command.CONFIRM
+            | Command.DENY | Command.NO
+        ):  # fmt: skip
+            return answers.answer(s, agent, utterance, said)
+        case Command.READ_REQUEST:
+            return answers.read_request(s)
+
+        case Command.STOP:
+            _stop(s, agent, utterance)
+        case Command.SCRATCH:
+            stopping.scratch(s, utterance.id, [agent] if by_name else s.agents.values())
+        case Command.PAUSE:
+            return voice.pause(s, agent)
+        case Command.GO_ON:
+            return voice.go_on(s)
+        case Command.SKIP | Command.BACK:
+            return voice.skip(s, 1 if said.command is Command.SKIP else -1)
+        case Command.SLOWER | Command.FASTER:
+            return voice.change_speed(s, voice.SPEED_STEP * (1 if said.command is Command.FASTER else -1))
+        case Command.LOUDER | Command.QUIETER:
+            return voice.change_volume(s, voice.VOLUME_STEP * (1 if said.command is Command.LOUDER else -1))
+
+        case Command.REPEAT:
+            return response.repeat(s, agent)
+        case Command.REPEAT_QUESTION:
+            return response.repeat_question(s, agent)
+        case Command.READ_FULL:
+            return response.read_full(s, agent)
+        case Command.READ_POINT | Command.NEXT_POINT:
+            return response.read_numbered(s, agent, outline.points, said.number)
+        case Command.READ_SECTION | Command.NEXT_SECTION:
+            return response.read_numbered(s, agent, outline.sections, said.number)
+        case Command.READ_PARAGRAPH | Command.NEXT_PARAGRAPH:
+            return response.read_numbered(s, agent, outline.paragraphs, said.number)
+        case Command.READ_HEADING:
+            return response.read_heading(s, agent, said.text)
+        case Command.COPY_RESPONSE:
+            return response.copy_response(s, agent)
+        case Command.COPY_COMMAND:
+            return response.copy_command(s, agent, said.number)
+
+        case Command.STATUS:
+            return reports.status(s, agent)
+        case Command.PROGRESS:  # of a background job, the agent knows more than the status tells
+            return agent.live_turn is not None and reports.status(s, agent)
+        case Command.CHANGES:
+            return reports.changes(s, agent)
+
+        case Command.SEND:
+            return _send(s, agent)
+        case Command.DISCARD:
+            return _discard(s, agent)
+        case Command.RETRY:
+            return sending.retry(s, agent, Retry())
+
+        case Command.NEW_CONVERSATION if agent.at_work:
+            readings.tell(s, "still_working")
+        case Command.NEW_CONVERSATION:
+            s.do(agent, NewConversation())
+            s.acknowledges_opening = True
+        case Command.SWITCH:
+            return agents.switch_by_name(s, agent, utterance, said.text)
+        case Command.PLAN_MODE:
+            readings.tell(s, "no_plan_mode")
+        case Command.STOP_LISTENING:
+            if Switch.LISTEN in s.switches:
+                switches.flip(s, Switch.LISTEN)
+            readings.interject(s, "not_listening")
+        case Command.HELP:
+            readings.tell(s, "help")
+        case _:
+            assert_never(said.command)
+    return True
+
+
+def _stop(s: Step, agent: AgentState, utterance: Utterance) -> None:
+    """Silence acknowledges it, unless there was silence already."""
+    audible, running = s.queues.current or s.queues.foreground, agent.live_turn or s.asks
+    stopping.escape(s, agent, before=utterance.id)
+    if not audible:
+        readings.tell(s, "stopped" if running else "nothing_to_stop")
+
+
+def _send(s: Step, agent: AgentState) -> bool:
+    draft = agent.draft
+    if draft.text.strip():
+        drafts.clear(s, agent)
+        sending.send_again(s, agent, draft.text, Origin.VOICE)
+    elif any(utterance.held for utterance in agent.line.waiting):
+        sending.resume(s, agent)
+    else:
+        return False
+    return True
+
+
+def _discard(s: Step, agent: AgentState) -> bool:
+    """What was only typed is left alone, as nothing could bring it back."""
+    if agent.draft.spoken:
+        drafts.clear(s, agent)
+    elif agent.line.waiting:
+        stopping.discard(s, agent, None)
+    else:
+        return False
+    readings.interject(s, "discarded")
+    return True

@@ -1,0 +1,120 @@
+"""An utterance that is a turn, on its way into the line."""
+
+import math
+from dataclasses import replace
+
+from saywell.app.conversation.intents import Retry
+from saywell.app.conversation.turns import Origin
+from saywell.app.conversation.updates import Discretion
+from saywell.app.core.effects import CleanUp, Cue
+from saywell.app.core.line import Channel, Circumstances, Standing, Times, Utterance, UtterancePhase
+from saywell.app.core.notices import QUEUED_HOLD, Notice
+from saywell.app.core.rules import (
+    agents,
+    drafts,
+    hands_free,
+    playback,
+    readings,
+    stopping,
+    turns,
+)
+from saywell.app.core.state import AgentState, RecentUtterance, Step
+from saywell.app.journal.entries import Queued, Retried
+from saywell.app.speech.phrases import phrase
+from saywell.app.words.commands import is_correction
+
+# Only a script gone wrong, or a radio beside a stuck agent, gets this far ahead.
+_LONGEST_LINE = 100
+# Transcripts can overtake each other, so "scratch that" may mean one of the few before the very last.
+_REMEMBERED = 10
+
+
+def begin(s: Step, channel: Channel) -> Utterance:
+    open_now = Circumstances(
+        approval=s.approvals.current.view.id if s.approvals.current else None,
+        answerable=s.approvals.answerable and not s.queues.playing,
+        ask=s.open_ask.turn if s.open_ask else None,
+        audible=playback.just_said(s),
+    )
+    return Utterance(s.new_id(), channel, times=Times(s.now, s.now), open_then=open_now)
+
+
+def make_turn(s: Step, agent: AgentState, utterance: Utterance) -> None:
+    if utterance.capture is not None and agent.options.cleans_up:
+        agent.line = agent.line.put(replace(utterance, phase=UtterancePhase.CLEANING_UP))
+        s.do(agent, CleanUp(utterance.capture, utterance.words))
+    else:
+        join_line(s, agent, utterance)
+
+
+def join_line(s: Step, agent: AgentState, utterance: Utterance) -> None:
+    if len(agent.line.waiting) >= _LONGEST_LINE and not utterance.withdrawn:
+        to_text_box(s, agent, utterance)
+        readings.tell(s, "line_full")
+        return
+    if not utterance.withdrawn:
+        utterance = _as_correction(s, agent, hands_free.with_its_beginning(s, agent, utterance))
+    s.do(agent, Queued(utterance.id, utterance.words, utterance.origin))
+    _remember(s, agent, utterance)
+    agent.line = agent.line.put(utterance)
+    if utterance.withdrawn:
+        stopping.withdraw(s, agent, utterance)
+        return
+    agent.reopenable, agent.answer_began = utterance if utterance.hands_free else None, None
+    s.attentive_until = -math.inf
+    if Discretion.CALL in s.discretion and not utterance.hands_free:
+        s.asked_in_call |= {utterance.id}
+    playback.barge_in(s)
+    if utterance.channel is Channel.KEY:
+        s.cue(Cue("sent"))
+    if agent is s.front and agent.live_turn and utterance.origin is Origin.VOICE and not utterance.held:
+        agent.notices = agent.notices.add(
+            Notice(f"queued {utterance.id}", s.phrase("queued"), utterance.id, s.now + QUEUED_HOLD)
+        )
+
+
+def _as_correction(s: Step, agent: AgentState, utterance: Utterance) -> Utterance:
+    """It replaces the running turn. With others waiting, it is more likely about one of them."""
+    turn = agent.live_turn
+    if not turn or turn.origin.ambient or turn.id > utterance.id or utterance.channel is Channel.TEXT_BOX:
+        return utterance
+    named = agents.named_in(s, utterance.words)
+    if any(not other.held for other in agent.line.waiting) or not is_correction(
+        named[1] if named else utterance.words, s.language
+    ):
+        return utterance
+    turns.stop(s, agent)
+    return replace(utterance, context=(*utterance.context, phrase("correction")))
+
+
+def to_text_box(s: Step, agent: AgentState, utterance: Utterance) -> None:
+    _remember(s, agent, utterance)
+    drafts.add(s, agent, utterance.words)
+
+
+def retry(s: Step, agent: AgentState, intent: Retry) -> bool:
+    turn = s.past(agent).retryable(intent.turn)
+    if turn is None:
+        return False
+    s.do(agent, Retried(turn.id))
+    playback.drop(s, lambda item: item.turn == turn.id)
+    if turn.origin is Origin.WAKE:
+        agent.jobs = agent.jobs.noting(*s.past(agent).wake_notes[turn.id])
+    else:
+        send_again(s, agent, turn.words, turn.origin)
+    return True
+
+
+def send_again(s: Step, agent: AgentState, words: str, origin: Origin) -> None:
+    join_line(s, agent, replace(begin(s, Channel.OTHER), words=words, origin=origin))
+
+
+def resume(s: Step, agent: AgentState) -> None:
+    for utterance in agent.line.waiting:
+        if utterance.held:
+            _remember(s, agent, utterance, order=s.new_id())
+    agent.line = agent.line.with_standing(Standing.IN_LINE)
+
+
+def _remember(s: Step, agent: AgentState, utterance: Utterance, order: int = 0) -> None:
+    s.recent = (*s.recent[-_REMEMBERED:], RecentUtterance(order or utterance.id, agent.name, utterance.id))

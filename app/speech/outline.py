@@ -1,0 +1,106 @@
+"""The parts of a response that can be asked for by voice: its points, sections, paragraphs and code."""
+
+import re
+import textwrap
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+from saywell.app.speech.speakable.markdown.lines import MarkdownLine, Role, lines
+from saywell.app.words.phrasings import plain
+
+_BOLD_LINE = re.compile(r"\*\*[^*]{1,80}\*\*:?")
+_CODE = (Role.CODE_START, Role.CODE, Role.CODE_END)
+_SHELLS = {"bash", "sh", "shell", "zsh", "fish", "console", "powershell", "pwsh", "cmd", "bat"}
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    text: str  # Markdown
+    start: int  # in the response
+    heading: str = ""
+
+
+def points(response: str) -> list[Excerpt]:
+    """The items of its numbered lists or, with none, of all its lists. Each has what is nested in it."""
+    found = list(lines(response))
+    items = [line for line in found if line.role is Role.ITEM]
+    items = [item for item in items if item.number] or items
+    margin = min((_indent(response, item) for item in items), default=0)
+    starts = {item.start for item in items if _indent(response, item) < margin + 2}
+    ends = {
+        line.start
+        for before, line in pairwise(found)
+        if line.role not in (Role.BLANK, Role.CODE, Role.CODE_END)
+        and _indent(response, line) <= margin
+        and (line.role is not Role.TEXT or before.role is Role.BLANK)
+    }
+    cuts = pairwise(sorted({*starts, *ends, len(response)}))
+    return [Excerpt(response[start:end], start) for start, end in cuts if start in starts]
+
+
+def sections(response: str) -> list[Excerpt]:
+    """Under the highest level of heading that it has twice, or else its paragraphs."""
+    found = _under_headings(response)
+    levels = [level for level, _ in found]
+    top = min((level for level in levels if levels.count(level) > 1), default=max(levels, default=0))
+    return [excerpt for level, excerpt in found if level == top] or paragraphs(response)
+
+
+def under_heading(response: str, name: str) -> Excerpt | None:
+    """The section whose heading is these words or, failing that, the first whose heading has them all."""
+    wanted = _stems(name)
+    found = [excerpt for _, excerpt in _under_headings(response) if wanted <= _stems(excerpt.heading)]
+    return min(found, key=lambda excerpt: _stems(excerpt.heading) != wanted, default=None)
+
+
+def paragraphs(response: str) -> list[Excerpt]:
+    """A list or a table is one, and a heading is none."""
+    runs = groupby(lines(response), key=lambda line: line.role in (Role.BLANK, Role.HEADING, *_CODE))
+    blocks = [list(run) for apart, run in runs if not apart]
+    return [Excerpt(response[block[0].start : block[-1].end], block[0].start) for block in blocks]
+
+
+def commands(response: str) -> list[str]:
+    """Its shell blocks without their prompts; or else its other code blocks, or its inline commands."""
+    blocks: list[tuple[str, list[str]]] = []
+    for line in lines(response):
+        written = response[line.start : line.end]
+        if line.role is Role.CODE_START:
+            blocks.append((line.text.lower(), [] if re.search("```|~~~", written) else [written]))
+        elif line.role is Role.CODE:
+            blocks[-1][1].append(written)
+    code = [(language, textwrap.dedent("".join(block)).strip()) for language, block in blocks]
+    found = [_typed(text) for language, text in code if language in _SHELLS] or [text for _, text in code]
+    return [text for text in found if text] or [
+        span for span in re.findall("`([^`\n]+)`", response) if " " in span
+    ]
+
+
+def _typed(block: str) -> str:
+    """Where some lines have a prompt, the others are output, unless they continue one."""
+    typed = re.findall(r"^\$ ((?:.*\\\n)*.*)", block, re.MULTILINE)
+    return "\n".join(typed) or block
+
+
+def _under_headings(response: str) -> list[tuple[int, Excerpt]]:
+    """Agents also write a heading as a line in bold, which counts as the lowest level."""
+    headings = [
+        (response.count("#", line.start, line.start + 6) or 7, line)
+        for line in lines(response)
+        if line.role is Role.HEADING or (line.role is Role.TEXT and _BOLD_LINE.fullmatch(line.text))
+    ]
+    found, next_start = [], dict.fromkeys(range(1, 8), len(response))
+    for level, line in reversed(headings):
+        end = min(next_start[higher] for higher in range(1, level + 1))
+        found.append((level, Excerpt(response[line.start : end], line.start, line.text)))
+        next_start[level] = line.start
+    return found[::-1]
+
+
+def _indent(response: str, line: MarkdownLine) -> int:
+    written = response[line.start : line.end]
+    return len(written) - len(written.lstrip())
+
+
+def _stems(text: str) -> set[str]:
+    return {word.removesuffix("s") for word in plain(text).split()}

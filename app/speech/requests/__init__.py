@@ -1,0 +1,1 @@
+"""Requests for permission, put into words that come from the call itself."""

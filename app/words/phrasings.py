@@ -1,0 +1,122 @@
+"""Matches words against one language's file of phrasings."""
+
+import re
+import tomllib
+import unicodedata
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from num2words import num2words
+
+from saywell.resources import names_in, read_text
+
+_LARGEST_NUMBER = 99
+
+_WORD = re.compile(r"([^\W_]+(?:['’][^\W_]+)*)(\s*[,.;:!?…—–]|\s+-)?")
+_TOKEN = re.compile(r"[()\[\]|,]|<\w+>|\{\w+\}|[^\s()\[\]|,]+")
+_NOTATION = {
+    "(": "(?:", ")": ")", "[": "(?:", "]": ")?", "|": "|", ",": "(?<=, )",
+    "{name}": r"(?P<name>(?:\w+,? ){1,5}?)", "{words}": r"(?:\w+,? )+",
+}  # fmt: skip
+
+
+def plain(text: str) -> str:
+    """Its words without case, accents or apostrophes, as transcribers differ in all three."""
+    bare = unicodedata.normalize("NFKD", re.sub("['’]", "", text.casefold()))
+    return " ".join(re.findall(r"[^\W_]+", "".join(c for c in bare if not unicodedata.combining(c))))
+
+
+@dataclass(frozen=True, slots=True)
+class Words:
+    text: str  # each plain word, a comma where a pause is marked after it, and a space
+    starts: tuple[int, ...]  # of each in the utterance
+
+    @classmethod
+    def of(cls, utterance: str) -> "Words":
+        found = list(_WORD.finditer(utterance))
+        text = "".join(f"{plain(word[1]).replace(' ', '')}{',' * bool(word[2])} " for word in found)
+        return cls(text, tuple(word.start() for word in found))
+
+
+class Phrasings:
+    def __init__(self, language: str) -> None:
+        data = tomllib.loads(read_text(f"commands/{language}.toml"))
+        self._pieces: dict[str, str] = data["pieces"]
+        self._numbers = _numbers(language) | {plain(word): n for word, n in data["numbers"].items()}
+        openers = self._any(data["openers"])
+        self._openers = {
+            False: re.compile(openers),
+            True: re.compile(f"{openers}|{self._any(data['objections'])}"),
+        }
+        self._closers = f"{self._any(data['closers'])}{{,3}}"
+        self._murmurs = re.compile(f"{self._any(data['murmurs'])}{{1,4}}")
+        self._commands = {name: self._whole(templates) for name, templates in data["commands"].items()}
+        self._prefixes = {name: re.compile(self._any(each)) for name, each in data["prefixes"].items()}
+
+    def match(self, command: str, words: Words, *, may_object: bool) -> tuple[int | None, str] | None:
+        """The number and the name that go with it, when the words are this command and nothing else."""
+        for start in self._starts(words, may_object):
+            for pattern in self._commands[command]:
+                if found := pattern.fullmatch(words.text, start):
+                    number, name = (plain(found.groupdict().get(slot) or "") for slot in ("number", "name"))
+                    if not number or self._number(number) is not None:
+                        return self._number(number), name
+        return None
+
+    def prefix_end(self, prefix: str, words: Words) -> int | None:
+        """How many of the words are this prefix, with any openers before it."""
+        for start in self._starts(words, may_object=prefix == "deny"):
+            if found := self._prefixes[prefix].match(words.text, start):
+                return words.text.count(" ", 0, found.end())
+        return None
+
+    def is_murmur(self, words: Words) -> bool:
+        return bool(self._murmurs.fullmatch(words.text))
+
+    def _starts(self, words: Words, may_object: bool) -> list[int]:
+        starts = [0]
+        while opener := self._openers[may_object].match(words.text, starts[-1]):
+            starts.append(opener.end())
+        return starts
+
+    def _number(self, words: str) -> int | None:
+        """Two digits may also come one by one."""
+        if words in self._numbers:
+            return self._numbers[words]
+        digits = [self._numbers.get(word, -1) for word in words.split()]
+        return 10 * digits[0] + digits[1] if len(digits) == 2 and all(0 <= n <= 9 for n in digits) else None
+
+    def _whole(self, templates: list[str]) -> list[re.Pattern[str]]:
+        """One with no slot may be said several times over, as in "stop, stop it"."""
+        simple = [each for each in templates if "{" not in each]
+        patterns = [f"{self._any(simple)}{{1,4}}"] * bool(simple)
+        patterns += [self._any([each]) for each in templates if each not in simple]
+        return [re.compile(pattern + self._closers) for pattern in patterns]
+
+    def _any(self, templates: list[str]) -> str:
+        longest_first = sorted(templates, key=len, reverse=True)
+        return f"(?:{''.join(map(self._pattern, _TOKEN.findall('|'.join(longest_first))))})"
+
+    def _pattern(self, token: str) -> str:
+        if token == "{number}":
+            words = sorted({word for number in self._numbers for word in number.split()})
+            return f"(?P<number>(?:(?:{'|'.join(words)}),? ){{1,4}})"
+        if token.startswith("<"):
+            return self._any([self._pieces[token[1:-1]]])
+        return _NOTATION.get(token) or "".join(f"{word},? " for word in plain(token).split())
+
+
+def phrasings_for(language: str) -> list[Phrasings]:
+    """That language's where there are some, and English, which every transcriber falls back on."""
+    return [_loaded(each) for each in dict.fromkeys((language, "en")) if each in names_in("commands")]
+
+
+_loaded = cache(Phrasings)
+
+
+def _numbers(language: str) -> dict[str, int]:
+    forms: list[Any] = ["cardinal", "ordinal", "ordinal_num"]
+    numbers = range(_LARGEST_NUMBER + 1)
+    spelled = {plain(num2words(n, lang=language, to=form)): n for form in forms for n in numbers}
+    return spelled | {str(n): n for n in numbers}
