@@ -45,6 +45,14 @@ class ToolCall:
 
 
 @dataclass(frozen=True, slots=True)
+class ToolOutput:
+    """More of what a running call prints, for the screen alone. The result's output, if any, replaces it."""
+
+    id: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
 class ToolResult:
     """Sent again with the same id, it corrects the earlier one."""
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from saywell.app.conversation.tools import Plan, ToolCall, ToolResult
+from saywell.app.conversation.tools import Decision, Plan, ToolCall, ToolResult
 
 
 class Origin(StrEnum):
@@ -55,6 +55,10 @@ class Card:
 class ToolUse:
     call: ToolCall
     result: ToolResult | None = None  # None while it runs, and for good if its turn ended first
+    position: int = 0  # how long the response was when the call was made
+    printed: str = ""  # the end of its output while it ran
+    asking: bool = False  # it waits for the user's approval
+    decision: Decision | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +80,7 @@ class Turn:
     can_retry: bool = False
     card: Card | None = None  # a typed turn has none, nor has planning chatter; it may follow the reply
     timing: tuple[tuple[str, int], ...] = ()  # stage, and milliseconds from the end of speech
+    project: str = ""  # the folder in which a coding agent took it
 
 
 class JobStatus(StrEnum):

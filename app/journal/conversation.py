@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, replace
 
-from saywell.app.conversation.tools import ToolCall, ToolResult
+from saywell.app.conversation.tools import Decision, ToolCall, ToolResult
 from saywell.app.conversation.turns import Card, Delivery, Job, JobStatus, Origin, Outcome, ToolUse, Turn
 from saywell.app.journal import entries as e
+from saywell.app.system.text import MAX_RESULT_CHARS
 
 
 class Conversation:
@@ -25,6 +26,8 @@ class Conversation:
         self.wake_notes: dict[int, tuple[int, ...]] = {}
         self.untold_notes: set[int] = set()  # those that wait for a wake turn
         self._heard_whole: set[int] = set()
+        self._call_places: dict[tuple[int, str], int] = {}  # among the tools of its turn
+        self._open_requests: dict[int, e.ApprovalRequested] = {}
         for record in records:
             self.apply(record)
 
@@ -106,7 +109,7 @@ class Conversation:
                     return replace(sent, can_retry=False)
             case e.Heard():
                 self.waiting.pop(entry.turn, None)
-                return Turn(entry.turn, entry.origin, entry.text, time, raw=entry.raw)
+                return Turn(entry.turn, entry.origin, entry.text, time, raw=entry.raw, project=entry.project)
             case e.Reopened():
                 self.withdrawn.add(entry.turn)
                 if not self.waiting.pop(entry.turn, None) and (turn := self.turns.get(entry.turn)):
@@ -117,7 +120,14 @@ class Conversation:
                     self.wake_notes[entry.turn] = entry.notes
                     self.untold_notes -= set(entry.notes)
                 words = "\n\n".join(self.notes[note].text for note in entry.notes)
-                return Turn(entry.turn, entry.origin, words, time)
+                return Turn(entry.turn, entry.origin, words, time, project=entry.project)
+            case e.Decided():
+                asked = self._open_requests.pop(entry.approval, None)
+                if asked and (turn := self.turns.get(asked.turn or 0)):
+                    decision = Decision(entry.verdict, entry.reason)
+                    return self._with_use(
+                        turn, asked.call, lambda use: replace(use, asking=False, decision=decision)
+                    )
             case _ if turn := self.turns.get(getattr(entry, "turn", 0)):  # or it was left on disk
                 return self._continued(turn, entry)
         return None
@@ -128,8 +138,28 @@ class Conversation:
                 return replace(turn, words=entry.text or "")
             case e.Planned():
                 return replace(turn, plan=entry.plan)
-            case e.Wrote() | e.Thought() | e.ToolCalled() | e.ToolReturned():
-                return _with_progress(turn, entry)
+            case e.Wrote():
+                return replace(turn, response=turn.response[: entry.keep] + entry.text)
+            case e.Thought():
+                return replace(turn, reasoning=turn.reasoning + entry.text)
+            case e.ToolCalled():
+                return self._with_call(turn, entry)
+            case e.ApprovalRequested():
+                self._open_requests[entry.approval] = entry
+                return self._with_use(turn, entry.call, lambda use: replace(use, asking=True))
+            case e.ToolPrinted():
+                return self._with_use(
+                    turn,
+                    entry.call,
+                    lambda use: replace(use, printed=(use.printed + entry.text)[-MAX_RESULT_CHARS:]),
+                )
+            case e.ToolReturned():
+                result = ToolResult(entry.call, entry.ok, entry.output, entry.denied)
+                return self._with_use(
+                    turn,
+                    entry.call,
+                    lambda use: replace(use, result=result, printed="" if result.output else use.printed),
+                )
             case e.Retried():
                 self.withdrawn.add(turn.id)
                 self.untold_notes.update(self.wake_notes.get(turn.id, ()))
@@ -142,29 +172,25 @@ class Conversation:
                 return self._with_delivery(turn, entry.delivery)
         return None
 
+    def _with_call(self, turn: Turn, entry: e.ToolCalled) -> Turn | None:
+        call = ToolCall(entry.call, entry.name, entry.arguments, entry.diff, entry.action, entry.paths)
+        if self._call_places.setdefault((turn.id, call.id), len(turn.tools)) == len(turn.tools):
+            return replace(turn, tools=(*turn.tools, ToolUse(call, position=len(turn.response))))
+        return self._with_use(turn, call.id, lambda use: replace(use, call=call))
+
+    def _with_use(self, turn: Turn, call: str, changed: Callable[[ToolUse], ToolUse]) -> Turn | None:
+        if (place := self._call_places.get((turn.id, call))) is None:
+            return None
+        tools = list(turn.tools)
+        tools[place] = changed(tools[place])
+        return replace(turn, tools=tuple(tools))
+
     def _with_delivery(self, turn: Turn, delivery: Delivery) -> Turn:
         if delivery is Delivery.HEARD:
             self._heard_whole.add(turn.id)
         elif turn.id in self._heard_whole and delivery is not Delivery.PLAYING:
             delivery = Delivery.HEARD  # cutting a replay short does not undo having heard it
         return replace(turn, card=turn.card and replace(turn.card, delivery=delivery))
-
-
-def _with_progress(turn: Turn, entry: e.Wrote | e.Thought | e.ToolCalled | e.ToolReturned) -> Turn:
-    match entry:
-        case e.Wrote():
-            return replace(turn, response=turn.response[: entry.keep] + entry.text)
-        case e.Thought():
-            return replace(turn, reasoning=turn.reasoning + entry.text)
-        case e.ToolCalled():
-            call = ToolCall(entry.call, entry.name, entry.arguments, entry.diff, entry.action, entry.paths)
-            uses = {use.call.id: use for use in turn.tools}
-            uses[call.id] = replace(uses.get(call.id, ToolUse(call)), call=call)
-            return replace(turn, tools=tuple(uses.values()))
-        case e.ToolReturned():
-            result = ToolResult(entry.call, entry.ok, entry.output, entry.denied)
-            tools = (replace(use, result=result) if use.call.id == entry.call else use for use in turn.tools)
-            return replace(turn, tools=tuple(tools))
 
 
 def _with_ending(turn: Turn, entry: e.Replied | e.Failed | e.Stopped | e.Timed) -> Turn:

@@ -56,6 +56,7 @@ class Heard:
     text: str
     origin: Origin
     raw: str = ""  # the transcript before it was mended, when that differs
+    project: str = ""  # the folder of a coding agent
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +75,7 @@ class Began:
     turn: int
     origin: Origin
     notes: tuple[int, ...] = ()
+    project: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +97,7 @@ class Thought:
 
 @dataclass(frozen=True, slots=True)
 class ToolCalled:
-    """A later entry for the same call replaces the earlier."""
+    """It stands after what was written before it. A later entry for the same call takes its place."""
 
     kind: ClassVar = "tool_call"
     turn: int
@@ -112,6 +114,16 @@ class Planned:
     kind: ClassVar = "plan"
     turn: int
     plan: Plan
+
+
+@dataclass(frozen=True, slots=True)
+class ToolPrinted:
+    """More output of a call that is still running."""
+
+    kind: ClassVar = "tool_output"
+    turn: int
+    call: str
+    text: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,6 +146,7 @@ class ApprovalRequested:
     turn: int | None = None
     job: int | None = None
     number: int | None = None  # that confirms it; a later entry for the same approval brings a new one
+    call: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -264,6 +277,7 @@ Entry = (
     Queued | Withdrawn | Drafted | Commanded | Heard | Began | Wrote | Thought | ToolCalled | ToolReturned
     | ApprovalRequested | Decided | Replied | Failed | Stopped | Retried | Spoke | Played | Noticed | Timed
     | ColleagueJoined | JobReported | Noted | Planned | Answered | Bookmarked | Reopened | DraftKept
+    | ToolPrinted
 )  # fmt: skip
 
 ENTRY_TYPES: dict[str, type[Entry]] = {entry_type.kind: entry_type for entry_type in get_args(Entry)}

@@ -5,7 +5,7 @@ from collections.abc import AsyncGenerator, Awaitable, Callable
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-from saywell.app.conversation.tools import Decision, Plan, ToolCall, ToolResult, Verdict
+from saywell.app.conversation.tools import Decision, Plan, ToolCall, ToolOutput, ToolResult, Verdict
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +98,7 @@ AgentEvent = (
     | Text
     | Reasoning
     | ToolCall
+    | ToolOutput
     | ToolResult
     | Plan
     | Marked

@@ -2,12 +2,13 @@
 
 import asyncio
 import logging
+from collections import Counter
 from collections.abc import Callable
 from contextlib import aclosing
 from dataclasses import dataclass, replace
 from functools import partial
 
-from saywell.app.conversation.tools import Decision, ToolCall, ToolResult
+from saywell.app.conversation.tools import Decision, ToolCall, ToolOutput, ToolResult
 from saywell.app.core import events
 from saywell.app.core.events import BETWEEN_TURNS
 from saywell.app.journal.conversation import Conversation
@@ -45,7 +46,7 @@ class Worker:
         self._connecting = asyncio.Lock()
         self._running: dict[int, asyncio.Task[None]] = {}
         self._approvals: dict[tuple[int, str], asyncio.Future[Decision]] = {}
-        self._denied: set[str] = set()  # the calls whose result is yet to come
+        self._denied: set[str] = set()  # calls, whose result may come more than once
         self._unprompted = _TextBatcher(lambda event: post(events.Unprompted(event)))
         self._in_message = False  # one between turns has begun and not ended
 
@@ -121,7 +122,6 @@ class Worker:
             self._bookmark = event.token
             self._post(events.BookmarkChanged(self._factory.role, event.token))
         elif isinstance(event, ToolResult) and event.id in self._denied:
-            self._denied.remove(event.id)
             batch.add(replace(event, ok=False, denied=True))
         else:
             batch.add(event)
@@ -130,8 +130,8 @@ class Worker:
         answer = self._approvals[work, call.id] = asyncio.Future[Decision]()
         self._post(events.ApprovalNeeded(work, call))
         try:
-            if not (decision := await answer).allows:
-                self._denied.add(call.id)
+            decision = await answer
+            (self._denied.discard if decision.allows else self._denied.add)(call.id)
             return decision
         except asyncio.CancelledError:
             self._post(events.ApprovalWithdrawn(work, call.id))
@@ -156,27 +156,35 @@ def _log_failed_start(starting: asyncio.Task[None]) -> None:
         log.info("An agent did not start", exc_info=error)  # its next reply tells the user
 
 
+def _continues(first: AgentEvent, event: AgentEvent) -> bool:
+    match first, event:
+        case (Text(), Text(new_message=False)) | (Reasoning(), Reasoning()):
+            return True
+        case ToolOutput(id=call), ToolOutput(id=other):
+            return call == other
+    return False
+
+
 class _TextBatcher:
     """Passes events on in order, joining pieces of text that come close together."""
 
     def __init__(self, deliver: Callable[[AgentEvent], None]) -> None:
         self._deliver = deliver
-        self._pieces: list[Text | Reasoning] = []
-        self._length = 0
+        self._pieces: list[Text | Reasoning | ToolOutput] = []
+        self._lengths: Counter[type] = Counter()
         self._timer: asyncio.TimerHandle | None = None
 
     def add(self, event: AgentEvent) -> None:
-        begins_message = isinstance(event, Text) and event.new_message
-        if self._pieces and (begins_message or type(event) is not type(self._pieces[0])):
+        if self._pieces and not _continues(self._pieces[0], event):
             self.flush()
-        if isinstance(event, Text | Reasoning):
+        if isinstance(event, Text | Reasoning | ToolOutput):
             self._pieces.append(event)
-            self._length += len(event.text)
-            age = max(_TEXT_BATCH, self._length / _CHARACTERS_A_SECOND_COPIED)
+            self._lengths[type(event)] += len(event.text)
+            age = max(_TEXT_BATCH, self._lengths[type(event)] / _CHARACTERS_A_SECOND_COPIED)
             self._timer = self._timer or asyncio.get_running_loop().call_later(age, self.flush)
         else:
             if isinstance(event, Finished | Aborted):
-                self._length = 0
+                self._lengths.clear()
             self._deliver(event)
 
     def flush(self) -> None:

@@ -49,7 +49,7 @@ def record(s: Step, request: ApprovalRequest) -> None:
     s.do(
         agent,
         ApprovalRequested(
-            view.id, view.call.name, view.call.arguments, request.spoken, turn, job, view.number
+            view.id, view.call.name, view.call.arguments, request.spoken, turn, job, view.number, view.call.id
         ),
     )
 

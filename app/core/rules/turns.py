@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 
 from saywell.app.conversation.intents import Switch
-from saywell.app.conversation.tools import Plan, ToolCall, ToolResult
+from saywell.app.conversation.tools import Plan, ToolCall, ToolOutput, ToolResult
 from saywell.app.conversation.turns import Origin
 from saywell.app.core import events
 from saywell.app.core.effects import CancelWork, Prepare, RunTurn
@@ -29,6 +29,7 @@ from saywell.app.ports.agent import (
 from saywell.app.speech.choice import choose_speech, is_chatter
 from saywell.app.speech.marks import Marks
 from saywell.app.speech.phrases import phrase, tool_name
+from saywell.app.system.text import MAX_RESULT_CHARS
 
 
 def admit(s: Step, agent: AgentState) -> None:
@@ -60,7 +61,7 @@ def _start_user_turn(s: Step, agent: AgentState, utterance: Utterance) -> None:
     raw = utterance.raw if utterance.raw != utterance.words else ""
     s.do(
         agent,
-        e.Heard(utterance.id, utterance.words, utterance.origin, raw),
+        e.Heard(utterance.id, utterance.words, utterance.origin, raw, agent.options.folder),
         RunTurn(utterance.id, tuple(context)),
     )
 
@@ -114,6 +115,8 @@ def _follow(s: Step, agent: AgentState, turn: RunningTurn, event: AgentEvent) ->
                     turn.id, event.id, event.name, event.arguments, event.diff, event.action, event.paths
                 ),
             )
+        case ToolOutput() if event.id in turn.calls:
+            s.do(agent, e.ToolPrinted(turn.id, event.id, event.text[-MAX_RESULT_CHARS:]))
         case ToolResult():
             s.do(agent, e.ToolReturned(turn.id, event.id, event.ok, event.output, event.denied))
             return replace(turn, tool=None) if turn.tool and turn.tool[0] == event.id else turn
@@ -214,7 +217,7 @@ def notified(s: Step, agent: AgentState, event: events.Notified) -> None:
 
 def _begin(s: Step, agent: AgentState, origin: Origin) -> RunningTurn:
     turn = RunningTurn(s.new_id(), origin)
-    s.do(agent, e.Began(turn.id, origin))
+    s.do(agent, e.Began(turn.id, origin, project=agent.options.folder))
     return turn
 
 

@@ -46,6 +46,7 @@ ONE_OF_EACH = [
     e.Began(8, Origin.ASK),
     e.Answered(8, None),
     e.DraftKept(TEXT, spoken=True),
+    e.ToolPrinted(1, "call", "o"),
 ]
 RECORDS = [e.Record(offset, 1000.0 + offset, entry) for offset, entry in enumerate(ONE_OF_EACH)]
 

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from saywell.app.conversation.tools import Decision, ToolCall, ToolResult, Verdict
+from saywell.app.conversation.tools import Decision, ToolCall, ToolOutput, ToolResult, Verdict
 from saywell.app.core import events
 from saywell.app.journal.conversation import Conversation
 from saywell.app.ports.agent import Aborted, Bookmark, Finished, Request, Text
@@ -47,6 +47,17 @@ async def test_text_is_joined_and_only_a_finished_reply_ends_well():
     harness.worker.run(1, Request("Hi"))
     seen = await harness.until(events.WorkEnded)
     assert (seen[1], seen[-1]) == (events.FromAgent(1, Text("Hello")), events.WorkEnded(1, None))
+
+
+async def test_the_output_of_each_running_call_is_joined_apart_from_the_others():
+    async def reply():
+        for event in (ToolOutput("a", "1"), ToolOutput("a", "2"), ToolOutput("b", "3"), Finished()):
+            yield event
+
+    harness = Harness(reply)
+    harness.worker.run(1, Request("Hi"))
+    seen = await harness.until(events.WorkEnded)
+    assert [each.event for each in seen[1:3]] == [ToolOutput("a", "12"), ToolOutput("b", "3")]
 
 
 @pytest.mark.parametrize("bug", [False, True])
