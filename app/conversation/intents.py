@@ -77,6 +77,12 @@ class Part(StrEnum):
 class Read:
     part: Part
     turn: int | None = None  # None is the latest turn that has such a part
+    start: int = 0  # Read from here: a character of the response, whose sentence comes first
+
+
+@dataclass(frozen=True, slots=True)
+class CopyFailed:
+    """The desktop could not carry out a Copy."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,7 +140,7 @@ class MeterMicrophone:
 
 Act = (
     SwitchAgent | Send | TalkKey | Flip | Stop | Escape | StopAndSend | Read | Discard | Resume | Retry
-    | Decide | CancelJob | Pause | Skip | TryVoice | MeterMicrophone | EditDraft
+    | Decide | CancelJob | Pause | Skip | TryVoice | MeterMicrophone | EditDraft | CopyFailed
 )  # fmt: skip
 """What the user does within a conversation."""
 

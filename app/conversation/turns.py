@@ -129,3 +129,4 @@ class Approval:
     number: int | None = None  # to be said after "confirm". It is shown, and never spoken
     confirms_always: bool = False  # the user has said "always", and the number is for that
     answerable: bool = False  # by voice, just now. "Deny" and a click count at any time
+    being_spoken: bool = False  # or about to be, after which it is answerable

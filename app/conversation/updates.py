@@ -41,6 +41,7 @@ class Playback:
     index: int  # of the sentence, from 0
     sentence: str  # as written but without Markdown's marks; a table's row also has its headings
     paused: bool = False
+    start: int = 0  # where in the response the reading began
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,14 +4,16 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
+from saywell.app.conversation.intents import Part
+from saywell.app.conversation.turns import Approval
 from saywell.app.conversation.updates import Activity, AgentActivity, Playback, Status, Waiting
+from saywell.app.core.approvals import RequestPhase
 from saywell.app.core.line import UtterancePhase
 from saywell.app.core.queues import ItemPhase
 from saywell.app.core.state import State
 
 
 def status(state: State) -> Status:
-    request = state.approvals.current
     waiting = tuple(Waiting(u.id, u.words, u.held) for u in state.front.line.waiting)
     audible = state.queues.current or state.queues.foreground
     return Status(
@@ -22,7 +24,7 @@ def status(state: State) -> Status:
         turn_running=state.front.live_turn is not None,
         can_stop=bool(state.front.live_turn or state.front.line.places or audible or state.asks),
         waiting=waiting,
-        approval=replace(request.view, answerable=state.approvals.answerable) if request else None,
+        approval=_approval(state),
         wake_word=state.front.options.wake_word if state.attentive_until == -math.inf else "",
         query=state.open_ask.text if state.open_ask else "",
         ambient_waiting=len({item.turn or item.text for item in state.queues.ambient}),
@@ -31,6 +33,14 @@ def status(state: State) -> Status:
         discretion=state.discretion,
         at_work=tuple(_at_work(state)),
     )
+
+
+def _approval(state: State) -> Approval | None:
+    approvals = state.approvals
+    if approvals.current is None:
+        return None
+    being_spoken = approvals.phase is RequestPhase.BEING_SPOKEN
+    return replace(approvals.current.view, answerable=approvals.answerable, being_spoken=being_spoken)
 
 
 def _at_work(state: State) -> Iterator[AgentActivity]:
@@ -46,8 +56,10 @@ def _playback(state: State) -> Playback | None:
     if item is None or item.kind.is_passing:
         return None
     turn = item.turn if item.agent == state.active else None
+    read, start = state.last_read or (None, 0)
+    start = start if (item.turn, item.part) == (read, Part.RESPONSE) else 0
     return Playback(
-        turn, item.part, item.position.sentence, item.position.written, item.phase is ItemPhase.HELD
+        turn, item.part, item.position.sentence, item.position.written, item.phase is ItemPhase.HELD, start
     )
 
 

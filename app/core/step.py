@@ -180,6 +180,8 @@ def _take(s: Step, agent: AgentState, event: ev.Event) -> None:
             cards.narrated(s, agent, event)
         case intents.Read():
             readings.read(s, agent, event)
+        case intents.CopyFailed():
+            readings.interject(s, "not_copied")
         case intents.TryVoice():
             readings.try_voice(s)
         case intents.Pause():

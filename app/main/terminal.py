@@ -22,6 +22,7 @@ class DialogueFormatter:
     def __init__(self) -> None:
         self._unsent: dict[int, str] = {}
         self._partial: dict[int, str] = {}
+        self._diffs: dict[str, str] = {}  # of the calls that may yet ask for approval
 
     def line(self, entry: e.Entry) -> str:
         match entry:
@@ -45,11 +46,17 @@ class DialogueFormatter:
             case e.Answered():
                 return _said("You (to the asker)", entry.text) if entry.text else "Not answered"
             case e.ToolCalled():
+                self._diffs[entry.call] = entry.diff
                 return _said("Tool", f"{entry.name} {entry.arguments}")
-            case e.ToolReturned(ok=False, denied=False):
-                return _said("Tool failed", entry.output)
-            case e.ApprovalRequested():
+            case e.ToolReturned():
+                self._diffs.pop(entry.call, None)
+                return "" if entry.ok or entry.denied else _said("Tool failed", entry.output)
+            case e.ApprovalRequested(number=None):
                 return _said("Approval", entry.text)
+            case e.ApprovalRequested():
+                asked = _said("Approval", f"{entry.text}\n{entry.name} {entry.arguments}")
+                changes = "".join(f"\n    {line}" for line in self._diffs.get(entry.call, "").splitlines())
+                return f"{asked}{changes}\nNumber to confirm: {entry.number}"
             case e.Decided():
                 return _said("Approval", entry.verdict)
             case e.Replied():

@@ -3,13 +3,15 @@
 import re
 import textwrap
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 
 from saywell.app.speech.speakable.markdown.lines import MarkdownLine, Role, lines
+from saywell.app.speech.speakable.markdown.passages import LONGEST_PASSAGE, last_free_end
 from saywell.app.words.phrasings import plain
 
 _BOLD_LINE = re.compile(r"\*\*[^*]{1,80}\*\*:?")
 _CODE = (Role.CODE_START, Role.CODE, Role.CODE_END)
+_PROSE = (Role.TEXT, Role.ITEM)
 _SHELLS = {"bash", "sh", "shell", "zsh", "fish", "console", "powershell", "pwsh", "cmd", "bat"}
 
 
@@ -58,6 +60,27 @@ def paragraphs(response: str) -> list[Excerpt]:
     runs = groupby(lines(response), key=lambda line: line.role in (Role.BLANK, Role.HEADING, *_CODE))
     blocks = [list(run) for apart, run in runs if not apart]
     return [Excerpt(response[block[0].start : block[-1].end], block[0].start) for block in blocks]
+
+
+def from_here(response: str, at: int, language: str) -> Excerpt:
+    """All from the sentence, row or code block that holds this character. A row keeps its table's head."""
+    block: list[MarkdownLine] = []
+    for line in takewhile(lambda line: line.start <= at, lines(response)):
+        wrapped = line.role is Role.TEXT and not line.labelled and block and block[0].role in _PROSE
+        if not (wrapped or line.role in (Role.CODE, Role.CODE_END, Role.TABLE_RULE, Role.TABLE_ROW)):
+            block = []
+        block.append(line)
+    start, first = block[0].start, response[block[0].start : block[0].end]
+    indented_code = block[0].role is Role.CODE_START and not re.search("```|~~~", first)
+    in_list = block[0].role is Role.ITEM or (first[0] in " \t" and not indented_code)
+    head = "-\n" * in_list  # an empty item, or what is indented would pass for code
+    if block[-1].role is Role.TABLE_ROW:
+        start, head = block[-1].start, head + response[start : block[1].end]
+    elif block[0].role in _PROSE:
+        words = max(response.find(block[0].text, start), at - LONGEST_PASSAGE)
+        if end := last_free_end(response[words : at + 1], language):
+            start = words + end
+    return Excerpt(head + response[start:], start)
 
 
 def commands(response: str) -> list[str]:

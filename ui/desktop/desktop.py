@@ -8,10 +8,19 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QEventLoop, QMetaObject, Qt, QTimer
 from PySide6.QtWidgets import QMessageBox
 
-from saywell.app.conversation.intents import FindConversations, Intent
-from saywell.app.conversation.updates import Alert, DesktopSettings, Level, LiveWords, Status, Update
+from saywell.app.conversation.intents import CopyFailed, FindConversations, Intent
+from saywell.app.conversation.updates import (
+    Alert,
+    Copy,
+    DesktopSettings,
+    Level,
+    LiveWords,
+    Problem,
+    Status,
+    Update,
+)
 from saywell.ui import wording
-from saywell.ui.desktop import overlay
+from saywell.ui.desktop import clipboard, overlay
 from saywell.ui.desktop.application import application, python_signals
 from saywell.ui.desktop.global_keys import GlobalKeys
 from saywell.ui.desktop.setup_windows import SetupWindows
@@ -180,10 +189,17 @@ class Desktop:
                     self._settings = update
                     self._theme.choose(update.theme)
                     self._keys.bind(update.hotkeys)
+                case Copy():
+                    clipboard.copy(update.text, self._copied)
                 case Alert() if not self.window.is_on_screen:
                     self._notify(wording.preview(update.text, NOTIFICATION_CHARACTERS))
         if any(isinstance(update, Status | LiveWords | DesktopSettings) for update in updates):
             self._follow_visibility()
+
+    def _copied(self, trouble: str) -> None:
+        self.post(Problem("clipboard", trouble))
+        if trouble:
+            self._emit(CopyFailed())
 
     def _follow_visibility(self) -> None:
         self._meter_visible = self.window.is_on_screen

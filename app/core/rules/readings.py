@@ -10,7 +10,7 @@ from saywell.app.core.queues import Item, ItemKind
 from saywell.app.core.rules import playback
 from saywell.app.core.state import AgentState, Step
 from saywell.app.journal.entries import Noticed
-from saywell.app.speech.outline import Excerpt
+from saywell.app.speech.outline import Excerpt, from_here
 
 _WORDS_TO_FIND = 6  # of a sentence, by which it is found in its response
 
@@ -23,6 +23,9 @@ def read(s: Step, agent: AgentState, intent: Read) -> None:
         turn = s.past(agent).latest(lambda turn: _text(turn, part) and was_given(turn))
     if turn is None or not (text := _text(turn, part)):
         tell(s, f"no_{part}")
+        return
+    if intent.start:
+        read_excerpt(s, agent, turn, from_here(text, intent.start, s.language_of(text)))
         return
     card = turn.card.source if turn.card and part is Part.SPEECH else None
     if card:

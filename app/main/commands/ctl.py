@@ -72,6 +72,8 @@ def _describe(status: dict[str, Any]) -> str:
         lines.append(
             f"approval: {json.dumps(approval['call']['name'])} {json.dumps(approval['call']['arguments'])}"
         )
+        if number := approval.get("number"):
+            lines.append(f"number to confirm {'always' if approval['confirms_always'] else 'it'}: {number}")
     if status["ambient_waiting"]:
         lines.append(f"ambient items waiting: {status['ambient_waiting']}")
     return "\n".join(map(one_line, lines + [f"problem: {problem}" for problem in status["problems"]]))

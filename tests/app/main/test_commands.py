@@ -2,6 +2,7 @@ import json
 import os
 import sys
 from contextlib import suppress
+from dataclasses import asdict
 
 import pytest
 from filelock import FileLock
@@ -9,11 +10,12 @@ from filelock import FileLock
 from saywell.app.conversation.updates import Problem, Progress
 from saywell.app.main import cli
 from saywell.app.main.commands import ctl, talk
-from saywell.app.main.terminal import Console
+from saywell.app.main.terminal import Console, DialogueFormatter
 from saywell.app.runtime.agent_runner import AgentRunner
 from saywell.app.system import folders
 from saywell.app.system.printing import warn
 from tests.rig.agents.scripted_model import ScriptedModel
+from tests.rig.chat import Chat
 
 
 @pytest.fixture
@@ -128,6 +130,18 @@ def test_so_do_the_status_and_a_problem(monkeypatch, capsys):
     assert is_text(capsys.readouterr().out)
     Console().show(Problem("agent", HOSTILE))
     assert is_text(capsys.readouterr().err)
+
+
+def test_the_status_and_the_dialogue_show_the_number_that_confirms_a_request(monkeypatch, capsys):
+    chat = Chat(folder="/shop")
+    chat.user_says("Trust me")
+    chat.agent_asks_to_edit("/etc/hosts")
+    number, dialogue = chat.status.approval.number, DialogueFormatter()
+    monkeypatch.setattr(ctl, "request", lambda *_: asdict(chat.status) | {"agent": "a", "problems": []})
+    assert cli.run(["ctl", "status"]) == 0
+    assert f"number to confirm it: {number}\n" in capsys.readouterr().out
+    lines = "\n".join(dialogue.line(record.entry) for record in chat.records)
+    assert f"    +print(total)\nNumber to confirm: {number}" in lines
 
 
 def test_and_the_name_of_a_download(capsys):
