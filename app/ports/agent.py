@@ -49,6 +49,13 @@ class Accepted:
 
 
 @dataclass(frozen=True, slots=True)
+class Delayed:
+    """A busy server has turned a request away, and it will be sent again. This may come before Accepted."""
+
+    seconds: float
+
+
+@dataclass(frozen=True, slots=True)
 class Text:
     """A piece of the reply as the agent wrote it, tags and all."""
 
@@ -95,6 +102,7 @@ class Finished:
 
 AgentEvent = (
     Accepted
+    | Delayed
     | Text
     | Reasoning
     | ToolCall

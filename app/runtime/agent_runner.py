@@ -41,8 +41,8 @@ class AgentRunner:
         self._tasks = Tasks()
         self.started = False
         self._narrator: Narrator | None = None
-        self._agent = Worker(factories.agent, past, post, self._tasks)
-        self._colleague = factories.colleague and Worker(factories.colleague, past, post, self._tasks)
+        self._agent = Worker(factories.agent, past, post, self._tasks, report)
+        self._colleague = factories.colleague and Worker(factories.colleague, past, post, self._tasks, report)
         self._workers = [worker for worker in (self._agent, self._colleague) if worker]
 
     def start(self) -> None:

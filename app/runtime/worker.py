@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 from collections import Counter
 from collections.abc import Callable
 from contextlib import aclosing
@@ -12,7 +13,17 @@ from saywell.app.conversation.tools import Decision, ToolCall, ToolOutput, ToolR
 from saywell.app.core import events
 from saywell.app.core.events import BETWEEN_TURNS
 from saywell.app.journal.conversation import Conversation
-from saywell.app.ports.agent import Aborted, Agent, AgentEvent, Bookmark, Finished, Reasoning, Request, Text
+from saywell.app.ports.agent import (
+    Aborted,
+    Agent,
+    AgentEvent,
+    Bookmark,
+    Delayed,
+    Finished,
+    Reasoning,
+    Request,
+    Text,
+)
 from saywell.app.runtime.stepper import Post
 from saywell.app.runtime.tasks import Tasks
 from saywell.app.system.logs import explain
@@ -37,11 +48,19 @@ class AgentFactory:
 
 
 class Worker:
-    def __init__(self, factory: AgentFactory, past: Conversation, post: Post, tasks: Tasks) -> None:
+    def __init__(
+        self,
+        factory: AgentFactory,
+        past: Conversation,
+        post: Post,
+        tasks: Tasks,
+        report: Callable[[str, str], None],
+    ) -> None:
         self._factory = factory
         self._bookmark = past.bookmarks.get(factory.role)
         self._post = post
         self._tasks = tasks
+        self._report = report
         self._connection: tuple[Agent, asyncio.Task[None]] | None = None
         self._connecting = asyncio.Lock()
         self._running: dict[int, asyncio.Task[None]] = {}
@@ -94,10 +113,12 @@ class Worker:
             async with aclosing(agent.reply(request, partial(self._approve, work))) as reply:
                 async for event in reply:
                     failure = None if isinstance(event, Finished) else _NO_END
+                    self._report(f"busy {work}", _busy(event.seconds) if isinstance(event, Delayed) else "")
                     self._take(batch, event)
         except Exception as error:
             failure = explain(error)
         finally:
+            self._report(f"busy {work}", "")
             batch.flush()
         if self._running.pop(work, None):
             self._post(events.WorkEnded(work, failure))
@@ -163,6 +184,10 @@ def _continues(first: AgentEvent, event: AgentEvent) -> bool:
         case ToolOutput(id=call), ToolOutput(id=other):
             return call == other
     return False
+
+
+def _busy(seconds: float) -> str:
+    return f"The model server is busy. Saywell tries again in {math.ceil(seconds)} s, unless you stop it."
 
 
 class _TextBatcher:

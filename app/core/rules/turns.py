@@ -19,6 +19,7 @@ from saywell.app.ports.agent import (
     Aborted,
     Accepted,
     AgentEvent,
+    Delayed,
     Finished,
     Marked,
     Reasoning,
@@ -76,7 +77,11 @@ def from_agent(s: Step, agent: AgentState, turn: RunningTurn, event: AgentEvent)
     agent.turn = _follow(s, agent, turn, event)
     if turn.origin is not Origin.VOICE or agent is not s.front:
         return
+    if not isinstance(event, Delayed):
+        agent.notices = agent.notices.drop("busy")
     match event:
+        case Delayed():
+            agent.notices = agent.notices.add(Notice("busy", s.phrase("busy"), turn.id, s.now + TOOL_HOLD))
         case Accepted():
             agent.notices = agent.notices.add(
                 Notice("received", s.phrase("received"), turn.id, s.now + RECEIVED_HOLD)

@@ -1,3 +1,7 @@
+from saywell.app.core import events
+from saywell.app.ports.agent import Delayed
+
+
 def test_a_quick_answer_needs_no_notice(chat):
     chat.user_says("Hello")
     chat.agent_accepts()
@@ -67,3 +71,17 @@ def test_a_typed_turn_makes_no_sound(chat):
     chat.wait(30)
     chat.agent_fails()
     assert chat.listen() == []
+
+
+def test_a_busy_server_is_told_of_once_and_only_if_the_wait_lasts(chat):
+    chat.user_says("Hello")
+    chat.do(events.FromAgent(chat.turn, Delayed(1)))
+    chat.wait(1)
+    chat.agent_writes("One moment.")
+    chat.wait(10)
+    assert chat.listen() == []
+    for _ in range(2):
+        chat.do(events.FromAgent(chat.turn, Delayed(9)))
+        chat.wait(9)
+        chat.listen()
+    assert chat.spoken == ["The server is busy, so I'm waiting."]

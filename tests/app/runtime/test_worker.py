@@ -5,7 +5,7 @@ import pytest
 from saywell.app.conversation.tools import Decision, ToolCall, ToolOutput, ToolResult, Verdict
 from saywell.app.core import events
 from saywell.app.journal.conversation import Conversation
-from saywell.app.ports.agent import Aborted, Bookmark, Finished, Request, Text
+from saywell.app.ports.agent import Aborted, Bookmark, Delayed, Finished, Request, Text
 from saywell.app.runtime import worker as worker_module
 from saywell.app.runtime.tasks import Tasks
 from saywell.app.runtime.worker import AgentFactory, Worker
@@ -17,8 +17,13 @@ class Harness:
     def __init__(self, reply):
         self.reply = lambda request, approve: reply()
         self.posted, self.made, self.closed = asyncio.Queue(), [], asyncio.Event()
+        self.problems = {}
         self.worker = Worker(
-            AgentFactory("agent", self.make), Conversation(), self.posted.put_nowait, Tasks()
+            AgentFactory("agent", self.make),
+            Conversation(),
+            self.posted.put_nowait,
+            Tasks(),
+            self.problems.__setitem__,
         )
 
     def make(self, bookmark):
@@ -146,3 +151,17 @@ async def test_the_result_of_a_call_that_the_user_denied_says_so_whatever_the_pr
     assert (await harness.until(events.FromAgent))[-1].event == ToolResult(
         "c", False, "Skipped.", denied=True
     )
+
+
+async def test_a_wait_for_a_busy_server_is_shown_until_the_turn_is_stopped():
+    async def reply():
+        yield Delayed(6.5)
+        await asyncio.Future()
+
+    harness = Harness(reply)
+    harness.worker.run(1, Request("Hi"))
+    await harness.until(events.FromAgent)
+    assert "tries again in 7 s" in harness.problems["busy 1"]
+    harness.worker.cancel(1)
+    await harness.until(events.WorkEnded)
+    assert harness.problems == {"busy 1": ""}
