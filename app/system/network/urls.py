@@ -51,6 +51,11 @@ def is_loopback(host: str) -> bool:
     return address.is_loopback or address.is_unspecified  # servers announce themselves as 0.0.0.0
 
 
+def is_openai(url: str) -> bool:
+    """Its own API, in any region, which has moved on from what compatible servers still speak."""
+    return f".{split_url(url).hostname}".endswith(".api.openai.com")
+
+
 def remote_host(url: str) -> str:
     """The server as the user is told of it. Empty for this machine, and for what is no address."""
     try:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from saywell.app.ports.engine_descriptions import EngineInfo, TranscriberSettings
 from saywell.app.system.keys import key_hint, key_of
 from saywell.app.system.models.hub import OnProgress
-from saywell.app.system.network.urls import remote_host
+from saywell.app.system.network.urls import is_openai, remote_host
 
 if TYPE_CHECKING:
     from saywell.app.ports.audio import Transcriber
@@ -27,8 +27,10 @@ class TranscriptionServerSettings(TranscriberSettings):
     def load(self, prompt: str, progress: OnProgress) -> "Transcriber":
         from saywell.audio.transcribers.server.transcriber import RemoteTranscriber
 
-        model, hint = self.model or "whisper-1", key_hint(self, "Hearing")
-        return RemoteTranscriber(self.url or "", model, key_of(self), self.spoken_language, hint)
+        # OpenAI ends whisper-1 on 2027-02-26, and compatible servers still answer to that name.
+        url, hint = self.url or "", key_hint(self, "Hearing")
+        model = self.model or ("gpt-transcribe" if is_openai(url) else "whisper-1")
+        return RemoteTranscriber(url, model, key_of(self), self.spoken_language, hint)
 
     def live_loader(self, prompt: str, progress: OnProgress) -> None:
         return None

@@ -7,6 +7,7 @@ import time
 import wave
 from contextlib import closing
 from dataclasses import dataclass
+from typing import Any
 
 import httpx
 import numpy as np
@@ -31,6 +32,14 @@ _ONLY_SOUNDS = re.compile(r"(?:[\s♪.]|\[[^\]]*+\]|\([^)]*+\)|\*[^*]*+\*)*+")
 
 class _TranscriptionResult(BaseModel):
     text: str
+    languages: Any = None  # those that gpt-transcribe heard
+
+    @property
+    def language(self) -> str:
+        match self.languages:
+            case [{"code": str(code)}]:
+                return code.partition("-")[0].lower()
+        return ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +65,7 @@ class RemoteTranscriber:
         )
         self._fields = {"model": model, "response_format": "json"}
         if language:
-            self._fields["language"] = language
+            self._fields["languages[]" if "gpt-transcribe" in model else "language"] = language
         self._client = self._server.client(DEADLINE_SECONDS)
         self._sleep = SleepWatch()
 
@@ -73,11 +82,12 @@ class RemoteTranscriber:
         if answer.status != httpx.codes.OK:
             raise self._server.refused(answer.status, answer.body)
         try:
-            text = _TranscriptionResult.model_validate_json(answer.body).text
+            result = _TranscriptionResult.model_validate_json(answer.body)
         except ValidationError:  # whisper.cpp gives its errors status 200
             raise self._server.refused(answer.status, answer.body) from None
         # whisper.cpp ends each segment with a newline, in the middle of a word too.
-        return Transcript(_words(text, joiner="" if answer.from_whisper_cpp else " "))
+        words = _words(result.text, joiner="" if answer.from_whisper_cpp else " ")
+        return Transcript(words, language=result.language)
 
     def close(self) -> None:
         self._client.close()

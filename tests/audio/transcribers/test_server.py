@@ -8,6 +8,7 @@ import pytest
 
 from saywell.app.ports.audio import HEARING_RATE, AudioError
 from saywell.audio.hearing.files import read_audio
+from saywell.audio.transcribers.server import description
 from saywell.audio.transcribers.server import transcriber as module
 from saywell.audio.transcribers.server.transcriber import RemoteTranscriber
 from tests.rig import needs
@@ -58,6 +59,32 @@ def test_the_whole_address_works_as_well_as_its_base(server, ending):
     assert hear(server.url + ending, "whisper-1", language="de") == "Hello."
     assert server.requests[0].fields["language"] == "de"
     assert server.requests[0].authorization is None
+
+
+@pytest.mark.parametrize(
+    ("hosted", "named", "fields"),
+    [
+        (False, None, {"model": "whisper-1", "language": "de"}),
+        (True, None, {"model": "gpt-transcribe", "languages[]": "de"}),
+        (True, "whisper-1", {"model": "whisper-1", "language": "de"}),
+        (False, "openai/gpt-transcribe", {"model": "openai/gpt-transcribe", "languages[]": "de"}),
+    ],
+)
+def test_openai_gets_its_current_model_and_other_servers_the_name_that_they_know(
+    server, monkeypatch, hosted, named, fields
+):
+    if hosted:
+        monkeypatch.setattr(description, "is_openai", lambda url: True)
+    settings = description.TranscriptionServerSettings(url=server.url, model=named, language="de")
+    with closing(settings.load("", print)) as transcriber:
+        transcriber.transcribe(SOUND)
+    assert server.requests[0].fields | {"file": ...} == fields | {"response_format": "json", "file": ...}
+
+
+@pytest.mark.parametrize(("codes", "language"), [(["de"], "de"), (["de", "en"], ""), ([], "")])
+def test_the_language_that_the_server_heard_is_passed_on_when_it_is_one(server, transcriber, codes, language):
+    server.answers = [Answer({"text": "Ja.", "languages": [{"code": code} for code in codes]})]
+    assert transcriber.transcribe(SOUND).language == language
 
 
 def test_a_server_on_this_machine_is_not_reached_through_the_proxy(server, monkeypatch):

@@ -4,8 +4,10 @@ import pytest
 
 from saywell.app.ports.audio import AudioError
 from saywell.audio.voices import decoding
+from saywell.audio.voices.server import description
 from saywell.audio.voices.server import voice as speech
 from saywell.audio.voices.server.voice import RemoteVoice
+from tests.rig.agents.realtime_server import realtime_server
 from tests.rig.sound.speech_server import Answer, encoded, speech_server, tone_for
 from tests.rig.waiting import sleep_an_hour
 
@@ -135,3 +137,29 @@ async def test_a_connection_from_before_a_sleep_is_not_trusted(server, voice, mo
     await seconds_of(voice)
     sleep_an_hour(monkeypatch)
     assert [await seconds_of(voice), await seconds_of(voice), server.connections] == [WHOLE, WHOLE, 2]
+
+
+async def spoken_with(name, **settings):
+    voice = description.SpeechServerSettings(**settings).online_voice(name)
+    try:
+        return (await voice.synthesize(SENTENCE, "en")).seconds
+    finally:
+        await voice.close()
+
+
+async def test_with_no_model_named_openai_speaks_through_realtime_and_other_servers_as_before(
+    server, monkeypatch
+):
+    assert await spoken_with("nova", url=server.url) == WHOLE
+    monkeypatch.setattr(description, "is_openai", lambda url: True)
+    monkeypatch.setenv("MY_KEY", "sk-secret")
+    assert await spoken_with("nova", url=server.url, model="a-later-one") == WHOLE
+    assert [request.fields["model"] for request in server.requests] == ["tts-1", "a-later-one"]
+    async with realtime_server() as realtime:
+        assert await spoken_with("nova", url=f"{realtime.url}/audio/speech", api_key_env="MY_KEY") == WHOLE
+    [handshake] = realtime.handshakes
+    assert (handshake.query["model"], handshake.headers["authorization"]) == (
+        "gpt-realtime-2.1-mini",
+        "Bearer sk-secret",
+    )
+    assert "'voice': 'marin'" in str(realtime.events)
