@@ -1,10 +1,10 @@
 """The app with each kind of real agent behind it. Their protocols' details are in tests/contracts."""
 
 from tests.rig.agents.letta_server import LettaServer
-from tests.rig.agents.opencode import OpenCode
 from tests.rig.agents.pydantic_ai_app import serving
 from tests.rig.agents.scripted_model import ScriptedModel, calls, last_user_text, tool_names, tool_results
 from tests.rig.app import of_kind, served_by, texts
+from tests.rig.coding.opencode import OpenCode
 
 DONE = "I made the file. <spoken>It is made.</spoken>"
 

@@ -16,9 +16,9 @@ from saywell.app.main.control import client
 from saywell.app.system.models import hub
 from saywell.audio.transcribers.whisper.store import locate
 from saywell.audio.voices.piper import voice as piper
-from tests.rig.agents.opencode import OpenCode
 from tests.rig.agents.scripted_model import ScriptedModel
 from tests.rig.app import PROGRAM, served_by
+from tests.rig.coding.opencode import OpenCode
 from tests.rig.desktop.display import Display
 from tests.rig.sound.room import RATE, Echo, Room, Span
 

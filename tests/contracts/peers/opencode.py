@@ -5,8 +5,8 @@ from contextlib import contextmanager, nullcontext
 from saywell.agent.acp.agent import AcpAgent
 from tests.contracts.peer import Can, Peer
 from tests.rig.agents.acp_relay import lent
-from tests.rig.agents.opencode import OpenCode
 from tests.rig.agents.scripted_model import calls, last_user_text
+from tests.rig.coding.opencode import OpenCode
 
 
 class OpenCodePeer(Peer):

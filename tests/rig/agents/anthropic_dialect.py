@@ -1,10 +1,12 @@
-"""The scripted model's other dialect: Anthropic's stream, and the rules by which its API refuses requests."""
+"""The scripted model in Anthropic's dialect: its stream, and the rules by which its API refuses requests."""
 
 import hashlib
+import itertools
 import json
 import re
 
 _STOP_REASONS = {"stop": "end_turn", "tool_calls": "tool_use", "length": "max_tokens"}
+_numbers = itertools.count(1)
 _NAME = re.compile(r"[A-Za-z0-9_-]+")
 
 
@@ -12,16 +14,16 @@ def block(start, *deltas):
     """A step that writes one content block of any kind."""
 
     def step(out):
-        out.anthropic.open(start)
+        out.dialect.open(start)
         for delta in deltas:
-            out.anthropic.delta(**delta)
-        out.anthropic.close()
+            out.dialect.delta(**delta)
+        out.dialect.close()
 
     return step
 
 
 def event(kind, **fields):
-    return lambda out: out.anthropic.send(kind, **fields)
+    return lambda out: out.dialect.send(kind, **fields)
 
 
 class Stream:
@@ -35,8 +37,11 @@ class Stream:
         if not self.started:
             self.started = True
             usage = {"input_tokens": 1, "output_tokens": 0}
-            message = {"id": "msg_1", "type": "message", "role": "assistant", "content": [], "usage": usage}
-            self.send("message_start", message=message | {"model": self.body["model"]})
+            message = {"type": "message", "role": "assistant", "content": [], "usage": usage}
+            self.send(
+                "message_start",
+                message=message | {"id": f"msg_{next(_numbers)}", "model": self.body["model"]},
+            )
             self.send("ping")
         line = json.dumps({"type": kind, **fields}, ensure_ascii=False)
         self.write(f"event: {kind}\ndata: {line}\n\n".encode("utf-8", "backslashreplace"))
@@ -57,6 +62,12 @@ class Stream:
             self.close()
             reason = _STOP_REASONS.get(finish_reason, finish_reason)
             self.send("message_delta", delta={"stop_reason": reason}, usage={"output_tokens": 1})
+
+    def error(self, fields):
+        self.send("error", error={"type": "api_error", **fields})
+
+    def done(self):
+        self.send("message_stop")
 
     def words(self, kind, words):
         if self.open_kind != kind:

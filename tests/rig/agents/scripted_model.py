@@ -6,7 +6,7 @@
         assert model.requests[0]["messages"][-1]["content"] == "Hi"
 
 The script is a list with one reply for each request, or a function from a request's body to its reply.
-The same script serves Anthropic's dialect, at /v1/messages.
+The same script serves the dialects of Anthropic, Gemini and OpenAI's Responses API, each at its own path.
 A reply is a string, a step, or a list of them. It ends well unless one of its steps ends it otherwise.
 """
 
@@ -18,10 +18,15 @@ import threading
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from tests.rig.agents import anthropic_dialect
+from tests.rig.agents import anthropic_dialect, gemini_dialect, responses_dialect
 
 POLL_SECONDS = 0.01
 _call_numbers = itertools.count(1)
+_DIALECTS = {
+    "/v1/messages": anthropic_dialect.Stream,
+    "/v1/responses": responses_dialect.Stream,
+    ":streamGenerateContent": gemini_dialect.Stream,
+}
 
 
 def text(*chunks):
@@ -140,6 +145,7 @@ class ScriptedModel:
         self.name = self.models[0]["id"]
         self.closing = threading.Event()
         self.sockets = set()
+        self.checks_rules = True  # those of Anthropic's API, without its betas
         self.side_reply = lambda body: None  # answers a request apart from the script and the records
         self._script = script if callable(script) else list(script)
         self._then = status(500, "The script has run out")
@@ -158,6 +164,10 @@ class ScriptedModel:
         self._server.shutdown()
         self._server.server_close()
         self.drop_connections()
+
+    def serve(self, connection, address):
+        """One that was accepted elsewhere."""
+        self._server.process_request(connection, address)
 
     def drop_connections(self):
         for connection in list(self.sockets):
@@ -203,7 +213,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.model.sockets.discard(self.connection)
 
     def do_GET(self):
-        self.anthropic = None
+        self.dialect = None
         pages = {"/v1/models": {"object": "list", "data": self.model.models}, **self.model.pages}
         page = pages.get(self.path.partition("?")[0], status(404, "Not found"))
         self.play(self.wrong_key() or (page if callable(page) else status(200, page)))
@@ -211,7 +221,9 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["content-length"])))
         route = self.path.partition("?")[0]
-        self.anthropic = anthropic_dialect.Stream(body, self.write) if route == "/v1/messages" else None
+        self.dialect = next(
+            (s(body, self.write) for end, s in _DIALECTS.items() if route.endswith(end)), None
+        )
         if route in self.model.pages:
             self.do_GET()
             return
@@ -230,10 +242,10 @@ class _Handler(BaseHTTPRequestHandler):
         return None
 
     def wrong_target(self, body):
-        if self.anthropic:
+        if isinstance(self.dialect, anthropic_dialect.Stream) and self.model.checks_rules:
             if broken := anthropic_dialect.broken_rule(body, self.headers):
                 return status(400, broken)
-        elif self.path.partition("?")[0] != "/v1/chat/completions":
+        elif not self.dialect and self.path.partition("?")[0] != "/v1/chat/completions":
             return status(404, "404 page not found", "text/plain")
         if self.model.strict and body["model"] not in [entry["id"] for entry in self.model.models]:
             return status(404, f"The model `{body['model']}` does not exist")
@@ -278,14 +290,14 @@ class _Handler(BaseHTTPRequestHandler):
         self.wfile.write(b"%x\r\n%s\r\n" % (len(data), data))
 
     def error(self, fields):
-        if self.anthropic:
-            self.anthropic.send("error", error={"type": "api_error", **fields})
+        if self.dialect:
+            self.dialect.error(fields)
         else:
             self.write(f"data: {json.dumps({'error': fields})}\n\n".encode())
 
     def chunk(self, fields, finish_reason=None):
-        if self.anthropic:
-            self.anthropic.chunk(fields, finish_reason)
+        if self.dialect:
+            self.dialect.chunk(fields, finish_reason)
             return
         choice = {"index": 0, "delta": fields, "finish_reason": finish_reason}
         line = json.dumps({"object": "chat.completion.chunk", "choices": [choice]}, ensure_ascii=False)
@@ -296,8 +308,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.chunk({}, reason)
 
     def end(self, done):
-        if done and self.anthropic:
-            self.anthropic.send("message_stop")
+        if done and self.dialect:
+            self.dialect.done()
         elif done:
             self.write(b"data: [DONE]\n\n")
         self.write(b"")
