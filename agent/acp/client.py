@@ -19,10 +19,10 @@ from acp.schema import (
     ToolCallUpdate,
 )
 
-from saywell.agent.acp import ambient
-from saywell.agent.acp.ambient import AmbientMessage
-from saywell.agent.acp.output import AcpOutput, SessionUpdate
 from saywell.agent.acp.redaction import Redactor
+from saywell.agent.acp.reply import ambient
+from saywell.agent.acp.reply.ambient import AmbientMessage
+from saywell.agent.acp.reply.output import AcpOutput, SessionUpdate
 from saywell.app.ports.agent import Aborted, AgentEvent, Approve
 
 DISCARD_SECONDS = 0.25  # of quiet, after which no more of a stopped turn or a replayed history is expected

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import BeforeValidator
 
-from saywell.agent.acp import presets
+from saywell.agent.acp.launch import presets
 from saywell.app.ports.agent import Agent, deny
 from saywell.app.ports.agent_description import (
     Adapter,

@@ -6,7 +6,7 @@ from pathlib import Path
 from acp import RequestError
 from acp.schema import InitializeResponse
 
-from saywell.agent.acp.presets import PRESETS
+from saywell.agent.acp.launch.presets import PRESETS
 from saywell.agent.acp.redaction import Redactor
 from saywell.app.system.errors import AgentError
 from saywell.app.system.text import error_message

@@ -13,13 +13,13 @@ import acp
 from acp.schema import AgentCapabilities, Annotations, Implementation, PromptResponse, TextContentBlock
 from pydantic import ValidationError
 
-from saywell.agent.acp import ambient, signs
-from saywell.agent.acp.calls import AcpToolCall
 from saywell.agent.acp.client import AcpClient
 from saywell.agent.acp.failures import AcpFailures, LoginNeeded
-from saywell.agent.acp.output import AcpOutput
-from saywell.agent.acp.program import AcpProgram
+from saywell.agent.acp.launch.program import AcpProgram
 from saywell.agent.acp.redaction import Redactor
+from saywell.agent.acp.reply import ambient, signs
+from saywell.agent.acp.reply.calls import AcpToolCall
+from saywell.agent.acp.reply.output import AcpOutput
 from saywell.agent.instructions import denial, turn_instructions
 from saywell.app.conversation.tools import Decision, ToolCall
 from saywell.app.ports.agent import Accepted, AgentEvent, Approve, Finished, Request, is_slash_command

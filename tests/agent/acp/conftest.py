@@ -1,6 +1,7 @@
 import pytest
 
-from saywell.agent.acp import ambient, output, program
+from saywell.agent.acp.launch import program
+from saywell.agent.acp.reply import ambient, output
 from tests.rig.agents.acp_agent import StandIn
 from tests.rig.agents.acp_user import User
 

@@ -4,7 +4,8 @@ import asyncio
 
 import pytest
 
-from saywell.agent.acp import messages, session
+from saywell.agent.acp import session
+from saywell.agent.acp.reply import messages
 from saywell.app.conversation.tools import Verdict
 from saywell.app.ports.agent import Aborted, Finished, Reasoning, Retracted, Text
 from saywell.app.speech.marks import Marks

@@ -3,7 +3,9 @@ import logging
 
 import pytest
 
-from saywell.agent.acp import ambient, client, program, session
+from saywell.agent.acp import client, session
+from saywell.agent.acp.launch import program
+from saywell.agent.acp.reply import ambient
 from saywell.app.conversation.tools import Plan, ToolResult, Verdict
 from saywell.app.ports.agent import Aborted, Finished, Reasoning, Text
 from tests.rig.agents.acp_agent import (

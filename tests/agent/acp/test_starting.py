@@ -4,7 +4,8 @@ import sys
 import psutil
 import pytest
 
-from saywell.agent.acp import presets, program, session
+from saywell.agent.acp import session
+from saywell.agent.acp.launch import presets, program
 from saywell.app.ports.agent import Bookmark, Text
 from saywell.app.system.errors import AgentError
 from tests.rig.agents.acp_agent import (
@@ -162,7 +163,7 @@ async def test_nothing_outlives_an_app_that_is_killed(tmp_path):
     peer = StandIn(tmp_path, initialize=[hangs()])
     app = """
 import asyncio, os, pathlib, sys
-from saywell.agent.acp.program import AcpProgram
+from saywell.agent.acp.launch.program import AcpProgram
 async def main():
     program = await AcpProgram.start(sys.argv[1:], pathlib.Path(), os.environ)
     await program.send({"id": 0, "method": "initialize"})

@@ -20,10 +20,10 @@ from acp.schema import (
     ToolCallUpdate,
 )
 
-from saywell.agent.acp import calls, signs
-from saywell.agent.acp.calls import AcpToolCall
-from saywell.agent.acp.messages import MessageAssembler, ParagraphJoiner
 from saywell.agent.acp.redaction import Redactor
+from saywell.agent.acp.reply import calls, signs
+from saywell.agent.acp.reply.calls import AcpToolCall
+from saywell.agent.acp.reply.messages import MessageAssembler, ParagraphJoiner
 from saywell.app.conversation.tools import Decision, Plan, ToolCall, Verdict
 from saywell.app.ports.agent import AgentEvent, Approve, Reasoning
 from saywell.app.speech.endings import Ending

@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from acp.schema import AgentMessageChunk
 
-from saywell.agent.acp.output import AcpOutput
 from saywell.agent.acp.redaction import Redactor
+from saywell.agent.acp.reply.output import AcpOutput
 from saywell.app.ports.agent import Aborted, AgentEvent, Approve, Finished
 from saywell.app.system.text import error_message
 

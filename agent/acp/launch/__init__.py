@@ -1,0 +1,1 @@
+"""Starting an agent's program, and what it is started with."""
