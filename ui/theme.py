@@ -44,6 +44,9 @@ class Colors:
     warning_soft: str
     danger: str
     danger_soft: str
+    added: str
+    added_soft: str
+    removed_soft: str
 
 
 LIGHT = Colors(
@@ -68,6 +71,9 @@ LIGHT = Colors(
     warning_soft="#fcf3df",
     danger="#b3342a",
     danger_soft="#fbebe8",
+    added="#1c6b35",
+    added_soft="#dff2e1",
+    removed_soft="#fbe4e0",
 )
 DARK = Colors(
     page="#16181b",
@@ -91,6 +97,9 @@ DARK = Colors(
     warning_soft="#2c2618",
     danger="#f2948a",
     danger_soft="#31201f",
+    added="#8ad49b",
+    added_soft="#1b3323",
+    removed_soft="#3d2322",
 )
 
 

@@ -2,14 +2,13 @@
 
 import functools
 import html
-import json
 import re
 import unicodedata
 from dataclasses import replace
 from datetime import date, datetime
 
 from saywell.app.conversation.intents import Switch
-from saywell.app.conversation.turns import Approval, Origin, Source
+from saywell.app.conversation.turns import Origin, Source
 from saywell.app.conversation.updates import Activity, Discretion, Status
 
 ACTIVITIES = {
@@ -87,6 +86,10 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def clipped(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[:limit].rstrip() + "…"
 
@@ -131,33 +134,3 @@ def _revealed(character: str) -> str:
     if unicodedata.category(character)[0] in "CZ" or _BLANK.match(character):
         return f"⟨U+{ord(character):04X}⟩"
     return character
-
-
-def arguments(written: str) -> str:
-    """A call's arguments, one a line where that loses nothing, and otherwise just as they were written."""
-    try:
-        pairs = json.loads(written, object_pairs_hook=tuple)  # a dict would hide a repeated key
-    except (ValueError, RecursionError):
-        return written
-    if not isinstance(pairs, tuple) or not all(_is_plain(key, value) for key, value in pairs):
-        return written
-    return "\n".join(_field(key, value) for key, value in pairs)
-
-
-def _is_plain(key: str, value: object) -> bool:
-    return key.replace("-", "_").isidentifier() and isinstance(value, str | int | None)
-
-
-def _field(key: str, value: object) -> str:
-    text = value if isinstance(value, str) and value else json.dumps(value)
-    # Further lines are marked, so that none can pass for another argument.
-    return f"{key}:\n│ " + text.replace("\n", "\n│ ") if "\n" in text else f"{key}: {text}"
-
-
-def how_to_answer(approval: Approval) -> str:
-    consent = "“approve”" if approval.number is None else f"“confirm {approval.number}”"
-    return (
-        f"Say {consent} or “deny”"
-        if approval.answerable
-        else f"Say “deny”, or {consent} once it has been asked"
-    )

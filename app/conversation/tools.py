@@ -6,6 +6,10 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
 
+# Of a shell's arguments, these are the model's claims about the command, or change nothing that it does.
+SHELL_REMARKS = ("description", "justification", "timeout")
+FOLDER_KEYS = ("cwd", "workdir")
+
 
 class ToolAction(StrEnum):
     """What a coding agent says that a call does. These are ACP's kinds."""

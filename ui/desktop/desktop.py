@@ -1,6 +1,5 @@
 """The window, tray, overlay, hotkeys and notifications, behind the few calls that the app needs."""
 
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,10 +18,10 @@ from saywell.app.conversation.updates import (
     Status,
     Update,
 )
-from saywell.ui import wording
 from saywell.ui.desktop import clipboard, overlay
 from saywell.ui.desktop.application import application, python_signals
 from saywell.ui.desktop.global_keys import GlobalKeys
+from saywell.ui.desktop.notifications import Notifications
 from saywell.ui.desktop.setup_windows import SetupWindows
 from saywell.ui.desktop.tray import Tray
 from saywell.ui.theme import Theme
@@ -33,7 +32,6 @@ from saywell.ui.window.window import Window
 
 if TYPE_CHECKING:
     from saywell.app.ports.settings_store import OpenStore
-    from saywell.ui.desktop.notifications import Notifier
 
 FRAME_MS = 33  # updates that come faster than the eye can follow are drawn together
 METER_MS = 90  # the level never rests while the microphone is open, so it is drawn less often
@@ -41,7 +39,6 @@ UNPAINTED_MS = 2000  # a window that opens behind a lock screen is never painted
 TRAY_RETRY_MS = 1000  # at login the panel may come up after Saywell
 TRAY_TRIES_HIDDEN = 5  # then a hidden start is minimised, or it could not be found
 TRAY_TRIES = 60
-NOTIFICATION_CHARACTERS = 300  # a notification shows a few lines; the window has the rest
 
 
 def show_fatal(message: str) -> None:
@@ -69,13 +66,13 @@ class Desktop:
         self._emit, self._settings, self._hidden = emit, settings, hidden
         self._status, self._words = Status(), ""
         self._shown: Callable[[], None] | None = None
-        self._started = self._quitting = self._meter_visible = False
+        self._started = self._quitting = self._meter_visible = self._window_is_active = False
         self._theme = Theme(application(), settings.theme)
         self._saved = SavedWindowState(remember_in)
         self.window = window = Window(emit, self._saved)
         self.tray = Tray(window.menu_actions)
         self.overlay: overlay.Overlay | None = None
-        self._notifier: Notifier | None = None
+        self._notifications = Notifications(self.tray)
         self._keys = GlobalKeys(emit, self.post, window)
         self._setup = SetupWindows(window, open_store, emit)
         self._updates = UpdatePump(self._draw, FRAME_MS, window)
@@ -115,6 +112,7 @@ class Desktop:
         window, tray = self.window, self.tray
         window.first_painted.connect(lambda: QTimer.singleShot(0, window, self._finish_starting))
         window.visibility_changed.connect(self._follow_visibility)
+        application().focusWindowChanged.connect(window.visibility_changed)
         # The window always lets itself be closed, since to refuse would cancel a logout.
         window.closed.connect(lambda: QTimer.singleShot(0, window, self._hide_or_quit))
         window.menu_actions.bind(MenuAction.SETTINGS, self._open_settings)
@@ -148,7 +146,7 @@ class Desktop:
         QTimer.singleShot(TRAY_RETRY_MS, self.window, lambda: self._look_for_tray(tries + 1))
 
     def _tray_click_hides(self) -> bool:
-        return self.window.isActiveWindow() and self.window.is_on_screen and self._settings.close_to_tray
+        return self._window_is_active and self._settings.close_to_tray
 
     def _hide_or_quit(self) -> None:
         if self._quitting or not (self._settings.close_to_tray and self.tray.appear()):
@@ -169,6 +167,7 @@ class Desktop:
         self.window.close()
         self._saved.save()
         self._show_overlay()
+        self._notifications.close()
 
     def _open_settings(self) -> None:
         if not self.window.is_on_screen:
@@ -192,7 +191,7 @@ class Desktop:
                 case Copy():
                     clipboard.copy(update.text, self._copied)
                 case Alert() if not self.window.is_on_screen:
-                    self._notify(wording.preview(update.text, NOTIFICATION_CHARACTERS))
+                    self._notifications.alert(update.text)
         if any(isinstance(update, Status | LiveWords | DesktopSettings) for update in updates):
             self._follow_visibility()
 
@@ -203,22 +202,21 @@ class Desktop:
 
     def _follow_visibility(self) -> None:
         self._meter_visible = self.window.is_on_screen
+        # On X11 a held hotkey takes the keyboard from the window, though the user has not left it.
+        active = self.window.isActiveWindow() or (self._window_is_active and self._keys.held)
+        self._window_is_active = active and self.window.is_on_screen
         self._show_overlay()
 
     def _show_overlay(self) -> None:
-        allowed = self._settings.overlay and not (self.window.is_on_screen or self._quitting)
-        if allowed and self.overlay is None and overlay.is_wanted(self._status):
+        """Or, where there can be none, a notification of the open request."""
+        status, unseen = self._status, not (self._window_is_active or self._quitting)
+        allowed = unseen and self._settings.overlay and overlay.is_possible()
+        if allowed and self.overlay is None and overlay.is_wanted(status):
             self.overlay = overlay.Overlay()
         if self.overlay and allowed:
-            self.overlay.show_state(self._status, self._words)
+            self.overlay.show_state(status, self._words)
         elif self.overlay:
             self.overlay.hide()
-
-    def _notify(self, text: str) -> None:
-        if sys.platform != "linux":
-            self.tray.show_message("Saywell", text)
-            return
-        from saywell.ui.desktop.notifications import Notifier
-
-        self._notifier = self._notifier or Notifier()
-        self._notifier.notify(text)
+        self._notifications.show_request(
+            status.approval if unseen and not (allowed or status.discretion) else None
+        )

@@ -34,6 +34,7 @@ class GlobalKeys(QObject):
         self._broken: set[Hotkey] = set()
         self._grab: ExitStack | None = None
         self._enabled = False
+        self.held = False  # one of them is down
         # Queued even on this thread, so that a report from an earlier grab cannot overtake a later one's.
         self._named.connect(self._take_name, Qt.ConnectionType.QueuedConnection)
         self._troubled.connect(self._take_trouble, Qt.ConnectionType.QueuedConnection)
@@ -64,13 +65,14 @@ class GlobalKeys(QObject):
         self._enabled = enabled
         if self._grab and not enabled:
             self._grab.close()
-            self._grab = None
+            self._grab, self.held = None, False
         elif enabled and self._chords and not self._grab:
             from saywell.ui.hotkeys.grab import grab
 
             self._grab = grab(self._chords, self._pressed, self._trouble, self._named.emit)
 
     def _pressed(self, hotkey: Hotkey, down: bool) -> None:
+        self.held = down
         if hotkey is Hotkey.TALK:
             self._emit(TalkKey(down))
         elif down:

@@ -1,51 +1,62 @@
-"""Desktop notifications over org.freedesktop.Notifications, sent from a thread of their own."""
+"""Desktop notifications: of ambient items, and of a request that no overlay can show."""
 
-import asyncio
-import html
-import logging
-import os
-import threading
-from queue import SimpleQueue
+import sys
+from typing import TYPE_CHECKING
 
-from dbus_fast import BusType, Variant
+from saywell.app.conversation.turns import Approval
+from saywell.ui import request_wording, wording
+from saywell.ui.desktop.tray import Tray
 
-from saywell.app.system.dbus import BusObject, connect
-from saywell.resources import APP_ID
+if TYPE_CHECKING:
+    from saywell.ui.desktop.bus_notifier import BusNotifier
 
-_SERVICE = BusObject(
-    "org.freedesktop.Notifications", "/org/freedesktop/Notifications", "org.freedesktop.Notifications"
-)
-_USUAL_TIME = -1  # how long it stays is the desktop's to say
-log = logging.getLogger(__name__)
+# A notification shows a few lines; the window has the rest.
+CHARACTERS = 300
+LINES = 5
 
 
-class Notifier:
-    """Each notification replaces the last, so that a flood shows as one."""
+class Notifications:
+    def __init__(self, tray: Tray) -> None:
+        self._tray = tray
+        self._notifiers: dict[bool, BusNotifier] = {}  # by whether it is the one for requests
+        self._request: object = None
 
-    def __init__(self) -> None:
-        self._texts: SimpleQueue[str] = SimpleQueue()
-        self._last_id = 0
-        threading.Thread(target=self._send_all, name="notify", daemon=True).start()
+    def alert(self, text: str) -> None:
+        self._show("Saywell", wording.preview(text, CHARACTERS), is_request=False)
 
-    def notify(self, text: str) -> None:
-        """Returns at once. Where there is no service, the item is still in the window."""
-        if os.environ.get("DBUS_SESSION_BUS_ADDRESS"):
-            self._texts.put(text)
+    def show_request(self, approval: Approval | None) -> None:
+        before, self._request = self._request, approval and (approval.id, approval.number)
+        if self._request == before:
+            return
+        if approval:
+            heading = filter(None, (request_wording.confirmation(approval), request_wording.title(approval)))
+            self._show(wording.preview(" · ".join(heading), CHARACTERS), _body(approval), is_request=True)
+        elif notifier := self._notifiers.get(True):
+            notifier.withdraw()
 
-    def _send_all(self) -> None:
-        while True:
-            text = self._texts.get()
-            if not self._texts.empty():
-                continue  # a later one would replace it at once
-            try:
-                asyncio.run(self._send(text))
-            except Exception as error:  # whatever the bus does, later notifications must still be tried
-                log.warning("A desktop notification was not shown: %s", type(error).__name__)
+    def close(self) -> None:
+        for notifier in self._notifiers.values():
+            notifier.close()
 
-    async def _send(self, text: str) -> None:
-        body = html.escape(text, quote=False)  # many servers read it as markup, with links and images
-        hints = {"desktop-entry": Variant("s", APP_ID)}
-        arguments: list[object] = ["Saywell", self._last_id, APP_ID, "Saywell", body, [], hints, _USUAL_TIME]
-        async with connect(BusType.SESSION) as bus:
-            await bus.start(_SERVICE.service)
-            (self._last_id,) = await bus.call(_SERVICE, "Notify", "susssasa{sv}i", *arguments)
+    def _show(self, heading: str, body: str, *, is_request: bool) -> None:
+        if sys.platform != "linux":
+            self._tray.show_message(heading, body)
+            return
+        from saywell.ui.desktop.bus_notifier import BusNotifier
+
+        if is_request not in self._notifiers:
+            self._notifiers[is_request] = BusNotifier(urgent=is_request)
+        self._notifiers[is_request].notify(heading, body)
+
+
+def _body(approval: Approval) -> str:
+    """That it is cut is said first, since a desktop may cut it further."""
+    whole = "\n".join(text for _, text in request_wording.what_runs(approval, context=False))
+    shown = "\n".join(whole[:CHARACTERS].split("\n")[:LINES])
+    parts = (
+        request_wording.NOT_ALL * (shown != whole),
+        shown + "…" * (shown != whole),
+        request_wording.why_look(approval),
+        request_wording.always_covers(approval) * approval.confirms_always,
+    )
+    return "\n".join(filter(None, parts))

@@ -1,4 +1,7 @@
-"""A small strip that shows the state above other windows, and takes neither keyboard nor mouse."""
+"""Shows the state, the work and an open request above other windows. It takes neither keyboard nor mouse."""
+
+from collections.abc import Sequence
+from dataclasses import replace
 
 from PySide6.QtCore import QRectF, Qt, QTimer
 from PySide6.QtGui import (
@@ -13,8 +16,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QLayout, QWidget
 
-from saywell.app.conversation.updates import Activity, Discretion, Status
+from saywell.app.conversation.updates import Activity, AgentActivity, Discretion, Status
 from saywell.ui import wording
+from saywell.ui.desktop.overlay_request import OverlayRequest
 from saywell.ui.desktop.state_icons import status_icon
 from saywell.ui.input.live_words import LiveWordsView
 from saywell.ui.theme import colors
@@ -22,6 +26,8 @@ from saywell.ui.widgets.boxes import column, row
 from saywell.ui.widgets.text import Label
 
 WORDS_WIDTH = 400
+MOST_AGENTS = 4
+DOING_CHARACTERS = 48
 ICON_SIZE = 22
 CORNER = 10
 ABOVE_EDGE = 56  # pixels; clear of a dock that hides itself
@@ -37,13 +43,15 @@ _FLAGS = (
 )
 
 
+def is_possible() -> bool:
+    """On Wayland the compositor places every window, and may well give it the keyboard."""
+    return not QGuiApplication.platformName().startswith("wayland")
+
+
 def is_wanted(status: Status) -> bool:
-    # On Wayland the compositor places every window, and may well give it the keyboard.
-    if QGuiApplication.platformName().startswith("wayland"):
-        return False
     resting = status.activity in (Activity.IDLE, Activity.LISTENING) or wording.is_paused(status)
     # Under X11 it could come up on top of the lock screen.
-    return not resting and Discretion.LOCKED not in status.discretion
+    return bool(not resting or status.at_work) and Discretion.LOCKED not in status.discretion
 
 
 class Overlay(QWidget):
@@ -57,22 +65,30 @@ class Overlay(QWidget):
         self._words = LiveWordsView("overlayWords", look="note", indent=0)
         self._words.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._words.setFixedWidth(WORDS_WIDTH)
-        box = column(row(self._icon, self._state, None, gap=9), self._words, gap=6, margins=(10, 9, 16, 9))
+        self._work, self._request = Label(look="small", name="overlayWork"), OverlayRequest()
+        self._work.setContentsMargins(5, 0, 0, 0)
+        # It grows upwards, so the request is last and stays put while the user speaks.
+        state = row(self._icon, self._state, self._work, None, gap=9)
+        box = column(state, self._words, self._request, gap=8, margins=(14, 10, 14, 10))
         box.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
         self.setLayout(box)
         self._linger = QTimer(self, singleShot=True, interval=LINGER_MS)
         self._linger.timeout.connect(self.hide)
 
     def show_state(self, status: Status, words: str) -> None:
-        words = "" if status.discretion else words  # a call may be a shared screen
-        self._words.show_words(words)
-        self._words.setVisible(bool(words))
+        if self.isHidden():
+            self.setScreen(QGuiApplication.screenAt(QCursor.pos()) or self.screen())
+        discreet = bool(status.discretion)  # a call may be a shared screen
+        self._words.show_words("" if discreet else words)
+        self._words.setVisible(bool(self._words.text()))
+        self._work.setText("" if discreet else _work(status.at_work))
+        self._work.setVisible(bool(self._work.text()))
+        self._request.show_status(replace(status, approval=None) if discreet else status)
         if is_wanted(status):
             self._linger.stop()
             self._icon.setPixmap(status_icon(status).pixmap(ICON_SIZE))
-            self._state.setText(wording.activity(status))
+            self._state.setText(wording.activity(replace(status, wake_word="")))
             if self.isHidden():
-                self.setScreen(QGuiApplication.screenAt(QCursor.pos()) or self.screen())
                 self._place()
                 self.show()
         elif status.discretion:
@@ -89,12 +105,29 @@ class Overlay(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(colors().strong_line))
+            edge, color = (1, colors().strong_line) if self._request.isHidden() else (2, colors().warning)
+            painter.fillRect(self.rect(), QColor(color))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(colors().surface))
-            painter.drawRoundedRect(self.rect().adjusted(1, 1, -1, -1), CORNER, CORNER)
+            painter.drawRoundedRect(self.rect().adjusted(edge, edge, -edge, -edge), CORNER - 1, CORNER - 1)
 
     def _place(self) -> None:
         room = self.screen().availableGeometry()
         self.move(room.center().x() - self.width() // 2, room.bottom() - ABOVE_EDGE - self.height())
+
+
+def _work(agents: Sequence[AgentActivity]) -> str:
+    """A line for each, with those that wait first."""
+    shown = sorted(agents, key=lambda agent: not agent.waits)[:MOST_AGENTS]
+    lines = [
+        " · ".join(
+            wording.preview(words, DOING_CHARACTERS)
+            for words in (
+                wording.capitalised(agent.name),
+                "waits for you" if agent.waits else agent.doing or "working",
+            )
+        )
+        for agent in shown
+    ]
+    return "\n".join(lines + [f"and {len(agents) - MOST_AGENTS} more"] * (len(agents) > MOST_AGENTS))

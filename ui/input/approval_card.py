@@ -2,25 +2,24 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QTextOption
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame
 
 from saywell.app.conversation.intents import Decide, Intent
 from saywell.app.conversation.tools import Verdict
 from saywell.app.conversation.turns import Approval
-from saywell.ui import wording
+from saywell.app.conversation.updates import Status
+from saywell.ui import call_text, request_wording
 from saywell.ui.widgets.boxes import column, named, row, stack
 from saywell.ui.widgets.buttons import Button
-from saywell.ui.widgets.diff import DiffText
 from saywell.ui.widgets.icons import Glyph
-from saywell.ui.widgets.text import ElidedLabel, Label, LongText
+from saywell.ui.widgets.long_text import LongText
+from saywell.ui.widgets.text import ElidedLabel, Label, OptionalText, WrappedText
 from saywell.ui.window.actions import MenuAction, native
 
 ARMING_MS = 500  # the second half of a double click must not approve the request that comes next
-NAME_CHARACTERS = 60  # in the title; the box below has the tool's whole name
 LINES = 8
-DIFF_LINES = 11  # a file's head and one hunk with its context
+DIFF_LINES = 12  # a file's name and one hunk with its context
 
 
 class ApprovalCard(QFrame):
@@ -30,32 +29,44 @@ class ApprovalCard(QFrame):
         self._approval: Approval | None = None
         named(self, "approval", "Approval")
         self._title = ElidedLabel(look="strong", name="approvalTitle")
+        self._number = Label(name="approvalNumber")
+        self._why = OptionalText("approvalRisk", "Why it needs a look", "caution")
         self._more = Label(look="caption", name="approvalMore", tone="warning")
         # Two boxes, so that neither long arguments nor a long diff can push the other out of sight.
-        self._call = self._build_box("approvalCall", "What would run", LINES)
         self._diff = self._build_box("approvalDiff", "What would change", DIFF_LINES)
-        self._hint = ElidedLabel(look="small", name="approvalHint")
+        self._call = self._build_box("approvalCall", "What would run", LINES)
+        self._whole = Button("wholeCall", "Details", tip="The tool's name and all its arguments, as written")
+        self._whole.setCheckable(True)
+        self._whole.toggled.connect(self._show_call)
+        self._covers = OptionalText("approvalAlways", "What Always allow covers")
+        self._hint = WrappedText("approvalHint", "How to answer by voice", "note")
         self.deny = self._build_button("deny", MenuAction.DENY, Verdict.DENIED, "outline")
         self.approve = self._build_button("approve", MenuAction.APPROVE, Verdict.APPROVED, "primary")
-        tip = "Run this, and stop asking about this tool"
-        always = Button(
-            "alwaysAllow", "Always allow", lambda: self._decide(Verdict.ALWAYS), look="outline", tip=tip
+        self._always = Button(
+            "alwaysAllow", "Always allow", lambda: self._decide(Verdict.ALWAYS), look="outline"
         )
-        self._granting = (always, self.approve)
-        self._foot = row(self._hint, row(None, self.deny, *self._granting, gap=6))
+        self._granting = (self._always, self.approve)
+        self._foot = row(
+            column(self._hint, self._covers, gap=1), row(None, self.deny, *self._granting, gap=6)
+        )
         self._foot.setStretch(0, 1)
-        head = row(Glyph("shield", "warning", size=18), self._title)
-        boxes = column(self._call, self._diff, gap=6)
-        self.setLayout(column(head, boxes, self._more, self._foot, gap=9, margins=(14, 12, 14, 12)))
+        head = row(Glyph("shield", "warning", size=18), self._title, self._whole, self._number)
+        boxes = column(self._diff, self._call, gap=6)
+        self.setLayout(
+            column(head, self._why, boxes, self._more, self._foot, gap=8, margins=(14, 10, 14, 12))
+        )
         self._arming = QTimer(self, singleShot=True, interval=ARMING_MS)
         self._arming.timeout.connect(self._arm)
         self._more.hide()
         self.hide()
 
-    def show_approval(self, approval: Approval | None) -> None:
-        before, self._approval = self._approval, approval
+    def show_status(self, status: Status) -> None:
+        before, approval = self._approval, status.approval
+        self._approval = approval
         if approval:
-            self._hint.setText(wording.how_to_answer(approval))
+            self._hint.show_text(request_wording.how_to_answer(approval, status))
+            self._number.setText(request_wording.confirmation(approval))
+            self._number.setVisible(approval.number is not None)
         if (before and before.id) == (approval and approval.id):
             return
         self._arming.start()
@@ -66,33 +77,35 @@ class ApprovalCard(QFrame):
         self._diff.show_text("")
         if approval is None:
             return
-        call = approval.call
-        tool = wording.revealed(call.name).replace("\n", "⟨U+000A⟩")
-        asker = wording.preview(approval.asker, NAME_CHARACTERS) or "The agent"
-        self._title.setText(
-            f"{asker[0].upper()}{asker[1:]} asks to run {wording.clipped(tool, NAME_CHARACTERS)}"
-        )
-        self._call.show_text(
-            f"{tool}\n{wording.revealed(wording.arguments(call.arguments))}".removesuffix("\n")
-        )
-        self._diff.setVisible(bool(call.diff))
-        self._diff.show_text([DiffText(wording.revealed(call.diff.removesuffix("\n")))])
-        self._call.verticalScrollBar().setValue(0)
-        self._diff.verticalScrollBar().setValue(0)
-        self._point_out_more()
+        self._title.setText(request_wording.title(approval))
+        self._why.show_text(request_wording.why_look(approval))
+        self._covers.show_text(request_wording.always_covers(approval))
+        self._always.setVisible(bool(approval.call.always))
+        self._diff.setVisible(bool(approval.call.diff))
+        self._diff.show_text(call_text.diff_text(approval.call.diff, approval.project))
+        self._whole.setChecked(False)
+        self._show_call()
+
+    def _show_call(self) -> None:
+        if self._approval:
+            call = self._approval.call
+            lines = call_text.beside_the_diff(call, self._approval.project)
+            if self._whole.isChecked() or not (lines or call.diff):
+                lines = call_text.whole_call(call)
+            self._call.setVisible(bool(lines))
+            self._call.show_text(lines)
+            self._call.verticalScrollBar().setValue(0)
+            self._point_out_more()
 
     def set_narrow(self, narrow: bool) -> None:
         stack(self._foot, narrow)
+        self._whole.relabel("Details", shown="⋯" if narrow else None)
 
     def _build_button(self, name: str, action: MenuAction, verdict: Verdict, look: str) -> Button:
         return Button(name, action.label, lambda: self._decide(verdict), look=look, keys=native(action.keys))
 
     def _build_box(self, name: str, label: str, lines: int) -> LongText:
         box = LongText(name, label, "code", lines)
-        option = box.document().defaultTextOption()
-        option.setTextDirection(Qt.LayoutDirection.LeftToRight)
-        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-        box.document().setDefaultTextOption(option)
         box.verticalScrollBar().rangeChanged.connect(self._point_out_more)
         box.verticalScrollBar().valueChanged.connect(self._point_out_more)
         box.filled.connect(self._arm)

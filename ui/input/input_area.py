@@ -37,7 +37,7 @@ class InputArea(QFrame):
         actions.bind(MenuAction.DENY, self._approval.deny.click)
 
     def show_status(self, status: Status) -> None:
-        self._approval.show_approval(status.approval)
+        self._approval.show_status(status)
         self._waiting.show_status(status)
         self._ask.show_question(status.query)
         self._why_held.show_text(wording.discretion(status))

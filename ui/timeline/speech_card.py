@@ -8,7 +8,8 @@ from saywell.app.conversation.turns import Card, Delivery, Source, Turn
 from saywell.ui.widgets.boxes import column, named, restyle, row
 from saywell.ui.widgets.buttons import Button
 from saywell.ui.widgets.icons import Glyph
-from saywell.ui.widgets.text import ElidedLabel, Fold, Label, OptionalText, WrappedText
+from saywell.ui.widgets.long_text import Fold
+from saywell.ui.widgets.text import ElidedLabel, Label, OptionalText, WrappedText
 from saywell.ui.wording import SOURCES
 
 _DELIVERIES = {

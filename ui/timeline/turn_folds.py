@@ -4,8 +4,8 @@ from collections import Counter
 
 from saywell.app.conversation.tools import Plan
 from saywell.app.conversation.turns import Outcome, Turn
-from saywell.ui import wording
-from saywell.ui.widgets.diff import DiffText, Passages
+from saywell.ui import call_text, wording
+from saywell.ui.widgets.styled import Passages, StyledText, TextStyle
 
 TOOL_NAME_CHARACTERS = 32
 TOOL_TEXT_CHARACTERS = 20_000  # of each call's arguments, diff and output, which may be megabytes
@@ -39,19 +39,15 @@ def tools_title(turn: Turn) -> str:
 
 
 def tools_text(turn: Turn) -> Passages:
-    passages: list[str | DiffText] = []
+    passages: list[StyledText] = []
     for use in turn.tools:
-        if passages:
-            passages.append("")
-        passages += filter(None, (use.call.name, wording.arguments(_bounded(use.call.arguments))))
-        if use.call.diff:
-            passages.append(DiffText(_bounded(use.call.diff.removesuffix("\n"))))
+        passages += call_text.whole_call(use.call) + call_text.diff_text(use.call.diff, turn.project)
         if use.result and use.result.denied:
-            passages.append("→ denied")
+            passages.append((TextStyle.PLAIN, "→ denied"))
         elif use.result:
-            passages.append(f"→ {'' if use.result.ok else 'failed: '}{_bounded(use.result.output)}")
-        elif turn.outcome is not Outcome.RUNNING:
-            passages.append("→ no result before the turn ended")
+            passages.append(
+                (TextStyle.PLAIN, f"→ {'' if use.result.ok else 'failed: '}{_bounded(use.result.output)}")
+            )
     return passages
 
 

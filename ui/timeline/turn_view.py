@@ -15,7 +15,8 @@ from saywell.ui.timeline.speech_card import SpeechCard
 from saywell.ui.widgets.boxes import TOP, column, frame, hanging, named, restyle, row, stack
 from saywell.ui.widgets.buttons import Button, CopyButton
 from saywell.ui.widgets.icons import Glyph
-from saywell.ui.widgets.text import ElidedLabel, Fold, Label, OptionalText, WrappedText
+from saywell.ui.widgets.long_text import Fold
+from saywell.ui.widgets.text import ElidedLabel, Label, OptionalText, WrappedText
 
 CARD_WIDTH = 290
 CARD_GAP = 28

@@ -9,7 +9,8 @@ from saywell.app.conversation.turns import Job, JobStatus
 from saywell.ui import wording
 from saywell.ui.widgets.boxes import ScrollColumn, column, discard, named, restyle, row
 from saywell.ui.widgets.buttons import Button
-from saywell.ui.widgets.text import ElidedLabel, Fold, OptionalText, WrappedText
+from saywell.ui.widgets.long_text import Fold
+from saywell.ui.widgets.text import ElidedLabel, OptionalText, WrappedText
 
 WIDTH = 290
 NARROW_HEIGHT = 170  # under the conversation, where it must leave room for it

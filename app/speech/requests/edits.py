@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from saywell.app.conversation.changes import FileChange
 from saywell.app.speech.phrases import phrase
-from saywell.app.speech.requests.risks import within
+from saywell.app.system.paths import within
 
 MOST_FILES = 5  # to be named in one go
 _MOST_LINES = 40  # some two minutes of listening

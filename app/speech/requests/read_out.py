@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 
-from saywell.app.conversation.tools import ToolCall
+from saywell.app.conversation.tools import FOLDER_KEYS, SHELL_REMARKS, ToolCall
 from saywell.app.speech.phrases import LONGEST_TOOL_NAME, phrase, tool_name
 from saywell.app.speech.requests.dictation import Dictation, UnsayableError, number_name
 
@@ -12,9 +12,6 @@ from saywell.app.speech.requests.dictation import Dictation, UnsayableError, num
 _MOST_WORDS = 50
 _LONGEST_ARGUMENTS = 1000  # characters, so that a huge call is not even parsed
 
-# Of a shell's arguments, these are the model's claims about the command, or change nothing that it does.
-_UNSAID = {"command", "description", "justification", "timeout"}
-_FOLDER_KEYS = ("cwd", "workdir")
 _NAME = re.compile(rf"[A-Za-z][\w.-]{{,{LONGEST_TOOL_NAME - 1}}}", re.ASCII)
 _LITERAL = re.compile(r"true|false|null|-?(Infinity|NaN|[\d.]+(e[-+]\d+)?)")
 _EMPTY: dict[type, str] = {str: "empty_text", list: "empty_list", dict: "empty_object"}
@@ -35,14 +32,16 @@ def read_out(call: ToolCall, dictation: Dictation) -> str | None:
 def folder_of(call: ToolCall) -> str:
     """Where a shell's command runs, if it says."""
     arguments = json.loads(call.arguments)
-    return next((str(arguments[key]) for key in _FOLDER_KEYS if arguments.get(key)), "")
+    return next((str(arguments[key]) for key in FOLDER_KEYS if arguments.get(key)), "")
 
 
 def _action(call: ToolCall, arguments: dict[str, object], dictation: Dictation) -> str:
     opening = phrase("use_tool", tool=_name(call.name))
     if call.command:
         opening = phrase("run_command", command=dictation.of(call.command))
-        unsaid = _UNSAID | {key for key in _FOLDER_KEYS if arguments.get(key) == dictation.project}
+        unsaid = {"command", *SHELL_REMARKS} | {
+            key for key in FOLDER_KEYS if arguments.get(key) == dictation.project
+        }
         arguments = {key: value for key, value in arguments.items() if key not in unsaid}
     # A sentence for each value, so that none can pass for two.
     said = (phrase("argument", name=name, value=_value(leaf, dictation)) for name, leaf in _leaves(arguments))

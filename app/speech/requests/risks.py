@@ -1,12 +1,12 @@
 """Why a request needs a look, though it could be read out."""
 
-import os
 import re
 import tomllib
 from collections.abc import Iterable
 from pathlib import PurePath
 
 from saywell.app.conversation.turns import Risk
+from saywell.app.system.paths import within
 from saywell.resources import read_text
 
 _PATTERNS = {name: "|".join(each) for name, each in tomllib.loads(read_text("risks.toml")).items()}
@@ -44,10 +44,3 @@ def risk_of_files(paths: Iterable[str], project: str) -> Risk | None:
     if None in inside:
         return Risk.OUTSIDE
     return Risk.SENSITIVE if any(_SENSITIVE.search(str(path)) for path in inside) else None
-
-
-def within(project: str, path: str) -> PurePath | None:
-    """The path from the project's folder on, or None when it is not inside it."""
-    whole = PurePath(os.path.normpath(PurePath(project, path)))
-    inside = project and not path.startswith("~") and whole.is_relative_to(project)
-    return whole.relative_to(project) if inside else None

@@ -58,8 +58,14 @@ def test_the_overlay_comes_only_when_it_is_of_use_and_keeps_words_from_a_call(de
     assert after(replace(HEARING, discretion=frozenset({Discretion.LOCKED}))) is None
     assert after(HEARING, DesktopSettings(theme="light", overlay=False)) is None
     assert after(HEARING, DesktopSettings(theme="light"))
-    made.window.show()
+    with qtbot.waitActive(made.window):
+        made.window.show()
     assert after(HEARING) is None
+    qtbot.addWidget(other := QWidget())
+    other.show()
+    qtbot.waitUntil(made.overlay.isVisible)
+    made.window.activateWindow()
+    qtbot.waitUntil(made.overlay.isHidden)
     made.window.showMinimized()
     assert after(HEARING)
     after(Status())
@@ -85,6 +91,8 @@ def test_a_real_window_takes_hotkeys_and_typing_comes_back_when_raised_and_ends_
         press_until_grabbed(Stop())
         with display.holding("ctrl+alt+space"):
             assert app.intent() == TalkKey(True)
+            app.post(HEARING)
+            assert (app.intents(), display.windows("^Overlay")) == ([], [])
         assert app.intent() == TalkKey(False)
         display.xdotool("windowminimize", "--sync", window)
         app.post(DesktopSettings(((Hotkey.LISTEN, "f9"),)), Raise())
@@ -97,7 +105,8 @@ def test_the_overlay_leaves_the_keyboard_and_the_mouse_to_the_window_under_it(di
     with running(display.env(), DesktopSettings(theme="light")) as editor:
         under = display.wait_for_window()
         display.xdotool("windowmove", under, 0, 100, "windowsize", under, 1280, 790)
-        with running(display.env(), DesktopSettings(theme="dark"), hidden=True) as app:
+        with running(display.env(), DesktopSettings(theme="dark")) as app:
+            until(lambda: len(display.windows()) == 2, "the second window")
             display.xdotool("windowactivate", "--sync", under)
             app.post(HEARING, LiveWords("Open the report"))
             overlay = display.wait_for_window("^Overlay")

@@ -28,6 +28,7 @@ from saywell.app.conversation.turns import (
     JobStatus,
     Origin,
     Outcome,
+    Risk,
     Source,
     ToolUse,
     Turn,
@@ -95,7 +96,7 @@ def everything(text):
             can_stop=True,
             query=text,
             waiting=(Waiting(8, text, True), Waiting(9, text, False)),
-            approval=Approval(1, call, text, True),
+            approval=Approval(1, replace(call, always=text), text, text, Risk.UNCLEAR, 47),
         ),
     )
 
@@ -290,7 +291,8 @@ def test_markup_from_anywhere_stays_text(user):
     user.window.grab()  # a line learns that it is cut short, and so needs a tooltip, when it is painted
     assert {label.textFormat() for label in user.window.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
     documents = [text for text in user.window.findChildren(QTextEdit) if text.toPlainText()]
-    documents.remove(user.find("askHint"))
+    for own_words in ("askHint", "approvalHint", "approvalRisk"):
+        documents.remove(user.find(own_words))
     assert all(markup in text.toPlainText() for text in documents)
     tips = [widget.toolTip() for widget in user.window.findChildren(QWidget) if "nowhere" in widget.toolTip()]
     assert tips

@@ -1,0 +1,169 @@
+"""Boxes for untrusted text of any length. They read no markup, and never do unbounded work at once."""
+
+import itertools
+import math
+import re
+from collections.abc import Callable, Iterator
+
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QTextBlockFormat,
+    QTextCharFormat,
+    QTextCursor,
+    QTextOption,
+)
+from PySide6.QtWidgets import QFrame, QPlainTextEdit, QSizePolicy
+
+from saywell.ui.theme import colors
+from saywell.ui.widgets.boxes import column, named
+from saywell.ui.widgets.buttons import Button
+from saywell.ui.widgets.styled import JoinedText, Passages, TextStyle, join
+
+SLICE_CHARACTERS = 16_000  # what LongText takes in between two turns of the event loop
+LONGEST_LINE = 2000  # Qt lays a line out whole, however little of it is on screen
+
+_LINE_PARTS = re.compile(rf"[^\n]{{1,{LONGEST_LINE}}}\n?|\n")
+
+
+def character_format(style: TextStyle) -> QTextCharFormat:
+    made = QTextCharFormat()
+    made.setForeground(QColor(getattr(colors(), style.ink)))
+    if style is TextStyle.HEADING:
+        made.setFontWeight(QFont.Weight.Bold)
+    return made
+
+
+class LongText(QPlainTextEdit):
+    """All of a text of any length, in a box that scrolls. Text that grows is only added to."""
+
+    filled = Signal()  # `complete` has become true
+
+    def __init__(self, name: str, label: str, look: str, lines: int = 12) -> None:
+        super().__init__()
+        self._joined, self._filled, self._lines = JoinedText(), 0, lines
+        self._colors = colors()
+        named(self, name, label, look)
+        self.setReadOnly(True)
+        option = self.document().defaultTextOption()
+        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        if look == "code":
+            option.setTextDirection(Qt.LayoutDirection.LeftToRight)
+        self.document().setDefaultTextOption(option)
+        self.setUndoRedoEnabled(False)
+        self.setTabChangesFocus(True)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Maximum)
+        self.document().documentLayout().documentSizeChanged.connect(self.updateGeometry)
+        self._filler = QTimer(self, singleShot=True, interval=0)
+        self._filler.timeout.connect(self._fill)
+
+    @property
+    def complete(self) -> bool:
+        return self._filled == len(self._joined.text)
+
+    def show_text(self, text: str | Passages) -> None:
+        earlier, self._joined = (
+            self._joined,
+            join([(TextStyle.PLAIN, text)] if isinstance(text, str) else text),
+        )
+        if self._joined.extends(earlier):
+            self._fill()
+        else:
+            self._refill()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange and self._colors != colors():
+            self._colors = colors()
+            self._refill()
+        super().changeEvent(event)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, self._height(min(self._lines, int(self.document().size().height()))))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, min(self.sizeHint().height(), self._height(3)))
+
+    def _height(self, lines: int) -> int:
+        edges = self.contentsMargins().top() + self.contentsMargins().bottom()
+        pitch = math.ceil(QFontMetricsF(self.font()).lineSpacing())
+        return lines * pitch + edges + 2 * int(self.document().documentMargin()) + 2
+
+    def _refill(self) -> None:
+        reading = self.verticalScrollBar().value()
+        self.clear()
+        self._filled = 0
+        self._fill()
+        self.verticalScrollBar().setValue(reading)
+
+    def _fill(self) -> None:
+        cursor = QTextCursor(self.document())
+        cursor.movePosition(QTextCursor.MoveOperation.End)
+        parts = self._take_slice(cursor.positionInBlock())
+        cursor.beginEditBlock()
+        for style, run in itertools.groupby(parts, key=lambda part: part[0]):
+            block = QTextBlockFormat()
+            if style.paper:
+                block.setBackground(QColor(getattr(colors(), style.paper)))
+            cursor.setBlockFormat(block)
+            cursor.insertText("".join(text for _, text in run), character_format(style))
+        cursor.endEditBlock()
+        if self.complete:
+            self.filled.emit()
+        else:
+            self._filler.start()
+
+    def _take_slice(self, used: int) -> Iterator[tuple[TextStyle, str]]:
+        """Each line's style and text, with long lines broken. The last line has `used` characters so far."""
+        text = self._joined.text
+        for part in _LINE_PARTS.findall(text, self._filled, self._filled + SLICE_CHARACTERS):
+            style = self._joined.style_at(self._filled)
+            self._filled += len(part)
+            yield style, f"\n{part}" if used >= LONGEST_LINE and part != "\n" else part
+            used = 0 if part.endswith("\n") else len(part) + (used if used < LONGEST_LINE else 0)
+
+
+class Fold(QFrame):
+    """Text that is folded away, and costs nothing until it is offered and opened."""
+
+    def __init__(self, name: str, look: str = "aside") -> None:
+        super().__init__()
+        self._name, self._look, self._title = name, look, ""
+        self._text: Callable[[], str | Passages] = str
+        self._button: Button | None = None
+        self._body: LongText | None = None
+        self._column = column(gap=4)
+        self.setLayout(self._column)
+        self.hide()
+
+    def offer(self, title: str, text: Callable[[], str | Passages]) -> None:
+        """With no title, there is nothing to offer."""
+        self._text = text
+        if title != self._title:
+            self._title = title
+            self._button = self._button or self._build_button()
+            self._button.relabel(title)
+            self.setVisible(bool(title))
+        if self._body and not self._body.isHidden():
+            self._body.show_text(text())
+
+    def _build_button(self) -> Button:
+        button = Button(self._name, "", icon="right", look="fold")
+        button.setCheckable(True)
+        button.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        button.setMinimumWidth(1)  # a long title is cut off, and does not widen the window
+        button.toggled.connect(self._open)
+        self._column.addWidget(button)
+        return button
+
+    def _open(self, opened: bool) -> None:
+        if self._button:
+            self._button.change_icon("unfolded" if opened else "right")
+        if self._body is None:
+            self._body = LongText(f"{self._name}Text", self._title, self._look)
+            self._body.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+            self._column.addWidget(self._body)
+        self._body.setVisible(opened)
+        if opened:
+            self._body.show_text(self._text())
