@@ -16,6 +16,7 @@ from saywell.app.speech.speakable.language import detector
 from saywell.app.system.errors import SaywellError
 from saywell.app.system.logs import explain
 from saywell.app.words.dictionary import distinct_words
+from saywell.app.words.phrasings import phrasings_for
 
 log = logging.getLogger(__name__)
 
@@ -61,6 +62,7 @@ class LiveParts:
         self._tasks.spawn(asyncio.to_thread(detector))  # or the first answer would wait for it
 
     async def _load_words(self) -> None:
+        await asyncio.to_thread(phrasings_for, self._stepper.state.language)  # or the first turn would wait
         await asyncio.to_thread(distinct_words)  # the dictionary, for approvals and the wake word
         try:
             if self._parts.cleaner:

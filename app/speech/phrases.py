@@ -1,4 +1,4 @@
-"""Saywell's fixed phrases. Those that are spoken are translated, and English stands in for the rest."""
+"""Saywell's fixed phrases. Those that are spoken are translated."""
 
 import re
 import tomllib
@@ -8,6 +8,7 @@ from saywell.resources import names_in, read_text
 _PHRASES: dict[str, dict[str, str]] = {
     language: tomllib.loads(read_text(f"phrases/{language}.toml")) for language in names_in("phrases")
 }
+_PHRASES["en"] |= tomllib.loads(read_text("messages.toml"))
 
 # Longer than any real tool's name; the name comes from the agent, and is spoken.
 LONGEST_TOOL_NAME = 80
@@ -15,7 +16,7 @@ LONGEST_TOOL_NAME = 80
 
 def phrase(name: str, language: str = "en", /, **fields: object) -> str:
     """For a `count` of one, NAME_one is taken where there is one."""
-    phrases = _PHRASES[language] if name in _PHRASES.get(language, ()) else _PHRASES["en"]
+    phrases = _PHRASES[phrase_language(language)]
     singular = phrases.get(f"{name}_one") if fields.get("count") == 1 else None
     return (singular or phrases[name]).format(**fields)
 

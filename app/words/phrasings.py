@@ -5,7 +5,6 @@ import tomllib
 import unicodedata
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
 from num2words import num2words
 
@@ -43,7 +42,8 @@ class Phrasings:
     def __init__(self, language: str) -> None:
         data = tomllib.loads(read_text(f"commands/{language}.toml"))
         self._pieces: dict[str, str] = data["pieces"]
-        self._numbers = _numbers(language) | {plain(word): n for word, n in data["numbers"].items()}
+        self._numbers = _numbers(language, data["ordinal_endings"])
+        self._numbers |= {plain(word): n for word, n in data["numbers"].items()}
         openers = self._any(data["openers"])
         self._openers = {
             False: re.compile(openers),
@@ -115,8 +115,14 @@ def phrasings_for(language: str) -> list[Phrasings]:
 _loaded = cache(Phrasings)
 
 
-def _numbers(language: str) -> dict[str, int]:
-    forms: list[Any] = ["cardinal", "ordinal", "ordinal_num"]
-    numbers = range(_LARGEST_NUMBER + 1)
-    spelled = {plain(num2words(n, lang=language, to=form)): n for form in forms for n in numbers}
-    return spelled | {str(n): n for n in numbers}
+def _numbers(language: str, ordinal_endings: list[str]) -> dict[str, int]:
+    """Each ending takes the place of an ordinal's last letter, for another gender or case."""
+    spelled: dict[str, int] = {}
+    for n in range(_LARGEST_NUMBER + 1):
+        ordinal = num2words(n, lang=language, to="ordinal")
+        ordinals = [ordinal, num2words(n, lang=language, to="ordinal_num")]
+        ordinals += [ordinal[:-1] + ending for ending in ordinal_endings]
+        spelled |= {
+            plain(word): n for word in [str(n), num2words(n, lang=language), *(ordinals if n else ())]
+        }
+    return spelled
