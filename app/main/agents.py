@@ -4,6 +4,7 @@ import hashlib
 import os
 from argparse import Namespace
 from dataclasses import dataclass
+from pathlib import Path
 
 from pydantic import ValidationError
 
@@ -14,6 +15,7 @@ from saywell.app.ports.agent_description import AgentPreset, AgentSettings
 from saywell.app.settings.file import first_fault
 from saywell.app.system.errors import BadInput
 from saywell.app.system.network.urls import host_of
+from saywell.app.system.project_folder import checked_folder, holds_home
 
 _KEY_VARIABLE = "SAYWELL_API_KEY"
 
@@ -24,6 +26,15 @@ class AgentConfig:
 
     name: str
     settings: AgentSettings
+    given_folder: Path | None = None  # from --folder
+
+    @property
+    def folder(self) -> Path | None:
+        """Its project's. Where Saywell was started does not count if that holds the home folder."""
+        if not isinstance(self.settings, AcpSettings):
+            return self.given_folder
+        folder = self.settings.working_folder.resolve()
+        return folder if self.settings.folder or not holds_home(folder) else None
 
     @property
     def identity(self) -> str:
@@ -61,7 +72,8 @@ def in_front(settings: Settings, arguments: Namespace) -> AgentConfig:
         fields["model"] = arguments.model
     if arguments.folder and "folder" in agent.settings.declared():
         fields["folder"] = arguments.folder
-    return AgentConfig(agent.name, _checked("--model", fields))
+    folder = None if arguments.folder is None else checked_folder(arguments.folder)
+    return AgentConfig(agent.name, _checked("--model", fields), folder)
 
 
 def colleague_option(arguments: Namespace) -> AgentConfig | None:

@@ -110,6 +110,7 @@ class Wiring:
             self._part(("voice", voice), _source(settings.voice), make_voice),
             AgentInfo(adapter.label, adapter.caveat, destinations(settings), agent.name, menu),
             desktop_settings(settings, agent),
+            agent.folder,
         )
 
     def _cleaner(self, settings: Settings, toolbox: Toolbox) -> TranscriptCleaner | None:

@@ -1,6 +1,7 @@
 """The configured agents, each with its runner and its open conversation."""
 
 from collections.abc import Mapping
+from pathlib import Path
 
 from saywell.app.conversation.updates import Clear, Update
 from saywell.app.core import events
@@ -43,6 +44,10 @@ class Agents:
     @property
     def front_conversation(self) -> Conversation:
         return self._journal.pasts[self._front]
+
+    @property
+    def front_folder(self) -> Path | None:
+        return self._parts[self._front].folder
 
     def runner(self, agent: str) -> AgentRunner:
         return self._runners[agent]

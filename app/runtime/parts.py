@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from saywell.app.conversation.updates import AgentInfo, DesktopSettings
 from saywell.app.core.state import AgentOptions
@@ -23,6 +24,7 @@ class AgentParts:
     voice: Voice
     info: AgentInfo
     desktop: DesktopSettings
+    folder: Path | None  # its project's; a model has one only from --folder
 
 
 @dataclass(frozen=True, slots=True)
