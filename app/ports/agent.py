@@ -5,6 +5,7 @@ from collections.abc import AsyncGenerator, Awaitable, Callable
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
+from saywell.app.conversation.questions import FormOutcome, FormResult, QuestionForm
 from saywell.app.conversation.tools import Decision, Plan, ToolCall, ToolOutput, ToolResult, Verdict
 
 
@@ -28,6 +29,15 @@ class AppTool:
     run: Callable[[str], Awaitable[str]]
 
 
+AskUser = Callable[[QuestionForm], Awaitable[FormResult]]
+"""Puts questions to the user. It may wait for as long as they do, and cancelling it takes the questions off
+the screen. A form that blocks is cancelled when its reply ends; any other may also be put after that."""
+
+
+async def ask_no_one(form: QuestionForm) -> FormResult:
+    return FormResult(FormOutcome.CANCELLED)
+
+
 @dataclass(frozen=True, slots=True)
 class Request:
     text: str  # the user's exact words, or the report that starts a wake turn, or a job's task
@@ -36,6 +46,7 @@ class Request:
     history: tuple[Exchange, ...] = ()  # oldest first; the adapter keeps what fits
     tools: tuple[AppTool, ...] = ()
     preview: str | None = None  # stands in for `text` when the model's context cannot hold that
+    ask: AskUser = ask_no_one
 
 
 def is_slash_command(text: str) -> bool:

@@ -17,6 +17,7 @@ class Can(Flag):
     APP_TOOLS = auto()  # Request.tools are offered to the model
     APPROVALS = auto()
     ALWAYS = auto()  # after Verdict.ALWAYS, the same call is not asked about again
+    QUESTIONS = auto()  # the agent or its tool asks the user through Request.ask
     UNPROMPTED = auto()  # output between turns
     BOOKMARK = auto()  # keeps its own history, and resumes it from a Bookmark
     HISTORY = auto()  # keeps none, and takes Request.history
@@ -84,6 +85,10 @@ class Peer:
 
     def has_run(self, token):
         """With APPROVALS: whether that call has run."""
+        raise NotImplementedError
+
+    async def question(self, agent, text, labels):
+        """With QUESTIONS: a `calls(...)` step that has the user pick one of `labels`, and tells the model."""
         raise NotImplementedError
 
     async def speak_unprompted(self, agent, words):

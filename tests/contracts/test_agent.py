@@ -22,6 +22,7 @@ from saywell.app.ports.agent import (
 )
 from saywell.app.system.errors import SaywellError
 from tests.contracts.peer import Can
+from tests.rig.agents.answerer import DECLINES, Answerer, picks
 from tests.rig.agents.scripted_model import (
     calls,
     cut,
@@ -258,6 +259,35 @@ async def test_stop_while_asking_withdraws_the_question_and_runs_nothing(connect
     peer.model.play(ANSWER)
     assert await talk.says("Never mind") == ANSWER
     assert (peer.has_run(token), len(talk.asked), talk.between) == (False, 1, [])
+
+
+@needs(Can.QUESTIONS)
+@pytest.mark.parametrize("result", [picks(1), DECLINES], ids=["answered", "declined"])
+async def test_a_question_is_put_to_the_user_and_the_reply_goes_on_with_their_answer(connect, peer, result):
+    talk, user = await connect(), Answerer(result)
+    peer.model.play(await peer.question(talk.agent, "Which colour?", ["Mauve", "Ochre"]), ANSWER)
+    talk.verdict = Verdict.APPROVED
+    assert (await talk.says(ask=user.ask)).endswith(ANSWER)
+    [form] = user.forms
+    [question] = form.questions
+    assert (question.text, form.blocks) == ("Which colour?", True)
+    assert [option.label for option in question.options] == ["Mauve", "Ochre"]
+    before, after = (str(request) for request in peer.model.requests[-2:])
+    told = {label: after.count(label) - before.count(label) for label in ("Mauve", "Ochre")}
+    assert told["Ochre"] - told["Mauve"] == (result is not DECLINES)
+
+
+@needs(Can.QUESTIONS)
+async def test_stop_withdraws_a_question_and_the_next_turn_works(connect, peer):
+    talk, user = await connect(), Answerer()
+    peer.model.play(await peer.question(talk.agent, "Which colour?", ["Mauve", "Ochre"]))
+    talk.verdict = Verdict.APPROVED
+    async with talk.saying(ask=user.ask) as reply:
+        await until(lambda: user.forms or reply.done())
+    await until(lambda: user.withdrawn)
+    peer.model.play(ANSWER)
+    assert await talk.says("Never mind") == ANSWER
+    assert talk.between == []
 
 
 @pytest.mark.parametrize("linger_at", [(), Text], ids=["while reading", "between events"])
