@@ -10,6 +10,8 @@ from num2words import num2words
 
 from saywell.resources import names_in, read_text
 
+# Read now, since the core opens no file. Each is compiled when it is first needed.
+_FILES = {language: read_text(f"commands/{language}.toml") for language in names_in("commands")}
 _LARGEST_NUMBER = 99
 
 _WORD = re.compile(r"([^\W_]+(?:['’][^\W_]+)*)(\s*[,.;:!?…—–]|\s+-)?")
@@ -40,7 +42,7 @@ class Words:
 
 class Phrasings:
     def __init__(self, language: str) -> None:
-        data = tomllib.loads(read_text(f"commands/{language}.toml"))
+        data = tomllib.loads(_FILES[language])
         self._pieces: dict[str, str] = data["pieces"]
         self._numbers = _numbers(language, data["ordinal_endings"])
         self._numbers |= {plain(word): n for word, n in data["numbers"].items()}
@@ -109,7 +111,7 @@ class Phrasings:
 
 def phrasings_for(language: str) -> list[Phrasings]:
     """That language's where there are some, and English, which every transcriber falls back on."""
-    return [_loaded(each) for each in dict.fromkeys((language, "en")) if each in names_in("commands")]
+    return [_loaded(each) for each in dict.fromkeys((language, "en")) if each in _FILES]
 
 
 _loaded = cache(Phrasings)

@@ -10,7 +10,7 @@ from saywell.app.core.state import AgentState, Step
 from saywell.app.speech import outline
 from saywell.app.speech.outline import Excerpt
 
-Parts = Callable[[str], list[Excerpt]]
+_PartsOf = Callable[[str], list[Excerpt]]
 
 
 def repeat(s: Step, agent: AgentState) -> bool:
@@ -35,7 +35,7 @@ def read_full(s: Step, agent: AgentState) -> bool:
     return True
 
 
-def read_numbered(s: Step, agent: AgentState, parts_of: Parts, number: int | None) -> bool:
+def read_numbered(s: Step, agent: AgentState, parts_of: _PartsOf, number: int | None) -> bool:
     """With no number, the next after the one that was last heard."""
     agent, turn = _meant(s, agent)
     if turn is None or not (parts := parts_of(turn.response)):

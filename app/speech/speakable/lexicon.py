@@ -8,6 +8,7 @@ from functools import cache
 from saywell.resources import read_text
 
 _ENGLISH = tomllib.loads(read_text("speakable/english.toml"))
+_TRANSLATIONS = read_text("speakable/translations.toml")  # now, since the core opens no file
 
 SIGNS: dict[str, str] = _ENGLISH["signs"]
 CODE_SIGNS: dict[str, str] = _ENGLISH["code_signs"]
@@ -43,4 +44,4 @@ def voice_reads(sign: str, language: str) -> bool:
 
 @cache
 def _translations() -> dict[str, dict[str, str]]:
-    return tomllib.loads(read_text("speakable/translations.toml"))
+    return tomllib.loads(_TRANSLATIONS)
