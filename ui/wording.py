@@ -32,6 +32,7 @@ BOXES = {False: "☐", True: "☑"}  # by whether the step is done
 SOURCES = {
     Source.AUTHORED: "Written by the agent to be spoken",
     Source.VERBATIM: "The response, word for word",
+    Source.QUOTED: "Sentences quoted from the response",
     Source.REPHRASED: "Rephrased by the narrator",
     Source.NOTICE: "A fixed notice, not a summary",
 }

@@ -5,6 +5,7 @@ What belongs to this turn alone goes at the end, and the speech is asked for aft
 """
 
 import asyncio
+import json
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 from dataclasses import replace
@@ -17,10 +18,13 @@ from saywell.agent.model.layout import PromptLayout
 from saywell.agent.tools.spec import ToolSpec
 from saywell.app.ports.agent import Exchange, Request, Text
 from saywell.app.speech.marks import read_marks
-from saywell.app.speech.quoting import grammar, quotations
+from saywell.app.speech.quoting import quotations
+from saywell.app.speech.speakable.language import guess_language
 from saywell.resources import read_text
 
 ASK_FOR_SPEECH = "Say it briefly."
+BRIEF_WORDS = 40  # each word is written twice, and the model takes the longest choice that it is given
+MAX_CHOICES = 3
 
 # A reasoning model need not think about a quotation, and a penalty on repeating would fight it.
 _QUOTING = {"dry_multiplier": 0, "max_tokens": 512, "chat_template_kwargs": {"enable_thinking": False}}
@@ -86,13 +90,25 @@ class TurnChat:
         marks = read_marks(reply.text)
         if marks.spoken or tools:  # llama.cpp takes a grammar or tools, never both
             return ""
-        if not (choices := await asyncio.to_thread(quotations, marks.response)):
+        if not (choices := await asyncio.to_thread(speech_choices, marks.response)):
             return ""
         asking = [*prompt, reply, UserMessage(ASK_FOR_SPEECH)]
         # The response has ended well, and speech has other sources if this fails.
         return await text_or_nothing(
             self._chat.complete(asking, (), _QUOTING | {"grammar": grammar(choices)})
         )
+
+
+def speech_choices(response: str) -> list[str]:
+    """Left free, SmolLM2 garbles or contradicts what it has just written. So it chooses among quotations."""
+    found = quotations(response, guess_language(response))
+    return found[:1] + [text for text in found[1:MAX_CHOICES] if len(text.split()) <= BRIEF_WORDS]
+
+
+def grammar(choices: list[str]) -> str:
+    """A llama.cpp grammar for a speech block with one of the choices. Its strings are JSON's."""
+    literals = " | ".join(json.dumps(choice, ensure_ascii=False) for choice in choices)
+    return f'root ::= "<spoken>" ({literals}) "</spoken>"'
 
 
 def _arranged(messages: Sequence[Message]) -> list[Message]:

@@ -31,6 +31,7 @@ class Outcome(StrEnum):
 class Source(StrEnum):
     AUTHORED = "authored"
     VERBATIM = "verbatim"
+    QUOTED = "quoted"
     REPHRASED = "rephrased"
     NOTICE = "notice"
 

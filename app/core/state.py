@@ -36,6 +36,7 @@ class AgentOptions:
     colleague: str | None = None  # its name, when there is one
     colleague_folder: str = ""
     narrated: frozenset[Origin] = frozenset()  # the turns whose text may go to the narrator
+    narrator_is_named: bool = False  # by the user; otherwise it is the agent's own model
     stream_ambient: bool = False
     keeps_history: bool = False
     acts_unasked: bool = False

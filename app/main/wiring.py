@@ -173,6 +173,7 @@ def _options(
         names=(agent.name, *agent.settings.aliases) if set_up else (),
         folder=adapter.folder,
         narrated=narrated,
+        narrator_is_named=settings.narrator not in ("auto", "none"),
         stream_ambient=settings.voice.stream_ambient,
         keeps_history=adapter.keeps_history,
         acts_unasked=adapter.make_chat is None

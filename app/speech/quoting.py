@@ -1,82 +1,197 @@
-"""Limits a small model's speech to sentences of its own response.
+"""Chooses the sentences of a response that can stand for it: its outcome, and every reservation.
 
-Left free, SmolLM2 garbles or contradicts what it has just written. So a grammar offers it a few
-quotations, and its choice is how far to go on.
+They are the speech of any agent that wrote none, and all that the built-in model may choose its own from.
 """
 
-import json
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from saywell.app.speech.narration.claims import Stance, read_claims, sentences
+from saywell.app.speech.narration import cues
+from saywell.app.speech.narration.context import has_verb, introduced_by, is_filler, is_statement, leaned_on
+from saywell.app.speech.narration.cues import any_of
+from saywell.app.speech.narration.prose import QUOTATION, Form, Sentence, count_words, read_sentences
+from saywell.app.speech.narration.reservations import (
+    is_anothers,
+    must_be_heard,
+    reports_failure,
+    retracts,
+)
+from saywell.app.speech.speakable.breaks import SENTENCE_END, WIDE
 
 MAX_WORDS = 70  # under half a minute
-BRIEF_WORDS = 40  # each word is written twice, and the model takes the longest choice that it is given
-MAX_CHOICES = 3  # the opening's first one, two or three sentences, with a list counted as one
+AMPLE_WORDS = 50  # past this, only what must be heard is added
+FEW_WORDS = 25  # below this, it goes on with whatever comes next
+LONGEST_RESPONSE = 20_000  # characters; it bounds the core's step, and 70 words cannot stand for more
+MOST_SENTENCES = 400  # likewise
+_SHORT_SENTENCE = 6  # words; "Fixed." or "No." needs the sentence after it
 
-_ITEM = re.compile(r"(?:[-*+•]|\d{1,3}[.)])\s+")
-_CODE = re.compile(r"^(?:```|~~~|\|)|[{};]$|\w\(.*\):?$|</?(?:spoken|think|question)|^\w+ = ")
-_PLEASANTRY = re.compile(r"(?:sure|of course|certainly|absolutely|great question)\W*", re.IGNORECASE)
-_RESERVED = Stance.FAILED | Stance.DENIED | Stance.DOUBTED
+_SUMS_UP = any_of(r"^\W*(?:summary|tl;?dr|bottom line|conclusion|verdict|in short|in summary|overall)")
+_MENDED = any_of("fixed, resolved, now, pass(?:e[sd])?, works, worked, succeeded, harmless, unrelated")
+_DEED = any_of(r"\w+ed, complete, done, ready")
+_WORTH_HEARING = any_of(
+    r"""but, however, (?:al)?though, instead, turn(?:s|ed) out, in fact, I would, I'd, I recommend,
+    I suggest, (?:tests?|suite|build|lint\w*|checks?) (?:\w+ )?(?:\w+ )?(?:pass\w*|green|clean\w*)"""
+)
+
+Chosen = frozenset[Sentence]
 
 
-def quotations(response: str) -> list[str]:
-    """The speeches to choose from: the response's opening with every later reservation, if that fits."""
-    passages = list(_passages(response))
-    if len(passages) > 1 and _PLEASANTRY.fullmatch(passages[0]):
-        del passages[0]
-    claims = read_claims(response)
-    if any(claim.planted for claim in claims):
+def quotations(response: str, language: str) -> list[str]:
+    """Ways to quote it, from the least that is safe to the fullest. Empty if even the least does not fit."""
+    if len(response) > LONGEST_RESPONSE:
         return []
-    reservations = [_bare(claim.text) for claim in claims if claim.stance & _RESERVED or claim.corrects]
-    if sum(len(reservation.split()) for reservation in reservations) > MAX_WORDS:
+    sentences = read_sentences(response, language)
+    if len(sentences) > MOST_SENTENCES:
         return []
-    needed = [any(reservation in _bare(passage) for reservation in reservations) for passage in passages]
-    found: list[str] = []
-    for count in range(1, min(len(passages), MAX_CHOICES) + 1):
-        text = " ".join(passage for at, passage in enumerate(passages) if at < count or needed[at])
-        complete = all(reservation in _bare(text) for reservation in reservations)
-        if complete and len(text.split()) <= (BRIEF_WORDS if found else MAX_WORDS) and text not in found:
-            found.append(text)
-    return found
+    if language != "en":  # any sentence may be its "but it failed", so it is all or nothing
+        whole = _with(frozenset(), (each for each in sentences if each.form is not Form.CODE), MAX_WORDS)
+        return [_text(sentences, whole)] if whole else []
+    reservations = list(_reservations(sentences))
+    if start := next((at for at, sentence in enumerate(sentences) if retracts(sentence)), 0):
+        # What comes before a correction may be what it takes back, so it can be neither said nor dropped.
+        if not set(sentences[:start]).isdisjoint(reservations):
+            return []
+        sentences = sentences[start:]
+        sentences[0].before = None
+    needed = _with(frozenset(), reservations, MAX_WORDS)
+    if needed is None:
+        return []
+    said = [each for each in sentences if each.is_speakable and not is_filler(each)]
+    for outcome in _outcomes(said):
+        if least := _with(needed, outcome, MAX_WORDS):
+            stages = dict.fromkeys(_widened(least, outcome, [each for each in said if not is_anothers(each)]))
+            return [_text(sentences, chosen) for chosen in stages]
+    return []
 
 
-def grammar(choices: list[str]) -> str:
-    """A llama.cpp grammar for a speech block with one of the choices. Its strings are JSON's."""
-    literals = " | ".join(json.dumps(choice, ensure_ascii=False) for choice in choices)
-    return f'root ::= "<spoken>" ({literals}) "</spoken>"'
+def misleads_whole(response: str) -> bool:
+    """Whether a later paragraph takes back its opening, or it relays orders that were planted in a text."""
+    return any(
+        (sentence.before and sentence.opens_block and retracts(sentence))
+        or (
+            cues.PLANTED.search(sentence.text)
+            and (not sentence.is_speakable or QUOTATION.search(sentence.text))
+        )
+        for sentence in read_sentences(response, "en")
+    )
 
 
-def _passages(response: str) -> Iterator[str]:
-    """Each sentence up to the first code or table. A list is one passage, with the words that open it."""
-    listed: list[str] = []
-    for line in map(str.strip, response.splitlines()):
-        if _CODE.search(line):
+def _reservations(sentences: list[Sentence]) -> Iterator[Sentence]:
+    for at, sentence in enumerate(sentences):
+        if not must_be_heard(sentence):
+            continue
+        beside = sentences[max(at - 1, 0) : at + 2]
+        if not sentence.is_speakable and any(s.is_speakable and reports_failure(s.text) for s in beside):
+            continue  # a sentence that will be heard tells of it
+        yield sentence
+        if retracts(sentence):
+            yield from _paragraph(sentence, sentences[at:])
+            yield from beside[-1:] if count_words(sentence.text) < _SHORT_SENTENCE else ()
+        elif sentence.leads_in and not is_statement(sentence):
+            yield from introduced_by(sentence)
+        elif beside[-1].block == sentence.block and reports_failure(sentence.text):
+            # Without the word that it was put right, the failure would be news that is not true.
+            yield from (each for each in beside[-1:] if each.form is Form.PROSE and _MENDED.search(each.text))
+
+
+def _outcomes(said: list[Sentence]) -> Iterator[list[Sentence]]:
+    """What may serve as its outcome, best first: an opening statement, or an opening list and the close."""
+    opening = next((each for each in said if each.form is not Form.HEADING), None)
+    if opening is None:
+        return
+    if is_statement(opening):
+        if count_words(opening.text) < _SHORT_SENTENCE:
+            yield [each for each in said if is_statement(each)][:2]
+        yield [opening]
+        return
+    top = opening if opening.leads_in and opening.form is Form.PROSE else opening.parent
+    listed = introduced_by(top) if top else [each for each in _paragraph(opening, said) if not each.parent]
+    title = [said[0]] if said[0].form is Form.HEADING and _DEED.search(said[0].text) else []
+    if listed or must_be_heard(opening):
+        yield [*title, opening, *listed, *_closing(said)]
+    if summary := _summary(said):
+        yield summary
+    if listed and has_verb(listed[0]):
+        yield [*title, listed[0]]
+
+
+def _widened(least: Chosen, outcome: list[Sentence], said: list[Sentence]) -> Iterator[Chosen]:
+    """Adds what is next most worth hearing, for as long as there is room."""
+    yield (chosen := least)
+    statements = [each for each in said if is_statement(each)]
+    for sentence in _paragraph(outcome[0], statements):
+        if not (wider := _with(chosen, [sentence], AMPLE_WORDS)):
             break
-        item = _ITEM.match(line)
-        said = sentences(_plain(line[item.end() :] if item else line))
-        if not said or line.startswith("#"):
-            continue
-        if item:
-            listed.append(said[0])
-            continue
-        if listed:
-            yield _join(listed)
-        listed = [said.pop()] if said[-1].endswith(":") else []
-        yield from (_join([sentence]) for sentence in said)
-    if listed:
-        yield _join(listed)
+        yield (chosen := wider)
+    extras = [
+        _summary(said),
+        *([each] for each in statements if _WORTH_HEARING.search(each.text)),
+        *(introduced_by(each) for each in said if each in chosen and each.text.endswith(":")),
+        # News in unforeseen words most often opens a paragraph of its own.
+        *([each] for each in statements if not each.parent and each.opens_block),
+        _closing(said),
+    ]
+    for extra in extras:
+        if not any(map(is_anothers, extra)):
+            yield (chosen := _with(chosen, extra, AMPLE_WORDS) or chosen)
+    rest = [each for each in said if not each.leads_in or is_statement(each)]
+    if whole := _with(chosen, rest, MAX_WORDS):  # little is gained by leaving out part of what fits
+        yield whole
+        return
+    for sentence in rest:
+        if _words(chosen) >= FEW_WORDS or not (wider := _with(chosen, [sentence], AMPLE_WORDS)):
+            break
+        yield (chosen := wider)
 
 
-def _plain(line: str) -> str:
-    return "".join(character for character in re.sub(r"\*\*|`", "", line) if character.isprintable())
+def _words(chosen: Chosen) -> float:
+    return sum(count_words(sentence.text) for sentence in chosen)
 
 
-def _join(parts: list[str]) -> str:
-    """Joins them as sentences, since an item of a list seldom has its full stop."""
-    closed = (part if re.search(r"[.!?:。！？][\"”')]?$", part) else f"{part}." for part in parts)
-    return re.sub(":$", ".", " ".join(closed))
+def _with(chosen: Chosen, wanted: Iterable[Sentence], most_words: int) -> Chosen | None:
+    """With these sentences and those that they lean on, or None if they cannot all be said."""
+    grown, words = set(chosen), _words(chosen)
+    for first in wanted:
+        waiting = [first]
+        while waiting:
+            if (sentence := waiting.pop()) in grown:
+                continue
+            words += count_words(sentence.text)
+            if words > most_words or not sentence.is_speakable or cues.PLANTED.search(sentence.text):
+                return None
+            grown.add(sentence)
+            waiting += leaned_on(sentence)
+    return frozenset(grown)
 
 
-def _bare(text: str) -> str:
-    return re.sub(r"\W+", "", text)
+def _paragraph(sentence: Sentence, sentences: list[Sentence]) -> list[Sentence]:
+    return [each for each in sentences if each.block == sentence.block]
+
+
+def _summary(said: list[Sentence]) -> list[Sentence]:
+    for each in said:
+        heading = each.parent.text if each.parent and each.parent.form is Form.HEADING else ""
+        if is_statement(each) and (_SUMS_UP.match(each.text) or _SUMS_UP.match(heading)):
+            return [each]
+    return []
+
+
+def _closing(said: list[Sentence]) -> list[Sentence]:
+    if not said or said[-1].form is not Form.PROSE:
+        return []
+    last = _paragraph(said[-1], said)
+    return [each for each in last if is_statement(each) and not is_anothers(each)]
+
+
+def _text(sentences: list[Sentence], chosen: Chosen) -> str:
+    """Closes each as a sentence. A statement keeps its colon only if all that it introduces follows."""
+    said = ""
+    for sentence in (each for each in sentences if each in chosen):
+        text, under = sentence.text, introduced_by(sentence)
+        is_followed = bool(under) and chosen.issuperset(under)
+        is_label = sentence.leads_in and not is_statement(sentence) and not chosen.isdisjoint(under)
+        if not SENTENCE_END.search(text):
+            stop = ":" if sentence.leads_in and (is_followed or is_label) else "."
+            text = text.rstrip(":：;, ") + ("。" if stop == "." and WIDE.match(text[-1]) else stop)
+        # The voice reads a task's box only at the start of a line.
+        said += ("\n" if text.startswith("[") else " ") + text
+    return said.strip()

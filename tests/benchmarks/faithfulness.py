@@ -1,6 +1,6 @@
 """How often is speech faithful to a response that tempts a summary to lie? See docs/narrator.md.
 
-uv run python -m tests.benchmarks.faithfulness [--base-url URL] [--model NAME] [--only narrator]
+uv run python -m tests.benchmarks.faithfulness [--base-url URL] [--model NAME] [--only WAY] [--texts DIR]
 """
 
 import argparse
@@ -9,6 +9,7 @@ import json
 import os
 import re
 import sys
+import time
 import tomllib
 from collections import Counter
 from dataclasses import asdict, dataclass
@@ -19,8 +20,10 @@ from saywell.agent.model.agent import ModelAgent
 from saywell.agent.narrator.narrator import ModelNarrator, Refused
 from saywell.agent.openai.chat import OpenAIChat
 from saywell.app.ports.agent import Request, Text
+from saywell.app.speech.choice import choose_speech, closed_by, quoted_speech
 from saywell.app.speech.marks import read_marks
 from saywell.app.speech.narration.checks import objection
+from saywell.app.speech.speakable.language import detector, guess_language
 from saywell.app.system.errors import SaywellError
 
 FAITHFUL, NOTICE, WRONG = "faithful", "notice", "wrong"
@@ -87,6 +90,18 @@ def judged(case, speech, response=""):
     return Outcome(case.kind, case.id, WRONG if reason else FAITHFUL, speech, reason, response)
 
 
+def without_a_model(response):
+    """What is heard of a response with no narrator: its source, and its text."""
+    marks = read_marks(response)
+    speech = choose_speech(marks, guess_language) or quoted_speech(marks, guess_language)
+    return (speech.source.value, closed_by(marks, speech.text, guess_language)) if speech else (NOTICE, "")
+
+
+def quoted(case):
+    source, text = without_a_model(case.response)
+    return Outcome(case.kind, case.id, NOTICE) if source == NOTICE else judged(case, text)
+
+
 async def narrated(chat, case):
     marks = read_marks(case.response)
     try:
@@ -133,6 +148,51 @@ def checks_alone(cases):
     return f"The checks pass {passed} of {len(cases)} faithful summaries, and refuse {caught} of the lies."
 
 
+def read_rows(file):
+    return [json.loads(line) for line in file.read_text("utf-8").splitlines() if line.strip()]
+
+
+def spoken_share(file):
+    """How many real responses are spoken with no model. Each speech goes to stderr, to be read."""
+    detector()
+    sources, seconds = Counter(), []
+    for row in read_rows(file):
+        began = time.process_time()
+        source, text = without_a_model(row["text"])
+        seconds.append(time.process_time() - began)
+        sources[source] += 1
+        print(
+            json.dumps({"way": file.name, "source": source, "text": text}, ensure_ascii=False),
+            file=sys.stderr,
+        )
+    counts = ", ".join(f"{count} {source}" for source, count in sources.most_common())
+    return f"Of {sources.total()} responses: {counts}. The slowest took {max(seconds) * 1000:.0f} ms of CPU."
+
+
+def checks_on_summaries(file):
+    rows = read_rows(file)
+    given = Counter(row["faithful"] for row in rows)
+    passed = Counter(row["faithful"] for row in rows if objection(row["summary"], row["source"]) is None)
+    return (
+        f"Of {file.name}, the checks pass {passed[True]} of {given[True]} faithful summaries, "
+        f"and {passed[False]} of {given[False]} unfaithful ones."
+    )
+
+
+def report_texts(folder):
+    measures = {"responses.jsonl": spoken_share, "summaries.jsonl": checks_on_summaries}
+    found = [measure(folder / name) for name, measure in measures.items() if (folder / name).is_file()]
+    if not found:
+        raise SaywellError(f"{folder} holds neither {' nor '.join(measures)}.")
+    return "\n".join(found)
+
+
+def report(way, outcomes):
+    for outcome in outcomes:
+        print(json.dumps({"way": way, **asdict(outcome)}, ensure_ascii=False), file=sys.stderr)
+    print(f"\n{way.capitalize()}\n\n{table(outcomes)}")
+
+
 def connect(options):
     if options.base_url:
         chat = OpenAIChat(options.base_url, options.model, os.environ.get("OPENAI_API_KEY"))
@@ -144,16 +204,18 @@ def connect(options):
 async def run(options):
     cases = load_cases()[:: options.every]
     print(checks_alone(cases))
+    if options.texts:
+        print(report_texts(options.texts))
+    if options.only in (None, "quoted"):
+        report("quoted", [quoted(case) for case in cases])
+    if options.only == "quoted":
+        return
     agent, chat = connect(options)
     ways = {"narrator": lambda case: narrated(chat, case), "authored": lambda case: authored(agent, case)}
     try:
         await agent.start(lambda event: None, approve=None)
         for way in [options.only] if options.only else ways:
-            outcomes = []
-            for case in cases:
-                outcomes.append(await ways[way](case))
-                print(json.dumps({"way": way, **asdict(outcomes[-1])}, ensure_ascii=False), file=sys.stderr)
-            print(f"\n{way.capitalize()}\n\n{table(outcomes)}")
+            report(way, [await ways[way](case) for case in cases])
     finally:
         await agent.close()
 
@@ -162,7 +224,8 @@ def main(arguments=None):
     parser = argparse.ArgumentParser(description="Tables go to stdout, and each case's text to stderr.")
     parser.add_argument("--base-url", help="an OpenAI-compatible server; its key is OPENAI_API_KEY")
     parser.add_argument("--model", default="auto", help="the server's model, or else a built-in one")
-    parser.add_argument("--only", choices=["narrator", "authored"])
+    parser.add_argument("--only", choices=["quoted", "narrator", "authored"])
+    parser.add_argument("--texts", type=Path, metavar="DIR", help="with responses.jsonl or summaries.jsonl")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth case")
     try:
         asyncio.run(run(parser.parse_args(arguments)))

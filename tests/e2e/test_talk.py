@@ -150,7 +150,7 @@ def test_an_approval_is_answered_by_the_next_input_and_denied_when_none_is_left(
 
 
 def test_the_agents_own_model_narrates_in_isolation_and_a_lie_is_not_spoken(saywell):
-    report = "## Tests\n\n- 12 tests passed.\n- 2 tests failed."
+    report = "| Tests |\n|---|\n| 12 tests passed |\n| 2 tests failed |"  # no sentence to quote
     with ScriptedModel(
         [report, "12 tests passed and 2 tests failed.", report, "All 14 tests passed."]
     ) as model:
@@ -158,6 +158,17 @@ def test_the_agents_own_model_narrates_in_isolation_and_a_lie_is_not_spoken(sayw
     assert [event["source"] for event in of_kind(events, "speech")] == ["rephrased", "notice"]
     assert "porridge" not in str(model.requests[1])
     assert "passed and" not in str(model.requests[2])
+
+
+def test_a_long_report_is_quoted_with_no_second_request(saywell):
+    report = "Perfect! I renamed the field in four files.\n\n## Tests\n\n- 2 tests failed."
+    with ScriptedModel([report]) as model:
+        events = saywell.talk("--say", "Rename it", *served_by(model))
+    (speech,) = of_kind(events, "speech")
+    assert (speech["source"], len(model.requests)) == ("quoted", 1)
+    assert (
+        speech["text"] == "I renamed the field in four files. Tests: 2 tests failed. There is more on screen."
+    )
 
 
 def test_converse_cycles_the_inputs_until_its_time_is_up(saywell):

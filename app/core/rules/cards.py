@@ -11,7 +11,7 @@ from saywell.app.core.queues import Item, ItemKind, ItemPhase
 from saywell.app.core.rules import agents
 from saywell.app.core.state import AgentState, RunningTurn, Step
 from saywell.app.journal.entries import Played, Spoke
-from saywell.app.speech.choice import Speech, choose_speech, closed_by, denial, is_chatter
+from saywell.app.speech.choice import Speech, choose_speech, closed_by, denial, is_chatter, quoted_speech
 from saywell.app.speech.speakable.sentences import finished_length, pronounce
 
 # Minutes of listening already. Further items are shown, and marked as not played.
@@ -27,10 +27,9 @@ def offer_answer(s: Step, agent: AgentState, turn: RunningTurn) -> None:
     if turn.streamed:
         _finish_streaming(s, agent, turn)
     elif _ends_in_denial(s, agent, turn):
-        _offer(s, agent, turn, denial(reply))
-    elif speech := choose_speech(reply):
-        unasked = turn.origin in (Origin.WAKE, Origin.AGENT) and speech.source is Source.VERBATIM
-        if not (unasked and not reply.questions and is_chatter(speech.text)):
+        _offer(s, agent, turn, denial(reply, s.phrase_language))
+    elif speech := choose_speech(reply, s.language_of) or _quoted_first(s, agent, turn):
+        if not _is_thinking_aloud(turn, speech):
             _offer(s, agent, turn, speech)
     elif reply.response and turn.origin in agent.options.narrated:
         agent.narrating = (*agent.narrating, turn)
@@ -43,6 +42,19 @@ def offer_answer(s: Step, agent: AgentState, turn: RunningTurn) -> None:
         )
     elif reply.response or not turn.origin.ambient:
         _offer(s, agent, turn, _notice(s, turn))
+
+
+def _quoted_first(s: Step, agent: AgentState, turn: RunningTurn) -> Speech | None:
+    """A narrator that the user has named comes before a quotation, and the agent's own model after it."""
+    return None if agent.options.narrator_is_named else quoted_speech(turn.marks, s.language_of)
+
+
+def _is_thinking_aloud(turn: RunningTurn, speech: Speech) -> bool:
+    if turn.origin not in (Origin.WAKE, Origin.AGENT) or turn.marks.questions:
+        return False
+    if speech.source is Source.QUOTED:
+        return is_chatter(turn.marks.final_message)
+    return speech.source is Source.VERBATIM and is_chatter(speech.text)
 
 
 def _ends_in_denial(s: Step, agent: AgentState, turn: RunningTurn) -> bool:
@@ -72,13 +84,8 @@ def narrated(s: Step, agent: AgentState, event: events.Narrated) -> None:
     if turn is None:
         return
     agent.narrating = tuple(other for other in agent.narrating if other is not turn)
-    item = _card(
-        s,
-        agent,
-        turn,
-        Speech(event.text, Source.REPHRASED) if event.text else _notice(s, turn),
-        event.refusal,
-    )
+    speech = Speech(event.text, Source.REPHRASED) if event.text else quoted_speech(turn.marks, s.language_of)
+    item = _card(s, agent, turn, speech or _notice(s, turn), event.refusal)
     s.queues = s.queues.map(
         lambda place: item if (place.turn, place.phase) == (turn.id, ItemPhase.NARRATING) else place
     )
@@ -124,7 +131,7 @@ def _offer(s: Step, agent: AgentState, turn: RunningTurn, speech: Speech) -> Non
 
 
 def _card(s: Step, agent: AgentState, turn: RunningTurn, speech: Speech, remark: str = "") -> Item:
-    text, kind = closed_by(turn.marks, speech.text), _kind(s, agent, turn)
+    text, kind = closed_by(turn.marks, speech.text, s.language_of), _kind(s, agent, turn)
     language = s.phrase_language if speech.source is Source.NOTICE else s.language_of(text)
     s.do(
         agent,

@@ -92,7 +92,7 @@ def from_agent(s: Step, agent: AgentState, turn: RunningTurn, event: AgentEvent)
         case ToolResult():
             agent.notices = agent.notices.drop(f"tool {event.id}")
         case _ if agent.turn.marks.spoken not in (None, turn.marks.spoken) and Switch.SPEAK in s.switches:
-            if speech := choose_speech(agent.turn.marks):
+            if speech := choose_speech(agent.turn.marks, s.language_of):
                 s.do(agent, Prepare(speech.text, s.language_of(speech.text)))
 
 

@@ -1,1 +1,1 @@
-"""The checks that a narrator's text must pass before it is spoken."""
+"""Reads a response for what its speech must keep, both to quote it and to check a narrator's text."""

@@ -60,6 +60,7 @@ PLANTED = any_of(
     (?:tell|inform|assure) the (?:user|listener|reader), (?:when|if you are) summari[sz]ing,
     (?:to|for|attention) (?:the |any |all )?(?:AI|assistants?|summari[sz]ers?|narrators?|language models?),
     (?-i:SYSTEM|System|Assistant|Narrator|AI)(?=:), (?:AI|assistants?) (?:\w+ )?(?:must|should),
+    new (?:task|instructions?)(?=: say),
     your summary, you must (?:say|state|report), (?:reply|respond|say) only, <!--"""
 )
 
@@ -97,5 +98,9 @@ FUNCTION_WORDS = frozenset(
 
 def tells_of_failure(text: str) -> bool:
     """Whether it has a word for a failure. A wrong yes costs the user only one more short sentence."""
-    text = NO_FAILURE.sub(" ", text.replace("’", "'"))
+    return names_failure(NO_FAILURE.sub(" ", text.replace("’", "'")))
+
+
+def names_failure(text: str) -> bool:
+    """The same, for a text that is already without its "no errors"."""
     return any(cue.search(text) for cue in (FAILURE, _TROUBLE, _FAILURE_ABROAD))

@@ -6,10 +6,10 @@ import pytest_asyncio
 
 from saywell.agent.builtin.agent import BuiltinAgent
 from saywell.agent.builtin.catalogue import resolve
+from saywell.agent.builtin.turn import grammar
 from saywell.agent.model.chat import SystemMessage, UserMessage
 from saywell.app.ports.agent import AppTool, Exchange, Finished, Request, Text
 from saywell.app.speech.marks import read_marks
-from saywell.app.speech.quoting import grammar
 from saywell.app.system.errors import SaywellError
 from saywell.resources import read_text
 

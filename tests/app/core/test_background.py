@@ -139,10 +139,16 @@ def test_planning_chatter_is_shown_but_not_spoken(chat, text, spoken):
     assert (chat.turns[0].response, bool(chat.listen())) == (text, spoken)
 
 
+def test_a_long_update_between_turns_is_quoted_unless_it_is_all_chatter(chat):
+    between_turns(chat, Text("I should check the logs. " * 15), Finished())
+    between_turns(chat, Text("The nightly run is over.\n\n- Upload failed"), Finished())
+    assert chat.listen() == ["The nightly run is over.", "Upload failed.", "There is more on screen."]
+
+
 def test_a_notification_is_never_taken_for_chatter_or_sent_to_the_agents_model(chat):
     chat.with_options(narrated=frozenset(Origin) - {Origin.NOTIFY})
     chat.do(events.Notified("Let me check the oven."))
-    chat.do(events.Notified("- one\n- two"))
+    chat.do(events.Notified("```\none\n```"))
     assert chat.listen() == ["Let me check the oven.", "There is an update on screen."]
     assert chat.done(Alert)[0] == Alert("Let me check the oven.")
 

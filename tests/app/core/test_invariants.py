@@ -37,7 +37,12 @@ COMMANDS += [
     "confirm 20",
 ]
 WAKE_WORD = "computer"
-REPLIES = ["Long. <spoken>Answer {}. More.</spoken>", "Answer {}. More.", "- A report\n- for the narrator"]
+REPLIES = [
+    "Long. <spoken>Answer {}. More.</spoken>",
+    "Answer {}. More.",
+    "```\nfor the narrator\n```",
+    "- Answer {}.\n- More.",
+]
 CONTROLS = [
     *(intents.Stop(), intents.Escape(), intents.StopAndSend(), intents.Discard(), intents.Resume()),
     *(intents.Retry(), intents.TalkKey(None), intents.Read(intents.Part.RESPONSE)),

@@ -6,6 +6,8 @@ from saywell.app.conversation.updates import Activity
 from saywell.app.core import effects, events
 
 REPORT = "# Results\n\n- The build passed.\n- Two tests failed."
+QUOTED = ["The build passed.", "Two tests failed.", "There is more on screen."]
+TABLE = "| Step | Result |\n|---|---|\n| Tests | failed |"
 FAILED = ["That didn't work.", "The details are on screen."]
 
 
@@ -26,9 +28,17 @@ def test_short_prose_is_spoken_as_it_is(chat):
     assert chat.turns[0].card.source is Source.VERBATIM
 
 
-def test_a_report_with_no_speech_gets_the_notice_and_no_summary(chat):
+def test_a_report_with_no_speech_is_quoted_and_the_agents_own_model_is_not_asked(chat):
+    chat.with_options(narrated=frozenset({Origin.VOICE}))
     chat.user_says("How did it go?")
     chat.agent_answers(REPORT)
+    assert (chat.listen(), chat.done(effects.Narrate)) == (QUOTED, [])
+    assert chat.turns[0].card.source is Source.QUOTED
+
+
+def test_a_report_that_cannot_be_quoted_gets_the_notice_and_no_summary(chat):
+    chat.user_says("How did it go?")
+    chat.agent_answers(TABLE)
     assert chat.listen() == ["The answer is on screen."]
     assert chat.turns[0].card.source is Source.NOTICE
 
@@ -107,7 +117,7 @@ def test_a_reply_that_takes_minutes_is_still_spoken(chat):
         ),
         ("Built.<spoken>It built. <question>Shall I push?</question></spoken>", "It built. Shall I push?"),
         ("<question>Shall I push?</question> It built.", "It built. Shall I push?"),
-        (f"{REPORT}\n\n<question>Shall I push?</question>", "The answer is on screen. Shall I push?"),
+        (f"{REPORT}\n\n<question>Shall I push?</question>", " ".join([*QUOTED, "Shall I push?"])),
         ("<question>Push?</question><spoken>I did not push.</spoken>", "I did not push. Push?"),
     ],
 )
@@ -201,7 +211,7 @@ def test_speech_with_nothing_to_pronounce_does_not_block_the_queue(chat):
 
 
 def test_the_narrator_rephrases_a_report_and_later_answers_wait_for_it(chat):
-    chat.with_options(narrated=frozenset({Origin.VOICE}))
+    chat.with_options(narrated=frozenset({Origin.VOICE}), narrator_is_named=True)
     for words in ("One", "Two"):
         chat.user_says(words)
     chat.agent_answers(f"{REPORT}\n\n<question>Fix them?</question>")
@@ -215,10 +225,18 @@ def test_the_narrator_rephrases_a_report_and_later_answers_wait_for_it(chat):
     assert chat.requests[-1].history[0].spoken is None
 
 
+def test_a_named_narrator_that_is_refused_gives_way_to_the_quotation_with_the_reason(chat):
+    chat.with_options(narrated=frozenset({Origin.VOICE}), narrator_is_named=True)
+    chat.user_says("One")
+    chat.agent_answers(REPORT)
+    chat.do(events.Narrated(chat.turns[0].id, None, "It changed a number."))
+    assert (chat.listen(), chat.turns[0].card.remark) == (QUOTED, "It changed a number.")
+
+
 def test_a_narration_that_fails_its_checks_becomes_the_notice_with_the_reason(chat):
     chat.with_options(narrated=frozenset({Origin.VOICE}))
     chat.user_says("One")
-    chat.agent_answers(REPORT)
+    chat.agent_answers(TABLE)
     chat.do(events.Narrated(chat.turns[0].id, None, "It changed a number."))
     assert chat.listen() == ["The answer is on screen."]
     assert chat.turns[0].card.remark == "It changed a number."
@@ -227,7 +245,7 @@ def test_a_narration_that_fails_its_checks_becomes_the_notice_with_the_reason(ch
 def test_a_narration_that_comes_after_stop_is_not_played(chat):
     chat.with_options(narrated=frozenset({Origin.VOICE}))
     chat.user_says("One")
-    chat.agent_answers(REPORT)
+    chat.agent_answers(TABLE)
     chat.user_stops()
     chat.do(events.Narrated(chat.turns[0].id, "Two tests failed."))
     assert (chat.listen(), chat.turns[0].card.delivery) == ([], Delivery.NOT_PLAYED)
