@@ -32,6 +32,9 @@ class AgentOptions:
     """What the settings say of one agent."""
 
     names: tuple[str, ...] = ()  # by which an utterance may address it
+    project_names: tuple[str, ...] = ()  # more of them, which do not stand in for the wake word
+    title: str = ""  # what it is called aloud, if not by its key
+    program: str = ""  # a coding agent's own name, which several projects may share
     folder: str = ""  # where it works, if it is a coding agent
     colleague: str | None = None  # its name, when there is one
     colleague_folder: str = ""
@@ -112,7 +115,12 @@ class AgentState:
 
     @property
     def title(self) -> str:
-        return self.name[:1].upper() + self.name[1:]
+        title = self.options.title or self.name
+        return title[:1].upper() + title[1:]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (*self.options.project_names, *self.options.names)
 
     @property
     def at_work(self) -> bool:

@@ -1,10 +1,15 @@
-"""Finds an agent's name at the start of an utterance. A mistake sends words to the wrong party."""
+"""Finds the name of an agent or a project in an utterance. A mistake sends words to the wrong party."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+from saywell.app.words.names_aloud import sounds, spellings
+
+Names = Mapping[str, Sequence[str]]  # of each agent
 
 _GREETING = re.compile(r"\W*(?:(?:hey|hi|hello|ok|okay)\W+)?", re.IGNORECASE)
-_WORD = re.compile(r"[ _-]?([^\W_]+)")
+_WORD = re.compile(r"(?:[ _./'’-]| ?& ?)?[^\W_]+[+#]*")
 _PAUSE = re.compile(r"\s*(?:[,:，、]|[.!?。](?=\s|$)|$)\s*")
 # Whisper often drops the comma. These words begin a request, and seldom follow a name that is a subject.
 _REQUEST = re.compile(
@@ -12,30 +17,48 @@ _REQUEST = re.compile(
     r"|(?:can|could|would|will|do|did|are|have) you)\b)",
     re.IGNORECASE,
 )
-# Letters that a transcriber mixes up in a name that it does not know: "Frita" comes as "Frida".
-_ALIKE = str.maketrans("dbkzy", "tpcsi")
-_LONGEST_NAME = 3  # words
+# Folders have such names, but "test what happens" and "build please" are orders.
+_VERB = re.compile(
+    "benchmark|build|check|debug|demo|deploy|document|explain|explore|find|fix|learn|list|log|monitor|note"
+    "|plan|profile|report|research|review|run|search|see|show|study|test|track|try|watch",
+    re.IGNORECASE,
+)
+_LONGEST_NAME = 10  # words
+_NAMES_KEPT = 1024
 
 
-def addressee(words: str, names: Mapping[str, tuple[str, ...]]) -> tuple[str, str] | None:
-    """The agent, and the words after its name. Two agents whose names sound alike are neither."""
+def addressed(words: str, names: Names, language: str = "en") -> tuple[list[str], str] | None:
+    """The agents whose name begins these words, and the words after it."""
     greeting = _GREETING.match(words)
-    position, said, found = greeting.end() if greeting else 0, "", None
-    for _ in range(_LONGEST_NAME):
-        if not (word := _WORD.match(words, position)):
-            break
-        position, said = word.end(), said + word[1]
-        if rest := _PAUSE.match(words, position) or _REQUEST.match(words, position):
-            exact = [agent for agent, known in names.items() if _letters(said) in map(_letters, known)]
-            alike = exact or [agent for agent, known in names.items() if _sound(said) in map(_sound, known)]
-            if len(alike) == 1:
-                found = alike[0], words[rest.end() :]
+    found = None
+    for start in dict.fromkeys((greeting.end() if greeting else 0, 0)):  # as in "hello-world"
+        position = start
+        for _ in range(_LONGEST_NAME):
+            if not (word := _WORD.match(words, position)):
+                break
+            position = word.end()
+            said = words[start:position]
+            rest = _PAUSE.match(words, position) or (
+                None if _VERB.fullmatch(said) else _REQUEST.match(words, position)
+            )
+            if rest and (agents := called(said, names, language)):
+                found = agents, words[rest.end() :]
     return found
 
 
-def _letters(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.casefold())
+def called(said: str, names: Names, language: str = "en") -> list[str]:
+    """The agents that have this name, or else those with one that sounds like it."""
+    for kind, heard in enumerate((spellings(said, language), sounds(said, language))):
+        agents = [
+            agent
+            for agent, known in names.items()
+            if any(heard & _forms(name, language)[kind] for name in known)
+        ]
+        if agents:
+            return agents
+    return []
 
 
-def _sound(name: str) -> str:
-    return re.sub(r"(.)\1", r"\1", _letters(name).translate(_ALIKE))
+@lru_cache(_NAMES_KEPT)
+def _forms(name: str, language: str) -> tuple[set[str], set[str]]:
+    return spellings(name, language), sounds(name, language)

@@ -9,9 +9,9 @@ from saywell.app.core.events import Configured
 from saywell.app.core.line import Utterance
 from saywell.app.core.queues import Item, ItemKind
 from saywell.app.core.rules import drafts, playback, readings
-from saywell.app.core.state import AgentState, Step
+from saywell.app.core.state import AgentState, State, Step
 from saywell.app.journal.entries import Noticed
-from saywell.app.words.addressing import addressee
+from saywell.app.words.addressing import addressed, called
 from saywell.app.words.phrasings import plain
 
 _ENDING = 300  # characters of a response, in which a question that was not marked may stand
@@ -53,30 +53,53 @@ def under_name(agent: AgentState, item: Item) -> Item:
 
 
 def switch_by_name(s: Step, agent: AgentState, utterance: Utterance, said: str) -> bool:
-    """Any agent that is on offer can be switched to so, also one that does not answer to its name."""
-    found = addressee(said, {name: each.options.names or (name,) for name, each in s.agents.items()})
-    if found is None or found[1]:
-        return False
-    _turn_to(s, agent, utterance, found[0])
-    readings.tell(s, "switched", agent=s.front.title)
-    return True
+    found = next(filter(None, (meant_by(s, name) for name in _with_neighbours(said, utterance.words))), [])
+    if len(found) > 1:
+        ask_which(s, found)
+    elif found:
+        turn_to(s, agent, utterance, found[0])
+        readings.tell(s, "switched", agent=s.front.title)
+    return bool(found)
 
 
-def named_in(s: Step, words: str) -> tuple[str, str] | None:
-    """The agent whose name begins these words, and the rest of them."""
-    return addressee(words, {name: agent.options.names for name, agent in s.agents.items()})
+def _with_neighbours(name: str, words: str) -> list[str]:
+    """In "switch to the garden project", the words around the name may belong to it."""
+    before, _, after = f" {plain(words)} ".rpartition(f" {name} ")
+    first, last = " ".join(before.split()[-1:]), " ".join(after.split()[:1])
+    return [f"{first} {name} {last}", f"{name} {last}", f"{first} {name}", name]
 
 
-def follow_address(s: Step, agent: AgentState, utterance: Utterance) -> tuple[AgentState, str] | None:
-    """Switch to the agent that the utterance names, if any. Returns it, and the words after its name."""
+def meant_by(state: State, name: str) -> list[str]:
+    """Any agent that is on offer can be switched to, also one that does not answer to its name."""
+    agents = state.agents.items()
+    names = {key: (*each.names, each.options.title or key) for key, each in agents}
+    programs = {key: (each.options.program,) for key, each in agents}
+    found = called(name, names, state.language) or called(name, programs, state.language)
+    return [key for key in found if called(name, {key: (state.agents[key].title,)}, state.language)] or found
+
+
+def ask_which(s: Step, among: list[str]) -> None:
+    readings.tell(s, "which_one", names=", ".join(s.agents[name].title for name in among))
+
+
+def named_in(s: Step, words: str) -> tuple[list[str], str] | None:
+    """Those whose name begins these words, and the rest of them. Of several, the one in front is meant."""
+    found = addressed(words, {name: agent.names for name, agent in s.agents.items()}, s.language)
+    return ([s.active], found[1]) if found and s.active in found[0] else found
+
+
+def calls_an_agent(s: Step, words: str) -> bool:
+    """Not a project: folders have everyday names, which people also say to each other."""
+    names = {name: agent.options.names for name, agent in s.agents.items()}
+    return addressed(words, names, s.language) is not None
+
+
+def address_in(s: Step, agent: AgentState, utterance: Utterance) -> tuple[list[str], str] | None:
     found = named_in(s, utterance.words)
-    if found is None or (not found[1].strip() and was_offered(s, agent, utterance.words)):
-        return None
-    _turn_to(s, agent, utterance, found[0])
-    return s.front, found[1]
+    return None if found and not found[1].strip() and was_offered(s, agent, utterance.words) else found
 
 
-def _turn_to(s: Step, agent: AgentState, utterance: Utterance, name: str) -> None:
+def turn_to(s: Step, agent: AgentState, utterance: Utterance, name: str) -> None:
     """What the user has gone on to say since this utterance is for the same agent."""
     switch_to(s, name)
     for later in agent.line.captures:

@@ -147,7 +147,7 @@ def _card(s: Step, agent: AgentState, turn: RunningTurn, speech: Speech, remark:
     item = Item(kind, text, agent.name, language, turn.id, card=speech.source)
     if kind is not ItemKind.AMBIENT:
         return item
-    several = agent is not s.front or sum(bool(each.options.names) for each in s.agents.values()) > 1
+    several = agent is not s.front or sum(bool(each.names) for each in s.agents.values()) > 1
     item = agents.under_name(agent, item) if several and turn.origin is not Origin.NOTIFY else item
     if Switch.DO_NOT_DISTURB not in s.switches:
         s.alert(item.text)

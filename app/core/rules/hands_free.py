@@ -36,7 +36,7 @@ def addressed_words(s: Step, agent: AgentState, utterance: Utterance) -> str | N
     stops = busy and any(
         said.command in (Command.STOP, Command.SCRATCH) for said in commands_in(words, s.language)
     )
-    return words if attentive or stops or agents.named_in(s, words) else None
+    return words if attentive or stops or agents.calls_an_agent(s, words) else None
 
 
 def wake(s: Step) -> None:

@@ -38,7 +38,7 @@ def needed(s: Step, agent: AgentState, event: events.ApprovalNeeded) -> None:
 
 def _asker(s: Step, agent: AgentState, language: str, *, for_job: bool) -> str:
     """An agent that has a name is named, since another may be in front by the time this is heard."""
-    if agent.options.names or agent is not s.front:
+    if agent.names or agent is not s.front:
         return phrase("its_colleague", language, agent=agent.title) if for_job else agent.title
     return phrase("the_colleague", language) if for_job else ""
 

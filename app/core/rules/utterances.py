@@ -100,12 +100,21 @@ def _take(s: Step, agent: AgentState, utterance: Utterance) -> None:
     elif asks.answered_by(s, utterance):
         pass
     elif not hands_free.ends_a_sentence(s, agent, utterance) and (
-        named := agents.follow_address(s, agent, utterance)
+        named := agents.address_in(s, agent, utterance)
     ):
-        addressee, rest = named
-        _take_addressed(s, addressee, utterance if addressee is agent else utterance.readdressed(), rest)
+        _follow_address(s, agent, utterance, *named)
     else:
         sending.make_turn(s, agent, utterance)
+
+
+def _follow_address(s: Step, agent: AgentState, utterance: Utterance, among: list[str], rest: str) -> None:
+    if len(among) > 1:
+        if rest.strip():
+            sending.to_text_box(s, agent, utterance)
+        agents.ask_which(s, among)
+    else:
+        agents.turn_to(s, agent, utterance, among[0])
+        _take_addressed(s, s.front, utterance if s.front is agent else utterance.readdressed(), rest)
 
 
 def _take_addressed(s: Step, agent: AgentState, utterance: Utterance, rest: str) -> None:

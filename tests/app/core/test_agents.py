@@ -6,7 +6,7 @@ from saywell.app.conversation.turns import Delivery, Outcome
 from saywell.app.core import effects, events
 from saywell.app.ports.agent import Aborted, Finished, Marked, Retracted, Text
 from saywell.app.speech.phrases import phrase
-from saywell.app.words.addressing import addressee
+from saywell.app.words.addressing import addressed
 from tests.rig.chat import Chat
 
 NAMES = {"frita": ("frita",), "claude": ("claude", "claude code"), "local": ("local",), "goose": ()}
@@ -36,7 +36,7 @@ def words_of(chat, agent):
     ],
 )
 def test_only_an_utterance_that_begins_by_addressing_an_agent_names_it(words, found):
-    assert addressee(words, NAMES) == found
+    assert addressed(words, NAMES) == (found and ([found[0]], found[1]))
 
 
 def test_an_agents_name_switches_to_it_with_its_own_conversation_and_voice(chat):
