@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
-_HUNK = re.compile(r"@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@")
+_HUNK = re.compile(r"@@ -\d+(?:,(\d+))? \+(\d+)(?:,(\d+))? @@")
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,6 +13,7 @@ class FileChange:
     path: str
     created: bool
     lines: tuple[str, ...]  # those that come and go, in order, each after its + or -
+    line: int = 1  # of the new text, where it first differs
 
     @property
     def added(self) -> int:
@@ -31,7 +32,7 @@ def diff_lines(diff: str) -> Iterator[tuple[Literal["old", "new", "hunk", "line"
             left -= {"+": 1, "-": 1, "\\": 0}.get(line[:1], 2)
             yield "line", line
         elif hunk := _HUNK.match(line):
-            left = int(hunk[1] or 1) + int(hunk[2] or 1)
+            left = int(hunk[1] or 1) + int(hunk[3] or 1)
             yield "hunk", line
         elif line.startswith(("--- ", "+++ ")):
             yield "old" if line[0] == "-" else "new", line[4:]
@@ -40,13 +41,21 @@ def diff_lines(diff: str) -> Iterator[tuple[Literal["old", "new", "hunk", "line"
 
 
 def file_changes(diff: str) -> list[FileChange]:
-    files: list[tuple[str, bool, list[str]]] = []
-    old_path = ""
+    files: list[tuple[FileChange, list[str]]] = []
+    old_path, number = "", 1
     for kind, line in diff_lines(diff):
         if kind == "old":
             old_path = line
         elif kind == "new":
-            files.append((line, old_path == "/dev/null", []))
-        elif kind == "line" and files and line.startswith(("+", "-")):
-            files[-1][2].append(line)
-    return [FileChange(path, created, tuple(lines)) for path, created, lines in files]
+            files.append((FileChange(line, old_path == "/dev/null", ()), []))
+        elif kind == "hunk" and (hunk := _HUNK.match(line)):
+            number = int(hunk[2])
+        elif kind == "line" and files:
+            change, lines = files[-1]
+            if not line.startswith(("+", "-")):
+                number += 1
+                continue
+            if not lines:
+                files[-1] = replace(change, line=number), lines
+            lines.append(line)
+    return [replace(change, lines=tuple(lines)) for change, lines in files]

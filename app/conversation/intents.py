@@ -213,4 +213,13 @@ class Begin:
     """The first-run guide is over: fetch and load the models."""
 
 
-Intent = Act | ConversationIntent | Tune | SettingsChanged | Begin
+@dataclass(frozen=True, slots=True)
+class OpenFile:
+    """In the user's editor, if it is inside the project."""
+
+    project: str
+    path: str
+    line: int = 1
+
+
+Intent = Act | ConversationIntent | Tune | SettingsChanged | Begin | OpenFile

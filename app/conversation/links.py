@@ -17,6 +17,7 @@ def show_targets(state: StateCore) -> None:
 
     Only such an address may hide behind its label. Any other target, and a title, is spelled out in tokens of
     the type `written`: it is a path that the reader needs, or no link at all, as in `handlers[name](event)`.
+    Those around a plain link have its address as `meta["target"]`, for the window to link a project's file.
     """
     for token in state.tokens:
         if token.children:
@@ -35,18 +36,20 @@ def _images_as_links(tokens: Iterable[Token]) -> Iterator[Token]:
 
 
 def _with_targets(tokens: list[Token]) -> Iterator[Token]:
-    endings: list[tuple[bool, str]] = []  # for each open link: whether it stays one, and what follows it
+    endings: list[tuple[bool, list[Token]]] = []  # for each open link: whether it stays one, and what follows
     for index, token in enumerate(tokens):
         if token.type == "link_open":
             on_the_web = bool(_WEB_ADDRESS.fullmatch(str(token.attrs["href"])))
             stays = on_the_web and not any(outer for outer, _ in endings)
             labelled = tokens[index + 1].nesting > 0 or bool(tokens[index + 1].content.strip())
             before, after = _marks(token, may_hide=on_the_web and labelled)
-            endings.append((stays, after))
-            yield from _written(before) + [token] * stays
+            plain = labelled and not (endings or token.markup or token.attrs.get("title"))
+            target = str(token.attrs["href"]) if plain else ""
+            endings.append((stays, _written(after, target)))
+            yield from _written(before, target) + [token] * stays
         elif token.type == "link_close":
-            stays, after = endings.pop()
-            yield from [token] * stays + _written(after)
+            stays, ending = endings.pop()
+            yield from [token] * stays + ending
         else:
             yield token
 
@@ -63,5 +66,5 @@ def _marks(link: Token, *, may_hide: bool) -> tuple[str, str]:
     return ("[", "]") if link.markup == "image" else ("", "")
 
 
-def _written(text: str) -> list[Token]:
-    return [Token("written", "", 0, content=" ".join(text.split()))] if text else []
+def _written(text: str, target: str) -> list[Token]:
+    return [Token("written", "", 0, content=" ".join(text.split()), meta={"target": target})] if text else []

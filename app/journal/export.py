@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from saywell.app.conversation.turns import Job, Origin, Outcome, Turn
+from saywell.app.conversation.work import changed_files, final_message, line_counts, message_before, summarise
 from saywell.app.journal.conversation import Conversation
 from saywell.app.journal.listing import one_line
 from saywell.app.journal.safe_markdown import from_markdown, from_text
+from saywell.app.system.paths import relative
 
 _HEADINGS = {
     Origin.VOICE: "You",
@@ -39,15 +41,40 @@ def _turn(turn: Turn) -> Iterator[str]:
     yield f"## {_HEADINGS[turn.origin]} · {datetime.fromtimestamp(turn.time):%Y-%m-%d %H:%M}"
     asked = turn.origin is Origin.ASK  # its words are the user's answer, and so come last
     yield "" if asked else from_text(turn.words)
-    yield "\n".join(f"- Tool: {from_text(one_line(use.call.name))}" for use in turn.tools)
-    yield from_markdown(turn.response)
+    yield from _work(turn)
     yield from_text(turn.words) if asked else ""
-    if turn.card and turn.card.text != turn.response:
+    if turn.card and turn.card.text != final_message(turn).text:
         yield f"**Speech:** {from_text(turn.card.text)}"
     if turn.outcome is Outcome.FAILED:
         yield f"**Failed:** {from_text(turn.failure)}"
     elif turn.outcome in _ENDINGS:
         yield f"**{_ENDINGS[turn.outcome]}**"
+
+
+def _work(turn: Turn) -> Iterator[str]:
+    """The plan, the response with each call where it happened, and the changed files."""
+    if turn.plan and turn.plan.steps:
+        yield "**Plan:**"
+        yield "\n".join(
+            f"- [{'x' if status == 'completed' else ' '}] {_words(step)}" for step, status in turn.plan.steps
+        )
+    rows: list[str] = []
+    for number, use in enumerate(turn.tools):
+        if message := message_before(turn, number).text:
+            yield from ("\n".join(rows), from_markdown(message))
+            rows = []
+        rows.append(f"- {_words(str(summarise(use, turn)))}")
+    yield from ("\n".join(rows), from_markdown(final_message(turn).text))
+    if changes := changed_files(turn):
+        yield "**Changed files:**"
+        named = (
+            f"{relative(turn.project, each.path)} {line_counts(each.added, each.removed)}" for each in changes
+        )
+        yield "\n".join(f"- {_words(file)}" for file in named)
+
+
+def _words(text: str) -> str:
+    return from_text(" ".join(text.split()))
 
 
 def _job(job: Job) -> Iterator[str]:

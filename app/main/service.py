@@ -16,6 +16,7 @@ from saywell.app.runtime.conversations import Conversations
 from saywell.app.runtime.journal_writer import OnRecord
 from saywell.app.runtime.tasks import Tasks
 from saywell.app.system import folders
+from saywell.app.system.editor import open_in_editor
 from saywell.app.system.lock_screen.watch import watch
 from saywell.app.system.logs import explain
 from saywell.audio.devices.system import SystemBackend
@@ -83,6 +84,10 @@ class Service:
                 await self._warm_up()
             case intents.SettingsChanged():
                 self._settings.written()
+            case intents.OpenFile():
+                editor = self._settings.config.settings.window.editor or ""
+                with self._updates.reporting("editor"):
+                    await asyncio.to_thread(open_in_editor, editor, intent.project, intent.path, intent.line)
             case intents.Tune():
                 agent = self._stepper.state.active
                 own = self._settings.config.settings.agents.get(agent)

@@ -58,7 +58,13 @@ class WindowSettings(Section):
         True, "Keep running when the window is closed", "Where the desktop has a tray to keep it in."
     )
     overlay: bool = setting(
-        True, "Show the overlay", "While the window is hidden, it shows the state and your words."
+        True, "Show the overlay", "Above other windows, it shows the state, your words and any request."
+    )
+    editor: NonEmpty | None = setting(
+        None,
+        "Editor",
+        "Opens a project's file on a click. Its name, or a command with {file} and {line}.",
+        "Whichever is installed",
     )
     # Whether the guide has been seen. While it is not set, only a first run gets the guide.
     guided: bool | None = setting(None, "Show the guide at the next start", control="inverted check")

@@ -19,3 +19,14 @@ def within(project: str, path: str) -> PurePath | None:
 def relative(project: str, path: str) -> str:
     """As it is shown: from the project's folder on, or else as it was written."""
     return path if ".." in path else str(within(project, path) or path)
+
+
+def project_file(project: str, path: str) -> Path | None:
+    """The file itself, if it exists and no link leads from it out of the project."""
+    if (inside := within(project, path)) is None:  # so nothing elsewhere is even looked at
+        return None
+    try:
+        file = Path(project, inside).resolve()
+        return file if file.is_relative_to(project) and file.is_file() else None
+    except (OSError, ValueError, RuntimeError):  # a name that no file can have, or links in a loop
+        return None

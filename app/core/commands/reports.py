@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from saywell.app.conversation.changes import FileChange, file_changes
+from saywell.app.conversation.changes import FileChange
 from saywell.app.conversation.intents import Switch
 from saywell.app.conversation.tools import ToolAction
 from saywell.app.conversation.turns import Turn
+from saywell.app.conversation.work import changed_files
 from saywell.app.core.rules import readings
 from saywell.app.core.state import AgentState, Step
 from saywell.app.speech.phrases import tool_name
@@ -75,10 +76,4 @@ def changes(s: Step, agent: AgentState) -> bool:
 
 
 def _edits(turn: Turn) -> list[FileChange]:
-    """One for each file, however often it was edited."""
-    merged: dict[str, FileChange] = {}
-    for use in turn.tools:
-        for change in file_changes(use.call.diff) if use.result and use.result.ok else ():
-            before = merged.get(change.path, FileChange(change.path, change.created, ()))
-            merged[change.path] = FileChange(change.path, before.created, before.lines + change.lines)
-    return list(merged.values())
+    return [change for change in changed_files(turn) if change.lines]

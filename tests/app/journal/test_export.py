@@ -1,6 +1,8 @@
 import pytest
 from markdown_it import MarkdownIt
 
+from saywell.agent.diffs import diff
+from saywell.app.conversation.tools import Plan, ToolAction
 from saywell.app.conversation.turns import JobStatus, Origin, Source
 from saywell.app.journal import entries as e
 from saywell.app.journal.conversation import Conversation
@@ -43,6 +45,31 @@ def exported(*entries, title="Title"):
 def test_an_ordinary_response_is_exported_as_it_was_written():
     markdown = exported(*turn(1, "Well?", ORDINARY))
     assert markdown.splitlines()[6:] == [f"> {line}".rstrip() for line in ORDINARY.splitlines()]
+
+
+def test_the_work_is_told_row_by_row_where_it_happened():
+    def call(id, action, arguments="{}", change="", ok=True, denied=False):
+        called = e.ToolCalled(1, id, "tool", arguments, change, ToolAction(action))
+        return called, e.ToolReturned(1, id, ok, "", denied)
+
+    markdown = exported(
+        e.Heard(1, "Fix it", Origin.VOICE, project="/shop"),
+        e.Planned(1, Plan((("Fix\n<b>it", "completed"), ("Test", "pending")))),
+        e.Wrote(1, 0, "Found it."),
+        *call("a", "edit", change=diff("/shop/cart.py", "a\n", "b\nc\n")),
+        *call("b", "execute", '{"command": "rm *"}', ok=False, denied=True),
+        e.Replied(1, "Found it.\n\nFixed."),
+        e.Spoke(1, "Fixed.", "Fixed.", Source.VERBATIM, "foreground"),
+    )
+    assert markdown.rstrip().split("\n\n")[3:] == [
+        "**Plan:**",
+        "- [x] Fix &lt;b>it\n- [ ] Test",
+        "> Found it.",
+        "- Edited cart.py +2 −1\n- Run rm \\* · Denied",
+        "> Fixed.",
+        "**Changed files:**",
+        "- cart.py +2 −1",
+    ]
 
 
 def test_the_users_words_stay_text():

@@ -1,0 +1,131 @@
+"""A turn's work in plain words, for the window and the export: each call, and the files that it changed."""
+
+import json
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import StrEnum
+
+from saywell.app.conversation.changes import FileChange, file_changes
+from saywell.app.conversation.tools import ToolAction, ToolCall
+from saywell.app.conversation.turns import Outcome, ToolUse, Turn
+from saywell.app.system.paths import relative
+
+_SUBJECT_CHARACTERS = 200
+_CREATE = ("Create", "Creating", "Created")
+_USE = ("Use", "Using", "Used")
+_VERBS = {
+    ToolAction.READ: ("Read", "Reading", "Read"),
+    ToolAction.EDIT: ("Edit", "Editing", "Edited"),
+    ToolAction.DELETE: ("Delete", "Deleting", "Deleted"),
+    ToolAction.MOVE: ("Move", "Moving", "Moved"),
+    ToolAction.SEARCH: ("Search for", "Searching for", "Searched for"),
+    ToolAction.EXECUTE: ("Run", "Running", "Ran"),
+    ToolAction.FETCH: ("Fetch", "Fetching", "Fetched"),
+}
+_CHANGING = (ToolAction.EDIT, ToolAction.DELETE, ToolAction.MOVE)
+
+
+class CallState(StrEnum):
+    """Its value is what is said of the call, where the verb does not say it."""
+
+    RUNNING = "Running"
+    DONE = "Done"
+    ASKING = "Waiting for approval"
+    DENIED = "Denied"
+    FAILED = "Failed"
+    UNFINISHED = "No result"  # its turn ended first
+
+
+@dataclass(frozen=True, slots=True)
+class CallSummary:
+    state: CallState
+    verb: str  # in the past tense only for what has happened
+    subject: str  # on one line
+    added: int = 0
+    removed: int = 0
+
+    @property
+    def remark(self) -> str:
+        return "" if self.state in (CallState.RUNNING, CallState.DONE) else self.state.value
+
+    def __str__(self) -> str:
+        words = f"{self.verb} {self.subject} {line_counts(self.added, self.removed)}".rstrip()
+        return f"{words} · {self.remark}" if self.remark else words
+
+
+@dataclass(frozen=True, slots=True)
+class ResponseMessage:
+    start: int  # in the response
+    text: str
+
+
+def line_counts(added: int, removed: int) -> str:
+    return " ".join(f"{sign}{count:,}" for sign, count in (("+", added), ("−", removed)) if count)
+
+
+def summarise(use: ToolUse, turn: Turn) -> CallSummary:
+    call, state, changes = use.call, _state(use, turn), file_changes(use.call.diff)
+    subject = _subject(call, [change.path for change in changes], turn.project)
+    verbs = _VERBS[call.action] if subject else _USE
+    if subject and call.action is ToolAction.EDIT and changes and all(change.created for change in changes):
+        verbs = _CREATE
+    happened = state is CallState.DONE or (state is CallState.FAILED and bool(call.command))
+    verb = verbs[2 if happened else 1 if state is CallState.RUNNING else 0]
+    first, *more = (subject.strip() or call.name)[: _SUBJECT_CHARACTERS + 1].split("\n")
+    cut = "…" if more or len(first) > _SUBJECT_CHARACTERS else ""
+    added, removed = sum(change.added for change in changes), sum(change.removed for change in changes)
+    return CallSummary(state, verb, first[:_SUBJECT_CHARACTERS] + cut, added, removed)
+
+
+def _state(use: ToolUse, turn: Turn) -> CallState:
+    if use.result and use.result.ok:
+        return CallState.DONE
+    if (use.result and use.result.denied) or (use.decision and not use.decision.allows):
+        return CallState.DENIED
+    if use.result:
+        return CallState.FAILED
+    if turn.outcome is not Outcome.RUNNING:
+        return CallState.UNFINISHED
+    return CallState.ASKING if use.asking else CallState.RUNNING
+
+
+def _subject(call: ToolCall, changed: list[str], project: str) -> str:
+    """What the action is done to, or nothing when the call does not tell."""
+    if call.action is ToolAction.EXECUTE:
+        return call.command
+    if call.action in (ToolAction.SEARCH, ToolAction.FETCH):
+        with suppress(ValueError, RecursionError):
+            match json.loads(call.arguments):
+                case {"pattern": str(sought)} | {"url": str(sought)} | {"query": str(sought)}:
+                    return sought
+        return ""
+    paths = list(dict.fromkeys(changed or call.paths)) if call.action in _VERBS else []
+    return f"{len(paths):,} files" if len(paths) > 2 else ", ".join(relative(project, path) for path in paths)
+
+
+def message_before(turn: Turn, call: int) -> ResponseMessage:
+    """What the agent wrote between its nth call, from 0, and the one before."""
+    start = turn.tools[call - 1].position if call else 0
+    written = turn.response[start : turn.tools[call].position if call < len(turn.tools) else None]
+    text = written.lstrip("\r\n")
+    return ResponseMessage(start + len(written) - len(text), text)
+
+
+def final_message(turn: Turn) -> ResponseMessage:
+    return message_before(turn, len(turn.tools))
+
+
+def changed_files(turn: Turn) -> list[FileChange]:
+    """One for each file, however often it was edited. What a command has changed is not known."""
+    found: dict[str, list[FileChange]] = {}
+    for use in turn.tools:
+        if use.result and use.result.ok:
+            touched = use.call.paths if use.call.action in _CHANGING else ()
+            for change in file_changes(use.call.diff) or [FileChange(path, False, ()) for path in touched]:
+                found.setdefault(change.path, []).append(change)
+    return [
+        FileChange(
+            path, each[0].created, tuple(line for change in each for line in change.lines), each[-1].line
+        )
+        for path, each in found.items()
+    ]

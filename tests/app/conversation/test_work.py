@@ -1,0 +1,52 @@
+import json
+
+import pytest
+
+from saywell.agent.diffs import diff
+from saywell.app.conversation.tools import Decision, ToolAction, ToolCall, ToolResult, Verdict
+from saywell.app.conversation.turns import Origin, Outcome, ToolUse, Turn
+from saywell.app.conversation.work import changed_files, summarise
+
+OK, FAILED = ToolResult("c", True, ""), ToolResult("c", False, "")
+KEPT = "".join(f"line {number}\n" for number in range(1, 21))
+EDIT = diff("/shop/cart.py", KEPT, KEPT.replace("line 9\n", "nine\nand more\n"))
+
+
+def call(action, change="", paths=(), **arguments):
+    return ToolCall("c", "tool", json.dumps(arguments), change, ToolAction(action), paths)
+
+
+def turn(*uses, outcome=Outcome.RUNNING):
+    return Turn(1, Origin.VOICE, "Go", 0, outcome, tools=uses, project="/shop")
+
+
+@pytest.mark.parametrize(
+    ("use", "row"),
+    [
+        (ToolUse(call("edit", EDIT), OK), "Edited cart.py +2 −1"),
+        (ToolUse(call("edit", EDIT), FAILED), "Edit cart.py +2 −1 · Failed"),
+        (ToolUse(call("edit", diff("/etc/new", None, "x\n")), OK), "Created /etc/new +1"),
+        (ToolUse(call("read", paths=("/shop/a", "/shop/b", "/shop/c"))), "Reading 3 files"),
+        (ToolUse(call("execute", command="pytest"), FAILED), "Ran pytest · Failed"),
+        (ToolUse(call("execute", command="cd a\nmake"), asking=True), "Run cd a… · Waiting for approval"),
+        (ToolUse(call("execute", command="rm x"), decision=Decision(Verdict.DENIED)), "Run rm x · Denied"),
+        (ToolUse(call("execute", paths=("/shop",))), "Using tool"),
+        (ToolUse(call("search", pattern="total"), OK), "Searched for total"),
+        (ToolUse(call("other", command="pay"), OK), "Used tool"),
+    ],
+    ids=range(10),
+)
+def test_a_row_says_what_happened_and_never_that_something_did_which_did_not(use, row):
+    assert str(summarise(use, turn(use))) == row
+
+
+def test_a_call_that_outlived_its_turn_is_not_said_to_run():
+    use = ToolUse(call("execute", command="make"), asking=True)
+    assert str(summarise(use, turn(use, outcome=Outcome.STOPPED))) == "Run make · No result"
+
+
+def test_the_changed_files_are_those_of_the_edits_that_went_through():
+    edit, deletion = call("edit", EDIT), call("delete", paths=("/shop/old.py",))
+    uses = (ToolUse(edit, OK), ToolUse(edit, FAILED), ToolUse(edit), ToolUse(deletion, OK), ToolUse(edit, OK))
+    found = [(each.path, each.added, each.removed, each.line) for each in changed_files(turn(*uses))]
+    assert found == [("/shop/cart.py", 4, 2, 9), ("/shop/old.py", 0, 0, 1)]
