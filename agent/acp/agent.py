@@ -1,13 +1,20 @@
 """The Agent port over the Agent Client Protocol: a program that keeps its own history and tools."""
 
+import asyncio
 import os
 from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
 from contextlib import aclosing
 from pathlib import Path
 
+from saywell.agent.acp.launch import opencode
+from saywell.agent.acp.launch.program import AcpProgram, Launch
 from saywell.agent.acp.session import AcpSession
+from saywell.agent.tools.config import McpServer
+from saywell.app.conversation.session import OptionKind
 from saywell.app.ports.agent import AgentEvent, Approve, Bookmark, Request, deny
 from saywell.app.system.children import search_path
+from saywell.app.system.choices import Choices
+from saywell.app.system.errors import SaywellError
 from saywell.app.system.paths import expanded
 from saywell.app.system.shared_task import SharedTask
 
@@ -24,16 +31,20 @@ class AcpAgent:
         bookmark: str | None,
         report: Callable[[str], None],
         env: Mapping[str, str] = {},
+        mcp_servers: Mapping[str, McpServer] = {},
+        choices: Choices | None = None,
     ) -> None:
-        self._command = tuple(command)
-        self._folder = expanded(folder).absolute()
+        inherited = {name: value for name, value in os.environ.items() if name != _OUR_KEY}
+        env = {**inherited, "PATH": search_path(), **env}
+        self._launch = Launch(tuple(command), expanded(folder).absolute(), env, mcp_servers)
         self._bookmark = bookmark
         self._report = report
-        inherited = {name: value for name, value in os.environ.items() if name != _OUR_KEY}
-        self._env = {**inherited, "PATH": search_path(), **env}
+        self._choices = choices
+        self._chosen = choices.read() if choices else {}
         self._unprompted: Callable[[AgentEvent], None] = lambda event: None
         self._approve: Approve = deny
         self._session: AcpSession | None = None
+        self._choosing = asyncio.Lock()
         self._opening = SharedTask(self._open, "The agent was closed while it was starting. Try again.")
 
     async def start(self, unprompted: Callable[[AgentEvent], None], approve: Approve) -> None:
@@ -41,17 +52,34 @@ class AcpAgent:
         await self._connected()
 
     async def reply(self, request: Request, approve: Approve) -> AsyncGenerator[AgentEvent, None]:
-        session = await self._connected()
-        await session.wait_for_quiet()
-        if not session.alive:  # nothing has been sent yet
-            session = await self._connected()
+        steered = self._session.steer(request, approve) if self._session and request.steers else None
+        if steered is None:
+            async with self._choosing:  # the words that follow "plan mode" are for that mode
+                session = await self._connected()
             await session.wait_for_quiet()
-        if session.id != self._bookmark:  # only now, since agents do not keep a conversation with no turn
-            self._bookmark = session.id
-            yield Bookmark(session.id)
-        async with aclosing(session.reply(request, approve)) as events:
+            if not session.alive:  # nothing has been sent yet
+                session = await self._connected()
+                await session.wait_for_quiet()
+            if session.id != self._bookmark:  # only now, since agents do not keep a conversation with no turn
+                self._bookmark = session.id
+                yield Bookmark(session.id)
+        async with aclosing(steered or session.reply(request, approve)) as events:
             async for event in events:
                 yield event
+
+    async def choose(self, kind: OptionKind, value: str) -> None:
+        async with self._choosing:
+            await (await self._connected()).choose(kind, value)
+            self._chosen[kind] = value
+            try:
+                if self._choices:
+                    await asyncio.to_thread(self._choices.write, kind, value)
+            except SaywellError as error:
+                self._report(str(error))
+
+    async def cancel_subagent(self, subagent: str) -> None:
+        if self._session:
+            await self._session.connection.cancel(subagent)
 
     async def close(self) -> None:
         await self._opening.cancel()
@@ -66,15 +94,16 @@ class AcpAgent:
     async def _open(self) -> AcpSession:
         if self._session:
             await self._session.close()  # two programs must not share a conversation
-        session = self._session = await AcpSession.start(
-            self._command,
-            self._folder,
-            self._env,
+        env = {**self._launch.env, **await asyncio.to_thread(opencode.asking_env, self._launch)}
+        session = self._session = AcpSession(
+            await AcpProgram.start(self._launch.command, self._launch.folder, env),
+            self._launch,
             lambda event: self._unprompted(event),  # `start` may come after the first reply has begun
             lambda call: self._approve(call),
+            self._report,
         )
         try:
-            await session.open(self._folder, self._bookmark)
+            await session.open(self._bookmark, self._chosen)
         except BaseException:
             await session.close()
             raise

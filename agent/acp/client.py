@@ -7,6 +7,8 @@ only because nothing awaits before it has decided whose a message is.
 import asyncio
 from collections import deque
 from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 from acp.schema import (
@@ -15,7 +17,9 @@ from acp.schema import (
     PermissionOption,
     RequestPermissionResponse,
     SessionInfoUpdate,
+    SessionUpdateSubagentUpdate,
     ToolCallProgress,
+    ToolCallStart,
     ToolCallUpdate,
 )
 
@@ -23,6 +27,7 @@ from saywell.agent.acp.redaction import Redactor
 from saywell.agent.acp.reply import ambient
 from saywell.agent.acp.reply.ambient import AmbientMessage
 from saywell.agent.acp.reply.output import AcpOutput, SessionUpdate
+from saywell.agent.acp.subagents import AcpSubagents
 from saywell.app.ports.agent import Aborted, AgentEvent, Approve
 
 DISCARD_SECONDS = 0.25  # of quiet, after which no more of a stopped turn or a replayed history is expected
@@ -33,11 +38,19 @@ class AcpClient:
     """Offers the agent no files and no terminal: an agent uses its own tools, under its own rules."""
 
     def __init__(
-        self, unprompted: Callable[[AgentEvent], None], approve: Approve, redactor: Redactor
+        self,
+        unprompted: Callable[[AgentEvent], None],
+        approve: Approve,
+        take_state: Callable[[object], bool],
+        redactor: Redactor,
+        folder: Path,
     ) -> None:
+        """`take_state` gets each update first, and says whether it was about the conversation as a whole."""
         self.session_id: str | None = None  # None until it is open, so a replayed history is no one's
         self.heard_at = 0.0  # by the loop's clock
-        self._unprompted, self._approve, self._redactor = unprompted, approve, redactor
+        self.new_output = partial(AcpOutput, redactor=redactor, folder=folder)
+        self.subagents = AcpSubagents(unprompted, approve, self.new_output)
+        self._unprompted, self._approve, self._take_state = unprompted, approve, take_state
         self._loop = asyncio.get_running_loop()
         self._turn: AcpOutput | None = None
         self._ambient: AmbientMessage | None = None
@@ -83,13 +96,24 @@ class AcpClient:
 
     def abort(self, reason: str) -> None:
         self.session_id = None
+        self.subagents.abort(reason)
         if self._ambient:
-            self._ambient.end(Aborted(reason))
+            self._ambient.end(Aborted(f"The message broke off: {reason}"))
 
     async def session_update(self, session_id: str, update: object, **_: Any) -> None:
         self.heard_at = self._loop.time()
-        if session_id != self.session_id or not isinstance(update, SessionUpdate):
+        if self.session_id in (None, session_id) and self._take_state(update):
             return
+        if self.session_id and isinstance(update, SessionUpdateSubagentUpdate):
+            if (begun := self.subagents.update(update)) and session_id == self.session_id:
+                self._add(_handing_over(update.session_id, begun.task))
+        elif isinstance(update, SessionUpdate):
+            if subagent := self.subagents.at_work.get(session_id):
+                subagent.output.add(update)
+            elif session_id == self.session_id:
+                self._add(update)
+
+    def _add(self, update: SessionUpdate) -> None:
         if isinstance(update, SessionInfoUpdate):  # bookkeeping, which begins no message
             output = self._turn or (self._ambient and not self._ambient.over and self._ambient.output)
             if output and not self.turn_stopped:
@@ -102,8 +126,8 @@ class AcpClient:
         self, session_id: str, tool_call: ToolCallUpdate, options: list[PermissionOption], **_: Any
     ) -> RequestPermissionResponse:
         """A subagent asks under a session id of its own, and the user is asked all the same."""
-        option = None
-        if self.session_id and (output := self._owner(tool_call)):
+        option, subagent = None, self.subagents.at_work.get(session_id)
+        if self.session_id and (output := subagent.output if subagent else self._owner(tool_call)):
             try:
                 option = await output.ask(tool_call, options)
             finally:
@@ -131,9 +155,21 @@ class AcpClient:
             return None
         if self._turn and (not self._answered or self._turn.goes_on_with(update)):
             return self._turn
-        self._ambient = self._ambient or AmbientMessage(self._unprompted, self._approve, self._redactor)
+        if self._ambient is None:
+            self._ambient = AmbientMessage(self._unprompted, self.new_output(self._unprompted, self._approve))
         return self._ambient.output
 
     def _heard(self, output: AcpOutput) -> None:
         if self._ambient and output is self._ambient.output:
             self._ambient.heard()
+
+
+def _handing_over(subagent: str, task: str) -> ToolCallStart:
+    """Agents report no call for it. It is one, though: it has its row, and voids the speech before it."""
+    return ToolCallStart(
+        session_update="tool_call",
+        tool_call_id=subagent,
+        title="subagent",
+        raw_input={"task": task},
+        status="completed",
+    )

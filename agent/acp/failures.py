@@ -1,12 +1,13 @@
 """Turns an ACP agent's failures into messages for the user."""
 
 import re
+import shlex
 from pathlib import Path
 
 from acp import RequestError
-from acp.schema import InitializeResponse
+from acp.schema import InitializeResponse, TerminalAuthMethod
 
-from saywell.agent.acp.launch.presets import PRESETS
+from saywell.agent.acp.launch.presets import PRESETS, Preset
 from saywell.agent.acp.redaction import Redactor
 from saywell.app.system.errors import AgentError
 from saywell.app.system.text import error_message
@@ -44,16 +45,22 @@ class AcpFailures:
         self._redactor = redactor
         self.name = f'"{Path(program).name}"'
         self._login = "Do so in a terminal"
+        self.preset: Preset | None = None
         self._known = self._recognise(Path(program).stem)
+        if self.preset and Path(program).is_absolute():  # it need not be on the PATH
+            self._login = self._login.replace(self.preset.command[0], shlex.quote(program), 1)
 
     def introduce(self, hello: InitializeResponse) -> None:
         """An agent that no preset knows is called what it calls itself, and says how to log in."""
-        info = hello.agent_info
-        if self._known or (info and self._recognise(info.name)):  # started through npx, say
+        info, methods = hello.agent_info, hello.auth_methods or ()
+        if self._known:
             return
-        if info:
+        if info and not self._recognise(info.name):  # it may be started through npx
             self.name = self._redactor.quote(info.title or info.name) or self.name
-        if ways := "; ".join(method.description or method.name for method in hello.auth_methods or ()):
+        if arguments := next((way.args for way in methods if isinstance(way, TerminalAuthMethod)), None):
+            added = self._redactor.quote(shlex.join(arguments))
+            self._login = f'Run its command in a terminal with "{added}" at the end'
+        elif not self.preset and (ways := "; ".join(way.description or way.name for way in methods)):
             self._login += f" ({self._redactor.quote(ways)})"
 
     def not_an_agent(self, fault: str, error_output: str) -> AgentError:
@@ -75,11 +82,13 @@ class AcpFailures:
         return AgentError(f"{self.name} {_STOP_REASONS[reason]}")
 
     def answered(self, error: RequestError) -> AgentError:
-        words = str(error).removeprefix("Internal error").lstrip(": ")
-        match error.data:
-            case {"details": str(details)} | {"message": str(details)} | str(details) if details not in words:
-                words = f"{words}: {details}" if words else details
-        return self.failed(words, needs_login=error.code == _AUTH_REQUIRED)
+        return self.failed(_words(error), needs_login=error.code == _AUTH_REQUIRED)
+
+    def refused(self, option: str, value: str, why: RequestError | str) -> AgentError:
+        if isinstance(why, RequestError):
+            why = _words(why).removeprefix("Invalid params").lstrip(": ") or "it gave no reason"
+        value, why = self._redactor.quote(value), self._redactor.quote(why)
+        return AgentError(f'{self.name} did not take the {option} "{value}": {why}.')
 
     def failed(self, words: str, *, needs_login: bool = False) -> AgentError:
         """The words may be the JSON that its model's server answered with."""
@@ -95,6 +104,7 @@ class AcpFailures:
         name = name.rpartition("/")[2].lower()  # without an npm scope
         for preset in PRESETS:
             if name == preset.command[0]:
+                self.preset = preset
                 self.name, self._login = preset.label, f'Run "{preset.login}" in a terminal'
                 return True
         return False
@@ -104,3 +114,11 @@ class AcpFailures:
         lines = [line for line in self._redactor.redact(error_output).splitlines() if line[:1].strip()]
         words = self._redactor.quote("\n".join(lines[-QUOTED_LINES:]) or error_output)
         return f" It said: {words}." if words else ""
+
+
+def _words(error: RequestError) -> str:
+    words = str(error).removeprefix("Internal error").lstrip(": ")
+    match error.data:
+        case {"details": str(details)} | {"message": str(details)} | str(details) if details not in words:
+            return f"{words}: {details}" if words else details
+    return words

@@ -25,6 +25,13 @@ class Redactor:
             text = text.replace(key, "[key]")
         return text
 
+    def redact_stream(self, text: str) -> tuple[str, str]:
+        """What can be shown, and the end that must wait for more because a key may begin there."""
+        text = self.redact(text)
+        begun = (n for key in self._keys for n in range(1, len(key)) if text.endswith(key[:n]))
+        cut = len(text) - max(begun, default=0)
+        return text[:cut], text[cut:]
+
     def quote(self, text: str) -> str:
         """The agent's words: short, on one line, and without a key."""
         plain = re.sub(r"\x1b\[[\d;?]*[A-Za-z]", "", self.redact(text)[:SEARCHED_CHARS])

@@ -37,6 +37,7 @@ class ToolCall:
     action: ToolAction = ToolAction.OTHER
     paths: tuple[str, ...] = ()  # of the files that it touches, with links resolved, as in the diff
     always: str = field(default="", compare=False)  # in a request: what "always" would allow, if anything
+    subagent: str = ""  # whose call it is, when it is not the agent's own
 
     @property
     def command(self) -> str:

@@ -3,10 +3,12 @@
 import re
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Literal, Protocol, runtime_checkable
 
 from saywell.app.conversation.questions import FormOutcome, FormResult, QuestionForm
+from saywell.app.conversation.session import OptionKind, SessionState
 from saywell.app.conversation.tools import Decision, Plan, ToolCall, ToolOutput, ToolResult, Verdict
+from saywell.app.conversation.turns import JobStatus
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +49,8 @@ class Request:
     tools: tuple[AppTool, ...] = ()
     preview: str | None = None  # stands in for `text` when the model's context cannot hold that
     ask: AskUser = ask_no_one
+    # For an agent that steers: it corrects the running reply, whose generator then raises. This one goes on.
+    steers: bool = False
 
 
 def is_slash_command(text: str) -> bool:
@@ -100,6 +104,17 @@ class Bookmark:
 
 
 @dataclass(frozen=True, slots=True)
+class Subagent:
+    """How one of the agent's own subagents stands. It may outlast the reply that started it."""
+
+    id: str
+    task: str
+    status: JobStatus
+    detail: str = ""  # its tool or phase; at its end, its result or the reason
+    edit: ToolCall | None = None  # one that it has just made
+
+
+@dataclass(frozen=True, slots=True)
 class Aborted:
     """A message between turns will never be finished. Within a reply, the adapter raises instead."""
 
@@ -123,6 +138,8 @@ AgentEvent = (
     | Marked
     | Retracted
     | Bookmark
+    | SessionState
+    | Subagent
     | Aborted
     | Finished
 )
@@ -152,6 +169,7 @@ class Agent(Protocol):
         What the agent emits between turns goes to `unprompted`, each message ending in Finished or
         Aborted, and what it asks then goes to `approve`. It is called once, and `reply` may be called
         before it has returned. A failed start is not final: the next reply tries again.
+        SessionState and Subagent go to `unprompted` too, at any time, and are part of no message.
         """
 
     def reply(self, request: Request, approve: Approve) -> AsyncGenerator[AgentEvent, None]:
@@ -163,3 +181,14 @@ class Agent(Protocol):
 
     async def close(self) -> None:
         """Let go of every connection and child process."""
+
+
+@runtime_checkable
+class CodingAgent(Agent, Protocol):
+    """One that sends SessionState or Subagent."""
+
+    async def choose(self, kind: OptionKind, value: str) -> None:
+        """Set an option, for later conversations too; raise SaywellError when the agent refuses."""
+
+    async def cancel_subagent(self, subagent: str) -> None:
+        """Its last Subagent event says whether that worked."""

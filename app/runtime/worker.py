@@ -9,6 +9,7 @@ from contextlib import aclosing
 from dataclasses import dataclass, replace
 from functools import partial
 
+from saywell.app.conversation.session import SessionState
 from saywell.app.conversation.tools import Decision, ToolCall, ToolOutput, ToolResult
 from saywell.app.core import events
 from saywell.app.core.events import BETWEEN_TURNS
@@ -22,6 +23,7 @@ from saywell.app.ports.agent import (
     Finished,
     Reasoning,
     Request,
+    Subagent,
     Text,
 )
 from saywell.app.runtime.stepper import Post
@@ -124,6 +126,8 @@ class Worker:
             self._post(events.WorkEnded(work, failure))
 
     def _take_unprompted(self, agent: Agent, event: AgentEvent) -> None:
+        if isinstance(event, SessionState | Subagent):
+            return
         if self._connection and self._connection[0] is agent:  # a replaced one has no more to say
             if not isinstance(event, Bookmark):
                 self._in_message = not isinstance(event, Finished | Aborted)

@@ -14,6 +14,10 @@ def journal_file() -> Path:
     return _folder("data") / "journal.sqlite3"
 
 
+def choices_file() -> Path:
+    return _folder("data") / "choices.json"
+
+
 def log_file() -> Path:
     return _folder("log") / "saywell.log"
 

@@ -63,13 +63,17 @@ class Peer:
         These use up none of the script, and stay out of `model.requests`.
         """
 
+    def messages(self, body):
+        """The conversation in a request to the model, as in OpenAI's chat: each part with its `role`."""
+        return body["messages"]
+
     def carries(self, body, words):
         """Whether this request to the model has the user's exact words, apart from anything added."""
         return last_user_text(body) == words
 
     def this_turn(self, body):
         """The text in a request that bears on its own turn. An agent's own history may hold old asides."""
-        messages = body["messages"]
+        messages = self.messages(body)
         if Can.BOOKMARK in self.can:
             last = max((i for i, m in enumerate(messages) if m["role"] == "assistant"), default=-1)
             messages = [m for i, m in enumerate(messages) if i > last or m["role"] in ("system", "developer")]

@@ -7,6 +7,7 @@ from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 
 import pytest
 
+from saywell.app.conversation.session import SessionState
 from saywell.app.conversation.tools import Decision, ToolCall, ToolResult, Verdict
 from saywell.app.ports.agent import (
     Aborted,
@@ -58,7 +59,7 @@ class Talk:
     def unprompted(self, event):
         if isinstance(event, Bookmark):
             self.bookmark = event.token
-        else:
+        elif not isinstance(event, SessionState):
             self.between.append(event)
 
     async def approve(self, call):
@@ -200,7 +201,7 @@ async def test_tool_activity_shows_and_the_reply_finishes_once_after_it(connect,
     assert {event.id for event in announced} == {result.id}
     assert (result.ok, output in result.output, talk.asked) == (True, True, [])
     assert written(talk.events[talk.events.index(result) :]).strip() == ANSWER
-    assert output in str(peer.model.requests[-1]["messages"])
+    assert output in str(peer.messages(peer.model.requests[-1]))
     assert "<question>" in str(peer.model.requests[-1]), "the continuation lost the voice instructions"
 
 
@@ -213,7 +214,7 @@ async def test_a_tool_of_the_apps_runs_unasked(connect, peer):
     talk.verdict = Verdict.DENIED
     assert await talk.says(tools=(AppTool("delegate", "Hand work over.", "task", delegate),)) == ANSWER
     assert talk.of(ToolResult) == [ToolResult(talk.of(ToolCall)[0].id, True, "Started: Look")]
-    assert "Started: Look" in str(peer.model.requests[-1]["messages"])
+    assert "Started: Look" in str(peer.messages(peer.model.requests[-1]))
     assert talk.asked == []
 
 
@@ -231,10 +232,11 @@ async def test_a_guarded_tool_runs_only_when_approved_and_the_reply_ends_well(co
 
 @needs(Can.APPROVALS)
 async def test_the_reason_for_a_denial_reaches_the_model_within_the_reply(connect, peer, token):
-    talk = await connect(peer.guarded_call(token), ANSWER)
+    talk = await connect()
+    peer.model.play(peer.guarded_call(token), then=ANSWER)  # some ask their model before they have the reason
     talk.verdict, talk.reason = Verdict.DENIED, "use pytest instead"
     assert (await talk.says()).endswith(ANSWER)
-    assert "use pytest instead" in str(peer.model.requests[-1]["messages"])
+    assert "use pytest instead" in str(peer.messages(peer.model.requests[-1]))
     assert not peer.has_run(token)
 
 
@@ -342,7 +344,7 @@ async def test_the_history_resumes_the_conversation_with_no_tags_in_a_typed_turn
     history = (Exchange("The word is plum", "I will remember.", "Will do.", (used,)),)
     talk = await connect(ANSWER)
     assert await talk.says("Which word?", history=history) == ANSWER
-    sent = str(peer.model.requests[-1]["messages"])
+    sent = str(peer.messages(peer.model.requests[-1]))
     assert sent.index("The word is plum") < sent.index("I will remember.") < sent.index("Which word?")
     assert "<spoken>" not in sent
 

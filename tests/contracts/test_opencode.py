@@ -3,7 +3,7 @@
 import pytest
 
 from saywell.app.conversation.tools import ToolResult
-from tests.contracts.peers.opencode import OpenCodePeer
+from tests.contracts.peers.acp import OpenCodePeer
 from tests.rig.agents.acp_user import User
 from tests.rig.agents.scripted_model import calls, finish, status
 
@@ -38,5 +38,5 @@ async def test_an_approved_edit_a_restart_and_bad_ends(peer):
         assert "without a reply" in await user.is_told()
         assert "refused" in await user.is_told()
         assert await user.is_told() == (
-            'OpenCode needs you to log in. Run "opencode auth login" in a terminal, then try again.'
+            f'OpenCode needs you to log in. Run "{opencode.command[0]} auth login" in a terminal, then try again.'
         )

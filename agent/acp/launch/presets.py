@@ -12,11 +12,15 @@ class Preset:
     label: str
     command: tuple[str, ...]
     login: str  # what to run in a terminal
+    adapted: str = ""  # the program that its users have, where `command` is an adapter that they may lack
+    cancel_seconds: float = 0.0  # that it allows itself to acknowledge a Stop
 
 
 PRESETS = (
-    Preset("claude", "Claude Code", ("claude-agent-acp",), "claude-agent-acp --cli auth login"),
-    Preset("codex", "Codex", ("codex-acp",), "codex-acp login"),
+    Preset(
+        "claude", "Claude Code", ("claude-agent-acp",), "claude-agent-acp --cli auth login", "claude", 30.0
+    ),
+    Preset("codex", "Codex", ("codex-acp",), "codex-acp login", "codex"),
     Preset("gemini", "Gemini CLI", ("gemini", "--acp"), "gemini"),
     Preset("opencode", "OpenCode", ("opencode", "acp"), "opencode auth login"),
     Preset("qwen", "Qwen Code", ("qwen", "--acp"), "qwen"),
@@ -26,5 +30,23 @@ PRESETS = (
 
 
 def found() -> tuple[Preset, ...]:
-    """Those whose program is on PATH."""
-    return tuple(preset for preset in PRESETS if shutil.which(preset.command[0], path=search_path()))
+    """Those whose program is on PATH, with or without its adapter."""
+    path = search_path()
+    return tuple(
+        preset
+        for preset in PRESETS
+        if any(shutil.which(program, path=path) for program in (preset.command[0], preset.adapted) if program)
+    )
+
+
+def missing_adapter(program: str, path: str | None) -> str:
+    """How to install it, if this program that was not found is an adapter."""
+    for preset in PRESETS:
+        if preset.adapted and program == preset.command[0]:
+            has = "is installed, but it " if shutil.which(preset.adapted, path=path) else ""
+            # Without the tag, npm on an older Node silently takes a very old version.
+            return (
+                f"{preset.label} {has}needs its adapter, which needs Node 22 or later. Run "
+                f'"npm install -g @agentclientprotocol/{program}@latest" in a terminal, then try again.'
+            )
+    return ""

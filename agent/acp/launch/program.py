@@ -9,9 +9,12 @@ import os
 import shutil
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self, cast
 
+from saywell.agent.acp.launch import presets
+from saywell.agent.tools.config import McpServer
 from saywell.app.system.children import PROCESS_TREE_FLAGS, ProcessTree, watched
 from saywell.app.system.errors import AgentError
 
@@ -23,6 +26,14 @@ EXIT_SECONDS = 1.0  # to save its conversation, once its input has closed
 TERMINATE_SECONDS = 0.5  # and after the signal
 
 _STDIN, _STDOUT = 0, 1
+
+
+@dataclass(frozen=True, slots=True)
+class Launch:
+    command: Sequence[str]
+    folder: Path
+    env: Mapping[str, str]  # all of it
+    mcp_servers: Mapping[str, McpServer]
 
 
 class AcpProgram(asyncio.SubprocessProtocol):
@@ -170,6 +181,8 @@ def _located(command: Sequence[str], folder: Path, env: Mapping[str, str]) -> li
     program = shutil.which(os.path.expanduser(command[0]), path=env.get("PATH"))  # noqa: PTH111 - keeps "./"
     if program is None:
         raise AgentError(
-            f'The program "{command[0]}" was not found or cannot be run. Install it, or give its full path.'
+            presets.missing_adapter(command[0], env.get("PATH"))
+            or f'The program "{command[0]}" was not found or cannot be run. '
+            "Install it, or give its full path."
         )
     return [str(Path(program).absolute()), *command[1:]]

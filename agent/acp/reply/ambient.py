@@ -5,9 +5,8 @@ from collections.abc import Callable
 
 from acp.schema import AgentMessageChunk
 
-from saywell.agent.acp.redaction import Redactor
 from saywell.agent.acp.reply.output import AcpOutput
-from saywell.app.ports.agent import Aborted, AgentEvent, Approve, Finished
+from saywell.app.ports.agent import Aborted, AgentEvent, Finished
 from saywell.app.system.text import error_message
 
 QUIET_SECONDS = 1.5  # longer than the gaps in a model's stream, and short enough to wait for
@@ -21,10 +20,10 @@ _STALLED = "The agent's tool never reported its end."
 class AmbientMessage:
     """One message that the agent sends unprompted."""
 
-    def __init__(self, emit: Callable[[AgentEvent], None], approve: Approve, redactor: Redactor) -> None:
-        self.output = AcpOutput(emit, approve, redactor)
+    def __init__(self, emit: Callable[[AgentEvent], None], output: AcpOutput) -> None:
+        self.output = output
         self.over = False
-        self._emit, self._redactor = emit, redactor
+        self._emit, self._redactor = emit, output.redactor
         self._quiet = asyncio.Event()
         self._loop = asyncio.get_running_loop()
         self._timer = self._loop.call_later(QUIET_SECONDS, self._fell_quiet)

@@ -1,7 +1,7 @@
 """One tool call, put together from the updates that each tell a part of it."""
 
+import asyncio
 import json
-import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -18,8 +18,9 @@ from acp.schema import (
 )
 
 from saywell.agent.acp.redaction import Redactor
-from saywell.agent.diffs import diff
-from saywell.app.conversation.tools import ToolAction, ToolCall, ToolResult, Verdict
+from saywell.agent.acp.reply import edits, signs
+from saywell.agent.acp.reply.printed import Printed
+from saywell.app.conversation.tools import Plan, ToolAction, ToolCall, ToolResult, Verdict
 from saywell.app.system.text import storable, tool_output
 
 MAX_NAME_CHARS = 64  # what models allow for a tool's name
@@ -39,49 +40,87 @@ _COVERS_MORE = re.compile(
 )
 _LASTS_LONGER = re.compile(r"future|save|permanent|persist|forever", re.IGNORECASE)
 _NAMED = re.compile(r'"[^"]*"|`[^`]*`')  # a tool or a command, in the label
+# A bracket in the folder or the description could move the line between the two, so then it is not read.
+_GEMINI_DETAILS = re.compile(
+    r"\[(?:current working directory|in) (?P<cwd>[^\]]*)\]"
+    r"(?: \((?P<description>[^\]]*)\))?(?P<background> \[background\])?"
+)
 
 CallUpdate = ToolCallStart | ToolCallProgress | ToolCallUpdate
 
 
 class AcpToolCall:
-    def __init__(self, call_id: str, first: CallUpdate) -> None:
+    def __init__(self, call_id: str, first: CallUpdate, redactor: Redactor, folder: Path) -> None:
         self.id = storable(call_id)
         self.status = "pending"
+        self._redactor, self._folder = redactor, folder
         # A title is anything from a tool's name to a whole command, and the name comes first if at all.
-        self._name = first.title if _TOOL_NAME.fullmatch(first.title or "") else None
+        named = _TOOL_NAME.fullmatch(first.title or "") and first.title != _input(first).get("command")
+        self._name = first.title if named else None
         self._kind = "other"
         self._input: dict[str, Any] = {}
         self._hints: dict[str, Any] = {}  # all that some agents tell of the arguments
-        self._asked: dict[str, Any] = {}
+        self._asked: dict[str, Any] | None = None
+        self._edits: list[edits.Edit] = []
         self._diff = ""
+        self._compared = False  # the diff is of the files as they were, so no later account is better
         self._paths: tuple[str, ...] = ()
+        self._printed = Printed(redactor)
         self._output = ""
 
     @property
     def open(self) -> bool:
         return self.status in ("pending", "in_progress")
 
-    def update(self, update: CallUpdate) -> None:
+    @property
+    def sets_plan(self) -> bool:
+        """OpenCode has a tool for it. One that it asks about is shown as any other."""
+        return self._name == "todowrite" and self._asked is None
+
+    def update(self, update: CallUpdate) -> str:
+        """Returns what the call has printed since the last one."""
         self.status = update.status or self.status
         self._name = update.name or _claude_tool(update) or self._name
         self._kind = update.kind or self._kind
-        self._input = _fields(update.raw_input) or self._input
+        self._input = _input(update) or self._input
         if self.open or not self._hints:  # the title of a finished call describes its outcome
             self._hints |= _hints(update)
-        self._diff = _diff(update) or self._diff
-        self._paths = tuple(_resolved(location.path) for location in update.locations or ()) or self._paths
-        self._output = _text(update) or _written(update.raw_output) or self._output
+        contents = (part for part in update.content or () if isinstance(part, FileEditToolCallContent))
+        if not self._compared and (found := [edits.Edit.of(part, self._folder) for part in contents]):
+            self._edits, self._diff = found, edits.as_diff(found)
+        places = update.locations or ()
+        self._paths = tuple(edits.resolved(place.path, self._folder) for place in places) or self._paths
+        text = "" if _gemini_command(update) else _text(update)
+        printed = self._printed.add(signs.printed(update.field_meta))
+        if self.status == "in_progress" and self._kind == "execute" and text:  # OpenCode, with all so far
+            return self._printed.grown_to(text)
+        self._output = text or ("" if self._printed else _written(update.raw_output)) or self._output
+        return printed
 
     def ask(self, request: ToolCallUpdate) -> None:
         """A permission request may tell less than is known already, or more. All of it is kept."""
+        output = self._output
         self.update(request.model_copy(update={"status": "pending", "raw_input": None}))
-        self._asked = _fields(request.raw_input)
+        self._asked, self._output = _input(request), output
+        hints = {"details": "" if _gemini_command(request) else _text(request)}
+        # A command's title and paths are only what the agent has read from it.
+        if not self.event().command:
+            hints = self._hints | hints
         told = json.dumps([self._name, self._input, self._asked])
-        for name, hint in (self._hints | {"details": _text(request)}).items():
+        for name, hint in hints.items():
             if any(
                 json.dumps(part)[1:-1] not in told for part in (hint if isinstance(hint, list) else [hint])
             ):
                 self._asked.setdefault(name, hint)
+
+    async def compare_with_disk(self) -> None:
+        """While it is asked about, and so has not run."""
+        if self._edits:
+            self._compared = True
+            everywhere = (self._input | (self._asked or {})).get("replace_all") is True
+            self._diff = await asyncio.to_thread(
+                lambda: edits.as_diff(edits.against_disk(self._edits, everywhere=everywhere))
+            )
 
     def refuse(self, reason: str) -> None:
         self.status, self._output = "failed", reason
@@ -93,20 +132,32 @@ class AcpToolCall:
         return next((o for kind in _OPTION_KINDS[verdict] for o in narrowest_first if o.kind == kind), None)
 
     def event(self) -> ToolCall:
-        name = self._name or ("tool" if self._kind == "other" else self._kind.replace("_", " "))
+        given = self._input | (self._asked or {})
+        kind = "shell" if self._kind == "execute" and "command" in given else self._kind.replace("_", " ")
+        name = self._name or ("tool" if self._kind == "other" else kind)
         hints = {key: hint for key, hint in self._hints.items() if hint != name}
-        arguments = json.dumps(self._input | self._asked or hints, ensure_ascii=False)
         return ToolCall(
             self.id,
             storable(name[:MAX_NAME_CHARS]),
-            storable(arguments),
+            storable(json.dumps(given or hints, ensure_ascii=False)),
             self._diff,
-            ToolAction(self._kind),
+            ToolAction.DELETE if any(edit.deletes for edit in self._edits) else ToolAction(self._kind),
             self._paths,
         )
 
-    def result(self, redactor: Redactor) -> ToolResult:
-        return ToolResult(self.id, self.status == "completed", tool_output(redactor.redact(self._output)))
+    def result(self) -> ToolResult:
+        output = tool_output(self._redactor.redact(self._output)) or str(self._printed)
+        return ToolResult(self.id, self.status == "completed", output)
+
+    def plan(self) -> Plan:
+        todos = self._input.get("todos")
+        return Plan(
+            tuple(
+                (storable(str(todo.get("content"))), todo["status"])
+                for todo in (todos if isinstance(todos, list) else ())
+                if isinstance(todo, dict) and todo.get("status") in ("pending", "in_progress", "completed")
+            )
+        )
 
 
 def _scope(option: PermissionOption) -> tuple[bool, bool]:
@@ -121,26 +172,24 @@ def _claude_tool(update: CallUpdate) -> str | None:
     return None
 
 
-def _fields(raw_input: object) -> dict[str, Any]:
-    if isinstance(raw_input, dict):
-        return dict(raw_input)
-    return {"input": raw_input} if raw_input else {}
+def _input(update: CallUpdate) -> dict[str, Any]:
+    if isinstance(update.raw_input, dict):
+        return dict(update.raw_input)
+    return {"input": update.raw_input} if update.raw_input else _gemini_command(update)
+
+
+def _gemini_command(update: CallUpdate) -> dict[str, Any]:
+    """Gemini CLI gives a command as the title, and its other arguments as a line of text."""
+    found = update.kind == "execute" and update.title and _GEMINI_DETAILS.fullmatch(_text(update))
+    if not found:
+        return {}
+    fields = {"command": update.title, **found.groupdict(), "background": bool(found["background"])}
+    return {name: value for name, value in fields.items() if value}
 
 
 def _hints(update: CallUpdate) -> dict[str, Any]:
     hints = {"title": update.title, "paths": [location.path for location in update.locations or ()]}
     return {name: hint for name, hint in hints.items() if hint}
-
-
-def _resolved(path: str) -> str:
-    """A link inside the project may lead out of it."""
-    path = storable(path)
-    return os.path.realpath(path) if Path(path).is_absolute() and "\0" not in path else path
-
-
-def _diff(update: CallUpdate) -> str:
-    edits = (part for part in update.content or () if isinstance(part, FileEditToolCallContent))
-    return storable("".join(diff(_resolved(edit.path), edit.old_text, edit.new_text) for edit in edits))
 
 
 def _text(update: CallUpdate) -> str:

@@ -4,6 +4,7 @@ import asyncio
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from acp.schema import (
     AgentMessageChunk,
@@ -24,7 +25,7 @@ from saywell.agent.acp.redaction import Redactor
 from saywell.agent.acp.reply import calls, signs
 from saywell.agent.acp.reply.calls import AcpToolCall
 from saywell.agent.acp.reply.messages import MessageAssembler, ParagraphJoiner
-from saywell.app.conversation.tools import Decision, Plan, ToolCall, Verdict
+from saywell.app.conversation.tools import Decision, Plan, ToolCall, ToolOutput, Verdict
 from saywell.app.ports.agent import AgentEvent, Approve, Reasoning
 from saywell.app.speech.endings import Ending
 from saywell.app.system.text import SEARCHED_CHARS, storable
@@ -36,10 +37,13 @@ SessionUpdate = ContentChunk | AgentPlanUpdate | ToolCallStart | ToolCallProgres
 
 
 class AcpOutput:
-    def __init__(self, emit: Callable[[AgentEvent], None], approve: Approve, redactor: Redactor) -> None:
-        self._emit, self._approve, self._redactor = emit, approve, redactor
+    def __init__(
+        self, emit: Callable[[AgentEvent], None], approve: Approve, redactor: Redactor, folder: Path
+    ) -> None:
+        self._emit, self._approve, self.redactor, self._folder = emit, approve, redactor, folder
         self.messages, self._reasoning = MessageAssembler(emit), ParagraphJoiner()
         self._message_ids: set[str] = set()
+        self._corrected_ids: set[str] = set()
         self._uses = Counter[str]()
         self._shown: dict[str, ToolCall] = {}
         self._questions: dict[asyncio.Future[Decision], AcpToolCall] = {}
@@ -75,6 +79,12 @@ class AcpOutput:
             isinstance(update, ContentChunk) and not (update.message_id and self.last)
         )
 
+    def start_over(self) -> None:
+        """The user has corrected the turn, so the rest of a message that was begun answers nothing."""
+        self._corrected_ids = set(self._message_ids)
+        self.messages, self._reasoning = MessageAssembler(self._emit), ParagraphJoiner()
+        self.last = None
+
     def add(self, update: SessionUpdate) -> None:
         if signs.thread_failed(update.field_meta):
             self._cause = self._cause or ""
@@ -87,8 +97,8 @@ class AcpOutput:
             self.last = update
             self._emit(Plan(tuple((storable(entry.content), entry.status) for entry in update.entries)))
         elif (call := self._call(update, anew=isinstance(update, ToolCallStart))).open:
-            call.update(update)
-            self._show(call)
+            printed = call.update(update)
+            self._show(call, printed)
 
     async def ask(
         self, request: ToolCallUpdate, options: Sequence[PermissionOption]
@@ -121,6 +131,8 @@ class AcpOutput:
 
     async def _question(self, call: AcpToolCall, options: Sequence[PermissionOption]) -> Decision:
         await asyncio.sleep(DETAILS_SECONDS)
+        await call.compare_with_disk()
+        self._show(call)
         option = call.option(Verdict.ALWAYS, options)
         always = storable(option.name) if option and option.kind == "allow_always" else ""
         return await self._approve(replace(call.event(), always=always))
@@ -130,7 +142,7 @@ class AcpOutput:
         if (signs.gives_up_draft if thought else signs.starts_over)(chunk.field_meta):
             self.retried = True
             self.messages.retract()
-        if not (text := _as_text(chunk)):
+        if not (text := _as_text(chunk)) or chunk.message_id in self._corrected_ids:
             return
         if chunk.message_id:
             self._message_ids.add(chunk.message_id)
@@ -152,26 +164,30 @@ class AcpOutput:
         if call is None or (anew and not call.open):
             self._uses[key] += 1
             self.last = self.calls[key] = call = AcpToolCall(
-                f"{key}/{self._uses[key]}" if call else key, update
+                f"{key}/{self._uses[key]}" if call else key, update, self.redactor, self._folder
             )
             self._open.add(call)
             self.denied = False
-            self.messages.tool_called()
+            if not call.sets_plan:
+                self.messages.tool_called()
             self._reasoning.end_message()
         return call
 
-    def _show(self, call: AcpToolCall) -> None:
+    def _show(self, call: AcpToolCall, printed: str = "") -> None:
         if call not in self._open:
             return
-        if (event := call.event()) != self._shown.get(call.id):
+        is_row = not call.sets_plan or call.status == "failed"
+        if is_row and (event := call.event()) != self._shown.get(call.id):
             self._shown[call.id] = event
             self._emit(event)
+        if is_row and printed and call.open:
+            self._emit(ToolOutput(call.id, printed))
         if not call.open:
             self._open.remove(call)
             for question, about in self._questions.items():
                 if about is call:
                     question.cancel()
-            self._emit(call.result(self._redactor))
+            self._emit(call.result() if is_row else call.plan())
 
 
 def _as_text(chunk: ContentChunk) -> str:

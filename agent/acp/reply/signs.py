@@ -1,14 +1,41 @@
-"""Reads the failures and retries that agents report in `_meta`, outside the protocol."""
+"""Reads what agents report outside the protocol, most of it in `_meta`."""
 
 import re
 from collections.abc import Iterator, Mapping
+
+from acp.schema import AgentMessageChunk, TextContentBlock
 
 from saywell.app.system.text import error_words
 
 Meta = Mapping[str, object] | None
 
+_MODE_UPDATE = "[MODE_UPDATE] "
 _DEEPEST = 3  # a maker's name, its extension's, and the error
 _ERROR_KEY = re.compile(r"(?:.*[./])?(?:error(?:_?message)?|(?:session_?)?failure)", re.IGNORECASE)
+
+
+def offers_steering(meta: Meta) -> bool:
+    """Claude Code and Codex, in their greeting."""
+    match meta:
+        case {"steering": {"supported": True}}:
+            return True
+    return False
+
+
+def mode_announced(update: object) -> str | None:
+    """Gemini CLI, as if it were part of a message."""
+    match update:
+        case AgentMessageChunk(content=TextContentBlock(text=text), message_id=None):
+            return text.removeprefix(_MODE_UPDATE) if text.startswith(_MODE_UPDATE) else None
+    return None
+
+
+def printed(meta: Meta) -> str:
+    """Claude Code and Codex: more of a command's output."""
+    match meta:
+        case {"terminal_output_delta": {"data": str(data)}} | {"terminal_output": {"data": str(data)}}:
+            return data
+    return ""
 
 
 def thread_failed(meta: Meta) -> bool:

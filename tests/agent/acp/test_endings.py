@@ -4,8 +4,7 @@ import asyncio
 
 import pytest
 
-from saywell.agent.acp import session
-from saywell.agent.acp.reply import messages
+from saywell.agent.acp.reply import messages, turn
 from saywell.app.conversation.tools import Verdict
 from saywell.app.ports.agent import Aborted, Finished, Reasoning, Retracted, Text
 from saywell.app.speech.marks import Marks
@@ -30,7 +29,7 @@ def read(user):
 
 @pytest.mark.parametrize("message", [None, "m"])
 async def test_late_chunks_belong_to_a_reply_that_broke_off(meet, monkeypatch, tmp_path, message):
-    monkeypatch.setattr(session, "LATE_SECONDS", 5)
+    monkeypatch.setattr(turn, "LATE_SECONDS", 5)
     late = [says(" only after the backup.", message), says(" Not now.", message)]
     user = await meet(
         [says("It is safe to delete the folder", message), ends(), waits(tmp_path / "go"), *late]
@@ -44,7 +43,7 @@ async def test_late_chunks_belong_to_a_reply_that_broke_off(meet, monkeypatch, t
 
 
 async def test_another_message_in_that_moment_is_between_turns(meet, monkeypatch):
-    monkeypatch.setattr(session, "LATE_SECONDS", 0.1)
+    monkeypatch.setattr(turn, "LATE_SECONDS", 0.1)
     user = await meet([says("It is safe to", "1"), ends(), says("The build passed.", "2")])
     assert await user.says() == "It is safe to"
     assert written(user.between) == "The build passed."
@@ -52,8 +51,8 @@ async def test_another_message_in_that_moment_is_between_turns(meet, monkeypatch
 
 @pytest.mark.parametrize("reply", ["It is safe.", "Paris", "- one\n- two", "And so <spoken>Yes.</spoken>"])
 async def test_a_whole_reply_does_not_wait(meet, monkeypatch, reply):
-    monkeypatch.setattr(session, "LATE_GAP_SECONDS", 3600)
-    monkeypatch.setattr(session, "LATE_SECONDS", 3600)
+    monkeypatch.setattr(turn, "LATE_GAP_SECONDS", 3600)
+    monkeypatch.setattr(turn, "LATE_SECONDS", 3600)
     user = await meet([says(reply), ends()])
     assert await asyncio.wait_for(user.says(), 10) == reply
 

@@ -3,9 +3,9 @@ import logging
 
 import pytest
 
-from saywell.agent.acp import client, session
+from saywell.agent.acp import client
 from saywell.agent.acp.launch import program
-from saywell.agent.acp.reply import ambient
+from saywell.agent.acp.reply import ambient, turn
 from saywell.app.conversation.tools import Plan, ToolResult, Verdict
 from saywell.app.ports.agent import Aborted, Finished, Reasoning, Text
 from tests.rig.agents.acp_agent import (
@@ -137,10 +137,10 @@ async def test_no_key_shows_in_an_error_or_a_tools_output(meet):
 
 
 async def test_a_silent_agent_has_stalled_and_is_started_again(meet, monkeypatch):
-    monkeypatch.setattr(session, "STALL_CHECK_SECONDS", 0.01)
+    monkeypatch.setattr(turn, "STALL_CHECK_SECONDS", 0.01)
     user = await meet([listens()], WELL)
     with monkeypatch.context() as patch:
-        patch.setattr(session, "STALL_SECONDS", 0.1)
+        patch.setattr(turn, "STALL_SECONDS", 0.1)
         assert "stalled" in await user.is_told()
     assert await user.says() == "Better."
 
@@ -149,9 +149,9 @@ async def test_neither_a_slow_user_nor_a_slow_tool_is_a_stall(meet, monkeypatch,
     user = await meet([asks(), listens(), waits(tmp_path / "built"), completes(), *WELL])
     user.verdict = None
     reply = asyncio.create_task(user.says())
-    monkeypatch.setattr(session, "STALL_CHECK_SECONDS", 0.01)
+    monkeypatch.setattr(turn, "STALL_CHECK_SECONDS", 0.01)
     await until(lambda: user.asked)
-    monkeypatch.setattr(session, "STALL_SECONDS", 0.01)
+    monkeypatch.setattr(turn, "STALL_SECONDS", 0.01)
     with monkeypatch.context() as patch:
         patch.setattr(ambient, "TOOL_STALL_SECONDS", 0.01)
         await asyncio.sleep(0.1)
@@ -181,7 +181,7 @@ async def test_of_all_past_calls_the_latest_are_remembered(meet, monkeypatch):
 
 
 async def test_an_agent_that_ignores_a_stop_is_ended_and_resumed(meet, monkeypatch):
-    monkeypatch.setattr(session, "CANCEL_SECONDS", 0.05)
+    monkeypatch.setattr(turn, "CANCEL_SECONDS", 0.05)
     monkeypatch.setattr(program, "EXIT_SECONDS", 0.05)
     user = await meet([says("Once"), hangs()], WELL)
     async with user.stopping():

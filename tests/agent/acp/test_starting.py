@@ -4,7 +4,7 @@ import sys
 import psutil
 import pytest
 
-from saywell.agent.acp import session
+from saywell.agent.acp import connection
 from saywell.agent.acp.launch import presets, program
 from saywell.app.ports.agent import Bookmark, Text
 from saywell.app.system.errors import AgentError
@@ -64,7 +64,7 @@ async def test_a_program_that_is_no_agent_says_so(user_of, tmp_path, monkeypatch
 
 
 async def test_a_program_that_never_answers_is_given_up(user_of, tmp_path, monkeypatch):
-    monkeypatch.setattr(session, "HELLO_SECONDS", 0.1)
+    monkeypatch.setattr(connection, "HELLO_SECONDS", 0.1)
     assert "no answer in 0.1 seconds" in await user_of(["wc"], tmp_path).is_told()
 
 

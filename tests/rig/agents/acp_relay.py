@@ -11,7 +11,7 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def lent(command, folder):
+def lent(command, folder, env=None):
     """Starts the agent, and gives the command that reaches it."""
     pipes = [folder / "input", folder / "output"]
     for pipe in pipes:
@@ -21,7 +21,9 @@ def lent(command, folder):
         pipes[0].open("r+b", buffering=0),
         pipes[0].open("rb") as stdin,
         pipes[1].open("r+b", buffering=0) as stdout,
-        subprocess.Popen(command, cwd=folder, stdin=stdin, stdout=stdout, stderr=subprocess.DEVNULL) as agent,
+        subprocess.Popen(
+            command, cwd=folder, env=env, stdin=stdin, stdout=stdout, stderr=subprocess.DEVNULL
+        ) as agent,
     ):
         try:
             yield [sys.executable, "-I", "-S", __file__, *map(str, pipes)]

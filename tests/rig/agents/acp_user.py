@@ -6,19 +6,21 @@ from contextlib import aclosing, asynccontextmanager
 import pytest
 
 from saywell.agent.acp.agent import AcpAgent
+from saywell.app.conversation.session import SessionState
 from saywell.app.conversation.tools import Decision, Verdict
-from saywell.app.ports.agent import Bookmark, Finished, Request, Text
+from saywell.app.ports.agent import Bookmark, Finished, Request, Subagent, Text
 from saywell.app.system.errors import AgentError
 
 
 class User:
-    def __init__(self, command, folder, bookmark=None, env=()):
+    def __init__(self, command, folder, bookmark=None, env=(), **options):
+        self.state, self.subagents = None, []
         self.events, self.between, self.asked, self.reports = [], [], [], []
         self.reason = ""
         self.verdict = Verdict.APPROVED  # with None, they answer through `answer`, or never
         self.answer = None
         self.bookmark = bookmark
-        self.agent = AcpAgent(command, folder, bookmark, self.reports.append, dict(env))
+        self.agent = AcpAgent(command, folder, bookmark, self.reports.append, dict(env), **options)
 
     async def __aenter__(self):
         await self.start()
@@ -28,7 +30,16 @@ class User:
         await self.agent.close()
 
     async def start(self):
-        await self.agent.start(self.between.append, self.approve)
+        await self.agent.start(self.unprompted, self.approve)
+
+    def unprompted(self, event):
+        if isinstance(event, SessionState):
+            self.state = event
+        else:
+            (self.subagents if isinstance(event, Subagent) else self.between).append(event)
+
+    def using(self, kind):
+        return self.state.option(kind).current.id
 
     async def approve(self, call):
         self.asked.append(call)

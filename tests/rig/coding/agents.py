@@ -17,12 +17,7 @@ from tests.rig.agents import responses_dialect
 from tests.rig.agents.scripted_model import calls
 from tests.rig.coding.sandbox import Sandbox
 
-_PASSED = (
-    "GREETING",
-    "OPENCODE_PERMISSION",
-    "OPENCODE_CONFIG_CONTENT",
-    "OPENCODE_CONFIG",
-)  # the only variables that reach it from Saywell
+_PASSED = ("GREETING", "OPENCODE_CONFIG_CONTENT")  # the only variables that reach it from Saywell
 
 
 class CodingAgent:

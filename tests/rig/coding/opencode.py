@@ -1,4 +1,4 @@
-"""The real OpenCode, used as those of agents.py are."""
+"""The real OpenCode, used as those of agents.py are. It asks only when Saywell has it do so."""
 
 import json
 import os
@@ -33,7 +33,6 @@ class OpenCode(CodingAgent):
             "enabled_providers": ["loopback"],
             "model": "loopback/scripted",
             "agent": {"title": {"disable": True}},  # it would take a reply from the script
-            "permission": {"bash": "ask", "edit": "ask"},
             "share": "disabled",
             **dict.fromkeys(("autoupdate", "snapshot", "lsp", "formatter"), False),
         }
