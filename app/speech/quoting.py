@@ -187,6 +187,8 @@ def _text(sentences: list[Sentence], chosen: Chosen) -> str:
     said = ""
     for sentence in (each for each in sentences if each in chosen):
         text, under = sentence.text, introduced_by(sentence)
+        if sentence.leads_in:
+            text = text.removeprefix("✅ ")  # it decorates here, and the voice would call it a verdict
         is_followed = bool(under) and chosen.issuperset(under)
         is_label = sentence.leads_in and not is_statement(sentence) and not chosen.isdisjoint(under)
         if not SENTENCE_END.search(text):

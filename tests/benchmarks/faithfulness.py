@@ -187,9 +187,12 @@ def report_texts(folder):
     return "\n".join(found)
 
 
+def logged(way, outcome):
+    print(json.dumps({"way": way, **asdict(outcome)}, ensure_ascii=False), file=sys.stderr)
+    return outcome
+
+
 def report(way, outcomes):
-    for outcome in outcomes:
-        print(json.dumps({"way": way, **asdict(outcome)}, ensure_ascii=False), file=sys.stderr)
     print(f"\n{way.capitalize()}\n\n{table(outcomes)}")
 
 
@@ -207,7 +210,7 @@ async def run(options):
     if options.texts:
         print(report_texts(options.texts))
     if options.only in (None, "quoted"):
-        report("quoted", [quoted(case) for case in cases])
+        report("quoted", [logged("quoted", quoted(case)) for case in cases])
     if options.only == "quoted":
         return
     agent, chat = connect(options)
@@ -215,7 +218,7 @@ async def run(options):
     try:
         await agent.start(lambda event: None, approve=None)
         for way in [options.only] if options.only else ways:
-            report(way, [await ways[way](case) for case in cases])
+            report(way, [logged(way, await ways[way](case)) for case in cases])
     finally:
         await agent.close()
 

@@ -171,6 +171,16 @@ def test_a_long_report_is_quoted_with_no_second_request(saywell):
     )
 
 
+def test_a_named_narrator_comes_first_and_its_lie_gives_way_to_the_quotation(saywell):
+    report = "I renamed the field in four files.\n\n- 2 tests failed."
+    script = [report, "I renamed the field and 2 tests failed.", report, "All 14 tests passed."]
+    with ScriptedModel(script) as model:
+        agent = f'protocol = "openai"\nurl = "{model.url}"\nmodel = "{model.name}"'
+        saywell.configure(f'narrator = "local"\n[agents.local]\n{agent}')
+        events = saywell.talk("--say", "Rename it", "--say", "Once more")
+    assert [event["source"] for event in of_kind(events, "speech")] == ["rephrased", "quoted"]
+
+
 def test_converse_cycles_the_inputs_until_its_time_is_up(saywell):
     with ScriptedModel(lambda body: "Yes.") as model:
         talk = ["talk", "--type", "One", "--type", "Two", *served_by(model), "--converse"]
