@@ -37,6 +37,5 @@ async def test_an_approved_edit_a_restart_and_bad_ends(peer):
         )
         assert "without a reply" in await user.is_told()
         assert "refused" in await user.is_told()
-        assert await user.is_told() == (
-            f'OpenCode needs you to log in. Run "{opencode.command[0]} auth login" in a terminal, then try again.'
-        )
+        login = f'Run "{opencode.command[0]} auth login" in a terminal'
+        assert await user.is_told() == f"OpenCode needs you to log in. {login}, then try again."
