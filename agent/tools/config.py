@@ -5,10 +5,12 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from io import StringIO
 from itertools import pairwise
 from pathlib import Path
 from typing import Self
 
+from dotenv import dotenv_values
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from saywell.app.system.errors import SaywellError
@@ -41,6 +43,7 @@ class McpServer(BaseModel):
     command: str | None = None
     args: tuple[str, ...] = ()
     env: dict[str, str] = Field(default_factory=dict, repr=False)
+    env_file: str | None = None
     cwd: str | None = None
     url: str | None = None
     headers: dict[str, str] = Field(default_factory=dict, repr=False)
@@ -61,7 +64,7 @@ class McpServer(BaseModel):
 
     def expanded(self) -> Self:
         """With variables filled in. Done at the last moment, so that no key is ever saved."""
-        env: dict[str, str] = {}
+        env = _read_env_file(_expand_path(self.env_file, {})) if self.env_file else {}
         for name, value in self.env.items():
             env[name] = _expand(_BARE_VARIABLE.sub(r"${\1}", value), env)
         # mcp-remote fills in its headers from its own environment, which keeps the key out of process lists.
@@ -80,6 +83,16 @@ class McpServer(BaseModel):
                 "headers": {name: _expand(value, env) for name, value in self.headers.items()},
             }
         )
+
+
+def _read_env_file(path: str) -> dict[str, str]:
+    try:
+        text = Path(path).read_text("utf-8-sig")
+    except (OSError, UnicodeDecodeError) as error:
+        why = error.strerror if isinstance(error, OSError) else "it is not UTF-8 text"
+        raise SaywellError(f'Its "envFile" {path} cannot be read: {why}.') from None
+    values = dotenv_values(stream=StringIO(text), interpolate=False)  # a "$" in a password stays
+    return {name: value for name, value in values.items() if value is not None}
 
 
 def _expand(text: str, env: Mapping[str, str]) -> str:

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from mcp import Client
+from mcp.client.oauth import OAuthError
 from mcp.shared.exceptions import ConnectionClosedError, MCPError, SessionNotFoundError
 from mcp_types import CallToolResult, ContentBlock, EmbeddedResource, ResourceLink, TextContent
 
@@ -16,6 +17,7 @@ from saywell.agent.tools.session import McpSession
 from saywell.agent.tools.spec import ToolError, ToolSpec
 
 RETRY_START_SECONDS = 30.0  # a server that would not start is tried again at a turn, at most this often
+SIGNED_IN_SECONDS = 5.0  # the first turn after a sign-in waits this long for the server's tools
 PROBE_SECONDS = 2.0  # after a hung call, a server that cannot list its tools in this time is stuck
 
 log = logging.getLogger(__name__)
@@ -24,6 +26,7 @@ log = logging.getLogger(__name__)
 class McpConnection:
     def __init__(self, name: str, server: McpServer, report: Callable[[str], None]) -> None:
         self.tools: list[ToolSpec] = []  # kept through a crash, since a call starts the server again
+        self._name = name
         self._label = f'The MCP server "{name}"'
         self._server = server
         self._report = report
@@ -36,14 +39,20 @@ class McpConnection:
     def open(self) -> McpSession:
         """The current session, or a new one when that is over."""
         if self._session is None or self._session.over:
-            self._session = session = McpSession(self._server, self._changed)
+            self._session = session = McpSession(self._name, self._server, self._changed)
             self._opened_at = time.monotonic()
             self._running.add(session)
             session.task.add_done_callback(lambda _: self._running.discard(session))
         return self._session
 
-    def retry_failed_start(self) -> None:
-        if not self.tools and time.monotonic() - self._opened_at >= RETRY_START_SECONDS:
+    async def refresh(self) -> None:
+        """Bring `tools` up to date for a request to the model."""
+        if (session := self._session) and session.over and session.has_since_signed_in:
+            await asyncio.wait([self.open().settled], timeout=SIGNED_IN_SECONDS)
+        elif session and session.client:
+            await session.listed.refresh(session.client)
+            self.tools = session.listed.tools or []
+        elif not self.tools and time.monotonic() - self._opened_at >= RETRY_START_SECONDS:
             self.open()
 
     async def call(self, tool: str, arguments: dict[str, Any]) -> str:
@@ -78,7 +87,10 @@ class McpConnection:
             raise ToolError(f"{self._label} {session.problem}")
         try:
             async with asyncio.timeout(self._server.tool_seconds):
-                return await client.call_tool(tool, arguments)
+                result = await client.call_tool(tool, arguments)
+        except OAuthError as error:
+            self._show(f"{self._label} {session.not_authorized(error)}")
+            raise ToolError(self._reported) from None
         except SessionNotFoundError:
             session.stop()
             raise
@@ -89,13 +101,17 @@ class McpConnection:
                 f"The tool did not answer within {self._server.tool_seconds:g} seconds and was cancelled. "
                 "It may have taken effect."
             ) from None
+        self._changed(session)  # a sign-in that it lacked is no longer a problem
+        return result
 
     def _changed(self, session: McpSession) -> None:
         if self._closed:
             return
-        if session.tools is not None:
-            self.tools = session.tools
-        message = session.problem and f"{self._label} {session.problem}"
+        if session.listed.tools is not None:
+            self.tools = session.listed.tools
+        self._show(session.problem and f"{self._label} {session.problem}")
+
+    def _show(self, message: str) -> None:
         if message != self._reported:
             self._reported = message
             self._report(message)

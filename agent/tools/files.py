@@ -19,6 +19,7 @@ _FIELDS = {
     "command": ("command.path", "command"),
     "args": ("args", "command.args"),
     "env": ("env", "environment", "command.env"),
+    "env_file": ("envFile",),
     "cwd": ("cwd",),
     "url": ("httpUrl", "url", "serverUrl"),
     "headers": ("headers",),
@@ -42,7 +43,7 @@ def read_mcp_json(path: Path | str) -> dict[str, McpServer]:
         if not entries and not _is_a_list_of_servers(document):
             raise SaywellError(f'{path} lists no MCP servers. Put them in an object named "mcpServers".')
         settings = [document, project, *_settings_beside(file)]
-        return {name: _server(name, entry, settings) for name, entry in entries.items()}
+        return {name: _server(name, entry, settings, _workspace(file)) for name, entry in entries.items()}
     except ValueError as error:
         raise SaywellError(f"{path} has a mistake: {error}.") from None
 
@@ -112,7 +113,13 @@ def _settings_beside(file: Path) -> list[Any]:
     return settings
 
 
-def _server(name: str, entry: Any, settings: list[Any]) -> McpServer:
+def _workspace(file: Path) -> Path:
+    """VS Code and Cursor keep a project's list in a folder of their own inside it."""
+    folder = file.absolute().parent
+    return folder.parent if folder.name in (".vscode", ".cursor") else folder
+
+
+def _server(name: str, entry: Any, settings: list[Any], workspace: Path) -> McpServer:
     if any(exclusions.turns_off(rules, name) for rules in settings):
         return McpServer(disabled=True)
     filters = [found for rules in settings for found in exclusions.filters(rules, name)]
@@ -121,7 +128,7 @@ def _server(name: str, entry: Any, settings: list[Any]) -> McpServer:
             return McpServer(disabled=True)
         filters += exclusions.entry_filters(entry)
         unknown = tuple(unknown_switches(entry, settings))
-        return McpServer(**_fields(entry), filters=tuple(filters), unknown_switches=unknown)
+        return McpServer(**_fields(entry, workspace), filters=tuple(filters), unknown_switches=unknown)
     except ValidationError as error:
         first = error.errors()[0]
         problem = first["msg"].removeprefix("Value error, ").replace("valid tuple", "list in [ ]")
@@ -130,21 +137,25 @@ def _server(name: str, entry: Any, settings: list[Any]) -> McpServer:
         raise ValueError(f'in the entry "{name}", {error}') from None
 
 
-def _fields(entry: Any) -> dict[str, Any]:
+def _fields(entry: Any, workspace: Path) -> dict[str, Any]:
     fields = {}
     for field, keys in _FIELDS.items():
         found = (at(entry, key) for key in (*keys, f"transport.{field}"))
         if (value := next((value for value in found if value not in (None, "")), None)) is not None:
-            fields[field] = value.strip() if isinstance(value, str) else value
+            fields[field] = _text(value.strip(), workspace) if isinstance(value, str) else value
     if isinstance(words := fields.get("command"), list) and words:  # OpenCode
         fields |= {"command": words[0], "args": [*words[1:], *fields.get("args", ())]}
     if isinstance(fields.get("args"), list):
-        fields["args"] = [_text(word) for word in fields["args"]]
+        fields["args"] = [_text(word, workspace) for word in fields["args"]]
     for field in ("env", "headers"):
         if isinstance(table := fields.get(field), dict):
-            fields[field] = {name: _text(value) for name, value in table.items() if value is not None}
+            fields[field] = {name: _text(it, workspace) for name, it in table.items() if it is not None}
+    if isinstance(file := fields.get("env_file"), str) and not file.startswith(("~", "$")):
+        fields["env_file"] = str(workspace / file)
     return fields
 
 
-def _text(value: Any) -> Any:
+def _text(value: Any, workspace: Path) -> Any:
+    if isinstance(value, str):
+        return value.replace("${workspaceFolder}", str(workspace))
     return json.dumps(value) if isinstance(value, bool) else value

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import secrets
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Self
 
@@ -22,10 +21,8 @@ log = logging.getLogger(__name__)
 
 
 class ToolRunner:
-    def __init__(
-        self, request: Request, approve: Approve, toolbox: Toolbox | None, offered: Sequence[ToolSpec]
-    ) -> None:
-        self.specs = [*offered, *map(_spec, request.tools)]
+    def __init__(self, request: Request, approve: Approve, toolbox: Toolbox | None) -> None:
+        self.specs: list[ToolSpec] = []
         self.called = 0
         self._own = {tool.name: tool for tool in request.tools}
         self._approve = approve
@@ -34,7 +31,14 @@ class ToolRunner:
 
     @classmethod
     async def for_reply(cls, request: Request, approve: Approve, toolbox: Toolbox | None) -> Self:
-        return cls(request, approve, toolbox, await toolbox.specs() if toolbox else ())
+        runner = cls(request, approve, toolbox)
+        await runner.list_tools()
+        return runner
+
+    async def list_tools(self) -> None:
+        """Again after each round of calls, since a call may make its server offer other tools."""
+        offered = await self._toolbox.specs() if self._toolbox else ()
+        self.specs = [*offered, *map(_spec, self._own.values())]
 
     def count(self, calls: int, who: str) -> None:
         """Adds to the reply's calls, and ends the reply once they are too many."""

@@ -4,6 +4,8 @@ import asyncio
 import logging
 import math
 import re
+import shlex
+import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from typing import Any
@@ -11,13 +13,15 @@ from typing import Any
 import anyio
 import httpx2
 from mcp import Client
+from mcp.client.oauth import AuthorizationRequiredError, OAuthError
 from mcp.shared.exceptions import ConnectionClosedError, MCPError
 from mcp_types import Implementation
 
+from saywell.agent.tools import sign_in
 from saywell.agent.tools.config import McpServer
-from saywell.agent.tools.spec import ToolSpec
 from saywell.agent.tools.stdio import StdioTransport
 from saywell.agent.tools.streamable_http import HttpTransport
+from saywell.agent.tools.tool_list import ToolList
 from saywell.app.system.errors import SaywellError
 from saywell.app.system.text import quoted
 
@@ -33,13 +37,15 @@ for _name in ("mcp", "client", "httpx2", "httpcore2"):
 class McpSession:
     """Lives in a task of its own, because the SDK's contexts must be left by the task that entered them."""
 
-    def __init__(self, server: McpServer, changed: Callable[["McpSession"], None]) -> None:
+    def __init__(self, name: str, server: McpServer, changed: Callable[["McpSession"], None]) -> None:
         self.client: Client | None = None  # while it is up
-        self.tools: list[ToolSpec] | None = None  # once it has been up
+        self.listed = ToolList()
         self.problem = ""
         self.settled: asyncio.Future[None] = asyncio.get_running_loop().create_future()  # up, or failed
+        self._name = name
         self._server = server
         self._changed = changed
+        self._refused_at = math.inf  # for want of a sign-in
         self._transport: StdioTransport | HttpTransport | None = None
         self._lost = asyncio.Event()
         # Cancelling the task instead would cut short the SDK's shutdown and leave the process behind.
@@ -54,17 +60,37 @@ class McpSession:
         self.client = None
         self._scope.cancel()
 
+    @property
+    def has_since_signed_in(self) -> bool:
+        return bool(self._sign_in and self._sign_in.changed_at() > self._refused_at)
+
+    def not_authorized(self, error: OAuthError) -> str:
+        """The problem, to follow the server's name."""
+        if not (self._sign_in and isinstance(error, AuthorizationRequiredError)):
+            return f"could not be signed in to. {sign_in.explain(error)}"
+        if error.challenge and error.challenge.insufficient_scope:
+            self._sign_in.want(error.challenge.scopes)
+        self._refused_at = time.time()
+        command = f"saywell login {shlex.quote(self._name)}"
+        return f'needs you to sign in. Run `{command}`, or put a valid key in its "headers".'
+
+    @property
+    def _sign_in(self) -> sign_in.SignIn | None:
+        return self._transport.sign_in if isinstance(self._transport, HttpTransport) else None
+
     async def _run(self) -> None:
-        reason = f"It did not answer within {START_SECONDS:g} seconds. Check its settings."
+        problem = f"would not start. It did not answer within {START_SECONDS:g} seconds. Check its settings."
         try:
             with self._scope:
                 await self._serve()
+        except OAuthError as error:
+            problem = self.not_authorized(error)
         except Exception as error:
-            reason = self._explain(error)
+            problem = f"would not start. {self._explain(error)}"
         finally:
             self.client = None
-            if self.tools is None:
-                self._announce(f"would not start. {reason}")
+            if self.listed.tools is None:
+                self._announce(problem)
 
     async def _serve(self) -> None:
         if keys := '", "'.join(self._server.unknown_switches):
@@ -72,15 +98,19 @@ class McpSession:
                 f'Its settings have "{quoted(keys)}", which Saywell does not know. It may turn tools off, '
                 'so write "disabled", "includeTools" or "excludeTools" in its place, or remove it.'
             )
-        self._server = server = self._server.expanded()
+        self._server = server = await asyncio.to_thread(self._server.expanded)
         self._transport = StdioTransport(server) if server.command else HttpTransport(server)
         info = Implementation(name="saywell", version="1")
-        async with Client(self._watched(self._transport), client_info=info, cache=None) as client:
-            self.tools = await _list_tools(client)
-            self.client = client
-            self._scope.deadline = math.inf
-            self._announce("")
-            await self._lost.wait()
+        streams, on_message = self._watched(self._transport), self.listed.on_message
+        async with Client(streams, client_info=info, cache=None, message_handler=on_message) as client:
+            try:
+                await self.listed.load(client)
+                self.client = client
+                self._scope.deadline = math.inf
+                self._announce("")
+                await self._lost.wait()
+            finally:
+                self.listed.close()
 
     @asynccontextmanager
     async def _watched(self, transport: StdioTransport | HttpTransport) -> AsyncIterator[Any]:
@@ -135,14 +165,3 @@ class McpSession:
         # Node ends with its version and npm with a log's path, so the last line is not always the reason.
         telling = [line for line in lines if re.search(r"\w*(Error|Exception)\b|^error\b", line)] or lines
         return quoted("".join(telling[-1:]))
-
-
-async def _list_tools(client: Client) -> list[ToolSpec]:
-    tools: list[ToolSpec] = []
-    cursor = None
-    while client.server_capabilities.tools is not None:
-        page = await client.list_tools(cursor=cursor)
-        tools += [ToolSpec(tool.name, tool.description or "", tool.input_schema) for tool in page.tools]
-        if not (cursor := page.next_cursor):
-            break
-    return tools

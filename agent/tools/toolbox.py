@@ -42,8 +42,7 @@ class Toolbox:
     async def specs(self) -> list[ToolSpec]:
         """The tools on offer, in a steady order, which keeps a model server's prefix cache valid."""
         await self._started()
-        for connection in self._connections.values():
-            connection.retry_failed_start()
+        await asyncio.gather(*(connection.refresh() for connection in self._connections.values()))
         return [replace(tool, name=name) for name, (_, tool) in sorted(self._tools().items())]
 
     async def call(self, name: str, arguments: dict[str, Any]) -> str:

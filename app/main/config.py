@@ -62,16 +62,24 @@ def _read(arguments: Namespace, scripted: bool) -> Config:
         Switch.LISTEN: (arguments.listen or settings.hearing.listen_at_start) and not scripted,
     }
     on = frozenset(switch for switch, is_on in switches.items() if is_on)
-    folder = folders.settings_file().parent
-    usual, named = folder / "mcp.json", [folder / expanded(file) for file in settings.tools.files]
-    named += [expanded(arguments.mcp_config).absolute()] if arguments.mcp_config else []
-    servers = _mcp_servers([usual, *named] if usual.exists() else named)
-    files = [folders.settings_file(), usual, *named]
+    mcp_files = _mcp_files(settings, arguments)
+    servers, files = _mcp_servers(*mcp_files), [folders.settings_file(), *mcp_files]
     offered = agents.on_offer(settings, front)
     return Config(settings, offered, colleague, servers, on, scripted, has_window, files, arguments)
 
 
-def _mcp_servers(files: list[Path]) -> "dict[str, McpServer]":
+def load_mcp_servers(arguments: Namespace) -> "dict[str, McpServer]":
+    return _mcp_servers(*_mcp_files(load_settings(folders.settings_file()), arguments))
+
+
+def _mcp_files(settings: Settings, arguments: Namespace) -> list[Path]:
+    folder = folders.settings_file().parent
+    files = [folder / "mcp.json", *(folder / expanded(file) for file in settings.tools.files)]
+    return files + ([expanded(arguments.mcp_config).absolute()] if arguments.mcp_config else [])
+
+
+def _mcp_servers(usual: Path, *named: Path) -> "dict[str, McpServer]":
+    files = (usual, *named) if usual.exists() else named
     if not files:  # the first paint then need not wait for the reader's import
         return {}
     from saywell.agent.tools.files import read_mcp_json

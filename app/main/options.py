@@ -136,6 +136,13 @@ def build_parser() -> argparse.ArgumentParser:
     commands.add_parser(
         "mcp", help="serve the tools notify and ask to an agent, over standard input and output"
     )
+    for name, does in (("login", "sign in to an MCP server"), ("logout", "sign out of an MCP server")):
+        login = commands.add_parser(name, help=does)
+        login.set_defaults(command="login", out=name == "logout")
+        login.add_argument("server", type=_text, metavar="SERVER", help="its name in mcp.json")
+        login.add_argument(
+            "--mcp-config", metavar="FILE", default=argparse.SUPPRESS, help="another such file"
+        )
     _add_agent_options(
         commands.add_parser("models", help="list a server's models or agents"), argparse.SUPPRESS
     )

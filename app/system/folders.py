@@ -26,6 +26,10 @@ def control_folder() -> Path:
     return _folder("data")
 
 
+def sign_ins_folder() -> Path:
+    return _folder("data") / "sign-ins"
+
+
 def running_lock() -> Path:
     """Held by the running app until all of it has closed."""
     return control_folder() / "running.lock"

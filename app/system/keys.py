@@ -1,5 +1,6 @@
 """Keys, which live in the environment or the system's keyring and never in a file of Saywell's."""
 
+import itertools
 import logging
 import os
 import sys
@@ -15,8 +16,10 @@ if TYPE_CHECKING:
 
 SERVICE = "Saywell"
 LONGEST_KEY = 8192  # characters; signed tokens run to a few thousand
+LONGEST_ENTRY = 1200 if sys.platform == "win32" else 100_000  # characters; Windows takes 2,560 bytes
 
 _INSTEAD = "put the key in an environment variable, and name that in api_key_env."
+_INSTEAD_OF_SIGN_IN = 'put a token in the server\'s "headers", as ${VARIABLE}.'
 
 _changes = 0
 
@@ -81,26 +84,50 @@ def forget_key(url: str) -> None:
     _changes += 1
 
 
+def long_secret(name: str) -> str | None:
+    with _keyring(_INSTEAD_OF_SIGN_IN) as keyring:
+        return "".join(_pieces(keyring, name)) or None
+
+
+def store_long_secret(name: str, secret: str | None) -> None:
+    """In as many entries as it takes, so its readers and writers must take turns. None removes it."""
+    pieces = (
+        [secret[at : at + LONGEST_ENTRY] for at in range(0, len(secret), LONGEST_ENTRY)] if secret else []
+    )
+    with _keyring(_INSTEAD_OF_SIGN_IN) as keyring:
+        for number in reversed(range(len(pieces), len(list(_pieces(keyring, name))))):
+            keyring.delete_password(SERVICE, f"{name}:{number}")
+        for number, piece in enumerate(pieces):
+            keyring.set_password(SERVICE, f"{name}:{number}", piece)
+
+
+def _pieces(keyring: "KeyringBackend", name: str) -> Iterator[str]:
+    for number in itertools.count():
+        if not (piece := keyring.get_password(SERVICE, f"{name}:{number}")):
+            return
+        yield piece
+
+
 def revision() -> int:
     """Rises when this process changes a stored key, which the settings file does not show."""
     return _changes
 
 
 @contextmanager
-def _keyring() -> Iterator["KeyringBackend"]:
+def _keyring(instead: str = _INSTEAD) -> Iterator["KeyringBackend"]:
     from keyring.errors import InitError, KeyringLocked
 
     try:
         yield _system_keyring()
     except (KeyringLocked, InitError):
         raise SaywellError(
-            f"The system's keyring is locked or not set up. Unlock it and try again, or {_INSTEAD}"
+            f"The system's keyring is locked or not set up. Unlock it and try again, or {instead}"
         ) from None
     except Exception as error:
         # Each system's library has errors of its own, whose words are not ours to show.
         log.warning("The keyring failed: %s", type(error).__name__)
         remedy = "Start one, such as GNOME Keyring or KWallet" if sys.platform == "linux" else "Try again"
-        raise SaywellError(f"There is no usable keyring on this system. {remedy}, or {_INSTEAD}") from None
+        raise SaywellError(f"There is no usable keyring on this system. {remedy}, or {instead}") from None
 
 
 def _system_keyring() -> "KeyringBackend":

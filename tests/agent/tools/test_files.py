@@ -180,6 +180,24 @@ def test_what_a_client_turns_off_in_a_file_beside_the_list_is_off_too(read, tmp_
     assert (servers["Mail"].disabled, list(filter(servers["s"].offers, TOOLS))) == (True, TOOLS[:2])
 
 
+@pytest.mark.parametrize("written", ["${workspaceFolder}/.env", ".env"])
+def test_an_env_file_is_read_when_the_server_starts_and_its_own_env_wins(tmp_path, written):
+    entry = {
+        "command": "x",
+        "args": ["${workspaceFolder}/src", "${KEY}"],
+        "envFile": written,
+        "env": {"B": "2"},
+    }
+    (tmp_path / ".vscode").mkdir()
+    (tmp_path / ".vscode/mcp.json").write_text(json.dumps({"servers": {"s": entry}}))
+    server = read_mcp_json(tmp_path / ".vscode/mcp.json")["s"]
+    with pytest.raises(SaywellError, match=r'"envFile" .*\.env cannot be read'):
+        server.expanded()
+    (tmp_path / ".env").write_bytes(b'\xef\xbb\xbfexport KEY="a ${b}"\r\n# a comment\r\nB=1\r\n')
+    assert server.expanded().env == {"KEY": "a ${b}", "B": "2"}
+    assert server.expanded().args == (f"{tmp_path}/src", "a ${b}")
+
+
 def test_a_variable_may_come_from_the_servers_own_env(read, monkeypatch):
     monkeypatch.setenv("TOKEN", "secret")
     entry = {"command": "npx", "env": {"AUTH": "Bearer {env:TOKEN}", "TOKEN": "${TOKEN}!"}}

@@ -90,6 +90,20 @@ async def test_the_sdks_server_over_stdio_from_its_start_to_its_end(tmp_path, mo
     assert "for-this-tool" not in caplog.text
 
 
+@pytest.mark.parametrize(
+    ("entry", "tool"), [(stdio(), "rig__unlock"), (stand_in(), "rig__swap")], ids=["new", "old"]
+)
+async def test_a_tool_that_a_server_adds_is_offered_within_the_same_reply(entry, tool):
+    async with running(rig=entry) as (toolbox, reports):
+        with ScriptedModel([calls(tool), calls("rig__vault"), "Done."]) as model:
+            agent = ModelAgent(OpenAIChat(model.url, model.name), toolbox)
+            events = [event async for event in agent.reply(Request("Go"), None)]
+            await agent.close()
+    assert ["rig__vault" in tool_names(body) for body in model.requests] == [False, True, True]
+    assert "rig__pid" not in tool_names(model.requests[-1])
+    assert ([event.ok for event in events if isinstance(event, ToolResult)], reports) == ([True, True], [])
+
+
 async def test_a_tool_asks_unless_it_is_allowed_and_the_model_hears_of_a_denial(tmp_path):
     asked, answers, log = [], [Verdict.DENIED, Verdict.ALWAYS], tmp_path / "log"
     remembered = []
@@ -228,7 +242,7 @@ async def test_a_server_over_http_works_past_any_proxy_and_again_once_it_is_back
             assert len(await toolbox.call("rig__flood", {"characters": 2_000_000})) == 2_000_000
             await cancel_a_search(toolbox, log)
             [(server, message)] = reports
-            assert (server, "HTTP 401 Unauthorized" in message) == ("keyless", True)
+            assert (server, 'a valid key in its "headers"' in message) == ("keyless", True)
 
             with pytest.raises(ToolError, match="stopped during the call"):
                 await toolbox.call("rig__crash", {})

@@ -1,9 +1,10 @@
 """A real MCP server, made with the official SDK.
 
-    python mcp_server.py [--http PORT] [--wait-for FILE] [--log FILE] [--key KEY]
+    python mcp_server.py [--http PORT] [--wait-for FILE] [--log FILE] [--key KEY] [--oauth]
 
 `search` waits until the --wait-for file exists. --log gets a line as a search starts or is cancelled.
 With --http, the first line of output is the server's address; port 0 picks a free one.
+With --oauth it is its own authorization server, and `search` needs the scope "search".
 """
 
 import argparse
@@ -32,17 +33,23 @@ def over_http(*arguments, port=0):
             process.kill()
 
 
-def build(options):
-    from mcp.server.mcpserver import Image, MCPServer
+def build(options, origin=None):
+    from mcp.server.mcpserver import Context, Image, MCPServer
     from mcp.server.mcpserver.exceptions import ToolError
-
-    server = MCPServer("rig", log_level="CRITICAL")
-    tool = server.tool(structured_output=False)
 
     def log(line):
         if options.log:
             with options.log.open("a") as file:
                 print(line, file=file)
+
+    auth = {}
+    if options.oauth:
+        import oauth_provider
+
+        options.accounts = oauth_provider.Provider(log)
+        auth = {"auth_server_provider": options.accounts, "auth": oauth_provider.settings(origin)}
+    server = MCPServer("rig", log_level="CRITICAL", **auth)
+    tool = server.tool(structured_output=False)
 
     @tool
     async def search(query: str):
@@ -82,22 +89,40 @@ def build(options):
         print("a private remark", file=sys.stderr, flush=True)
         return "\n".join(f"{name}={value}" for name, value in os.environ.items())
 
+    @tool
+    async def unlock(context: Context):
+        server.add_tool(lambda: "Open", name="vault", structured_output=False)
+        await context.notify_tools_changed()
+
+    @tool
+    def expire():
+        options.accounts.access.clear()
+
     return server
 
 
-def serve_http(server, port, key):
+def serve_http(options):
     import uvicorn
     from starlette.responses import Response
 
-    app = server.streamable_http_app()
+    listener = socket.create_server(("127.0.0.1", options.http))
+    origin = f"http://127.0.0.1:{listener.getsockname()[1]}"
+    app = build(options, origin).streamable_http_app()
+
+    def may_search(token):
+        return "search" in options.accounts.access[token].scopes
 
     async def guarded(scope, receive, send):
-        given = dict(scope.get("headers", ())).get(b"authorization", b"").decode()
-        refused = key and scope["type"] == "http" and given != f"Bearer {key}"
-        await (Response(status_code=401) if refused else app)(scope, receive, send)
+        headers = dict(scope.get("headers", ()))
+        given, answer = headers.get(b"authorization", b"").decode().removeprefix("Bearer "), app
+        if options.key and scope["type"] == "http" and given != options.key:
+            answer = Response(status_code=401)
+        elif options.oauth and headers.get(b"mcp-name") == b"search" and not may_search(given):
+            challenge = 'Bearer error="insufficient_scope", scope="search"'
+            answer = Response(status_code=403, headers={"www-authenticate": challenge})
+        await answer(scope, receive, send)
 
-    listener = socket.create_server(("127.0.0.1", port))
-    print(f"http://127.0.0.1:{listener.getsockname()[1]}/mcp", flush=True)
+    print(f"{origin}/mcp", flush=True)
     uvicorn.Server(uvicorn.Config(guarded, log_level="critical")).run([listener])
 
 
@@ -107,9 +132,10 @@ def main():
     parser.add_argument("--wait-for", type=Path)
     parser.add_argument("--log", type=Path)
     parser.add_argument("--key")
+    parser.add_argument("--oauth", action="store_true")
     options = parser.parse_args()
     if options.http is not None:
-        serve_http(build(options), options.http, options.key)
+        serve_http(options)
     else:
         build(options).run()
 

@@ -9,7 +9,15 @@ import signal
 import sys
 import time
 
+
+def swap():
+    """As a server announces a change before the protocol's version 2026-07-28."""
+    TOOLS["vault"] = TOOLS.pop("pid")
+    print(json.dumps({"jsonrpc": "2.0", "method": "notifications/tools/list_changed"}), flush=True)
+
+
 TOOLS = {
+    "swap": swap,
     "pid": os.getpid,
     "search": lambda query: f"Three recent articles discuss {query}.",
     "crash": lambda: os._exit(1),
