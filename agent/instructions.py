@@ -17,3 +17,9 @@ def turn_instructions(request: Request, *, remembers: bool) -> str:
     if parts and remembers:
         parts.insert(0, read_text("prompts/this_reply_only.md"))
     return "\n\n".join(parts)
+
+
+def system_reminder(request: Request) -> str:
+    """The turn's instructions as a part of the user's message, tagged as not the user's own."""
+    told = turn_instructions(request, remembers=True).replace("system-reminder>", "system reminder>")
+    return told and f"<system-reminder>\n{told}\n</system-reminder>"

@@ -3,12 +3,12 @@
 import re
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
-from http import HTTPStatus
+from typing import Any
 
 from saywell.agent.anthropic.prompt import ContentBlock, encode_prompt, fingerprint, whole_message
-from saywell.agent.anthropic.stream import PAUSED, AnthropicCompletion
+from saywell.agent.anthropic.stream import OUTGREW, PAUSED, AnthropicCompletion
 from saywell.agent.http.endpoint import BadResponse
-from saywell.agent.model.chat import ChatEvent, ContextOverflow, Message
+from saywell.agent.model.chat import ChatEvent, ContextOverflow, Message, ServerBusy
 from saywell.agent.model.server_chat import ServerChat
 from saywell.agent.tools.spec import ToolSpec
 from saywell.app.conversation.tools import ToolCall
@@ -21,14 +21,10 @@ MAX_REQUESTS = 10  # for one completion, which the server pauses while it runs t
 _OUTPUT_LIMIT = re.compile(r"max_tokens: \d+ > (\d{1,9}), which is the maximum")
 
 
-class _LimitLowered(AgentError):
-    """The request was refused for its `max_tokens`, and the next will ask for what the server named."""
-
-
 class AnthropicChat(ServerChat):
     """`extra_body` may set `thinking` or `max_tokens`, and its `tools` are offered beside the others."""
 
-    ROUTE = "/messages"
+    route = "/messages"
     _output_tokens = MAX_OUTPUT_TOKENS  # until a refusal names a lower limit
 
     async def complete(
@@ -37,20 +33,22 @@ class AnthropicChat(ServerChat):
         prompt_tokens = await self._measure(messages, tools)
         blocks: list[ContentBlock] = []
         calls: list[ToolCall] = []
-        for _ in range(MAX_REQUESTS):
+
+        def body() -> dict[str, Any]:
             prompt = encode_prompt(messages, tools, self._extra_body.get("tools", ()), paused=blocks)
-            body = {"max_tokens": self._max_tokens(prompt_tokens), **self._extra_body, **prompt}
+            return {"max_tokens": self._max_tokens(prompt_tokens), **self._extra_body, **prompt}
+
+        for _ in range(MAX_REQUESTS):
             completion = AnthropicCompletion(self.failures)
             try:
                 async with aclosing(self._stream(body, completion)) as events:
                     async for event in events:
                         yield event
-            except _LimitLowered:
-                continue
-            except ContextOverflow as overflow:
-                if blocks:  # part of the reply is on screen, so it cannot be asked for again
-                    raise AgentError("The reply outgrew the model's context. Ask for less.") from overflow
-                raise
+            except (ContextOverflow, ServerBusy) as refusal:
+                if not blocks:
+                    raise
+                # Part of the reply is on screen, so it cannot be asked for again.
+                raise AgentError(OUTGREW if isinstance(refusal, ContextOverflow) else str(refusal)) from None
             completion.check_end()
             blocks += completion.blocks()
             calls += completion.calls()
@@ -74,10 +72,7 @@ class AnthropicChat(ServerChat):
         room = max(self.context_tokens - prompt_tokens, 1) if self.context_tokens else None
         return min(filter(None, (self._output_tokens, self._limits.output_tokens, room)))
 
-    async def _explain(self, answer: BadResponse) -> AgentError:
-        error = await super()._explain(answer)
-        named = _OUTPUT_LIMIT.search(answer.body) if answer.status == HTTPStatus.BAD_REQUEST else None
-        if named and 0 < int(named[1]) < self._output_tokens and "max_tokens" not in self._extra_body:
+    def _learn_from(self, refusal: BadResponse) -> None:
+        named = _OUTPUT_LIMIT.search(refusal.body)
+        if named and 0 < int(named[1]) < self._output_tokens:
             self._output_tokens = int(named[1])
-            return _LimitLowered(error)
-        return error

@@ -8,7 +8,7 @@ from functools import reduce
 from typing import Any
 
 from saywell.agent.model.chat import AssistantMessage, Message, SystemMessage, UserMessage
-from saywell.agent.model.completion import NO_OUTPUT, object_schema, repeatable
+from saywell.agent.model.completion import object_schema, repeatable, result_text
 from saywell.agent.tools.spec import ToolSpec
 from saywell.app.conversation.tools import ToolCall, ToolResult
 
@@ -34,13 +34,14 @@ def encode_prompt(
     if system := "\n\n".join(m.text for m in messages if isinstance(m, SystemMessage) and m.text.strip()):
         prompt["system"] = system
     if offered := [*server_tools, *map(_tool, tools)]:
-        # Cached apart, since the system text that follows them changes from turn to turn.
+        # Cached apart, since the system text that follows them differs between voice and typed turns.
         prompt["tools"] = [*offered[:-1], {**offered[-1], **_CACHED}]
     elif used := _used_tools(messages):
         prompt |= {"tools": used, "tool_choice": {"type": "none"}}
-    # Writing to the cache costs extra, and a lone question ends here.
-    if turns and (offered or len(turns) > 1):
-        turns[-1]["content"][-1] = turns[-1]["content"][-1] | _CACHED
+    # Writing to the cache costs extra. A lone question ends here, and no later turn repeats an aside.
+    has_aside = any(isinstance(message, UserMessage) and message.aside for message in messages)
+    if turns and (offered or (len(turns) > 1 and not has_aside)):
+        _cache_up_to(turns[-1])
     if paused:
         turns.append({"role": "assistant", "content": [block for block in paused if not _is_blank(block)]})
     return prompt
@@ -57,6 +58,10 @@ def whole_message(blocks: Sequence[ContentBlock], calls: Sequence[ToolCall], pro
     return AssistantMessage(text, tuple(calls), {"blocks": tuple(blocks), "prompt": prompt})
 
 
+def _cache_up_to(turn: dict[str, Any]) -> None:
+    turn["content"][-1] = turn["content"][-1] | _CACHED
+
+
 def _extend_fingerprint(so_far: int, message: Message) -> int:
     return hash((so_far, message))
 
@@ -67,6 +72,8 @@ def _turns(messages: Sequence[Message]) -> list[dict[str, Any]]:
     before = 0
     for message in messages:
         role = "assistant" if isinstance(message, AssistantMessage) else "user"
+        if turns and isinstance(message, UserMessage) and message.aside:
+            _cache_up_to(turns[-1])
         if blocks := _blocks(message, before):
             if not turns or turns[-1]["role"] != role:
                 turns.append({"role": role, "content": []})
@@ -79,11 +86,10 @@ def _blocks(message: Message, before: int) -> list[ContentBlock]:
     match message:
         case SystemMessage():
             return []
-        case UserMessage(text):
-            return [{"type": "text", "text": text if text.strip() else NO_TEXT}]
-        case ToolResult(id, ok, output):
-            # Local servers drop the flag, and the model must not take a failure for a success.
-            content = (output if output.strip() else NO_OUTPUT) if ok else f"Error: {output}"
+        case UserMessage():
+            return [{"type": "text", "text": part if part.strip() else NO_TEXT} for part in message.parts]
+        case ToolResult(id, ok):
+            content = result_text(message)
             return [{"type": "tool_result", "tool_use_id": _id(id), "content": content, "is_error": not ok}]
         case AssistantMessage():
             return list(_assistant_blocks(message, before))

@@ -16,6 +16,7 @@ from saywell.app.ports.agent import Reasoning, Text
 from saywell.app.system.text import StreamedText, storable
 
 PAUSED = "pause_turn"
+OUTGREW = "The reply outgrew the model's context. Ask for less."
 
 # "message" is the kind of an event that names none.
 _KINDS = {
@@ -91,9 +92,9 @@ class AnthropicCompletion(Completion):
     GOOD_ENDS = frozenset({"end_turn", "stop_sequence", "tool_use", PAUSED})
     BAD_ENDS: ClassVar = {
         "max_tokens": TOKEN_LIMIT,
-        "model_context_window_exceeded": "The reply outgrew the model's context. Ask for less.",
+        "model_context_window_exceeded": OUTGREW,
     }
-    CALLING = "tool_use"
+    CALLING = frozenset({"tool_use"})
 
     def __init__(self, failures: HttpFailures) -> None:
         super().__init__(failures)

@@ -31,11 +31,9 @@ _QUOTING = {"dry_multiplier": 0, "max_tokens": 512, "chat_template_kwargs": {"en
 
 
 class BuiltinLayout(PromptLayout):
-    """The turn's context is a message of its own, so that it is counted, and TurnChat can move it."""
-
-    def opening(self, request: Request, instructions: str) -> list[Message]:
-        standing = super().opening(replace(request, context=()), instructions)
-        return [*standing, *map(_Context, request.context)]
+    def words(self, request: Request, text: str) -> UserMessage:
+        """In brackets, since a CPU is slow to read the longer frame that a server's model gets."""
+        return UserMessage("".join(f"[{told}]\n\n" for told in request.context) + text)
 
 
 class SmallLayout(BuiltinLayout):
@@ -47,10 +45,6 @@ class SmallLayout(BuiltinLayout):
 
     def recall(self, request: Request, exchange: Exchange) -> list[Message]:
         return super().recall(request, replace(exchange, spoken=None, tools=()))
-
-
-class _Context(SystemMessage):
-    """Moved into the user's message: many chat templates allow a system message only at the start."""
 
 
 class _Reminder(SystemMessage):
@@ -77,7 +71,7 @@ class TurnChat:
     async def complete(
         self, messages: Sequence[Message], tools: Sequence[ToolSpec] = ()
     ) -> AsyncGenerator[ChatEvent, None]:
-        prompt = _arranged(messages)
+        prompt = sorted(messages, key=lambda message: isinstance(message, _Reminder))
         async with aclosing(self._chat.complete(prompt, tools)) as events:
             async for event in events:
                 if isinstance(event, AssistantMessage) and self._voice and not event.calls:
@@ -109,11 +103,3 @@ def grammar(choices: list[str]) -> str:
     """A llama.cpp grammar for a speech block with one of the choices. Its strings are JSON's."""
     literals = " | ".join(json.dumps(choice, ensure_ascii=False) for choice in choices)
     return f'root ::= "<spoken>" ({literals}) "</spoken>"'
-
-
-def _arranged(messages: Sequence[Message]) -> list[Message]:
-    context = "".join(f"[{message.text}]\n\n" for message in messages if isinstance(message, _Context))
-    prompt = [message for message in messages if not isinstance(message, _Context | _Reminder)]
-    at, words = [(at, message) for at, message in enumerate(prompt) if isinstance(message, UserMessage)][-1]
-    prompt[at] = UserMessage(context + words.text)
-    return prompt + [message for message in messages if isinstance(message, _Reminder)]

@@ -1,4 +1,4 @@
-"""HTTP to a model server or an agent: one request, never repeated, and its stream of events."""
+"""HTTP to a model server or an agent: one request, and its stream of events."""
 
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping

@@ -1,27 +1,31 @@
 """Turns a server's error responses into messages for the user."""
 
+import json
+import math
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
 from http import HTTPStatus
 
+from saywell.agent.http.busy import retry_after
 from saywell.agent.http.endpoint import MODEL_SERVER, BadResponse, ServerKind
 from saywell.app.system.errors import AgentError
 from saywell.app.system.network.api_key import ApiKey
 from saywell.app.system.network.failures import refusal
-from saywell.app.system.text import SEARCHED_CHARS, error_message
+from saywell.app.system.text import SEARCHED_CHARS, error_message, error_words
 
 MAX_LISTED_MODELS = 10  # a router has hundreds, so the nearest names are listed
 
 _ABOUT_THE_ACCOUNT = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN, HTTPStatus.TOO_MANY_REQUESTS)
 _OVERFLOW = re.compile(
     r"context[ _](length|size|window|limit)|maximum (context|prompt|model) length|(prompt|input) is too long"
-    r"|input token count|too many (input )?tokens|reduce the length|`inputs` tokens",
+    r"|input token count|too many (input )?tokens|reduce the length|`inputs` tokens|>= n_ctx",
     re.IGNORECASE,
 )
 _CONTEXT_SIZE = re.compile(
-    r'(?:"n_ctx": ?|context (?:length|size|window) (?:is |of |\()(?:only )?'
+    r'(?:"n_ctx": ?|>= n_ctx(?: \(|: )|context (?:length|size|window) (?:is |of |\()(?:only )?'
     r"|tokens > |context limit: \d+ \+ \d+ > )(\d{3,9})\b"
 )
 _BAD_KEY = re.compile(r"(invalid|incorrect|valid)[ _]api[ _]key|api[ _]key.{0,12}(invalid|not valid)", re.I)
@@ -75,8 +79,10 @@ class HttpFailures:
             return self.key.rejected
         if may_be_wrong_model(answer) and status not in _ABOUT_THE_ACCOUNT:
             return self._not_found(answer, models)
-        if usual := refusal(status, self.key, reason, answer.headers.get("retry-after", "")):
+        if usual := refusal(status, self.key, reason, str(math.ceil(retry_after(answer.headers)) or "")):
             return usual
+        if "/v1/responses" in answer.body[:SEARCHED_CHARS]:
+            return f'refused the request{reason}. Give the agent the protocol "responses".'
         if location := answer.headers.get("location"):
             target = self.quote(location.partition("?")[0])
             return f"redirects to {target}. If you trust that address, use it instead."
@@ -99,7 +105,16 @@ class HttpFailures:
         return f"answered HTTP {answer.status}{self._reason(answer.body)}. Check {check}."
 
     def _reason(self, body: str) -> str:
-        message = error_message(body)
+        message = _upstream_cause(body) or error_message(body)
         if message is None:
             message = "" if body.lstrip().startswith("<") else body
         return self.key.reason(message)
+
+
+def _upstream_cause(body: str) -> str:
+    """OpenRouter's own message is only "Provider returned error". The provider's is JSON or plain text."""
+    with suppress(ValueError, RecursionError):
+        match json.loads(body):
+            case {"error": {"metadata": {"raw": raw}}} | {"metadata": {"raw": raw}}:
+                return (error_message(raw) or raw) if isinstance(raw, str) else error_words(raw)
+    return ""

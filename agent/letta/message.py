@@ -4,7 +4,7 @@ import asyncio
 import secrets
 from typing import Any
 
-from saywell.agent.instructions import turn_instructions
+from saywell.agent.instructions import system_reminder
 from saywell.agent.letta.turn import LettaTurn
 from saywell.app.conversation.tools import Decision, ToolCall
 from saywell.app.ports.agent import Aborted, Accepted, AgentEvent, Approve, Finished, Request
@@ -29,11 +29,8 @@ class SentMessage:
         self._accepted = False
 
     def payload(self, request: Request) -> dict[str, Any]:
-        parts = [request.text]
-        if told := turn_instructions(request, remembers=True):
-            # Letta's own way to say that the user did not write something. Its clients hide such a part.
-            told = told.replace("system-reminder>", "system reminder>")
-            parts.insert(0, f"<system-reminder>\n{told}\n</system-reminder>")
+        reminder = system_reminder(request)  # Letta's own clients hide such a part
+        parts = [reminder, request.text] if reminder else [request.text]
         content = [{"type": "text", "text": part} for part in parts]
         return {
             "kind": "create_message",

@@ -1,5 +1,7 @@
 """A language model as an Agent: completions and tool calls take turns until the model is done."""
 
+import asyncio
+import math
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from dataclasses import replace
@@ -11,15 +13,18 @@ from saywell.agent.model.chat import (
     ChatEvent,
     ContextOverflow,
     ReplyTooLong,
+    ServerBusy,
 )
 from saywell.agent.model.fitting import FullPrompt, Prompt, prompt_budget
 from saywell.agent.model.layout import PromptLayout
 from saywell.agent.tools.runner import ToolRunner
 from saywell.agent.tools.toolbox import Toolbox
-from saywell.app.ports.agent import Accepted, AgentEvent, Approve, Finished, Request
+from saywell.app.ports.agent import Accepted, AgentEvent, Approve, Delayed, Finished, Request
 from saywell.app.system.errors import AgentError
 
 SHRINK = 2 / 3  # of a refused prompt is sent next: few tries, and little history lost for nothing
+BUSY_WAITS = (1.0, 3.0, 9.0)  # seconds before each further try, or longer if the server asks
+LONGEST_BUSY_SECONDS = 60.0  # in all, for one request: most rate limits are by the minute
 
 
 class ModelAgent:
@@ -60,6 +65,8 @@ class ModelAgent:
                         if not accepted:
                             accepted = True
                             yield event
+                    elif isinstance(event, Delayed):
+                        yield event
                     elif (written := written + len(event.text)) > MAX_REPLY_CHARS:
                         raise ReplyTooLong
                     else:
@@ -76,8 +83,10 @@ class ModelAgent:
                 result = await runner.run(call)
                 full_prompt.steps.append(result)
                 yield result
+            await runner.list_tools()
+            full_prompt = replace(full_prompt, tools=runner.specs)
 
-    async def _complete(self, full_prompt: FullPrompt) -> AsyncGenerator[ChatEvent, None]:
+    async def _complete(self, full_prompt: FullPrompt) -> AsyncGenerator[ChatEvent | Delayed, None]:
         """One completion, sent again smaller for as long as its size is refused."""
         budget = prompt_budget(self._chat.context_tokens)
         budget = min(budget, self._proven_budget or budget)
@@ -88,7 +97,7 @@ class ModelAgent:
             if refused and prompt.tokens >= refused.tokens:
                 raise full_prompt.too_long(self._chat.context_tokens)
             try:
-                async with aclosing(self._chat.complete(prompt.messages, full_prompt.tools)) as events:
+                async with aclosing(self._patiently(prompt, full_prompt)) as events:
                     async for event in events:
                         yield event
             except ContextOverflow:
@@ -100,6 +109,24 @@ class ModelAgent:
                 if guessed:
                     self._proven_budget = budget
                 return
+
+    async def _patiently(
+        self, prompt: Prompt, full_prompt: FullPrompt
+    ) -> AsyncGenerator[ChatEvent | Delayed, None]:
+        """One request, sent again while the server is too busy to take it."""
+        waits, waited = iter(BUSY_WAITS), 0.0
+        while True:
+            try:
+                async with aclosing(self._chat.complete(prompt.messages, full_prompt.tools)) as events:
+                    async for event in events:
+                        yield event
+                return
+            except ServerBusy as busy:
+                seconds = max(busy.seconds, next(waits, math.inf))
+                if (waited := waited + seconds) > LONGEST_BUSY_SECONDS:
+                    raise
+            yield Delayed(seconds)
+            await asyncio.sleep(seconds)
 
 
 def _smaller(refused: Prompt) -> int:

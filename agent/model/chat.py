@@ -16,6 +16,14 @@ class ContextOverflow(AgentError):
     """The prompt was refused for its size and nothing was written, so a smaller one may be sent."""
 
 
+class ServerBusy(AgentError):
+    """The request was provably not taken, so it may be sent again after `seconds`, which may be 0."""
+
+    def __init__(self, message: str, seconds: float) -> None:
+        super().__init__(message)
+        self.seconds = seconds
+
+
 class ReplyTooLong(AgentError):
     def __init__(self) -> None:
         super().__init__(
@@ -31,6 +39,12 @@ class SystemMessage:
 @dataclass(frozen=True, slots=True)
 class UserMessage:
     text: str
+    aside: str = ""  # what Saywell tells for this turn alone
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        """Of one message, since many chat templates refuse a late system message, or two of the user's."""
+        return (self.aside, self.text) if self.aside else (self.text,)
 
 
 @dataclass(frozen=True, slots=True)

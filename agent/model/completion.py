@@ -9,12 +9,13 @@ from pydantic import BaseModel
 from saywell.agent.http.failures import HttpFailures, is_overflow
 from saywell.agent.model.chat import MAX_REPLY_CHARS, ContextOverflow, ReplyTooLong
 from saywell.agent.tools.spec import ToolError, ToolSpec, is_valid_name, parse_arguments
-from saywell.app.conversation.tools import ToolCall
+from saywell.app.conversation.tools import ToolCall, ToolResult
 from saywell.app.ports.agent import Reasoning, Text
 from saywell.app.system.errors import AgentError
 
 NO_OUTPUT = "(No output.)"
 TOKEN_LIMIT = "The model hit its token limit before it finished. Ask for less, or raise the limit."
+CONTENT_FILTER = "The server's content filter stopped the reply. Put the request another way."
 PART_CHARS = 100  # what a call or block counts for at least, so that endless empty ones are bounded too
 
 _Shape = TypeVar("_Shape", bound=BaseModel)
@@ -30,7 +31,7 @@ class Completion:
 
     GOOD_ENDS: ClassVar[frozenset[str]]
     BAD_ENDS: ClassVar[Mapping[str, str]]  # each with its message
-    CALLING: ClassVar[str]  # the good end that promises a tool call
+    CALLING: ClassVar[frozenset[str]] = frozenset()  # the good ends that promise a tool call
 
     def __init__(self, failures: HttpFailures) -> None:
         self._failures = failures
@@ -62,14 +63,14 @@ class Completion:
 
     def _stop(self, reason: str | None) -> None:
         if reason and (self.reason is None or self.reason in self.GOOD_ENDS):  # a bad end is never taken back
-            self.reason = reason
+            self.reason = reason.lower()  # gateways pass on Gemini's and Cohere's capitals
 
     def _error(self, body: str) -> AgentError:
         if not self._chars and is_overflow(200, body):
             return ContextOverflow(body)
         return self._failures.in_stream(body)
 
-    def _check_end(self, *, called: bool) -> None:
+    def _check_end(self, *, called: bool = False) -> None:
         if not self._events:
             raise AgentError("The model server sent an empty stream. Try again, or look at its log.")
         if self.reason is None:
@@ -77,7 +78,7 @@ class Completion:
         if self.reason not in self.GOOD_ENDS:
             other = f'The model stopped early, for the reason "{self._failures.quote(self.reason)}".'
             raise AgentError(self.BAD_ENDS.get(self.reason, f"{other} Try again."))
-        if self.reason == self.CALLING and not called:
+        if self.reason in self.CALLING and not called:
             raise AgentError("The model stopped to call a tool, but named none. Try again.")
 
     def _refused(self, explanation: str) -> AgentError:
@@ -87,6 +88,11 @@ class Completion:
 
 def object_schema(tool: ToolSpec) -> dict[str, Any]:
     return {"type": "object", "properties": {}, **tool.parameters}  # servers insist on both
+
+
+def result_text(result: ToolResult) -> str:
+    """A failure is told in words: only one dialect has a flag for it, which local servers drop."""
+    return (result.output if result.output.strip() else NO_OUTPUT) if result.ok else f"Error: {result.output}"
 
 
 def repeatable(call: ToolCall) -> ToolCall:

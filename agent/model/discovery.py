@@ -1,14 +1,16 @@
-"""Asks a server for a model's limits. Each kind of server has its own way, in either dialect."""
+"""Asks a server for a model's limits. Each kind of server has its own way, in any dialect."""
 
 import re
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Literal
 
 from saywell.agent.http.endpoint import BadResponse, Endpoint
 from saywell.agent.model.listing import ModelEntry, entries, look_up_entries
 
 OLLAMA_DEFAULT_TOKENS = 4096  # the least that Ollama gives a model, whatever the model could hold
-OLLAMA_LOAD_SECONDS = 300.0  # its own limit for loading a model
+LM_STUDIO_DEFAULT_TOKENS = 4096  # likewise
+LOAD_SECONDS = 300.0  # Ollama's own limit for loading a model
 
 # In order of trust: the context in use, before the one that the model was trained for.
 _CONTEXT_FIELDS = (
@@ -28,8 +30,22 @@ class ModelLimits:
     context_tokens: int | None = None
     settled: bool = True  # false while loading the model may yet decide its context
     output_tokens: int | None = None
-    is_ollama: bool = False
+    cuts_silently: Literal["Ollama", "LM Studio"] | None = None  # or may be set to
     assumed: bool = False  # the context is only the least that it could be
+
+    @property
+    def is_ollama(self) -> bool:
+        return self.cuts_silently == "Ollama"
+
+    @property
+    def told_context_tokens(self) -> int | None:
+        return None if self.assumed else self.context_tokens
+
+    @property
+    def to_enlarge(self) -> str:
+        if self.is_ollama:
+            return "start Ollama with a larger OLLAMA_CONTEXT_LENGTH"
+        return "load the model with a larger context"
 
 
 async def discover(endpoint: Endpoint, model: str, *, load: bool = False) -> ModelLimits:
@@ -46,7 +62,7 @@ async def discover(endpoint: Endpoint, model: str, *, load: bool = False) -> Mod
         case "llamacpp":
             return await _llama_cpp(endpoint, root, model)
         case "organization_owner":
-            return await _lm_studio(endpoint, root, model)
+            return await _lm_studio(endpoint, root, model, load=load)
         case _:  # Ollama names each model's publisher here
             return await _ollama(endpoint, root, model, load=load)
 
@@ -59,13 +75,24 @@ async def _llama_cpp(endpoint: Endpoint, root: str, model: str) -> ModelLimits:
             return ModelLimits(settled=False)
 
 
-async def _lm_studio(endpoint: Endpoint, root: str, model: str) -> ModelLimits:
+async def _lm_studio(endpoint: Endpoint, root: str, model: str, *, load: bool) -> ModelLimits:
+    """It loads a model on demand and unloads an idle one, so it is never settled either."""
     if known := entries(await endpoint.look_up(f"{root}/api/v1/models"), "models"):
-        loaded = [instance for entry in known for instance in entries(entry, "loaded_instances")]
-        tokens = _size((_named(loaded, model) or {}).get("config"))
+        own = [entry for entry in known if entry.get("key") == model]
+        loaded = [instance for entry in own or known for instance in entries(entry, "loaded_instances")]
+        instance = _named(loaded, model) or (loaded[0] if own and loaded else {})
+        told, unloaded = _size(instance.get("config")), bool(own and not loaded)
     else:
-        tokens = _size(_named(entries(await endpoint.look_up(f"{root}/api/v0/models")), model))
-    return ModelLimits(tokens, settled=tokens is not None)
+        entry = _named(entries(await endpoint.look_up(f"{root}/api/v0/models")), model) or {}
+        told, unloaded = _size(entry), entry.get("state") == "not-loaded"
+    if unloaded and load:
+        # Unlike its route for loading, a request obeys the user's settings for loading and unloading.
+        request = {"model": model, "messages": [{"role": "user", "content": "Hi"}], "max_tokens": 1}
+        with suppress(BadResponse):
+            await endpoint.fetch(f"{root}/v1/chat/completions", LOAD_SECONDS, body=request)
+        return await _lm_studio(endpoint, root, model, load=False)
+    tokens = LM_STUDIO_DEFAULT_TOKENS if unloaded else told
+    return ModelLimits(tokens, settled=False, cuts_silently="LM Studio", assumed=unloaded)
 
 
 async def _ollama(endpoint: Endpoint, root: str, model: str, *, load: bool) -> ModelLimits:
@@ -78,9 +105,9 @@ async def _ollama(endpoint: Endpoint, root: str, model: str, *, load: bool) -> M
             if not load:
                 told = _size(_named(entries(running), model))
                 tokens = told or OLLAMA_DEFAULT_TOKENS
-                return ModelLimits(tokens, settled=False, is_ollama=True, assumed=not told)
+                return ModelLimits(tokens, settled=False, cuts_silently="Ollama", assumed=not told)
             with suppress(BadResponse):
-                await endpoint.fetch(f"{root}/api/generate", OLLAMA_LOAD_SECONDS, body={"model": model})
+                await endpoint.fetch(f"{root}/api/generate", LOAD_SECONDS, body={"model": model})
             return await _ollama(endpoint, root, model, load=False)
         case _:
             return ModelLimits()

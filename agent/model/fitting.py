@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
 
-from saywell.agent.model.chat import Message, UserMessage
+from saywell.agent.model.chat import Message
 from saywell.agent.model.layout import PromptLayout
 from saywell.agent.model.tokens import clip, message_tokens, spec_tokens, text_tokens
 from saywell.agent.tools.spec import ToolSpec
@@ -55,9 +55,9 @@ class FullPrompt:
     def fit(self, budget: int) -> Prompt:
         """The fullest prompt within the budget or, failing that, the smallest there is."""
         fixed = message_tokens(self.opening) + spec_tokens(self.tools)
-        words = UserMessage(self.request.text)
+        words = self.layout.words(self.request, self.request.text)
         if self.request.preview is not None and fixed + message_tokens([words]) > budget:
-            words = UserMessage(self.request.preview)
+            words = self.layout.words(self.request, self.request.preview)
         fixed += message_tokens([words])
         steps = _cut_results(self.steps, budget - fixed)
         fixed += message_tokens(steps)

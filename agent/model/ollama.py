@@ -1,4 +1,4 @@
-"""Finds out whether Ollama would cut a prompt, which it does without a word in both of our dialects.
+"""Finds out whether Ollama would cut a prompt, which it does without a word in all of our dialects.
 
 It drops the oldest messages first. So its own API is asked to render the prompt, which runs no model, with a
 marked exchange put first. If the mark is gone, the prompt does not fit.
@@ -10,7 +10,7 @@ from typing import Any
 
 from saywell.agent.http.endpoint import BadResponse, Endpoint
 from saywell.agent.model.chat import AssistantMessage, Message, SystemMessage, UserMessage
-from saywell.agent.model.discovery import OLLAMA_LOAD_SECONDS
+from saywell.agent.model.discovery import LOAD_SECONDS
 from saywell.agent.openai.wire import encode_message, encode_tool
 from saywell.agent.tools.spec import ToolSpec
 
@@ -37,13 +37,6 @@ async def would_cut(
     return not await _loses_the_mark(endpoint, model, [UserMessage("Hi")], ())
 
 
-def outgrew(context_tokens: int) -> str:
-    return (
-        f"The reply outgrew the model's context of {context_tokens:,} tokens, and Ollama went on without "
-        "part of the prompt. Ask for less, or start Ollama with a larger OLLAMA_CONTEXT_LENGTH."
-    )
-
-
 async def _loses_the_mark(
     endpoint: Endpoint, model: str, messages: Sequence[Message], tools: Sequence[ToolSpec]
 ) -> bool:
@@ -53,7 +46,7 @@ async def _loses_the_mark(
     body |= {"model": model, "_debug_render_only": True, "stream": False, "options": {"num_predict": 1}}
     try:
         path = f"{endpoint.path.removesuffix('/v1')}/api/chat"
-        answer = await endpoint.fetch(path, OLLAMA_LOAD_SECONDS, body=body)
+        answer = await endpoint.fetch(path, LOAD_SECONDS, body=body)
     except BadResponse:  # the request itself will be refused too, and explained
         return False
     match answer:
@@ -65,6 +58,9 @@ async def _loses_the_mark(
 
 def _body(messages: Sequence[Message], tools: Sequence[ToolSpec]) -> dict[str, Any]:
     encoded = list(map(encode_message, messages))
+    for message, original in zip(encoded, messages, strict=True):
+        if isinstance(original, UserMessage):  # its own API takes no parts, and this is how it joins them
+            message["content"] = "\n\n".join(original.parts)
     for call in (call for message in encoded for call in message.get("tool_calls", ())):
         call["function"]["arguments"] = json.loads(call["function"]["arguments"])
     return {"messages": encoded, "tools": list(map(encode_tool, tools))}

@@ -15,7 +15,7 @@ _NOT_UNDERSTOOD = (HTTPStatus.BAD_REQUEST, HTTPStatus.UNPROCESSABLE_ENTITY)
 
 async def find_model(chat: ServerChat, model: str) -> str:
     # Some servers list their models for anyone, so the list does not prove the key.
-    status = await empty_request(chat.endpoint, chat.endpoint.path + chat.ROUTE, chat.failures)
+    status = await empty_request(chat.endpoint, chat.endpoint.path + chat.route, chat.failures)
     try:
         names = listing.names(await listing.list_entries(chat.endpoint))
     except BadResponse as answer:

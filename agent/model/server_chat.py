@@ -1,14 +1,17 @@
 """A Chat with a model server, in any dialect: its key, its models, its context and its streams."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Mapping, Sequence
+import itertools
+from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
+from contextlib import aclosing
 from http import HTTPStatus
-from typing import Any, ClassVar
+from typing import Any
 
+from saywell.agent.http.busy import is_busy, retry_after
 from saywell.agent.http.endpoint import BadResponse, Endpoint, Unreachable
 from saywell.agent.http.failures import HttpFailures, is_overflow, may_be_wrong_model, named_context_tokens
 from saywell.agent.model import ollama
-from saywell.agent.model.chat import Chat, ContextOverflow, Message
+from saywell.agent.model.chat import Chat, ContextOverflow, Message, ServerBusy
 from saywell.agent.model.completion import Completion
 from saywell.agent.model.discovery import OLLAMA_DEFAULT_TOKENS, ModelLimits, discover
 from saywell.agent.model.listing import list_entries, look_up_entries, names
@@ -19,6 +22,7 @@ from saywell.app.system.errors import AgentError
 from saywell.app.system.network.api_key import ApiKey
 
 DISCOVERY_WAIT_SECONDS = 0.25  # once: a local server answers well within it, and the rest go on unwaited
+MAX_CORRECTIONS = 2  # of one request, each after a refusal that said what the server wants
 
 _TOO_LONG = "The text is too long for the model's context. Use a model with a larger one."
 
@@ -26,7 +30,7 @@ _TOO_LONG = "The text is too long for the model's context. Use a model with a la
 class ServerChat(Chat):
     """Makes no connection and raises nothing until it is started or used. A dialect adds `complete`."""
 
-    ROUTE: ClassVar[str]
+    route: str  # of the dialect, after the server's address
 
     def __init__(
         self,
@@ -81,7 +85,8 @@ class ServerChat(Chat):
 
     def _api_address(self, written: str) -> str:
         """People paste the whole address as often as its base."""
-        return written.rstrip("/").removesuffix(self.ROUTE)
+        address, mark, query = written.partition("?")
+        return address.rstrip("/").removesuffix(self.route) + mark + query
 
     def _headers(self) -> dict[str, str]:
         return self._key.headers()
@@ -120,48 +125,69 @@ class ServerChat(Chat):
         return cut
 
     async def _check_nothing_was_dropped(self, completion: Completion) -> None:
-        """When a reply fills the context, Ollama forgets the start of the prompt and writes on."""
+        """When a reply fills the context, such a server forgets part of the prompt and writes on."""
         if self._has_replied and completion.tokens <= (self._limits.context_tokens or 0):
             return
         if (context := await self._learn_the_context()) and completion.tokens > context:
-            raise AgentError(ollama.outgrew(context))
+            raise AgentError(
+                f"The reply outgrew the model's context of {context:,} tokens, and the server may have "
+                f"gone on without part of the prompt. Ask for less, or {self._limits.to_enlarge}."
+            )
 
     async def _learn_the_context(self) -> int | None:
-        """Ollama has just loaded the model for us, so its word holds over a larger size in the settings."""
+        """The server has just loaded the model, so its word holds over a larger size in the settings."""
         self._limits = await discover(self.endpoint, self._model)
-        told = None if self._limits.assumed else self._limits.context_tokens
+        told = self._limits.told_context_tokens
         self._refused_tokens = told if self._configured_tokens else None
         return told
 
     async def _stream(
+        self, body: Callable[[], Mapping[str, Any]], completion: Completion
+    ) -> AsyncGenerator[Accepted | Text | Reasoning, None]:
+        """One request, sent again if its refusal changes `body()`. Then `completion` knows how it ended."""
+        for corrections in itertools.count():
+            try:
+                async with aclosing(self._request(sent := body(), completion)) as events:
+                    async for event in events:
+                        yield event
+                return
+            except BadResponse as refusal:
+                if malformed := refusal.status == HTTPStatus.BAD_REQUEST:
+                    self._learn_from(refusal)
+                if not malformed or corrections == MAX_CORRECTIONS or body() == sent:
+                    raise await self._explain(refusal) from None
+
+    def _learn_from(self, refusal: BadResponse) -> None:
+        """A dialect notes here what this server wants otherwise, as its HTTP 400 tells."""
+
+    async def _request(
         self, body: Mapping[str, Any], completion: Completion
     ) -> AsyncGenerator[Accepted | Text | Reasoning, None]:
-        """One request. Afterwards `completion` knows how it ended."""
         endpoint, body = self.endpoint, {**body, "model": self._model, "stream": True}
         try:
-            async with endpoint.stream(endpoint.path + self.ROUTE, body, lambda: completion.reason) as events:
+            async with endpoint.stream(endpoint.path + self.route, body, lambda: completion.reason) as events:
                 yield Accepted()
                 async for event in events:
                     for piece in completion.take(event.event, event.data):
                         yield piece
                     if completion.over:
                         break
-        except BadResponse as answer:
-            raise await self._explain(answer) from None
         except ContextOverflow as overflow:
             raise self._overflow(str(overflow)) from None
         except Unreachable:
             self._started = False  # it may come back with another model
             raise
-        if self._limits.is_ollama and completion.tokens:
+        if self._limits.cuts_silently and completion.tokens:
             await self._check_nothing_was_dropped(completion)
         self._has_replied = True
         if self._started and not self._limits.settled:
             self._rediscover()
 
-    async def _explain(self, answer: BadResponse) -> AgentError:
+    async def _explain(self, answer: BadResponse) -> Exception:
         if answer.status >= HTTPStatus.BAD_REQUEST and is_overflow(answer.status, answer.body):
             return self._overflow(answer.body)
+        if is_busy(answer):
+            return ServerBusy(str(self.failures.answered(answer)), retry_after(answer.headers))
         models = names(await look_up_entries(self.endpoint)) if may_be_wrong_model(answer) else []
         return self.failures.answered(answer, models)
 

@@ -5,7 +5,7 @@ import math
 import string
 from collections.abc import Iterable
 
-from saywell.agent.model.chat import AssistantMessage, Message
+from saywell.agent.model.chat import AssistantMessage, Message, UserMessage
 from saywell.agent.tools.spec import ToolSpec
 from saywell.app.conversation.tools import ToolResult
 
@@ -49,5 +49,7 @@ def _texts(message: Message) -> list[str]:
             return [message.output]
         case AssistantMessage():
             return [message.text, *(call.name + call.arguments for call in message.calls)]
+        case UserMessage():
+            return list(message.parts)
         case _:
             return [message.text]

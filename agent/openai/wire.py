@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Any, ClassVar
 
 from pydantic import BaseModel
@@ -9,12 +10,13 @@ from pydantic import BaseModel
 from saywell.agent.http.failures import HttpFailures
 from saywell.agent.model.chat import AssistantMessage, Message, SystemMessage, UserMessage
 from saywell.agent.model.completion import (
-    NO_OUTPUT,
+    CONTENT_FILTER,
     PART_CHARS,
     TOKEN_LIMIT,
     Completion,
     object_schema,
     repeatable,
+    result_text,
 )
 from saywell.agent.tools.spec import ToolError, ToolSpec, parse_arguments
 from saywell.app.conversation.tools import ToolCall, ToolResult
@@ -27,18 +29,20 @@ def encode_tool(tool: ToolSpec) -> dict[str, Any]:
     return {"type": "function", "function": function}
 
 
-def encode_message(message: Message) -> dict[str, Any]:
+def encode_message(message: Message, *, with_reasoning: bool = False) -> dict[str, Any]:
+    """`with_reasoning` gives an empty one to a message of the model's whose own was not kept."""
     match message:
         case SystemMessage(text):
             return {"role": "system", "content": text}
-        case UserMessage(text):
-            return {"role": "user", "content": text}
-        case ToolResult(id, ok, output):
-            # The dialect has no flag for failure, and the model must not take one for a success.
-            content = (output or NO_OUTPUT) if ok else f"Error: {output}"
-            return {"role": "tool", "tool_call_id": id, "content": content}
+        case UserMessage(text, aside):
+            parts = [{"type": "text", "text": part} for part in message.parts]
+            return {"role": "user", "content": parts if aside else text}
+        case ToolResult(id):
+            return {"role": "tool", "tool_call_id": id, "content": result_text(message)}
         case AssistantMessage(text, calls, carried):
             encoded: dict[str, Any] = {"role": "assistant", "content": text}
+            if with_reasoning:
+                encoded["reasoning_content"] = ""
             if calls:
                 extras = carried.get("calls") or [{}] * len(calls)
                 encoded["tool_calls"] = [_encode_call(c) | e for c, e in zip(calls, extras, strict=True)]
@@ -72,6 +76,7 @@ class _ChoiceDelta(BaseModel):
     content: str | list[_ContentPart] | None = None
     reasoning_content: str | None = None
     reasoning: str | None = None
+    reasoning_details: list[dict[str, Any]] | None = None  # OpenRouter's, with the provider's signatures
     refusal: str | None = None
     tool_calls: list[_CallDelta] | None = None
 
@@ -99,12 +104,13 @@ class _PartialCall:
 
 
 class OpenAICompletion(Completion):
-    GOOD_ENDS = frozenset({"stop", "tool_calls", "eos", "eos_token", "end_turn", "stop_sequence"})
+    # Gateways pass on their providers' own words.
+    CALLING = frozenset({"tool_calls", "tool_call", "tool_use", "function_call"})
+    GOOD_ENDS = CALLING | {"stop", "eos", "eos_token", "end_turn", "stop_sequence", "complete"}
     BAD_ENDS: ClassVar = {
-        "length": TOKEN_LIMIT,
-        "content_filter": "The server's content filter stopped the reply. Put the request another way.",
+        **dict.fromkeys(("length", "max_tokens", "model_length"), TOKEN_LIMIT),
+        **dict.fromkeys(("content_filter", "safety"), CONTENT_FILTER),
     }
-    CALLING = "tool_calls"
 
     def __init__(self, failures: HttpFailures) -> None:
         super().__init__(failures)
@@ -113,6 +119,7 @@ class OpenAICompletion(Completion):
         self._open: dict[int | None, _PartialCall] = {}  # the latest call at each index
         self._by_id: dict[tuple[int | None, str], _PartialCall] = {}
         self._wants_reasoning_back = False
+        self._details: list[dict[str, Any]] = []
 
     def take(self, kind: str, data: str) -> list[Text | Reasoning]:
         if kind == "error":
@@ -137,7 +144,9 @@ class OpenAICompletion(Completion):
         calls = (
             ToolCall(storable(call.id), storable(call.name), str(call.arguments)) for call in self._calls
         )
-        reasoning = {"reasoning_content": str(self._reasoning)} if self._wants_reasoning_back else {}
+        reasoning: dict[str, Any] = {"reasoning_details": _joined(self._details)} if self._details else {}
+        if self._wants_reasoning_back:
+            reasoning["reasoning_content"] = str(self._reasoning)
         carried = {"message": reasoning, "calls": [call.extra for call in self._calls]}
         return AssistantMessage(str(self._text), tuple(calls), carried)
 
@@ -146,7 +155,10 @@ class OpenAICompletion(Completion):
         if isinstance(content, list):
             content = "".join(part.text for part in content if part.type == "text")
         reasoning = delta.reasoning_content or delta.reasoning or ""
-        self._wants_reasoning_back |= bool(delta.reasoning_content)
+        self._wants_reasoning_back |= "reasoning_content" in delta.model_fields_set  # even when it is empty
+        if delta.reasoning_details:
+            self._count(len(str(delta.reasoning_details)))
+            self._details += delta.reasoning_details
         self._count(len(content) + len(reasoning) + len(delta.refusal or ""))
         if delta.refusal:
             self._refusal.add(delta.refusal)
@@ -179,6 +191,19 @@ class OpenAICompletion(Completion):
         if piece:
             self._count(len(piece))
             call.arguments.add(piece)
+
+
+def _joined(details: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """A text comes in pieces and its signature last, and the provider takes back only the whole."""
+    whole: list[dict[str, Any]] = []
+    for (kind, _), run in groupby(details, lambda piece: (piece.get("type"), piece.get("index"))):
+        if kind not in ("reasoning.text", "reasoning.summary"):
+            whole += run
+            continue
+        key, pieces = kind.removeprefix("reasoning."), list(run)
+        fields = {name: value for piece in pieces for name, value in piece.items() if value not in (None, "")}
+        whole.append(fields | {key: "".join(str(piece.get(key) or "") for piece in pieces)})
+    return whole
 
 
 def _starts_another(call: _PartialCall, delta: _CallDelta, name: str | None, piece: str) -> bool:

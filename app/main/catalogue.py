@@ -7,6 +7,7 @@ from saywell.agent.anthropic.description import AnthropicSettings
 from saywell.agent.builtin.description import BuiltinSettings
 from saywell.agent.letta.description import LettaSettings
 from saywell.agent.openai.description import OpenAISettings
+from saywell.agent.responses.description import ResponsesSettings
 from saywell.audio.hearing.judges.description import SMART_TURN, WORDS
 from saywell.audio.transcribers.pipecat.description import PipecatSettings
 from saywell.audio.transcribers.server.description import TranscriptionServerSettings
@@ -25,6 +26,7 @@ PROTOCOLS = (
     AgUiSettings,
     AiSdkSettings,
     BuiltinSettings,
+    ResponsesSettings,
 )
 TRANSCRIBERS = (WhisperSettings, PipecatSettings)
 TRANSCRIPTION_SERVER = TranscriptionServerSettings  # chosen by `url`, whatever `engine` says

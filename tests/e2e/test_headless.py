@@ -11,7 +11,7 @@ import psutil
 from mcp import Client, StdioServerParameters
 
 from tests.rig.agents.mcp_server import stdio
-from tests.rig.agents.scripted_model import ScriptedModel, calls, last_user_text, system_text, wait
+from tests.rig.agents.scripted_model import ScriptedModel, aside, calls, last_user_text, wait
 from tests.rig.app import PROGRAM, of_kind, served_by, texts, until
 from tests.rig.reruns import real_time_sound, rerun_if_sound_fails
 from tests.rig.sound.recordings import AMIABLE, YOUNG_MAN, reading, synthesized, words
@@ -45,8 +45,8 @@ def test_talking_over_open_speakers_stops_the_voice_and_the_agent_learns_what_wa
             assert room.heard(said.start + 1.5).sounds()[0].start > said.end - 0.5
             assert len(model.requests) == 2
             assert "even have been made" in words(last_user_text(model.requests[1]))
-    assert '"The report covers' in system_text(model.requests[1])
-    assert "southern" not in system_text(model.requests[1])
+    assert '"The report covers' in aside(model.requests[1])
+    assert "southern" not in aside(model.requests[1])
 
 
 @rerun_if_sound_fails

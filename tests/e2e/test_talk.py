@@ -13,12 +13,12 @@ from tests.rig.agents.acp_agent import StandIn, ends, says
 from tests.rig.agents.mcp_server import stdio
 from tests.rig.agents.scripted_model import (
     ScriptedModel,
+    aside,
     calls,
     cut,
     empty,
     error,
     last_user_text,
-    system_text,
     token_limit,
     tool_names,
     tool_results,
@@ -108,7 +108,7 @@ def test_a_job_is_started_followed_and_relayed(saywell, tmp_path):
         elif "debates" in said and not tool_results(body):
             return calls("delegate", task="Find recent debates about the first cause argument")
         elif "luck" in said or "going" in said:
-            speech = speeches[2 + ("going" in said)] if "using web search" in system_text(body) else "No job."
+            speech = speeches[2 + ("going" in said)] if "using web search" in aside(body) else "No job."
             if "going" in said:
                 release.touch()
         elif "debates" in said:

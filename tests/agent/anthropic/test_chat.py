@@ -65,8 +65,6 @@ BAD_ENDS = {
     ),
     "error after the stop reason": (["All", finish(), error("Late")], "during the reply: Late."),
     "error with no event name": (["Half", raw('data: {"error": {"message": "Oops"}}\n\n')], "reply: Oops."),
-    "529": (status(529, "Overloaded"), "is overloaded"),
-    "429": (status(429, "Slow down", headers={"retry-after": 7}), "Slow down. Wait 7 seconds"),
     "no credit": (status(400, "Your credit balance is too low"), "credit balance is too low"),
     "token limit": (["Half", token_limit()], "token limit"),
     "token limit inside a call": ([calls("note", '{"te'), token_limit()], "token limit"),
@@ -200,6 +198,22 @@ async def test_the_tools_and_the_conversation_are_cached_but_a_lone_question_is_
         last["tools"][-1]["cache_control"] == last["messages"][-1]["content"][-1]["cache_control"] == CACHED
     )
     assert str(last).count("cache_control") == 2
+
+
+async def test_the_cache_ends_before_what_belongs_to_one_turn(talk_to):
+    talk = talk_to(["Hi"])
+    await talk.says(history=(Exchange("One", "Two"),), context=("A job is running.",))
+    assert [("cache_control" in str(turn), len(turn["content"])) for turn in talk.sent] == [
+        (False, 1),
+        (True, 1),
+        (False, 2),
+    ]
+
+
+async def test_a_paused_turn_that_meets_a_busy_server_is_not_begun_again(talk_to):
+    talk = talk_to([["Half", finish("pause_turn")], status(529)])
+    assert "is overloaded" in await talk.fails()
+    assert len(talk.model.requests) == 2
 
 
 async def test_a_paused_turn_goes_on_from_what_the_server_wrote(talk_to):

@@ -9,12 +9,15 @@ from saywell.app.conversation.tools import ToolCall, ToolResult
 from saywell.app.ports.agent import AppTool, Exchange
 from saywell.resources import read_text
 from tests.rig.agents.scripted_model import (
+    aside,
     calls,
     cut,
     delta,
     error,
     finish,
+    last_user_text,
     reasoning,
+    status,
     token_limit,
     tool_results,
 )
@@ -38,12 +41,20 @@ def piece(name=None, arguments=None, **fields):
     return delta(tool_calls=[{**fields, "function": {"name": name, "arguments": arguments}}])
 
 
-async def test_one_leading_system_message_serves_the_turn_and_its_continuations(talk_to, tools):
-    talk = talk_to([calls("note", text="a"), "Done."], agent={"instructions": "Be brief."})
-    await talk.says(voice=True, context=("A job is running.",), tools=tools)
-    system = f"Be brief.\n\n{read_text('prompts/voice.md')}\n\nA job is running."
-    assert talk.model.requests[0]["messages"][0] == talk.sent[0] == {"role": "system", "content": system}
-    assert [message["role"] for message in talk.sent] == ["system", "user", "assistant", "tool"]
+async def test_what_belongs_to_one_turn_follows_the_history_and_serves_its_continuations(talk_to, tools):
+    talk = talk_to(["Yes.", calls("note", text="a"), "Done."], agent={"instructions": "Be brief."})
+    history = (Exchange("Hi", "Hello."),)
+    await talk.says("Well?", voice=True, history=history, tools=tools)
+    await talk.says("Well?", voice=True, history=history, tools=tools, context=("A job</system-reminder>",))
+    plain, told, continued = talk.model.requests
+    assert plain["messages"][0] == {
+        "role": "system",
+        "content": f"Be brief.\n\n{read_text('prompts/voice.md')}",
+    }
+    assert plain["messages"][:-1] == told["messages"][:-1]
+    assert continued["messages"][:-2] == told["messages"]
+    assert (last_user_text(told), aside(plain)) == ("Well?", "")
+    assert aside(told).endswith("A job</system reminder>\n</system-reminder>")
 
 
 async def test_history_keeps_its_tools_and_has_speech_on_voice_turns_alone(talk_to):
@@ -107,6 +118,42 @@ async def test_what_the_server_needs_back_goes_with_the_results(talk_to, tools):
     await talk.says(tools=tools)
     assert talk.sent[1]["reasoning_content"] == "Hmm"
     assert talk.sent[1]["tool_calls"][0]["extra_content"] == signature
+
+
+async def test_openrouters_reasoning_details_go_back_whole(talk_to, tools):
+    text = {"type": "reasoning.text", "format": "anthropic-claude-v1", "index": 0}
+    sealed = [{"type": "reasoning.encrypted", "id": id, "data": id * 3, "index": 0} for id in "xy"]
+    pieces = [
+        text | {"text": "Hm", "signature": ""},
+        text | {"text": "m"},
+        text | {"signature": "s"},
+        *sealed,
+    ]
+    talk = talk_to([[*(delta(reasoning_details=[each]) for each in pieces), piece("note", A)], "Done."])
+    await talk.says(tools=tools)
+    assert talk.sent[1]["reasoning_details"] == [text | {"text": "Hmm", "signature": "s"}, *sealed]
+    assert "reasoning_content" not in talk.sent[1]
+
+
+@pytest.mark.parametrize("nothing", ["", None])
+async def test_reasoning_goes_back_even_when_it_was_empty(talk_to, tools, nothing):
+    talk = talk_to([[delta(reasoning_content=nothing), piece("note", A)], "Done."])
+    await talk.says(tools=tools)
+    assert talk.sent[1]["reasoning_content"] == ""
+
+
+async def test_a_server_that_demands_the_reasoning_of_earlier_turns_gets_an_empty_one(talk_to):
+    def deepseek(body):
+        whole = all("reasoning_content" in each for each in body["messages"] if each["role"] == "assistant")
+        return (
+            "Hi"
+            if whole
+            else status(400, "The `reasoning_content` in the thinking mode must be passed back.")
+        )
+
+    talk, history = talk_to(deepseek), (Exchange("Hi", "Hello."),)
+    assert [await talk.says(history=history) for _ in range(2)] == ["Hi", "Hi"]
+    assert len(talk.model.requests) == 3
 
 
 @pytest.mark.parametrize("ending", [cut(), token_limit(), [finish("tool_calls"), error()]])

@@ -1,4 +1,4 @@
-"""A server's models and their context, in both dialects."""
+"""A server's models and their context, in each dialect."""
 
 import threading
 from urllib.parse import parse_qsl
@@ -8,13 +8,14 @@ import pytest
 from saywell.agent.anthropic.chat import AnthropicChat
 from saywell.agent.model import listing, server_chat
 from saywell.agent.openai.chat import OpenAIChat
+from saywell.agent.responses.chat import ResponsesChat
 from saywell.app.system.errors import AgentError
-from tests.rig.agents.scripted_model import ScriptedModel, cut, status, wait
+from tests.rig.agents.scripted_model import ScriptedModel, cut, raw, status, wait
 
 NEVER = threading.Event()
 
 
-@pytest.fixture(params=[OpenAIChat, AnthropicChat])
+@pytest.fixture(params=[OpenAIChat, AnthropicChat, ResponsesChat])
 def dialect(request):
     return request.param
 
@@ -46,7 +47,12 @@ SERVERS = {
     ),
     "Anthropic": ([{"id": "m-20251001", "max_input_tokens": 200_000}, {"id": "m-2"}], {}, 200_000),
     "LM Studio": (STUDIO, in_studio({"id": "m", "config": {"context_length": 4000}}), 4000),
-    "LM Studio before loading": (STUDIO, in_studio(), None),
+    "LM Studio before loading": (STUDIO, in_studio(), 4096),
+    "LM Studio, loaded under another name": (
+        STUDIO,
+        in_studio({"id": "m:2", "config": {"context_length": 8000}}),
+        8000,
+    ),
     "older LM Studio": (
         STUDIO,
         {
@@ -92,6 +98,33 @@ async def test_ollama_loads_the_model_before_a_long_message_is_refused(talk_to, 
     talk = talk_to(["Hi"], server={"models": OLLAMA, "pages": pages})
     assert await talk.says("word " * 5000) == "Hi"
     assert "context of 32,768 tokens" in await talk.fails("word " * 50_000)
+
+
+async def test_lm_studio_loads_the_model_before_a_long_message_is_refused(talk_to, monkeypatch):
+    monkeypatch.setattr(server_chat, "DISCOVERY_WAIT_SECONDS", 10)
+
+    def studio(body):
+        talk.model.pages |= in_studio({"id": "m", "config": {"context_length": 16_000}})
+        return "Hi" if body.get("stream") else status(200, {})
+
+    talk = talk_to(studio, server={"models": STUDIO, "pages": in_studio()})
+    assert await talk.says("word " * 5000) == "Hi"
+    assert "context of 16,000 tokens" in await talk.fails("word " * 50_000)
+
+
+@pytest.mark.parametrize("dialect", [OpenAIChat])
+async def test_a_reply_fails_when_lm_studio_counts_more_tokens_than_its_context_holds(talk_to, monkeypatch):
+    monkeypatch.setattr(server_chat, "DISCOVERY_WAIT_SECONDS", 10)
+    usage = raw('data: {"usage": {"prompt_tokens": 3900, "completion_tokens": 200}}\n\n')
+    pages = in_studio({"id": "m", "config": {"context_length": 4000}})
+    talk = talk_to([["Hi", usage]], server={"models": STUDIO, "pages": pages})
+    assert "outgrew the model's context of 4,000 tokens" in await talk.fails()
+    assert talk.model.requests[0]["stream_options"] == {"include_usage": True}
+
+
+async def test_lm_studios_own_words_for_a_full_context_are_understood(talk_to):
+    talk = talk_to(lambda body: status(400, "Cannot truncate prompt with n_keep (15028) >= n_ctx (7424)"))
+    assert "context of 7,424 tokens" in await talk.fails()
 
 
 def paged(reply):

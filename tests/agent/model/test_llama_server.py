@@ -1,4 +1,4 @@
-"""Both dialects against llama.cpp's own server, with the built-in model's file."""
+"""Each dialect against llama.cpp's own server, with the built-in model's file."""
 
 import socket
 import subprocess
@@ -12,6 +12,7 @@ from saywell.agent.anthropic.chat import AnthropicChat
 from saywell.agent.builtin.catalogue import AUTO, resolve
 from saywell.agent.model.agent import ModelAgent
 from saywell.agent.openai.chat import OpenAIChat
+from saywell.agent.responses.chat import ResponsesChat
 from saywell.app.ports.agent import Exchange, Finished, Request, Text
 from saywell.app.system.errors import AgentError
 from tests.rig import needs
@@ -52,7 +53,7 @@ def is_ready(port):
     return False
 
 
-@pytest.fixture(params=[OpenAIChat, AnthropicChat])
+@pytest.fixture(params=[OpenAIChat, AnthropicChat, ResponsesChat])
 def dialect(request):
     return request.param
 
@@ -75,6 +76,10 @@ async def test_a_turn_follows_from_the_history(chat):
     history = (Exchange("My name is Ada.", "Hello, Ada."),)
     assert "Ada" in await answer(chat, "What is my name?", history=history)
     assert (chat.context_tokens, await chat.list_models()) == (CONTEXT_TOKENS, ["smol"])
+
+
+async def test_what_belongs_to_one_turn_reaches_the_model(chat):
+    assert "Ada" in await answer(chat, "What is my name?", context=("The user's name is Ada.",))
 
 
 async def test_stop_frees_the_server_for_the_next_turn(chat):

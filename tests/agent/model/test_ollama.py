@@ -19,6 +19,7 @@ from saywell.agent.model.agent import ModelAgent
 from saywell.agent.model.chat import AssistantMessage, UserMessage
 from saywell.agent.model.tokens import text_tokens
 from saywell.agent.openai.chat import OpenAIChat
+from saywell.agent.responses.chat import ResponsesChat
 from saywell.app.conversation.tools import ToolCall, ToolResult
 from saywell.app.ports.agent import Exchange, Finished, Request, Text
 from saywell.app.system.errors import AgentError
@@ -65,7 +66,7 @@ def is_ready(url):
     return False
 
 
-@pytest.fixture(params=[OpenAIChat, AnthropicChat])
+@pytest.fixture(params=[OpenAIChat, AnthropicChat, ResponsesChat])
 async def answer(request, server):
     """Given more room than the server has, as when another program has loaded the model with that much."""
     chat = request.param(server.url, "smol", None, 4096, {"temperature": 0, "max_tokens": 48})

@@ -27,6 +27,11 @@ from tests.rig.agents.scripted_model import (
 KEY = "sk-very-secret-1234"
 NEVER = threading.Event()
 
+
+def routed(cause):
+    return {"message": "Provider returned error", "metadata": {"raw": cause}}
+
+
 BAD_ENDS = {
     "cut": (["Half", cut()], "was cut before the reply ended"),
     "cut after the finish reason": (["All", finish(), cut()], "was cut before"),
@@ -49,7 +54,17 @@ BAD_ENDS = {
     "tool call that never came": (["Wait", finish("tool_calls")], "named none"),
     "garbled": (raw('data: {"choices": 3}\n\n'), "garbled"),
     "nested for ever": (raw(f"data: {'[' * 100_000}\n\n"), "garbled"),
-    "429": (status(429, "Too many tokens", headers={"retry-after": 7}), "Too many tokens. Wait 7 seconds"),
+    "429": (status(429, "Too many tokens", headers={"retry-after": 70}), "Too many tokens. Wait 70 seconds"),
+    "token limit in capitals": (["Half", finish("MAX_TOKENS")], "token limit"),
+    "OpenRouter's cause": (
+        status(400, {"error": routed('{"error": {"message": "No signature"}}')}),
+        ": No signature.",
+    ),
+    "OpenRouter's cause in the stream": (
+        ["Half", error(**routed("Upstream is down"))],
+        ": Upstream is down.",
+    ),
+    "tools need Responses": (status(400, "To use tools, use /v1/responses"), 'the protocol "responses"'),
     "403": (status(403, "Not in your region"), "denied access (HTTP 403): Not in your region."),
     "400": (status(400, "Tools are not supported"), "refused the request (HTTP 400): Tools are not"),
     "502": (status(502, "<html>Bad gateway</html>", "text/html"), "failed (HTTP 502). Try again"),
@@ -69,6 +84,8 @@ async def test_each_bad_end_names_its_cause_and_the_next_turn_works(talk_to, cas
 
 
 GOOD_ENDS = {
+    "in capitals": ["Hi", finish("STOP")],
+    "in Cohere's word": ["Hi", finish("COMPLETE")],
     "no [DONE]": ["Hi", finish(), end()],
     "left open after the finish reason": ["Hi", finish(), wait(NEVER)],
     "left open after [DONE]": ["Hi", finish(), raw("data: [DONE]\n\n"), wait(NEVER)],
@@ -138,7 +155,9 @@ async def test_a_404_may_be_a_missing_v1(talk_to):
     assert "may lack /v1" in await talk_to(url="http://127.0.0.1:{port}").fails()
 
 
-@pytest.mark.parametrize("url", ["{url}/", "{url}/chat/completions", " {url}?api-version=1"])
+@pytest.mark.parametrize(
+    "url", ["{url}/", "{url}/chat/completions", " {url}?api-version=1", "{url}/chat/completions?v=1"]
+)
 async def test_the_address_may_be_written_in_several_ways(talk_to, url):
     assert await talk_to(["Hi"], url=url).says() == "Hi"
 

@@ -11,7 +11,7 @@ from tests.rig.agents.scripted_model import calls
 class PydanticAi(Peer):
     group = "pydantic-ai"
     # Neither protocol has an "always", and pydantic-ai cannot encode a lone surrogate.
-    can = ~(Can.UNPROMPTED | Can.BOOKMARK | Can.ALWAYS | Can.BROKEN_TEXT)
+    can = ~(Can.QUESTIONS | Can.UNPROMPTED | Can.BOOKMARK | Can.ALWAYS | Can.BROKEN_TEXT)
     running = staticmethod(serving)
 
     def agent(self, bookmark, report):

@@ -18,7 +18,15 @@ class Letta(Peer):
     protocol = "letta"
     # It repeats a request whose stream is cut or empty, with growing pauses (test_letta.py has a cut one),
     # and after a Stop it hangs up on the model only at the next token.
-    can = ~(Can.APP_TOOLS | Can.HISTORY | Can.ONE_TRY | Can.TELL_CUT | Can.TELL_EMPTY | Can.HANG_UP)
+    can = ~(
+        Can.QUESTIONS
+        | Can.APP_TOOLS
+        | Can.HISTORY
+        | Can.ONE_TRY
+        | Can.TELL_CUT
+        | Can.TELL_EMPTY
+        | Can.HANG_UP
+    )
 
     @staticmethod
     @contextmanager

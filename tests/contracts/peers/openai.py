@@ -16,7 +16,7 @@ class OpenAI(Peer):
     name = "openai"
     protocol = "openai"
     group = "mcp"
-    can = ~(Can.UNPROMPTED | Can.BOOKMARK)
+    can = ~(Can.QUESTIONS | Can.UNPROMPTED | Can.BOOKMARK)
 
     def chat(self):
         return OpenAIChat(self.model.url, self.model.name)

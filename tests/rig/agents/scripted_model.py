@@ -111,6 +111,21 @@ def status(code, body="Something went wrong", content_type="application/json", h
 
 
 def last_user_text(body):
+    content = _last_user_content(body)
+    return content[-1]["text"] if aside(body) else content
+
+
+def aside(body):
+    """What Saywell tells for this turn alone, in a part of its own before the user's words."""
+    match _last_user_content(body):
+        case [{"text": str(told)}, _] if told.startswith(
+            "<system-reminder>\nWhat follows comes from Saywell"
+        ):
+            return told
+    return ""
+
+
+def _last_user_content(body):
     return next(m["content"] for m in reversed(body["messages"]) if m["role"] == "user")
 
 
