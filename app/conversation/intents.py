@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
+from saywell.app.conversation.questions import QuestionKey, UserAnswer
 from saywell.app.conversation.tools import Verdict
 
 
@@ -107,6 +108,24 @@ class Decide:
 
 
 @dataclass(frozen=True, slots=True)
+class AnswerQuestion:
+    answer: UserAnswer
+    question: QuestionKey | None = None  # None is the one on the card, here and below
+
+
+@dataclass(frozen=True, slots=True)
+class DeclineQuestion:
+    """Answer none of the questions in its form. The agent goes on without."""
+
+    question: QuestionKey | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class PreviousQuestion:
+    question: QuestionKey | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class CancelJob:
     job: int
 
@@ -141,6 +160,7 @@ class MeterMicrophone:
 Act = (
     SwitchAgent | Send | TalkKey | Flip | Stop | Escape | StopAndSend | Read | Discard | Resume | Retry
     | Decide | CancelJob | Pause | Skip | TryVoice | MeterMicrophone | EditDraft | CopyFailed
+    | AnswerQuestion | DeclineQuestion | PreviousQuestion
 )  # fmt: skip
 """What the user does within a conversation."""
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from saywell.app.conversation.questions import AskedForm
 from saywell.app.conversation.tools import Decision, Plan, ToolCall, ToolResult
 
 
@@ -82,6 +83,7 @@ class Turn:
     card: Card | None = None  # a typed turn has none, nor has planning chatter; it may follow the reply
     timing: tuple[tuple[str, int], ...] = ()  # stage, and milliseconds from the end of speech
     project: str = ""  # the folder in which a coding agent took it
+    forms: tuple[AskedForm, ...] = ()  # what the agent asked the user on its way
 
 
 class JobStatus(StrEnum):

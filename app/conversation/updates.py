@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import Literal
 
 from saywell.app.conversation.intents import Hotkey, Part, Switch
+from saywell.app.conversation.questions import OpenQuestion
 from saywell.app.conversation.turns import Approval, Job, Turn
 
 
@@ -14,7 +15,7 @@ class Activity(StrEnum):
     HEARING = "hearing"  # the key is down, or the user is talking
     TRANSCRIBING = "transcribing"
     WORKING = "working"
-    ASKING = "asking"  # waiting for an approval
+    ASKING = "asking"  # waiting for an approval or an answer
     SPEAKING = "speaking"
 
 
@@ -49,7 +50,7 @@ class AgentActivity:
     """An agent that is at work."""
 
     name: str
-    waits: bool  # for the user's approval
+    waits: bool  # for the user's approval or answer
     doing: str  # its plan's step or its running tool, where it has one
 
 
@@ -70,6 +71,7 @@ class Status:
     playback: Playback | None = None
     discretion: frozenset[Discretion] = frozenset()
     at_work: tuple[AgentActivity, ...] = ()
+    question: OpenQuestion | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from saywell.app.conversation.intents import NewConversation, Switch, Tune
+from saywell.app.conversation.questions import FormResult
 from saywell.app.conversation.tools import Decision
 from saywell.app.conversation.updates import Alert, Copy, Draft, LiveWords
 from saywell.app.journal.entries import Entry
@@ -32,6 +33,13 @@ class AnswerApproval:
     work: int
     call: str
     decision: Decision
+
+
+@dataclass(frozen=True, slots=True)
+class AnswerForm:
+    work: int
+    ticket: int
+    result: FormResult
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,7 +111,7 @@ class Remember:
 
 
 Action = (
-    RunTurn | RunJob | CancelWork | AnswerApproval | AnswerAsk | Switched | Narrate
+    RunTurn | RunJob | CancelWork | AnswerApproval | AnswerForm | AnswerAsk | Switched | Narrate
     | Prepare | Play | Silence | SetDevices | Remember | Draft | Alert
     | Cue | CleanUp | LiveWords | Copy | Tune | NewConversation
 )  # fmt: skip

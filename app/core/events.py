@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from saywell.app.conversation.intents import Act
+from saywell.app.conversation.questions import QuestionForm
 from saywell.app.conversation.tools import ToolCall
 from saywell.app.conversation.updates import Discretion
 from saywell.app.core.state import AgentOptions
@@ -134,6 +135,19 @@ class ApprovalWithdrawn:
 
 
 @dataclass(frozen=True, slots=True)
+class FormReceived:
+    work: int  # the turn or job that asks, which for a form that does not block may have ended
+    ticket: int
+    form: QuestionForm
+
+
+@dataclass(frozen=True, slots=True)
+class FormWithdrawn:
+    work: int
+    ticket: int
+
+
+@dataclass(frozen=True, slots=True)
 class BookmarkChanged:
     keeper: str
     token: str
@@ -212,7 +226,7 @@ Event = (
     | CaptureBegan | HeardSoFar | CaptureEnded | Transcribed | Overheard | Said
     | Requested | FromAgent | ApprovalNeeded | WorkEnded | Delegated | NoteSent
     | ApprovalWithdrawn | BookmarkChanged | Unprompted | Notified | AskReceived | AskExpired
-    | Narrated | SentenceBegan | PlaybackEnded
+    | FormReceived | FormWithdrawn | Narrated | SentenceBegan | PlaybackEnded
 )  # fmt: skip
 
 

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
+from saywell.app.conversation.questions import QuestionKey
 from saywell.app.conversation.turns import Origin
 
 
@@ -33,12 +34,22 @@ class Standing(Enum):
 
 
 @dataclass(frozen=True, slots=True)
+class Expectation:
+    """An agent's question that had been put, and what would answer it."""
+
+    key: QuestionKey
+    picks: bool  # words that are about its options
+    words: bool  # any words
+
+
+@dataclass(frozen=True, slots=True)
 class Circumstances:
     """What waited for the user's answer as an utterance began, and what the voice was saying."""
 
     approval: int | None = None
     answerable: bool = False  # that approval had just been heard whole
     ask: int | None = None
+    question: Expectation | None = None
     audible: str = ""  # words that the microphone may have caught
 
 

@@ -19,6 +19,8 @@ class ItemKind(Enum):
     APPROVAL = auto()
     REMINDER = auto()  # of how to answer the open request
     ASK = auto()
+    QUESTION = auto()  # of an agent's, in the middle of its work
+    OPTIONS = auto()  # of that question, or a reminder of how to answer it
     AMBIENT = auto()
 
     @property
@@ -29,7 +31,11 @@ class ItemKind(Enum):
     @property
     def is_request(self) -> bool:
         """It waits for the user's answer, so neither Escape nor a switch of agent ends it."""
-        return self in (ItemKind.APPROVAL, ItemKind.REMINDER, ItemKind.ASK)
+        return self in (ItemKind.APPROVAL, ItemKind.REMINDER, ItemKind.ASK) or self.is_question
+
+    @property
+    def is_question(self) -> bool:
+        return self in (ItemKind.QUESTION, ItemKind.OPTIONS)
 
 
 class ItemPhase(Enum):

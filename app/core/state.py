@@ -13,6 +13,7 @@ from saywell.app.core.effects import Cue, Effect, SetDevices
 from saywell.app.core.jobs import Jobs
 from saywell.app.core.line import Utterance, UtteranceLine
 from saywell.app.core.notices import Notices
+from saywell.app.core.questions.forms import Forms
 from saywell.app.core.queues import ItemKind, Playing, Queues
 from saywell.app.core.talk_key import TalkKeyState
 from saywell.app.journal.conversation import Conversation
@@ -143,6 +144,7 @@ class State:
     recent: tuple[RecentUtterance, ...] = ()
     queues: Queues = field(default_factory=Queues)
     approvals: Approvals = field(default_factory=Approvals)
+    forms: Forms = field(default_factory=Forms)
     asks: tuple[Ask, ...] = ()
     last_played: Playing | None = None  # `began` is when it ended
     last_read: tuple[int, int] | None = None  # the turn, and where in its response a part was last begun

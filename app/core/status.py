@@ -9,6 +9,7 @@ from saywell.app.conversation.turns import Approval
 from saywell.app.conversation.updates import Activity, AgentActivity, Playback, Status, Waiting
 from saywell.app.core.approvals import RequestPhase
 from saywell.app.core.line import UtterancePhase
+from saywell.app.core.questions.asking import asker
 from saywell.app.core.queues import ItemPhase
 from saywell.app.core.state import State
 
@@ -16,13 +17,14 @@ from saywell.app.core.state import State
 def status(state: State) -> Status:
     waiting = tuple(Waiting(u.id, u.words, u.held) for u in state.front.line.waiting)
     audible = state.queues.current or state.queues.foreground
+    form = state.forms.current(state.active)
     return Status(
         activity=_activity(state),
         switches=state.switches,
         microphone_open=state.devices.microphone and state.microphone_works,
         key_down=state.key_down,
         turn_running=state.front.live_turn is not None,
-        can_stop=bool(state.front.live_turn or state.front.line.places or audible or state.asks),
+        can_stop=bool(state.front.live_turn or state.front.line.places or audible or state.asks or form),
         waiting=waiting,
         approval=_approval(state),
         wake_word=state.front.options.wake_word if state.attentive_until == -math.inf else "",
@@ -32,6 +34,7 @@ def status(state: State) -> Status:
         playback=_playback(state),
         discretion=state.discretion,
         at_work=tuple(_at_work(state)),
+        question=form.view(asker(state, form)) if form else None,
     )
 
 
@@ -45,7 +48,8 @@ def _approval(state: State) -> Approval | None:
 
 def _at_work(state: State) -> Iterator[AgentActivity]:
     for name, agent in state.agents.items():
-        waits, turn = any(request.agent == name for request in state.approvals.requests), agent.live_turn
+        askers = [request.agent for request in state.approvals.requests] + [f.agent for f in state.forms.open]
+        waits, turn = name in askers, agent.live_turn
         if turn or waits or agent.jobs.running:
             doing = turn and (turn.step or (turn.tool and turn.tool[1]))
             yield AgentActivity(name, waits, doing or "")
@@ -71,7 +75,7 @@ def _activity(state: State) -> Activity:
         return Activity.TRANSCRIBING
     if state.queues.playing:
         return Activity.SPEAKING
-    if state.approvals.current or state.asks:
+    if state.approvals.current or state.asks or state.forms.open:
         return Activity.ASKING
     if state.front.live_turn or state.front.narrating or state.front.line.next:
         return Activity.WORKING

@@ -7,6 +7,7 @@ from typing import assert_never
 from saywell.app.conversation import intents
 from saywell.app.core import events as ev
 from saywell.app.core.effects import Effect
+from saywell.app.core.questions import answering, asking
 from saywell.app.core.rules import (
     agents,
     asks,
@@ -53,6 +54,7 @@ def deadline(state: State, now: float) -> float:
     """When the core next needs a Tick; infinity for never."""
     times = [state.front.notices.deadline, state.approvals.window_end]
     times += [state.hushed_until, state.attentive_until, state.awake_until]
+    times += [state.forms.put.window_end] if state.forms.put else []
     return min((time for time in times if time > now), default=math.inf)
 
 
@@ -71,6 +73,7 @@ def _settle(s: Step) -> None:
     if s.now >= s.attentive_until and not s.capturing:
         s.attentive_until = -math.inf
     permission.announce(s)
+    asking.settle(s)
     playback.advance(s)
     switches.set_devices(s)
     for agent in s.agents.values():
@@ -158,6 +161,12 @@ def _take(s: Step, agent: AgentState, event: ev.Event) -> None:
             agents.switch_to(s, event.agent)
         case intents.Decide():
             permission.clicked(s, event)
+        case ev.FormReceived():
+            asking.received(s, agent, event)
+        case ev.FormWithdrawn(work, ticket):
+            asking.cancel(s, lambda form: (form.agent, form.work, form.ticket) == (agent.name, work, ticket))
+        case intents.AnswerQuestion() | intents.DeclineQuestion() | intents.PreviousQuestion():
+            answering.clicked(s, event)
 
         case ev.Delegated():
             colleague.delegated(s, agent, event)
@@ -178,6 +187,8 @@ def _take(s: Step, agent: AgentState, event: ev.Event) -> None:
 
         case ev.Narrated():
             cards.narrated(s, agent, event)
+        case intents.Read(intents.Part.QUESTION, None) if asking.can_repeat(s):
+            asking.repeat(s)
         case intents.Read():
             readings.read(s, agent, event)
         case intents.CopyFailed():

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, replace
 
+from saywell.app.conversation.questions import AskedForm
 from saywell.app.conversation.tools import Decision, ToolCall, ToolResult
 from saywell.app.conversation.turns import Card, Delivery, Job, JobStatus, Origin, Outcome, ToolUse, Turn
 from saywell.app.journal import entries as e
@@ -67,7 +68,7 @@ class Conversation:
         """Take in the next record, and return what it changed on screen."""
         self.length = record.offset + 1
         entry = record.entry
-        numbers = (getattr(entry, name, None) or 0 for name in ("turn", "job", "note", "approval"))
+        numbers = (getattr(entry, name, None) or 0 for name in ("turn", "job", "note", "approval", "form"))
         self.last_id = max(self.last_id, *numbers)
         if isinstance(entry, e.JobReported | e.Noted):
             job = self.jobs[entry.job] = self._changed_job(entry)
@@ -160,6 +161,8 @@ class Conversation:
                     entry.call,
                     lambda use: replace(use, result=result, printed="" if result.output else use.printed),
                 )
+            case e.QuestionAsked() | e.FormEnded():
+                return _with_form(turn, entry)
             case e.Retried():
                 self.withdrawn.add(turn.id)
                 self.untold_notes.update(self.wake_notes.get(turn.id, ()))
@@ -191,6 +194,16 @@ class Conversation:
         elif turn.id in self._heard_whole and delivery is not Delivery.PLAYING:
             delivery = Delivery.HEARD  # cutting a replay short does not undo having heard it
         return replace(turn, card=turn.card and replace(turn.card, delivery=delivery))
+
+
+def _with_form(turn: Turn, entry: e.QuestionAsked | e.FormEnded) -> Turn:
+    forms = {form.id: form for form in turn.forms}
+    form = forms.get(entry.form, AskedForm(entry.form, len(turn.response), ()))
+    if isinstance(entry, e.QuestionAsked):
+        forms[form.id] = replace(form, questions=(*form.questions[: entry.index], entry.question))
+    else:
+        forms[form.id] = replace(form, outcome=entry.outcome, answers=entry.answers)
+    return replace(turn, forms=tuple(forms.values()))
 
 
 def _with_ending(turn: Turn, entry: e.Replied | e.Failed | e.Stopped | e.Timed) -> Turn:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar, Literal, get_args
 
+from saywell.app.conversation.questions import FormOutcome
 from saywell.app.conversation.tools import Plan, ToolAction, Verdict
 from saywell.app.conversation.turns import Delivery, JobStatus, Origin, Source
 
@@ -158,6 +159,29 @@ class Decided:
 
 
 @dataclass(frozen=True, slots=True)
+class QuestionAsked:
+    """One of a form's questions has been reached, or gone back to."""
+
+    kind: ClassVar = "question"
+    form: int
+    index: int
+    question: str
+    options: tuple[str, ...]
+    text: str  # as it is spoken
+    turn: int | None = None
+    job: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class FormEnded:
+    kind: ClassVar = "form_ended"
+    form: int
+    outcome: FormOutcome
+    answers: tuple[str, ...] = ()  # one for each question, empty if it was skipped
+    turn: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Replied:
     kind: ClassVar = "reply"
     turn: int
@@ -277,7 +301,7 @@ Entry = (
     Queued | Withdrawn | Drafted | Commanded | Heard | Began | Wrote | Thought | ToolCalled | ToolReturned
     | ApprovalRequested | Decided | Replied | Failed | Stopped | Retried | Spoke | Played | Noticed | Timed
     | ColleagueJoined | JobReported | Noted | Planned | Answered | Bookmarked | Reopened | DraftKept
-    | ToolPrinted
+    | ToolPrinted | QuestionAsked | FormEnded
 )  # fmt: skip
 
 ENTRY_TYPES: dict[str, type[Entry]] = {entry_type.kind: entry_type for entry_type in get_args(Entry)}

@@ -41,6 +41,8 @@ def _turn(turn: Turn) -> Iterator[str]:
     yield f"## {_HEADINGS[turn.origin]} · {datetime.fromtimestamp(turn.time):%Y-%m-%d %H:%M}"
     asked = turn.origin is Origin.ASK  # its words are the user's answer, and so come last
     yield "" if asked else from_text(turn.words)
+    for question, answer in (pair for form in turn.forms for pair in form.exchanges):
+        yield from (f"**Asked:** {_words(question)}", f"**Your answer:** {_words(answer)}")
     yield from _work(turn)
     yield from_text(turn.words) if asked else ""
     if turn.card and turn.card.text != final_message(turn).text:

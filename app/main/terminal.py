@@ -59,6 +59,13 @@ class DialogueFormatter:
                 return f"{asked}{changes}\nNumber to confirm: {entry.number}"
             case e.Decided():
                 return _said("Approval", entry.verdict)
+            case e.QuestionAsked():
+                options = (f"{number}. {label}" for number, label in enumerate(entry.options, 1))
+                return _said("Question", "\n".join([entry.question, *options]))
+            case e.FormEnded(answers=()):
+                return f"Question {entry.outcome}"
+            case e.FormEnded():
+                return _said("You (answer)", "\n".join(answer or "(skipped)" for answer in entry.answers))
             case e.Replied():
                 self._partial.pop(entry.turn, None)
                 return _said("Response", entry.text)

@@ -15,7 +15,14 @@ from saywell.app.runtime.worker import AgentFactory, Worker
 from saywell.app.speech.phrases import phrase
 from saywell.app.system.logs import explain
 
-AgentEffect = effects.RunTurn | effects.RunJob | effects.CancelWork | effects.AnswerApproval | effects.Narrate
+AgentEffect = (
+    effects.RunTurn
+    | effects.RunJob
+    | effects.CancelWork
+    | effects.AnswerApproval
+    | effects.AnswerForm
+    | effects.Narrate
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +79,9 @@ class AgentRunner:
             case effects.AnswerApproval():
                 for worker in self._workers:
                     worker.answer(effect.work, effect.call, effect.decision)
+            case effects.AnswerForm():
+                for worker in self._workers:
+                    worker.forms.answer(effect)
             case effects.Narrate():
                 self._tasks.spawn(self._narrate(effect))
             case _:

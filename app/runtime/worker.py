@@ -26,6 +26,7 @@ from saywell.app.ports.agent import (
     Subagent,
     Text,
 )
+from saywell.app.runtime.forms import WaitingForms
 from saywell.app.runtime.stepper import Post
 from saywell.app.runtime.tasks import Tasks
 from saywell.app.system.logs import explain
@@ -67,6 +68,7 @@ class Worker:
         self._connecting = asyncio.Lock()
         self._running: dict[int, asyncio.Task[None]] = {}
         self._approvals: dict[tuple[int, str], asyncio.Future[Decision]] = {}
+        self.forms = WaitingForms(post)
         self._denied: set[str] = set()  # calls, whose result may come more than once
         self._unprompted = _TextBatcher(lambda event: post(events.Unprompted(event)))
         self._in_message = False  # one between turns has begun and not ended
@@ -76,6 +78,7 @@ class Worker:
         await asyncio.shield(starting)
 
     def run(self, work: int, request: Request) -> None:
+        request = replace(request, ask=partial(self.forms.ask, work))
         self._running[work] = self._tasks.spawn(self._reply(work, request))
 
     def cancel(self, work: int) -> None:

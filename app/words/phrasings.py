@@ -46,6 +46,7 @@ class Phrasings:
         self._pieces: dict[str, str] = data["pieces"]
         self._numbers = _numbers(language, data["ordinal_endings"])
         self._numbers |= {plain(word): n for word, n in data["numbers"].items()}
+        self._cardinals = {plain(num2words(n, lang=language)): str(n) for n in range(_LARGEST_NUMBER + 1)}
         openers = self._any(data["openers"])
         self._openers = {
             False: re.compile(openers),
@@ -54,6 +55,7 @@ class Phrasings:
         self._closers = f"{self._any(data['closers'])}{{,3}}"
         self._murmurs = re.compile(f"{self._any(data['murmurs'])}{{1,4}}")
         self._commands = {name: self._whole(templates) for name, templates in data["commands"].items()}
+        self.word_sets = {name: frozenset(plain(each).split()) for name, each in data["word_sets"].items()}
         self._prefixes = {name: re.compile(self._any(each)) for name, each in data["prefixes"].items()}
 
     def match(self, command: str, words: Words, *, may_object: bool) -> tuple[int | None, str] | None:
@@ -72,6 +74,10 @@ class Phrasings:
             if found := self._prefixes[prefix].match(words.text, start):
                 return words.text.count(" ", 0, found.end())
         return None
+
+    def in_digits(self, word: str) -> str:
+        """A plain word as it is, unless it is a cardinal number."""
+        return self._cardinals.get(word, word)
 
     def is_murmur(self, words: Words) -> bool:
         return bool(self._murmurs.fullmatch(words.text))

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from saywell.agent.diffs import diff
 from saywell.app.conversation import intents
+from saywell.app.conversation.questions import OwnWords, Question, QuestionForm, QuestionOption
 from saywell.app.conversation.tools import ToolAction, ToolCall, ToolResult
 from saywell.app.conversation.updates import Draft
 from saywell.app.core import briefing, effects, events
@@ -19,6 +20,12 @@ from saywell.app.runtime.lexicon import LEXICON
 from saywell.app.speech.speakable.sentences import written_and_said
 
 SECONDS_A_SENTENCE = 2.0
+
+
+def question(text="Which database?", labels=("Postgres", "SQLite", "Redis"), **fields):
+    """One that also takes own words, unless `own_words` says otherwise."""
+    options = tuple(QuestionOption(label, f"All about {label}") for label in labels)
+    return Question(text, options, **{"own_words": OwnWords.TEXT} | fields)
 
 
 class Chat:
@@ -186,6 +193,12 @@ class Chat:
             ToolCall(f"call{next(self._numbers)}", "edit", "{}", change, ToolAction.EDIT)
         )
 
+    def agent_asks(self, *questions, agent="main", work=None, **fields):
+        form = QuestionForm(questions or (question(),), **fields)
+        event = events.FormReceived(work or self.running[agent], next(self._numbers), form)
+        self.at(agent, event)
+        return event
+
     def tool_returns(self, call, output="ok", work=None):
         self.at("main", events.FromAgent(work or self.turn, ToolResult(call.id, True, output)))
 
@@ -252,6 +265,10 @@ class Chat:
     @property
     def verdicts(self):
         return [answer.decision.verdict for answer in self.done(effects.AnswerApproval)]
+
+    @property
+    def answers(self):
+        return [answer.result for answer in self.done(effects.AnswerForm)]
 
     def entries(self, kind):
         return [record.entry for record in self.records if record.entry.kind == kind]

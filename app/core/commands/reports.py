@@ -15,7 +15,7 @@ from saywell.app.speech.requests import edits
 
 def status(s: Step, agent: AgentState) -> bool:
     others = (other for other in s.agents.values() if other is not agent)
-    parts = [*_waiting_for_approval(s), *(part for each in (agent, *others) for part in _work(s, each))]
+    parts = [*_waiting_for_the_user(s), *(part for each in (agent, *others) for part in _work(s, each))]
     counts = {
         "status_jobs_queued": len(agent.jobs.queued),
         "status_waiting": sum(not utterance.held for utterance in agent.line.waiting),
@@ -27,14 +27,18 @@ def status(s: Step, agent: AgentState) -> bool:
     return True
 
 
-def _waiting_for_approval(s: Step) -> Iterator[str]:
+def _waiting_for_the_user(s: Step) -> Iterator[str]:
     for request in {request.agent: request for request in reversed(s.approvals.requests)}.values():
         who = _who(s, s.agents[request.agent])
         yield s.phrase("status_approval", who=who, tool=tool_name(request.view.call.name))
+    for name in dict.fromkeys(form.agent for form in s.forms.open):
+        yield s.phrase("status_question", who=_who(s, s.agents[name]))
 
 
 def _work(s: Step, agent: AgentState) -> Iterator[str]:
-    if agent.live_turn and all(request.work != agent.live_turn.id for request in s.approvals.requests):
+    waiting = [request.work for request in s.approvals.requests]
+    waiting += [form.work for form in s.forms.open if form.form.blocks]
+    if agent.live_turn and agent.live_turn.id not in waiting:
         running = [use.call.name for use in s.past(agent).turns[agent.live_turn.id].tools if not use.result]
         tool = tool_name(running[0]) if running else ""
         yield s.phrase("status_tool" if tool else "status_working", who=_who(s, agent), tool=tool)

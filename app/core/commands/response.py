@@ -5,6 +5,7 @@ from collections.abc import Callable
 from saywell.app.conversation.intents import Part, Read
 from saywell.app.conversation.turns import Outcome, Turn
 from saywell.app.conversation.updates import Copy
+from saywell.app.core.questions import asking
 from saywell.app.core.rules import permission, readings
 from saywell.app.core.state import AgentState, Step
 from saywell.app.speech import outline
@@ -14,8 +15,11 @@ _PartsOf = Callable[[str], list[Excerpt]]
 
 
 def repeat(s: Step, agent: AgentState) -> bool:
-    if s.approvals.current and not (s.queues.current and s.queues.current.turn):
+    over_a_turn = s.queues.current and s.queues.current.turn
+    if s.approvals.current and not over_a_turn:
         permission.repeat(s, s.approvals.current)
+    elif asking.was_spoken_last(s) and not over_a_turn:
+        asking.repeat(s)
     else:
         readings.repeat(s, agent)
     return True
@@ -24,6 +28,8 @@ def repeat(s: Step, agent: AgentState) -> bool:
 def repeat_question(s: Step, agent: AgentState) -> bool:
     if s.approvals.current:
         permission.repeat(s, s.approvals.current)
+    elif asking.can_repeat(s):
+        asking.repeat(s)
     else:
         readings.read(s, agent, Read(Part.QUESTION))
     return True

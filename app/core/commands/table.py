@@ -1,11 +1,13 @@
 """Which handler takes which command."""
 
+from dataclasses import replace
 from typing import assert_never
 
 from saywell.app.conversation.intents import NewConversation, Retry, Switch
 from saywell.app.conversation.turns import Origin
 from saywell.app.core.commands import answers, reports, response, voice
 from saywell.app.core.line import Channel, Utterance
+from saywell.app.core.questions import answering
 from saywell.app.core.rules import agents, drafts, readings, sending, stopping, switches
 from saywell.app.core.state import AgentState, Step
 from saywell.app.journal.entries import Commanded
@@ -16,6 +18,8 @@ from saywell.app.words.commands import ANSWERS, Command, SpokenCommand, commands
 def obeyed(s: Step, agent: AgentState, utterance: Utterance, *, by_name: bool = False) -> bool:
     """Whether it was a command with something to act on, or an answer to a request."""
     for said in commands_in(utterance.words, s.language):
+        if answering.outranks(s, utterance, said.command):
+            continue
         is_answer = said.command in ANSWERS
         if not is_answer and (
             utterance.channel is Channel.TEXT_BOX or _answers_the_agent(s, agent, utterance)
@@ -118,7 +122,7 @@ def _handled(s: Step, agent: AgentState, utterance: Utterance, said: SpokenComma
 
 def _stop(s: Step, agent: AgentState, utterance: Utterance) -> None:
     """Silence acknowledges it, unless there was silence already."""
-    audible, running = s.queues.current or s.queues.foreground, agent.live_turn or s.asks
+    audible, running = s.queues.current or s.queues.foreground, agent.live_turn or s.asks or s.forms.open
     stopping.escape(s, agent, before=utterance.id)
     if not audible:
         readings.tell(s, "stopped" if running else "nothing_to_stop")
@@ -128,7 +132,9 @@ def _send(s: Step, agent: AgentState) -> bool:
     draft = agent.draft
     if draft.text.strip():
         drafts.clear(s, agent)
-        sending.send_again(s, agent, draft.text, Origin.VOICE)
+        utterance = replace(sending.begin(s, Channel.TEXT_BOX), words=draft.text)
+        if not answering.answered_by(s, agent, utterance):
+            sending.send_again(s, agent, draft.text, Origin.VOICE)
     elif any(utterance.held for utterance in agent.line.waiting):
         sending.resume(s, agent)
     else:

@@ -15,7 +15,7 @@ _QUIETEST = 0.2
 def pause(s: Step, agent: AgentState) -> bool:
     if s.queues.current:
         playback.hold(s)
-    elif not s.approvals.current:  # there, waiting is what Saywell does anyway
+    elif not (s.approvals.current or s.forms.put):  # there, waiting is what Saywell does anyway
         readings.tell(s, "still_working" if agent.live_turn else "nothing_playing")
     return True
 

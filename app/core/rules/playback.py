@@ -70,12 +70,14 @@ def _room_is_quiet(s: Step) -> bool:
         or Switch.DO_NOT_DISTURB in s.switches
         or s.now < s.hushed_until
         or s.approvals.answerable  # an ambient item now would take away the user's chance to answer
+        or s.forms.expects_answer(s.now)
     )
 
 
 def _due_notice(s: Step) -> Item | None:
     s.front.notices, notice = s.front.notices.take(s.now)
-    if notice is None or s.approvals.current or s.asks or Switch.SPEAK not in s.switches:
+    asking = s.approvals.current or s.asks or s.forms.expects_answer(s.now)
+    if notice is None or asking or Switch.SPEAK not in s.switches:
         return None
     s.do(s.front, Noticed(notice.text, notice.turn))
     return Item(ItemKind.NOTICE, notice.text, s.active, s.phrase_language, turn=notice.turn)

@@ -88,12 +88,12 @@ def say(s: Step, text: str) -> None:
 
 def interject(s: Step, name: str, /, **fields: object) -> None:
     """A word or two, after which what was being read goes on."""
-    text = s.phrase(name, **fields)
+    acknowledge(s, s.phrase(name, **fields))
+
+
+def acknowledge(s: Step, text: str) -> None:
     s.do(s.front, Noticed(text))
-    _put_first(
-        s,
-        Item(ItemKind.ACKNOWLEDGEMENT, text, s.active, s.phrase_language),
-    )
+    _put_first(s, Item(ItemKind.ACKNOWLEDGEMENT, text, s.active, s.phrase_language))
 
 
 def try_voice(s: Step) -> None:

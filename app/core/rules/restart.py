@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from saywell.app.conversation.intents import Switch
+from saywell.app.conversation.questions import FormOutcome
 from saywell.app.conversation.turns import Delivery, JobStatus, Origin, Outcome
 from saywell.app.core import events
 from saywell.app.core.effects import Silence
@@ -48,6 +49,7 @@ def conversation_left(s: Step, agent: AgentState) -> None:
             asks.end(s, ask.ticket, None)
     for work in {request.work for request in s.approvals.requests}:
         permission.deny_all(s, agent, work)
+    s.forms = replace(s.forms, open=tuple(form for form in s.forms.open if form.agent != agent.name))
     if s.queues.playing and s.queues.playing.item.agent == agent.name:
         s.do(agent, Silence())
         s.queues = replace(s.queues, playing=None)
@@ -80,7 +82,8 @@ def _keep(s: Step, agent: AgentState, place: Utterance, words: str | None) -> No
     agent.line = agent.line.without(place)
     if not words or commands_in(words, s.language):
         return
-    if not place.withdrawn and (place.open_then.ask or Switch.REVIEW in s.switches):
+    answers = place.open_then.ask or (place.open_then.question and place.open_then.question.words)
+    if not place.withdrawn and (answers or Switch.REVIEW in s.switches):
         drafts.add(s, agent, words)  # held in line, it would go to the agent on Resume
         return
     s.do(agent, e.Queued(place.id, words, place.origin))
@@ -93,6 +96,9 @@ def _end_what_was_open(s: Step, agent: AgentState, reason: str = "closed") -> No
     for turn in past.turns.values():
         if turn.outcome is Outcome.RUNNING:
             s.do(agent, e.Failed(turn.id, phrase(reason)))
+        for form in turn.forms:
+            if form.outcome is None:
+                s.do(agent, e.FormEnded(form.id, FormOutcome.CANCELLED, turn=turn.id))
         if turn.card and turn.card.delivery in _LEFT_AS:
             s.do(agent, e.Played(turn.id, _LEFT_AS[turn.card.delivery]))
     s.do(

@@ -9,6 +9,7 @@ from saywell.app.conversation.updates import Discretion
 from saywell.app.core.effects import CleanUp, Cue
 from saywell.app.core.line import Channel, Circumstances, Standing, Times, Utterance, UtterancePhase
 from saywell.app.core.notices import QUEUED_HOLD, Notice
+from saywell.app.core.questions import asking
 from saywell.app.core.rules import (
     agents,
     drafts,
@@ -34,6 +35,7 @@ def begin(s: Step, channel: Channel) -> Utterance:
         approval=s.approvals.current.view.id if s.approvals.current else None,
         answerable=s.approvals.answerable and not s.queues.playing,
         ask=s.open_ask.turn if s.open_ask else None,
+        question=asking.expectation(s, channel),
         audible=playback.just_said(s),
     )
     return Utterance(s.new_id(), channel, times=Times(s.now, s.now), open_then=open_now)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from saywell.app.conversation.turns import Turn
 from saywell.app.core.events import BETWEEN_TURNS
 from saywell.app.core.line import Standing, Utterance, UtterancePhase
+from saywell.app.core.questions import asking
 from saywell.app.core.queues import ItemKind
 from saywell.app.core.rules import asks, colleague, drafts, permission, playback, readings, turns
 from saywell.app.core.state import AgentState, RecentUtterance, Step
@@ -27,6 +28,8 @@ def stop(s: Step, agent: AgentState, *, before: int | None = None) -> None:
     asks.dismiss_all(s)
     permission.deny_all(s, agent, BETWEEN_TURNS)
     permission.ask_again(s)  # that of a job or another agent is never dropped
+    asking.cancel(s, lambda form: form.agent == agent.name and not form.for_job)
+    asking.ask_again(s)
     s.hushed_until = s.now + _HUSH
 
 

@@ -7,6 +7,7 @@ from saywell.app.conversation.updates import Discretion
 from saywell.app.core.approvals import Approvals
 from saywell.app.core.effects import Cue, Remember, SetDevices
 from saywell.app.core.events import MicrophoneChanged
+from saywell.app.core.questions import asking
 from saywell.app.core.queues import ItemKind
 from saywell.app.core.rules import playback
 from saywell.app.core.state import Step
@@ -48,6 +49,8 @@ def flip(s: Step, switch: Switch) -> None:
         case Switch.SPEAK if not on:
             playback.drop(s, lambda item: item.kind is not ItemKind.READING)
             s.approvals = Approvals(s.approvals.requests)
+        case Switch.SPEAK:
+            asking.ask_again(s)
 
 
 def microphone_changed(s: Step, event: MicrophoneChanged) -> None:

@@ -1,4 +1,4 @@
-"""What an utterance is: a command, the answer to an approval or `ask`, the rest of a turn, or a turn."""
+"""What an utterance is: a command, the answer to an approval or a question, the rest of a turn, or a turn."""
 
 from dataclasses import replace
 
@@ -8,6 +8,7 @@ from saywell.app.conversation.updates import LiveWords
 from saywell.app.core import events
 from saywell.app.core.commands.table import obeyed
 from saywell.app.core.line import Channel, Standing, Utterance, UtterancePhase
+from saywell.app.core.questions import answering
 from saywell.app.core.rules import (
     agents,
     asks,
@@ -97,7 +98,7 @@ def _take(s: Step, agent: AgentState, utterance: Utterance) -> None:
     elif under_review or asks.too_late(s, utterance):
         playback.barge_in(s)
         sending.to_text_box(s, agent, utterance)
-    elif asks.answered_by(s, utterance):
+    elif asks.answered_by(s, utterance) or answering.answered_by(s, agent, utterance):
         pass
     elif not hands_free.ends_a_sentence(s, agent, utterance) and (
         named := agents.address_in(s, agent, utterance)

@@ -74,6 +74,9 @@ def _describe(status: dict[str, Any]) -> str:
         )
         if number := approval.get("number"):
             lines.append(f"number to confirm {'always' if approval['confirms_always'] else 'it'}: {number}")
+    if question := (status.get("question") or {}).get("question"):
+        lines.append(f"question: {question['text']}")
+        lines += [f"option {n}: {option['label']}" for n, option in enumerate(question["options"], 1)]
     if status["ambient_waiting"]:
         lines.append(f"ambient items waiting: {status['ambient_waiting']}")
     return "\n".join(map(one_line, lines + [f"problem: {problem}" for problem in status["problems"]]))

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
 
-from saywell.app.conversation.intents import Decide, Send
+from saywell.app.conversation.intents import Decide, DeclineQuestion, Send
 from saywell.app.conversation.tools import Verdict
 from saywell.app.core.events import Said
 from saywell.app.core.state import State
@@ -104,7 +104,8 @@ class _ScriptedUser:
                 await self._until(lambda state: _ready_for_input(state) and (_asking(state) or _done(state)))
                 if not _asking(self._stepper.state):
                     break
-                self._stepper.post(Decide(Verdict.DENIED))
+                approving = self._stepper.state.approvals.current
+                self._stepper.post(Decide(Verdict.DENIED) if approving else DeclineQuestion())
         troubled = any(map(self._problems.get, ("speaker", "transcriber", "journal", "core")))
         return 1 if self._failed or troubled else 0
 
@@ -163,11 +164,11 @@ class _ScriptedUser:
 
 
 def _asking(state: State) -> bool:
-    return state.approvals.announced
+    return state.approvals.announced or state.forms.put is not None
 
 
 def _ready_for_input(state: State) -> bool:
-    """The previous turn's speech, failure or approval request is over."""
+    """The previous turn's speech, failure, approval request or question is over."""
     speaking = state.queues.playing or state.queues.foreground or state.front.narrating
     return not (speaking or state.capturing) and (state.front.turn is None or _asking(state))
 

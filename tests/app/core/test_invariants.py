@@ -15,6 +15,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 
 from saywell.app.conversation import intents
 from saywell.app.conversation.intents import Switch
+from saywell.app.conversation.questions import FormOutcome, UserAnswer
 from saywell.app.conversation.tools import Verdict
 from saywell.app.conversation.turns import Delivery, Origin, Outcome
 from saywell.app.conversation.updates import Alert, Discretion
@@ -22,7 +23,7 @@ from saywell.app.core import effects, events
 from saywell.app.journal import entries
 from saywell.app.journal.conversation import Conversation
 from saywell.app.ports.agent import Text
-from tests.rig.chat import Chat
+from tests.rig.chat import Chat, question
 
 COMMANDS = ["stop", "scratch that", "status", "repeat that", "approve", "yes", "no", "mm-hm", ""]
 COMMANDS += [
@@ -35,6 +36,7 @@ COMMANDS += [
     "read it",
     "always",
     "confirm 20",
+    *("the second one", "Redis", "option nine", "decline", "repeat the question"),
 ]
 WAKE_WORD = "computer"
 REPLIES = [
@@ -49,6 +51,7 @@ CONTROLS = [
     *(intents.Pause(), intents.Skip(1), intents.Skip(-1), events.SpeakerLost()),
     *(events.Discreet(reason, on) for reason in Discretion for on in (True, False, False)),
     *map(intents.Decide, Verdict),
+    *(intents.AnswerQuestion(UserAnswer((0,))), intents.DeclineQuestion(), intents.PreviousQuestion()),
     *map(intents.Flip, (Switch.SPEAK, Switch.DO_NOT_DISTURB, Switch.LISTEN, Switch.MUTE, Switch.REVIEW)),
 ]
 
@@ -75,6 +78,7 @@ class Watched(Chat):
         self.asked_to_hear = set()
         self.good, self.silenced = set(), set()
         self.open_approvals, self.open_asks = set(), set()
+        self.open_forms, self.on_the_card = {}, {}  # by ticket; for each capture, as it began
         self.narrations = []
         self.last_in_line = 0
         self.quiet_until = 0.0
@@ -92,6 +96,10 @@ class Watched(Chat):
             self.good.add(event.work)
         if isinstance(event, events.ApprovalNeeded):
             self.open_approvals.add(event.call.id)
+        if isinstance(event, events.FormReceived):
+            self.open_forms[event.ticket] = event
+        if isinstance(event, events.CaptureBegan):
+            self.on_the_card[event.capture] = self.status.question
         if isinstance(event, intents.Stop):
             self.silenced |= set(self.past.turns)
             self.quiet_until = self.now + 10
@@ -156,6 +164,12 @@ class Watched(Chat):
                 self.narrations.append(effect.turn)
             case effects.AnswerAsk():
                 self.open_asks.remove(effect.ticket)
+            case effects.AnswerForm():
+                self.check_result(self.open_forms.pop(effect.ticket).form, effect.result, event)
+            case entries.FormEnded() if isinstance(event, events.Transcribed):
+                then = self.on_the_card[event.capture]
+                was_open = then and then.key[0] == effect.form
+                assert was_open or effect.outcome is FormOutcome.CANCELLED, "answered before it was asked"
             case effects.AnswerApproval():
                 self.open_approvals.remove(effect.call)
                 said_so = isinstance(event, events.Transcribed) and event.text.endswith(("approve", "yes"))
@@ -170,6 +184,19 @@ class Watched(Chat):
                 self.check_answer(effect.text)
             case Alert():
                 assert not self.status.discretion
+
+    def check_result(self, form, result, event):
+        if result.outcome is FormOutcome.CANCELLED:
+            return
+        by_the_user = events.Transcribed | intents.Send | intents.AnswerQuestion | intents.DeclineQuestion
+        assert isinstance(event, by_the_user), "a question was answered for the user"
+        assert not words_in(repr(result.answers[-1:])) & self.unsendable, "withdrawn words were an answer"
+        if result.outcome is FormOutcome.ANSWERED:
+            assert all(
+                one.accepts(answer) for one, answer in zip(form.questions, result.answers, strict=True)
+            )
+            if result.answers[-1].picked and isinstance(event, events.Transcribed):
+                assert event.text.endswith(("the second one", "Redis")), "a pick was guessed"
 
     def check_answer(self, text):
         if (found := re.match(r"Answer (\d+)", text)) and not self.is_reading:
@@ -198,6 +225,9 @@ class Watched(Chat):
         item = self.state.queues.playing.item
         turn = self.state.approvals.current.work if item.kind.name == "APPROVAL" else item.turn
         answered = item.kind.name in ("APPROVAL", "REMINDER", "ACKNOWLEDGEMENT") and self.spoke_in_call
+        if item.kind.is_question:
+            turn = self.state.forms.with_key(self.status.question.key).work
+            answered = self.spoke_in_call
         return self.is_reading or answered or turn in self.queued_in_call
 
     @property
@@ -321,6 +351,24 @@ class Conversing(RuleBasedStateMachine):
             case "delegate":
                 chat.agent_delegates("a task")
 
+    @precondition(lambda self: (self.chat.turn or self.chat.job) and len(self.chat.open_forms) < 3)
+    @rule(blocks=st.sampled_from([True, True, False]), of_the_job=st.booleans(), heard=st.booleans())
+    def agent_asks_a_question(self, blocks, of_the_job, heard):
+        chat = self.chat
+        chat.agent_asks(question(), work=(of_the_job and chat.job) or chat.turn or chat.job, blocks=blocks)
+        while heard and chat.playing:
+            chat.voice_goes_on()
+
+    @precondition(lambda self: self.chat.open_forms)
+    @rule()
+    def agent_withdraws_a_question(self):
+        form = self.chat.open_forms[min(self.chat.open_forms)]
+        self.chat.do(events.FormWithdrawn(form.work, form.ticket))
+
+    @invariant()
+    def an_open_question_is_on_the_card(self):
+        assert bool(self.chat.open_forms) == bool(self.chat.status.question)
+
     @precondition(lambda self: self.chat.turn)
     @rule(reply=st.sampled_from(REPLIES), failure=st.sampled_from([None, None, None, "It broke."]))
     def agent_ends(self, reply, failure):
@@ -406,7 +454,9 @@ class Conversing(RuleBasedStateMachine):
         assert not chat.status.waiting, "a place in line never resolved"
         assert "bystander" not in repr(chat.records), "words that were for someone else were stored"
         assert not chat.open_approvals, "an approval was never answered"
+        assert not chat.open_forms, "a question was never answered"
         drafts = [entry.text for entry in chat.entries("drafted")]
+        drafts += [answer for entry in chat.entries("form_ended") for answer in entry.answers]
         kept = re.findall(r"utterance \d+", " ".join([turn.words for turn in chat.turns] + drafts))
         answers = {answer.text for answer in chat.done(effects.AnswerAsk)}
         answers &= set(self.uttered) - self.said_again
@@ -448,6 +498,8 @@ class Conversing(RuleBasedStateMachine):
                 self.colleague_works("done")
             else:
                 self.narrator_ends(passes=True)
+        while chat.open_forms:
+            chat.do(intents.DeclineQuestion())
         chat.wait(16)
         chat.listen()
 

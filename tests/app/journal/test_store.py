@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from saywell.app.conversation.questions import FormOutcome
 from saywell.app.conversation.tools import Plan, Verdict
 from saywell.app.conversation.turns import Delivery, JobStatus, Origin, Source
 from saywell.app.journal import entries as e
@@ -47,6 +48,8 @@ ONE_OF_EACH = [
     e.Answered(8, None),
     e.DraftKept(TEXT, spoken=True),
     e.ToolPrinted(1, "call", "o"),
+    e.QuestionAsked(9, 0, "Which?", ("This", "That"), "The agent asks: Which?", turn=1),
+    e.FormEnded(9, FormOutcome.ANSWERED, ("That",), turn=1),
 ]
 RECORDS = [e.Record(offset, 1000.0 + offset, entry) for offset, entry in enumerate(ONE_OF_EACH)]
 
