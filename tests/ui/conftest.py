@@ -1,7 +1,7 @@
 import os
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
@@ -70,6 +70,13 @@ class User:
     def reads(self, name, within=None):
         widget = self.find(name, within)
         return widget.toPlainText() if hasattr(widget, "toPlainText") else widget.text()
+
+    def reads_all(self, name):
+        """From the top down."""
+        widgets = sorted(self.all(name), key=lambda widget: widget.mapTo(self.window, QPoint()).y())
+        return [
+            widget.toPlainText() if hasattr(widget, "toPlainText") else widget.text() for widget in widgets
+        ]
 
     def clicks(self, name, within=None):
         self.qtbot.mouseClick(self.find(name, within), Qt.MouseButton.LeftButton)

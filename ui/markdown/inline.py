@@ -1,13 +1,14 @@
 """Writes the words of one block, with their emphasis and links. Nothing passes through HTML."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from markdown_it.token import Token
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QColor, QFont, QTextCharFormat, QTextCursor
 
 from saywell.app.conversation.links import BARE_ADDRESS
+from saywell.ui.markdown.file_links import FILE_MENTION, FileLinks
 from saywell.ui.theme import code_font, colors
 from saywell.ui.wording import clipped, tooltip
 
@@ -27,7 +28,9 @@ def toned(tone: str) -> QTextCharFormat:
     return style
 
 
-def write_inline(cursor: QTextCursor, tokens: Iterable[Token], base: QTextCharFormat) -> None:
+def write_inline(
+    cursor: QTextCursor, tokens: Iterable[Token], base: QTextCharFormat, files: FileLinks
+) -> None:
     marks: Counter[str] = Counter()
     link = ""
     for token in tokens:
@@ -35,6 +38,9 @@ def write_inline(cursor: QTextCursor, tokens: Iterable[Token], base: QTextCharFo
             marks[token.tag] += token.nesting
             if token.tag == "a":
                 link = str(token.attrs.get("href", ""))
+            continue
+        if (target := token.meta.get("target")) and (file := files.of_target(target)):
+            link = file if token.content == "[" else ""  # a file's link needs no marks around its label
             continue
         style = _emphasised(base, marks)
         if token.type == "written":
@@ -45,12 +51,20 @@ def write_inline(cursor: QTextCursor, tokens: Iterable[Token], base: QTextCharFo
             style.setFontFamilies(code_font().families())
             style.setFontPointSize(style.fontPointSize() * INLINE_CODE_SCALE or code_font().pointSizeF())
             style.setBackground(QColor(colors().hover))
-            cursor.insertText(token.content, _linked(style, link))
-        elif link:
-            cursor.insertText(token.content, _linked(style, link))
+            cursor.insertText(token.content, _linked(style, link or files.address(token.content)))
         else:
-            for index, part in enumerate(BARE_ADDRESS.split(token.content)):
-                cursor.insertText(part, _linked(style, part) if index % 2 else style)
+            for words, address in [(token.content, link)] if link else _with_addresses(token.content, files):
+                cursor.insertText(words, _linked(style, address))
+
+
+def _with_addresses(text: str, files: FileLinks) -> Iterator[tuple[str, str]]:
+    """Its parts, each with the web page or the file that it names, if any."""
+    for index, part in enumerate(BARE_ADDRESS.split(text)):
+        if index % 2:
+            yield part, part
+        else:
+            parts = enumerate(FILE_MENTION.split(part))
+            yield from ((words, files.address(words) if place % 2 else "") for place, words in parts)
 
 
 def _emphasised(base: QTextCharFormat, marks: Counter[str]) -> QTextCharFormat:
@@ -68,8 +82,10 @@ def _linked(style: QTextCharFormat, address: str) -> QTextCharFormat:
     if not address:
         return style
     linked = QTextCharFormat(style)
-    linked.setToolTip(tooltip(clipped(address, LINK_CHARACTERS)))
-    if may_open(QUrl(address)):
+    url = QUrl(address)
+    tip = f"Open {url.toLocalFile()}:{url.fragment()}" if url.isLocalFile() else address
+    linked.setToolTip(tooltip(clipped(tip, LINK_CHARACTERS)))
+    if may_open(url) or url.isLocalFile():
         linked.setAnchor(True)
         linked.setAnchorHref(address)
         linked.setFontUnderline(True)

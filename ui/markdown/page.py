@@ -3,25 +3,43 @@
 import functools
 from collections.abc import Callable
 
-from PySide6.QtCore import QRectF, QSize, Qt, QTimer, QUrl
-from PySide6.QtGui import QColor, QDesktopServices, QPainter, QPaintEvent
+from PySide6.QtCore import QRectF, QSize, Qt, QTimer, QUrl, Signal
+from PySide6.QtGui import (
+    QAction,
+    QColor,
+    QContextMenuEvent,
+    QDesktopServices,
+    QKeyEvent,
+    QPainter,
+    QPaintEvent,
+    QTextCursor,
+)
 
+from saywell.ui.markdown.file_links import FileLinks
 from saywell.ui.markdown.inline import may_open
+from saywell.ui.markdown.sentence_cursor import sentence_beside
 from saywell.ui.markdown.writer import CODE_HEAD, CODE_PADDING, INDENT, Decoration, DocumentWriter
 from saywell.ui.theme import colors, small_font
-from saywell.ui.widgets.boxes import discard
+from saywell.ui.widgets.boxes import discard, named
 from saywell.ui.widgets.buttons import CopyButton
+from saywell.ui.widgets.focus import scroll_to
 from saywell.ui.widgets.text import TextView
 
 
 class ResponsePage(TextView):
-    def __init__(self, code: Callable[[int, int], str]) -> None:
+    file_clicked = Signal(str, int)  # its path and line
+    read_asked = Signal(int)  # from this position
+
+    def __init__(self, code: Callable[[int, int], str], files: FileLinks) -> None:
         """`code` gives the text of a piece's nth code block."""
         super().__init__("response", "Response")
         self.setTabStopDistance(INDENT)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)  # for a wide table
         self.horizontalScrollBar().rangeChanged.connect(self.updateGeometry)
-        self.writer = DocumentWriter(self.document())
+        self.writer = DocumentWriter(self.document(), files)
+        self.can_be_read = False
+        self._sentence: QTextCursor | None = None  # chosen with the keyboard
+        self.setAccessibleDescription("Left and Right choose a sentence, and Enter reads from there")
         self._code = code
         self._buttons: dict[tuple[int, int], CopyButton] = {}
         self._placer = QTimer(self, singleShot=True, interval=0)
@@ -33,6 +51,43 @@ class ResponsePage(TextView):
         return super().sizeHint() + QSize(
             0, self.writer.padding + (bar.sizeHint().height() if bar.maximum() else 0)
         )
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        by_mouse = event.reason() == QContextMenuEvent.Reason.Mouse
+        position = self.cursorForPosition(event.pos()).position() if by_mouse else self._keyboard_position
+        menu = named(self.createStandardContextMenu(event.pos()), "responseMenu", "Response")
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        read = QAction("Read from here", menu)
+        read.setEnabled(self.can_be_read)
+        read.triggered.connect(lambda: self.read_asked.emit(position))
+        menu.insertAction(menu.insertSeparator(menu.actions()[0]), read)
+        menu.popup(event.globalPos())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, plain = event.key(), not event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
+        cursor = self.textCursor()
+        on_a_link = cursor.hasSelection() and cursor != self._sentence and cursor.charFormat().isAnchor()
+        if plain and key in (Qt.Key.Key_Left, Qt.Key.Key_Right):
+            self._choose_sentence(forward=key == Qt.Key.Key_Right)
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.can_be_read and not on_a_link:
+            self.read_asked.emit(self._keyboard_position)
+            self.setTextCursor(QTextCursor(self.document()))  # or the selection would hide the mark
+        else:
+            super().keyPressEvent(event)
+
+    @property
+    def _keyboard_position(self) -> int:
+        """Where the selection begins, or else what is on screen."""
+        if self.textCursor().hasSelection():
+            return self.textCursor().selectionStart()
+        return self.cursorForPosition(self.visibleRegion().boundingRect().topLeft()).position()
+
+    def _choose_sentence(self, *, forward: bool) -> None:
+        position = self._keyboard_position + (forward and self.textCursor().hasSelection())
+        if sentence := sentence_beside(self.document(), position, forward=forward):
+            self._sentence = sentence
+            self.setTextCursor(sentence)
+            scroll_to(self, self.cursorRect(sentence).center())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
@@ -86,5 +141,7 @@ class ResponsePage(TextView):
             button.move(int(place.right()) - button.width() - 4, int(place.top()) + 4)
 
     def _open(self, address: QUrl) -> None:
-        if may_open(address):
+        if address.isLocalFile():
+            self.file_clicked.emit(address.toLocalFile(), int(address.fragment()))
+        elif may_open(address):
             QDesktopServices.openUrl(address)

@@ -22,7 +22,8 @@ _CODE = ("fence", "code_block")
 class MarkdownPiece:
     source: str
     continues: bool = False  # its first block is the rest of one that was too long for a piece
-    reopened: bool = False  # it begins by repeating that block's fence or table head
+    repeated: int = 0  # characters at its start, which repeat that block's fence or table head
+    start: int = 0  # add it to a place in the source, for that place in the whole text
 
     def tokens(self) -> list[Token]:
         return parse(self.source)
@@ -52,8 +53,10 @@ class MarkdownSplitter:
             self.tail = replace(self.tail, source=source)
             return False
         self.settled.append(replace(self.tail, source=source[:cut]))
-        self.tail = MarkdownPiece(reopening + source[cut:], continues, bool(reopening))
         self.offset += cut - start
+        self.tail = MarkdownPiece(
+            reopening + source[cut:], continues, len(reopening), self.offset - len(reopening)
+        )
         self._reopening = reopening
         return full
 

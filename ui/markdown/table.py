@@ -17,6 +17,7 @@ from PySide6.QtGui import (
     QTextTableFormat,
 )
 
+from saywell.ui.markdown.file_links import FileLinks
 from saywell.ui.markdown.inline import toned, write_inline
 from saywell.ui.theme import colors
 
@@ -57,7 +58,7 @@ def fits(rows: TableRows) -> bool:
     return len(rows[0]) <= MOST_COLUMNS and len(rows) * len(rows[0]) <= MOST_CELLS
 
 
-def insert_table(cursor: QTextCursor, rows: TableRows, left: int, top: int) -> None:
+def insert_table(cursor: QTextCursor, rows: TableRows, left: int, top: int, files: FileLinks) -> None:
     short = [
         all(len(cell.words.content) <= SHORT_CHARACTERS for cell in cells)
         for cells in zip(*rows, strict=True)
@@ -81,7 +82,7 @@ def insert_table(cursor: QTextCursor, rows: TableRows, left: int, top: int) -> N
             block.setAlignment(cell.alignment)
             block.setNonBreakableLines(short[column])
             inside.setBlockFormat(block)
-            write_inline(inside, cell.words.children or (), style)
+            write_inline(inside, cell.words.children or (), style, files)
 
 
 def _cell_format(head: bool) -> QTextTableCellFormat:

@@ -13,6 +13,7 @@ from PySide6.QtGui import (
     QTextDocument,
 )
 
+from saywell.ui.markdown.file_links import FileLinks
 from saywell.ui.markdown.inline import LINE_BREAK, toned, write_inline
 from saywell.ui.markdown.pieces import MarkdownPiece
 from saywell.ui.markdown.table import TableRows, fits, insert_table, take_rows
@@ -55,8 +56,8 @@ class _DocumentEnd:
 
 
 class DocumentWriter:
-    def __init__(self, document: QTextDocument) -> None:
-        self._document = document
+    def __init__(self, document: QTextDocument, files: FileLinks | None = None) -> None:
+        self._document, self._files = document, files or FileLinks()
         self._cursor = QTextCursor(document)
         self._settled = self._end = _DocumentEnd()
         self._settled_block = QTextBlockFormat()
@@ -105,7 +106,7 @@ class DocumentWriter:
 
     def _write_piece(self, piece: MarkdownPiece, index: int) -> None:
         self._containers, self._marker = [], ""
-        self._continuing, self._repeating = piece.continues, piece.reopened
+        self._continuing, self._repeating = piece.continues, bool(piece.repeated)
         self.positions[index] = self._cursor.position()
         tokens, ordinals = iter(piece.tokens()), itertools.count()
         quotes: list[int] = []
@@ -188,7 +189,7 @@ class DocumentWriter:
             self._begin_block(0)
         else:
             self._begin_block(ITEM_GAP if self._marker and self._end.in_list else BLOCK_GAP)
-        write_inline(self._cursor, inline.children or (), style)
+        write_inline(self._cursor, inline.children or (), style, self._files)
 
     def _write_code(self, token: Token, code: tuple[int, int]) -> None:
         from saywell.ui.markdown.highlight import highlight  # many conversations never need Pygments
@@ -224,7 +225,8 @@ class DocumentWriter:
             lines = (" | ".join(cell.words.content for cell in cells).rstrip(" |") for cells in rows)
             self._cursor.insertText(LINE_BREAK.join(lines), toned("text"))
             return
-        insert_table(self._cursor, rows, self._left, 0 if self._end.vacant else BLOCK_GAP + self._end.padding)
+        top = 0 if self._end.vacant else BLOCK_GAP + self._end.padding
+        insert_table(self._cursor, rows, self._left, top, self._files)
         self._cursor.movePosition(QTextCursor.MoveOperation.End)
         spacer = QTextBlockFormat()  # Qt puts a block after each table, and ignores that block's margin
         spacer.setLineHeight(ITEM_GAP, QTextBlockFormat.LineHeightTypes.FixedHeight.value)

@@ -35,7 +35,7 @@ class ReadAlong(QObject):
             view.mark(playback, self._finder, turn_pages=not self._scrolled_away)
 
     def _begin(self, playback: Playback) -> None:
-        self._finder = SentenceFinder(from_end=playback.part is Part.QUESTION)
+        self._finder = SentenceFinder(playback.start, from_end=playback.part is Part.QUESTION)
         view = self._timeline.view_of(playback.turn)
         self._scrolled_away = not (
             self._timeline.scrolls_itself or (view and not view.visibleRegion().isEmpty())
@@ -59,4 +59,4 @@ class ReadAlong(QObject):
 
 
 def _reading(playback: Playback | None) -> object:
-    return playback and (playback.turn, playback.part)
+    return playback and (playback.turn, playback.part, playback.start)

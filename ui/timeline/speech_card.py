@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QFrame
 
 from saywell.app.conversation.turns import Card, Delivery, Source, Turn
+from saywell.app.conversation.work import final_message
 from saywell.ui.widgets.boxes import column, named, restyle, row
 from saywell.ui.widgets.buttons import Button
 from saywell.ui.widgets.icons import Glyph
@@ -28,6 +29,8 @@ class SpeechCard(QFrame):
         self._glyph = Glyph("speaker")
         self._delivery = Label(look="caption", name="cardDelivery")
         self.speech = WrappedText("cardText", "Speech")
+        self.words = ""  # of the speech, but for `said_on_screen`
+        self.said_on_screen = ""
         self._source = ElidedLabel(look="small", name="cardSource")
         self._remark = OptionalText("cardRemark", "Why this is the speech")
         self._details = Fold("cardDetails", look="small")
@@ -45,10 +48,22 @@ class SpeechCard(QFrame):
         restyle(self._delivery, tone=tone)
         backdrop = "ambient" if turn.origin.ambient else "muted" if card.source is Source.NOTICE else ""
         restyle(self, tone=backdrop, playing=card.delivery is Delivery.PLAYING)
-        self.speech.show_text(card.text)
+        self.said_on_screen = _said_on_screen(card, turn)
+        added = " ".join(card.text.split()).replace(self.said_on_screen, "", 1).strip()
+        self.words = added if self.said_on_screen else card.text
+        self.speech.show_text(self.words)
+        self.speech.setVisible(bool(self.words))
         self._source.setText(SOURCES[card.source])
         self._remark.show_text(card.remark)
         self._details.offer("Details" if turn.timing else "", lambda: _timing(turn))
+
+
+def _said_on_screen(card: Card, turn: Turn) -> str:
+    """The final message, where the speech has it word for word. The card does not show it again."""
+    if card.source is not Source.VERBATIM:
+        return ""
+    message = " ".join(final_message(turn).text.split())
+    return message if message in " ".join(card.text.split()) else ""
 
 
 def _timing(turn: Turn) -> str:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 from saywell.app.conversation.intents import Intent, ShowEarlier
 from saywell.app.conversation.turns import Outcome, Turn
 from saywell.app.conversation.updates import Clear
-from saywell.ui.markdown.weight import PART_WEIGHT, weight
+from saywell.ui.markdown.weight import CALL_WEIGHT, CALLS_SHOWN, PART_WEIGHT, weight
 from saywell.ui.timeline.turn_view import TurnView, WithdrawnView
 from saywell.ui.timeline.welcome import Welcome
 from saywell.ui.widgets.boxes import column, discard, frame, keep_scroll_bar, named, restyle, row
@@ -191,7 +191,9 @@ class Timeline(QScrollArea):
         """As many of the first `places` as may have views at once, or as fill one in `share` of that room."""
         room = MOST_WEIGHT // share
         for count, place in enumerate(places):
-            room -= min(weight(self._turns[place].response[:PART_WEIGHT]), PART_WEIGHT)
+            turn = self._turns[place]
+            calls = CALL_WEIGHT * min(len(turn.tools), CALLS_SHOWN)
+            room -= min(weight(turn.response[:PART_WEIGHT]) + calls, PART_WEIGHT)
             if room < 0 or count == MOST_TURNS:
                 return places[:count]
         return places
@@ -238,12 +240,16 @@ class Timeline(QScrollArea):
         else:
             view = TurnView(turn, self._emit, lambda: self._following)
             view.set_narrow(self.width() < SIDE_BY_SIDE_WIDTH)
-            view.response.part_changed.connect(lambda: self._anchor_to(view, below_top=0))
-            view.response.part_changed.connect(self.moved)
+            view.response.paged.connect(lambda part: self._show_top_of(view, part))
+            view.response.pressed.connect(lambda: self._anchor_to(view))
             view.marked.connect(self.marked)
         view.installEventFilter(self)
         self._views[place] = view
         self._list.insertWidget(place - self._built.start, view)
+
+    def _show_top_of(self, view: TurnView, part: QWidget) -> None:
+        self._anchor_to(view, min(0, 3 * MARGIN - part.mapTo(view, QPoint()).y()))
+        self.moved.emit()
 
     def _drop(self, place: int) -> None:
         view = self._views.pop(place)

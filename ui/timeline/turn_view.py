@@ -2,17 +2,18 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QPoint, QRect, Signal
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt, Signal
 from PySide6.QtWidgets import QFrame
 
 from saywell.app.conversation.intents import Intent, Part, Read, Retry
 from saywell.app.conversation.turns import Origin, Outcome, Turn
 from saywell.app.conversation.updates import Playback
+from saywell.app.conversation.work import ResponseMessage, final_message
 from saywell.ui import wording
-from saywell.ui.timeline import turn_folds
+from saywell.ui.timeline.plan_view import PlanView
 from saywell.ui.timeline.sentence_finder import SentenceFinder, as_shown
 from saywell.ui.timeline.speech_card import SpeechCard
-from saywell.ui.widgets.boxes import TOP, column, frame, hanging, named, restyle, row, stack
+from saywell.ui.widgets.boxes import NO_MARGINS, TOP, column, frame, hanging, named, restyle, row, stack
 from saywell.ui.widgets.buttons import Button, CopyButton
 from saywell.ui.widgets.icons import Glyph
 from saywell.ui.widgets.long_text import Fold
@@ -68,33 +69,37 @@ class TurnView(QFrame):
     marked = Signal()  # another sentence
 
     def __init__(self, turn: Turn, emit: Callable[[Intent], None], is_at_end: Callable[[], bool]) -> None:
-        from saywell.ui.markdown.pane import ResponsePane  # an empty window opens without the parser
+        from saywell.ui.timeline.response_view import (
+            OUTDENT,
+            ResponseView,
+        )  # an empty window opens without the parser
 
         super().__init__()
         self._marked: tuple[Playback, str] | None = None  # in the card
-        self._turn, self._emit = turn, emit
+        self._turn, self._emit, self._narrow = turn, emit, False
         named(self, f"turn-{turn.id}", wording.ORIGINS[turn.origin], "ambient" if turn.origin.ambient else "")
         self._all_words, self._reasoning = Fold("allWords"), Fold("reasoning")
-        self._plan, self._tools = Fold("plan"), Fold("tools", "code")
+        self._plan: PlanView | None = None
         self._raw = OptionalText("raw", "What was heard")  # the transcript before it was mended
         self._answer = _AnswerView(self._raw) if turn.origin is Origin.ASK else None
-        self.response = ResponsePane(is_at_end)
+        self.response = ResponseView(turn, emit, is_at_end)
         self.response.marked.connect(self.marked)
         self._card = SpeechCard(lambda: emit(Read(Part.SPEECH, turn.id)))
-        self._beside = frame(column(self._card, None, gap=0))
-        main = column(
-            column(self._all_words, self._reasoning, self._plan, self._tools, gap=0),
-            self.response,
-            *([self._answer] if self._answer else []),
-            self._build_outcome(),
-            self._build_actions(),
-        )
-        self._body = row(margins=(GUTTER, 0, 0, 0))
-        self._body.addWidget(frame(main), 1, TOP)
+        self._beside_work = QFrame()  # as tall as the work, so that the card stands beside the final message
+        self._plan_beside = column(gap=0)
+        self._beside_work.setLayout(self._plan_beside)
+        self._beside = frame(column(self._beside_work, self._card, None, gap=0))
+        self._indent = indent = (OUTDENT, 0, 0, 0)
+        self._above = column(self._all_words, self._reasoning, gap=0, margins=indent)
+        answer = [self._answer] if self._answer else []
+        below = column(*answer, self._build_outcome(), self._build_actions(), margins=indent)
+        self._main = frame(column(self._above, self.response, below))
+        self._main.installEventFilter(self)
+        self._body = row(margins=(GUTTER - OUTDENT, 0, 0, 0))
+        self._body.addWidget(self._main, 1, TOP)
         self._body.addWidget(self._beside)
         edge = 14 if turn.origin.ambient else 6
         self.setLayout(column(self._build_head(), self._body, gap=10, margins=(16, edge, 16, edge)))
-        self._narrow = False
         self.show_turn(turn)
 
     def show_turn(self, turn: Turn) -> None:
@@ -112,12 +117,12 @@ class TurnView(QFrame):
                 f"Heard as: {wording.clipped(turn.raw, WORDS_CHARACTERS)}" if turn.raw else ""
             )
         self._reasoning.offer("Reasoning" if turn.reasoning else "", lambda: turn.reasoning)
-        self._plan.offer(turn_folds.plan_title(turn.plan), lambda: turn_folds.plan_text(turn))
-        self._tools.offer(turn_folds.tools_title(turn), lambda: turn_folds.tools_text(turn))
-        self.response.setVisible(bool(turn.response))
-        self.response.show_text(turn.response, streaming=running)
+        if turn.plan:
+            self._plan = self._plan or PlanView()
+            self._plan.show_plan(turn.plan, running=running)
+        self.response.show_turn(turn)
         self._show_outcome(turn)
-        self._actions.setVisible(bool(turn.response or turn.question))
+        self._actions.setVisible(bool(turn.response or turn.question) and not running)
         self._read_full.setVisible(bool(turn.response))
         self._copy.setVisible(bool(turn.response))
         self._repeat.setVisible(bool(turn.question))
@@ -127,22 +132,33 @@ class TurnView(QFrame):
         self.set_narrow(self._narrow)
 
     def mark(self, playback: Playback, finder: SentenceFinder, turn_pages: bool) -> None:
+        card, turn = self._card, self._turn
         if playback.part is not Part.SPEECH:
-            self.response.mark(playback, finder, turn_pages)
-        elif (card := self._turn.card) and self._marked != (playback, card.text):
-            self._marked = playback, card.text
-            finder.move(playback.index, playback.sentence, [card.text])
-            span = finder.span
-            self._card.speech.mark(lambda shown: as_shown(card.text, span, shown) if span else None)
-            self.marked.emit()
+            finder.move(playback.index, playback.sentence, turn.response)
+            self.response.mark(finder.span, turn_pages)
+        elif turn.card and self._marked != (playback, turn.card.text):
+            self._marked = playback, turn.card.text
+            # What the card leaves out is marked in the response.
+            message = final_message(turn) if card.said_on_screen else ResponseMessage(0, "")
+            finder.move(playback.index, playback.sentence, text := f"{message.text}\n{card.words}")
+            span, edge = finder.span, len(message.text)
+            if span and span.begin < edge:
+                card.speech.unmark()
+                self.response.mark(span.shifted(message.start), turn_pages)
+            else:
+                self.response.mark(None, turn_pages)
+                card.speech.mark(
+                    lambda shown: as_shown(text[edge:], span.shifted(-edge), shown) if span else None
+                )
+                self.marked.emit()
 
     def unmark(self) -> None:
         self._marked = None
         self._card.speech.unmark()
-        self.response.unmark()
+        self.response.mark(None, turn_pages=False)
 
     def marked_place(self) -> QRect | None:
-        for view in (self._card.speech, self.response.page):
+        for view in (self._card.speech, self.response):
             if place := view.marked_place():
                 return place.translated(view.mapTo(self, QPoint()))
         return None
@@ -157,8 +173,32 @@ class TurnView(QFrame):
         self._beside.setMinimumWidth(0 if narrow else CARD_WIDTH)
         self._beside.setMaximumWidth(self.maximumWidth() if narrow else CARD_WIDTH)
         # A voice turn keeps the card's place free, so that its text does not shift when the card comes.
+        has_plan = bool(self._turn.plan and self._turn.plan.steps)
         expected = not narrow and self._turn.origin is not Origin.TYPED
-        self._beside.setVisible(expected or self._turn.card is not None)
+        running = self._turn.outcome is Outcome.RUNNING
+        self._beside.setVisible(
+            expected or self._turn.card is not None or (has_plan and (running or not narrow))
+        )
+        self._beside.setContentsMargins(*(self._indent if narrow else NO_MARGINS))
+        if self._plan:
+            # While the turn runs the view follows its end, so the plan is kept there.
+            place = self._above if narrow and not running else self._plan_beside
+            if place.indexOf(self._plan) < 0:
+                (self._plan_beside if place is self._above else self._above).removeWidget(self._plan)
+                place.addWidget(self._plan)
+            self._plan_beside.setAlignment(self._plan, Qt.AlignmentFlag.AlignBottom if running else TOP)
+            self._plan_beside.setContentsMargins(0, 0, 0, 10 * (has_plan and place is self._plan_beside))
+            self._plan.setVisible(has_plan)
+        self._line_up_card()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._line_up_card()
+        return super().eventFilter(watched, event)
+
+    def _line_up_card(self) -> None:
+        work = self.response.y() + self.response.work_bottom if self._turn.tools and not self._narrow else 0
+        self._beside_work.setMinimumHeight(max(work, self._plan_beside.sizeHint().height()) if work else 0)
 
     def _build_head(self) -> QFrame:
         origin = self._turn.origin
@@ -208,6 +248,6 @@ class TurnView(QFrame):
             "readFull", "Read full response", read(Part.RESPONSE), icon="play", look="flush"
         )
         self._repeat = Button("repeatQuestion", "Repeat question", read(Part.QUESTION), icon="question")
-        self._copy = CopyButton("copyResponse", "Copy the response", self.response.source)
+        self._copy = CopyButton("copyResponse", "Copy the response", lambda: self._turn.response)
         self._actions = frame(row(self._read_full, self._repeat, self._copy, None, gap=2))
         return self._actions

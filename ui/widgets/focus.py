@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QLayout, QScrollArea, QWidget
 
 
@@ -30,10 +30,13 @@ def move_focus(root: QWidget, forward: bool, fallback: QWidget) -> QWidget | Non
     return target
 
 
-def scroll_to(widget: QWidget) -> None:
+def scroll_to(widget: QWidget, point: QPoint | None = None) -> None:
+    """Bring some of it into view, or this point of it."""
     parent = widget.parentWidget()
     while parent:
-        if isinstance(parent, QScrollArea) and widget.visibleRegion().isEmpty():
+        if isinstance(parent, QScrollArea) and point is not None and (content := parent.widget()):
+            parent.ensureVisible(0, widget.mapTo(content, point).y())
+        elif isinstance(parent, QScrollArea) and widget.visibleRegion().isEmpty():
             parent.ensureWidgetVisible(widget)
         parent = parent.parentWidget()
 

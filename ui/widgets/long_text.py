@@ -10,6 +10,7 @@ from PySide6.QtGui import (
     QColor,
     QFont,
     QFontMetricsF,
+    QResizeEvent,
     QTextBlockFormat,
     QTextCharFormat,
     QTextCursor,
@@ -56,6 +57,9 @@ class LongText(QPlainTextEdit):
         self.setTabChangesFocus(True)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Maximum)
         self.document().documentLayout().documentSizeChanged.connect(self.updateGeometry)
+        self._keeps_to_end = False
+        self.verticalScrollBar().rangeChanged.connect(self._scroll_along)
+        self.verticalScrollBar().actionTriggered.connect(self._scrolled_by_user)
         self._filler = QTimer(self, singleShot=True, interval=0)
         self._filler.timeout.connect(self._fill)
 
@@ -63,7 +67,10 @@ class LongText(QPlainTextEdit):
     def complete(self) -> bool:
         return self._filled == len(self._joined.text)
 
-    def show_text(self, text: str | Passages) -> None:
+    def show_text(self, text: str | Passages, *, keep_to_end: bool = False) -> None:
+        """With `keep_to_end` it scrolls along, unless the user has scrolled up."""
+        bar = self.verticalScrollBar()
+        self._keeps_to_end = keep_to_end and bar.value() == bar.maximum()
         earlier, self._joined = (
             self._joined,
             join([(TextStyle.PLAIN, text)] if isinstance(text, str) else text),
@@ -72,6 +79,14 @@ class LongText(QPlainTextEdit):
             self._fill()
         else:
             self._refill()
+        self._scroll_along()
+
+    def _scroll_along(self) -> None:
+        if self._keeps_to_end:
+            self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
+
+    def _scrolled_by_user(self) -> None:
+        self._keeps_to_end = False
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange and self._colors != colors():
@@ -79,16 +94,30 @@ class LongText(QPlainTextEdit):
             self._refill()
         super().changeEvent(event)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.updateGeometry()
+
     def sizeHint(self) -> QSize:
-        return QSize(0, self._height(min(self._lines, int(self.document().size().height()))))
+        """Measured block by block, since Qt's own count of lines is stale for those that it has not drawn."""
+        most, height, block = self._lines * self._pitch, 0.0, self.document().firstBlock()
+        while block.isValid() and height < most:
+            self.blockBoundingRect(block)  # which lays it out
+            height += block.layout().boundingRect().height()
+            block = block.next()
+        return QSize(0, min(most, math.ceil(height)) + self._edges)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(0, min(self.sizeHint().height(), self._height(3)))
+        return QSize(0, min(self.sizeHint().height(), 3 * self._pitch + self._edges))
 
-    def _height(self, lines: int) -> int:
-        edges = self.contentsMargins().top() + self.contentsMargins().bottom()
-        pitch = math.ceil(QFontMetricsF(self.font()).lineSpacing())
-        return lines * pitch + edges + 2 * int(self.document().documentMargin()) + 2
+    @property
+    def _pitch(self) -> int:
+        return math.ceil(QFontMetricsF(self.font()).lineSpacing())
+
+    @property
+    def _edges(self) -> int:
+        margins = self.contentsMargins()
+        return margins.top() + margins.bottom() + 2 * int(self.document().documentMargin()) + 2
 
     def _refill(self) -> None:
         reading = self.verticalScrollBar().value()

@@ -106,10 +106,7 @@ class TextView(QTextBrowser):
         self, locate: Callable[[str], tuple[int, int] | None], start: int = 0, end: int | None = None
     ) -> None:
         """Highlight what `locate` finds in the text between these positions."""
-        cursor, last = QTextCursor(self.document()), self.document().characterCount() - 1
-        cursor.setPosition(min(start, last))
-        cursor.setPosition(last if end is None else min(end, last), QTextCursor.MoveMode.KeepAnchor)
-        text = cursor.selectedText()
+        cursor, text = QTextCursor(self.document()), self.text_between(start, end)
         if (span := locate(text)) is None:
             self.unmark()
             return
@@ -119,6 +116,11 @@ class TextView(QTextBrowser):
         highlight.cursor = cursor
         highlight.format.setBackground(QColor(colors().marker))
         self.setExtraSelections([highlight])
+
+    def text_between(self, start: int, end: int | None) -> str:
+        """A character for each position. A cursor's own text would grow to take in whole table cells."""
+        units = self.document().toRawText().encode("utf-16-le", "surrogatepass")
+        return units[2 * start : None if end is None else 2 * end].decode("utf-16-le", "surrogatepass")
 
     def unmark(self) -> None:
         self.setExtraSelections([])

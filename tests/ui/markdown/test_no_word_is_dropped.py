@@ -81,15 +81,15 @@ def streamed(qtbot, text, chance, longest_chunk):
     while arrived < len(text):
         arrived += chance.randint(1, longest_chunk)
         pane.show_text(text[:arrived], streaming=True)
-    earlier, later = (pane.findChild(QWidget, name) for name in ("earlierPart", "laterPart"))
     parts = []
     qtbot.waitUntil(lambda: not pane.busy)
-    while earlier.isEnabled():
+    earlier, later = (pane.findChild(QWidget, name) for name in ("earlierPart", "laterPart"))
+    while earlier and earlier.isEnabled():
         earlier.click()
     while True:
         qtbot.waitUntil(lambda: not pane.busy)
         parts.append(pane.page.toPlainText())
-        if not later.isEnabled():
+        if not (later and later.isEnabled()):
             return "\n".join(parts)
         later.click()
 

@@ -171,7 +171,7 @@ def test_a_failed_turn_keeps_its_text_marked_with_the_reason_and_retry(user):
 def test_a_reply_that_breaks_off_and_a_denied_call_are_not_called_failures(user):
     denied = ToolUse(ToolCall("c", "rm", "{}"), ToolResult("c", False, "Not run.", denied=True))
     user.is_shown(Turn(1, Origin.VOICE, "Hi", 0, Outcome.POSSIBLY_CUT, response="Half of", tools=(denied,)))
-    assert (user.reads("outcome"), user.reads("tools")) == ("Possibly cut short", "1 tool call, 1 denied")
+    assert (user.reads("outcome"), user.reads("call")) == ("Possibly cut short", "Use rm · Denied")
 
 
 def test_typing_after_a_click_in_a_response_goes_to_the_text_box(user):
@@ -198,19 +198,13 @@ def test_withdrawn_words_are_restored_to_the_text_box(user, origin):
     assert user.intents == [Send("Two\nlines", voice=origin is Origin.VOICE)]
 
 
-def test_reasoning_and_tools_are_folded_away_and_stay_live_once_opened(user):
-    call = ToolCall("c", "search", '{"query": "cats"}')
-    turn = Turn(1, Origin.VOICE, "Hi", 0, reasoning="Hmm", tools=(ToolUse(call),))
+def test_reasoning_is_folded_away_and_stays_live_once_opened(user):
+    turn = Turn(1, Origin.VOICE, "Hi", 0, reasoning="Hmm")
     user.is_shown(turn)
-    assert user.all("reasoningText") == user.all("toolsText") == []
-    assert user.reads("tools") == "Calling search…"
+    assert user.all("reasoningText") == []
     user.clicks("reasoning")
-    user.clicks("tools")
-    user.is_shown(
-        replace(turn, reasoning="Hmm, cats", tools=(ToolUse(call, ToolResult("c", False, "x" * 10**7)),))
-    )
-    assert (user.reads("reasoningText"), user.reads("tools")) == ("Hmm, cats", "1 tool call, 1 failed")
-    assert user.reads("toolsText").startswith("search\nquery: cats\n→ failed: xxx")
+    user.is_shown(replace(turn, reasoning="Hmm, cats"))
+    assert user.reads("reasoningText") == "Hmm, cats"
 
 
 def test_long_dictation_is_all_there_behind_a_fold(user):

@@ -1,0 +1,48 @@
+"""The files that a turn has changed. A click opens one in the user's editor."""
+
+import functools
+from collections.abc import Callable, Sequence
+
+from PySide6.QtWidgets import QFrame
+
+from saywell.app.conversation.changes import FileChange
+from saywell.app.conversation.intents import Intent, OpenFile
+from saywell.app.system.paths import relative, within
+from saywell.ui.timeline.work_row import RowContent, WorkRow
+from saywell.ui.widgets.boxes import column, named, row
+from saywell.ui.widgets.text import Label
+from saywell.ui.wording import counted
+
+AT_FIRST = 8
+AT_A_CLICK = 100
+
+
+class ChangedFiles(QFrame):
+    def __init__(self, changes: Sequence[FileChange], project: str, emit: Callable[[Intent], None]) -> None:
+        super().__init__()
+        named(self, "changedFiles", "Changed files", "panel")
+        self._changes, self._project, self._emit = changes, project, emit
+        self._list, self.more = column(gap=0), WorkRow("moreFiles")
+        self.more.clicked.connect(lambda: self._add(AT_A_CLICK))
+        title = Label(f"{counted(len(changes), 'file')} changed", "caption", "changedCount")
+        self.setLayout(
+            column(row(title, margins=(7, 0, 0, 4)), self._list, self.more, gap=0, margins=(7, 10, 7, 6))
+        )
+        self._add(AT_FIRST)
+
+    def _add(self, count: int) -> None:
+        for change in self._changes[self._list.count() :][:count]:
+            file, name = WorkRow("changedFile"), relative(self._project, change.path)
+            file.show_content(
+                RowContent("file", "", name, change.added, change.removed, "New" * change.created)
+            )
+            file.setAccessibleDescription("Open it in your editor")
+            file.setEnabled(within(self._project, change.path) is not None)
+            file.clicked.connect(functools.partial(self._open, change))
+            self._list.addWidget(file)
+        rest = len(self._changes) - self._list.count()
+        self.more.show_content(RowContent("more", counted(rest, "more file")))
+        self.more.setVisible(rest > 0)
+
+    def _open(self, change: FileChange) -> None:
+        self._emit(OpenFile(self._project, change.path, change.line))
