@@ -147,6 +147,8 @@ class OpenAICompletion(Completion):
         reasoning: dict[str, Any] = {"reasoning_details": _joined(self._details)} if self._details else {}
         if self._wants_reasoning_back:
             reasoning["reasoning_content"] = str(self._reasoning)
+        elif str(self._reasoning) and not self._details:  # Ollama and vLLM read it under their own name
+            reasoning["reasoning"] = str(self._reasoning)
         carried = {"message": reasoning, "calls": [call.extra for call in self._calls]}
         return AssistantMessage(str(self._text), tuple(calls), carried)
 

@@ -135,6 +135,12 @@ async def test_openrouters_reasoning_details_go_back_whole(talk_to, tools):
     assert "reasoning_content" not in talk.sent[1]
 
 
+async def test_ollamas_reasoning_goes_back_under_the_name_that_it_reads(talk_to, tools):
+    talk = talk_to([[delta(reasoning="Hmm"), piece("note", A)], "Done."])
+    await talk.says(tools=tools)
+    assert (talk.sent[1]["reasoning"], "reasoning_content" in talk.sent[1]) == ("Hmm", False)
+
+
 @pytest.mark.parametrize("nothing", ["", None])
 async def test_reasoning_goes_back_even_when_it_was_empty(talk_to, tools, nothing):
     talk = talk_to([[delta(reasoning_content=nothing), piece("note", A)], "Done."])

@@ -13,6 +13,7 @@ from saywell.agent.builtin.catalogue import AUTO, resolve
 from saywell.agent.model.agent import ModelAgent
 from saywell.agent.openai.chat import OpenAIChat
 from saywell.agent.responses.chat import ResponsesChat
+from saywell.app.conversation.tools import ToolCall, ToolResult
 from saywell.app.ports.agent import Exchange, Finished, Request, Text
 from saywell.app.system.errors import AgentError
 from tests.rig import needs
@@ -73,7 +74,8 @@ async def answer(chat, words, **fields):
 
 
 async def test_a_turn_follows_from_the_history(chat):
-    history = (Exchange("My name is Ada.", "Hello, Ada."),)
+    used = (ToolCall("c1", "note", '{"text": "Ada"}'), ToolResult("c1", True, "Noted"))
+    history = (Exchange("My name is Ada.", "Hello, Ada.", tools=(used,)),)
     assert "Ada" in await answer(chat, "What is my name?", history=history)
     assert (chat.context_tokens, await chat.list_models()) == (CONTEXT_TOKENS, ["smol"])
 
