@@ -13,8 +13,10 @@ from mcp.shared.exceptions import ConnectionClosedError, MCPError, SessionNotFou
 from mcp_types import CallToolResult, ContentBlock, EmbeddedResource, ResourceLink, TextContent
 
 from saywell.agent.tools.config import McpServer
+from saywell.agent.tools.questions import ServerQuestions
 from saywell.agent.tools.session import McpSession
 from saywell.agent.tools.spec import ToolError, ToolSpec
+from saywell.app.ports.agent import AskUser
 
 RETRY_START_SECONDS = 30.0  # a server that would not start is tried again at a turn, at most this often
 SIGNED_IN_SECONDS = 5.0  # the first turn after a sign-in waits this long for the server's tools
@@ -29,6 +31,7 @@ class McpConnection:
         self._name = name
         self._label = f'The MCP server "{name}"'
         self._server = server
+        self._questions = ServerQuestions(name, server.tool_seconds)
         self._report = report
         self._reported = ""
         self._session: McpSession | None = None
@@ -39,7 +42,9 @@ class McpConnection:
     def open(self) -> McpSession:
         """The current session, or a new one when that is over."""
         if self._session is None or self._session.over:
-            self._session = session = McpSession(self._name, self._server, self._changed)
+            self._session = session = McpSession(
+                self._name, self._server, self._changed, self._questions.answer
+            )
             self._opened_at = time.monotonic()
             self._running.add(session)
             session.task.add_done_callback(lambda _: self._running.discard(session))
@@ -55,12 +60,12 @@ class McpConnection:
         elif not self.tools and time.monotonic() - self._opened_at >= RETRY_START_SECONDS:
             self.open()
 
-    async def call(self, tool: str, arguments: dict[str, Any]) -> str:
+    async def call(self, tool: str, arguments: dict[str, Any], ask: AskUser) -> str:
         try:
             try:
-                result = await self._call(tool, arguments)
+                result = await self._call(tool, arguments, ask)
             except SessionNotFoundError:  # the server was restarted, and provably ran nothing
-                result = await self._call(tool, arguments)
+                result = await self._call(tool, arguments, ask)
         except ToolError:
             raise
         except ConnectionClosedError:
@@ -80,13 +85,13 @@ class McpConnection:
         if self._running:
             await asyncio.wait([session.task for session in self._running])
 
-    async def _call(self, tool: str, arguments: dict[str, Any]) -> CallToolResult:
+    async def _call(self, tool: str, arguments: dict[str, Any], ask: AskUser) -> CallToolResult:
         session = self.open()
         await asyncio.shield(session.settled)
         if (client := session.client) is None:
             raise ToolError(f"{self._label} {session.problem}")
         try:
-            async with asyncio.timeout(self._server.tool_seconds):
+            async with self._questions.during_call(ask):
                 result = await client.call_tool(tool, arguments)
         except OAuthError as error:
             self._show(f"{self._label} {session.not_authorized(error)}")

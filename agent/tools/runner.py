@@ -25,7 +25,7 @@ class ToolRunner:
         self.specs: list[ToolSpec] = []
         self.called = 0
         self._own = {tool.name: tool for tool in request.tools}
-        self._approve = approve
+        self._approve, self._ask = approve, request.ask
         self._toolbox = toolbox
         self._ids = {call.id for exchange in request.history for call, _ in exchange.tools}
 
@@ -78,7 +78,7 @@ class ToolRunner:
                 raise ToolError(denial(decision))
             if decision.verdict is Verdict.ALWAYS:
                 self._toolbox.allow(call.name)
-        return await self._toolbox.call(call.name, arguments)
+        return await self._toolbox.call(call.name, arguments, self._ask)
 
 
 def _spec(tool: AppTool) -> ToolSpec:

@@ -14,8 +14,9 @@ import anyio
 import httpx2
 from mcp import Client
 from mcp.client.oauth import AuthorizationRequiredError, OAuthError
+from mcp.client.session import ElicitationFnT
 from mcp.shared.exceptions import ConnectionClosedError, MCPError
-from mcp_types import Implementation
+from mcp_types import ElicitationCapability, Implementation
 
 from saywell.agent.tools import sign_in
 from saywell.agent.tools.config import McpServer
@@ -37,7 +38,9 @@ for _name in ("mcp", "client", "httpx2", "httpcore2"):
 class McpSession:
     """Lives in a task of its own, because the SDK's contexts must be left by the task that entered them."""
 
-    def __init__(self, name: str, server: McpServer, changed: Callable[["McpSession"], None]) -> None:
+    def __init__(
+        self, name: str, server: McpServer, changed: Callable[["McpSession"], None], answer: ElicitationFnT
+    ) -> None:
         self.client: Client | None = None  # while it is up
         self.listed = ToolList()
         self.problem = ""
@@ -45,6 +48,7 @@ class McpSession:
         self._name = name
         self._server = server
         self._changed = changed
+        self._answer = answer
         self._refused_at = math.inf  # for want of a sign-in
         self._transport: StdioTransport | HttpTransport | None = None
         self._lost = asyncio.Event()
@@ -101,8 +105,14 @@ class McpSession:
         self._server = server = await asyncio.to_thread(self._server.expanded)
         self._transport = StdioTransport(server) if server.command else HttpTransport(server)
         info = Implementation(name="saywell", version="1")
-        streams, on_message = self._watched(self._transport), self.listed.on_message
-        async with Client(streams, client_info=info, cache=None, message_handler=on_message) as client:
+        async with Client(
+            self._watched(self._transport),
+            client_info=info,
+            cache=None,
+            message_handler=self.listed.on_message,
+            elicitation_callback=self._answer,
+            elicitation_capabilities=ElicitationCapability(),  # forms alone: no server may open a page
+        ) as client:
             try:
                 await self.listed.load(client)
                 self.client = client

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from saywell.agent.tools.config import McpServer
 from saywell.agent.tools.spec import ToolError, ToolSpec, qualified_name
+from saywell.app.ports.agent import AskUser, ask_no_one
 
 if TYPE_CHECKING:
     from saywell.agent.tools.connection import McpConnection
@@ -45,12 +46,12 @@ class Toolbox:
         await asyncio.gather(*(connection.refresh() for connection in self._connections.values()))
         return [replace(tool, name=name) for name, (_, tool) in sorted(self._tools().items())]
 
-    async def call(self, name: str, arguments: dict[str, Any]) -> str:
+    async def call(self, name: str, arguments: dict[str, Any], ask: AskUser = ask_no_one) -> str:
         """Run a tool that is allowed or was approved; raise ToolError when it fails."""
         if (found := self._tools().get(name)) is None:
             raise ToolError(f"The tool {name} is no longer on offer.")
         connection, tool = found
-        return await connection.call(tool.name, arguments)
+        return await connection.call(tool.name, arguments, ask)
 
     async def close(self) -> None:
         if self._starting:

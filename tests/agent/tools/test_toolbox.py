@@ -24,6 +24,7 @@ from saywell.agent.tools.toolbox import Toolbox
 from saywell.app.conversation.tools import Decision, ToolResult, Verdict
 from saywell.app.ports.agent import Finished, Request
 from saywell.app.system.text import MAX_RESULT_CHARS
+from tests.rig.agents.answerer import Answerer, picks
 from tests.rig.agents.mcp_server import over_http, stdio
 from tests.rig.agents.mcp_stand_in import stand_in
 from tests.rig.agents.scripted_model import ScriptedModel, calls, tool_names, tool_results
@@ -102,6 +103,23 @@ async def test_a_tool_that_a_server_adds_is_offered_within_the_same_reply(entry,
     assert ["rig__vault" in tool_names(body) for body in model.requests] == [False, True, True]
     assert "rig__pid" not in tool_names(model.requests[-1])
     assert ([event.ok for event in events if isinstance(event, ToolResult)], reports) == ([True, True], [])
+
+
+async def test_a_server_of_an_older_version_asks_the_user_who_may_take_their_time_or_stop():
+    async with running(rig=stand_in(tool_seconds=0.5)) as (toolbox, _):
+        user = Answerer()
+        call = asyncio.create_task(toolbox.call("rig__ask", {}, user.ask))
+        await until(lambda: user.forms)
+        await asyncio.sleep(0.6)
+        user.waiting.set_result(picks("2027"))
+        assert json.loads(await call) == {"action": "accept", "content": {"year": 2027}}
+        assert (user.forms[0].server, user.forms[0].questions[0].text) == ("rig", "Which year?")
+
+        call = asyncio.create_task(toolbox.call("rig__ask", {}, user.ask))
+        await until(lambda: user.forms[1:])
+        call.cancel()
+        await until(lambda: user.withdrawn)
+        assert json.loads(await toolbox.call("rig__ask", {})) == {"action": "cancel"}
 
 
 async def test_a_tool_asks_unless_it_is_allowed_and_the_model_hears_of_a_denial(tmp_path):

@@ -16,7 +16,7 @@ class OpenAI(Peer):
     name = "openai"
     protocol = "openai"
     group = "mcp"
-    can = ~(Can.QUESTIONS | Can.UNPROMPTED | Can.BOOKMARK)
+    can = ~(Can.UNPROMPTED | Can.BOOKMARK)
 
     def chat(self):
         return OpenAIChat(self.model.url, self.model.name)
@@ -31,7 +31,7 @@ class OpenAI(Peer):
 
     @asynccontextmanager
     async def agent(self, bookmark, report):
-        allowed = {"rig__add"}
+        allowed = {"rig__add", "rig__choose"}
         servers = {"rig": McpServer.model_validate({"url": self.server.address})}
         toolbox = Toolbox(servers, allowed.__contains__, lambda _, problem: report(problem), allowed.add)
         await toolbox.start()
@@ -45,6 +45,9 @@ class OpenAI(Peer):
 
     def guarded_call(self, token):
         return calls("rig__search", query=token)
+
+    async def question(self, agent, text, labels):
+        return calls("rig__choose", question=text, labels=labels)
 
     def has_run(self, token):
         return token in self.server.log.read_text()

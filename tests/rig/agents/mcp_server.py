@@ -15,6 +15,7 @@ import subprocess
 import sys
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Annotated, Literal
 
 
 def stdio(*arguments, **settings):
@@ -36,6 +37,8 @@ def over_http(*arguments, port=0):
 def build(options, origin=None):
     from mcp.server.mcpserver import Context, Image, MCPServer
     from mcp.server.mcpserver.exceptions import ToolError
+    from mcp.server.mcpserver.resolve import Elicit, Resolve
+    from pydantic import create_model
 
     def log(line):
         if options.log:
@@ -93,6 +96,13 @@ def build(options, origin=None):
     async def unlock(context: Context):
         server.add_tool(lambda: "Open", name="vault", structured_output=False)
         await context.notify_tools_changed()
+
+    def form(question: str, labels: list[str]) -> Elicit:
+        return Elicit(question, create_model("Form", choice=(Literal[tuple(labels)], ...)))
+
+    @tool
+    def choose(question: str, labels: list[str], answer: Annotated[object, Resolve(form)]):
+        return answer.choice
 
     @tool
     def expire():

@@ -16,7 +16,20 @@ def swap():
     print(json.dumps({"jsonrpc": "2.0", "method": "notifications/tools/list_changed"}), flush=True)
 
 
+def ask():
+    """And as it asks the user then: by a request of its own, in the middle of the call."""
+    form = {
+        "message": "Which year?",
+        "requestedSchema": {"type": "object", "properties": {"year": {"type": "integer"}}},
+    }
+    print(
+        json.dumps({"jsonrpc": "2.0", "id": "q", "method": "elicitation/create", "params": form}), flush=True
+    )
+    return json.dumps(next(line["result"] for line in map(json.loads, sys.stdin) if line.get("id") == "q"))
+
+
 TOOLS = {
+    "ask": ask,
     "swap": swap,
     "pid": os.getpid,
     "search": lambda query: f"Three recent articles discuss {query}.",
