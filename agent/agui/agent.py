@@ -11,14 +11,17 @@ from jsonpointer import JsonPointerException
 from saywell.agent.agui.builder import MessageBuilder
 from saywell.agent.agui.interrupts import Interrupt
 from saywell.agent.agui.messages import StreamedCall, encode
+from saywell.agent.elicitation import Elicited
 from saywell.agent.web.agent import WebAgent
 from saywell.agent.web.dialogue import (
     CANCELLED,
     CamelCaseModel,
     ClientCall,
     Json,
+    Pending,
     RunInput,
     ServerApproval,
+    ServerForm,
     WebDialogue,
     new_id,
 )
@@ -45,13 +48,13 @@ class _AgUiDialogue(WebDialogue):
         self._state = run_input.state
         self._builder = MessageBuilder([encode(*item) for item in run_input.messages().items()], events)
         self._outcome = _RunOutcome()
-        self._decisions: list[tuple[Interrupt, Decision]] = []
+        self._answers: list[tuple[Interrupt, Json]] = []
         self._old_interrupt = False
 
     def begin(self) -> Json:
         run_input = self._run_input
-        decisions, self._decisions = self._decisions, []
-        for interrupt, _ in decisions:
+        answers, self._answers = self._answers, []
+        for interrupt, _ in answers:
             interrupt.check_expiry()
         self.finished = self._old_interrupt = False
         body = {
@@ -67,8 +70,7 @@ class _AgUiDialogue(WebDialogue):
             else [],
             "forwardedProps": {},
         }
-        resume = [interrupt.resume(decision) for interrupt, decision in decisions]
-        return body | {"resume": resume} if resume else body
+        return body | {"resume": [answer for _, answer in answers]} if answers else body
 
     def take(self, event: Json) -> None:
         match event["type"]:
@@ -94,7 +96,7 @@ class _AgUiDialogue(WebDialogue):
             case _:
                 self._builder.take(event)
 
-    def end(self) -> Sequence[ServerApproval | ClientCall] | None:
+    def end(self) -> Sequence[Pending] | None:
         outcome = self._outcome
         if outcome.type == "cancelled":
             raise AgentError(CANCELLED)
@@ -113,7 +115,7 @@ class _AgUiDialogue(WebDialogue):
         ]
         if outcome.pending_tool_call_ids and not calls:
             raise AgentError("The agent waits for the result of a call that it never sent. Look at its log.")
-        return [*map(self._approval, outcome.interrupts), *calls] or None
+        return [*map(self._pending, outcome.interrupts), *calls] or None
 
     def _custom(self, event: Json) -> None:
         name = str(event.get("name"))
@@ -132,13 +134,27 @@ class _AgUiDialogue(WebDialogue):
         # Some servers send no result for a tool of their own, and just go on or come back to it.
         return call.name in self._run_input.offer() or not (call.passed or call.asked)
 
+    def _pending(self, interrupt: Interrupt) -> ServerApproval | ServerForm:
+        if interrupt.payload(Decision(Verdict.APPROVED)) is not None:
+            return self._approval(interrupt)
+        request = interrupt.message or interrupt.reason
+        unanswerable = AgentError(
+            f'The agent asked for something that Saywell cannot put to you: "{self._quote(request)}". '
+            "Give it that in your request, and ask again."
+        )
+        if interrupt.form is None:
+            raise unanswerable
+        if call := self._builder.call(interrupt.tool_call_id):
+            call.asked = True
+
+        def answer(form: Elicited) -> None:
+            if form.action == "cancel":
+                raise unanswerable
+            self._answers.append((interrupt, interrupt.filled_in(form)))
+
+        return ServerForm(request, interrupt.form, answer)
+
     def _approval(self, interrupt: Interrupt) -> ServerApproval:
-        if interrupt.payload(Decision(Verdict.APPROVED)) is None:
-            request = self._quote(interrupt.message or interrupt.reason)
-            raise AgentError(
-                f'The agent asked for more than a yes or a no, which Saywell cannot send: "{request}". '
-                "Give it that in your request, and ask again."
-            )
         if call := self._builder.call(interrupt.tool_call_id):
             call.asked = True
             shown = self._builder.show(call)
@@ -147,7 +163,7 @@ class _AgUiDialogue(WebDialogue):
             shown = self._events.call(interrupt.id, "confirmation", arguments)
 
         def answer(decision: Decision) -> None:
-            self._decisions.append((interrupt, decision))
+            self._answers.append((interrupt, interrupt.decided(decision)))
             if call is None:
                 self._events.result(shown, True, "Confirmed.")
             else:

@@ -57,7 +57,8 @@ class MessageBuilder:
         self._by_id: dict[
             tuple[str | None, bool], StreamedMessage
         ] = {}  # reasoning may share its message's id
-        self._latest: dict[bool, StreamedMessage] = {}  # chunks after the first may leave the id out
+        # Chunks after the first may leave the id out. Each subagent's go on with its own message.
+        self._latest: dict[tuple[bool, str | None], StreamedMessage] = {}
         self._calls: dict[str | None, StreamedCall] = {}  # the latest with each id
         self._recent: list[StreamedCall] = []  # since the agent last wrote a message
         self._parent: StreamedMessage | None = None  # of the latest call
@@ -129,14 +130,16 @@ class MessageBuilder:
 
     def _entry(self, id: str | None, role: str, subagent: str | None) -> StreamedMessage:
         reasons = role == "reasoning"
-        entry = self._by_id.get((id, reasons)) if id else self._latest.get(reasons)
+        if not (id or subagent or (reasons, None) in self._latest):  # a chunk may leave that out too
+            subagent = next((lane for kind, lane in reversed(self._latest) if kind == reasons), None)
+        entry = self._by_id.get((id, reasons)) if id else self._latest.get((reasons, subagent))
         if entry is None:
             entry = StreamedMessage(
                 id or new_id(), role, extra={"subagentRunId": subagent} if subagent else {}
             )
             self._by_id[entry.id, reasons] = entry
             self._entries.append(entry)
-        self._latest[reasons] = entry
+        self._latest[reasons, entry.extra.get("subagentRunId")] = entry
         return entry
 
     def _text(self, event: _MessageEvent) -> None:

@@ -30,6 +30,7 @@ MAX_BARE_CONTINUATIONS = 8
 _DONE = (None, "stop", "tool-calls")  # the first releases of version 5 give no reason
 _NOT_DONE = {
     "length": "The agent's model hit its token limit before it finished. Ask for less, or raise the limit.",
+    "interrupted": "The stream of the agent's model was cut before the reply ended. Try again.",
     "content-filter": "A content filter stopped the agent's reply. Put the request another way.",
 }
 _REJECTED = "data-model-response-rejected"  # pydantic-ai's, when a validator has refused a draft
@@ -113,6 +114,8 @@ class _AiSdkDialogue(WebDialogue):
                 raise self._failed(event.get("errorText"))
             case "abort":
                 raise AgentError(CANCELLED)
+            case "custom" | "file" | "reasoning-file" | "steering-message":  # its model needs these back
+                self._parts.append(MessagePart(event))
             case _ if kind == _REJECTED:
                 self._reset_step()
             case _ if kind.startswith("data-"):
@@ -239,6 +242,8 @@ class _AiSdkDialogue(WebDialogue):
             if "approval" in part.fields and part.fields["approval"]["id"] == event.get("approvalId"):
                 part.fields["state"] = "approval-responded"
                 part.fields["approval"]["approved"] = event.get("approved") is True
+                if event.get("providerExecuted"):
+                    part.fields["providerExecuted"] = True
                 return
 
     def _ask(self, part: MessagePart) -> ServerApproval | ClientCall | None:

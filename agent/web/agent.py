@@ -5,14 +5,23 @@ from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from typing import ClassVar
 
+from saywell.agent.elicitation import elicit
 from saywell.agent.instructions import denial, turn_instructions
 from saywell.agent.tools.runner import ToolRunner
 from saywell.agent.tools.toolbox import Toolbox
-from saywell.agent.web.dialogue import ClientCall, ClientState, RunInput, ServerApproval, WebDialogue, new_id
+from saywell.agent.web.dialogue import (
+    ClientCall,
+    ClientState,
+    Pending,
+    RunInput,
+    ServerForm,
+    WebDialogue,
+    new_id,
+)
 from saywell.agent.web.history import recall
 from saywell.agent.web.reply_events import ReplyEvents
 from saywell.agent.web.route import AgentRoute
-from saywell.app.ports.agent import Accepted, AgentEvent, Approve, Bookmark, Finished, Request
+from saywell.app.ports.agent import Accepted, AgentEvent, Approve, AskUser, Bookmark, Finished, Request
 from saywell.app.system.errors import AgentError
 
 # Bounds memory, since events are kept to be sent back. Generous: some servers wrap each token in kilobytes.
@@ -62,7 +71,7 @@ class WebAgent:
         instructions = turn_instructions(request, remembers=True)
         run_input = RunInput(thread, history, instructions, request.text, runner.specs, self._state)
         shown = ReplyEvents(runner.identified)
-        reply = _Reply(self._route, self.dialogue(run_input, shown, self._route.quote), shown)
+        reply = _Reply(self._route, self.dialogue(run_input, shown, self._route.quote), shown, request.ask)
         async with aclosing(reply.events(runner, approve)) as events:
             async for event in events:
                 # A thread left blocked by a Stop, a failure or a crash would refuse every later turn.
@@ -86,10 +95,13 @@ class WebAgent:
 class _Reply:
     """Runs the agent, answers what it asks for, and runs it again until it is done."""
 
-    def __init__(self, route: AgentRoute, dialogue: WebDialogue, events: ReplyEvents) -> None:
+    def __init__(
+        self, route: AgentRoute, dialogue: WebDialogue, events: ReplyEvents, ask_user: AskUser
+    ) -> None:
         self.dialogue = dialogue
         self._route = route
         self._events = events
+        self._ask_user = ask_user
         self._accepted = False
         self._streamed = 0
 
@@ -143,7 +155,10 @@ class _Reply:
         except (ValueError, RecursionError):
             raise AgentError(f"The agent's stream was cut or garbled. {self._route.advice}") from None
 
-    async def _answer(self, ask: ServerApproval | ClientCall, runner: ToolRunner, approve: Approve) -> None:
+    async def _answer(self, ask: Pending, runner: ToolRunner, approve: Approve) -> None:
+        if isinstance(ask, ServerForm):
+            ask.answer(await elicit(self._ask_user, ask.message, ask.schema))
+            return
         if isinstance(ask, ClientCall):
             result = await runner.run(ask.call)
             self._events.settle(result)

@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
 
+from saywell.agent.elicitation import Elicited
 from saywell.agent.model.chat import Message, UserMessage
 from saywell.agent.model.completion import object_schema
 from saywell.agent.tools.spec import ToolSpec
@@ -69,11 +70,23 @@ class ServerApproval:
 
 
 @dataclass(frozen=True, slots=True)
+class ServerForm:
+    """The agent needs something from the user."""
+
+    message: str
+    schema: Json
+    answer: Callable[[Elicited], None]
+
+
+@dataclass(frozen=True, slots=True)
 class ClientCall:
     """The agent has left a call for us to run."""
 
     call: ToolCall
     answer: Callable[[ToolResult], None]
+
+
+Pending = ServerApproval | ServerForm | ClientCall
 
 
 class WebDialogue(ABC):
@@ -95,7 +108,7 @@ class WebDialogue(ABC):
     def take(self, event: Json) -> None: ...
 
     @abstractmethod
-    def end(self) -> Sequence[ServerApproval | ClientCall] | None:
+    def end(self) -> Sequence[Pending] | None:
         """After a finished run: what to answer before the next one, or None when the reply is complete."""
 
     def _failed(self, words: object) -> AgentError:

@@ -9,6 +9,7 @@ from saywell.agent.agui.agent import AgUiAgent
 from saywell.app.conversation.tools import ToolCall, ToolResult, Verdict
 from saywell.app.ports.agent import Marked, Reasoning, Retracted, Text
 from saywell.app.system.errors import AgentError
+from tests.rig.agents.answerer import DECLINES, Answerer, picks
 from tests.rig.agents.web_agent import DELEGATE, event, stream
 
 FINISHED = event("RUN_FINISHED")
@@ -170,8 +171,9 @@ async def test_a_confirmation_is_answered_in_the_shape_it_asks_for(connect, sche
         (event("RUN_FINISHED", outcome={"type": "gave-up"}), 'ended as "gave-up"'),
         (event("RUN_FINISHED", outcome={"type": "success", "pendingToolCallIds": ["x"]}), "never sent"),
         ([event("CUSTOM", name="on_interrupt", value="Sure?"), FINISHED], "emit_interrupt_outcome"),
-        (interrupted(reason="input_required", message="Which year?"), "more than a yes.*Which year"),
-        (interrupted(reason="confirmation", responseSchema={"properties": {"cancel": {}}}), "more than"),
+        (interrupted(reason="langgraph:interrupt", message="Sure?"), "cannot put to you.*Sure"),
+        (interrupted(reason="confirmation", responseSchema={"properties": {"cancel": {}}}), "cannot put"),
+        (interrupted(reason="tool_call", responseSchema={"type": "string"}), "cannot put"),
         (interrupted(reason="confirmation", expiresAt="2020-01-01T00:00:00Z"), "expired"),
     ],
 )
@@ -181,6 +183,37 @@ async def test_a_run_that_finishes_without_an_answer_fails(connect, ending, mess
     with pytest.raises(AgentError, match=message):
         await user.says()
     assert len(user.server.requests) == 1
+
+
+YEAR = {"type": "integer"}
+
+
+@pytest.mark.parametrize(
+    ("schema", "result", "answer"),
+    [
+        (None, picks("Last year"), {"status": "resolved", "payload": "Last year"}),
+        (YEAR, picks("2026"), {"status": "resolved", "payload": 2026}),
+        ({"properties": {"year": YEAR}}, picks("2026"), {"status": "resolved", "payload": {"year": 2026}}),
+        (YEAR, DECLINES, {"status": "cancelled"}),
+    ],
+)
+async def test_an_interrupt_that_needs_input_is_put_to_the_user(connect, schema, result, answer):
+    asks = interrupted(
+        reason="input_required", message="Which year?", responseSchema=schema, expiresAt="soon"
+    )
+    user, answerer = connect(stream(asks), DONE), Answerer(result)
+    assert await user.says(ask=answerer.ask) == "Done."
+    assert answerer.forms[0].questions[0].text == "Which year?"
+    assert user.server.requests[1]["resume"] == [{"interruptId": "i"} | answer]
+    RunAgentInput.model_validate(user.server.requests[1])
+
+
+async def test_chunks_with_no_id_never_mix_a_subagents_words_into_the_answer(connect):
+    aside = {"subagentRunId": "s"}
+    chunks = [says("It is "), says("Hm", "n", **aside), says("not safe", None), says("m", None, **aside)]
+    user = connect(stream(chunks, says(".", None), FINISHED))
+    assert await user.says() == "It is not safe."
+    assert user.of(Reasoning) == [Reasoning("Hm"), Reasoning("m")]
 
 
 async def test_a_thread_left_with_an_open_interrupt_is_not_used_again(connect):

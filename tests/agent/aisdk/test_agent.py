@@ -40,6 +40,7 @@ DONE = stream(STEP, says("Done."), finish())
     [
         (finish("length"), "token limit"),
         (finish("content-filter"), "content filter"),
+        (finish("interrupted"), "was cut before"),
         (finish("error"), 'reason "error"'),
         (finish("other"), 'reason "other"'),
         ([event("abort"), finish()], "cancelled the run"),
@@ -120,3 +121,16 @@ async def test_data_parts_may_be_rewritten_and_may_follow_the_finish(connect):
     user = connect(stream(says("Done."), drafts, event("data-saywell-spoken", data=5), finish(), speech))
     await user.says()
     assert user.of(Marked) == [Marked("spoken", "Done."), Marked("question", "Shall I?")]
+
+
+async def test_the_parts_that_only_the_agents_model_reads_go_back_with_a_tools_result(connect):
+    parts = [
+        {"type": "custom", "kind": "openai.compaction", "providerMetadata": {"openai": {"itemId": "1"}}},
+        {"type": "reasoning-file", "url": "data:,a", "mediaType": "image/png"},
+        {"type": "steering-message", "id": "s", "parts": [{"type": "text", "text": "Be quick."}]},
+    ]
+    user = connect(
+        stream(STEP, [event(**part) for part in parts], calls("delegate"), finish("tool-calls")), DONE
+    )
+    assert await user.says(tools=(DELEGATE,)) == "Done."
+    assert user.server.requests[1]["messages"][-1]["parts"][1:4] == parts
