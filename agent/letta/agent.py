@@ -37,7 +37,8 @@ class LettaAgent:
     ) -> None:
         self._url, self._api_key = url, api_key
         self._agent = agent.strip() if agent else None
-        self._bookmark, self._report = bookmark, report
+        self._bookmark, _, self._seen = (bookmark or "").partition(" ")  # a conversation, and a message in it
+        self._report = report
         self._unprompted: Callable[[AgentEvent], None] = lambda event: None
         self._approve: Approve = deny
         self._conversation: LettaConversation | None = None
@@ -81,13 +82,15 @@ class LettaAgent:
     async def _open(self) -> LettaConversation:
         if self._conversation:
             await self._conversation.close()
+            self._seen = self._conversation.seen or ""
         connection = await LettaConnection.open(LettaServer(self._url, self._api_key))
         try:
             agent_id = await directory.choose(connection, self._agent)
             resumed = await self._resumable(connection, agent_id)
             token = resumed or await _create_conversation(connection, agent_id)
+            seen = resumed and self._seen
             scope = Scope(agent_id=agent_id, conversation_id=token)
-            conversation = LettaConversation(connection, scope, self._unprompted, self._approve)
+            conversation = LettaConversation(connection, scope, self._unprompted, self._approve, seen)
             await conversation.join(new=not resumed)
         except BaseException:
             await connection.aclose()

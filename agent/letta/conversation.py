@@ -5,12 +5,13 @@ from collections.abc import AsyncGenerator, Callable, Coroutine
 from contextlib import suppress
 from time import monotonic
 
+from saywell.agent.letta import missed
 from saywell.agent.letta.approvals import PermissionRequests
 from saywell.agent.letta.connection import LettaConnection
 from saywell.agent.letta.message import SentMessage
 from saywell.agent.letta.router import FrameRouter
-from saywell.agent.letta.wire import CommandResult, Frame, Scope
-from saywell.app.ports.agent import Aborted, AgentEvent, Approve, Finished, Request
+from saywell.agent.letta.wire import CommandResult, Frame, Scope, TurnFinished
+from saywell.app.ports.agent import Aborted, AgentEvent, Approve, Bookmark, Finished, Request
 from saywell.app.system.errors import AgentError
 
 STALL_SECONDS = 300.0  # without one frame; a local model may load, or a hosted one think, for minutes
@@ -29,8 +30,12 @@ class LettaConversation:
         scope: Scope,
         unprompted: Callable[[AgentEvent], None],
         approve: Approve,
+        seen: str | None,
     ) -> None:
         self.lost = asyncio.Event()
+        self.seen = seen  # the id of the latest stored message that needs no telling
+        self._unprompted = unprompted
+        self._catching_up = asyncio.Lock()
         self._connection, self._scope = connection, scope
         self._router = FrameRouter(
             connection.server, PermissionRequests(connection), unprompted, approve, self._stop_soon
@@ -45,6 +50,9 @@ class LettaConversation:
         # only ever tightened, and only this once: what the user sets afterwards stands.
         if new and self._router.permission_mode not in ("standard", "strict"):
             await self._start_runtime(mode="standard")
+        if not new:
+            busy = bool(self._router.loop and self._router.loop.status != "WAITING_ON_INPUT")
+            self._spawn(self._catch_up(unheard=True, in_a_turn=busy))
 
     async def reply(self, request: Request, approve: Approve) -> AsyncGenerator[AgentEvent, None]:
         if self._tasks:  # or this message could join a turn that is being stopped
@@ -83,6 +91,20 @@ class LettaConversation:
         if frame.runtime == self._scope:
             self._heard = monotonic()
             self._router.receive(frame)
+            if isinstance(frame, TurnFinished):
+                self._spawn(self._catch_up(unheard=frame.run_id in self._router.joined_late))
+
+    async def _catch_up(self, *, unheard: bool, in_a_turn: bool = False) -> None:
+        """Letta runs what has waited as soon as anyone connects, even before they have joined."""
+        with suppress(AgentError):  # the connection is lost, and the next one catches up
+            async with self._catching_up:
+                since = self.seen if unheard else None
+                newer = await missed.messages_since(self._connection, self._scope.conversation_id, since)
+                ended = missed.before_the_last_turn(newer) if in_a_turn else newer
+                if ended and ended[0].id != self.seen:
+                    self.seen = ended[0].id
+                    self._router.tell_missed(missed.results_in(ended))
+                    self._unprompted(Bookmark(f"{self._scope.conversation_id} {self.seen}"))
 
     def _lose(self, reason: str) -> None:
         self.lost.set()

@@ -13,7 +13,7 @@ from saywell.agent.letta.approvals import PermissionRequests
 from saywell.agent.letta.message import SentMessage, is_ours
 from saywell.agent.letta.server import LettaServer
 from saywell.agent.letta.turn import LettaTurn
-from saywell.app.ports.agent import Aborted, AgentEvent, Approve, Finished
+from saywell.app.ports.agent import Aborted, AgentEvent, Approve, Finished, Text
 
 REMEMBERED_ENDS = 64  # of runs and messages; a straggler belongs to the very latest
 MAX_HELD_FRAMES = 10_000  # a run's status is late by a few frames; past this it will never come
@@ -22,6 +22,7 @@ _GOOD_ENDS = ("end_turn", "tool_rule")  # the second: the agent's own rules end 
 _EMPTY = "Letta's model gave an empty reply. Try again."
 _DROPPED = "Your message was taken out of Letta's queue before its turn. Retry to send it again."
 _TAKEN_OVER = "Letta went on with this in its answer to your message."
+_MISSED = "Letta wrote this while Saywell was not connected, and does not say whether it is whole."
 
 
 class FrameRouter:
@@ -37,12 +38,13 @@ class FrameRouter:
     ) -> None:
         self.loop: wire.LoopStatus | None = None
         self.permission_mode: str | None = None
+        self.joined_late: list[str] = []  # runs, whose second half could say the opposite of the whole
         self._server, self._approvals, self._on_orphan = server, approvals, on_orphan
         self._unprompted, self._approve = unprompted, approve
         self._messages: dict[str, SentMessage] = {}  # ours, until they have ended
         self._background: LettaTurn | None = None
         self._run: str | None = None  # the latest of the turn that is under way
-        self._joined_late: list[str] = []  # the second half of a message could say the opposite of the whole
+        self._missed: list[str] = []  # results that wait for the end of a message between turns
         self._over: deque[str] = deque(maxlen=REMEMBERED_ENDS)
         self._held: list[wire.StreamDelta | wire.ControlRequestFrame] = []
 
@@ -70,6 +72,12 @@ class FrameRouter:
         for message in list(self._messages.values()):
             self.end(message, Aborted(reason))
         self._end_background(Aborted(reason))
+
+    def tell_missed(self, results: list[str]) -> None:
+        self._missed += results
+        while self._missed and not self._background:
+            self._unprompted(Text(self._missed.pop(0)))
+            self._unprompted(Aborted(_MISSED, possibly_whole=True))
 
     def receive(self, frame: wire.Frame) -> None:
         match frame:
@@ -107,7 +115,7 @@ class FrameRouter:
 
     def _follow_loop(self, loop: wire.LoopStatus) -> None:
         if self.loop is None:
-            self._joined_late = loop.active_run_ids
+            self.joined_late = loop.active_run_ids
             self._run = next(iter(loop.active_run_ids), None)  # whose approvals were replayed before this
         self.loop = loop
         self._release_held()
@@ -157,7 +165,7 @@ class FrameRouter:
         if run is None or run in self._over:
             return
         self._enter(run)
-        if run in self._joined_late or not (turn := self._turn()):
+        if run in self.joined_late or not (turn := self._turn()):
             return
         turn.take(delta)
         if turn.failure:
@@ -192,3 +200,4 @@ class FrameRouter:
             self._approvals.withdraw(turn)
             if turn.shown or turn.error:
                 turn.emit(outcome)
+        self.tell_missed([])

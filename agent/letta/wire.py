@@ -18,6 +18,16 @@ class Entity(BaseModel):
     agent_id: str | None = None
 
 
+class TextPart(BaseModel):
+    text: str = ""
+
+
+class StoredMessage(BaseModel):
+    id: str
+    message_type: str = ""
+    content: str | list[TextPart] | None = None
+
+
 class CommandResult(BaseModel):
     """The answer to any command."""
 
@@ -28,10 +38,9 @@ class CommandResult(BaseModel):
     error: str | None = None
     agents: list[Entity] = []
     conversation: Entity | None = None
-
-
-class TextPart(BaseModel):
-    text: str = ""
+    messages: list[StoredMessage] = []
+    has_more: bool = False
+    next_before: str | None = None
 
 
 class CallPiece(BaseModel):

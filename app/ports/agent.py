@@ -119,6 +119,7 @@ class Aborted:
     """A message between turns will never be finished. Within a reply, the adapter raises instead."""
 
     reason: str
+    possibly_whole: bool = False  # only the word that it ended well is lacking, so the user is told of it
 
 
 @dataclass(frozen=True, slots=True)

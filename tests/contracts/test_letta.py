@@ -1,11 +1,12 @@
 """What is particular to Letta, against its real App Server. test_agent.py has the rest."""
 
 import threading
+from unittest.mock import ANY
 
 import pytest
 
 from saywell.app.conversation.tools import ToolResult, Verdict
-from saywell.app.ports.agent import Accepted, Finished, Retracted, Text
+from saywell.app.ports.agent import Aborted, Accepted, Finished, Retracted, Text
 from saywell.app.system.errors import AgentError
 from tests.contracts.peers.letta import KEY, Letta
 from tests.rig.agents.letta_user import User, stop
@@ -126,6 +127,34 @@ async def test_a_commands_output_so_far_is_not_its_result(server, user):
     )
     await user.says()
     assert [result.ok for result in user.of(ToolResult)] == [False]
+
+
+async def test_a_result_that_came_while_saywell_was_away_is_told_once_and_not_as_whole(server, user):
+    gate = server.work / "built"
+    build = calls(
+        "Bash",
+        command=f"until [ -e {gate} ]; do sleep 0.05; done",
+        description="Build",
+        run_in_background=True,
+    )
+    server.model.play(build, "Begun.", "The build has passed.", "One.", "Two.", "Three.", "Hello.")
+    user.verdict.set_result(Verdict.APPROVED)
+    conversation = user.bookmark
+    await user.says("Build it")
+    await until(lambda: user.bookmark != conversation)
+    await user.agent.close()
+    async with server.client() as other:
+        await other.join(server.ids["Frita"], conversation)
+        gate.touch()
+        await other.next(type="turn_finished")
+        for _ in range(3):
+            await other.say("Count")
+            await other.next(type="turn_finished")
+    async with User(server.url, "Frita", user.bookmark, KEY) as back:
+        await until(lambda: back.bookmark != user.bookmark)
+    assert back.between == [Text("The build has passed."), Aborted(ANY, possibly_whole=True)]
+    async with User(server.url, "Frita", back.bookmark, KEY) as again:
+        assert (await again.says(), again.between) == ("Hello.", [])
 
 
 async def test_a_server_that_crashes_in_mid_turn_resumes_the_conversation_but_not_that_turn(server, user):

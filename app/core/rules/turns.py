@@ -211,7 +211,7 @@ def unprompted(s: Step, agent: AgentState, event: AgentEvent) -> None:
             _pass_gate(s, agent, turn, reply)
     elif isinstance(event, Aborted):
         agent.unprompted = None
-        _fail(s, agent, turn, Failure(event.reason))
+        _fail(s, agent, turn, Failure(event.reason, "possibly_cut" if event.possibly_whole else "failed"))
     else:
         agent.unprompted = _follow(s, agent, turn, event)
 

@@ -29,9 +29,9 @@ class UpgradeRefused(aiohttp.ClientError):
 async def open_websocket(
     url: httpx.URL, headers: Mapping[str, str], **options: Any
 ) -> AsyncIterator[aiohttp.ClientWebSocketResponse]:
-    """`options` are those of aiohttp's `ws_connect`. The proxy is the environment's for the URL's scheme."""
+    """`options` are those of aiohttp's `ws_connect`. It begins as HTTP, and so goes through that proxy."""
     direct = is_loopback(url.host) or urllib.request.proxy_bypass(url.host)
-    proxy = None if direct else urllib.request.getproxies().get(url.scheme)
+    proxy = None if direct else urllib.request.getproxies().get(url.scheme.replace("ws", "http"))
     async with aiohttp.ClientSession(headers=headers, middlewares=[_upgrade_only]) as client:
         socket = await client.ws_connect(str(url), proxy=proxy, **options)
         try:

@@ -11,7 +11,8 @@ from saywell.agent.letta import agent, connection, conversation, turn
 from saywell.app.conversation.tools import Verdict
 from saywell.app.ports.agent import Aborted, Accepted, Finished, Text
 from saywell.app.system.errors import AgentError
-from tests.rig.agents.letta_stand_in import asks, finished, loop, says
+from saywell.app.system.network import websocket
+from tests.rig.agents.letta_stand_in import StandIn, asks, finished, loop, says
 from tests.rig.agents.letta_user import User, stop
 from tests.rig.waiting import sleep_an_hour, until
 
@@ -183,3 +184,22 @@ async def test_closing_during_a_start_ends_it_and_the_reply_that_waits_for_it(le
     with pytest.raises(AgentError, match="closed"):
         await reply
     await until(lambda: letta.socket.closed)
+
+
+@pytest.mark.parametrize(("scheme", "variable"), [("wss", "https_proxy"), ("ws", "http_proxy")])
+async def test_a_remote_server_is_reached_through_the_environments_proxy(monkeypatch, scheme, variable):
+    asked = []
+
+    async def proxy(reader, writer):
+        asked.append(await reader.readline())
+        writer.write(b"HTTP/1.1 502 Bad Gateway\r\ncontent-length: 0\r\n\r\n")
+        writer.close()
+
+    monkeypatch.setattr(websocket, "is_loopback", lambda host: False)
+    async with await asyncio.start_server(proxy, "127.0.0.1") as server, StandIn().running() as letta:
+        monkeypatch.setenv(variable, f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}")
+        monkeypatch.setenv("no_proxy", "")
+        with pytest.raises(AgentError):
+            await User(letta.url.replace("ws", scheme)).says()
+    assert letta.url.removeprefix("ws://").encode() in asked[0]
+    assert letta.upgrades == []

@@ -168,3 +168,20 @@ async def test_a_call_in_pieces_arrives_whole_and_its_result_is_bounded_and_stor
     assert user.of(ToolCall) == [ToolCall("c1", "search", '{"q": "😀"}')]
     assert result.output.startswith("\ufffdx")
     assert result.output[MAX_RESULT_CHARS:] == "\n[Cut off: the result had 2,000,000 characters.]"
+
+
+async def test_a_result_that_was_under_way_at_the_connection_is_told_when_it_has_ended(letta):
+    woken = {"id": "m2", "message_type": "user_message", "content": "<task-notification>"}
+    stored = [woken, {"id": "m1"}]
+    letta.replay = [loop("run")]
+    letta.answers["conversation_messages_list"] = {"success": True, "messages": stored}
+    async with User(letta.url, bookmark="conv-1 m1") as user:
+        await until(lambda: letta.got("conversation_messages_list"))
+        stored.insert(0, {"id": "m3", "message_type": "assistant_message", "content": "It is not safe."})
+        await letta.send(says("run", " safe."), finished("run"))
+        await until(lambda: user.bookmark == "conv-1 m3")
+    assert (user.between[0], user.between[1].possibly_whole, user.between[2:]) == (
+        Text("It is not safe."),
+        True,
+        [],
+    )

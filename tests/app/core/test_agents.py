@@ -193,3 +193,9 @@ def test_what_replaces_a_withdrawn_draft_is_streamed_from_its_start(chat):
     ):
         chat.do(events.Unprompted(event))
     assert chat.listen()[-1] == "The backup has failed on disk two."
+
+
+def test_a_message_that_may_be_whole_is_announced_but_not_spoken(chat):
+    for event in (Text("The backup is done."), Aborted("It came while away.", possibly_whole=True)):
+        chat.do(events.Unprompted(event))
+    assert " ".join(chat.listen()) == "Main: There is an update on screen, which may have been cut short."

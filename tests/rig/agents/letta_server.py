@@ -101,7 +101,7 @@ class Client:
     async def ask(self, kind, **fields):
         request_id = f"other-{next(_numbers)}"
         await self._socket.send_json({"type": kind, "request_id": request_id, **fields})
-        answer = await self._next(request_id=request_id)
+        answer = await self.next(request_id=request_id)
         assert not answer.get("error"), answer["error"]
         return answer
 
@@ -116,7 +116,7 @@ class Client:
         await self._input(kind="create_message", messages=[message])
 
     async def allow(self):
-        asked = await self._next(type="control_request")
+        asked = await self.next(type="control_request")
         await self._input(
             kind="approval_response", request_id=asked["request_id"], decision={"behavior": "allow"}
         )
@@ -124,7 +124,7 @@ class Client:
     async def _input(self, **payload):
         await self.ask("input", runtime=self._runtime, payload=payload)
 
-    async def _next(self, **wanted):
+    async def next(self, **wanted):
         while not wanted.items() <= (frame := await self._socket.receive_json()).items():
             if frame["type"] == "update_device_status":
                 self._mode = frame["device_status"]["current_permission_mode"]
