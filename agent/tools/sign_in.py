@@ -60,7 +60,7 @@ class SignIn:
             await authorize_in_browser(self.auth, challenge, open_url=open_url)
         except PreRegistrationRequiredError:
             raise SaywellError(
-                'That server lets only registered programs sign in. Put a token of yours in its "headers".'
+                'That server lets no new program sign in. Put a token of yours in its "headers".'
             ) from None
         except OAuthError as error:
             raise SaywellError(f"The sign-in failed. {explain(error)}") from None
