@@ -18,11 +18,14 @@ _RISKS = {
     Risk.PRIVILEGED: "It has wide powers.",
     Risk.OUTSIDE: "It reaches outside the project.",
     Risk.SENSITIVE: "It touches a file that runs by itself or sets permissions.",
+    Risk.UNASKED: "The agent would act without asking, here and in later conversations.",
 }
 
 
 def title(approval: Approval) -> str:
     call = approval.call
+    if approval.risk is Risk.UNASKED:
+        return f"Switch to {wording.clipped(call_text.on_one_line(call.name), NAME_CHARACTERS)} mode?"
     if call.command:
         wish = "run a command"
     elif not call_text.is_plain_edit(call):

@@ -9,7 +9,7 @@ from pathlib import Path
 from saywell.agent.acp.launch import opencode
 from saywell.agent.acp.launch.program import AcpProgram, Launch
 from saywell.agent.acp.session import AcpSession
-from saywell.agent.tools.config import McpServer
+from saywell.agent.tools.config import McpServer, expanded_env
 from saywell.app.conversation.session import OptionKind
 from saywell.app.ports.agent import AgentEvent, Approve, Bookmark, Request, deny
 from saywell.app.system.children import search_path
@@ -35,7 +35,7 @@ class AcpAgent:
         choices: Choices | None = None,
     ) -> None:
         inherited = {name: value for name, value in os.environ.items() if name != _OUR_KEY}
-        env = {**inherited, "PATH": search_path(), **env}
+        env = {**inherited, "PATH": search_path(), **expanded_env(env)}
         self._launch = Launch(tuple(command), expanded(folder).absolute(), env, mcp_servers)
         self._bookmark = bookmark
         self._report = report

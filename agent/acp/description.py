@@ -1,5 +1,7 @@
 """The protocol `acp`: a program that speaks the Agent Client Protocol."""
 
+import json
+import re
 import shlex
 import sys
 from pathlib import Path
@@ -36,6 +38,16 @@ def _words(command: object) -> object:
     return list(words)
 
 
+def _variables(env: object) -> object:
+    if not isinstance(env, dict):
+        return env
+    if unfit := [name for name in env if not re.fullmatch(r"[^=\0]+", name) or "\0" in str(env[name])]:
+        raise ValueError(f"{unfit[0]!r} cannot be an environment variable")
+    return {
+        name: json.dumps(value) if isinstance(value, int | float) else value for name, value in env.items()
+    }
+
+
 class AcpSettings(AgentSettings):
     info = ProtocolInfo(
         "acp",
@@ -52,6 +64,13 @@ class AcpSettings(AgentSettings):
     folder: Path | None = setting(
         None, "Folder", "Where it works. Each folder has its own conversation.", "Where Saywell was started"
     )
+    env: Annotated[dict[str, str], BeforeValidator(_variables)] = setting(
+        {},
+        "Environment",
+        'Variables for the program, as JSON: {"CODEX_HOME": "${HOME}/work"}.',
+        group="agent extras",
+    )
+    tools: bool = setting(True, "Give it my MCP servers", group="agent extras")
 
     @property
     def working_folder(self) -> Path:
@@ -84,8 +103,10 @@ class AcpSettings(AgentSettings):
     def adapter(self, context: AgentContext) -> Adapter:
         def make(bookmark: str | None) -> Agent:
             from saywell.agent.acp.agent import AcpAgent
+            from saywell.app.system.choices import Choices
 
-            return AcpAgent(self.command, folder, bookmark, context.report)
+            servers, choices = context.toolbox.servers if self.tools else {}, Choices(context.identity)
+            return AcpAgent(self.command, folder, bookmark, context.report, self.env, servers, choices)
 
         name, folder = context.name, self.working_folder.resolve()  # as the paths of its calls are
         label = f"{_PRESETS[name].label if name in _PRESETS else name} · {folder.name}"
@@ -94,7 +115,7 @@ class AcpSettings(AgentSettings):
     async def test(self) -> str:
         from saywell.agent.acp.agent import AcpAgent
 
-        agent = AcpAgent(self.command, self.working_folder, None, lambda message: None)
+        agent = AcpAgent(self.command, self.working_folder, None, lambda message: None, self.env)
         try:
             await agent.start(lambda event: None, deny)
         finally:

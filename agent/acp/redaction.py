@@ -15,9 +15,12 @@ _KEY_SHAPE = re.compile(r"\bsk-[\w*-]+|(?<=Bearer )\S+|(?<=key=)\S+|\b(?=[\w-]*\
 class Redactor:
     """The secrets in an agent's environment, which it may repeat in an error or a tool's output."""
 
-    def __init__(self, env: Mapping[str, str]) -> None:
+    def __init__(self, *envs: Mapping[str, str]) -> None:
         self._keys = [
-            key for name, key in env.items() if _KEY_NAME.search(name) and len(key) >= MIN_KEY_CHARS
+            key
+            for env in envs
+            for name, key in env.items()
+            if _KEY_NAME.search(name) and len(key) >= MIN_KEY_CHARS
         ]
 
     def redact(self, text: str) -> str:

@@ -10,7 +10,6 @@ from acp.schema import (
     ConfigOptionUpdate,
     CurrentModeUpdate,
     NewSessionResponse,
-    SessionUpdateNotice,
     UsageUpdate,
 )
 from pydantic import ValidationError
@@ -44,7 +43,7 @@ class AcpSession:
         report: Callable[[str], None],
     ) -> None:
         self._launch, self._unprompted, self._approve, self._report = launch, unprompted, approve, report
-        self._redactor = Redactor(launch.env)
+        self._redactor = Redactor(launch.env, *(server.env for server in launch.mcp_servers.values()))
         self._failures = AcpFailures(launch.command[0], self._redactor)
         self._client = AcpClient(
             unprompted, self._ask_between_turns, self._take, self._redactor, launch.folder
@@ -168,8 +167,7 @@ class AcpSession:
             case UsageUpdate():
                 self._context = ContextUse(update.used, update.size) if update.size > 0 else None
                 self._show_state()
-            case SessionUpdateNotice():
-                words = ". ".join(filter(None, (update.title.rstrip("."), update.description)))
+            case _ if words := signs.notice(update):
                 self._report(f"{self.name}: {self._redactor.quote(words)}.")
             case _ if (mode := signs.mode_announced(update)) and self._options.offers(OptionKind.MODE, mode):
                 self._options.became("mode", mode)

@@ -64,9 +64,7 @@ class McpServer(BaseModel):
 
     def expanded(self) -> Self:
         """With variables filled in. Done at the last moment, so that no key is ever saved."""
-        env = _read_env_file(_expand_path(self.env_file, {})) if self.env_file else {}
-        for name, value in self.env.items():
-            env[name] = _expand(_BARE_VARIABLE.sub(r"${\1}", value), env)
+        env = expanded_env(self.env, _read_env_file(_expand_path(self.env_file, {})) if self.env_file else {})
         # mcp-remote fills in its headers from its own environment, which keeps the key out of process lists.
         own = {name: f"${{{name}}}" for name in env if "mcp-remote" in f"{self.command} {self.args}"}
         args = (
@@ -83,6 +81,14 @@ class McpServer(BaseModel):
                 "headers": {name: _expand(value, env) for name, value in self.headers.items()},
             }
         )
+
+
+def expanded_env(written: Mapping[str, str], given: Mapping[str, str] = {}) -> dict[str, str]:
+    """A value may use those that are given or come before it, and Saywell's own environment."""
+    env = dict(given)
+    for name, value in written.items():
+        env[name] = _expand(_BARE_VARIABLE.sub(r"${\1}", value), env)
+    return env
 
 
 def _read_env_file(path: str) -> dict[str, str]:

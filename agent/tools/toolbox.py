@@ -27,7 +27,7 @@ class Toolbox:
         report: Callable[[str, str], None],
         allow: Callable[[str], None] = lambda name: None,
     ) -> None:
-        self._servers = {name: server for name, server in servers.items() if not server.disabled}
+        self.servers = {name: server for name, server in servers.items() if not server.disabled}
         self.allowed = allowed
         self.allow = allow
         self._report = report
@@ -36,7 +36,7 @@ class Toolbox:
 
     async def start(self) -> None:
         """Return once each server is up or has failed, or after FIRST_START_SECONDS. Never raises."""
-        if self._servers and self._starting is None:
+        if self.servers and self._starting is None:
             self._starting = asyncio.create_task(self._start())
         await self._started()
 
@@ -65,7 +65,7 @@ class Toolbox:
         await asyncio.to_thread(importlib.import_module, "saywell.agent.tools.connection")
         from saywell.agent.tools.connection import McpConnection
 
-        for name, server in self._servers.items():
+        for name, server in self.servers.items():
             self._connections[name] = McpConnection(name, server, partial(self._report, name))
         starts = [connection.open().settled for connection in self._connections.values()]
         await asyncio.wait(starts, timeout=FIRST_START_SECONDS)
@@ -79,5 +79,5 @@ class Toolbox:
             qualified_name(server, tool.name): (connection, tool)
             for server, connection in self._connections.items()
             for tool in connection.tools
-            if self._servers[server].offers(tool.name)
+            if self.servers[server].offers(tool.name)
         }

@@ -5,6 +5,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from saywell.app.conversation.questions import QuestionKey, UserAnswer
+from saywell.app.conversation.session import OptionKind
 from saywell.app.conversation.tools import Verdict
 
 
@@ -131,6 +132,14 @@ class CancelJob:
 
 
 @dataclass(frozen=True, slots=True)
+class Choose:
+    """A coding agent's mode, model or effort."""
+
+    kind: OptionKind
+    value: str
+
+
+@dataclass(frozen=True, slots=True)
 class SwitchAgent:
     agent: str
 
@@ -161,6 +170,7 @@ Act = (
     SwitchAgent | Send | TalkKey | Flip | Stop | Escape | StopAndSend | Read | Discard | Resume | Retry
     | Decide | CancelJob | Pause | Skip | TryVoice | MeterMicrophone | EditDraft | CopyFailed
     | AnswerQuestion | DeclineQuestion | PreviousQuestion
+    | Choose
 )  # fmt: skip
 """What the user does within a conversation."""
 

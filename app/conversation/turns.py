@@ -26,6 +26,7 @@ class Outcome(StrEnum):
     FAILED = "failed"
     POSSIBLY_CUT = "possibly_cut"  # the agent called the reply complete, but it breaks off
     STOPPED = "stopped"
+    CORRECTED = "corrected"  # the agent went on with the user's correction, which is the next turn
     WITHDRAWN = "withdrawn"  # taken back by Stop, Discard or "scratch that"; its words can be restored
 
 
@@ -120,6 +121,7 @@ class Risk(StrEnum):
     PRIVILEGED = "privileged"
     OUTSIDE = "outside"  # of the project
     SENSITIVE = "sensitive"  # a file that runs by itself, or sets the agent's permissions
+    UNASKED = "unasked"  # the user's own choice of a mode that does not ask
 
 
 @dataclass(frozen=True, slots=True)

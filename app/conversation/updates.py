@@ -6,6 +6,7 @@ from typing import Literal
 
 from saywell.app.conversation.intents import Hotkey, Part, Switch
 from saywell.app.conversation.questions import OpenQuestion
+from saywell.app.conversation.session import SessionState
 from saywell.app.conversation.turns import Approval, Job, Turn
 
 
@@ -71,6 +72,7 @@ class Status:
     playback: Playback | None = None
     discretion: frozenset[Discretion] = frozenset()
     at_work: tuple[AgentActivity, ...] = ()
+    session: SessionState = SessionState()  # noqa: RUF009 (it is frozen)
     question: OpenQuestion | None = None
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from saywell.app.conversation.turns import Approval
+from saywell.app.core.effects import SetOption
 from saywell.app.speech.phrases import phrase
 from saywell.app.speech.requests.description import Description
 
@@ -33,6 +34,7 @@ class ApprovalRequest:
     who: str  # as it is spoken
     description: Description
     wrong_numbers: int = 0
+    choice: SetOption | None = None  # it is not the agent that asks: the user is to confirm this
 
     @property
     def prompt(self) -> str:
@@ -47,7 +49,8 @@ class ApprovalRequest:
             return (
                 f"{phrase('always_covers', language, scope=self.view.call.always.rstrip('.'))} {self.prompt}"
             )
-        wish = phrase("approval", language, who=self.who, action=self.description.action)
+        name = "confirm_choice" if self.choice else "approval"
+        wish = phrase(name, language, who=self.who, action=self.description.action)
         return " ".join([wish, *([phrase(f"risk_{risk}", language)] if risk else []), self.prompt])
 
     def with_new_number(self, now: float) -> "ApprovalRequest":

@@ -23,7 +23,9 @@ def turn_request(past: Conversation, run: RunTurn) -> Request:
     turn = past.turns[run.work]
     context = run.context + _job_context(past)
     if turn.origin is not Origin.WAKE:
-        return Request(turn.words, turn.origin is Origin.VOICE, context, _history(past))
+        return Request(
+            turn.words, turn.origin is Origin.VOICE, context, _history(past), steers=run.corrects is not None
+        )
     notes = past.wake_notes[turn.id]
     preview = _wake_report(past, notes, longest_bytes=0)
     return Request(
@@ -79,7 +81,7 @@ def _exchange(past: Conversation, turn: Turn) -> Exchange:
 def _job_context(past: Conversation) -> tuple[str, ...]:
     finished = [job for job in past.jobs.values() if not job.status.open][-_FINISHED_JOBS_TOLD:]
     jobs = finished + [job for job in past.jobs.values() if job.status.open]
-    return (phrase("jobs", jobs="\n".join(map(_job_line, jobs))),) if jobs else ()
+    return (phrase("jobs", jobs="\n".join(map(_job_line, jobs))),) if jobs and past.colleague else ()
 
 
 def _job_line(job: Job) -> str:

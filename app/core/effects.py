@@ -5,6 +5,7 @@ from typing import Literal
 
 from saywell.app.conversation.intents import NewConversation, Switch, Tune
 from saywell.app.conversation.questions import FormResult
+from saywell.app.conversation.session import OptionKind
 from saywell.app.conversation.tools import Decision
 from saywell.app.conversation.updates import Alert, Copy, Draft, LiveWords
 from saywell.app.journal.entries import Entry
@@ -16,6 +17,7 @@ class RunTurn:
 
     work: int
     context: tuple[str, ...] = ()
+    corrects: int | None = None  # the running turn that it steers, and whose place it takes
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +28,18 @@ class RunJob:
 @dataclass(frozen=True, slots=True)
 class CancelWork:
     work: int
+
+
+@dataclass(frozen=True, slots=True)
+class CancelSubagent:
+    subagent: str
+
+
+@dataclass(frozen=True, slots=True)
+class SetOption:
+    kind: OptionKind
+    value: str
+    by_voice: bool = False  # so an OptionSet must follow
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,5 +128,6 @@ Action = (
     RunTurn | RunJob | CancelWork | AnswerApproval | AnswerForm | AnswerAsk | Switched | Narrate
     | Prepare | Play | Silence | SetDevices | Remember | Draft | Alert
     | Cue | CleanUp | LiveWords | Copy | Tune | NewConversation
+    | SetOption | CancelSubagent
 )  # fmt: skip
 Effect = Entry | Action

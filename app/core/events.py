@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from saywell.app.conversation.intents import Act
 from saywell.app.conversation.questions import QuestionForm
+from saywell.app.conversation.session import OptionKind, SessionState
 from saywell.app.conversation.tools import ToolCall
 from saywell.app.conversation.updates import Discretion
 from saywell.app.core.state import AgentOptions
-from saywell.app.ports.agent import AgentEvent
+from saywell.app.ports.agent import AgentEvent, Subagent
 
 BETWEEN_TURNS = 0  # the number of no turn and no job
 
@@ -181,6 +182,12 @@ class Unprompted:
 
 
 @dataclass(frozen=True, slots=True)
+class OptionSet:
+    kind: OptionKind
+    refused: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class Notified:
     text: str
 
@@ -227,6 +234,7 @@ Event = (
     | Requested | FromAgent | ApprovalNeeded | WorkEnded | Delegated | NoteSent
     | ApprovalWithdrawn | BookmarkChanged | Unprompted | Notified | AskReceived | AskExpired
     | FormReceived | FormWithdrawn | Narrated | SentenceBegan | PlaybackEnded
+    | SessionState | Subagent | OptionSet
 )  # fmt: skip
 
 

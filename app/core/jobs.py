@@ -1,4 +1,4 @@
-"""The colleague's line of jobs, and the notes that wait for a wake turn."""
+"""The colleague's line of jobs, the notes that wait for a wake turn, and the agent's own subagents."""
 
 from dataclasses import dataclass, replace
 
@@ -15,10 +15,25 @@ class OpenJob:
 
 
 @dataclass(frozen=True, slots=True)
+class SubagentJob:
+    id: int
+    subagent: str  # the agent's name for it
+    turn: int | None  # that started it
+
+
+@dataclass(frozen=True, slots=True)
 class Jobs:
     queued: tuple[OpenJob, ...] = ()
     running: OpenJob | None = None
     notes: tuple[int, ...] = ()
+    subagents: tuple[SubagentJob, ...] = ()
+
+    @property
+    def at_work(self) -> tuple[int, ...]:
+        return tuple(job.id for job in (self.running, *self.subagents) if job)
+
+    def of_subagent(self, subagent: str) -> SubagentJob | None:
+        return next((job for job in self.subagents if job.subagent == subagent), None)
 
     def add(self, job: OpenJob) -> "Jobs":
         return replace(self, queued=(*self.queued, job))

@@ -74,6 +74,7 @@ class Utterance:
     open_then: Circumstances = Circumstances()
     early: bool = False  # begun before the latest reply ended, so no answer to it
     context: tuple[str, ...] = ()  # what else the agent must know of it
+    corrects: int | None = None  # the turn that it is to steer, if that is still running
 
     @property
     def hands_free(self) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal
 
 from saywell.app.conversation.intents import Switch
+from saywell.app.conversation.session import SessionState
 from saywell.app.conversation.turns import Origin
 from saywell.app.conversation.updates import Alert, Discretion, Draft
 from saywell.app.core.approvals import Approvals
@@ -63,6 +64,8 @@ class RunningTurn:
     calls: frozenset[str] = frozenset()
     step: str = ""  # of its plan, while one is in progress
     tool: tuple[str, str] | None = None  # the id and name of the latest call, while it runs
+    accepted: bool = False
+    corrects: "RunningTurn | None" = None  # the one that it has steered, whose calls may still be running
     stopped: bool = False  # and not acknowledged yet
     streamed: str = ""  # the ambient sentences that are already queued
     streamed_to: int | None = 0  # how far into the response; None once the user has ended them
@@ -106,6 +109,7 @@ class AgentState:
     narrating: tuple[RunningTurn, ...] = ()
     notices: Notices = field(default_factory=Notices)
     jobs: Jobs = field(default_factory=Jobs)
+    session: SessionState = field(default_factory=SessionState)
     timings: tuple[Timing, ...] = ()
     cut_off: str | None = None  # how much was heard of an answer, until the agent has been told
     reopenable: Utterance | None = None  # the latest utterance, while it is hands-free and not taken back
@@ -125,7 +129,7 @@ class AgentState:
 
     @property
     def at_work(self) -> bool:
-        return bool(self.turn or self.unprompted or self.narrating or self.jobs.running)
+        return bool(self.turn or self.unprompted or self.narrating or self.jobs.at_work)
 
     @property
     def live_turn(self) -> RunningTurn | None:

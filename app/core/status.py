@@ -34,6 +34,7 @@ def status(state: State) -> Status:
         playback=_playback(state),
         discretion=state.discretion,
         at_work=tuple(_at_work(state)),
+        session=state.front.session,
         question=form.view(asker(state, form)) if form else None,
     )
 
@@ -50,7 +51,7 @@ def _at_work(state: State) -> Iterator[AgentActivity]:
     for name, agent in state.agents.items():
         askers = [request.agent for request in state.approvals.requests] + [f.agent for f in state.forms.open]
         waits, turn = name in askers, agent.live_turn
-        if turn or waits or agent.jobs.running:
+        if turn or waits or agent.jobs.at_work:
             doing = turn and (turn.step or (turn.tool and turn.tool[1]))
             yield AgentActivity(name, waits, doing or "")
 

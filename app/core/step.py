@@ -5,7 +5,9 @@ from collections.abc import Mapping
 from typing import assert_never
 
 from saywell.app.conversation import intents
+from saywell.app.conversation.session import SessionState
 from saywell.app.core import events as ev
+from saywell.app.core.coding import options, subagents
 from saywell.app.core.effects import Effect
 from saywell.app.core.questions import answering, asking
 from saywell.app.core.rules import (
@@ -28,6 +30,7 @@ from saywell.app.core.rules import (
 from saywell.app.core.state import AgentState, Lexicon, State, Step
 from saywell.app.journal.conversation import Conversation
 from saywell.app.journal.entries import Bookmarked
+from saywell.app.ports.agent import Subagent
 
 
 def step(
@@ -175,10 +178,20 @@ def _take(s: Step, agent: AgentState, event: ev.Event) -> None:
                 colleague.note(s, agent, event.work, event.text)
         case intents.CancelJob():
             colleague.cancel(s, agent, event.job)
+            subagents.cancel(s, agent, event.job)
         case ev.Unprompted():
             turns.unprompted(s, agent, event.event)
         case ev.Notified():
             turns.notified(s, agent, event)
+
+        case SessionState():
+            agent.session = event
+        case Subagent():
+            subagents.reported(s, agent, event)
+        case intents.Choose():
+            options.clicked(s, agent, event)
+        case ev.OptionSet():
+            options.was_set(s, agent, event)
 
         case ev.AskReceived():
             asks.received(s, agent, event)

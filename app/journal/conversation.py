@@ -214,6 +214,8 @@ def _with_ending(turn: Turn, entry: e.Replied | e.Failed | e.Stopped | e.Timed) 
         case e.Failed():
             outcome = Outcome.POSSIBLY_CUT if entry.possibly_cut else Outcome.FAILED
             return replace(turn, outcome=outcome, failure=entry.reason, can_retry=can_retry)
+        case e.Stopped(corrected=True):
+            return replace(turn, outcome=Outcome.CORRECTED)
         case e.Stopped():
             return replace(turn, outcome=Outcome.STOPPED, can_retry=can_retry)
         case e.Timed():

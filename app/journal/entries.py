@@ -201,6 +201,7 @@ class Failed:
 class Stopped:
     kind: ClassVar = "stopped"
     turn: int
+    corrected: bool = False  # the agent was steered by the next turn, and not cancelled
 
 
 @dataclass(frozen=True, slots=True)

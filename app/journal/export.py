@@ -21,6 +21,7 @@ _HEADINGS = {
 _ENDINGS = {
     Outcome.RUNNING: "Not finished.",
     Outcome.STOPPED: "Stopped.",
+    Outcome.CORRECTED: "Corrected.",
     Outcome.WITHDRAWN: "Withdrawn.",
     Outcome.POSSIBLY_CUT: "Possibly cut short.",
 }

@@ -74,7 +74,7 @@ class DialogueFormatter:
             case e.Failed():
                 return self._cut_off(entry.turn) + _said("Failed", entry.reason)
             case e.Stopped():
-                return f"{self._cut_off(entry.turn)}Stopped"
+                return f"{self._cut_off(entry.turn)}{'Corrected' if entry.corrected else 'Stopped'}"
             case e.Spoke():
                 return _said(f"Speech ({entry.source})", entry.text)
             case e.Noticed():

@@ -75,7 +75,7 @@ class Wiring:
 
         report = partial(self._updates.report, f"conversation {agent.name}")
         return agent.settings.adapter(
-            AgentContext(agent.name, toolbox, report, self._updates.progress, share)
+            AgentContext(agent.name, agent.identity, toolbox, report, self._updates.progress, share)
         )
 
     def _agent_parts(

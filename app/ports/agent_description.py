@@ -46,6 +46,7 @@ class ProtocolInfo:
 @dataclass(frozen=True, slots=True)
 class AgentContext:
     name: str
+    identity: str
     toolbox: Any  # a Toolbox, which is agent/'s own type
     report: Callable[[str], None]  # shows a problem with its conversation
     progress: OnProgress

@@ -22,6 +22,8 @@ AgentEffect = (
     | effects.AnswerApproval
     | effects.AnswerForm
     | effects.Narrate
+    | effects.SetOption
+    | effects.CancelSubagent
 )
 
 
@@ -82,6 +84,11 @@ class AgentRunner:
             case effects.AnswerForm():
                 for worker in self._workers:
                     worker.forms.answer(effect)
+            case effects.SetOption():
+                self._tasks.spawn(self._choose(effect))
+            case effects.CancelSubagent():
+                for worker in self._workers:
+                    self._tasks.spawn(worker.cancel_subagent(effect.subagent))
             case effects.Narrate():
                 self._tasks.spawn(self._narrate(effect))
             case _:
@@ -93,7 +100,7 @@ class AgentRunner:
         request = briefing.turn_request(self._past, run)
         if self._colleague and not self._past.turns[run.work].origin.ambient:
             request = replace(request, tools=(self._tool("delegate", "task", events.Delegated, run.work),))
-        self._agent.run(run.work, request)
+        self._agent.run(run.work, request, run.corrects)
 
     def _run_job(self, run: effects.RunJob) -> None:
         assert self._colleague, "the core starts no job without one"
@@ -108,6 +115,16 @@ class AgentRunner:
             return phrase(f"{name}_result")
 
         return AppTool(name, phrase(f"{name}_description"), parameter, run)
+
+    async def _choose(self, effect: effects.SetOption) -> None:
+        refusal = ""
+        try:
+            await self._agent.choose(effect.kind, effect.value)
+        except Exception as error:
+            refusal = explain(error)
+        self._report("option", refusal)
+        if effect.by_voice:
+            self._post(events.OptionSet(effect.kind, bool(refusal)))
 
     async def _narrate(self, effect: effects.Narrate) -> None:
         assert self._factories.narrator, "the core asks for no narration without one"

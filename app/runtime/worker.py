@@ -9,7 +9,7 @@ from contextlib import aclosing
 from dataclasses import dataclass, replace
 from functools import partial
 
-from saywell.app.conversation.session import SessionState
+from saywell.app.conversation.session import OptionKind, SessionState
 from saywell.app.conversation.tools import Decision, ToolCall, ToolOutput, ToolResult
 from saywell.app.core import events
 from saywell.app.core.events import BETWEEN_TURNS
@@ -19,6 +19,7 @@ from saywell.app.ports.agent import (
     Agent,
     AgentEvent,
     Bookmark,
+    CodingAgent,
     Delayed,
     Finished,
     Reasoning,
@@ -29,6 +30,7 @@ from saywell.app.ports.agent import (
 from saywell.app.runtime.forms import WaitingForms
 from saywell.app.runtime.stepper import Post
 from saywell.app.runtime.tasks import Tasks
+from saywell.app.system.errors import SaywellError
 from saywell.app.system.logs import explain
 
 log = logging.getLogger(__name__)
@@ -77,9 +79,22 @@ class Worker:
         _, starting = await self._connect()
         await asyncio.shield(starting)
 
-    def run(self, work: int, request: Request) -> None:
+    def run(self, work: int, request: Request, corrects: int | None = None) -> None:
         request = replace(request, ask=partial(self.forms.ask, work))
         self._running[work] = self._tasks.spawn(self._reply(work, request))
+        if corrects is not None and (corrected := self._running.pop(corrects, None)):
+            # It ends as the adapter takes the correction, unless a Stop comes first.
+            self._running[work].add_done_callback(lambda _: corrected.cancel())
+
+    async def choose(self, kind: OptionKind, value: str) -> None:
+        agent, _ = await self._connect()
+        if not isinstance(agent, CodingAgent):
+            raise SaywellError(f"This agent has no {kind} to choose.")
+        await agent.choose(kind, value)
+
+    async def cancel_subagent(self, subagent: str) -> None:
+        if self._connection and isinstance(agent := self._connection[0], CodingAgent):
+            await agent.cancel_subagent(subagent)
 
     def cancel(self, work: int) -> None:
         if task := self._running.pop(work, None):
@@ -129,9 +144,13 @@ class Worker:
             self._post(events.WorkEnded(work, failure))
 
     def _take_unprompted(self, agent: Agent, event: AgentEvent) -> None:
-        if isinstance(event, SessionState | Subagent):
-            return
-        if self._connection and self._connection[0] is agent:  # a replaced one has no more to say
+        is_current = self._connection and self._connection[0] is agent  # a replaced one has no more to say
+        if isinstance(event, Subagent):
+            self._post(event)
+        elif isinstance(event, SessionState):
+            if is_current and self._factory.role == "agent":
+                self._post(event)
+        elif is_current:
             if not isinstance(event, Bookmark):
                 self._in_message = not isinstance(event, Finished | Aborted)
             self._take(self._unprompted, event)

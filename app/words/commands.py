@@ -51,6 +51,11 @@ class Command(StrEnum):
     NEW_CONVERSATION = "new conversation"
     SWITCH = "switch"
     PLAN_MODE = "plan mode"
+    ASKING_MODE = "asking mode"
+    MODE = "mode"
+    MODEL = "model"
+    EFFORT = "effort"
+    WHICH_MODE = "which mode"
     STOP_LISTENING = "stop listening"
     HELP = "help"
 
@@ -66,7 +71,7 @@ _LONGEST = 120
 class SpokenCommand:
     command: Command
     number: int | None = None  # below zero counts from the end
-    text: str = ""  # an agent's name, a heading, or the reason for a denial
+    text: str = ""  # the name of an agent or an option, a heading, or the reason for a denial
 
 
 def commands_in(utterance: str, language: str) -> list[SpokenCommand]:

@@ -47,6 +47,8 @@ class Phrasings:
         self._numbers = _numbers(language, data["ordinal_endings"])
         self._numbers |= {plain(word): n for word, n in data["numbers"].items()}
         self._cardinals = {plain(num2words(n, lang=language)): str(n) for n in range(_LARGEST_NUMBER + 1)}
+        self._cardinals = {plain(num2words(n, lang=language)): str(n) for n in range(_LARGEST_NUMBER + 1)}
+        self._option_words = {plain(said): str(written) for said, written in data["options"].items()}
         openers = self._any(data["openers"])
         self._openers = {
             False: re.compile(openers),
@@ -78,6 +80,11 @@ class Phrasings:
     def in_digits(self, word: str) -> str:
         """A plain word as it is, unless it is a cardinal number."""
         return self._cardinals.get(word, word)
+
+    def as_option(self, name: str) -> str:
+        """As agents write the name of a mode, a model or an effort: in English, and with digits."""
+        words = [self._option_words.get(word, self._cardinals.get(word, word)) for word in name.split()]
+        return self._option_words.get(name, " ".join(words))
 
     def is_murmur(self, words: Words) -> bool:
         return bool(self._murmurs.fullmatch(words.text))

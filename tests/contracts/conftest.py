@@ -19,7 +19,8 @@ def pytest_configure(config):
 
 
 def pytest_generate_tests(metafunc):
-    if "peer_class" in metafunc.fixturenames and not _group(metafunc.definition):
+    chosen = any(mark.args[0] == "peer_class" for mark in metafunc.definition.iter_markers("parametrize"))
+    if "peer_class" in metafunc.fixturenames and not (chosen or _group(metafunc.definition)):
         each = [pytest.param(p, id=p.name, marks=pytest.mark.xdist_group(p.group)) for p in peers()]
         metafunc.parametrize("peer_class", each)
 

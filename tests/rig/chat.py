@@ -78,7 +78,7 @@ class Chat:
         self.actions.append(action)
         match action:
             case effects.RunTurn():
-                assert agent not in self.running, "two turns at once"
+                assert self.running.get(agent) == action.corrects, "two turns at once"
                 self.running[agent] = action.work
                 self.requests.append(briefing.turn_request(self.pasts[agent], action))
             case effects.RunJob():

@@ -224,7 +224,8 @@ class TurnView(QFrame):
 
     def _show_outcome(self, turn: Turn) -> None:
         failed = turn.outcome is Outcome.FAILED
-        mark = {Outcome.FAILED: "Failed", Outcome.STOPPED: "Stopped"}.get(turn.outcome, "")
+        marked = turn.outcome in (Outcome.FAILED, Outcome.STOPPED, Outcome.CORRECTED)
+        mark = turn.outcome.capitalize() if marked else ""
         if mark and turn.response:
             mark += ". The response is incomplete."
         elif turn.outcome is Outcome.POSSIBLY_CUT:
@@ -235,7 +236,7 @@ class TurnView(QFrame):
         restyle(self._mark, tone="danger" if failed else "warning" if turn.failure else "")
         self._failure.show_text(turn.failure)
         self._retry.setVisible(turn.can_retry)
-        boxed = bool(turn.failure) or turn.outcome is Outcome.STOPPED or turn.can_retry
+        boxed = bool(turn.failure) or marked or turn.can_retry
         restyle(self._outcome, look="danger" if failed else "sunken" if boxed else "")
         self._outcome.setContentsMargins(*((12, 9, 10, 9) if boxed else (0, 0, 0, 0)))
         self._outcome.setVisible(bool(mark) or turn.can_retry)

@@ -1,4 +1,4 @@
-"""The top of the window: the agent's name, the switches and the main menu."""
+"""The top of the window: the agent's name, its mode, the switches and the main menu."""
 
 from collections.abc import Callable
 
@@ -12,6 +12,7 @@ from saywell.ui.widgets.icons import Glyph
 from saywell.ui.widgets.text import ElidedLabel, OptionalText
 from saywell.ui.window.actions import SWITCHES, MenuAction, MenuActions, native
 from saywell.ui.window.agent_menu import AgentMenu
+from saywell.ui.window.session_bar import SessionBar
 from saywell.ui.wording import clipped
 
 LABELLED_WIDTH = 880  # below it, the switches show only their icons
@@ -36,6 +37,7 @@ class Header(QFrame):
         self._agent = ElidedLabel("Saywell", "strong", "agent")
         self._menu = AgentMenu(emit)
         self._menu_place = frame(row(self._menu, None, gap=0))
+        self._session = SessionBar(emit)
         self._caveat = OptionalText("caveat", "About this agent")
         self._online = OptionalText("onlineVoice", "What leaves this machine")
         self._online_row = frame(hanging(Glyph("globe", "warning", size=14, top=1), self._online, gap=6))
@@ -49,7 +51,7 @@ class Header(QFrame):
         )
         top.setStretchFactor(self._menu_place, 1)
         self._notes = frame(column(self._caveat, self._online_row, gap=2, margins=(40, 0, 0, 0)))
-        self.setLayout(column(top, self._notes, gap=2, margins=(11, 9, 10, 9)))
+        self.setLayout(column(top, self._session, self._notes, gap=2, margins=(11, 9, 10, 9)))
         self.show_agent(AgentInfo("Saywell"))
         self.show_status(self._status)
 
@@ -75,6 +77,7 @@ class Header(QFrame):
 
     def show_status(self, status: Status) -> None:
         self._status = status
+        self._session.show_state(status.session)
         for switch, toggle in self._toggles.items():
             on, label = switch in status.switches, SWITCHES[switch].label
             toggle.show_on(on)

@@ -16,8 +16,6 @@ def passable(launch: Launch, abilities: AgentCapabilities) -> tuple[list[dict[st
     """Those that it can be given, and each other's name with the reason."""
     passed, left_out = [], []
     for name, server in launch.mcp_servers.items():
-        if server.disabled:
-            continue
         try:
             passed.append({"name": name, **_described(server.expanded(), launch, abilities)})
         except SaywellError as error:

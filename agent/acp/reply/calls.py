@@ -57,6 +57,7 @@ class AcpToolCall:
         # A title is anything from a tool's name to a whole command, and the name comes first if at all.
         named = _TOOL_NAME.fullmatch(first.title or "") and first.title != _input(first).get("command")
         self._name = first.title if named else None
+        self._mcp_tool = ""
         self._kind = "other"
         self._input: dict[str, Any] = {}
         self._hints: dict[str, Any] = {}  # all that some agents tell of the arguments
@@ -80,8 +81,9 @@ class AcpToolCall:
     def update(self, update: CallUpdate) -> str:
         """Returns what the call has printed since the last one."""
         self.status = update.status or self.status
+        self._mcp_tool = _mcp_tool(update) or self._mcp_tool
         self._name = update.name or _claude_tool(update) or self._name
-        self._kind = update.kind or self._kind
+        self._kind = "other" if self._mcp_tool else update.kind or self._kind  # Codex calls these commands
         self._input = _input(update) or self._input
         if self.open or not self._hints:  # the title of a finished call describes its outcome
             self._hints |= _hints(update)
@@ -106,7 +108,9 @@ class AcpToolCall:
         # A command's title and paths are only what the agent has read from it.
         if not self.event().command:
             hints = self._hints | hints
-        told = json.dumps([self._name, self._input, self._asked])
+        # Claude Code and Codex title an MCP tool's call with its server and its name.
+        named = (self._mcp_tool or self._name or "").replace("__", ": ")
+        told = json.dumps([self._name, named, self._input, self._asked])
         for name, hint in hints.items():
             if any(
                 json.dumps(part)[1:-1] not in told for part in (hint if isinstance(hint, list) else [hint])
@@ -134,7 +138,7 @@ class AcpToolCall:
     def event(self) -> ToolCall:
         given = self._input | (self._asked or {})
         kind = "shell" if self._kind == "execute" and "command" in given else self._kind.replace("_", " ")
-        name = self._name or ("tool" if self._kind == "other" else kind)
+        name = self._mcp_tool or self._name or ("tool" if self._kind == "other" else kind)
         hints = {key: hint for key, hint in self._hints.items() if hint != name}
         return ToolCall(
             self.id,
@@ -172,7 +176,20 @@ def _claude_tool(update: CallUpdate) -> str | None:
     return None
 
 
+def _mcp_tool(update: CallUpdate) -> str:
+    """Codex and Gemini CLI name the server and the tool apart."""
+    match update.raw_input, update.field_meta:
+        case {"server": str(server), "tool": str(tool)}, _ if update.title == f"{server}: {tool}":
+            return f"{server}__{tool}"
+        case _, {"gemini-cli": {"mcp": {"server_name": str(server), "tool_name": str(tool)}}}:
+            return f"{server}__{tool}"
+    return ""
+
+
 def _input(update: CallUpdate) -> dict[str, Any]:
+    match update.raw_input:
+        case {"server": str(), "tool": str(), "arguments": dict(given)} if _mcp_tool(update):
+            return given
     if isinstance(update.raw_input, dict):
         return dict(update.raw_input)
     return {"input": update.raw_input} if update.raw_input else _gemini_command(update)

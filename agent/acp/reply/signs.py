@@ -3,7 +3,13 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from acp.schema import AgentMessageChunk, TextContentBlock
+from acp.schema import (
+    AgentMessageChunk,
+    ContentToolCallContent,
+    SessionUpdateNotice,
+    TextContentBlock,
+    ToolCallStart,
+)
 
 from saywell.app.system.text import error_words
 
@@ -28,6 +34,18 @@ def mode_announced(update: object) -> str | None:
         case AgentMessageChunk(content=TextContentBlock(text=text), message_id=None):
             return text.removeprefix(_MODE_UPDATE) if text.startswith(_MODE_UPDATE) else None
     return None
+
+
+def notice(update: object) -> str:
+    """Codex has one in the form of a call, for an MCP server that did not start."""
+    match update:
+        case SessionUpdateNotice(title=title, description=description):
+            return ". ".join(filter(None, (title.rstrip("."), description)))
+        case ToolCallStart(
+            tool_call_id=call, content=[ContentToolCallContent(content=TextContentBlock(text=text))]
+        ) if call.startswith("mcp_startup."):
+            return text.removeprefix("[codex-acp forwarded startup error] ")
+    return ""
 
 
 def printed(meta: Meta) -> str:

@@ -30,7 +30,7 @@ LATEST_SECONDS = 5.0  # for all of them
 
 
 @dataclass(slots=True)
-class _Reader:
+class _Recipient:
     """Whoever takes the reply's events now. A correction brings another."""
 
     request: Request
@@ -41,7 +41,7 @@ class _Reader:
 class AcpTurn:
     def __init__(self, connection: AcpConnection, request: Request, approve: Approve) -> None:
         self._connection, self._client, self._failures = connection, connection.client, connection.failures
-        self._reader = _Reader(request, approve)
+        self._reader = _Recipient(request, approve)
         self._output = self._client.new_output(lambda event: self._reader.events.put_nowait(event), self._ask)
         self._unsent = deque([request])
         self._steering: set[asyncio.Task[None]] = set()
@@ -63,7 +63,7 @@ class AcpTurn:
     def correct(self, request: Request, approve: Approve) -> None:
         """From here on the events answer this request, and `events` gives them to its reader."""
         self._reader.events.put_nowait(None)
-        self._reader = _Reader(request, approve)
+        self._reader = _Recipient(request, approve)
         self._output.start_over()
         self._steering.add(asyncio.create_task(self._steer(request)))
 
@@ -156,7 +156,7 @@ class AcpTurn:
                 return
             last = output.last
 
-    async def _next(self, reader: _Reader) -> AgentEvent | None:
+    async def _next(self, reader: _Recipient) -> AgentEvent | None:
         loop = asyncio.get_running_loop()
         while True:
             with suppress(TimeoutError):

@@ -8,7 +8,7 @@ from saywell.app.core.approvals import ApprovalRequest, RequestPhase
 from saywell.app.core.events import BETWEEN_TURNS
 from saywell.app.core.line import Utterance
 from saywell.app.core.queues import ItemKind
-from saywell.app.core.rules import permission, readings
+from saywell.app.core.rules import drafts, permission, readings
 from saywell.app.core.state import AgentState, Step
 from saywell.app.words.commands import Command, SpokenCommand
 
@@ -24,6 +24,10 @@ def answer(s: Step, agent: AgentState, utterance: Utterance, said: SpokenCommand
     then = utterance.open_then
     if said.command in (Command.DENY, Command.NO):
         permission.decide(s, request, Decision(Verdict.DENIED, said.text))
+        if request.choice:  # no agent takes the reason, or acknowledges the denial
+            readings.tell(s, "mode_kept")
+            if said.text:
+                drafts.add(s, agent, said.text)
     elif said.command is Command.ALWAYS:
         _offer_always(s, request)
     elif s.queues.current and s.queues.current.kind is ItemKind.APPROVAL:

@@ -46,9 +46,10 @@ def _work(s: Step, agent: AgentState) -> Iterator[str]:
         yield s.phrase(
             "status_step", number=at, count=len(plan.steps), step=plan.steps[at - 1][0].rstrip(".")
         )
-    if agent.jobs.running and not agent.jobs.running.cancelled:
-        _, detail = s.past(agent).jobs[agent.jobs.running.id].statuses[-1]
-        yield s.phrase("status_job_detail" if detail else "status_job", detail=detail.rstrip("."))
+    for job in agent.jobs.at_work:
+        stands, detail = s.past(agent).jobs[job].statuses[-1]
+        if stands.open:
+            yield s.phrase("status_job_detail" if detail else "status_job", detail=detail.rstrip("."))
 
 
 def _who(s: Step, agent: AgentState) -> str:

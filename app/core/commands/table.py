@@ -4,7 +4,9 @@ from dataclasses import replace
 from typing import assert_never
 
 from saywell.app.conversation.intents import NewConversation, Retry, Switch
+from saywell.app.conversation.session import OptionKind
 from saywell.app.conversation.turns import Origin
+from saywell.app.core.coding import options
 from saywell.app.core.commands import answers, reports, response, voice
 from saywell.app.core.line import Channel, Utterance
 from saywell.app.core.questions import answering
@@ -108,7 +110,13 @@ def _handled(s: Step, agent: AgentState, utterance: Utterance, said: SpokenComma
         case Command.SWITCH:
             return agents.switch_by_name(s, agent, utterance, said.text)
         case Command.PLAN_MODE:
-            readings.tell(s, "no_plan_mode")
+            options.plan_mode(s, agent)
+        case Command.ASKING_MODE:
+            return options.asking_mode(s, agent)
+        case Command.MODE | Command.MODEL | Command.EFFORT:
+            return options.named(s, agent, OptionKind(said.command), said.text)
+        case Command.WHICH_MODE:
+            return options.tell(s, agent)
         case Command.STOP_LISTENING:
             if Switch.LISTEN in s.switches:
                 switches.flip(s, Switch.LISTEN)

@@ -26,9 +26,11 @@ def needed(s: Step, agent: AgentState, event: events.ApprovalNeeded) -> None:
         return
     project = agent.options.colleague_folder if for_job else agent.options.folder
     description = describe(call, Dictation(s.lexicon.is_distinct, project), s.phrase_language)
-    view = Approval(s.new_id(), call, _asker(s, agent, "en", for_job=for_job), project, description.risk)
-    who = _asker(s, agent, description.language, for_job=for_job) or phrase("the_agent", description.language)
-    request = ApprovalRequest(view, agent.name, event.work, who, description)
+    helper = "colleague" if for_job else "subagent" if call.subagent else ""
+    view = Approval(s.new_id(), call, _asker(s, agent, "en", helper), project, description.risk)
+    who = _asker(s, agent, description.language, helper) or phrase("the_agent", description.language)
+    subagent = agent.jobs.of_subagent(call.subagent)
+    request = ApprovalRequest(view, agent.name, subagent.id if subagent else event.work, who, description)
     request = request.with_new_number(s.now) if description.risk else request
     s.approvals = s.approvals.add(request)
     agent.notices = agent.notices.drop(f"tool {call.id}")  # it has not started, and may never
@@ -36,16 +38,16 @@ def needed(s: Step, agent: AgentState, event: events.ApprovalNeeded) -> None:
     approve_edits(s, agent)
 
 
-def _asker(s: Step, agent: AgentState, language: str, *, for_job: bool) -> str:
+def _asker(s: Step, agent: AgentState, language: str, helper: str) -> str:
     """An agent that has a name is named, since another may be in front by the time this is heard."""
     if agent.names or agent is not s.front:
-        return phrase("its_colleague", language, agent=agent.title) if for_job else agent.title
-    return phrase("the_colleague", language) if for_job else ""
+        return phrase(f"its_{helper}", language, agent=agent.title) if helper else agent.title
+    return helper and phrase(f"the_{helper}", language)
 
 
 def record(s: Step, request: ApprovalRequest) -> None:
     agent, view, work = s.agents[request.agent], request.view, request.work or None
-    turn, job = (None, work) if agent.jobs.live(request.work) else (work, None)
+    turn, job = (None, work) if request.work in agent.jobs.at_work else (work, None)
     s.do(
         agent,
         ApprovalRequested(
@@ -70,6 +72,13 @@ def announce(s: Step) -> None:
     if s.now >= s.hushed_until or (s.front.turn and s.front.turn.id == request.work):
         s.approvals = Approvals(s.approvals.requests, RequestPhase.BEING_SPOKEN)
         s.queues = s.queues.add(_item(ItemKind.APPROVAL, request, request.spoken))
+
+
+def ask_first(s: Step, request: ApprovalRequest) -> None:
+    """The user has just brought it on, so it passes those that wait."""
+    s.approvals = Approvals((request, *s.approvals.requests))
+    record(s, request)
+    repeat(s, request)
 
 
 def ask_again(s: Step) -> None:
@@ -105,7 +114,12 @@ def clicked(s: Step, intent: Decide) -> None:
 
 def deny_all(s: Step, agent: AgentState, work: int, call: str | None = None) -> None:
     for request in s.approvals.requests:
-        if (request.agent, request.work) == (agent.name, work) and call in (None, request.view.call.id):
+        meant = (
+            request.work == work
+            if call is None
+            else (_asked_in(request), request.view.call.id) == (work, call)
+        )
+        if request.agent == agent.name and meant:
             decide(s, request, DENIED)
 
 
@@ -113,8 +127,17 @@ def decide(s: Step, request: ApprovalRequest, decision: Decision) -> None:
     if request is s.approvals.current:
         _fall_silent(s)
     s.approvals = s.approvals.without(request)
-    answer = AnswerApproval(request.work, request.view.call.id, decision)
-    s.do(s.agents[request.agent], Decided(request.view.id, decision.verdict, decision.reason), answer)
+    agent = s.agents[request.agent]
+    s.do(agent, Decided(request.view.id, decision.verdict, decision.reason))
+    if request.choice is None:
+        s.do(agent, AnswerApproval(_asked_in(request), request.view.call.id, decision))
+    elif decision.allows:
+        s.do(agent, request.choice)
+
+
+def _asked_in(request: ApprovalRequest) -> int:
+    """The adapter knows nothing of a subagent's job."""
+    return events.BETWEEN_TURNS if request.view.call.subagent else request.work
 
 
 def _item(kind: ItemKind, request: ApprovalRequest, text: str) -> Item:

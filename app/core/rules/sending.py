@@ -76,7 +76,7 @@ def join_line(s: Step, agent: AgentState, utterance: Utterance) -> None:
 
 
 def _as_correction(s: Step, agent: AgentState, utterance: Utterance) -> Utterance:
-    """It replaces the running turn. With others waiting, it is more likely about one of them."""
+    """It steers or replaces the running turn. With others waiting, it is more likely about one of them."""
     turn = agent.live_turn
     if not turn or turn.origin.ambient or turn.id > utterance.id or utterance.channel is Channel.TEXT_BOX:
         return utterance
@@ -85,6 +85,12 @@ def _as_correction(s: Step, agent: AgentState, utterance: Utterance) -> Utteranc
         named[1] if named else utterance.words, s.language
     ):
         return utterance
+    # An agent that waits for the user takes no steering until it has its answer.
+    waits = any(each.work == turn.id for each in s.approvals.requests) or any(
+        form.work == turn.id for form in s.forms.open
+    )
+    if agent.session.steers and turn.accepted and not waits:
+        return replace(utterance, corrects=turn.id)
     turns.stop(s, agent)
     return replace(utterance, context=(*utterance.context, phrase("correction")))
 

@@ -35,23 +35,38 @@ from saywell.app.system.text import MAX_RESULT_CHARS
 
 def admit(s: Step, agent: AgentState) -> None:
     """Start the next turn: the user's if one waits, or else a wake turn once the line is empty."""
-    if agent.turn:
+    utterance, turn = agent.line.next, agent.live_turn
+    if utterance and turn and utterance.corrects == turn.id:
+        _start_user_turn(s, agent, utterance, _give_way(s, agent, turn))
+    elif agent.turn:
         return
-    if utterance := agent.line.next:
+    elif utterance:
         _start_user_turn(s, agent, utterance)
     elif agent.jobs.notes and not (agent.line.busy or s.user_talking):
         _start_wake_turn(s, agent)
 
 
-def _start_user_turn(s: Step, agent: AgentState, utterance: Utterance) -> None:
+def _give_way(s: Step, agent: AgentState, turn: RunningTurn) -> RunningTurn:
+    """The agent works on, and its reply belongs to the correction from now on."""
+    turn = _with_marks(s, agent, turn, turn.marks.flushed())
+    s.do(agent, e.Stopped(turn.id, corrected=True))
+    _wind_up(s, agent, turn)
+    return turn
+
+
+def _start_user_turn(
+    s: Step, agent: AgentState, utterance: Utterance, corrects: RunningTurn | None = None
+) -> None:
     agent.line = agent.line.without(utterance)
-    agent.turn = RunningTurn(utterance.id, utterance.origin)
+    agent.turn = RunningTurn(utterance.id, utterance.origin, corrects=corrects)
     stages: list[tuple[TimingStage, float]] = [("admission", s.now)]
     if utterance.times.transcribed is not None:
         stages.append(("transcript", utterance.times.transcribed))
     agent.timings = (*agent.timings, Timing(utterance.id, min(utterance.times.ended, s.now), tuple(stages)))
 
     context = [phrase("said_early")] * utterance.early + list(utterance.context)
+    if corrects:
+        context.append(phrase("steering"))
     if agent.taken_back:
         context.append(phrase("taken_back"))
         agent.taken_back = False
@@ -63,7 +78,7 @@ def _start_user_turn(s: Step, agent: AgentState, utterance: Utterance) -> None:
     s.do(
         agent,
         e.Heard(utterance.id, utterance.words, utterance.origin, raw, agent.options.folder),
-        RunTurn(utterance.id, tuple(context)),
+        RunTurn(utterance.id, tuple(context), corrects.id if corrects else None),
     )
 
 
@@ -98,7 +113,18 @@ def from_agent(s: Step, agent: AgentState, turn: RunningTurn, event: AgentEvent)
 
 def _follow(s: Step, agent: AgentState, turn: RunningTurn, event: AgentEvent) -> RunningTurn:
     """Put what the agent does in the journal, and so on screen."""
+    if (
+        isinstance(event, ToolCall | ToolOutput | ToolResult)
+        and turn.corrects
+        and _made(turn.corrects, event.id)
+    ):
+        return replace(turn, corrects=_follow(s, agent, turn.corrects, event))
     match event:
+        case Accepted():
+            return replace(turn, accepted=True)
+        case Text(new_message=True) if turn.corrects:  # the message before may answer the uncorrected words
+            marks = replace(turn.marks.flushed(), speech=None)
+            return _with_marks(s, agent, turn, marks.with_text(event))
         case Text():
             return cards.stream_sentences(s, agent, _with_marks(s, agent, turn, turn.marks.with_text(event)))
         case Reasoning():
@@ -126,6 +152,10 @@ def _follow(s: Step, agent: AgentState, turn: RunningTurn, event: AgentEvent) ->
             s.do(agent, e.ToolReturned(turn.id, event.id, event.ok, event.output, event.denied))
             return replace(turn, tool=None) if turn.tool and turn.tool[0] == event.id else turn
     return turn
+
+
+def _made(turn: RunningTurn, call: str) -> bool:
+    return call in turn.calls or (turn.corrects is not None and _made(turn.corrects, call))
 
 
 def _with_call(s: Step, agent: AgentState, turn: RunningTurn, call: ToolCall) -> RunningTurn:

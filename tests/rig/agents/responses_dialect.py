@@ -17,6 +17,17 @@ def custom_call(name, text):
     return step
 
 
+def call_in(namespace, name, /, **arguments):
+    """A step that calls a function of a namespace."""
+
+    def step(out):
+        out.calls += 1
+        call = {"call_id": f"function_{next(_numbers)}", "name": name, "arguments": json.dumps(arguments)}
+        out.dialect.open("function_call", namespace=namespace, **call)
+
+    return step
+
+
 class Stream:
     """Turns the script's steps, which are OpenAI's chunks, into events."""
 

@@ -196,6 +196,11 @@ class ScriptedModel:
             self.requests, self.headers, self.connections = [], [], []
             self.hung_up = threading.Event()
 
+    def answer_by(self, reply):
+        """Swap the script for a function from a request's body to its reply."""
+        self.play()
+        self._script = reply
+
     def next_reply(self, body):
         if callable(self._script):
             return self._script(body)

@@ -65,8 +65,8 @@ class ClaudeCode(CodingAgent):
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
         }
 
-    def runs(self, command):
-        return calls("Bash", command=command, description="Do as asked")
+    def runs(self, command, **more):
+        return calls("Bash", command=command, description="Do as asked", **more)
 
     def reads(self, name):
         return calls("Read", file_path=str(self.folder / name))
@@ -74,6 +74,14 @@ class ClaudeCode(CodingAgent):
     def edits(self, name, old, new):
         """It must have read the file."""
         return calls("Edit", file_path=str(self.folder / name), old_string=old, new_string=new)
+
+    def calls_mcp(self, server, tool, **arguments):
+        return calls(f"mcp__{server}__{tool}", **arguments)
+
+    def delegates(self, title, task):
+        return calls(
+            "Agent", description=title, prompt=task, subagent_type="general-purpose", run_in_background=True
+        )
 
 
 class Codex(CodingAgent):
@@ -98,18 +106,33 @@ class Codex(CodingAgent):
     def side_reply(body):
         return '{"title": "A title"}' if body.get("text", {}).get("format") else None
 
-    def runs(self, command):
+    def runs(self, command, **more):
         """Outside its own sandbox, which is what it asks about."""
         return calls(
-            "exec_command", cmd=command, sandbox_permissions="require_escalated", justification="May I?"
+            "exec_command",
+            cmd=command,
+            sandbox_permissions="require_escalated",
+            justification="May I?",
+            **more,
         )
 
     def reads(self, name):
         return calls("exec_command", cmd=f"cat {name}")
 
     def edits(self, name, old, new):
-        patch = f"*** Begin Patch\n*** Update File: {name}\n@@\n-{old}\n+{new}\n*** End Patch\n"
-        return responses_dialect.custom_call("apply_patch", patch)
+        return self.patches(f"*** Update File: {name}\n@@\n-{old}\n+{new}")
+
+    def patches(self, patch):
+        return responses_dialect.custom_call("apply_patch", f"*** Begin Patch\n{patch}\n*** End Patch\n")
+
+    def calls_mcp(self, server, tool, **arguments):
+        return responses_dialect.call_in(f"mcp__{server}", tool, **arguments)
+
+    def delegates(self, title, task):
+        name = title.lower().replace(" ", "_")
+        return responses_dialect.call_in(
+            "collaboration", "spawn_agent", task_name=name, message=task, fork_turns="none"
+        )
 
 
 class GeminiCli(CodingAgent):
@@ -127,11 +150,14 @@ class GeminiCli(CodingAgent):
         # Left to itself it starts a second time, with more memory.
         return {"GOOGLE_GEMINI_BASE_URL": url, "GEMINI_API_KEY": "dummy", "GEMINI_CLI_NO_RELAUNCH": "1"}
 
-    def runs(self, command):
-        return calls("run_shell_command", command=command, description="Do as asked")
+    def runs(self, command, **more):
+        return calls("run_shell_command", command=command, description="Do as asked", **more)
 
     def reads(self, name):
         return calls("read_file", file_path=name)
 
     def edits(self, name, old, new):
         return calls("replace", file_path=name, instruction="Change it", old_string=old, new_string=new)
+
+    def calls_mcp(self, server, tool, **arguments):
+        return calls(f"mcp_{server}_{tool}", **arguments)

@@ -44,11 +44,14 @@ class OpenCode(CodingAgent):
     def side_reply(body):
         return None
 
-    def runs(self, command):
-        return calls("bash", command=command, description="Do as asked")
+    def runs(self, command, **more):
+        return calls("bash", command=command, description="Do as asked", **more)
 
     def reads(self, name):
         return calls("read", filePath=name)
 
     def edits(self, name, old, new):
         return calls("edit", filePath=name, oldString=old, newString=new)
+
+    def calls_mcp(self, server, tool, **arguments):
+        return calls(f"{server}_{tool}", **arguments)

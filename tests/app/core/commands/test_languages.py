@@ -97,6 +97,18 @@ EXAMPLES = {SpokenCommand(command): words for command, words in COMMANDS.items()
         "Lis la partie sur les tests.",
         "Lee la parte sobre los tests.",
     ),
+    SpokenCommand(Command.ASKING_MODE): ("Planmodus beenden.", "Passe en mode manuel.", "Sal del modo plan."),
+    SpokenCommand(Command.WHICH_MODE): (
+        "In welchem Modus bist du?",
+        "Dans quel mode es-tu ?",
+        "¿En qué modo estás?",
+    ),
+    SpokenCommand(Command.MODE, text="auto"): ("Modus Auto.", "Passe en mode auto.", "Modo auto."),
+    SpokenCommand(Command.MODEL, text="opus"): (
+        "Nimm das Modell Opus.",
+        "Utilise le modèle Opus.",
+        "Usa el modelo Opus.",
+    ),
     SpokenCommand(Command.SWITCH, text="shop"): (
         "Wechsle zu Shop.",
         "Passe au projet Shop.",

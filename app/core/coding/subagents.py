@@ -1,0 +1,40 @@
+"""An agent's own subagents, as jobs. The agent gets their results itself, so they bring no wake turn."""
+
+from dataclasses import replace
+
+from saywell.app.conversation.turns import JobStatus
+from saywell.app.core.effects import CancelSubagent
+from saywell.app.core.jobs import SubagentJob
+from saywell.app.core.rules import permission
+from saywell.app.core.state import AgentState, Step
+from saywell.app.journal.entries import JobReported, ToolCalled, ToolReturned
+from saywell.app.ports.agent import Subagent
+
+
+def reported(s: Step, agent: AgentState, event: Subagent) -> None:
+    job = agent.jobs.of_subagent(event.id)
+    if job is None:
+        if not event.status.open:
+            return
+        turn = agent.live_turn or agent.unprompted or s.past(agent).latest(lambda turn: True)
+        job = SubagentJob(s.new_id(), event.id, turn.id if turn else None)
+        agent.jobs = replace(agent.jobs, subagents=(*agent.jobs.subagents, job))
+        s.do(agent, JobReported(job.id, JobStatus.QUEUED, event.task))
+    if (edit := event.edit) is None:
+        s.do(agent, JobReported(job.id, event.status, event.detail))
+    elif job.turn is not None:  # so that it counts among what that turn has changed
+        called = ToolCalled(job.turn, edit.id, edit.name, edit.arguments, edit.diff, edit.action, edit.paths)
+        s.do(agent, called, ToolReturned(job.turn, edit.id, True, ""))
+    if not event.status.open:
+        agent.jobs = replace(
+            agent.jobs, subagents=tuple(each for each in agent.jobs.subagents if each != job)
+        )
+        permission.deny_all(s, agent, job.id)
+
+
+def cancel(s: Step, agent: AgentState, number: int) -> None:
+    """The job stays open until the agent says that it has ended."""
+    for job in agent.jobs.subagents:
+        if job.id == number:
+            s.do(agent, CancelSubagent(job.subagent))
+            permission.deny_all(s, agent, job.id)
