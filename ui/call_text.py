@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 
 from saywell.app.conversation.changes import diff_lines, file_changes
-from saywell.app.conversation.tools import FOLDER_KEYS, SHELL_REMARKS, ToolAction, ToolCall
+from saywell.app.conversation.tools import FOLDER_KEYS, PLAN_KEYS, SHELL_REMARKS, ToolAction, ToolCall
 from saywell.app.system.paths import relative
 from saywell.ui.widgets.styled import StyledText, TextStyle
 from saywell.ui.wording import revealed
@@ -55,6 +55,12 @@ def beside_the_diff(call: ToolCall, project: str) -> list[StyledText]:
 
         first = "$ " + revealed(command).replace("\n", "\n  ")
         return [(TextStyle.PLAIN, first), *_fields(call, project, is_idle, TextStyle.HEADING)]
+    if plan := call.plan:
+        more = _fields(call, project, lambda key, value: key in PLAN_KEYS or not value, TextStyle.HEADING)
+        return more + [
+            (TextStyle.HEADING, line.lstrip("# ")) if re.match("#+ ", line) else (TextStyle.PLAIN, line)
+            for line in revealed(plan).split("\n")
+        ]
     if is_plain_edit(call):
         files = {change.path for change in file_changes(call.diff)}
         files |= {relative(project, path) for path in files}

@@ -4,6 +4,7 @@ from pathlib import PurePath
 
 from saywell.app.conversation.changes import file_changes
 from saywell.app.conversation.intents import Switch
+from saywell.app.conversation.tools import ToolAction
 from saywell.app.conversation.turns import Approval, Risk
 from saywell.app.conversation.updates import Activity, Status
 from saywell.ui import call_text, wording
@@ -28,6 +29,8 @@ def title(approval: Approval) -> str:
         return f"Switch to {wording.clipped(call_text.on_one_line(call.name), NAME_CHARACTERS)} mode?"
     if call.command:
         wish = "run a command"
+    elif call.action is ToolAction.SWITCH_MODE:
+        wish = "start on its plan" if call.plan else "change its mode"
     elif not call_text.is_plain_edit(call):
         wish = f"use {wording.clipped(call_text.on_one_line(call.name), NAME_CHARACTERS)}"
     elif len(changes := file_changes(call.diff)) > 1:

@@ -14,6 +14,8 @@ from typing import Any
 from acp.schema import (
     AllowedOutcome,
     DeniedOutcome,
+    ElicitationFormRequestMode,
+    ElicitationFormSessionMode,
     PermissionOption,
     RequestPermissionResponse,
     SessionInfoUpdate,
@@ -23,6 +25,7 @@ from acp.schema import (
     ToolCallUpdate,
 )
 
+from saywell.agent.acp.questions import CANCELLED, AcpQuestions, ElicitationResponse
 from saywell.agent.acp.redaction import Redactor
 from saywell.agent.acp.reply import ambient
 from saywell.agent.acp.reply.ambient import AmbientMessage
@@ -50,6 +53,7 @@ class AcpClient:
         self.heard_at = 0.0  # by the loop's clock
         self.new_output = partial(AcpOutput, redactor=redactor, folder=folder)
         self.subagents = AcpSubagents(unprompted, approve, self.new_output)
+        self.questions = AcpQuestions()
         self._unprompted, self._approve, self._take_state = unprompted, approve, take_state
         self._loop = asyncio.get_running_loop()
         self._turn: AcpOutput | None = None
@@ -80,9 +84,11 @@ class AcpClient:
     def stop_turn(self) -> None:
         if self._turn:
             self.turn_stopped = True
+            self.questions.withdraw(only_the_turns=True)
             self._turn.withdraw_questions()
 
     def end_turn(self) -> None:
+        self.questions.withdraw(only_the_turns=True)
         if self._turn:
             self._turn.withdraw_questions()
             self._past_calls.extend(self._turn.calls)
@@ -96,6 +102,7 @@ class AcpClient:
 
     def abort(self, reason: str) -> None:
         self.session_id = None
+        self.questions.withdraw(only_the_turns=False)
         self.subagents.abort(reason)
         if self._ambient:
             self._ambient.end(Aborted(f"The message broke off: {reason}"))
@@ -138,6 +145,18 @@ class AcpClient:
         return RequestPermissionResponse(
             outcome=AllowedOutcome(outcome="selected", option_id=option.option_id)
         )
+
+    async def create_elicitation(self, message: str, mode: object, **meta: Any) -> ElicitationResponse:
+        if not isinstance(mode, ElicitationFormSessionMode | ElicitationFormRequestMode):
+            return CANCELLED  # a web page to visit, which was not on offer
+        of_a_subagent = getattr(mode, "session_id", None) in self.subagents.at_work
+        if not self.session_id or (self.turn_stopped and not of_a_subagent):
+            return CANCELLED
+        in_turn = self._turn is not None and not (self._answered or of_a_subagent)
+        try:
+            return await self.questions.put(message, mode.requested_schema, meta, in_turn=in_turn)
+        finally:
+            self.heard_at = self._loop.time()
 
     def _owner(self, update: SessionUpdate | ToolCallUpdate) -> AcpOutput | None:
         if self._ambient and self._ambient.over:

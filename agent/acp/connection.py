@@ -31,6 +31,7 @@ HELLO_SECONDS = 60.0  # npx may have to fetch the agent first
 
 _CAPABILITIES = {
     "auth": {"terminal": True},  # which makes it name the arguments that log in
+    "elicitation": {"form": {}},  # or it cannot ask the user a question
     "session": {"notices": {}},  # or they come as part of the response
     "subagents": {},  # or one in the background holds the turn open
     "_meta": {"terminal_output_delta": True},
@@ -45,7 +46,7 @@ class AcpConnection:
         self.program, self.client, self.failures = program, client, failures
         self.session_id = ""
         self.steers = False
-        self.sdk = acp.connect_to_agent(cast("acp.Client", client), program)
+        self.sdk = acp.connect_to_agent(cast("acp.Client", client), program, use_unstable_protocol=True)
         self._closing = asyncio.create_task(self._close_when_ended())
 
     async def hello(self) -> AgentCapabilities:

@@ -9,6 +9,8 @@ from typing import Literal
 # Of a shell's arguments, these are the model's claims about the command, or change nothing that it does.
 SHELL_REMARKS = ("description", "justification", "timeout")
 FOLDER_KEYS = ("cwd", "workdir")
+# The arguments that tell of a plan. Any other in such a request may widen the agent's permissions.
+PLAN_KEYS = ("plan", "planFilePath", "title", "details")
 
 
 class ToolAction(StrEnum):
@@ -46,6 +48,15 @@ class ToolCall:
             match json.loads(self.arguments) if self.action is ToolAction.EXECUTE else None:
                 case {"command": str(command)}:
                     return command
+        return ""
+
+    @property
+    def plan(self) -> str:
+        """What the agent would start on, when it asks to leave its plan mode."""
+        with suppress(ValueError, RecursionError):
+            match json.loads(self.arguments) if self.action is ToolAction.SWITCH_MODE else None:
+                case {"plan": str(plan)}:
+                    return plan.strip()
         return ""
 
 

@@ -21,6 +21,7 @@ _VERBS = {
     ToolAction.SEARCH: ("Search for", "Searching for", "Searched for"),
     ToolAction.EXECUTE: ("Run", "Running", "Ran"),
     ToolAction.FETCH: ("Fetch", "Fetching", "Fetched"),
+    ToolAction.SWITCH_MODE: ("Start on", "Starting on", "Started on"),
 }
 _CHANGING = (ToolAction.EDIT, ToolAction.DELETE, ToolAction.MOVE)
 
@@ -93,6 +94,8 @@ def _subject(call: ToolCall, changed: list[str], project: str) -> str:
     """What the action is done to, or nothing when the call does not tell."""
     if call.action is ToolAction.EXECUTE:
         return call.command
+    if call.action is ToolAction.SWITCH_MODE:
+        return "the plan" if call.plan else ""
     if call.action in (ToolAction.SEARCH, ToolAction.FETCH):
         with suppress(ValueError, RecursionError):
             match json.loads(call.arguments):

@@ -18,7 +18,7 @@ from acp.schema import (
 )
 
 from saywell.agent.acp.redaction import Redactor
-from saywell.agent.acp.reply import edits, signs
+from saywell.agent.acp.reply import edits, plans, signs
 from saywell.agent.acp.reply.printed import Printed
 from saywell.app.conversation.tools import Plan, ToolAction, ToolCall, ToolResult, Verdict
 from saywell.app.system.text import storable, tool_output
@@ -59,6 +59,7 @@ class AcpToolCall:
         self._name = first.title if named else None
         self._mcp_tool = ""
         self._kind = "other"
+        self._plan_file = plans.gemini_plan_file(first.tool_call_id, first.title)
         self._input: dict[str, Any] = {}
         self._hints: dict[str, Any] = {}  # all that some agents tell of the arguments
         self._asked: dict[str, Any] | None = None
@@ -84,6 +85,7 @@ class AcpToolCall:
         self._mcp_tool = _mcp_tool(update) or self._mcp_tool
         self._name = update.name or _claude_tool(update) or self._name
         self._kind = "other" if self._mcp_tool else update.kind or self._kind  # Codex calls these commands
+        self._kind = "switch_mode" if self._plan_file else self._kind
         self._input = _input(update) or self._input
         if self.open or not self._hints:  # the title of a finished call describes its outcome
             self._hints |= _hints(update)
@@ -126,13 +128,23 @@ class AcpToolCall:
                 lambda: edits.as_diff(edits.against_disk(self._edits, everywhere=everywhere))
             )
 
+    async def complete_plan(self, options: Sequence[PermissionOption]) -> None:
+        """What approving would allow beyond the plan is one more argument, and so it needs a look."""
+        once = self.option(Verdict.APPROVED, options)
+        self._asked = asked = self._asked or {}
+        if self._kind == "switch_mode" and once and plans.widens(once):
+            asked["approving_means"] = once.name
+        if self._plan_file and (plan := await asyncio.to_thread(plans.read_plan, self._plan_file)):
+            asked["plan"] = plan
+
     def refuse(self, reason: str) -> None:
         self.status, self._output = "failed", reason
 
     def option(self, verdict: Verdict, options: Sequence[PermissionOption]) -> PermissionOption | None:
-        if verdict is Verdict.ALWAYS and self._kind == "switch_mode":
-            verdict = Verdict.APPROVED  # there, "always" picks a mode in which no tool asks any more
-        narrowest_first = sorted(options, key=_scope)
+        switches = self._kind == "switch_mode"  # there, each option picks a mode
+        narrowest_first = sorted(
+            options, key=lambda option: (switches and plans.widens(option), _scope(option))
+        )
         return next((o for kind in _OPTION_KINDS[verdict] for o in narrowest_first if o.kind == kind), None)
 
     def event(self) -> ToolCall:

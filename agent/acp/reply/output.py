@@ -132,6 +132,7 @@ class AcpOutput:
     async def _question(self, call: AcpToolCall, options: Sequence[PermissionOption]) -> Decision:
         await asyncio.sleep(DETAILS_SECONDS)
         await call.compare_with_disk()
+        await call.complete_plan(options)
         self._show(call)
         option = call.option(Verdict.ALWAYS, options)
         always = storable(option.name) if option and option.kind == "allow_always" else ""

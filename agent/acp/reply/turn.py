@@ -47,6 +47,7 @@ class AcpTurn:
         self._steering: set[asyncio.Task[None]] = set()
         self._ending: asyncio.Task[None] | None = None  # of the open prompt, to make way for the next
         self._prompting = True
+        self._client.questions.ask = request.ask
         self._client.begin_turn(self._output)
         self._running = asyncio.create_task(self._run())
         self._running.add_done_callback(self._ran)
@@ -64,6 +65,7 @@ class AcpTurn:
         """From here on the events answer this request, and `events` gives them to its reader."""
         self._reader.events.put_nowait(None)
         self._reader = _Recipient(request, approve)
+        self._client.questions.ask = request.ask
         self._output.start_over()
         self._steering.add(asyncio.create_task(self._steer(request)))
 
@@ -164,7 +166,7 @@ class AcpTurn:
                     return await reader.events.get()
             busy = self._output.busy or self._client.subagents.at_work
             patience = ambient.TOOL_STALL_SECONDS if busy else STALL_SECONDS
-            asking = self._output.asking or self._client.subagents.asking
+            asking = self._output.asking or self._client.subagents.asking or self._client.questions.asking
             if not asking and loop.time() - self._client.heard_at > patience:
                 self._connection.program.end(f"stalled, with no word for {patience / 60:g} minutes")
 

@@ -105,7 +105,7 @@ async def test_an_approval_shows_the_diff(meet):
         (Verdict.ALWAYS, KINDS, "execute", "allow_always"),
         (Verdict.DENIED, KINDS, "execute", "reject_once"),
         (Verdict.ALWAYS, ("reject_once", "allow_once"), "execute", "allow_once"),
-        (Verdict.ALWAYS, KINDS, "switch_mode", "allow_once"),
+        (Verdict.APPROVED, KINDS, "switch_mode", "allow_once"),
         (Verdict.APPROVED, ("allow_always", "reject_always"), "execute", None),
         (Verdict.DENIED, ("allow_once", "reject_always"), "execute", "reject_always"),
         (Verdict.DENIED, ("allow_once", "allow_always"), "execute", None),

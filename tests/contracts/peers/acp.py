@@ -5,6 +5,7 @@ from contextlib import contextmanager, nullcontext
 from saywell.agent.acp.agent import AcpAgent
 from saywell.agent.acp.launch.opencode import asking_env
 from saywell.agent.acp.launch.program import Launch
+from saywell.app.conversation.session import OptionKind
 from tests.contracts.peer import Can, Peer
 from tests.rig.agents.acp_relay import lent
 from tests.rig.agents.scripted_model import calls
@@ -44,6 +45,9 @@ class AcpPeer(Peer):
         script.chmod(0o755)
         return self.server.runs(f"./{token}")
 
+    async def question(self, agent, text, labels):
+        return self.server.asks(text, labels)
+
     def has_run(self, token):
         return (self.server.folder / f"{token}.ran").exists()
 
@@ -51,13 +55,17 @@ class AcpPeer(Peer):
 class ClaudeCodePeer(AcpPeer):
     name = group = "claude"
     program = ClaudeCode
-    can = _ALL_CAN | Can.TELL_LIMIT
+    can = _ALL_CAN | Can.TELL_LIMIT | Can.QUESTIONS
 
 
 class CodexPeer(AcpPeer):
     name = group = "codex"
     program = Codex
-    can = _ALL_CAN | Can.TELL_LIMIT
+    can = _ALL_CAN | Can.TELL_LIMIT | Can.QUESTIONS
+
+    async def question(self, agent, text, labels):
+        await agent.choose(OptionKind.MODE, "plan")
+        return await super().question(agent, text, labels)
 
     def messages(self, body):
         return [{"role": "tool"} | item for item in body["input"]]

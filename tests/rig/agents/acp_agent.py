@@ -55,6 +55,20 @@ def asks(call="c", kinds=KINDS, labels=(), **fields):
     return prints(json.dumps(request))
 
 
+def elicits(message, session=SESSION, meta=None, **properties):
+    params = {"sessionId": session, "mode": "form", "message": message, "_meta": meta}
+    params["requestedSchema"] = {"type": "object", "properties": properties}
+    return prints(
+        json.dumps({"jsonrpc": "2.0", "id": "form", "method": "elicitation/create", "params": params})
+    )
+
+
+def withdraws(request):
+    return prints(
+        json.dumps({"jsonrpc": "2.0", "method": "$/cancel_request", "params": {"requestId": request}})
+    )
+
+
 def answers(**result):
     return ["answer", {"result": result}]
 

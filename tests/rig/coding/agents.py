@@ -83,6 +83,11 @@ class ClaudeCode(CodingAgent):
             "Agent", description=title, prompt=task, subagent_type="general-purpose", run_in_background=True
         )
 
+    def asks(self, text, labels, several=False):
+        options = [{"label": label, "description": "One of them"} for label in labels]
+        question = {"question": text, "header": "Choice", "multiSelect": several, "options": options}
+        return calls("AskUserQuestion", questions=[question])
+
 
 class Codex(CodingAgent):
     program = "codex-acp"
@@ -133,6 +138,12 @@ class Codex(CodingAgent):
         return responses_dialect.call_in(
             "collaboration", "spawn_agent", task_name=name, message=task, fork_turns="none"
         )
+
+    def asks(self, text, labels):
+        """It may only in plan mode."""
+        options = [{"label": label, "description": "One of them"} for label in labels]
+        question = {"id": "choice", "question": text, "header": "Choice", "options": options}
+        return calls("request_user_input", questions=[question])
 
 
 class GeminiCli(CodingAgent):
