@@ -51,7 +51,9 @@ def how_to_answer(asked: OpenQuestion, status: Status) -> str:
 def options(question: Question, most: int, characters: int) -> list[str]:
     """A line for each, for where nothing scrolls."""
     lines = [
-        wording.preview(f"{number}. {' – '.join(filter(None, (option.label, option.description)))}", characters)
+        wording.preview(
+            f"{number}. {' – '.join(filter(None, (option.label, option.description)))}", characters
+        )
         for number, option in enumerate(question.options[:most], 1)
     ]
     more = len(question.options) - most

@@ -107,7 +107,7 @@ class AskedForm:
     """A form as its turn shows it."""
 
     id: int
-    position: int  # how long the response was when it was put
+    calls: int  # how many the turn had made when it was put
     questions: tuple[str, ...]  # those that were reached
     outcome: FormOutcome | None = None  # None while it is open
     answers: tuple[str, ...] = ()

@@ -198,7 +198,7 @@ class Conversation:
 
 def _with_form(turn: Turn, entry: e.QuestionAsked | e.FormEnded) -> Turn:
     forms = {form.id: form for form in turn.forms}
-    form = forms.get(entry.form, AskedForm(entry.form, len(turn.response), ()))
+    form = forms.get(entry.form, AskedForm(entry.form, len(turn.tools), ()))
     if isinstance(entry, e.QuestionAsked):
         forms[form.id] = replace(form, questions=(*form.questions[: entry.index], entry.question))
     else:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from saywell.app.conversation.session import OptionKind, SessionState
+from saywell.app.conversation.session import OptionKind
 from saywell.app.conversation.tools import Verdict
 from tests.contracts.peers.acp import ClaudeCodePeer, CodexPeer, GeminiCliPeer
 from tests.rig.agents.acp_user import User
@@ -29,7 +29,9 @@ def proposal(peer):
     file = Path(told[0]) if told[1] else Path(told[0], "shed.md")
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_text(PLAN)
-    return calls("ExitPlanMode") if peer.name == "claude" else calls("exit_plan_mode", plan_filename=file.name)
+    return (
+        calls("ExitPlanMode") if peer.name == "claude" else calls("exit_plan_mode", plan_filename=file.name)
+    )
 
 
 @each_of(ClaudeCodePeer, CodexPeer, GeminiCliPeer)
@@ -42,7 +44,7 @@ async def test_a_plan_is_turned_down_and_then_approved_into_the_mode_that_asks(p
         for user.verdict in (Verdict.DENIED, Verdict.APPROVED):
             peer.model.play(proposal(peer), then="Very well.")
             await user.says("Show me the plan")
-            modes.append(user.session.option(OptionKind.MODE).current)
+            modes.append(user.state.option(OptionKind.MODE).current)
     assert [call.plan for call in user.asked] == [PLAN, PLAN]
     assert not any("approving_means" in call.arguments for call in user.asked)
     assert [(mode.id == "plan", mode.unasked) for mode in modes] == [(True, False), (False, False)]

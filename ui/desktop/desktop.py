@@ -218,5 +218,5 @@ class Desktop:
         elif self.overlay:
             self.overlay.hide()
         self._notifications.show_request(
-            status.approval if unseen and not (allowed or status.discretion) else None
+            (status.approval or status.question) if unseen and not (allowed or status.discretion) else None
         )

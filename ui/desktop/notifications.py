@@ -3,8 +3,9 @@
 import sys
 from typing import TYPE_CHECKING
 
+from saywell.app.conversation.questions import OpenQuestion
 from saywell.app.conversation.turns import Approval
-from saywell.ui import request_wording, wording
+from saywell.ui import question_wording, request_wording, wording
 from saywell.ui.desktop.tray import Tray
 
 if TYPE_CHECKING:
@@ -24,11 +25,16 @@ class Notifications:
     def alert(self, text: str) -> None:
         self._show("Saywell", wording.preview(text, CHARACTERS), is_request=False)
 
-    def show_request(self, approval: Approval | None) -> None:
-        before, self._request = self._request, approval and (approval.id, approval.number)
+    def show_request(self, request: Approval | OpenQuestion | None) -> None:
+        which = (request.id, request.number) if isinstance(request, Approval) else request and request.key
+        before, self._request = self._request, which
         if self._request == before:
             return
-        if approval:
+        if isinstance(request, OpenQuestion):
+            text = wording.preview(f"{request.preface} {request.question.text}", CHARACTERS)
+            options = question_wording.options(request.question, LINES - 1, CHARACTERS // LINES)
+            self._show(question_wording.title(request), "\n".join([text, *options]), is_request=True)
+        elif approval := request:
             heading = filter(None, (request_wording.confirmation(approval), request_wording.title(approval)))
             self._show(wording.preview(" · ".join(heading), CHARACTERS), _body(approval), is_request=True)
         elif notifier := self._notifiers.get(True):

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import QLayout, QWidget
 
 from saywell.app.conversation.updates import Activity, AgentActivity, Discretion, Status
 from saywell.ui import wording
+from saywell.ui.desktop.overlay_question import OverlayQuestion
 from saywell.ui.desktop.overlay_request import OverlayRequest
 from saywell.ui.desktop.state_icons import status_icon
 from saywell.ui.input.live_words import LiveWordsView
@@ -66,10 +67,11 @@ class Overlay(QWidget):
         self._words.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._words.setFixedWidth(WORDS_WIDTH)
         self._work, self._request = Label(look="small", name="overlayWork"), OverlayRequest()
+        self._question = OverlayQuestion()
         self._work.setContentsMargins(5, 0, 0, 0)
         # It grows upwards, so the request is last and stays put while the user speaks.
         state = row(self._icon, self._state, self._work, None, gap=9)
-        box = column(state, self._words, self._request, gap=8, margins=(14, 10, 14, 10))
+        box = column(state, self._words, self._request, self._question, gap=8, margins=(14, 10, 14, 10))
         box.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
         self.setLayout(box)
         self._linger = QTimer(self, singleShot=True, interval=LINGER_MS)
@@ -84,6 +86,7 @@ class Overlay(QWidget):
         self._work.setText("" if discreet else _work(status.at_work))
         self._work.setVisible(bool(self._work.text()))
         self._request.show_status(replace(status, approval=None) if discreet else status)
+        self._question.show_status(status)
         if is_wanted(status):
             self._linger.stop()
             self._icon.setPixmap(status_icon(status).pixmap(ICON_SIZE))
@@ -106,6 +109,7 @@ class Overlay(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             edge, color = (1, colors().strong_line) if self._request.isHidden() else (2, colors().warning)
+            edge, color = (edge, color) if self._question.isHidden() else (2, colors().accent)
             painter.fillRect(self.rect(), QColor(color))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)

@@ -34,11 +34,15 @@ class OverlayQuestion(QFrame):
         if asked is None:
             return
         self.setFixedWidth(min(WIDTH, self.screen().availableGeometry().width() - 60))
-        self._title.setText(" · ".join(filter(None, (question_wording.title(asked), question_wording.place(asked)))))
+        self._title.setText(
+            " · ".join(filter(None, (question_wording.title(asked), question_wording.place(asked))))
+        )
         preface = wording.preview(asked.preface, QUESTION_CHARACTERS)
         texts = {
             self._text: f"{preface}\n{wording.preview(asked.question.text, QUESTION_CHARACTERS)}".strip(),
-            self._options: "\n".join(question_wording.options(asked.question, MOST_OPTIONS, OPTION_CHARACTERS)),
+            self._options: "\n".join(
+                question_wording.options(asked.question, MOST_OPTIONS, OPTION_CHARACTERS)
+            ),
             self._unclear: question_wording.unclear(asked),
             self._hint: question_wording.how_to_answer(asked, status),
         }

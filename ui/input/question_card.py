@@ -29,8 +29,10 @@ class _OptionButton(Button):
         self._number = Label(str(number), "optionNumber")
         self._number.setAlignment(Qt.AlignmentFlag.AlignCenter)
         description = OptionalText("optionDescription", "Description")
-        description.show_text(revealed(option.description))
-        words = frame(column(WrappedText("optionLabel", "Option", text=revealed(option.label)), description, gap=0))
+        words = frame(
+            column(WrappedText("optionLabel", "Option", text=revealed(option.label)), description, gap=0)
+        )
+        description.show_text(revealed(option.description))  # with no parent yet, it would open as a window
         for part in (self._number, words):
             part.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self._row = row(self._number, words, gap=10, margins=(8, 6, 10, 5))
@@ -54,7 +56,7 @@ class QuestionCard(QFrame):
         named(self, "questionCard", "Question")
         self._title, self._place = ElidedLabel(look="caption", name="questionTitle"), Label(look="caption")
         self._preface = OptionalText("questionPreface", "What it is about", "note")
-        self._text = WrappedText("questionText", "The question", "strong")
+        self._text = WrappedText("askedText", "The question", "strong")
         self._body = ScrollColumn("The question and its options", gap=5, tallest=TALLEST)
         self._body.items.addLayout(column(self._preface, self._text, gap=3, margins=(0, 0, 0, 2)))
         self._words = named(QLineEdit(), "ownWords", "Your own answer")
@@ -138,7 +140,9 @@ class QuestionCard(QFrame):
 
     def _follow_answer(self) -> None:
         answer = self._entered()
-        self._send.setEnabled(bool(self._open and answer != UserAnswer() and self._open.question.accepts(answer)))
+        self._send.setEnabled(
+            bool(self._open and answer != UserAnswer() and self._open.question.accepts(answer))
+        )
 
     def _answer(self, answer: UserAnswer) -> None:
         self._act(partial(AnswerQuestion, answer))

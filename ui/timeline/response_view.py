@@ -11,6 +11,7 @@ from saywell.app.conversation.turns import Outcome, Turn
 from saywell.app.conversation.work import changed_files, final_message
 from saywell.ui.markdown.file_links import FileLinks
 from saywell.ui.markdown.pane import ResponsePane
+from saywell.ui.timeline.asked_view import AskedView
 from saywell.ui.timeline.changed_files import ChangedFiles
 from saywell.ui.timeline.sentence_finder import TextSpan
 from saywell.ui.timeline.work_view import WorkView
@@ -29,6 +30,7 @@ class ResponseView(QFrame):
         self._turn, self._emit, self._is_at_end = turn, emit, is_at_end
         self._links = FileLinks(turn)
         self._work: WorkView | None = None
+        self._asked: AskedView | None = None  # before any call
         self._has_ended = False
         self.final = self._make_pane()
         self.final.setContentsMargins(OUTDENT, 0, 0, 0)
@@ -38,11 +40,16 @@ class ResponseView(QFrame):
     def show_turn(self, turn: Turn) -> None:
         self._turn = self._links.turn = turn
         running, message = turn.outcome is Outcome.RUNNING, final_message(turn)
+        if turn.forms and not turn.forms[0].calls:
+            if self._asked is None:
+                self._asked = AskedView()
+                self._column.insertWidget(0, self._asked)
+            self._asked.show_forms(turn, 0)
         if turn.tools and self._work is None:
             self._work = work = WorkView(turn, self._make_pane, self._is_at_end)
             work.pressed.connect(self.pressed)
             work.paged.connect(lambda: self.paged.emit(work))
-            self._column.insertWidget(0, work)
+            self._column.insertWidget(self._column.indexOf(self.final), work)
         if self._work:
             self._work.show_turn(turn)
         self.final.setVisible(bool(message.text))
@@ -52,7 +59,7 @@ class ResponseView(QFrame):
             files.more.clicked.connect(self.pressed)
             self._column.addWidget(frame(column(files, margins=(OUTDENT, 2, 0, 0))))
         self._has_ended = not running
-        self.setVisible(bool(turn.response or turn.tools))
+        self.setVisible(bool(turn.response or turn.tools or turn.forms))
 
     def mark(self, span: TextSpan | None, turn_pages: bool) -> None:
         """Highlight these characters of the response."""
@@ -73,7 +80,7 @@ class ResponseView(QFrame):
     @property
     def work_bottom(self) -> int:
         """Where the final message begins, or would."""
-        return self._work.height() + self._column.spacing() if self._work else 0
+        return self._work.y() + self._work.height() + self._column.spacing() if self._work else 0
 
     @property
     def _panes(self) -> list[ResponsePane]:

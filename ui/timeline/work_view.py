@@ -9,6 +9,7 @@ from saywell.app.conversation.turns import Outcome, Turn
 from saywell.app.conversation.work import message_before
 from saywell.ui.markdown.pane import ResponsePane
 from saywell.ui.markdown.weight import CALLS_SHOWN
+from saywell.ui.timeline.asked_view import AskedView
 from saywell.ui.timeline.call_view import CallView
 from saywell.ui.timeline.work_row import RowContent, WorkRow
 from saywell.ui.widgets.boxes import column, discard
@@ -29,6 +30,7 @@ class WorkView(QFrame):
         self._run = range(len(turn.tools))[-CALLS_SHOWN:]
         self._calls: dict[int, CallView] = {}
         self._messages: dict[int, ResponsePane] = {}
+        self._asked: dict[int, AskedView] = {}  # by the call before
         self._earlier, self._later, self._list = WorkRow("earlierCalls"), WorkRow("laterCalls"), column(gap=0)
         self._earlier.clicked.connect(self._show_earlier)
         self._later.clicked.connect(self._show_later)
@@ -61,10 +63,10 @@ class WorkView(QFrame):
 
     def _build(self, run: range) -> None:
         turn, self._run = self._turn, run
-        for views in (self._calls, self._messages):
+        for views in (self._calls, self._messages, self._asked):
             for number in views.keys() - set(run):
                 discard(views.pop(number), self._list)
-        place = 0
+        place, asked_after = 0, {form.calls - 1 for form in turn.forms}
         for number in run:
             if (message := message_before(turn, number)).text.strip():
                 if number not in self._messages:
@@ -79,6 +81,12 @@ class WorkView(QFrame):
                 self._list.insertWidget(place, self._calls[number])
             self._calls[number].show_use(turn.tools[number], turn)
             place += 1
+            if number in asked_after:
+                if number not in self._asked:
+                    self._asked[number] = AskedView()
+                    self._list.insertWidget(place, self._asked[number])
+                self._asked[number].show_forms(turn, number + 1)
+                place += 1
         for row, count, which in (
             (self._earlier, run.start, "earlier"),
             (self._later, len(turn.tools) - run.stop, "later"),

@@ -31,7 +31,7 @@ def test_a_plan_is_named_read_on_request_and_approved_by_voice():
     assert chat.verdicts == [Verdict.APPROVED]
 
 
-@pytest.mark.parametrize(("words", "reason"), [("Keep planning", ""), ("No, use oil paint", "use oil paint")])
+@pytest.mark.parametrize(("words", "reason"), [("Deny", ""), ("No, use oil paint", "use oil paint")])
 def test_a_plan_is_turned_down(words, reason):
     chat = asked(plan=PLAN)
     chat.user_says(words)
