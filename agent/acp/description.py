@@ -4,6 +4,7 @@ import json
 import re
 import shlex
 import sys
+import tempfile
 from pathlib import Path
 from typing import Annotated
 
@@ -21,11 +22,16 @@ from saywell.app.ports.agent_description import (
 from saywell.app.settings.setting import setting
 from saywell.app.system.errors import SaywellError
 from saywell.app.system.paths import expanded
+from saywell.app.system.project_folder import holds_home, started_in
 
 _PRESETS = {
     each.name: AgentPreset(each.name, each.label, {"command": shlex.join(each.command)})
     for each in presets.PRESETS
 }
+_NO_FOLDER = (
+    "A coding agent needs a project to work in, and is not started in your home folder or above it. "
+    "Choose Open folder in the window, or run `saywell ctl open FOLDER`."
+)
 
 
 def _words(command: object) -> object:
@@ -62,7 +68,7 @@ class AcpSettings(AgentSettings):
         (), "Command", placeholder="opencode acp", control="command", required="Give the program's command."
     )
     folder: Path | None = setting(
-        None, "Folder", "Where it works. Each folder has its own conversation.", "Where Saywell was started"
+        None, "Folder", "A project that is always open.", "The projects that you open"
     )
     env: Annotated[dict[str, str], BeforeValidator(_variables)] = setting(
         {},
@@ -74,13 +80,18 @@ class AcpSettings(AgentSettings):
 
     @property
     def working_folder(self) -> Path:
-        return expanded(self.folder or Path()).absolute()
+        return started_in() / expanded(self.folder or Path())
 
     @property
     def program_name(self) -> str:
         """What an agent that has no section is called."""
         known = (preset.name for preset in presets.PRESETS if preset.command == self.command)
         return next(known, Path(self.command[0]).name)
+
+    @property
+    def _lacks_folder(self) -> bool:
+        """From a menu or at login, Saywell is started in the home folder or the root."""
+        return not self.folder and holds_home(self.working_folder.resolve())
 
     @classmethod
     def installed(cls) -> list[AgentPreset]:
@@ -105,16 +116,24 @@ class AcpSettings(AgentSettings):
             from saywell.agent.acp.agent import AcpAgent
             from saywell.app.system.choices import Choices
 
+            if self._lacks_folder:
+                raise SaywellError(_NO_FOLDER)
             servers, choices = context.toolbox.servers if self.tools else {}, Choices(context.identity)
             return AcpAgent(self.command, folder, bookmark, context.report, self.env, servers, choices)
 
         name, folder = context.name, self.working_folder.resolve()  # as the paths of its calls are
         label = f"{_PRESETS[name].label if name in _PRESETS else name} · {folder.name}"
-        return Adapter(label, make, keeps_history=True, takes_tools=False, folder=str(folder))
+        wide = self.folder and holds_home(folder)
+        caveat = f"It works in {folder}, so all your files count as its project." if wide else ""
+        return Adapter(label, make, keeps_history=True, takes_tools=False, folder=str(folder), caveat=caveat)
 
     async def test(self) -> str:
         from saywell.agent.acp.agent import AcpAgent
 
+        if self._lacks_folder:
+            with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as empty:
+                await self.model_copy(update={"folder": Path(empty)}).test()
+            return "The program starts. Open a folder for it to work in."
         agent = AcpAgent(self.command, self.working_folder, None, lambda message: None, self.env)
         try:
             await agent.start(lambda event: None, deny)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
+from saywell.app.conversation.projects import ProjectIntent
 from saywell.app.conversation.questions import QuestionKey, UserAnswer
 from saywell.app.conversation.session import OptionKind
 from saywell.app.conversation.tools import Verdict
@@ -252,4 +253,4 @@ class OpenFile:
     line: int = 1
 
 
-Intent = Act | ConversationIntent | Tune | SettingsChanged | Begin | OpenFile
+Intent = Act | ConversationIntent | ProjectIntent | Tune | SettingsChanged | Begin | OpenFile

@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import Literal
 
 from saywell.app.conversation.intents import Hotkey, Part, Switch
+from saywell.app.conversation.projects import ProjectList
 from saywell.app.conversation.questions import OpenQuestion
 from saywell.app.conversation.session import SessionState
 from saywell.app.conversation.turns import Approval, Job, Turn
@@ -53,6 +54,7 @@ class AgentActivity:
     name: str
     waits: bool  # for the user's approval or answer
     doing: str  # its plan's step or its running tool, where it has one
+    title: str = ""  # what it is called, if not by its name
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +76,11 @@ class Status:
     at_work: tuple[AgentActivity, ...] = ()
     session: SessionState = SessionState()  # noqa: RUF009 (it is frozen)
     question: OpenQuestion | None = None
+
+    def work_of(self, agents: tuple[str, ...]) -> Literal["waiting", "working", ""]:
+        """Whether one of these waits for the user, or else works."""
+        waits = [each.waits for each in self.at_work if each.name in agents]
+        return "waiting" if any(waits) else "working" if waits else ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,6 +112,7 @@ class Summary:
     time: float  # of its latest entry
     excerpt: str = ""  # around the words that were searched for
     turn: int | None = None  # where they are
+    heading: str = ""  # the key of its project or agent; empty when neither is known any more
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,6 +120,7 @@ class ConversationList:
     summaries: tuple[Summary, ...]  # latest first; one with nothing in it is left out
     current: int | None = None
     query: str = ""
+    open: tuple[int, ...] = ()  # the conversation that each agent is in
 
 
 @dataclass(frozen=True, slots=True)
@@ -193,7 +202,7 @@ class Raise:
 
 Update = (
     Clear | Turn | Job | Status | AgentInfo | Level | LiveWords | Draft | Problem | Progress | Alert | Raise
-    | ConversationList | Archived | DesktopSettings | Copy
+    | ConversationList | ProjectList | Archived | DesktopSettings | Copy
 )  # fmt: skip
 
 SLOWEST, FASTEST = 0.5, 2.5  # the voice's speed; beyond these it is hard to follow

@@ -124,6 +124,11 @@ class AgentState:
         return title[:1].upper() + title[1:]
 
     @property
+    def own_name(self) -> str:
+        """As the settings and the command line have it, in whichever project it works."""
+        return self.options.program or self.name
+
+    @property
     def names(self) -> tuple[str, ...]:
         return (*self.options.project_names, *self.options.names)
 

@@ -53,7 +53,7 @@ def _at_work(state: State) -> Iterator[AgentActivity]:
         waits, turn = name in askers, agent.live_turn
         if turn or waits or agent.jobs.at_work:
             doing = turn and (turn.step or (turn.tool and turn.tool[1]))
-            yield AgentActivity(name, waits, doing or "")
+            yield AgentActivity(name, waits, doing or "", agent.options.title)
 
 
 def _playback(state: State) -> Playback | None:

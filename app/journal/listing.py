@@ -1,6 +1,7 @@
 """The stored conversations as a list, and searching them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from saywell.app.conversation import search
 from saywell.app.conversation.updates import Summary
@@ -11,17 +12,20 @@ _FIRST_WORDS = 60  # characters of them, which stand in for a title
 _BEFORE_MATCH, _EXCERPT = 24, 120  # characters
 
 
-def summaries(journal: Journal, query: str = "") -> Iterator[Summary]:
+def summaries(
+    journal: Journal, query: str = "", heading_of: Callable[[str], str] = lambda identity: ""
+) -> Iterator[Summary]:
     """Those with a title or a single text that holds every word of the query."""
     words = search.query_words(query)
     for stored in journal.stored():
-        name, agent = title(stored), stored.identity.rpartition(" ")[0]
+        agent, heading = stored.identity.rpartition(" ")[0], heading_of(stored.identity)
+        summary = Summary(stored.number, title(stored), agent, stored.time, heading=heading)
         if search.holds_all(stored.title, words):
-            yield Summary(stored.number, name, agent, stored.time)
+            yield summary
             continue
         for turn, text in journal.texts(stored.number):
             if search.holds_all(text, words):
-                yield Summary(stored.number, name, agent, stored.time, _excerpt(text, words[0]), turn)
+                yield replace(summary, excerpt=_excerpt(text, words[0]), turn=turn)
                 break
 
 

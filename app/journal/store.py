@@ -18,7 +18,7 @@ from saywell.app.system.errors import SaywellError
 Result = TypeVar("Result")
 
 # As many turns as a model is ever offered. The rest of a long conversation is read only when it is wanted.
-_RECENT_TURNS = 400
+RECENT_TURNS = 400
 
 # What is needed of a conversation's earlier part in order to go on with it.
 _STANDING = """
@@ -86,6 +86,10 @@ class Journal:
 
     def mark_opened(self, conversation: int) -> None:
         self._execute("UPDATE conversations SET opened = ? WHERE id = ?", time.time(), conversation)
+
+    def reassign(self, old: str, new: str) -> None:
+        """Give the conversations of one identity to another, which is the same party."""
+        self._execute("UPDATE conversations SET agent = ? WHERE agent = ?", new, old)
 
     def rename(self, conversation: int, title: str) -> None:
         self._execute("UPDATE conversations SET title = ? WHERE id = ?", title, conversation)
@@ -165,13 +169,13 @@ class Journal:
             )
         return whole
 
-    def read_recent(self, conversation: int) -> Conversation:
+    def read_recent(self, conversation: int, turns: int = RECENT_TURNS) -> Conversation:
         """Its last turns, with what still holds from before them."""
         query = """
             SELECT offset FROM entries WHERE conversation = ? AND kind = 'heard'
             ORDER BY offset DESC LIMIT 2 OFFSET ?
         """
-        starts = self._execute(query, conversation, _RECENT_TURNS - 1)
+        starts = self._execute(query, conversation, turns - 1)
         if len(starts) == 2:
             cut = starts[0][0]
             # A damaged entry fails the query or the reading. Only a reading of all of it makes up for that.

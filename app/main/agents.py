@@ -1,9 +1,10 @@
-"""Which agents there are and which is in front, from the settings and the command line."""
+"""Which agents there are and which is chosen, from the settings and the command line."""
 
 import hashlib
 import os
 from argparse import Namespace
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -15,26 +16,50 @@ from saywell.app.ports.agent_description import AgentPreset, AgentSettings
 from saywell.app.settings.file import first_fault
 from saywell.app.system.errors import BadInput
 from saywell.app.system.network.urls import host_of
-from saywell.app.system.project_folder import checked_folder, holds_home
+from saywell.app.system.project_folder import holds_home
 
 _KEY_VARIABLE = "SAYWELL_API_KEY"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class AgentConfig:
     """An agent as the user has described it."""
 
     name: str
     settings: AgentSettings
-    given_folder: Path | None = None  # from --folder
+    project: Path | None = None  # given apart from its settings
 
     @property
+    def key(self) -> str:
+        """By which the core knows it. One coding agent may work in several projects."""
+        return f"{self.name} in {self.project}" if self.project and self.is_coding else self.name
+
+    @property
+    def is_coding(self) -> bool:
+        return isinstance(self.settings, AcpSettings)
+
+    @property
+    def has_own_folder(self) -> bool:
+        return isinstance(self.settings, AcpSettings) and bool(self.settings.folder) and not self.project
+
+    @property
+    def program(self) -> str:
+        """Its label."""
+        presets = {preset.name: preset.label for preset in self.settings.info.presets}
+        return presets.get(self.name, self.name)
+
+    @cached_property
     def folder(self) -> Path | None:
         """Its project's. Where Saywell was started does not count if that holds the home folder."""
-        if not isinstance(self.settings, AcpSettings):
-            return self.given_folder
+        if self.project or not isinstance(self.settings, AcpSettings):
+            return self.project
         folder = self.settings.working_folder.resolve()
         return folder if self.settings.folder or not holds_home(folder) else None
+
+    def working_in(self, folder: Path) -> "AgentConfig":
+        if folder == self.folder:
+            return self
+        return AgentConfig(self.name, self.settings.model_copy(update={"folder": folder}), folder)
 
     @property
     def identity(self) -> str:
@@ -57,7 +82,7 @@ def named(settings: Settings, name: str) -> AgentConfig:
     return AgentConfig(name, agent)
 
 
-def in_front(settings: Settings, arguments: Namespace) -> AgentConfig:
+def chosen(settings: Settings, arguments: Namespace) -> AgentConfig:
     given = {"--agent": arguments.agent, "--base-url": arguments.base_url, "--acp": arguments.acp}
     if len(both := [option for option, value in given.items() if value is not None]) > 1:
         raise BadInput(f"Give either {both[0]} or {both[1]}, not both.")
@@ -70,10 +95,7 @@ def in_front(settings: Settings, arguments: Namespace) -> AgentConfig:
     fields = agent.settings.model_dump(exclude_unset=True)
     if arguments.model:
         fields["model"] = arguments.model
-    if arguments.folder and "folder" in agent.settings.declared():
-        fields["folder"] = arguments.folder
-    folder = None if arguments.folder is None else checked_folder(arguments.folder)
-    return AgentConfig(agent.name, _checked("--model", fields), folder)
+    return AgentConfig(agent.name, _checked("--model", fields))
 
 
 def colleague_option(arguments: Namespace) -> AgentConfig | None:

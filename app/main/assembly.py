@@ -1,6 +1,7 @@
 """Builds the runtime's objects, and hands each the others that it uses."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from saywell.app.conversation.updates import Update
 from saywell.app.core.state import AgentState, State
@@ -36,6 +37,8 @@ class Assembly:
 
         store = Journal(folders.journal_file(), updates.report)
         store.check()
+        if former := _former_identity(config):
+            store.reassign(former, config.front.identity)
         journal = self.journal = JournalWriter(store, on_record, resume=not config.scripted)
         states = {name: AgentState(name, agent.options) for name, agent in parts.agents.items()}
         stepper = self.stepper = Stepper(State(states, next(iter(states)), config.switches), journal, updates)
@@ -49,3 +52,12 @@ class Assembly:
         self.assistant = Assistant(
             stepper, agents, sound_runner, self.parts, self.asks, journal, upkeep, preferences, updates
         )
+
+
+def _former_identity(config: Config) -> str | None:
+    """Up to version 0.2.0 it held the path of --folder as it was written, with its links and its ".."."""
+    front, written = config.front, config.arguments.folder
+    if not written or not front.is_coding or front.has_own_folder:
+        return None
+    former = front.working_in(Path(written)).identity
+    return former if former != front.identity else None

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 def parse(argv: Sequence[str]) -> Namespace | SimpleNamespace:
     match argv:
         case ["ctl", action] | ["ctl", action, "--json"] if action in CTL_ACTIONS:
-            return SimpleNamespace(command="ctl", action=action, text=[], json="--json" in argv)
+            return SimpleNamespace(command="ctl", action=action, text=[], json="--json" in argv, agent=None)
     from saywell.app.main.options import build_parser
 
     return build_parser().parse_args(argv)

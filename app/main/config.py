@@ -1,46 +1,89 @@
 """What the user has asked for, checked before anything is opened."""
 
 from argparse import Namespace
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from saywell.app.conversation.intents import Switch
 from saywell.app.main import agents
 from saywell.app.main.agents import AgentConfig
+from saywell.app.main.projects import file as projects_file
+from saywell.app.main.projects.file import KnownProjects
+from saywell.app.main.projects.roster import NoCodingAgent, Roster, at_start
 from saywell.app.main.settings import Settings, load_settings
 from saywell.app.ports.settings_store import Asking
 from saywell.app.system import folders
 from saywell.app.system.errors import BadInput, SaywellError
 from saywell.app.system.logs import start_logging
 from saywell.app.system.paths import expanded
+from saywell.app.system.printing import warn
+from saywell.app.system.project_folder import checked_folder
 
 if TYPE_CHECKING:
     from saywell.agent.tools.config import McpServer
+    from saywell.app.main.projects.headings import Headings
     from saywell.app.main.setup.store import FileStore
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Config:
     settings: Settings
-    agents: list[AgentConfig]  # the one in front is first
-    colleague: AgentConfig | None  # that one's, when the command line names it
+    roster: Roster
+    front: AgentConfig  # at the start
+    colleague: AgentConfig | None  # the chosen agent's, when the command line names it
     mcp_servers: "dict[str, McpServer]"
     switches: frozenset[Switch]
     scripted: bool  # a conversation of its own, which the window never resumes
     has_window: bool
     files: list[Path]  # that it was read from, the settings first
     arguments: Namespace
+    projects_trouble: str = ""  # why their list could not be read
+
+    @property
+    def agents(self) -> list[AgentConfig]:
+        """The one in front at the start is first, while it is there."""
+        return sorted(self.roster.agents.values(), key=lambda agent: agent.key != self.front.key)
+
+    @cached_property
+    def headings(self) -> "Headings":
+        from saywell.app.main.projects.headings import Headings  # the first paint need not wait for it
+
+        return Headings(self.roster)
 
 
 def load_config(arguments: Namespace, *, scripted: bool = False) -> Config:
     start_logging(folders.log_file())
-    return _read(arguments, scripted)
+    settings = load_settings(folders.settings_file())
+    known, trouble = projects_file.load(folders.projects_file())
+    start = _scripted_start if scripted else at_start
+    return replace(_read(*start(settings, arguments, known), arguments, scripted), projects_trouble=trouble)
+
+
+def _scripted_start(
+    settings: Settings, arguments: Namespace, known: KnownProjects
+) -> tuple[Roster, AgentConfig]:
+    """A script's words reach none of the projects that are open in the window."""
+    known = known.closed(*(project.folder for project in known.projects))
+    try:
+        return at_start(settings, arguments, known)
+    except NoCodingAgent:
+        chosen = replace(agents.chosen(settings, arguments), project=checked_folder(arguments.folder))
+        warn(
+            f"No coding agent was found, so {chosen.name} answers, and the folder gives only its vocabulary."
+        )
+        return Roster(settings, chosen, known), chosen
 
 
 def reload_config(config: Config) -> Config:
-    """From the files as they are now, with the same command line."""
-    return _read(config.arguments, config.scripted)
+    """From the files as they are now, with the same command line and projects."""
+    settings = load_settings(folders.settings_file())
+    chosen = agents.chosen(settings, config.arguments)
+    chosen = chosen if chosen.is_coding else replace(chosen, project=config.roster.chosen.project)
+    return _read(
+        Roster(settings, chosen, config.roster.known), config.front, config.arguments, config.scripted
+    )
 
 
 def open_store(asking: Asking = Asking.AS_NEEDED) -> "FileStore":
@@ -50,10 +93,9 @@ def open_store(asking: Asking = Asking.AS_NEEDED) -> "FileStore":
     return FileStore(folders.settings_file(), asking)
 
 
-def _read(arguments: Namespace, scripted: bool) -> Config:
-    settings = load_settings(folders.settings_file())
-    front = agents.in_front(settings, arguments)
-    front.settings.require_model(front.name)
+def _read(roster: Roster, front: AgentConfig, arguments: Namespace, scripted: bool) -> Config:
+    settings = roster.settings
+    roster.chosen.settings.require_model(roster.chosen.name)
     colleague = agents.colleague_option(arguments)
     has_window = not (scripted or arguments.headless)
     switches = {
@@ -64,8 +106,7 @@ def _read(arguments: Namespace, scripted: bool) -> Config:
     on = frozenset(switch for switch, is_on in switches.items() if is_on)
     mcp_files = _mcp_files(settings, arguments)
     servers, files = _mcp_servers(*mcp_files), [folders.settings_file(), *mcp_files]
-    offered = agents.on_offer(settings, front)
-    return Config(settings, offered, colleague, servers, on, scripted, has_window, files, arguments)
+    return Config(settings, roster, front, colleague, servers, on, scripted, has_window, files, arguments)
 
 
 def load_mcp_servers(arguments: Namespace) -> "dict[str, McpServer]":

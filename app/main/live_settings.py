@@ -1,11 +1,14 @@
 """Keeps the running assistant in step with the settings files."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from saywell.app.conversation.intents import Flip, Switch
 from saywell.app.main.config import Config, reload_config
+from saywell.app.main.projects.roster import Roster
 from saywell.app.main.wiring import Wiring
 from saywell.app.runtime.live_parts import LiveParts
 from saywell.app.runtime.preferences import Preferences
@@ -32,6 +35,8 @@ class LiveSettings:
         self._preferences, self._updates = preferences, updates
         self._seen = _stamps(config)
         self._written = asyncio.Event()
+        self.changing = asyncio.Lock()  # held while a new config is derived from the present one
+        self.on_change: Callable[[], None] = lambda: None
 
     def written(self) -> None:
         """Saywell itself has changed the file, so it is read at once."""
@@ -51,11 +56,25 @@ class LiveSettings:
             if stamps[0] and (told or stamps != self._seen):
                 self._seen = stamps
                 try:
-                    await self._read(changes)
+                    async with self.changing:
+                        await self._read(changes)
                 except Exception as error:
                     self._updates.report(
                         "settings", f"{explain(error)} The last good settings stay in force."
                     )
+
+    async def use_roster(self, roster: Roster, front: str | None) -> None:
+        """With the same settings. Call it while holding `changing`."""
+        before, config = self.config, replace(self.config, roster=roster)
+        differs = await asyncio.to_thread(lambda: _who(roster) != _who(before.roster))
+        if front or differs:
+            await self._parts.use(await asyncio.to_thread(self._wiring.parts, config), front)
+        await self._adopt(config)
+
+    async def _adopt(self, config: Config) -> None:
+        await asyncio.to_thread(lambda: config.headings.places)  # so that the event loop finds them made
+        self.config = config
+        self.on_change()
 
     async def _read(self, changes: int) -> None:
         before = self.config
@@ -68,10 +87,15 @@ class LiveSettings:
         for switch in (config.switches ^ before.switches) & (config.switches ^ self._stepper.state.switches):
             if switch is not Switch.LISTEN:  # its setting is for the start alone
                 self._stepper.post(Flip(switch))
-        front = config.agents[0].name
-        await self._parts.use(parts, front if front != before.agents[0].name else None)
-        self.config = config
+        another = config.roster.chosen.name != before.roster.chosen.name
+        await self._parts.use(parts, config.roster.first_choice.key if another else None)
+        await self._adopt(config)
         self._updates.report("settings", "")
+
+
+def _who(roster: Roster) -> tuple[object, ...]:
+    """All that the agents' parts and names depend on."""
+    return roster.agents, roster.projects, {project.folder for project in roster.known.projects}
 
 
 def _stamps(config: Config) -> list[tuple[int, int] | None]:

@@ -65,7 +65,7 @@ def _add_agent_options(parser: argparse.ArgumentParser, default: object) -> None
     group.add_argument("--acp", metavar="COMMAND", help="a program that speaks the Agent Client Protocol")
     group.add_argument("--colleague-acp", metavar="COMMAND", help="such a program, for background jobs")
     group.add_argument(
-        "--folder", metavar="DIR", help="where those programs work; the current folder by default"
+        "--folder", metavar="DIR", help="open it as a project, with the coding agent last used"
     )
     group.add_argument(
         "--mcp-config", metavar="FILE", help="an mcpServers JSON file with tools for the model"
@@ -124,8 +124,9 @@ def build_parser() -> argparse.ArgumentParser:
         nargs="*",
         type=_text,
         metavar="TEXT",
-        help="the words for say and type, or the agent for switch",
+        help="the words for say and type, the folder for open, or a name for switch, close and forget",
     )
+    ctl.add_argument("--agent", metavar="NAME", help="the coding agent for open")
     ctl.add_argument("--json", action="store_true", help="print the status as JSON")
 
     notify = commands.add_parser("notify", help="hand the running app something to say when it is quiet")

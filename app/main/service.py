@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable
 
 from saywell.app.conversation import intents
+from saywell.app.conversation.projects import ProjectIntent
 from saywell.app.conversation.updates import Discretion, Update
 from saywell.app.core import events
 from saywell.app.journal.entries import Heard, Queued, Record, Replied
@@ -11,6 +12,7 @@ from saywell.app.main.assembly import Assembly
 from saywell.app.main.config import Config
 from saywell.app.main.control.server import ControlServer
 from saywell.app.main.live_settings import LiveSettings
+from saywell.app.main.projects.live import Projects
 from saywell.app.main.settings import BUILTIN
 from saywell.app.runtime.conversations import Conversations
 from saywell.app.runtime.journal_writer import OnRecord
@@ -36,11 +38,26 @@ class Service:
         self._settings = LiveSettings(
             config, built.wiring, built.parts, built.stepper, built.preferences, built.updates
         )
+        projects = self._projects = Projects(self._settings, built.stepper, built.agents, built.updates)
         self._conversations = Conversations(
-            folders.journal_file(), built.stepper, built.agents, built.journal, built.upkeep, built.updates
+            folders.journal_file(),
+            built.stepper,
+            built.agents,
+            projects,
+            built.journal,
+            built.upkeep,
+            built.updates,
         )
+        self._settings.on_change = self._conversations.refresh
         self._server = ControlServer(
-            built.stepper, built.agents, built.asks, built.updates, self._take, self.quit, config.has_window
+            built.stepper,
+            built.agents,
+            projects,
+            built.asks,
+            built.updates,
+            self._take,
+            self.quit,
+            config.has_window,
         )
         self._loop = asyncio.get_running_loop()
         self._intents: asyncio.Queue[intents.Intent] = asyncio.Queue()
@@ -63,9 +80,12 @@ class Service:
             tasks.spawn(self._parts.use_when_free())
             tasks.spawn(self._upkeep.run())
             tasks.spawn(self._conversations.follow_front())
+            tasks.spawn(self._projects.follow_front())
             tasks.spawn(self._take_in_order())
             await self._quitting.wait()
             await self._intents.join()
+            await self._stepper.settled()
+            await self._projects.note_front()
             await tasks.close()
             await self._conversations.close()
 
@@ -89,11 +109,15 @@ class Service:
                 with self._updates.reporting("editor"):
                     await asyncio.to_thread(open_in_editor, editor, intent.project, intent.path, intent.line)
             case intents.Tune():
-                agent = self._stepper.state.active
+                agent = self._stepper.state.front.own_name
                 own = self._settings.config.settings.agents.get(agent)
                 self._sound.tune(intent.speed, intent.volume)  # even if it cannot be saved
                 self._preferences.tune(intent, agent if own and own.voice else None)
                 self._settings.written()
+            case _ if isinstance(intent, ProjectIntent):
+                self._updates.report("project", "")  # so that the same mistake is told again
+                with self._updates.reporting("project"):
+                    await self._projects.take(intent)
             case _ if isinstance(intent, intents.ConversationIntent):
                 await self._conversations.take(intent)
             case _:

@@ -14,7 +14,7 @@ from saywell.app.core.state import AgentOptions
 from saywell.app.main.agents import AgentConfig, named
 from saywell.app.main.config import Config
 from saywell.app.main.desktop_settings import desktop_settings
-from saywell.app.main.settings import JUDGES, Settings
+from saywell.app.main.settings import JUDGES, PRESETS, Settings
 from saywell.app.ports.agent_description import Adapter, AgentContext
 from saywell.app.ports.engine_descriptions import TranscriberSettings
 from saywell.app.ports.rewriting import Narrator, TranscriptCleaner
@@ -51,10 +51,17 @@ class Wiring:
         make_models = partial(_hearing_models, hearing, self._updates, live_words=config.has_window)
         models = self._part("hearing", _source(hearing), make_models)
         cleaner = self._cleaner(settings, toolbox)
-        menu = tuple((agent.name, self._adapter(agent, toolbox).label) for agent in config.agents)
-        agents = {agent.name: self._agent_parts(config, agent, toolbox, menu) for agent in config.agents}
+        menu = self._menu(config, toolbox)
+        agents = {agent.key: self._agent_parts(config, agent, toolbox, menu) for agent in config.agents}
         self._made = {name: made for name, made in self._made.items() if name in self._wanted}
         return Parts(agents, models, cleaner, hearing.microphone, settings.voice.speaker)
+
+    def _menu(self, config: Config, toolbox: Toolbox) -> tuple[tuple[str, str], ...]:
+        """Each one's key and label: the projects by name, and then the other agents."""
+        agents = config.roster.agents.values()
+        coding = ((agent.key, config.headings.label(agent)) for agent in agents if agent.is_coding)
+        others = ((agent.key, self._adapter(agent, toolbox).label) for agent in agents if not agent.is_coding)
+        return (*sorted(coding, key=lambda each: each[1].casefold()), *others)
 
     def _part(self, name: object, source: object, make: Callable[[], Part]) -> Part:
         self._wanted.add(name)
@@ -73,7 +80,7 @@ class Wiring:
         def share(key: str, make: Callable[[], object]) -> object:
             return self._shared.setdefault(key, self._part(("shared", key), toolbox, make))
 
-        report = partial(self._updates.report, f"conversation {agent.name}")
+        report = partial(self._updates.report, f"conversation {agent.key}")
         return agent.settings.adapter(
             AgentContext(agent.name, agent.identity, toolbox, report, self._updates.progress, share)
         )
@@ -105,10 +112,10 @@ class Wiring:
         return AgentParts(
             agent.identity,
             options,
-            self._part(("factories", agent.name), (toolbox, sources), lambda: factories),
+            self._part(("factories", agent.key), (toolbox, sources), lambda: factories),
             (toolbox, *self._shared.values()),
             self._part(("voice", voice), _source(settings.voice), make_voice),
-            AgentInfo(adapter.label, adapter.caveat, destinations(settings), agent.name, menu),
+            AgentInfo(dict(menu)[agent.key], adapter.caveat, destinations(settings), agent.key, menu),
             desktop_settings(settings, agent),
             agent.folder,
         )
@@ -167,10 +174,12 @@ def _options(
     config: Config, agent: AgentConfig, adapter: Adapter, narrated: frozenset[Origin]
 ) -> AgentOptions:
     settings = config.settings
-    # Only what the user has set up answers to its name; a program that was merely found does not.
-    set_up = agent.name in settings.agents or (agent is config.agents[0] and settings.agents)
+    title, project_names = config.headings.spoken(agent)
     return AgentOptions(
-        names=(agent.name, *agent.settings.aliases) if set_up else (),
+        names=(agent.name, *agent.settings.aliases) if _answers_to_its_name(config, agent) else (),
+        project_names=project_names,
+        title=title,
+        program=agent.name if agent.is_coding else "",
         folder=adapter.folder,
         narrated=narrated,
         narrator_is_named=settings.narrator not in ("auto", "none"),
@@ -188,9 +197,18 @@ def _options(
     )
 
 
+def _answers_to_its_name(config: Config, agent: AgentConfig) -> bool:
+    """Only what the user has set up does; a program that was merely found does not."""
+    as_set_up = config.roster.offered[agent.name]
+    if as_set_up.has_own_folder and not agent.has_own_folder and agent.name not in PRESETS:
+        return False  # [agents.shop] is not "shop" in another project
+    sections = config.settings.agents
+    return agent.name in sections or (as_set_up is config.roster.chosen and bool(sections))
+
+
 def _colleague(config: Config, agent: AgentConfig, adapter: Adapter) -> AgentConfig | None:
     name = agent.settings.colleague
-    chosen = config.colleague if agent is config.agents[0] else None
+    chosen = config.colleague if agent.name == config.roster.chosen.name else None
     chosen = chosen or (named(config.settings, name) if name else None)
     if chosen and not adapter.takes_tools:
         raise BadInput(

@@ -48,7 +48,7 @@ class AgentRunner:
         self._post = post
         self._report = report
         self._tasks = Tasks()
-        self.started = False
+        self.started = self.has_worked = False
         self._narrator: Narrator | None = None
         self._agent = Worker(factories.agent, past, post, self._tasks, report)
         self._colleague = factories.colleague and Worker(factories.colleague, past, post, self._tasks, report)
@@ -97,6 +97,7 @@ class AgentRunner:
     def _run_turn(self, run: effects.RunTurn) -> None:
         self._report("agent", "")  # from here on, the turn itself says what is wrong
         self._start_tools()
+        self.has_worked = True
         request = briefing.turn_request(self._past, run)
         if self._colleague and not self._past.turns[run.work].origin.ambient:
             request = replace(request, tools=(self._tool("delegate", "task", events.Delegated, run.work),))

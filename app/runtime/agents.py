@@ -1,11 +1,15 @@
-"""The configured agents, each with its runner and its open conversation."""
+"""The agents of the settings and of the open projects, each with its runner and its open conversation."""
 
+import asyncio
+import math
+import time
 from collections.abc import Mapping
 from pathlib import Path
 
 from saywell.app.conversation.updates import Clear, Update
 from saywell.app.core import events
 from saywell.app.journal.conversation import Conversation
+from saywell.app.journal.store import RECENT_TURNS
 from saywell.app.ports.audio import Voice
 from saywell.app.runtime.agent_runner import AgentRunner
 from saywell.app.runtime.journal_writer import JournalWriter
@@ -13,6 +17,11 @@ from saywell.app.runtime.parts import AgentParts
 from saywell.app.runtime.stepper import Stepper
 from saywell.app.runtime.tasks import Tasks, close_all
 from saywell.app.runtime.view_updates import ViewUpdates
+
+# Of a project that is not in front at the start, so that many do not slow it. Its agent keeps the history.
+_TURNS_BEHIND = 10
+# A user who goes on to another project within this many seconds was only passing through.
+_PASSING = 2.0
 
 
 class Agents:
@@ -27,10 +36,13 @@ class Agents:
         self._updates = updates
         self._runners: dict[str, AgentRunner] = {}
         self._tasks = Tasks()
+        self._switched_at = -math.inf
+        self._starting: asyncio.Task[None] | None = None
 
     async def open(self) -> None:
         for agent, parts in self._parts.items():
-            await self._journal.resume(agent, parts.identity)
+            behind = parts.options.program and agent != self._front
+            await self._journal.resume(agent, parts.identity, _TURNS_BEHIND if behind else RECENT_TURNS)
             self._new_runner(agent)
         self.show_front()
 
@@ -60,6 +72,29 @@ class Agents:
 
     def start_front(self) -> None:
         self._runners[self._front].start()
+
+    def follow_front(self) -> None:
+        """Start the agent that has come to the front, and end the coding agents that were started in vain."""
+        for key, parts in self._parts.items():
+            runner = self._runners[key]
+            unused = runner.started and not (runner.has_worked or self._stepper.state.agents[key].at_work)
+            if parts.options.program and unused and key != self._front:
+                self._new_runner(key)
+        hurried, self._switched_at = time.monotonic() < self._switched_at + _PASSING, time.monotonic()
+        if self._starting:
+            self._starting.cancel()
+        wait = _PASSING if hurried and self._parts[self._front].options.program else 0
+        self._starting = self._tasks.spawn(self._start_front_in(wait))
+
+    async def _start_front_in(self, seconds: float) -> None:
+        await asyncio.sleep(seconds)
+        self.start_front()
+
+    async def release(self, agent: str) -> None:
+        """End its work and its process, if it is still here. It keeps its conversation."""
+        async with self._stepper.between_steps():
+            if agent in self._runners and self._runners[agent].started:
+                await self.change_conversation(agent, self._journal.number(agent))
 
     def show_front(self) -> None:
         self.show_conversation()
@@ -103,7 +138,7 @@ class Agents:
                 await self._journal.resume(agent, parts.identity)
             if agent not in before or parts.factories is not before[agent].factories:
                 self._new_runner(agent)
-        front = front or (active if active in wanted else next(iter(wanted)))
+        front = next(key for key in (front, active, *wanted) if key and key in wanted)
         await step(events.Configured({agent: parts.options for agent, parts in wanted.items()}, front))
         for agent in wanted.keys() - same:
             await step(events.At(agent, events.ConversationOpened()))

@@ -6,9 +6,10 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
-from typing import TypeVar, assert_never
+from typing import Protocol, TypeVar, assert_never
 
 from saywell.app.conversation import intents
+from saywell.app.conversation.projects import ProjectList
 from saywell.app.conversation.updates import Archived, ConversationList
 from saywell.app.journal import listing
 from saywell.app.journal.conversation import Conversation
@@ -26,6 +27,14 @@ from saywell.app.system.logs import explain
 Result = TypeVar("Result")
 
 
+class ProjectIndex(Protocol):
+    """Where the conversations of each identity belong."""
+
+    def heading_of(self, identity: str) -> str: ...
+    async def reopen(self, identity: str) -> None: ...
+    async def listed(self) -> ProjectList: ...
+
+
 class Conversations:
     """It reads on its own thread and connections, so that a search never delays a turn."""
 
@@ -34,6 +43,7 @@ class Conversations:
         path: Path,
         stepper: Stepper,
         agents: Agents,
+        projects: ProjectIndex,
         journal: JournalWriter,
         upkeep: JournalUpkeep,
         updates: ViewUpdates,
@@ -41,6 +51,7 @@ class Conversations:
         self._path = path
         self._stepper = stepper
         self._agents = agents
+        self._projects = projects
         self._journal = journal
         self._upkeep = upkeep
         self._updates = updates
@@ -110,6 +121,9 @@ class Conversations:
         await self._stepper.settled()
         async with self._stepper.between_steps():
             stored = await self._journal.find(number)
+        if stored.resumable and not self._agents.with_identity(stored.identity):
+            await self._projects.reopen(stored.identity)
+        async with self._stepper.between_steps():
             agent = self._agents.with_identity(stored.identity) if stored.resumable else None
             if agent is None:
                 return False
@@ -147,8 +161,11 @@ class Conversations:
         async with self._listing:
             self._list_due, query = False, self._query or ""
             with self._updates.reporting("conversation list"):
-                found = await self._in_journal(lambda journal: tuple(listing.summaries(journal, query)))
-                self._updates.show(ConversationList(found, self._front_number, query))
+                self._updates.show(await self._projects.listed())
+                found = await self._in_journal(
+                    lambda journal: tuple(listing.summaries(journal, query, self._projects.heading_of))
+                )
+                self._updates.show(ConversationList(found, self._front_number, query, self._journal.numbers))
 
     async def _archive(self, number: int) -> None:
         self._updates.show(await self._in_journal(lambda journal: _archived(journal, number)))

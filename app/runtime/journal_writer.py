@@ -14,7 +14,7 @@ from typing import TypeVar
 from saywell.app.conversation.turns import Job, Turn
 from saywell.app.journal.conversation import Conversation
 from saywell.app.journal.entries import Entry, Record
-from saywell.app.journal.store import Journal, StoredConversation
+from saywell.app.journal.store import RECENT_TURNS, Journal, StoredConversation
 from saywell.app.system.errors import SaywellError
 
 OnRecord = Callable[[str, Record], None]
@@ -50,10 +50,14 @@ class JournalWriter:
     def number(self, agent: str) -> int | None:
         return self._targets[agent].number
 
-    async def resume(self, agent: str, identity: str) -> None:
+    @property
+    def numbers(self) -> tuple[int, ...]:
+        return tuple(target.number for target in self._targets.values() if target.number)
+
+    async def resume(self, agent: str, identity: str, turns: int = RECENT_TURNS) -> None:
         """From now on, record in the conversation that this agent last had, or in a new one."""
         number = await self._in_thread(self._journal.resumable, identity) if self._resume else None
-        await self._switch_to(agent, _Target(identity, number))
+        await self._switch_to(agent, _Target(identity, number), turns)
 
     async def open(self, agent: str, number: int | None) -> None:
         """From now on, record in another of its conversations. None is a new one."""
@@ -68,9 +72,9 @@ class JournalWriter:
             log.warning("The journal could not note which conversation is open", exc_info=error)
         await self._switch_to(agent, _Target(identity, number))
 
-    async def _switch_to(self, agent: str, target: _Target) -> None:
+    async def _switch_to(self, agent: str, target: _Target, turns: int = RECENT_TURNS) -> None:
         past = (
-            await self._in_thread(self._journal.read_recent, target.number)
+            await self._in_thread(self._journal.read_recent, target.number, turns)
             if target.number
             else Conversation()
         )

@@ -54,7 +54,7 @@ class LiveParts:
 
     def front_switched(self) -> None:
         if self._warm:
-            self._agents.start_front()
+            self._agents.follow_front()
             self._load_voice()
 
     def _load_voice(self) -> None:

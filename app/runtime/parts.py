@@ -49,7 +49,11 @@ class Parts:
 
     def keeping(self, agents: list[str], of: "Parts") -> "Parts":
         """With these agents as they are in the other parts, but for their voices and desktop settings."""
-        kept = dict(self.agents)
+        # Two must never write to one conversation, so one that would take over from these waits too.
+        held = {of.agents[agent].identity for agent in agents}
+        kept = {
+            key: parts for key, parts in self.agents.items() if key in agents or parts.identity not in held
+        }
         for agent in agents:
             new = kept.get(agent, of.agents[agent])
             kept[agent] = replace(of.agents[agent], voice=new.voice, desktop=new.desktop)

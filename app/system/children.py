@@ -26,7 +26,8 @@ exec "$@"
 
 def search_path() -> str:
     """The PATH on which a program is looked for, and which it gets in order to find its own interpreter."""
-    folders = os.get_exec_path()
+    # With "." on it, a project's own file could be run in place of the interpreter.
+    folders = [folder for folder in os.get_exec_path() if os.path.isabs(folder)]  # noqa: PTH117
     if sys.platform == "darwin":
         folders += [str(expanded(folder)) for folder in _MACOS_FOLDERS]
     return os.pathsep.join(dict.fromkeys(folders))

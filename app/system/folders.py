@@ -18,6 +18,10 @@ def choices_file() -> Path:
     return _folder("data") / "choices.json"
 
 
+def projects_file() -> Path:
+    return _folder("data") / "projects.json"
+
+
 def log_file() -> Path:
     return _folder("log") / "saywell.log"
 

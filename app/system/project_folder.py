@@ -11,7 +11,7 @@ from saywell.app.system.text import storable
 def checked_folder(given: str) -> Path:
     """Its full path with links resolved, so that one folder is one project however it is reached."""
     if not given.strip():
-        raise BadInput("The folder's name is empty.")
+        raise BadInput("Give a folder. Its name is empty.")
     try:
         folder = expanded(given).resolve()
         os.scandir(f"{folder}{os.sep}.").close()  # with the dot, it must also be possible to enter it
@@ -32,3 +32,11 @@ def checked_folder(given: str) -> Path:
 def holds_home(folder: Path) -> bool:
     """The home folder, one above it, or a root. A desktop starts its programs in one of these."""
     return folder == folder.parent or expanded("~").resolve().is_relative_to(folder)
+
+
+def started_in() -> Path:
+    """The current folder, or the home folder once that has been deleted."""
+    try:
+        return Path.cwd()
+    except OSError:
+        return expanded("~")

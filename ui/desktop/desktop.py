@@ -70,7 +70,7 @@ class Desktop:
         self._theme = Theme(application(), settings.theme)
         self._saved = SavedWindowState(remember_in)
         self.window = window = Window(emit, self._saved)
-        self.tray = Tray(window.menu_actions)
+        self.tray = Tray(window.menu_actions, window.projects)
         self.overlay: overlay.Overlay | None = None
         self._notifications = Notifications(self.tray)
         self._keys = GlobalKeys(emit, self.post, window)

@@ -128,7 +128,7 @@ def _work(agents: Sequence[AgentActivity]) -> str:
         " · ".join(
             wording.preview(words, DOING_CHARACTERS)
             for words in (
-                wording.capitalised(agent.name),
+                wording.capitalised(agent.title or agent.name),
                 "waits for you" if agent.waits else agent.doing or "working",
             )
         )

@@ -12,6 +12,7 @@ from saywell.ui import wording
 from saywell.ui.desktop.state_icons import status_icon
 from saywell.ui.widgets.boxes import named
 from saywell.ui.window.actions import SWITCHES, MenuAction, MenuActions, checked_by_status
+from saywell.ui.window.conversations.projects import ProjectCommands
 
 _SWITCHES = (Switch.LISTEN, Switch.SPEAK, Switch.MUTE, Switch.DO_NOT_DISTURB)
 
@@ -20,12 +21,15 @@ class Tray(QObject):
     clicked = Signal()
     show_asked = Signal()
 
-    def __init__(self, actions: MenuActions) -> None:
+    def __init__(self, actions: MenuActions, projects: ProjectCommands) -> None:
         super().__init__(actions)
         self.icon: QSystemTrayIcon | None = None
         self._status = Status()
         self.menu = named(QMenu(), "trayMenu", "Saywell")
         self.menu.addAction("Show Saywell").triggered.connect(self.show_asked)
+        self._projects, self._project_menu = projects, self.menu.addMenu("Projects")
+        projects.changed.connect(self._list_projects)
+        self._list_projects()
         self.menu.addSeparator()
 
         def add(action: MenuAction) -> QAction:
@@ -38,6 +42,11 @@ class Tray(QObject):
         self.menu.addSeparator()
         add(MenuAction.SETTINGS)
         add(MenuAction.QUIT)
+
+    def _list_projects(self) -> None:
+        self._project_menu.clear()
+        self._project_menu.addAction(MenuAction.OPEN.label, self._projects.pick)
+        self._projects.add_projects(self._project_menu)
 
     def appear(self) -> bool:
         """Returns whether there is a tray. Qt picks a protocol once, so no icon is made before then."""

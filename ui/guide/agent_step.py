@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtWidgets import QButtonGroup, QRadioButton
 
@@ -65,10 +64,8 @@ class AgentStep(GuideStep):
             if new.kind == "server":
                 self._servers[new.label] = new
             elif new.kind == "program" and new.change[1] not in snapshot.agents:
-                # Written down: each folder has its own conversation, and the next start may be elsewhere.
-                changes = [new.change, (("agents", new.name, "folder"), _folder())]
                 hint = "Found on this computer. It keeps its own tools, memory and permissions."
-                self._option(new.name, new.label, hint, partial(self._choose, new.name, changes))
+                self._option(new.name, new.label, hint, partial(self._choose, new.name, [new.change]))
         self._provider.control.offer([(label, label) for label in self._servers])
         self._option(
             "server",
@@ -110,8 +107,3 @@ class AgentStep(GuideStep):
         self._test.setVisible(bool(agent))
         self._provider.setVisible(server)
         self._form.show()
-
-
-def _folder() -> str:
-    """Some desktops start their programs in the root."""
-    return str(Path.home() if Path.cwd() == Path.cwd().parent else Path.cwd())

@@ -13,6 +13,7 @@ from saywell.ui.widgets.text import ElidedLabel, OptionalText
 from saywell.ui.window.actions import SWITCHES, MenuAction, MenuActions, native
 from saywell.ui.window.agent_menu import AgentMenu
 from saywell.ui.window.session_bar import SessionBar
+from saywell.ui.window.conversations.projects import ProjectCommands
 from saywell.ui.wording import clipped
 
 LABELLED_WIDTH = 880  # below it, the switches show only their icons
@@ -30,12 +31,14 @@ _SWITCHES = {
 
 
 class Header(QFrame):
-    def __init__(self, emit: Callable[[Intent], None], actions: MenuActions) -> None:
+    def __init__(
+        self, emit: Callable[[Intent], None], actions: MenuActions, projects: ProjectCommands
+    ) -> None:
         super().__init__()
         self.setObjectName("header")
         self._status, self._narrow, self._guide_shown = Status(), False, False
         self._agent = ElidedLabel("Saywell", "strong", "agent")
-        self._menu = AgentMenu(emit)
+        self._menu = AgentMenu(emit, actions, projects)
         self._menu_place = frame(row(self._menu, None, gap=0))
         self._session = SessionBar(emit)
         self._caveat = OptionalText("caveat", "About this agent")

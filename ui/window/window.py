@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import (
     QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
     QGuiApplication,
     QHideEvent,
     QKeyEvent,
@@ -15,6 +17,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QMainWindow
 
 from saywell.app.conversation.intents import Hotkey, Intent
+from saywell.app.conversation.projects import ProjectList
 from saywell.app.conversation.turns import Job, Turn
 from saywell.app.conversation.updates import (
     AgentInfo,
@@ -40,6 +43,7 @@ from saywell.ui.window.actions import MenuAction, MenuActions
 from saywell.ui.window.banners import Banners
 from saywell.ui.window.conversations.commands import ConversationCommands
 from saywell.ui.window.conversations.panel import ConversationsPanel
+from saywell.ui.window.conversations.projects import ProjectCommands, dropped_folder
 from saywell.ui.window.header import Header
 from saywell.ui.window.main_area import MainArea
 from saywell.ui.window.saved_state import SavedWindowState
@@ -65,13 +69,14 @@ class Window(QMainWindow):
         self._deferred = LatestUpdates()  # turns and jobs cost nothing while nobody can see them
         self._painted = self._list_in_front = False
         self.menu_actions = MenuActions(self, emit)
-        self._header, self._banners = Header(emit, self.menu_actions), Banners()
+        self.projects = ProjectCommands(emit, self)
+        self._header, self._banners = Header(emit, self.menu_actions, self.projects), Banners()
         self.main_area, self._input = MainArea(emit), InputArea(emit, self.menu_actions)
         self._box = self._input.composer.box
         self._commands = ConversationCommands(
-            emit, lambda: (self._status.turn_running, self.main_area.jobs.open_count), self
+            emit, lambda: (self._status.turn_running, self.main_area.jobs.open_count), self.projects, self
         )
-        self._list = ConversationsPanel(emit, self._commands, self.menu_actions)
+        self._list = ConversationsPanel(emit, self._commands, self.projects, self.menu_actions)
         self._top = frame(column(self._banners))
         self._middle = column(self.main_area, gap=0)
         main = column(self._top, self._middle, self._input, gap=0)
@@ -81,6 +86,7 @@ class Window(QMainWindow):
         self._whole = frame(column(self._header, self._body, gap=0))
         self.setCentralWidget(self._whole)
         self.setObjectName("window")
+        self.setAcceptDrops(True)
         self.setMinimumWidth(NARROWEST)
         self.resize(*OPENING_SIZE)
         self.resize(self.size().boundedTo(self.screen().availableSize()))
@@ -117,6 +123,9 @@ class Window(QMainWindow):
                     self._banners.show_progress(update)
                 case ConversationList():
                     self._list.show_conversations(update)
+                case ProjectList():
+                    self.projects.show_projects(update)
+                    self._list.show_projects(update)
                 case Archived():
                     self._show_archived(update)
                 case Raise():
@@ -161,6 +170,16 @@ class Window(QMainWindow):
             self._saved.geometry = self.saveGeometry()
         self.closed.emit()
 
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)  # after a move, a file manager deletes the folder
+        event.setAccepted(bool(dropped_folder(event.mimeData())))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if folder := dropped_folder(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+            self.projects.open_folder(folder)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Typing that nothing else wanted, as after selecting part of a response, goes to the text box."""
         typed = event.text().strip()
@@ -183,8 +202,9 @@ class Window(QMainWindow):
         composer.sent.connect(timeline.follow)
         composer.box.paged.connect(lambda step: timeline.verticalScrollBar().triggerAction(step))
         self.main_area.guide_changed.connect(self._arrange)
-        for signal in (composer.sent, self._commands.opened, self._list.escaped):
+        for signal in (composer.sent, self._commands.opened, self.projects.opened, self._list.escaped):
             signal.connect(self._back_to_conversation)
+        self.projects.asking.connect(self.bring_to_front)
         self.menu_actions.bind(MenuAction.LIST, lambda: self._show_list(self._list.isHidden()))
         self.menu_actions.bind(MenuAction.FIND, self._find)
         self.menu_actions.bind(MenuAction.COPY, self._copy_response)
@@ -201,7 +221,7 @@ class Window(QMainWindow):
 
     def _show_status(self, status: Status) -> None:
         self._status = status
-        for part in (self.menu_actions, self._header, self._input):
+        for part in (self.menu_actions, self._header, self._input, self.projects, self._list):
             part.show_status(status)
         # The title is all that a task bar shows of a minimised window.
         self.setWindowTitle("Saywell – microphone open" if status.microphone_open else "Saywell")

@@ -53,7 +53,7 @@ def _work(s: Step, agent: AgentState) -> Iterator[str]:
 
 
 def _who(s: Step, agent: AgentState) -> str:
-    return agent.title if agent.options.names or agent is not s.front else s.phrase("the_agent")
+    return agent.title if agent.names or agent is not s.front else s.phrase("the_agent")
 
 
 def changes(s: Step, agent: AgentState) -> bool:

@@ -23,6 +23,7 @@ from saywell.app.runtime.loop import run_async
 from saywell.app.system import folders, process
 from saywell.app.system.errors import SaywellError
 from saywell.app.system.printing import warn, write
+from saywell.app.system.project_folder import checked_folder
 from saywell.app.system.threads import in_daemon_thread
 from saywell.ui.desktop import requirements
 
@@ -51,21 +52,33 @@ def run(arguments: Namespace) -> int:
 
 
 def _become_the_one_instance(lock: FileLock, arguments: Namespace) -> bool:
-    """False when another one runs, whose window is then raised."""
+    """False when another one runs, which then gets the folder and raises its window."""
     deadline = time.monotonic() + _OTHER_INSTANCE_BUSY
     while time.monotonic() < deadline:
         with suppress(Timeout):
             lock.acquire(blocking=False)
             return True
-        if any(value for option, value in vars(arguments).items() if option != "hidden"):
+        handed_over = (
+            ("hidden", "folder", "agent", "headless") if arguments.folder is not None else ("hidden",)
+        )
+        if any(value for option, value in vars(arguments).items() if option not in handed_over):
             raise SaywellError(
                 "Saywell is already running. To start it with these options, first run `saywell ctl quit`."
             )
         with suppress(NotRunning):
-            request(ControlAction.STATUS if arguments.hidden else ControlAction.RAISE)
+            _hand_over(arguments)
             return False
         time.sleep(0.1)
     raise SaywellError("Saywell is running, but did not answer.")
+
+
+def _hand_over(arguments: Namespace) -> None:
+    if arguments.folder is None:
+        request(ControlAction.STATUS if arguments.hidden else ControlAction.RAISE)
+    else:
+        opened = request(ControlAction.OPEN, str(checked_folder(arguments.folder)), arguments.agent or "")
+        if opened["has_window"] and not (arguments.hidden or arguments.headless):
+            request(ControlAction.RAISE)
 
 
 def _started_from_a_menu() -> bool:
@@ -172,7 +185,7 @@ def _is_first_run(config: Config) -> bool:
         return False
     if settings.window.guided is not None:
         return not settings.window.guided
-    if settings.agent or settings.agents:
+    if settings.agent or settings.agents or config.roster.known.projects:
         return False
     from saywell.app.journal.store import Journal
 

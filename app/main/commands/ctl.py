@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 
 from saywell.app.main.control.actions import ControlAction
 from saywell.app.main.control.client import LONGEST_TEXT, request
@@ -20,11 +21,19 @@ _CLOSING = 20.0
 
 def run(arguments: Namespace) -> int:
     text = " ".join(arguments.text)
+    if arguments.agent and arguments.action != ControlAction.OPEN:
+        raise BadInput("--agent goes only with open.")
     if arguments.action in (ControlAction.SAY, ControlAction.TYPE, ControlAction.SWITCH):
         check_text(text)
+    elif arguments.action == ControlAction.OPEN:
+        from saywell.app.system.project_folder import checked_folder
+
+        text = str(checked_folder(text))  # here, since the app was started in another folder
+    elif arguments.action in (ControlAction.CLOSE, ControlAction.FORGET):
+        text = os.path.realpath(text) if text.split(os.sep)[0] in (".", "..") else text  # noqa: PTH206
     elif text:
         raise BadInput(f"{arguments.action} takes no text.")
-    reply = request(arguments.action, text)
+    reply = request(arguments.action, text, arguments.agent or "")
     if arguments.action == ControlAction.STATUS:
         write(json.dumps(reply) if arguments.json else _describe(reply))
     elif arguments.action == ControlAction.QUIT:
@@ -60,6 +69,10 @@ def _describe(status: dict[str, Any]) -> str:
         f"on: {', '.join(status['switches']) or 'nothing'}",
     ]
     # With get, since the app that is running may be from before an upgrade.
+    for project in status.get("projects", ()):
+        marks = [project["agent"], project["state"]] + ["in front"] * (project["name"] == status["project"])
+        marks += ["folder missing"] * project["missing"]
+        lines.append(f"project: {project['name']} ({', '.join(marks)}) {project['folder']}")
     if status.get("latched"):
         lines.append("talk key: latched")
     if (playback := status.get("playback")) and playback["paused"]:

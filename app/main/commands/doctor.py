@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 
 from saywell.app.main import agents
+from saywell.app.main.projects import file, roster
 from saywell.app.main.settings import Settings, load_settings
 from saywell.app.main.setup import checks
 from saywell.app.main.setup.trial import DEADLINE_SECONDS
@@ -51,7 +52,7 @@ def _checks(arguments: Namespace) -> Iterator[tuple[str, Callable[[], str]]]:
     if not arguments.headless:
         yield "Hotkeys", partial(checks.hotkeys, known)
     yield "Keyring", partial(checks.keyring, known)
-    front = agents.in_front(known, arguments)
+    _, front = roster.at_start(known, arguments, file.load(folders.projects_file())[0])
     yield "Models", partial(checks.models, known, front)
     yield "Agent", partial(checks.agent, front)
     name = front.settings.colleague

@@ -13,7 +13,7 @@ from saywell.app.system.printing import one_line, warn, write
 
 def run(arguments: Namespace) -> int:
     start_logging(folders.log_file())
-    names = run_async(list_names(agents.in_front(load_settings(folders.settings_file()), arguments)))
+    names = run_async(list_names(agents.chosen(load_settings(folders.settings_file()), arguments)))
     write("\n".join(map(one_line, names)))
     if not names:
         warn("The server lists none.")

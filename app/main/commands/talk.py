@@ -91,6 +91,7 @@ class _ScriptedUser:
         self._output_error: OSError | None = None
         # An agent that cannot start fails its first turn with the same message.
         built = Assembly(config, backend, Console(ignored_topics={"agent"}).show, self._print)
+        self._names = {agent.key: agent.name for agent in config.agents}
         self._assistant, self._stepper, self._sound = built.assistant, built.stepper, built.sound
         self._agents, self._parts, self._problems = built.agents, built.parts, built.updates.problems
 
@@ -155,7 +156,7 @@ class _ScriptedUser:
         self._failed |= isinstance(record.entry, Failed)
         try:
             # One count runs through the output, also when the agent, and so the conversation, changes.
-            event = as_json(record, offset=next(self._offsets), agent=agent)
+            event = as_json(record, offset=next(self._offsets), agent=self._names[agent])
             write(event if self._as_events else self._dialogue.line(record.entry))
         except OSError as error:
             self._output_error = error

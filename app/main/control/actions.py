@@ -27,6 +27,9 @@ class ControlAction(StrEnum):
     BACK = "back"
     NEW = "new"
     SWITCH = "switch"
+    OPEN = "open"
+    CLOSE = "close"
+    FORGET = "forget"
     STATUS = "status"
     QUIT = "quit"
     NOTIFY = "notify"  # from `saywell notify` and `saywell mcp`

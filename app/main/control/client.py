@@ -40,13 +40,12 @@ class ControlConnection:
             self._socket.shutdown(socket.SHUT_RDWR)
         self._socket.close()
 
-    def request(self, action: str, text: str = "", seconds: float = 0) -> dict[str, Any]:
+    def request(self, action: str, text: str = "", seconds: float = 0, agent: str = "") -> dict[str, Any]:
         try:
             self._socket.settimeout(_PATIENCE + seconds)
             self._connect()
-            self._socket.sendall(
-                json.dumps({"action": action, "text": text, "seconds": seconds}).encode() + b"\n"
-            )
+            fields = {"action": action, "text": text, "seconds": seconds, "agent": agent}
+            self._socket.sendall(json.dumps(fields).encode() + b"\n")
             with self._socket.makefile("rb") as replies:
                 reply: dict[str, Any] = json.loads(replies.readline())
         except (FileNotFoundError, ConnectionRefusedError) as error:
@@ -71,6 +70,6 @@ class ControlConnection:
                 raise NotRunning
 
 
-def request(action: str, text: str = "") -> dict[str, Any]:
+def request(action: str, text: str = "", agent: str = "") -> dict[str, Any]:
     with ControlConnection() as connection:
-        return connection.request(action, text)
+        return connection.request(action, text, agent=agent)

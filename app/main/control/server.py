@@ -12,13 +12,16 @@ from typing import Any
 from pydantic import BaseModel, Field, ValidationError
 
 from saywell.app.conversation import intents
+from saywell.app.conversation.projects import CloseProject, OpenProject, ProjectList
 from saywell.app.conversation.tools import Verdict
-from saywell.app.conversation.updates import Raise
+from saywell.app.conversation.updates import Raise, Status
 from saywell.app.core import events
+from saywell.app.core.rules.agents import meant_by
 from saywell.app.core.status import status
 from saywell.app.main.control.actions import ControlAction
 from saywell.app.main.control.client import LONGEST_QUESTION, LONGEST_TEXT, LONGEST_WAIT
 from saywell.app.main.control.listener import listening
+from saywell.app.main.projects.live import Projects
 from saywell.app.runtime.agents import Agents
 from saywell.app.runtime.asks import Asks
 from saywell.app.runtime.stepper import Stepper
@@ -57,6 +60,7 @@ class _IncomingRequest(BaseModel):
     action: str
     text: str = Field(max_length=LONGEST_TEXT)
     seconds: float = Field(ge=0, le=LONGEST_WAIT)
+    agent: str = ""
 
 
 class ControlServer:
@@ -64,6 +68,7 @@ class ControlServer:
         self,
         stepper: Stepper,
         agents: Agents,
+        projects: Projects,
         asks: Asks,
         updates: ViewUpdates,
         take: Callable[[intents.Intent], Awaitable[None]],
@@ -72,6 +77,7 @@ class ControlServer:
     ) -> None:
         self._stepper = stepper
         self._agents = agents
+        self._projects = projects
         self._asks = asks
         self._updates = updates
         self._take = take
@@ -104,12 +110,18 @@ class ControlServer:
                     "switches": sorted(now.switches),
                     "discretion": sorted(now.discretion),
                     "problems": problems,
-                    "agent": stepper.state.active,
+                    "agent": stepper.state.front.own_name,
+                    **_projects(await self._projects.listed(), now),
                 }
             case ControlAction.ASK:
                 return {"answer": await self._ask(request, reader)}
             case ControlAction.SWITCH:
                 stepper.post(intents.SwitchAgent(self._agent_named(request.text)))
+            case ControlAction.OPEN:
+                await self._projects.take(OpenProject(request.text, request.agent))
+                return {"has_window": self._has_window}
+            case ControlAction.CLOSE | ControlAction.FORGET:
+                await self._projects.take(CloseProject(request.text, request.action == ControlAction.FORGET))
             case ControlAction.QUIT:
                 self._quit()
                 return {}
@@ -138,10 +150,14 @@ class ControlServer:
         return {}
 
     def _agent_named(self, name: str) -> str:
-        agents = {agent.lower(): agent for agent in self._stepper.state.agents}
-        if name.lower() not in agents:
-            raise SaywellError(f'There is no agent "{name}". There are: {", ".join(agents)}.')
-        return agents[name.lower()]
+        state = self._stepper.state
+        found = meant_by(state, name)
+        if len(found) != 1:
+            names = ", ".join(state.agents[key].options.title or key for key in found or state.agents)
+            raise SaywellError(
+                f'There is {"more than one" if found else "no"} agent "{name}". There are: {names}.'
+            )
+        return found[0]
 
     async def _ask(self, request: _IncomingRequest, reader: asyncio.StreamReader) -> str | None:
         if len(request.text) > LONGEST_QUESTION:
@@ -162,3 +178,19 @@ class ControlServer:
         if flooded:
             raise SaywellError(message)
         self._notified.append(now)
+
+
+def _projects(listed: ProjectList, now: Status) -> dict[str, Any]:
+    projects = [
+        {
+            "name": each.name,
+            "folder": each.folder,
+            "agent": each.agent,
+            "state": "closed" if not each.kind.is_open else now.work_of(each.agents) or "idle",
+            "missing": each.missing,
+        }
+        for each in listed.headings
+        if each.kind.is_project
+    ]
+    front = next((each["name"] for each in projects if each["folder"] == listed.front), None)
+    return {"project": front, "projects": projects}

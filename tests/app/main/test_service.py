@@ -4,32 +4,25 @@ import asyncio
 import os
 import threading
 import tomllib
-from contextlib import ExitStack, asynccontextmanager, closing
+from contextlib import ExitStack, closing
 
 import pytest
 
 from saywell.app.conversation import intents
-from saywell.app.conversation.turns import Outcome, Turn
+from saywell.app.conversation.turns import Turn
 from saywell.app.conversation.updates import AgentInfo, Archived, ConversationList, Problem
 from saywell.app.journal.store import Journal
 from saywell.app.main import config
-from saywell.app.main.config import load_config
 from saywell.app.main.control.actions import ControlAction
 from saywell.app.main.control.client import ControlConnection, request
-from saywell.app.main.options import build_parser
-from saywell.app.main.service import Service
 from saywell.app.system.errors import SaywellError
-from saywell.audio.devices.wav_file import WavFileBackend
 from tests.rig.agents.scripted_model import ScriptedModel, wait
+from tests.rig.service import window, without_devices
 
 
 @pytest.fixture
 def servers(tmp_path, monkeypatch):
-    monkeypatch.setenv("SAYWELL_HOME", str(tmp_path))
-    monkeypatch.setattr("saywell.app.main.config.start_logging", lambda path: None)
-    monkeypatch.setattr(
-        "saywell.app.main.service.SystemBackend", lambda: WavFileBackend(None, real_time=False)
-    )
+    without_devices(monkeypatch, tmp_path)
     with ScriptedModel(lambda body: "Yes.") as local, ScriptedModel(lambda body: "Yes.") as cloud:
         sections = (
             f'[agents.{name}]\nurl = "{server.url}"\nmodel = "{server.name}"\n'
@@ -37,46 +30,6 @@ def servers(tmp_path, monkeypatch):
         )
         (tmp_path / "settings.toml").write_text("".join(sections))
         yield local, cloud
-
-
-class Window:
-    def __init__(self):
-        self.updates = asyncio.Queue()
-        self.service = Service(
-            load_config(build_parser().parse_args(["--headless"])), self.updates.put_nowait
-        )
-
-    def does(self, *acts):
-        for act in acts:
-            self.service.post(act)
-
-    async def sees(self, kind, wanted=lambda update: True):
-        async with asyncio.timeout(60):
-            while not (isinstance(update := await self.updates.get(), kind) and wanted(update)):
-                pass
-        return update
-
-    async def is_told(self, words):
-        return await self.sees(Problem, lambda problem: words in problem.message)
-
-    @property
-    def problems(self):
-        return [message for message in self.service._updates.problems.values() if message]
-
-    async def asks(self, words):
-        self.does(intents.Send(words))
-        await self.sees(Turn, lambda turn: (turn.words, turn.outcome) == (words, Outcome.ENDED_WELL))
-
-
-@asynccontextmanager
-async def window():
-    opened = Window()
-    running = asyncio.create_task(opened.service.run(warm=False))
-    try:
-        yield opened
-    finally:
-        opened.service.quit()
-        await running
 
 
 async def test_what_is_sent_right_after_opening_a_conversation_goes_to_that_ones_agent(servers):

@@ -133,7 +133,7 @@ def test_in_a_real_tray_it_starts_hidden_shows_the_state_hides_on_closing_and_le
         wait_for_icon(StateIcon.ASKING)
         display.click(*TRAY_ICON, button=3)
         until(lambda: display.color_at(TRAY_ICON[0] + 100, TRAY_ICON[1] + 2) == "#ffffff", "the menu")
-        display.press("Down", "Down", "Return")
+        display.press("Down", "Down", "Down", "Return")
         assert app.intent() == Flip(Switch.LISTEN)
         display.click(*TRAY_ICON)
         window = display.wait_for_window()

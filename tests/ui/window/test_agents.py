@@ -44,7 +44,7 @@ def test_one_agent_needs_no_menu(user):
 def test_the_keyboard_asks_for_another_agent_and_the_tick_moves_only_once_it_is_there(user, qtbot):
     user.is_shown(FRITA)
     menu = opened(user)
-    for key in (Key.Key_Up, Key.Key_Return):
+    for key in (Key.Key_Up, Key.Key_Up, Key.Key_Return):
         qtbot.keyClick(menu, key)
     assert (user.intents, ticked(user)) == ([SwitchAgent("code")], ["Frita"])
     user.is_shown(CODE)

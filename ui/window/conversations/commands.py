@@ -12,7 +12,8 @@ from saywell.app.conversation.intents import Intent
 from saywell.app.conversation.updates import ConversationList, Summary
 from saywell.ui import wording
 from saywell.ui.widgets.dialogs import ask_line, confirm
-from saywell.ui.window.conversations.rows import title_of
+from saywell.ui.window.conversations.model import title_of
+from saywell.ui.window.conversations.projects import ProjectCommands
 
 TITLE_CHARACTERS = 200  # the most that the journal keeps
 NAME_CHARACTERS = 50  # at four bytes each, still within what a file's name may take
@@ -28,12 +29,17 @@ class ConversationCommands(QObject):
     opened = Signal()  # a new conversation too
 
     def __init__(
-        self, emit: Callable[[Intent], None], running_work: Callable[[], tuple[bool, int]], window: QWidget
+        self,
+        emit: Callable[[Intent], None],
+        running_work: Callable[[], tuple[bool, int]],
+        projects: ProjectCommands,
+        window: QWidget,
     ) -> None:
         """`running_work` says whether a turn is running, and how many jobs are open."""
         super().__init__(window)
         self._emit, self._running_work, self._window = emit, running_work, window
-        self._number: int | None = None
+        self._projects = projects
+        self._open: tuple[int | None, ...] = ()  # the conversation that each agent is in
         self.current: Summary | None = None  # None while there is nothing in it
         self._folder = Path(
             QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
@@ -42,18 +48,18 @@ class ConversationCommands(QObject):
     def show_conversations(self, listed: ConversationList) -> None:
         # A search may leave it out, and it is still the one that is open.
         known = (*listed.summaries, *([self.current] if self.current and listed.query else []))
-        self._number = listed.current
+        self._open = (listed.current, *listed.open)
         self.current = next((summary for summary in known if summary.number == listed.current), None)
 
     def start_new(self) -> None:
-        self._leave_for(intents.NewConversation(), "Start a new conversation?", "Stop and start")
+        self._leave_for(
+            intents.NewConversation(), self._what_would_end(), "Start a new conversation?", "Stop and start"
+        )
 
     def open(self, summary: Summary) -> None:
         intent = intents.OpenConversation(summary.number, summary.turn)
-        if summary.number != self._number:
-            self._leave_for(intent, "Open another conversation?", "Stop and open")
-        else:
-            self._go(intent)
+        loss = "" if summary.number in self._open else self._what_would_end(summary)
+        self._leave_for(intent, loss, "Open another conversation?", "Stop and open")
 
     def rename(self, summary: Summary) -> None:
         def rename(title: str) -> None:
@@ -87,13 +93,13 @@ class ConversationCommands(QObject):
 
     def delete(self, summary: Summary) -> None:
         text = f"“{title_of(summary)}” will be erased from this computer. This cannot be undone."
-        if summary.number == self._number:
-            text = f"{text} {self._what_would_end()}".strip()
+        if summary.number in self._open:
+            text = f"{text} {self._what_would_end(summary)}".strip()
         intent = intents.DeleteConversation(summary.number)
         confirm(self._window, "Delete this conversation?", text, "Delete", lambda: self._emit(intent))
 
-    def _leave_for(self, intent: Intent, title: str, verb: str) -> None:
-        if loss := self._what_would_end():
+    def _leave_for(self, intent: Intent, loss: str, title: str, verb: str) -> None:
+        if loss:
             confirm(self._window, title, loss, verb, lambda: self._go(intent))
         else:
             self._go(intent)
@@ -102,7 +108,13 @@ class ConversationCommands(QObject):
         self._emit(intent)
         self.opened.emit()
 
-    def _what_would_end(self) -> str:
+    def _what_would_end(self, summary: Summary | None = None) -> str:
+        """In that conversation's project, or in the one in front."""
+        listed = self._projects.listed
+        if summary and summary.heading != listed.front:
+            heading = listed.heading(summary.heading)
+            at_work = heading and self._projects.status.work_of(heading.agents)
+            return f"That stops the work of {heading.name}." if heading and at_work else ""
         running, jobs = self._running_work()
         losses = ["stops the running turn"] if running else []
         if jobs:

@@ -16,7 +16,7 @@ from saywell.app.conversation.intents import (
 from saywell.app.conversation.turns import Job, JobStatus
 from saywell.app.conversation.updates import Archived, ConversationList, Status, Summary
 from saywell.ui.window.conversations.commands import file_name
-from saywell.ui.window.conversations.rows import ConversationModel
+from saywell.ui.window.conversations.model import ConversationModel
 
 MARKUP = '<b>Trip</b><img src="file:///nowhere.png">'
 REPORT, TRIP = Summary(2, "Slow report", "coder", 0), Summary(1, MARKUP, "coder", 0)

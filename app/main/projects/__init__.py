@@ -1,0 +1,1 @@
+"""Projects: a folder with a coding agent. Which there are, and opening and closing them."""
