@@ -12,8 +12,8 @@ from saywell.ui.widgets.icons import Glyph
 from saywell.ui.widgets.text import ElidedLabel, OptionalText
 from saywell.ui.window.actions import SWITCHES, MenuAction, MenuActions, native
 from saywell.ui.window.agent_menu import AgentMenu
-from saywell.ui.window.session_bar import SessionBar
 from saywell.ui.window.conversations.projects import ProjectCommands
+from saywell.ui.window.session_bar import SessionBar
 from saywell.ui.wording import clipped
 
 LABELLED_WIDTH = 880  # below it, the switches show only their icons
