@@ -8,6 +8,7 @@ from pathlib import Path
 
 from saywell.agent.acp.launch import opencode
 from saywell.agent.acp.launch.program import AcpProgram, Launch
+from saywell.agent.acp.notices import AcpNotices
 from saywell.agent.acp.session import AcpSession
 from saywell.agent.tools.config import McpServer, expanded_env
 from saywell.app.conversation.session import OptionKind
@@ -38,7 +39,8 @@ class AcpAgent:
         env = {**inherited, "PATH": search_path(), **expanded_env(env)}
         self._launch = Launch(tuple(command), expanded(folder).absolute(), env, mcp_servers)
         self._bookmark = bookmark
-        self._report = report
+        self._notices = AcpNotices(report)
+        self._report = self._notices.add
         self._choices = choices
         self._chosen = choices.read() if choices else {}
         self._unprompted: Callable[[AgentEvent], None] = lambda event: None
@@ -52,6 +54,7 @@ class AcpAgent:
         await self._connected()
 
     async def reply(self, request: Request, approve: Approve) -> AsyncGenerator[AgentEvent, None]:
+        self._notices.reply_begins()
         steered = self._session.steer(request, approve) if self._session and request.steers else None
         if steered is None:
             async with self._choosing:  # the words that follow "plan mode" are for that mode
@@ -66,6 +69,7 @@ class AcpAgent:
         async with aclosing(steered or session.reply(request, approve)) as events:
             async for event in events:
                 yield event
+        self._notices.reply_ended()
 
     async def choose(self, kind: OptionKind, value: str) -> None:
         async with self._choosing:

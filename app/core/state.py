@@ -110,6 +110,7 @@ class AgentState:
     notices: Notices = field(default_factory=Notices)
     jobs: Jobs = field(default_factory=Jobs)
     session: SessionState = field(default_factory=SessionState)
+    choosing: bool = False  # an option was chosen by voice, and the agent has yet to answer
     timings: tuple[Timing, ...] = ()
     cut_off: str | None = None  # how much was heard of an answer, until the agent has been told
     reopenable: Utterance | None = None  # the latest utterance, while it is hands-free and not taken back
@@ -134,7 +135,7 @@ class AgentState:
 
     @property
     def at_work(self) -> bool:
-        return bool(self.turn or self.unprompted or self.narrating or self.jobs.at_work)
+        return bool(self.turn or self.unprompted or self.narrating or self.jobs.at_work or self.choosing)
 
     @property
     def live_turn(self) -> RunningTurn | None:

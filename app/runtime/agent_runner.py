@@ -54,9 +54,9 @@ class AgentRunner:
         self._colleague = factories.colleague and Worker(factories.colleague, past, post, self._tasks, report)
         self._workers = [worker for worker in (self._agent, self._colleague) if worker]
 
-    def start(self) -> None:
+    def start(self) -> asyncio.Task[None]:
         self._start_tools()
-        self._tasks.spawn(self._start_agent())
+        return self._tasks.spawn(self._start_agent())
 
     def _start_tools(self) -> None:
         self.started = True

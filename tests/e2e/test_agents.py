@@ -4,6 +4,7 @@ from tests.rig.agents.letta_server import LettaServer
 from tests.rig.agents.pydantic_ai_app import serving
 from tests.rig.agents.scripted_model import ScriptedModel, calls, last_user_text, tool_names, tool_results
 from tests.rig.app import of_kind, served_by, texts
+from tests.rig.coding.agents import Codex
 from tests.rig.coding.opencode import OpenCode
 
 DONE = "I made the file. <spoken>It is made.</spoken>"
@@ -88,3 +89,22 @@ def test_each_agent_answers_to_its_name_in_its_own_conversation(saywell, tmp_pat
         0,
         1,
     ]
+
+
+def test_what_is_chosen_by_voice_is_used_and_kept_for_the_project(saywell, tmp_path):
+    with ScriptedModel() as model:
+        codex = Codex(tmp_path / "codex", model)
+        saywell.configure(
+            f'[agents.coder]\ncommand = "{codex.command_line}"\nenv = {{ GREETING = "Good day" }}'
+        )
+        project = ["--agent", "coder", "--folder", codex.folder]
+        model.play(codex.runs("printenv GREETING"), DONE)
+        said = ["Use model 6 Luna", "Plan mode", "Full access mode", "Approve", "Deny", "Greet me", "Approve"]
+        first = saywell.talk(*(word for words in said for word in ("--say", words)), *project)
+        second = saywell.talk("--say", "What mode are you in?", *project)
+    assert texts(first, "notice")[:2] == ["The model is 6 Luna.", "Plan mode."]
+    assert (model.requests[0]["model"], of_kind(first, "tool_result")[0]["output"]) == (
+        "gpt-6-luna",
+        "Good day\n",
+    )
+    assert texts(second, "notice")[0].startswith("Plan mode. The model is 6 Luna.")

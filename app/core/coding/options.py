@@ -35,7 +35,7 @@ def named(s: Step, agent: AgentState, kind: OptionKind, said: str) -> bool:
 
 def plan_mode(s: Step, agent: AgentState) -> None:
     if agent.options.folder and not agent.session.options:  # it is still starting
-        s.do(agent, SetOption(OptionKind.MODE, _PLAN, by_voice=True))
+        _set(s, agent, SetOption(OptionKind.MODE, _PLAN, by_voice=True))
     elif not named(s, agent, OptionKind.MODE, _PLAN):
         readings.tell(s, "no_plan_mode")
 
@@ -56,6 +56,7 @@ def tell(s: Step, agent: AgentState) -> bool:
 
 def was_set(s: Step, agent: AgentState, event: events.OptionSet) -> None:
     """What is said is what the agent now reports, and not what was asked of it."""
+    agent.choosing = False
     if event.refused:
         readings.tell(s, "option_refused")
     elif option := agent.session.option(event.kind):
@@ -86,6 +87,7 @@ def _choose(s: Step, agent: AgentState, option: SessionOption, value: OptionValu
 def _set(s: Step, agent: AgentState, effect: SetOption) -> None:
     if effect.kind is OptionKind.MODE:
         _drop_unconfirmed(s, agent)
+    agent.choosing |= effect.by_voice
     s.do(agent, effect)
 
 

@@ -132,6 +132,7 @@ def decide(s: Step, request: ApprovalRequest, decision: Decision) -> None:
     if request.choice is None:
         s.do(agent, AnswerApproval(_asked_in(request), request.view.call.id, decision))
     elif decision.allows:
+        agent.choosing = True
         s.do(agent, request.choice)
 
 

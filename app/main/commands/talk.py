@@ -122,13 +122,17 @@ class _ScriptedUser:
             raise SaywellError("The conversation cannot go on.")
 
     async def _load_models(self, inputs: list[_TalkInput]) -> None:
-        self._agents.start_front()
+        starting = self._agents.runner(self._stepper.state.active).start()
         self._parts.load(hearing=False, voice=not all(isinstance(utterance, Send) for utterance in inputs))
         if any(isinstance(utterance, Path) for utterance in inputs):
             try:
                 await self._sound.load_models()
             except SaywellError as error:
                 raise BadInput(str(error)) from error
+        if (
+            self._stepper.state.front.options.folder
+        ):  # its modes and models can be named only once it lists them
+            await starting
 
     def _schedule(self, inputs: list[_TalkInput]) -> Iterable[_TalkInput]:
         if self._minutes is None:
@@ -170,7 +174,9 @@ def _asking(state: State) -> bool:
 
 def _ready_for_input(state: State) -> bool:
     """The previous turn's speech, failure, approval request or question is over."""
-    speaking = state.queues.playing or state.queues.foreground or state.front.narrating
+    speaking = (
+        state.queues.playing or state.queues.foreground or state.front.narrating or state.front.choosing
+    )
     return not (speaking or state.capturing) and (state.front.turn is None or _asking(state))
 
 
