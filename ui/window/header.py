@@ -95,6 +95,7 @@ class Header(QFrame):
         )
 
     def set_width(self, width: int) -> None:
+        self._session.set_width(width)
         if (narrow := width < LABELLED_WIDTH) != self._narrow:
             self._narrow = narrow
             self.show_status(self._status)

@@ -6,13 +6,14 @@ from functools import partial
 from PySide6.QtWidgets import QFrame
 
 from saywell.app.conversation.intents import Choose, Intent
-from saywell.app.conversation.session import ContextUse, OptionKind, OptionValue, SessionOption, SessionState
+from saywell.app.conversation.session import OptionKind, OptionValue, SessionOption, SessionState
 from saywell.ui.widgets.boxes import restyle, row
 from saywell.ui.widgets.drop_down import DropDown
 from saywell.ui.widgets.text import Label
 from saywell.ui.window.actions import checked_by_status
 from saywell.ui.wording import preview, tooltip
 
+LABELLED_WIDTH = 640  # below it, the values stand without their names
 NEARLY_FULL = 0.8  # agents begin to compact their history soon after
 MODE_CHARACTERS = 24  # its button is never cut shorter, however narrow the window
 LABEL_CHARACTERS = 60  # a menu is as wide as its longest label
@@ -22,25 +23,33 @@ class SessionBar(QFrame):
     def __init__(self, emit: Callable[[Intent], None]) -> None:
         super().__init__()
         self.setObjectName("sessionBar")
-        self._state = SessionState()
+        self._state, self._narrow = SessionState(), False
         self._menus = {kind: _OptionMenu(kind, emit) for kind in OptionKind}
         self._context = Label(look="small", name="contextUse")
         self.setLayout(row(*self._menus.values(), None, self._context, gap=2, margins=(36, 0, 8, 0)))
         self.hide()
 
     def show_state(self, state: SessionState) -> None:
+        before, self._state = self._state, state
         for kind, menu in self._menus.items():
-            if state.option(kind) != self._state.option(kind):  # or an open menu would be filled anew
+            if state.option(kind) != before.option(kind):  # or an open menu would be filled anew
                 menu.show_option(state.option(kind))
-        if state.context != self._state.context:
-            self._show_context(state.context)
-        self._state = state
-        self.setVisible(bool(state.options or state.context))
+        if state != before:
+            self._show_labels()
+            self.setVisible(bool(state.options or state.context))
 
-    def _show_context(self, use: ContextUse | None) -> None:
+    def set_width(self, width: int) -> None:
+        if (narrow := width < LABELLED_WIDTH) != self._narrow:
+            self._narrow = narrow
+            self._show_labels()
+
+    def _show_labels(self) -> None:
+        for option in self._state.options:
+            self._menus[option.kind].show_current(option, narrow=self._narrow)
+        use = self._state.context
         share = use.used / use.size if use else 0
-        self._context.setText(f"{share:.0%} of context" if use else "")
-        self._context.setToolTip(tooltip(f"{use.used:,} of {use.size:,} tokens") if use else "")
+        self._context.setText(f"{share:.0%}{'' if self._narrow else ' of context'}" if use else "")
+        self._context.setToolTip(tooltip(f"Context: {use.used:,} of {use.size:,} tokens") if use else "")
         restyle(self._context, tone="warning" if share >= NEARLY_FULL else "")
 
 
@@ -63,10 +72,12 @@ class _OptionMenu(DropDown):
             action = self._menu.addAction(text, partial(self._emit, Choose(option.kind, value.id)))
             checked_by_status(action).setChecked(value == option.current)
             action.setToolTip(tooltip(_about(value) or value.label))
+
+    def show_current(self, option: SessionOption, *, narrow: bool) -> None:
         is_mode = option.kind is OptionKind.MODE
         self._tip = _about(option.current)
         label = preview(option.current.label, MODE_CHARACTERS if is_mode else LABEL_CHARACTERS)
-        self.relabel(f"{option.kind.capitalize()}: {label}")
+        self.relabel(f"{option.kind.capitalize()}: {label}", label if narrow else None)
         restyle(self, tone="warning" if option.current.unasked else "")
         if is_mode:
             self.setMinimumWidth(self.sizeHint().width())

@@ -1,11 +1,12 @@
 import asyncio
 import json
+import os
 import subprocess
 
 import pytest
 
 from saywell.agent.diffs import diff
-from saywell.app.conversation.tools import ToolCall, ToolResult, Verdict
+from saywell.app.conversation.tools import ToolCall, ToolOutput, ToolResult, Verdict
 from tests.rig import needs
 from tests.rig.agents.acp_agent import KINDS, amends, asks, completes, ends, listens, says, starts, waits
 from tests.rig.waiting import until
@@ -163,3 +164,48 @@ def test_a_diff_is_one_that_patch_applies(tmp_path, old, new):
     command = [needs.program("patch", "patch"), "--binary", "--quiet", "f"]
     subprocess.run(command, input=diff("f", old, new).encode(), cwd=tmp_path, check=True)
     assert (tmp_path / "f").read_bytes().decode() == new
+
+
+def printing(data):
+    return amends(_meta={"terminal_output_delta": {"data": data}})
+
+
+async def test_a_key_is_hidden_in_live_output_however_it_is_split(meet):
+    pieces = map(printing, ["The key is hunt", "er2hunter2, and hun", "gry"])
+    user = await meet(
+        [starts(), *pieces, amends(status="completed"), *DONE], env={"API_KEY": "hunter2hunter2"}
+    )
+    await user.says()
+    shown = "".join(piece.text for piece in user.of(ToolOutput))
+    assert shown == user.of(ToolResult)[0].output == "The key is [key], and hungry"
+
+
+async def test_of_ten_megabytes_of_output_the_end_is_kept(meet):
+    pieces = [printing("x" * 100_000)] * 100
+    user = await meet([starts(), *pieces, printing("1 failed"), amends(status="failed"), *DONE])
+    await user.says()
+    output = user.of(ToolResult)[0].output
+    assert output == f"[Cut off: this is the end of 10,000,008 characters.]\n{'x' * 99_992}1 failed"
+
+
+@pytest.mark.parametrize(
+    ("details", "command"),
+    [("[in docs] (Build it)", "make"), ("[in .] (x/../../etc] (Build it)", ""), ("As root", "")],
+)
+async def test_a_title_is_a_command_only_when_the_rest_is_certain(meet, details, command):
+    content = [{"type": "content", "content": {"type": "text", "text": details}}]
+    user = await meet([asks(title="make", kind="execute", content=content), listens(), *DONE])
+    await user.says()
+    assert user.asked[0].command == command
+    assert command or details in user.asked[0].arguments
+
+
+@pytest.mark.parametrize(
+    "make", [os.mkfifo, lambda path: path.write_bytes(b"\xff")], ids=["pipe", "not text"]
+)
+async def test_overwriting_what_cannot_be_read_is_not_called_a_new_file(meet, tmp_path, make):
+    make(tmp_path / "a")
+    write = {"type": "diff", "path": "a", "newText": "y\n"}
+    user = await meet([asks(kind="edit", content=[write]), listens(), *DONE])
+    await user.says()
+    assert user.asked[0].diff == ""

@@ -165,3 +165,22 @@ async def test_a_wait_for_a_busy_server_is_shown_until_the_turn_is_stopped():
     harness.worker.cancel(1)
     await harness.until(events.WorkEnded)
     assert harness.problems == {"busy 1": ""}
+
+
+async def test_a_stop_that_overtakes_a_correction_also_cancels_the_reply_that_it_was_to_steer():
+    cancelled = asyncio.Event()
+
+    async def reply():
+        try:
+            yield Text("Once")
+            await asyncio.Future()
+        finally:
+            cancelled.set()
+
+    harness = Harness(reply)
+    harness.worker.run(1, Request("Hi"))
+    await harness.until(events.FromAgent)
+    harness.worker.run(2, Request("No, wait", steers=True), corrects=1)
+    harness.worker.cancel(2)
+    assert (await harness.until(events.WorkEnded))[-1].work == 2
+    await cancelled.wait()

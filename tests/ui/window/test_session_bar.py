@@ -8,6 +8,7 @@ from tests.rig.coding.sessions import session
 
 
 def test_only_a_coding_agent_has_the_bar(user):
+    user.window.resize(900, 600)
     user.is_shown(Status(session=session(ContextUse(170_000, 200_000))))
     assert [user.reads(name) for name in ("modeMenu", "modelMenu", "effortMenu", "contextUse")] == [
         "Mode: Manual",
@@ -20,6 +21,7 @@ def test_only_a_coding_agent_has_the_bar(user):
 
 
 def test_a_mode_is_ticked_only_once_the_agent_is_in_it_and_one_that_does_not_ask_says_so(user):
+    user.window.resize(900, 600)
     user.is_shown(Status(session=session()))
     menu = user.find("modeMenu").menu()
     assert [action.text() for action in menu.actions()][:2] == ["Manual", "Accept edits\tdoes not ask"]

@@ -1,0 +1,82 @@
+"""Corrections, subagents and a slow Stop, in the cases that the real agents cannot be made to show."""
+
+import asyncio
+from dataclasses import replace
+
+import pytest
+
+from saywell.agent.acp import failures
+from saywell.agent.acp.reply import turn
+from saywell.app.conversation.tools import Verdict
+from saywell.app.conversation.turns import JobStatus
+from saywell.app.ports.agent import Text
+from tests.rig.agents.acp_agent import answers, asks, ends, exits, listens, prints, says, update, waits
+from tests.rig.waiting import until
+
+STEERS = [answers(protocolVersion=1, _meta={"steering": {"supported": True}})]
+CLAUDE = [answers(protocolVersion=1, agentInfo={"name": "claude-agent-acp", "version": "1"})]
+
+
+def subagent(state, **fields):
+    return update("subagent_update", sessionId="child", title="Count", state={"state": state, **fields})
+
+
+async def test_a_correction_that_comes_too_late_to_steer_is_the_next_prompt(meet):
+    too_late = prints('{"jsonrpc": "2.0", "id": 3, "result": {"outcome": "promptRequired"}}')
+    first = [says("It is sum", "m1"), listens(), says(".", "m1"), ends(), too_late]
+    user = await meet(first, [says("It is total.", "m2"), ends()], initialize=STEERS)
+    wrong = asyncio.create_task(user.is_told())
+    await until(lambda: user.of(Text))
+    assert await user.says("No, total", steers=True) == "It is total."
+    assert "correction" in await wrong
+    assert (user.peer.noted("params")[-1]["prompt"][0]["text"], user.between) == ("No, total", [])
+
+
+async def test_claude_code_may_take_its_time_to_stop_and_is_not_started_again(meet, monkeypatch, tmp_path):
+    monkeypatch.setattr(turn, "CANCEL_SECONDS", 0.01)
+    slowly = [says("Once"), listens(), says(" upon"), waits(tmp_path / "stopped"), ends("cancelled")]
+    user = await meet(slowly, [says("Better."), ends()], initialize=CLAUDE)
+    async with user.stopping():
+        await until(lambda: user.of(Text))
+    reply = asyncio.create_task(user.says())
+    await asyncio.sleep(20 * turn.CANCEL_SECONDS)
+    (tmp_path / "stopped").touch()
+    assert (await reply, user.peer.noted("method").count("initialize")) == ("Better.", 1)
+
+
+async def test_but_not_for_ever(meet, monkeypatch, tmp_path):
+    monkeypatch.setattr(turn, "CANCEL_SECONDS", 0.01)
+    monkeypatch.setattr(failures, "PRESETS", [replace(failures.PRESETS[0], cancel_seconds=0.1)])
+    user = await meet([says("Once"), listens(), listens()], [says("Better."), ends()], initialize=CLAUDE)
+    async with user.stopping():
+        await until(lambda: user.of(Text))
+    assert (await user.says(), user.peer.noted("method").count("initialize")) == ("Better.", 2)
+
+
+@pytest.mark.parametrize(
+    ("end", "status", "why"),
+    [
+        (
+            subagent("idle", stopReason="error", error={"code": 1, "message": "No quota"}),
+            "failed",
+            "No quota",
+        ),
+        (subagent("idle", stopReason="max_tokens"), "failed", "max_tokens"),
+        (exits(3), "interrupted", "exited with code 3"),
+    ],
+)
+async def test_a_subagent_that_does_not_end_well_is_never_done(meet, end, status, why):
+    user = await meet([subagent("running"), says("Started."), ends(), says("Four", session="child"), end])
+    assert await user.says() == "Started."
+    await until(lambda: not user.subagents[-1].status.open)
+    assert (user.subagents[-1].status, why in user.subagents[-1].detail) == (JobStatus(status), True)
+    assert user.between == []
+
+
+async def test_the_reason_for_a_denial_between_turns_goes_by_steering(meet):
+    request = asks(rawInput={"command": "make"}, kind="execute")
+    user = await meet([says("Started."), ends(), request, listens(), listens()], initialize=STEERS)
+    user.verdict, user.reason = Verdict.DENIED, "use pytest"
+    await user.says()
+    await until(lambda: "_session/steering" in user.peer.noted("method"))
+    assert "use pytest" in user.peer.noted("params")[-1]["prompt"][0]["text"]
