@@ -224,6 +224,7 @@ class Lexicon:
     is_ordinary: Callable[[str], bool]
     is_distinct: Callable[[str], bool]  # no other word sounds like it
     language_of: Callable[[str, str], str]  # a text's, given the one that is expected
+    with_names: Callable[[str, str], str] = lambda agent, words: words  # as that agent's project spells them
 
 
 @dataclass(slots=True, kw_only=True)

@@ -1,6 +1,7 @@
 """Builds the runtime's objects, and hands each the others that it uses."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from saywell.app.conversation.updates import Update
@@ -14,7 +15,9 @@ from saywell.app.runtime.asks import Asks
 from saywell.app.runtime.assistant import Assistant
 from saywell.app.runtime.journal_upkeep import JournalUpkeep
 from saywell.app.runtime.journal_writer import JournalWriter, OnRecord
+from saywell.app.runtime.lexicon import LEXICON
 from saywell.app.runtime.live_parts import LiveParts
+from saywell.app.runtime.names.vocabulary import ProjectVocabulary
 from saywell.app.runtime.preferences import Preferences
 from saywell.app.runtime.sound import SoundEvents, SoundRunner
 from saywell.app.runtime.stepper import Stepper
@@ -41,7 +44,10 @@ class Assembly:
             store.reassign(former, config.front.identity)
         journal = self.journal = JournalWriter(store, on_record, resume=not config.scripted)
         states = {name: AgentState(name, agent.options) for name, agent in parts.agents.items()}
-        stepper = self.stepper = Stepper(State(states, next(iter(states)), config.switches), journal, updates)
+        vocabulary = self.vocabulary = ProjectVocabulary()
+        lexicon = replace(LEXICON, with_names=vocabulary.mend)
+        state = State(states, next(iter(states)), config.switches)
+        stepper = self.stepper = Stepper(state, journal, updates, lexicon)
         upkeep = self.upkeep = JournalUpkeep(journal, stepper, updates)
 
         sound = self.sound = DeviceSound(backend, parts.models, SoundEvents(stepper.post, updates))
@@ -50,7 +56,16 @@ class Assembly:
         self.asks = Asks(stepper.post)
         sound_runner = SoundRunner(sound, agents.voice, stepper.post, updates)
         self.assistant = Assistant(
-            stepper, agents, sound_runner, self.parts, self.asks, journal, upkeep, preferences, updates
+            stepper,
+            agents,
+            sound_runner,
+            self.parts,
+            vocabulary,
+            self.asks,
+            journal,
+            upkeep,
+            preferences,
+            updates,
         )
 
 

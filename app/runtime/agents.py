@@ -67,6 +67,10 @@ class Agents:
     def voice(self, agent: str) -> Voice:
         return self._parts[agent].voice
 
+    def folder(self, agent: str) -> Path | None:
+        """None too for one that the settings have just lost."""
+        return self._parts[agent].folder if agent in self._parts else None
+
     def with_identity(self, identity: str) -> str | None:
         return next((agent for agent, parts in self._parts.items() if parts.identity == identity), None)
 

@@ -14,6 +14,7 @@ from saywell.app.runtime.asks import Asks
 from saywell.app.runtime.journal_upkeep import JournalUpkeep
 from saywell.app.runtime.journal_writer import JournalWriter
 from saywell.app.runtime.live_parts import LiveParts
+from saywell.app.runtime.names.vocabulary import ProjectVocabulary
 from saywell.app.runtime.preferences import Preferences
 from saywell.app.runtime.sound import SoundEffect, SoundRunner
 from saywell.app.runtime.stepper import Stepper
@@ -34,6 +35,7 @@ class Assistant:
     _agents: Agents
     _sound: SoundRunner
     _parts: LiveParts
+    _vocabulary: ProjectVocabulary
     _asks: Asks
     _journal: JournalWriter
     _upkeep: JournalUpkeep
@@ -45,12 +47,13 @@ class Assistant:
         await self._agents.open()
         self._parts.tune_sound()
         await self._stepper.start(self._perform)
+        self._vocabulary.follow(self._stepper, self._agents)
 
     async def __aexit__(self, *_: object) -> None:
         self._updates.closing = True
         self._stepper.post(events.Closing())
         await self._stepper.settled()
-        await close_all([self._tasks, self._sound, self._agents])
+        await close_all([self._tasks, self._vocabulary, self._sound, self._agents])
         await self._parts.close()  # after the agents, which use them
         try:
             await asyncio.wait_for(self._stepper.settled(lambda state: not state.capturing), _LAST_WORDS)

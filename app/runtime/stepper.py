@@ -8,12 +8,11 @@ from contextlib import asynccontextmanager
 
 from saywell.app.conversation.updates import Status
 from saywell.app.core import effects, events
-from saywell.app.core.state import State
+from saywell.app.core.state import Lexicon, State
 from saywell.app.core.status import status
 from saywell.app.core.step import deadline, step
 from saywell.app.journal.entries import Entry
 from saywell.app.runtime.journal_writer import JournalWriter
-from saywell.app.runtime.lexicon import LEXICON
 from saywell.app.runtime.view_updates import ViewUpdates
 from saywell.app.system.logs import explain
 
@@ -24,8 +23,9 @@ Post = Callable[[events.Event], None]
 class Stepper:
     """Made and run on the asyncio thread. Only `post` may be called from others."""
 
-    def __init__(self, state: State, journal: JournalWriter, updates: ViewUpdates) -> None:
+    def __init__(self, state: State, journal: JournalWriter, updates: ViewUpdates, lexicon: Lexicon) -> None:
         self.state = state
+        self._lexicon = lexicon
         self._journal = journal
         self._updates = updates
         self._loop = asyncio.get_running_loop()
@@ -82,7 +82,7 @@ class Stepper:
 
     async def step(self, event: AnyEvent, now: float | None = None) -> None:
         now = now or time.monotonic()
-        state, outcome = step(self.state, event, now, self._journal.pasts, LEXICON)
+        state, outcome = step(self.state, event, now, self._journal.pasts, self._lexicon)
         if entries := [(agent, effect) for agent, effect in outcome if isinstance(effect, Entry)]:
             for agent, view in await self._journal.record(entries):
                 if agent == self.state.active:

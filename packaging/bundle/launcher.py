@@ -45,6 +45,9 @@ def run() -> None:
     if sys.argv[1:4] == ["-P", "-m", "saywell.agent.builtin.child"]:  # its COMMAND takes us for Python
         del sys.argv[1:4]
         from saywell.agent.builtin.child import main
+    elif sys.argv[1:4] == ["-P", "-m", "saywell.app.runtime.names.indexer"]:
+        del sys.argv[1:4]
+        from saywell.app.runtime.names.indexer import main
     else:
         from saywell.app.main.cli import main
     main()

@@ -15,6 +15,7 @@ import pytest
 from saywell.agent.builtin import child
 from saywell.app.main.control.actions import CTL_ACTIONS
 from saywell.app.main.options import build_parser
+from saywell.app.runtime.names import indexer
 from saywell.resources import APP_ID
 from tests.rig import needs
 
@@ -114,6 +115,14 @@ def test_the_bundle_can_be_started_as_the_built_in_models_child(monkeypatch):
     monkeypatch.setattr(sys, "argv", [*child.COMMAND, "serve"])
     load("bundle/launcher.py")["run"]()
     assert started == [["serve"]]
+
+
+def test_the_bundle_can_be_started_as_the_indexer(monkeypatch):
+    started = []
+    monkeypatch.setattr(indexer, "main", lambda: started.append(sys.argv[1:]))
+    monkeypatch.setattr(sys, "argv", [*indexer.COMMAND, "shop", ""])
+    load("bundle/launcher.py")["run"]()
+    assert started == [["shop", ""]]
 
 
 def test_a_signed_macos_app_may_use_the_microphone():

@@ -35,6 +35,7 @@ class Chat:
         self.options = AgentOptions(**options)
         self.agents = ["main", *others]
         self.now = 0.0
+        self.lexicon = LEXICON
         self.journals = {agent: [] for agent in self.agents}
         self.records = self.journals["main"]
         self.actions = []
@@ -63,7 +64,7 @@ class Chat:
         return self.running.get("main")
 
     def do(self, event):
-        self.state, outcome = step(self.state, event, self.now, self.pasts, LEXICON)
+        self.state, outcome = step(self.state, event, self.now, self.pasts, self.lexicon)
         for agent, effect in outcome:
             if isinstance(effect, Entry):
                 records = self.journals[agent]

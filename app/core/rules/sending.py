@@ -56,6 +56,7 @@ def join_line(s: Step, agent: AgentState, utterance: Utterance) -> None:
         return
     if not utterance.withdrawn:
         utterance = _as_correction(s, agent, hands_free.with_its_beginning(s, agent, utterance))
+    utterance = _with_names(s, agent, utterance)
     s.do(agent, Queued(utterance.id, utterance.words, utterance.origin))
     _remember(s, agent, utterance)
     agent.line = agent.line.put(utterance)
@@ -97,7 +98,16 @@ def _as_correction(s: Step, agent: AgentState, utterance: Utterance) -> Utteranc
 
 def to_text_box(s: Step, agent: AgentState, utterance: Utterance) -> None:
     _remember(s, agent, utterance)
-    drafts.add(s, agent, utterance.words)
+    drafts.add(s, agent, _with_names(s, agent, utterance).words)
+
+
+def _with_names(s: Step, agent: AgentState, utterance: Utterance) -> Utterance:
+    """Only now, so that no command or answer is changed. Typed words have no transcript, and stay."""
+    return (
+        replace(utterance, words=s.lexicon.with_names(agent.name, utterance.words))
+        if utterance.raw
+        else utterance
+    )
 
 
 def retry(s: Step, agent: AgentState, intent: Retry) -> bool:

@@ -67,7 +67,7 @@ def transcribed(s: Step, agent: AgentState, event: events.Transcribed) -> None:
 
 def said(s: Step, agent: AgentState, event: events.Said) -> None:
     if event.text.strip():
-        _take(s, agent, replace(sending.begin(s, Channel.OTHER), words=event.text))
+        _take(s, agent, replace(sending.begin(s, Channel.OTHER), words=event.text, raw=event.text))
 
 
 def sent(s: Step, agent: AgentState, intent: Send) -> None:

@@ -94,6 +94,7 @@ class _ScriptedUser:
         self._names = {agent.key: agent.name for agent in config.agents}
         self._assistant, self._stepper, self._sound = built.assistant, built.stepper, built.sound
         self._agents, self._parts, self._problems = built.agents, built.parts, built.updates.problems
+        self._vocabulary = built.vocabulary
 
     async def talk(self, inputs: list[_TalkInput]) -> int:
         async with self._assistant:
@@ -141,6 +142,8 @@ class _ScriptedUser:
         return itertools.takewhile(lambda _: time.monotonic() < end, itertools.cycle(inputs))
 
     async def _give(self, utterance: _TalkInput) -> None:
+        if not isinstance(utterance, Send):
+            await self._vocabulary.up_to_date()
         if isinstance(utterance, Path):
             await self._play(utterance)
         else:

@@ -1,0 +1,114 @@
+"""Keeps the names of the agents' projects at hand, and up to date."""
+
+import asyncio
+import logging
+from functools import lru_cache, partial
+from pathlib import Path
+
+from saywell.app.core.state import State
+from saywell.app.runtime.agents import Agents
+from saywell.app.runtime.names.project_index import ProjectIndex
+from saywell.app.runtime.stepper import Stepper
+from saywell.app.runtime.tasks import Tasks
+from saywell.app.system.project_files import branch_of
+from saywell.app.words.dictionary import ordinary_words
+from saywell.app.words.names import sources
+from saywell.app.words.names.index import NameIndex, NameKind
+from saywell.app.words.names.mending import mend_names
+from saywell.app.words.names.transcript import prepare_patterns
+
+log = logging.getLogger(__name__)
+
+_KEPT_PROJECTS = 4
+_MOST_RECENT_NAMES = 500
+_RESPONSE_CHARACTERS = 20_000  # at its end, where its names are looked for
+_NO_NAMES = NameIndex({})
+
+
+class ProjectVocabulary:
+    """Nothing watches the folders. They are looked at again as the user begins to speak, and after a turn."""
+
+    def __init__(self) -> None:
+        self._folders: dict[str, Path | None] = {}
+        self._projects: dict[Path | None, ProjectIndex] = {}  # the one that was last in front is last
+        self._known = _NO_NAMES
+        self._recent: dict[str, NameIndex] = {}  # of the agent in front: its branch and its last response
+        self._updating = asyncio.Lock()
+        self._tasks = Tasks()
+
+    def mend(self, agent: str, words: str) -> str:
+        """With the names that are at hand. It never waits for more."""
+        project = self._projects.get(self._folders.get(agent))
+        indexes = [self._known, project.index if project else _NO_NAMES]
+        try:
+            return mend_names(words, indexes, self._recent.get(agent, _NO_NAMES))
+        except Exception:  # a bug here must not cost the user's words
+            log.exception("The names in a transcript were not mended")
+            return words
+
+    def follow(self, stepper: Stepper, agents: Agents) -> None:
+        self._stepper, self._agents = stepper, agents
+        self._tasks.spawn(self._follow())
+
+    async def up_to_date(self) -> None:
+        """For a script, which speaks sooner than any index could be made."""
+        if indexing := await self._update(with_files=True):
+            await asyncio.wait([indexing])
+
+    async def close(self) -> None:
+        await self._tasks.close()
+
+    async def _follow(self) -> None:
+        while True:
+            state = self._stepper.state
+            # While a reply is on its way to the speaker, the cores are needed for that.
+            await self._update(with_files=state.capturing or not (state.front.turn or state.queues.items))
+            await self._stepper.settled(partial(_has_moved_on, state))
+
+    async def _update(self, *, with_files: bool) -> asyncio.Task[None] | None:
+        async with self._updating:
+            state, last = (
+                self._stepper.state,
+                self._agents.front_conversation.latest(lambda turn: turn.response),
+            )
+            folders = self._folders = {agent: self._agents.folder(agent) for agent in state.agents}
+            names = tuple(name for agent in state.agents.values() for name in agent.options.names)
+            front, response = folders[state.active], last.response[-_RESPONSE_CHARACTERS:] if last else ""
+            self._known = await asyncio.to_thread(_always_known, names)
+            recent = await asyncio.to_thread(lambda: _recent(branch_of(front) if front else "", response))
+            self._recent = {state.active: recent}
+            indexing = self._index(front) if front and (with_files or front not in self._projects) else None
+            for folder in folders.values():  # an utterance may address one that has not been in front
+                if folder and folder not in self._projects and len(self._projects) < _KEPT_PROJECTS:
+                    self._index(folder)
+            return indexing
+
+    def _index(self, folder: Path) -> asyncio.Task[None]:
+        project = self._projects.pop(folder) if folder in self._projects else ProjectIndex(folder)
+        self._projects[folder] = project
+        if len(self._projects) > _KEPT_PROJECTS:
+            del self._projects[next(iter(self._projects))]
+        return project.refresh(self._tasks)
+
+
+def _has_moved_on(before: State, now: State) -> bool:
+    return _moment(before) != _moment(now)
+
+
+def _moment(state: State) -> object:
+    """What changes when there may be other names, or they are about to be needed."""
+    options = [agent.options for agent in state.agents.values()]
+    return state.active, options, state.capturing, state.front.turn is None, not state.queues.items
+
+
+@lru_cache(1)
+def _always_known(agents: tuple[str, ...]) -> NameIndex:
+    ordinary_words()  # now, so that no utterance waits for it
+    prepare_patterns()
+    return NameIndex(sources.gather(sources.always_known(agents), {}, _MOST_RECENT_NAMES))
+
+
+@lru_cache(1)
+def _recent(branch: str, response: str) -> NameIndex:
+    found = [(branch, NameKind.BRANCH), *sources.in_response(response)]
+    return NameIndex(sources.gather(found, {}, _MOST_RECENT_NAMES))

@@ -1,0 +1,199 @@
+"""Writes the names in a transcript as the project spells them.
+
+Words become a name only in a place where a name may stand, and only if no other name fits as well. The less
+sure the place, the less like plain English the name must be.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from heapq import nsmallest
+from typing import NamedTuple
+
+from saywell.app.words.names.forms import ENDINGS, ENGLISH, SpokenForm, words_in
+from saywell.app.words.names.grammar import VERBS, is_a, is_plain
+from saywell.app.words.names.index import KnownName, NameIndex, NameKind
+from saywell.app.words.names.nearness import could_be_misheard, slips
+from saywell.app.words.names.signs import with_signs
+from saywell.app.words.names.transcript import MOST_TOKENS, Certainty, HeardText, HeardToken, Place
+
+LONGEST_TEXT = 20_000  # characters, which is twice the longest utterance
+_MOST_SPANS = 1_500  # that are looked up, of which ten minutes of speech have about a third
+_AS_NEAR = 0.5  # slips, within which two names fit equally
+_COST_OF_A_SLIP = 3  # in sounds, so a longer name with a slip beats an exact part of it only by a word
+
+_UNSAID_SIGNS = {"underscore": "_", "dash": "-", "hyphen": "-"}  # a name is mostly said without them
+_BARE_NOUN = re.compile("|".join([*ENGLISH["bare_nouns"].split(), f".+(?<!s)(?:{ENGLISH['bare_endings']})"]))
+_A_FILE = Place(Certainty.NAMED, NameKind.FILE, says_the_kind=True)
+_UNDERSCORED = Place(Certainty.NAMED, ~(NameKind.FILE | NameKind.FLAG), says_the_kind=False)
+
+
+class _Spelling(NamedTuple):
+    """Of those that overlap, the one that sorts last is written."""
+
+    score: float
+    first: int
+    stop: int
+    text: str  # empty where two names fit, which keeps the words as they were heard
+
+
+def mend_names(text: str, indexes: Sequence[NameIndex], recent: NameIndex) -> str:
+    """`recent` holds the names of the last response, which win over others that fit equally."""
+    if len(text) > LONGEST_TEXT:
+        return text
+    heard, pieces, done = HeardText(text), [], 0
+    search = _NameSearch(heard, [*indexes, recent], recent)
+    for spelling in search.spellings():
+        if spelling.text:
+            before = text[done : heard.tokens[spelling.first].start]
+            pieces += [before, " " * before[-1:].isalpha(), spelling.text]
+            done = heard.tokens[spelling.stop - 1].end
+    return with_signs("".join(pieces) + text[done:], cache(search.spelled))
+
+
+class _NameSearch:
+    def __init__(self, heard: HeardText, indexes: Sequence[NameIndex], recent: NameIndex) -> None:
+        self._heard, self._indexes, self._recent = heard, indexes, recent
+        self._alike = cache(self._find_alike)
+
+    def spellings(self) -> list[_Spelling]:
+        """In their order, and none overlapping."""
+        spans = nsmallest(_MOST_SPANS, {*self._heard.places(), *_marked(self._heard.tokens)})
+        found = (self._spelling(*span) for span in spans)
+        chosen, taken = [], set[int]()
+        for spelling in sorted(filter(None, found), reverse=True):
+            if taken.isdisjoint(span := range(spelling.first, spelling.stop)):
+                taken.update(span)
+                chosen.append(spelling)
+        return sorted(chosen, key=lambda spelling: spelling.first)
+
+    def spelled(self, words: str, kinds: NameKind) -> str:
+        """The one name of these kinds that has just these letters, if any."""
+        form = SpokenForm.of(words_in(words))
+        names = [
+            name for name in self._alike(form) if name.kind & kinds and name.form.letters == form.letters
+        ]
+        return self._chosen(names, words, form)
+
+    def _spelling(self, first: int, stop: int, place: Place) -> _Spelling | None:
+        heard, tokens = self._heard, self._heard.tokens[first:stop]
+        commas = (
+            sum(token.text == "," for token in tokens[1:-1]) if place.certainty >= Certainty.LIKELY else 0
+        )
+        if sum(not token.words for token in tokens) > commas or heard.follows("dot|[-@]+", first):
+            return None
+        words = [word for token in tokens for word in token.words]
+        if words[0] in ("slash", "dash") or words[-1] in ("slash", *_UNSAID_SIGNS):
+            return None
+        if commas and len(words) < 3 and place.certainty is not Certainty.NAMED:  # "You could say, well"
+            return None
+        if ending := _ending(words) if place is _A_FILE else "":
+            words[_after_last_dot(words) :] = [ending]
+        names = self._alike(form := SpokenForm.of(words))
+        if not names and any(word in _UNSAID_SIGNS for word in words):
+            names = self._alike(form := SpokenForm.of(word for word in words if word not in _UNSAID_SIGNS))
+        if not names and self._may_be_a_near_miss(first, stop, form, place, ending):
+            names = self._near(form, place.kinds, ending)
+        names = [name for name in names if name.kind & place.kinds and _has_signs(name.text, words)]
+        written = heard.text[tokens[0].start : tokens[-1].end]
+        if not any(_is_meant(written, form, name, place) for name in names):
+            return None
+        score = len(form.sounds) - _COST_OF_A_SLIP * (slips(form, names[0].form) + commas)
+        if is_a("{request}", tokens[0].text) and heard.follows("{subject}", first):
+            score -= len(words[0]) + 1  # so "Test utils dot pie" is about utils.py, if there is one
+        return _Spelling(score + place.says_the_kind / 10, first, stop, self._chosen(names, written, form))
+
+    def _may_be_a_near_miss(self, first: int, stop: int, form: SpokenForm, place: Place, ending: str) -> bool:
+        heard = self._heard
+        if heard.follows("{new_name}", first) or (len(form.words) == 1 and is_plain(form.words[0])):
+            return False
+        if place is _A_FILE:  # it must be the whole name, or a part of one would be taken for another
+            begins = heard.follows("{before_a_file}", first) and not is_a("{grammar}", form.words[0])
+            return begins and bool(ending or heard.precedes("{end}", stop))
+        return place.certainty >= (Certainty.LIKELY if len(form.words) > 2 else Certainty.NAMED)
+
+    def _find_alike(self, form: SpokenForm) -> list[KnownName]:
+        """Of any kind, so that one name is never taken for a near miss of another."""
+        names = [name for index in self._indexes for name in index.alike(form)]
+        exact = [name for name in names if name.form.letters == form.letters]
+        return exact or [name for name in names if could_be_misheard(form, name.form, self._in_names)]
+
+    def _near(self, form: SpokenForm, kinds: NameKind, ending: str) -> list[KnownName]:
+        """The nearest first, and those that are as near."""
+        names = (name for index in self._indexes for name in index.near(form, kinds))
+        ranked = sorted(
+            (slips(form, name.form), name) for name in names if ending in ("", name.form.words[-1])
+        )
+        if not ranked or not could_be_misheard(form, ranked[0][1].form, self._in_names):
+            return []
+        return [name for distance, name in ranked if distance <= ranked[0][0] + _AS_NEAR]
+
+    def _in_names(self, word: str) -> bool:
+        return any(index.has_word(word) for index in self._indexes)
+
+    def _chosen(self, names: list[KnownName], written: str, form: SpokenForm) -> str:
+        texts = {name.text for name in names}
+        if written in texts:
+            return written
+        # "Command" is `cmd` only where there is no `command`, and likewise for a leading underscore.
+        texts = {text for text in texts if SpokenForm.of(words_in(text)).letters == form.letters} or texts
+        texts -= {prefix + text for text in texts for prefix in ("_", "__")}
+        if len(texts) > 1:
+            texts &= {name.text for name in self._recent.alike(form)}
+        return texts.pop() if len(texts) == 1 else ""
+
+
+def _marked(tokens: list[HeardToken]) -> Iterator[tuple[int, int, Place]]:
+    """The stretches that show by a dot or an underscore that they are a name."""
+    for at, token in enumerate(tokens):
+        firsts = range(max(0, at - MOST_TOKENS), at + 1)
+        stops = range(at + 1 + (token.words[-1:] == ("dot",)), min(at + 4, len(tokens)) + 1)
+        if "dot" in token.words:
+            ended = [stop for stop in stops if tokens[stop - 1].words and _ending(_words(tokens[at:stop]))]
+            yield from ((first, stop, _A_FILE) for first in firsts for stop in ended[-1:] or stops)
+        elif token.words == ("underscore",) or "_" in token.text:
+            yield from ((first, stop, _UNDERSCORED) for first in firsts for stop in stops)
+
+
+def _is_meant(written: str, form: SpokenForm, name: KnownName, place: Place) -> bool:
+    """Whether it is unlikely that these are plain words."""
+    words, all_plain = form.words, all(map(is_plain, form.words))
+    is_product = name.text in ENGLISH["products"]
+    if len(words) == 1 and all_plain:
+        return False
+    if written.lower() == name.text.lower() and not is_product:  # "NumPy" is as right as "numpy"
+        return written == name.text or (
+            place.certainty is Certainty.NAMED and not name.kind & NameKind.PACKAGE
+        )
+    if place.certainty is Certainty.NAMED or is_product:
+        return True
+    if name.kind == NameKind.PRODUCT:  # an agent of the user's, which may be called "code review"
+        return not all(map(is_plain, name.form.words))
+    if place.says_the_kind:
+        return name.form.letters == form.letters or not all_plain
+    if len(name.form.words) == 1:  # "set up" is not `setup`, though "num pie" is `numpy`
+        return bool(name.kind & NameKind.PACKAGE) and not is_plain(name.form.letters)
+    if words[0] in VERBS:
+        return True
+    if is_a("{grammar}", words[0]) or (name.kind == NameKind.VARIABLE and len(words) < 4):
+        return False
+    needs_article = not _BARE_NOUN.fullmatch(words[-1])
+    if place.certainty is Certainty.LIKELY:
+        return needs_article or len(words) > 2 or not all_plain
+    return len(words) + needs_article > 3 and not any(is_a("{grammar}", word) for word in words)
+
+
+def _words(tokens: list[HeardToken]) -> list[str]:
+    return [word for token in tokens for word in token.words]
+
+
+def _after_last_dot(words: list[str]) -> int:
+    return len(words) - words[::-1].index("dot")
+
+
+def _ending(words: list[str]) -> str:
+    return ENDINGS.get("".join(words[_after_last_dot(words) :]), "")
+
+
+def _has_signs(name: str, words: list[str]) -> bool:
+    return all(sign in name or word in name.lower() for word, sign in _UNSAID_SIGNS.items() if word in words)

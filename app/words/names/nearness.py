@@ -1,0 +1,89 @@
+"""How far some words are from a name, and when no nearness makes them that name."""
+
+import re
+from collections.abc import Callable, Sequence
+from difflib import SequenceMatcher
+
+from jellyfish import levenshtein_distance
+
+from saywell.app.words.names.forms import ENGLISH, SpokenForm
+from saywell.app.words.names.grammar import is_a, is_plain
+
+# How far a misheard stretch may be off: its slips for each of its sounds, plus those of the whole name.
+# The likelier the words are, the likelier it is that the user said them.
+_REACH_OF_PROJECT_WORDS = 0.35
+_REACH_OF_PLAIN_WORDS = 0.7
+_REACH_OF_OTHER_WORDS = 0.8
+
+_OPPOSITES = [frozenset(words.split()) for words in ENGLISH["opposites"]]
+_PREFIXES = ("", *ENGLISH["negating_prefixes"].split())
+_NEGATION = re.compile(ENGLISH["negations"])
+
+InNames = Callable[[str], bool]
+"""Whether any of the project's names has this word."""
+
+
+def slips(heard: SpokenForm, name: SpokenForm) -> float:
+    """An edit distance, in which a sound that is mistaken for a like one counts half."""
+    by_sound = levenshtein_distance(heard.sounds, name.sounds)
+    by_letter = min(levenshtein_distance(heard.letters, name.letters), by_sound + 1)
+    return (by_letter + by_sound + 2 * levenshtein_distance(heard.blurred, name.blurred)) / 4
+
+
+def could_be_misheard(heard: SpokenForm, name: SpokenForm, in_names: InNames) -> bool:
+    """Each stretch of words that differs must be near by itself, however much else is alike."""
+    edges = (heard.words[end] for end in (0, -1) if heard.words[end] != name.words[end])
+    if any(is_a("{grammar}", word) for word in edges) and (
+        heard.sounds != name.sounds or len(name.words) < 3
+    ):
+        return False  # it is the sentence's word: "this function" is not `isfunction`
+    in_all = slips(heard, name) / len(name.sounds)
+    return all(
+        _within_reach(heard.words[start:stop], name.words[first:last], in_all, in_names)
+        for change, start, stop, first, last in SequenceMatcher(None, heard.words, name.words).get_opcodes()
+        if change != "equal"
+    )
+
+
+def _within_reach(said: Sequence[str], meant: Sequence[str], in_all: float, in_names: InNames) -> bool:
+    if not (said and meant):  # `get_user` is not `get_user_id`
+        return False
+    heard, name = SpokenForm.of(said), SpokenForm.of(meant)
+    if heard.letters == name.letters:
+        return True
+    if heard.sounds == name.sounds:  # "to" may be a 2, and "know" a no
+        return _numbers(said) in ("", _numbers(meant)) and _negations(said) <= _negations(meant)
+    if _numbers(said) != _numbers(meant) or _negations(said) != _negations(meant):
+        return False
+    if any(_contrast(one, other) for one in (*said, heard.letters) for other in (*meant, name.letters)):
+        return False
+    # A plural, or a letter for a word ("late V"), says nothing of what was meant.
+    is_slight = heard.letters.rstrip("s") == name.letters.rstrip("s") or len(heard.letters) == 1 < len(
+        name.letters
+    )
+    if not is_slight and all(map(in_names, said)):
+        reach = _REACH_OF_PROJECT_WORDS
+    else:
+        reach = _REACH_OF_PLAIN_WORDS if all(map(is_plain, said)) else _REACH_OF_OTHER_WORDS
+    return slips(heard, name) / max(len(heard.sounds), len(name.sounds)) + in_all <= reach
+
+
+def _contrast(said: str, meant: str) -> bool:
+    if said == meant:
+        return False
+    if any({said, meant} <= words for words in _OPPOSITES) or _roots(said) & _roots(meant):
+        return True
+    # "The error handling function" describes `error_handler`, and does not name it.
+    return said.endswith("ing") and meant.startswith(said[:-4]) and len(said) > 6
+
+
+def _roots(word: str) -> set[str]:
+    return {word.removeprefix(prefix) for prefix in _PREFIXES if len(word) - len(prefix) > 2}
+
+
+def _numbers(words: Sequence[str]) -> str:
+    return "".join(word for word in words if word.isdigit())
+
+
+def _negations(words: Sequence[str]) -> int:
+    return sum(1 for word in words if _NEGATION.fullmatch(word))

@@ -1,0 +1,123 @@
+"""Writes spoken signs as signs inside paths, flags and identifiers, which need not be the project's."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+
+from saywell.app.words.english import letters
+from saywell.app.words.names.forms import ENDINGS
+from saywell.app.words.names.grammar import is_a, phrase
+from saywell.app.words.names.index import NameKind
+
+Spelled = Callable[[str, NameKind], str]
+"""The known name of these kinds that has just these words' letters, if any."""
+
+_SIGNS = {"slash": "/", "underscore": "_", "dash": "-", "hyphen": "-"}
+_ROOTS = {"dot": ".", "dot dot": "..", "tilde": "~", "tilda": "~"}
+_CONTEXT = 60  # characters on each side
+
+_SAID_ENDINGS = "|".join(" ?".join(said) for said in sorted(ENDINGS, key=len, reverse=True))
+_ENDING = re.compile(
+    rf"(?<![\w.-])(\w[\w.-]*?(?: dot \w+){{0,2}}?)(,? dot |\.(?=pie?\b))"
+    rf"({_SAID_ENDINGS})(?![\w-]|\.\w|['’]t| dot )",
+    re.IGNORECASE,
+)
+_LONG_FLAG = re.compile(
+    r"(?<![\w-])(dash,?[ -]dash,?[ -]|double[ -]dash |--)((?:(?!dash\b)[a-z][\w-]* ?){1,4})", re.IGNORECASE
+)
+_SHORT_FLAG = re.compile(
+    r"(?<![\w-])([\w-]+) dash (capital )?"
+    r"((?:[b-z]|[b-df-hj-np-tv-xz]{2,3}|la|a(?! \w\w))(?: [b-hj-z])*)(?![\w'’-])",
+    re.IGNORECASE,
+)
+_PART = r"(?:dot |\.|--)?\w[\w./-]*(?<![.-])"
+_LINK = r"(?:^|,?[ -])(?:forward )?(slash|underscore|dash|hyphen),?[ -]"
+_CHAIN = re.compile(rf"(?:^|(?<![\w./-]){_PART})(?:{_LINK}{_PART})+", re.IGNORECASE)
+
+
+def with_signs(text: str, spelled: Spelled) -> str:
+    text = _ENDING.sub(_with_ending, text)
+    text = _LONG_FLAG.sub(partial(_long_flag, spelled), text)
+    text = _SHORT_FLAG.sub(_short_flag, text)
+    return _CHAIN.sub(partial(_chain, spelled), text)
+
+
+def _with_ending(found: re.Match[str]) -> str:
+    stem, said = found[1], letters(found[3])
+    if is_a("{grammar}", stem.split()[0]):  # "a dot pie file"
+        return found[0]
+    in_a_sentence = _follows(r"{determiner}( \w+)?", found) or not _precedes("{end}", found)
+    if is_a("{everyday_ending}", said) and in_a_sentence:  # "Where did the red dot go?"
+        return found[0]
+    return f"{stem.replace(' dot ', '.')}.{said if said == 'yml' else ENDINGS[said]}"
+
+
+def _long_flag(spelled: Spelled, found: re.Match[str]) -> str:
+    words = found[2].split(" ")
+    for count in range(len(found[2].split()), 0, -1):
+        if flag := spelled(" ".join(words[:count]), NameKind.FLAG):
+            return " ".join([flag, *words[count:]])
+    if found[1] == "--" or is_a("a|an|the|and|or|is|dot", words[0]):
+        return found[0]
+    count = min(2, len(found[2].split())) if words[0].lower() == "no" else 1
+    return " ".join(["--" + "-".join(words[:count]).lower(), *words[count:]])
+
+
+def _short_flag(found: re.Match[str]) -> str:
+    if is_a("{determiner}|{subject}|dash", found[1]) or not _precedes(r"(?!dot |dash \w\w)\S+", found):
+        return found[0]
+    flags = found[3].replace(" ", "")
+    return f"{found[1]} -{flags.upper() if found[2] else flags.lower()}"
+
+
+def _chain(spelled: Spelled, found: re.Match[str]) -> str:
+    pieces = re.split(_LINK, found[0], flags=re.IGNORECASE)
+    parts, signs, outside = pieces[::2], [_SIGNS[word.lower()] for word in pieces[1::2]], ""
+    if "/" not in signs:
+        is_code = _has_a_sign(parts) or signs.count("_") > 1 or _follows("{new_name}|{names_a_value}", found)
+        if (
+            not (is_code and parts[0])
+            or is_a("a|an|the|to|with|by", parts[0])
+            or is_a("{grammar}", parts[-1])
+        ):
+            return found[0]
+    elif root := _ROOTS.get(parts[0].lower()):
+        parts[0] = root
+    else:
+        folders = [bool(spelled(part, NameKind.FOLDER)) for part in parts]
+        is_first_step = folders[0] or _follows("{names_a_branch}", found)
+        if not is_first_step and is_a("{before_a_path}", parts[0]):
+            outside, parts[0] = f"{parts[0]} ", ""
+        if not _is_path(parts, sum(folders), found):
+            return found[0]
+    written = (_written(part, spelled if "/" in signs else None) for part in parts)
+    return outside + "".join(sign + part for sign, part in zip(["", *signs], written, strict=True))
+
+
+def _is_path(parts: list[str], folders: int, found: re.Match[str]) -> bool:
+    """ "Slash compact" and "a writer slash director" are none."""
+    if _has_a_sign(parts) or folders > (len(parts) < 3) or _follows("{names_a_branch}", found):
+        return True
+    is_absolute = not parts[0] and found.start() > 0
+    return is_absolute and (_precedes("endpoint|route", found) or (folders > 0 and _precedes("{end}", found)))
+
+
+def _has_a_sign(parts: list[str]) -> bool:
+    return any(re.search(r"[./_][^\W\d]|^--", part) for part in parts)
+
+
+def _written(part: str, spelled: Spelled | None) -> str:
+    part = re.sub("(?i)^dot ", ".", part)
+    if _has_a_sign([part]):
+        return part
+    return (spelled and spelled(part, NameKind.FOLDER)) or part.lower()
+
+
+def _follows(pattern: str, found: re.Match[str]) -> bool:
+    before = found.string[max(0, found.start() - _CONTEXT) : found.start()].lower()
+    return bool(re.search(rf"\b{phrase(pattern).pattern}$", before))
+
+
+def _precedes(pattern: str, found: re.Match[str]) -> bool:
+    after = re.findall(r"[\w']+|\S", found.string[found.end() : found.end() + _CONTEXT].lower())
+    return bool(phrase(pattern).match(" ".join([*after, "$ "])))

@@ -1,0 +1,269 @@
+import random
+import re
+import time
+
+import pytest
+
+from saywell.app.words.names import sources
+from saywell.app.words.names.index import NameIndex, NameKind
+from saywell.app.words.names.mending import LONGEST_TEXT, mend_names
+
+PATHS = [
+    *(
+        "src/billing/invoice_totals.py",
+        "src/billing/utils.py",
+        "src/billing/totals.py",
+        "src/billing/__init__.py",
+    ),
+    *("web/UserProfile.tsx", "web/client.ts", "web/client.test.ts", "web/late-fees/index.js", "package.json"),
+    *(
+        "tests/test_utils.py",
+        "README.md",
+        "nginx.conf",
+        "docker-compose.yml",
+        "cmd/server.go",
+        "café_menu.py",
+    ),
+    *(".github/workflows/ci.yml", "code-review/notes.txt"),
+]
+CODE = """
+def apply_late_fee(invoice): error_message = file_name = 1
+def get_user(): pass
+def get_user_ids(): pass
+def set_timeout(): pass
+def is_valid(): pass
+def is_not_empty(): pass
+def encode_base64(): pass
+def rgb2hex(): pass
+def migrate_v2(): pass
+def lock_account(): pass
+def error_handler(): pass
+def disable_colors(): pass
+def _send_reminder(): pass
+def parse_config(): parseConfig(); user_id = userId = invoice_line = 1
+class InvoiceLine: pass
+class ConnectionPool: pass
+class HTTPAdapter: pass
+class DebugMode: pass
+class CommandLine: pass
+MAX_RETRY_COUNT = 3
+parser.add_argument("--skip-late-fees")
+"""
+
+
+def index_of(*found):
+    return NameIndex(sources.gather((each for some in found for each in some), {}, 10**6))
+
+
+PROJECT = index_of(
+    *map(sources.in_path, PATHS),
+    *map(sources.derived_from, PATHS),
+    sources.in_file("a.py", CODE),
+    sources.in_file(
+        "package.json", '{"dependencies": {"numpy": "", "@tanstack/react-query": "", "flash": ""}}'
+    ),
+    [("fix/late-fee-rounding", NameKind.BRANCH)],
+)
+KNOWN = index_of(sources.always_known(["Frita", "code-check", "opencode"]))
+
+
+def mended(heard, response=""):
+    return mend_names(heard, [KNOWN, PROJECT], index_of(sources.in_response(response)))
+
+
+def pairs(lines):
+    return [line.strip().split(" => ") for line in lines.strip().splitlines()]
+
+
+@pytest.mark.parametrize(
+    ("heard", "meant"),
+    pairs("""
+    invoice totals dot pie => invoice_totals.py
+    Open Invoice Totals.py, please. => Open invoice_totals.py, please.
+    What's in invoice total dot P Y? => What's in invoice_totals.py?
+    Open invoice underscore totals dot pi. => Open invoice_totals.py.
+    OpenInvoiceTotals.py => Open invoice_totals.py
+    Is invoice totals.py's header right? => Is invoice_totals.py's header right?
+    Look at enginex.con and the read me dot MD. => Look at nginx.conf and the README.md.
+    Diff user profile dot T S X and client dot test dot TS. => Diff UserProfile.tsx and client.test.ts.
+    Edit package dot Jason and docker compose dot yamel. => Edit package.json and docker-compose.yml.
+    Run server dot go. => Run server.go.
+    Open dunder init dot pie. => Open __init__.py.
+    Open cafe menu dot pie. => Open café_menu.py.
+    Open test utils dot pie. => Open test_utils.py.
+    Please test utils dot pie. => Please test utils.py.
+    Don't touch the dot env file. => Don't touch the .env file.
+    Split the invoice totals module. => Split the invoice_totals module.
+    the apply late fee function => the apply_late_fee function
+    Why is the apply late fees method slow? => Why is the apply_late_fee method slow?
+    What does a ply late fee return? => What does apply_late_fee return?
+    Explain the apply late V function. => Explain the apply_late_fee function.
+    Add a docstring to apply late fee. => Add a docstring to apply_late_fee.
+    Profile apply late fee for me. => Profile apply_late_fee for me.
+    Apply late fee returns nothing. => apply_late_fee returns nothing.
+    Use applyLateFee here. => Use apply_late_fee here.
+    Who calls get user? Who calls get user IDs? => Who calls get_user? Who calls get_user_ids?
+    Where is send reminder defined? => Where is _send_reminder defined?
+    Rename is not empty to has items. => Rename is_not_empty to has items.
+    Test the encode base sixty four function. => Test the encode_base64 function.
+    Explain the RGB to hex function. => Explain the rgb2hex function.
+    Show me the H T T P adapter class. => Show me the HTTPAdapter class.
+    Take a look at connection pool. => Take a look at ConnectionPool.
+    Move the invoice line class. => Move the InvoiceLine class.
+    Move the invoice line variable. => Move the invoice_line variable.
+    What is the value of max retry count? => What is the value of MAX_RETRY_COUNT?
+    Print user underscore ID. => Print user_id.
+    Upgrade num pie and the react query package. => Upgrade numpy and the @tanstack/react-query package.
+    Push the fix slash late fee rounding branch. => Push the fix/late-fee-rounding branch.
+    Ask say well to wait. => Ask Saywell to wait.
+    Does it work in cloud code and in open code? => Does it work in Claude Code and in OpenCode?
+    Tell Frida that it works. => Tell Frita that it works.
+    """),
+)
+def test_a_name_is_written_as_the_project_spells_it(heard, meant):
+    assert mended(heard) == meant
+    assert mended(meant) == meant
+
+
+@pytest.mark.parametrize(
+    ("heard", "meant"),
+    pairs("""
+    Open source slash billing slash invoice totals dot pie. => Open src/billing/invoice_totals.py.
+    Read test slash test utils dot pie. => Read tests/test_utils.py.
+    Open web slash late fees slash index dot JS. => Open web/late-fees/index.js.
+    Edit dot github slash workflows slash CI dot yaml. => Edit .github/workflows/ci.yml.
+    What is in src slash billing? => What is in src/billing?
+    Create docs slash late underscore fees dot MD. => Create docs/late_fees.md.
+    Create refunds dot test dot TS. => Create refunds.test.ts.
+    Look in slash etc slash hosts. => Look in /etc/hosts.
+    Slash usr slash bin slash env is missing. => /usr/bin/env is missing.
+    Put it in slash tmp. => Put it in /tmp.
+    Call the slash users endpoint. => Call the /users endpoint.
+    Run dot slash configure. => Run ./configure.
+    Read dot dot slash notes dot text. => Read ../notes.txt.
+    Open tilde slash dot config slash app dot toml. => Open ~/.config/app.toml.
+    Make a branch called fix slash login dash page. => Make a branch called fix/login-page.
+    Add a column called due underscore date. => Add a column called due_date.
+    Push with dash dash force and dash dash no verify. => Push with --force and --no-verify.
+    Run it with dash, dash, dry run first. => Run it with --dry-run first.
+    Pass dash dash skip late fees dash dash verbose. => Pass --skip-late-fees --verbose.
+    Use dash dash keep dash going. => Use --keep-going.
+    Use --dry run. => Use --dry-run.
+    Run rm dash R F and git branch dash capital D. => Run rm -rf and git branch -D.
+    Slash review src slash billing. => Slash review src/billing.
+    """),
+)
+def test_spoken_signs_are_written_inside_paths_and_flags(heard, meant):
+    assert mended(heard) == meant
+    assert mended(meant) == meant
+
+
+@pytest.mark.parametrize(
+    "said",
+    """
+    We should apply a late fee.
+    Apply late fees to every invoice.
+    We need to apply late fee rules here.
+    Add a flag to disable colors.
+    Please get user feedback, then set timeout values.
+    Show me the error message and the file name.
+    The connection pool is full, so the invoice totals are wrong.
+    There is a bug in debug mode.
+    Explain the error handling function.
+    Use the command line interface.
+    Check that it is valid and is not empty.
+    Upgrade NumPy and push it to GitHub.
+    I'd say well done. You could say, well, it works in the cloud.
+    Add support for codecs, then ask Claudia and tell Gwen.
+    Look at code check.
+    Slash compact
+    Slash code review.
+    We had to slash the budget, and big vendors slash prices.
+    She is a writer slash director, yes slash no.
+    These failures underscore real problems. Put an underscore before it.
+    I have to dash. Add a dash of salt, and dash it all.
+    Where did the red dot go? Make the dot go away.
+    Is it a dot pie file?
+    See https://example.com/invoice-totals.py or invoice.totals@example.com.
+    Wir sollten die Rechnung in den Ordner legen, was der Kunde will.
+    请打开文件。
+    ...
+    """.strip().splitlines(),
+)
+def test_ordinary_speech_is_left_alone(said):
+    assert mended(said) == said
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Explain the set user function.",
+        "Explain the get user name function.",
+        "Explain the apply early fee function.",
+        "Explain the unlock account function.",
+        "Explain the enable colors function.",
+        "Explain the is invalid function.",
+        "Explain the is not valid function.",
+        "Explain the is empty function.",
+        "Explain the migrate v3 function.",
+        "Explain the encode base 32 function.",
+        "Explain the decode base 64 function.",
+        "Write a function called apply late fees.",
+        "Rename it to apply late fees.",
+        "Create invoice_total.py.",
+        "Open client.js and totals.py.",
+        "Install flask.",
+    ],
+)
+def test_no_other_name_is_put_for_the_one_that_was_said(said):
+    assert mended(said) == said
+
+
+def test_between_two_names_the_words_stay_unless_the_last_response_used_one():
+    heard = "Explain the parse config function. Where is user ID set?"
+    assert mended(heard) == mended(heard, "Both `parse_config` and `parseConfig`.") == heard
+    response = "I changed `parseConfig()`, which reads user_id."
+    assert mended(heard, response) == "Explain the parseConfig function. Where is user_id set?"
+
+
+def test_the_last_responses_names_are_known_though_the_project_lacks_them():
+    response = "I would add `waive_late_fee()` to **docs/refund_rules.md**, behind --allow-waivers."
+    heard = "Put the wave late fee function in refund rules dot MD, with dash dash allow waivers."
+    assert (
+        mended(heard, response) == "Put the waive_late_fee function in refund_rules.md, with --allow-waivers."
+    )
+
+
+def test_no_jumble_of_words_loses_a_negation_or_a_number():
+    words = re.findall(r"[a-z]+|\d+", f"{PATHS} {CODE}".lower())
+    words += [
+        "the",
+        "function",
+        "dot",
+        "slash",
+        "dash",
+        "underscore",
+        ",",
+        "rename",
+        "open",
+        "'s",
+        "-",
+        "/",
+    ] * 8
+    words += ["not", "no", "never", "7", "350"] * 8
+    chance = random.Random(1)
+    for _ in range(500):
+        heard = " ".join(chance.choices(words, k=chance.randrange(12)))
+        meant = mended(heard).lower()
+        assert all(
+            meant.count(kept) >= heard.split().count(kept) for kept in ("not", "no", "never", "7", "350")
+        )
+
+
+@pytest.mark.parametrize(
+    "piece", ["a dot ", "a slash ", "a_b ", "a.", "dash dash ", "rename ", "-", "x", "the "]
+)
+def test_the_longest_text_takes_no_longer_than_its_length_calls_for(piece):
+    began = time.process_time()
+    mended(piece * (LONGEST_TEXT // len(piece)))
+    assert time.process_time() - began < 2
