@@ -23,7 +23,7 @@ MOST_BYTES = 500_000  # a longer file was written by a program
 _EXCLUDES_FILE = re.compile(r'^\s*excludesfile\s*=\s*"?([^"\r\n\0]+?)"?\s*$', re.IGNORECASE | re.MULTILINE)
 
 
-class _Rule(NamedTuple):
+class _IgnoreRule(NamedTuple):
     """A line of an ignore file."""
 
     pattern: re.Pattern[str]
@@ -97,7 +97,7 @@ def _is_link(entry: os.DirEntry[str]) -> bool:
     return entry.is_symlink() or tag == 0xA0000003  # a junction, which Python 3.11 has no test for
 
 
-def _is_ignored(path: str, is_folder: bool, rules: list[_Rule]) -> bool:
+def _is_ignored(path: str, is_folder: bool, rules: list[_IgnoreRule]) -> bool:
     for pattern, ignores, folders_only, depth in rules:
         found = (is_folder or not folders_only) and pattern.search(path[depth:])
         if found and not found.lastgroup:  # with its group, it matched a folder above, which has been judged
@@ -105,7 +105,7 @@ def _is_ignored(path: str, is_folder: bool, rules: list[_Rule]) -> bool:
     return False
 
 
-def _rules_above(project: Path) -> list[_Rule]:
+def _rules_above(project: Path) -> list[_IgnoreRule]:
     """Those that hold for the project and do not lie in it, in git's order of precedence."""
     top = _repository(project) or project
     git = _git_folder(top)
@@ -120,7 +120,7 @@ def _rules_above(project: Path) -> list[_Rule]:
     return [rule for folder, file in files for rule in _rules(_with_slash(folder), text_of(file))]
 
 
-def _rules(folder: str, text: str) -> list[_Rule]:
+def _rules(folder: str, text: str) -> list[_IgnoreRule]:
     """The last line first, since it wins."""
     rules = []
     for line in reversed(text.splitlines()):
@@ -128,7 +128,7 @@ def _rules(folder: str, text: str) -> list[_Rule]:
         with suppress(ValueError, re.error):  # git passes over a bad pattern too
             parsed = GitIgnoreSpecPattern(line.rstrip()[:-1] if folders_only else line)
             if parsed.regex:
-                rules.append(_Rule(parsed.regex, bool(parsed.include), folders_only, len(folder)))
+                rules.append(_IgnoreRule(parsed.regex, bool(parsed.include), folders_only, len(folder)))
     return rules
 
 
