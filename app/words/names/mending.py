@@ -82,7 +82,9 @@ class _NameSearch:
         )
         if sum(not token.words for token in tokens) > commas or heard.follows("dot|[-@]+", first):
             return None
-        words = [word for token in tokens for word in token.words]
+        if "'s" in (tokens[0].words[0], tokens[-1].words[0]):
+            return None
+        words = _words(tokens)
         if words[0] in ("slash", "dash") or words[-1] in ("slash", *_UNSAID_SIGNS):
             return None
         if commas and len(words) < 3 and place.certainty is not Certainty.NAMED:  # "You could say, well"
@@ -107,9 +109,9 @@ class _NameSearch:
         heard = self._heard
         if heard.follows("{new_name}", first) or (len(form.words) == 1 and is_plain(form.words[0])):
             return False
-        if place is _A_FILE:  # it must be the whole name, or a part of one would be taken for another
+        if place is _A_FILE or place is _UNDERSCORED:  # or a part of one name would be taken for another
             begins = heard.follows("{before_a_file}", first) and not is_a("{grammar}", form.words[0])
-            return begins and bool(ending or heard.precedes("{end}", stop))
+            return begins and bool(ending or heard.precedes("{end}|change|function|method|variable", stop))
         return place.certainty >= (Certainty.LIKELY if len(form.words) > 2 else Certainty.NAMED)
 
     def _find_alike(self, form: SpokenForm) -> list[KnownName]:
@@ -124,9 +126,8 @@ class _NameSearch:
         ranked = sorted(
             (slips(form, name.form), name) for name in names if ending in ("", name.form.words[-1])
         )
-        if not ranked or not could_be_misheard(form, ranked[0][1].form, self._in_names):
-            return []
-        return [name for distance, name in ranked if distance <= ranked[0][0] + _AS_NEAR]
+        near = (name for distance, name in ranked if distance <= ranked[0][0] + _AS_NEAR)
+        return [name for name in near if could_be_misheard(form, name.form, self._in_names)]
 
     def _in_names(self, word: str) -> bool:
         return any(index.has_word(word) for index in self._indexes)
@@ -161,10 +162,10 @@ def _is_meant(written: str, form: SpokenForm, name: KnownName, place: Place) -> 
     is_product = name.text in ENGLISH["products"]
     if len(words) == 1 and all_plain:
         return False
-    if written.lower() == name.text.lower() and not is_product:  # "NumPy" is as right as "numpy"
-        return written == name.text or (
-            place.certainty is Certainty.NAMED and not name.kind & NameKind.PACKAGE
-        )
+    if written != name.text and written.lower() == name.text.lower() and not is_product:
+        # "NumPy" is as right as "numpy", and a capital may be the sentence's.
+        is_as_right = name.kind & NameKind.PACKAGE or (len(words) == 1 and name.text.islower())
+        return place.certainty is Certainty.NAMED and not is_as_right
     if place.certainty is Certainty.NAMED or is_product:
         return True
     if name.kind == NameKind.PRODUCT:  # an agent of the user's, which may be called "code review"
@@ -184,7 +185,9 @@ def _is_meant(written: str, form: SpokenForm, name: KnownName, place: Place) -> 
 
 
 def _words(tokens: list[HeardToken]) -> list[str]:
-    return [word for token in tokens for word in token.words]
+    """Without the apostrophe in "arg's values", or the second dot in "main.dot c"."""
+    said = " ".join(word for token in tokens for word in token.words).replace(" 's", "s")
+    return re.sub(r"\bdot dot ?", "dot ", said).split()
 
 
 def _after_last_dot(words: list[str]) -> int:

@@ -8,20 +8,21 @@ from functools import cache
 from itertools import accumulate
 from typing import NamedTuple
 
-from saywell.app.words.names.forms import ENGLISH, words_in
-from saywell.app.words.names.grammar import phrase
+from saywell.app.words.names.forms import ENDINGS, ENGLISH, words_in
+from saywell.app.words.names.grammar import is_plain, phrase
 from saywell.app.words.names.index import NameKind
 
 MOST_TOKENS = 9  # in one name
 
 _TOKEN = re.compile(
     r"""(?<!\S)\S*?(?:://|\w@\w)\S*          # an address
-      | ^(?:Open|Read|Edit)(?=[A-Z])         # "OpenMain.py"
+      | ^(?:Open|Read|Edit)(?=[A-Z]|\w+\.\w)  # "OpenMain.py"
       | (?i:slash|underscore)(?=-) | ['’]s\b
       | (?:(?<!\S)\.)? \w++ (?: (?: \. | -(?!(?i:slash|underscore)\b) | ['’](?!s\b) ) \w++ )*+
       | (?<!\w)-+ | [^\s-]""",
     re.VERBOSE,
 )
+_NEXT_WORD = re.compile(r" (\w+)")
 _ANY_KIND = "function class constant variable package branch product"
 
 
@@ -90,8 +91,12 @@ def prepare_patterns() -> None:
 
 def _token(found: re.Match[str]) -> HeardToken:
     text = found[0]
-    is_word = re.match(r"\.?\w", text) and "@" not in text and "://" not in text
-    words = ["slash"] if text == "/" else words_in(text) if is_word else []
+    if re.match(r"\.?\w", text):
+        words = [] if "@" in text or "://" in text else words_in(text)
+    elif text == "." and (after := _NEXT_WORD.match(found.string, found.end())):  # "router. TS"
+        words = ["dot"] if after[1].lower() in ENDINGS and not is_plain(after[1].lower()) else []
+    else:
+        words = {"/": ["slash"], "'s": ["'s"], "’s": ["'s"]}.get(text, [])
     return HeardToken(text, *found.span(), tuple(words))
 
 

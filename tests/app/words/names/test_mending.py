@@ -87,6 +87,9 @@ def pairs(lines):
     Look at enginex.con and the read me dot MD. => Look at nginx.conf and the README.md.
     Diff user profile dot T S X and client dot test dot TS. => Diff UserProfile.tsx and client.test.ts.
     Edit package dot Jason and docker compose dot yamel. => Edit package.json and docker-compose.yml.
+    There is a bug in Client.TS. => There is a bug in client.ts.
+    Read the invoice totals. PY first. => Read the invoice_totals.py first.
+    Open client.dot TS. => Open client.ts.
     Run server dot go. => Run server.go.
     Open dunder init dot pie. => Open __init__.py.
     Open cafe menu dot pie. => Open café_menu.py.
