@@ -10,7 +10,6 @@ from subprocess import DEVNULL, PIPE, Popen
 from saywell.app.runtime.names.indexer import COMMAND, IndexerResult
 from saywell.app.runtime.tasks import Tasks
 from saywell.app.system.children import NO_CONSOLE
-from saywell.app.system.threads import in_daemon_thread
 from saywell.app.words.names.index import NameIndex
 
 log = logging.getLogger(__name__)
@@ -32,12 +31,9 @@ class ProjectIndex:
         return self._indexing
 
     async def _index(self) -> None:
-        command = [*COMMAND, str(self._folder), self._fingerprint]
-        child = await asyncio.to_thread(
-            Popen, command, stdin=DEVNULL, stdout=PIPE, stderr=DEVNULL, creationflags=NO_CONSOLE
-        )
+        child = _started([*COMMAND, str(self._folder), self._fingerprint])
         try:
-            result = await asyncio.wrap_future(in_daemon_thread(lambda: _result_of(child), "indexer"))
+            result = await asyncio.to_thread(_result_of, child)
         except (EOFError, pickle.UnpicklingError):
             log.warning("A project's names were not indexed (exit code %s)", child.returncode)
             return
@@ -46,6 +42,10 @@ class ProjectIndex:
         self._fingerprint, self.index = result.fingerprint, result.names or self.index
         if result.cpu_seconds > _QUICK_SECONDS:
             self._rests_until = time.monotonic() + _RESTS * result.cpu_seconds
+
+
+def _started(command: list[str]) -> Popen[bytes]:
+    return Popen(command, stdin=DEVNULL, stdout=PIPE, stderr=DEVNULL, creationflags=NO_CONSOLE)
 
 
 def _result_of(child: Popen[bytes]) -> IndexerResult:

@@ -126,8 +126,9 @@ class _NameSearch:
         ranked = sorted(
             (slips(form, name.form), name) for name in names if ending in ("", name.form.words[-1])
         )
-        near = (name for distance, name in ranked if distance <= ranked[0][0] + _AS_NEAR)
-        return [name for name in near if could_be_misheard(form, name.form, self._in_names)]
+        near = [name for distance, name in ranked if distance <= ranked[0][0] + _AS_NEAR]
+        fitting = [name for name in near if could_be_misheard(form, name.form, self._in_names)]
+        return fitting if fitting[:1] == near[:1] else []
 
     def _in_names(self, word: str) -> bool:
         return any(index.has_word(word) for index in self._indexes)
