@@ -17,6 +17,12 @@ _REQUEST = re.compile(
     r"|(?:can|could|would|will|do|did|are|have) you)\b)",
     re.IGNORECASE,
 )
+_ORDER = re.compile(
+    r" (?=(?:add|build|check|commit|create|delete|deploy|explain|find|fix|make|open|push|read|remove|rename"
+    r"|review|run|start|stop|test|update|write) (?:the|a|an|it|this|that|all|my|our)\b)",
+    re.IGNORECASE,
+)
+_PLURAL = re.compile(r"\w+s", re.IGNORECASE)  # "Workers run the job twice" is a statement
 # Folders have such names, but "test what happens" and "build please" are orders.
 _VERB = re.compile(
     "benchmark|build|check|debug|demo|deploy|document|explain|explore|find|fix|learn|list|log|monitor|note"
@@ -38,12 +44,17 @@ def addressed(words: str, names: Names, language: str = "en") -> tuple[list[str]
                 break
             position = word.end()
             said = words[start:position]
-            rest = _PAUSE.match(words, position) or (
-                None if _VERB.fullmatch(said) else _REQUEST.match(words, position)
-            )
+            rest = _after_name(said, words, position)
             if rest and (agents := called(said, names, language)):
                 found = agents, words[rest.end() :]
     return found
+
+
+def _after_name(name: str, words: str, end: int) -> re.Match[str] | None:
+    """What shows that the name is not the beginning of a sentence."""
+    if (pause := _PAUSE.match(words, end)) or _VERB.fullmatch(name):
+        return pause
+    return _REQUEST.match(words, end) or (None if _PLURAL.fullmatch(name) else _ORDER.match(words, end))
 
 
 def called(said: str, names: Names, language: str = "en") -> list[str]:

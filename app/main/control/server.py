@@ -151,7 +151,8 @@ class ControlServer:
 
     def _agent_named(self, name: str) -> str:
         state = self._stepper.state
-        found = meant_by(state, name)
+        exact = [key for key, agent in state.agents.items() if key == name and not agent.options.title]
+        found = exact or meant_by(state, name)
         if len(found) != 1:
             names = ", ".join(state.agents[key].options.title or key for key in found or state.agents)
             raise SaywellError(

@@ -41,6 +41,17 @@ def test_a_project_answers_to_its_name_as_a_transcriber_writes_it(folder, transc
         assert addressed(f"{transcript}, run the tests", names) == ([f"/code/{folder}"], "run the tests")
 
 
+@pytest.mark.parametrize(
+    ("words", "found"),
+    [
+        ("my shop version 2 run the tests.", (["/my-shop_v2"], "run the tests.")),
+        ("Web site 2027 build it.", (["/website2027"], "build it.")),
+    ],
+)
+def test_an_order_may_follow_the_name_with_no_comma(words, found):
+    assert addressed(words, answering("/my-shop_v2", "/website2027")) == found
+
+
 def test_a_number_may_be_said_in_the_users_language():
     assert called("Laden zwei", answering("/laden-2", "/laden-3"), "de") == ["/laden-2"]
 
@@ -53,6 +64,8 @@ def test_a_number_may_be_said_in_the_users_language():
         "Shop is slow today",
         "Test what happens with no network",
         "Build please",
+        "Docs build the wrong index",
+        "Shop v2 build is broken",
         "The docs, are they built?",
         "docs/index.md is missing",
     ],
