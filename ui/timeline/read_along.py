@@ -21,6 +21,7 @@ class ReadAlong(QObject):
         self._settling.timeout.connect(self._keep_in_view)
         timeline.marked.connect(self._settling.start)
         timeline.moved.connect(self._user_scrolled)
+        timeline.opened.connect(self._leave_the_view_alone)
 
     def show_playback(self, playback: Playback | None) -> None:
         """Also after the turns change, since the one that is read may have been drawn afresh."""
@@ -47,6 +48,9 @@ class ReadAlong(QObject):
         view = self._playback and self._timeline.view_of(self._playback.turn)
         place = view and view.marked_place()
         self._scrolled_away = not (view and place and self._timeline.shows(view, place))
+
+    def _leave_the_view_alone(self) -> None:
+        self._scrolled_away = True
 
     def _keep_in_view(self) -> None:
         view = self._playback and self._timeline.view_of(self._playback.turn)

@@ -32,6 +32,7 @@ class Timeline(QScrollArea):
     resized = Signal()
     marked = Signal()  # a turn has highlighted a sentence
     moved = Signal()  # by the user
+    opened = Signal()  # the user has opened or closed something, and is looking at it
 
     def __init__(self, emit: Callable[[Intent], None]) -> None:
         super().__init__()
@@ -242,6 +243,7 @@ class Timeline(QScrollArea):
             view.set_narrow(self.width() < SIDE_BY_SIDE_WIDTH)
             view.response.paged.connect(lambda part: self._show_top_of(view, part))
             view.response.pressed.connect(lambda: self._anchor_to(view))
+            view.response.pressed.connect(self.opened)
             view.marked.connect(self.marked)
         view.installEventFilter(self)
         self._views[place] = view

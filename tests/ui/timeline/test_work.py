@@ -2,7 +2,7 @@ import json
 from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import QObject, QPoint, Qt
+from PySide6.QtCore import QObject, QPoint, Qt, QTimer
 
 from saywell.agent.diffs import diff
 from saywell.app.conversation.intents import OpenFile, Part
@@ -12,6 +12,7 @@ from saywell.app.conversation.updates import Playback, Status
 from saywell.ui.markdown.weight import CALLS_SHOWN
 from saywell.ui.theme import LIGHT
 from saywell.ui.timeline.call_view import LIVE_CHARACTERS
+from saywell.ui.timeline.read_along import ReadAlong
 from saywell.ui.timeline.work_view import MOST_CALLS
 
 RUNNING = Turn(1, Origin.VOICE, "Fix it", 0, project="/shop")
@@ -93,10 +94,16 @@ def test_a_running_command_shows_its_latest_output_and_closes_unless_the_user_ha
     assert user.reads_all("callText") == ["$ pytest\n3 passed"] * bool(clicks)
 
 
-def test_opening_a_row_at_the_end_of_a_long_conversation_does_not_move_it(user):
-    user.is_shown(ended("A line.\n\n" * 60, edit()))
+def test_a_row_that_is_opened_stays_where_it_is_though_the_reading_goes_on_elsewhere(user):
+    def reads(index, sentence):
+        user.is_shown(Status(playback=Playback(1, Part.RESPONSE, index, sentence)))
+        user.qtbot.waitUntil(lambda: not user.window.findChild(ReadAlong).findChild(QTimer).isActive())
+
+    user.is_shown(ended("First.\n\n" + "A line.\n\n" * 60, edit(), "Last."))
+    reads(61, "Last.")
     before = top(user.find("call"))
     user.clicks("call")
+    reads(0, "First.")
     assert top(user.find("call")) == before
 
 
