@@ -27,7 +27,7 @@ from saywell.app.system.logs import explain
 Result = TypeVar("Result")
 
 
-class ProjectIndex(Protocol):
+class ConversationPlaces(Protocol):
     """Where the conversations of each identity belong."""
 
     def heading_of(self, identity: str) -> str: ...
@@ -43,7 +43,7 @@ class Conversations:
         path: Path,
         stepper: Stepper,
         agents: Agents,
-        projects: ProjectIndex,
+        projects: ConversationPlaces,
         journal: JournalWriter,
         upkeep: JournalUpkeep,
         updates: ViewUpdates,
