@@ -31,6 +31,9 @@ class DeviceSound:
     async def load_models(self) -> None:
         await asyncio.wrap_future(self._hearing.start())
 
+    async def replace_stand_in(self) -> None:
+        await asyncio.wrap_future(self._hearing.replace_stand_in())
+
     def use_models(self, models: HearingModels) -> None:
         self._hearing.use(models)
 

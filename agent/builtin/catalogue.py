@@ -43,7 +43,7 @@ class CatalogueModel:
         return hub.convert_once(self._file, make, progress, self.label)
 
     def missing(self) -> hub.MissingModel | None:
-        return hub.missing_conversion(self._file, self.repo, self.label)
+        return hub.missing_conversion(self._file, self.repo, self.label, self.locate)
 
     @property
     def _file(self) -> str:
@@ -99,7 +99,7 @@ class HubModel:
         return path
 
     def missing(self) -> hub.MissingModel | None:
-        return hub.missing_file(self.repo, self.filename or self._choice_file, self.label)
+        return hub.missing_file(self.repo, self.filename or self._choice_file, self.label, self.locate)
 
     @property
     def _choice_file(self) -> str:

@@ -9,6 +9,8 @@ from saywell.agent.letta.description import LettaSettings
 from saywell.agent.openai.description import OpenAISettings
 from saywell.agent.responses.description import ResponsesSettings
 from saywell.audio.hearing.judges.description import SMART_TURN, WORDS
+from saywell.audio.transcribers.auto.description import AutoTranscriberSettings
+from saywell.audio.transcribers.parakeet.description import ParakeetSettings
 from saywell.audio.transcribers.pipecat.description import PipecatSettings
 from saywell.audio.transcribers.server.description import TranscriptionServerSettings
 from saywell.audio.transcribers.whisper.description import WhisperSettings
@@ -28,7 +30,7 @@ PROTOCOLS = (
     BuiltinSettings,
     ResponsesSettings,
 )
-TRANSCRIBERS = (WhisperSettings, PipecatSettings)
+TRANSCRIBERS = (AutoTranscriberSettings, ParakeetSettings, WhisperSettings, PipecatSettings)
 TRANSCRIPTION_SERVER = TranscriptionServerSettings  # chosen by `url`, whatever `engine` says
 VOICES = (PiperSettings, EdgeSettings, SpeechServerSettings, RealtimeSettings)
 JUDGES = (WORDS, SMART_TURN)

@@ -144,6 +144,14 @@ def build_parser() -> argparse.ArgumentParser:
         login.add_argument(
             "--mcp-config", metavar="FILE", default=argparse.SUPPRESS, help="another such file"
         )
+    download = commands.add_parser("download", help="fetch and prepare a model now")
+    download.add_argument(
+        "name",
+        nargs="?",
+        type=_text,
+        metavar="MODEL",
+        help="such as parakeet; by default, all that the settings need",
+    )
     _add_agent_options(
         commands.add_parser("models", help="list a server's models or agents"), argparse.SUPPRESS
     )

@@ -48,8 +48,10 @@ class Wiring:
         settings, hearing = config.settings, config.settings.hearing
         self._wanted, self._shared = set(), {}
         toolbox = self._part("toolbox", config.mcp_servers, partial(self._toolbox, config))
-        make_models = partial(_hearing_models, hearing, self._updates, live_words=config.has_window)
-        models = self._part("hearing", _source(hearing), make_models)
+        make_models = partial(
+            _hearing_models, hearing, self._updates, live_words=config.has_window, waits=config.scripted
+        )
+        models = self._part("hearing", (_source(hearing), hearing.in_use().info), make_models)
         cleaner = self._cleaner(settings, toolbox)
         menu = self._menu(config, toolbox)
         agents = {agent.key: self._agent_parts(config, agent, toolbox, menu) for agent in config.agents}
@@ -147,7 +149,10 @@ def _source(section: Section) -> object:
     return values, values.get("keyring") and keys.revision()
 
 
-def _hearing_models(hearing: TranscriberSettings, updates: ViewUpdates, *, live_words: bool) -> HearingModels:
+def _hearing_models(
+    hearing: TranscriberSettings, updates: ViewUpdates, *, live_words: bool, waits: bool
+) -> HearingModels:
+    """Unless it `waits` for a large download, another model stands in meanwhile."""
     vocabulary, judge, replaced = (
         Vocabulary(hearing.vocabulary),
         JUDGES[hearing.judge].load,
@@ -159,15 +164,22 @@ def _hearing_models(hearing: TranscriberSettings, updates: ViewUpdates, *, live_
         if replaced.is_set():
             raise SaywellError("Another model was chosen.")  # which ends the download
 
-    load = partial(hearing.load, vocabulary.prompt, progress)
     if hearing.on_server:  # there is nothing to wait for, so a bad address or key is refused now
         try:
-            remote = load()
+            remote = hearing.load(progress)
         except SaywellError as error:
             raise BadInput(str(error)) from error
         return HearingModels(lambda: remote, judge, vocabulary)
-    live = hearing.live_loader(vocabulary.prompt, progress) if live_words and hearing.live_words else None
-    return HearingModels(load, judge, vocabulary, live, replaced.set)
+
+    def local(engine: TranscriberSettings) -> HearingModels:
+        live = engine.live_loader(progress) if live_words and hearing.live_words else None
+        return HearingModels(partial(engine.load, progress), judge, vocabulary, live, replaced.set)
+
+    def stand_in() -> HearingModels | None:
+        engine = None if waits else hearing.stand_in()
+        return local(engine) if engine else None
+
+    return replace(local(hearing), stand_in=stand_in)
 
 
 def _options(

@@ -11,11 +11,12 @@ from numpy.typing import NDArray
 
 from saywell.app.ports.devices import DeviceList
 from saywell.app.system.errors import SaywellError
+from saywell.app.words.hints import NO_HINTS, Hints
 
 Samples = NDArray[np.float32]
 """Mono sound between -1 and 1."""
 
-HEARING_RATE = 16_000  # what Whisper and both speech detectors take
+HEARING_RATE = 16_000  # what the transcribers and both speech detectors take
 
 
 class AudioError(SaywellError):
@@ -59,10 +60,13 @@ class CancelToken(threading.Event):
 
 
 class Transcriber(Protocol):
-    def transcribe(self, samples: Samples, cancelled: CancelToken | None = None) -> Transcript:
+    def transcribe(
+        self, samples: Samples, cancelled: CancelToken | None = None, hints: Hints = NO_HINTS
+    ) -> Transcript:
         """The words in up to 30 seconds of speech at HEARING_RATE. Blocks, so call it in a worker.
 
-        Once `cancelled` is set, it may give up and return no words.
+        Once `cancelled` is set, it may give up and return no words. Where the sound leaves doubt, it
+        may favour the `hints`, which can differ from one call to the next.
         """
 
 

@@ -6,7 +6,7 @@ The first paint waits for every description, so each imports its engine only ins
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from saywell.app.settings.schema import HearingSettings, VoiceSettings
 from saywell.app.settings.setting import Option
@@ -14,6 +14,8 @@ from saywell.app.system.models.hub import MissingModel, OnProgress
 
 if TYPE_CHECKING:  # it loads NumPy
     from saywell.app.ports.audio import Transcriber, TurnJudge, Voice
+
+_Engine = TypeVar("_Engine", bound="TranscriberSettings")
 
 ReportProblem = Callable[[str, str], None]  # a topic and a message, which is empty once the problem is over
 
@@ -42,16 +44,37 @@ class TranscriberSettings(HearingSettings):
         """What `load` would download."""
 
     @abstractmethod
-    def load(self, prompt: str, progress: OnProgress) -> "Transcriber":
-        """It blocks. `prompt` holds the user's vocabulary."""
+    def load(self, progress: OnProgress) -> "Transcriber":
+        """It blocks."""
 
     @abstractmethod
-    def live_loader(self, prompt: str, progress: OnProgress) -> "Callable[[Transcriber], Transcriber] | None":
+    def live_loader(self, progress: OnProgress) -> "Callable[[Transcriber], Transcriber] | None":
         """Makes from the real one a transcriber of live words, which must never keep that one waiting."""
+
+    def in_use(self) -> "TranscriberSettings":
+        """The engine that does the work, for one that only chooses among others. It may look at the disk."""
+        return self
+
+    def stand_in(self) -> "TranscriberSettings | None":
+        """What hears until a large model has arrived. None once it has."""
+        return None
+
+    def read_by(self, engine: type[_Engine], **changes: Any) -> _Engine:
+        return engine.model_construct(**dict(self) | changes)
+
+    @property
+    def named_model(self) -> str | None:
+        return None if self.model is None or self.model.lower() == "auto" else self.model
+
+    @property
+    def spoken_languages(self) -> tuple[str, ...]:
+        """Empty when the user has not said."""
+        return self.languages if self.language == "auto" else (self.language,)
 
     @property
     def spoken_language(self) -> str | None:
-        return None if self.language == "auto" else self.language
+        """The user's only one."""
+        return self.spoken_languages[0] if len(set(self.spoken_languages)) == 1 else None
 
 
 class VoiceEngineSettings(VoiceSettings):

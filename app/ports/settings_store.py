@@ -10,6 +10,7 @@ from saywell.app.settings.setting import Key, Option, Setting
 
 SettingValue = str | bool | float | tuple[str, ...] | None  # None is "not set"
 KeySource = Literal["environment", "keyring", "none"]
+Purpose = Literal["hearing", "voice", "agent"]
 ANY_AGENT = ("agents", "")
 
 
@@ -34,7 +35,7 @@ Changes = Sequence[tuple[Key, Change]]  # in the order in which they were made
 
 @dataclass(frozen=True, slots=True)
 class Download:
-    purpose: Literal["hearing", "voice", "agent"]
+    purpose: Purpose
     label: str
     size: int | None  # bytes still to come; None when only the hub could tell
 

@@ -17,6 +17,7 @@ class HearingModels:
     vocabulary: Vocabulary
     live_transcriber: Callable[[Transcriber], Transcriber] | None = None  # from the real one
     give_up: Callable[[], None] = lambda: None  # ends their download
+    stand_in: "Callable[[], HearingModels | None]" = lambda: None  # for as long as that takes
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +75,9 @@ class Sound(Protocol):
 
     async def load_models(self) -> None:
         """Fetch and load the hearing models now, or raise SaywellError. Otherwise the first words do it."""
+
+    async def replace_stand_in(self) -> None:
+        """If one hears, fetch and load the real models, or raise SaywellError. They take over in a pause."""
 
     def use_models(self, models: HearingModels) -> None: ...
 

@@ -47,7 +47,7 @@ class LiveParts:
 
     def load(self, *, hearing: bool = True, voice: bool = True) -> None:
         if hearing:
-            self._tasks.spawn(self._reported("transcriber", self._sound.load_models()))
+            self._tasks.spawn(self._load_hearing())
         if voice:
             self._load_voice()
         self._tasks.spawn(self._load_words())
@@ -56,6 +56,10 @@ class LiveParts:
         if self._warm:
             self._agents.follow_front()
             self._load_voice()
+
+    async def _load_hearing(self) -> None:
+        await self._reported("transcriber", self._sound.load_models())
+        await self._reported("awaited transcriber", self._sound.replace_stand_in())
 
     def _load_voice(self) -> None:
         self._tasks.spawn(self._reported("speaker", self._agents.voice(self._stepper.state.active).start()))

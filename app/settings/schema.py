@@ -79,6 +79,13 @@ class HearingSettings(Section):
     language: Annotated[Name, AfterValidator(_language_code)] = setting(
         "auto", "Language", control="language"
     )
+    languages: tuple[Annotated[Name, AfterValidator(_language_code)], ...] = setting(
+        (),
+        "Languages that you speak",
+        "Only these are listened for.",
+        "Any",
+        when=lambda section: section.language == "auto",
+    )
     vocabulary: tuple[NonEmpty, ...] = setting(
         (), "Vocabulary", "Names and terms that get misheard, one on each line.", "None"
     )
@@ -86,9 +93,7 @@ class HearingSettings(Section):
         "", "Wake word", "Hands-free listening then takes only what begins with it.", "None", reloads=False
     )
     review: bool = setting(False, "Review my words before sending", "They go to the text box.", reloads=False)
-    live_words: bool = setting(
-        True, "Show my words while I talk", "It costs a second copy of the model in memory."
-    )
+    live_words: bool = setting(True, "Show my words while I talk", "It keeps the processor busy meanwhile.")
     listen_at_start: bool = setting(
         False,
         "Start with Listen on",
@@ -105,7 +110,7 @@ class HearingSettings(Section):
     model: NonEmpty | None = setting(
         None,
         "Model",
-        "A Whisper size (base by default), hub name or folder. With a server, its model.",
+        "Parakeet, or a Whisper size, hub name or folder. With a server, its model.",
         "The default",
         group="transcribing",
         options=lambda engine: [(name, name) for name in engine.models],
@@ -120,7 +125,7 @@ class HearingSettings(Section):
     keyring: bool = keyring_setting("transcribing")
     api_key_env: Variable | None = key_variable_setting("transcribing")
     engine: Name = setting(
-        "whisper",
+        "auto",
         "Engine",
         group="transcribing",
         control="choice",

@@ -16,6 +16,7 @@ from typing import NamedTuple
 from saywell.app.words import english
 from saywell.app.words.dictionary import is_ordinary, ordinary_words
 from saywell.app.words.english import letters, one_slip_apart, sound
+from saywell.app.words.hints import Hints
 from saywell.app.words.terms import read_terms
 
 PROMPT_BYTES = 400  # about 150 of the 223 tokens that Whisper reads; each one slows every transcript
@@ -61,6 +62,7 @@ class Vocabulary:
         sizes = itertools.accumulate(len(f"{term}, ".encode(errors="replace")) for term in meant)
         self._prompted = [term for term, size in zip(meant, sizes, strict=True) if size <= PROMPT_BYTES]
         self.prompt = f"{', '.join(self._prompted)}." if self._prompted else ""
+        self.hints = Hints(meant, self.prompt)
         if meant:
             ordinary_words()  # now, so that no utterance waits for it
 

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from saywell.app.ports.audio import AudioError, CancelToken, Samples, Transcriber
 from saywell.app.ports.sound import HearingListener, HearingModels
 from saywell.app.system.errors import SaywellError
+from saywell.app.system.process import return_freed_memory
 from saywell.audio.hearing.files import hear_samples
 from saywell.audio.hearing.models import LoadedModels, ModelLoader
 from saywell.audio.hearing.recording import PieceTranscript, Recording
@@ -48,10 +49,28 @@ class Hearing:
         self._worker = ThreadPoolExecutor(1, "transcriber")
         self._captures = itertools.count(1)
         self._capture = 0
+        self._undelivered: set[int] = set()
         self.segmenter = Segmenter(self._transcribe, self._handle)
 
     def start(self) -> Future[object]:
         return self._worker.submit(self._load)
+
+    def replace_stand_in(self) -> Future[None]:
+        """Done when the real models have loaded, or at once if they hear already."""
+        replaced, loader = Future[None](), self._loader
+
+        def loaded(successor: Future[LoadedModels]) -> None:
+            self._submit(self._hand_over)
+            error = successor.exception() if loader is self._loader else None
+            replaced.set_exception(error) if error else replaced.set_result(None)
+
+        def begin() -> None:
+            successor = loader.load_successor()
+            successor.add_done_callback(loaded) if successor else replaced.set_result(None)
+
+        replaced.set_running_or_notify_cancel()
+        self._submit(begin)
+        return replaced
 
     def use(self, models: HearingModels) -> None:
         """For all that is not transcribed yet. They load at the next `start`, or when they are needed."""
@@ -60,6 +79,7 @@ class Hearing:
 
     def begin(self, *, hands_free: bool = False) -> int:
         capture = next(self._captures)
+        self._undelivered.add(capture)
         self._listener.began(capture, hands_free)
         return capture
 
@@ -97,6 +117,12 @@ class Hearing:
             self._live = loaded.live
         return loaded
 
+    def _hand_over(self) -> None:
+        """Between utterances, so that no one of them is heard by two models."""
+        if not self._undelivered and self._loader.hand_over():
+            self._load()
+            return_freed_memory()
+
     def _transcribe(self, samples: Samples, cancelled: CancelToken) -> Future[PieceTranscript]:
         self._live_token.set()
         piece = self._submit(partial(self._transcribe_piece, samples, cancelled))
@@ -105,7 +131,7 @@ class Hearing:
 
     def _transcribe_piece(self, samples: Samples, cancelled: CancelToken) -> PieceTranscript:
         loaded = self._load()
-        transcript = loaded.transcriber.transcribe(samples, cancelled)
+        transcript = loaded.transcriber.transcribe(samples, cancelled, self._loader.models.vocabulary.hints)
         if cancelled.is_set() or not self._is_words(transcript.text):
             return PieceTranscript("", finished=False)
         return PieceTranscript(
@@ -122,7 +148,7 @@ class Hearing:
         (before, samples), token = recording.so_far(), CancelToken()
 
         def transcribe() -> None:
-            text = live.transcribe(samples, token).text
+            text = live.transcribe(samples, token, self._loader.models.vocabulary.hints).text
             if text and self._is_words(words := f"{before} {text}".strip()):
                 self._listener.heard_so_far(capture, self._loader.models.vocabulary.mend(words))
 
@@ -139,6 +165,8 @@ class Hearing:
         words = self._loader.models.vocabulary.mend(raw)
         language = next((piece.language for piece in reversed(_with_words(pieces))), "")
         self._listener.transcribed(capture, words, raw, language)
+        self._undelivered.discard(capture)
+        self._hand_over()
         return words
 
 

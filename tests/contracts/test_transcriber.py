@@ -8,7 +8,9 @@ import numpy as np
 import pytest
 
 from saywell.app.ports.audio import HEARING_RATE
+from saywell.app.words.hints import Hints
 from saywell.audio.hearing.files import read_audio
+from saywell.audio.transcribers.parakeet.transcriber import ParakeetTranscriber
 from saywell.audio.transcribers.pipecat.transcriber import PipecatTranscriber
 from saywell.audio.transcribers.server.transcriber import RemoteTranscriber
 from saywell.audio.transcribers.whisper.store import locate
@@ -19,6 +21,11 @@ from tests.rig.sound.whisper_cpp import whisper_cpp_server
 
 pytestmark = pytest.mark.xdist_group("whisper")
 
+FIVE_SENTENCES = (
+    (870, 880, 890, 920, 930),
+    "john.* consider .* young man .* selfish .* respectable .* himself$",
+)
+
 
 def recording(number):
     return read_audio(reading(number))
@@ -27,6 +34,11 @@ def recording(number):
 @pytest.fixture(scope="module")
 def local():
     return WhisperTranscriber(locate("base", lambda download: None))
+
+
+@pytest.fixture(scope="module")
+def parakeet():
+    return ParakeetTranscriber(needs.parakeet())
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +52,7 @@ def window_seconds():
     return 6
 
 
-@pytest.fixture(params=["local", "pipecat", "whisper.cpp"])
+@pytest.fixture(params=["parakeet", "local", "pipecat", "whisper.cpp"])
 def transcriber(request, window_seconds, monkeypatch):
     if request.param != "whisper.cpp":
         yield request.getfixturevalue(request.param)
@@ -67,18 +79,14 @@ def test_a_sentence_is_heard_in_a_worker_and_its_sound_is_left_as_it_was(transcr
 @pytest.mark.parametrize(
     ("transcriber", "window_seconds", "numbers", "words_heard"),
     [
-        (
-            "local",
-            30,
-            (870, 880, 890, 920, 930),
-            "john.* consider .* young man .* selfish .* respectable .* himself$",
-        ),
+        ("parakeet", 30, *FIVE_SENTENCES),
+        ("local", 30, *FIVE_SENTENCES),
         # How these two get through a longer sound is their own affair, and slow.
         ("pipecat", 7, (880, 930), "young man .* himself$"),
         ("whisper.cpp", 7, (880, 930), "young man .* himself$"),
     ],
     indirect=["transcriber"],
-    ids=["local", "pipecat", "whisper.cpp"],
+    ids=["parakeet", "local", "pipecat", "whisper.cpp"],
 )
 def test_several_sentences_arrive_whole_as_one_plain_line(transcriber, window_seconds, numbers, words_heard):
     samples = np.concatenate([recording(number) for number in numbers])
@@ -86,6 +94,12 @@ def test_several_sentences_arrive_whole_as_one_plain_line(transcriber, window_se
     assert text == " ".join(text.split())
     assert not set(text) & set("[]<>")
     assert re.search(words_heard, words(text))
+
+
+def test_hints_that_were_not_said_are_not_heard(transcriber):
+    hints = Hints(["PyTorch", "kubectl"], "PyTorch, kubectl.")
+    heard = words(transcriber.transcribe(recording(880), hints=hints).text)
+    assert (heard.endswith("young man"), re.search("torch|kube", heard)) == (True, None)
 
 
 def test_words_that_take_under_a_second_are_heard(transcriber):

@@ -234,7 +234,7 @@ def test_a_bad_file_is_refused_before_anything_is_sent(saywell, tmp_path, conten
 
 
 def test_a_broken_settings_file_is_named_and_left_alone(saywell):
-    saywell.configure("[voice\n")
+    (saywell.home / "settings.toml").write_text("[voice\n")
     (message,) = saywell.run("--headless", code=2).stderr.splitlines()
     assert "settings.toml is not valid TOML" in message
     assert (saywell.home / "settings.toml").read_text() == "[voice\n"

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import time
@@ -37,8 +38,13 @@ class Saywell:
         self.home = home
         home.mkdir()
         self.env = dict(os.environ)
+        self.configure()
 
     def configure(self, settings="", **mcp_servers):
+        """Unless they name a model, it hears with Whisper base, even where Parakeet is on disk."""
+        if not re.search(r"^\[hearing]\n(?:[^\[\n].*\n)*model\b", settings, re.MULTILINE):
+            before, _, after = settings.partition("[hearing]\n")
+            settings = f'{before}\n[hearing]\nmodel = "base"\n{after}'
         (self.home / "settings.toml").write_text(settings)
         if mcp_servers:
             (self.home / "mcp.json").write_text(json.dumps({"mcpServers": mcp_servers}))

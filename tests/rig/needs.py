@@ -34,5 +34,14 @@ def peer(name, path):
     return found if found.exists() else _lacks(found.name, f"run .ci/peers/{name}.sh")
 
 
+def parakeet():
+    """Its folder. No test fetches its 2.5 GB."""
+    from saywell.audio.transcribers.parakeet import store
+
+    if store.missing():
+        _lacks("Parakeet", "uv run saywell download parakeet")
+    return store.locate(print)
+
+
 def _lacks(what, remedy):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}: {remedy}")

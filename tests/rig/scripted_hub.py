@@ -74,7 +74,7 @@ class _Handler(BaseHTTPRequestHandler):
             case ["api", "models", owner, name] if allowed and f"{owner}/{name}" in hub.repos:
                 siblings = [{"rfilename": file} for file in hub.repos[f"{owner}/{name}"]]
                 self.answer(200, json.dumps({"siblings": siblings}).encode())
-            case [owner, name, "resolve", "main", *file] if allowed and f"{owner}/{name}" in hub.repos:
+            case [owner, name, "resolve", _, *file] if allowed and f"{owner}/{name}" in hub.repos:
                 self.redirect(hub, f"{owner}/{name}", "/".join(file))
             case _:
                 self.answer(401)

@@ -1,31 +1,37 @@
 """What some settings would have to download. Only the disk is looked at."""
 
 from collections.abc import Iterable
-from typing import Literal
 
 from saywell.app.main.agents import AgentConfig, named
 from saywell.app.main.settings import Settings
-from saywell.app.ports.settings_store import Download
+from saywell.app.ports.settings_store import Download, Purpose
 from saywell.app.system.models.hub import MissingModel
+
+_Wanted = tuple[Purpose, MissingModel | None]
 
 
 def needed(settings: Settings, front: AgentConfig) -> tuple[Download, ...]:
     """For a first voice turn with that agent."""
+    hearing = filter(None, (settings.hearing.stand_in(), settings.hearing))
+    to_hear: list[_Wanted] = [("hearing", each.missing_model()) for each in hearing]
+    return tuple(_downloads([*to_hear, *to_answer(settings, front)]))
+
+
+def to_answer(settings: Settings, front: AgentConfig) -> list[_Wanted]:
     helpers = [name for key, role, name in settings.roles() if role.model_work]
     helpers += filter(None, [front.settings.colleague])
     voice = front.settings.voice or settings.voice.name
-    return (
-        *_downloads("hearing", [settings.hearing.missing_model()]),
-        *_downloads("voice", settings.voice.missing_models(voice, settings.hearing.language)),
-        *of_agents(front, *(named(settings, name) for name in helpers)),
-    )
+    voices = settings.voice.missing_models(voice, settings.hearing.language)
+    wanted: list[_Wanted] = [("voice", model) for model in voices]
+    wanted += [
+        ("agent", each.settings.missing_model()) for each in (front, *(named(settings, n) for n in helpers))
+    ]
+    return list(dict.fromkeys(wanted))
 
 
-def of_agents(*agents: AgentConfig) -> list[Download]:
-    return _downloads("agent", (agent.settings.missing_model() for agent in agents))
+def of_agent(agent: AgentConfig) -> list[Download]:
+    return _downloads([("agent", agent.settings.missing_model())])
 
 
-def _downloads(
-    purpose: Literal["hearing", "voice", "agent"], models: Iterable[MissingModel | None]
-) -> list[Download]:
-    return [Download(purpose, model.label, model.size) for model in dict.fromkeys(models) if model]
+def _downloads(wanted: Iterable[_Wanted]) -> list[Download]:
+    return [Download(purpose, model.label, model.size) for purpose, model in wanted if model]

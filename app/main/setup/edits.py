@@ -128,7 +128,7 @@ class EditedSettings:
         kept = new.applicable()
         if isinstance(new, TranscriberSettings) and isinstance(old, TranscriberSettings):
             kept = dict(new.declared())  # so that `engine` outlasts a while on a server
-            if new.models != old.models:
+            if new.on_server != old.on_server or old.model in {*old.models} - {*new.models}:
                 del kept["model"]
         fitting = [name for name, setting in kept.items() if setting == old.declared().get(name)]
         self._drop(place, *(name for name in self._table(place) if name not in fitting))

@@ -23,7 +23,7 @@ def review(edited: EditedSettings, folder: Path) -> Review:
     removals = [_removal(before, name) for name in edited.removed_agents if name in before.agents]
     old, new = {download.label for download in _downloads(before)}, _downloads(after)
     if after.builtin != before.builtin:  # it is always on offer, in front or not
-        new += downloads.of_agents(named(after, BUILTIN))
+        new += downloads.of_agent(named(after, BUILTIN))
     return Review(
         next(iter(missing), ""),
         tuple(dict.fromkeys([*removals, *_new_destinations(before, after)])),

@@ -33,7 +33,7 @@ async def try_agent(agent: AgentConfig) -> str:
         if variable and f" in {variable}." in str(error):
             raise AgentError(f"{error} {_UNSET}") from None
         raise
-    if missing := downloads.of_agents(agent):
+    if missing := downloads.of_agent(agent):
         return f"Its model is not here yet. The first use downloads {listed(missing)}."
     return found
 

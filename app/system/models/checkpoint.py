@@ -37,25 +37,42 @@ def fetch_weights(repo: str, files: list[str], into: Path, progress: hub.OnProgr
         hub.fetch(repo, name, progress, into=into)
 
 
-def read_tensors(folder: Path, meter: hub.ProgressMeter) -> Iterator[tuple[str, Tensor]]:
-    """One at a time, to spare memory. The safetensors library cannot give NumPy a bfloat16."""
-    paths = [folder / name for name in weight_files(folder)]
-    done, total = 0, sum(path.stat().st_size for path in paths)
-    for path in paths:
-        with path.open("rb") as file:
-            length = int.from_bytes(file.read(8), "little")
-            if length > MAX_HEADER_BYTES:
-                raise ValueError(f"{path.name} is not a safetensors file")
-            index = json.loads(file.read(length))
+class Checkpoint:
+    """Tensors by name, each read when it is used. The safetensors library cannot give NumPy a bfloat16."""
+
+    def __init__(self, folder: Path, meter: hub.ProgressMeter) -> None:
+        self._entries: dict[str, tuple[Path, int, Any]] = {}
+        self._meter, self._done, self._total = meter, 0, 0
+        for path in (folder / name for name in weight_files(folder)):
+            with path.open("rb") as file:
+                length = int.from_bytes(file.read(8), "little")
+                if length > MAX_HEADER_BYTES:
+                    raise ValueError(f"{path.name} is not a safetensors file")
+                index = json.loads(file.read(length))
             index.pop("__metadata__", None)
-            for name, entry in index.items():
-                start, end = entry["data_offsets"]
-                file.seek(8 + length + start)
-                tensor = np.fromfile(file, np.uint8, end - start).view(_TYPES[entry["dtype"]])
-                if entry["dtype"] == "BF16":  # the top half of a float32
-                    tensor = (tensor.astype("<u4") << 16).view("<f4")
-                meter.update(done := done + end - start, total)
-                yield name, tensor.reshape(entry["shape"])
+            self._entries |= {name: (path, 8 + length, entry) for name, entry in index.items()}
+            self._total += path.stat().st_size
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._entries)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._entries
+
+    def __getitem__(self, name: str) -> Tensor:
+        path, header, entry = self._entries[name]
+        start, end = entry["data_offsets"]
+        tensor = np.fromfile(path, np.uint8, end - start, offset=header + start).view(_TYPES[entry["dtype"]])
+        if entry["dtype"] == "BF16":  # the top half of a float32
+            tensor = (tensor.astype("<u4") << 16).view("<f4")
+        self._done += end - start
+        self._meter.update(self._done, self._total)
+        return tensor.reshape(entry["shape"])
+
+
+def read_tensors(folder: Path, meter: hub.ProgressMeter) -> Iterator[tuple[str, Tensor]]:
+    checkpoint = Checkpoint(folder, meter)
+    return ((name, checkpoint[name]) for name in checkpoint)
 
 
 @contextmanager

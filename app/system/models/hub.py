@@ -12,7 +12,7 @@ import time
 import tomllib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import TypeVar
@@ -40,6 +40,7 @@ class DownloadProgress:
 
 
 OnProgress = Callable[[DownloadProgress], None]
+Fetch = Callable[[OnProgress], object]
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +49,15 @@ class MissingModel:
 
     label: str
     size: int | None  # the bytes that are still to come, where known
+    fetch: Fetch = field(compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class PinnedFile:
+    """One upload of a file, whatever is published later."""
+
+    revision: str
+    sha256: str
 
 
 class ProgressMeter:
@@ -64,6 +74,10 @@ class ProgressMeter:
         if time.monotonic() >= self._due:
             self._due = time.monotonic() + REPORT_SECONDS
             self._progress(self._latest)
+
+    def give_up(self) -> None:
+        """So that no bar stays behind."""
+        self._progress(replace(self._latest, finished=True))
 
     def finish(self) -> None:
         size = self._latest.total or self._latest.done
@@ -105,21 +119,24 @@ def repo_folder(repo: str) -> Path:
     return models_folder() / "hub" / repo
 
 
-def fetch(repo: str, filename: str, progress: OnProgress, *, into: Path | None = None) -> Path:
+def fetch(
+    repo: str, filename: str, progress: OnProgress, *, into: Path | None = None, pin: PinnedFile | None = None
+) -> Path:
     """One file of a hub repository. When it is already on disk, no one is contacted."""
     if any(part in ("", ".", "..") or "\\" in part or ":" in part for part in filename.split("/")):
         raise SaywellError(f"“{filename}” is not the name of a file in {repo}. Check the model's name.")
     target = (into or repo_folder(repo)) / filename
-    if target.is_file():
+    if target.is_file() and pin is None:
         return target
 
     from saywell.app.system.models import hub_client
 
     meter = ProgressMeter(f"Downloading {repo.partition('/')[2]} ({target.name})", progress)
-    with _sole_writer(target, meter):
+    with _reported(meter), _sole_writer(target, meter):
+        if pin and target.is_file() and hub_client.sha256_of(target, meter.update) != pin.sha256:
+            target.unlink()
         if not target.is_file():
-            _put_in_place(hub_client.download(repo, filename, target, meter.update), target)
-    meter.finish()
+            _put_in_place(hub_client.download(repo, filename, target, meter.update, pin), target)
     return target
 
 
@@ -128,6 +145,15 @@ def list_files(repo: str) -> list[str]:
     from saywell.app.system.models import hub_client
 
     return hub_client.list_files(repo)
+
+
+def require_space(needed: int) -> None:
+    free = shutil.disk_usage(models_folder()).free
+    if needed > free:
+        raise SaywellError(
+            f"The model needs {needed / 1e6:,.0f} MB in {models_folder()}, and the disk has "
+            f"{free / 1e6:,.0f} MB left. Free some space and try again."
+        )
 
 
 def converted_path(name: str) -> Path:
@@ -148,7 +174,7 @@ def convert_once(
     meter = ProgressMeter(f"Preparing {label}", progress)
     work = _work_folder(target)
     drafts = work / "draft"
-    with _sole_writer(target, meter):
+    with _reported(meter), _sole_writer(target, meter):
         if not target.exists():
             shutil.rmtree(drafts, ignore_errors=True)  # left by a process that was killed
             drafts.mkdir(parents=True)
@@ -158,21 +184,22 @@ def convert_once(
             finally:
                 shutil.rmtree(drafts, ignore_errors=True)
         shutil.rmtree(work, ignore_errors=True)
-    meter.finish()
     return target
 
 
-def missing_file(repo: str, filename: str, label: str, size_name: str = "") -> MissingModel | None:
+def missing_file(
+    repo: str, filename: str, label: str, get: Fetch, size_name: str = ""
+) -> MissingModel | None:
     """None when `fetch` has it on disk. `size_name` is its entry in downloads.toml, if it has one."""
     file = repo_folder(repo) / filename
-    return None if file.is_file() else MissingModel(label, _bytes_left(size_name, file.parent))
+    return None if file.is_file() else MissingModel(label, _bytes_left(size_name, file.parent), get)
 
 
-def missing_conversion(name: str, repo: str, label: str) -> MissingModel | None:
+def missing_conversion(name: str, repo: str, label: str, get: Fetch) -> MissingModel | None:
     """None when `convert_once` has made it already. `repo` is where its sources come from."""
     target = converted_path(name)
     sources = _work_folder(target) / "sources"
-    return None if target.exists() else MissingModel(label, _bytes_left(repo, sources))
+    return None if target.exists() else MissingModel(label, _bytes_left(repo, sources), get)
 
 
 def _bytes_left(name: str, begun: Path) -> int | None:
@@ -197,6 +224,16 @@ def _work_folder(target: Path) -> Path:
 def _put_in_place(draft: Path, target: Path) -> None:
     flush_to_disk(draft)
     draft.replace(target)
+
+
+@contextmanager
+def _reported(meter: ProgressMeter) -> Iterator[None]:
+    try:
+        yield
+    except SaywellError:
+        meter.give_up()
+        raise
+    meter.finish()
 
 
 @contextmanager

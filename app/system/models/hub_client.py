@@ -8,11 +8,10 @@ import glob
 import hashlib
 import os
 import re
-import shutil
 import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import quote
 
@@ -20,6 +19,7 @@ import httpx
 from pydantic import BaseModel, ValidationError
 
 from saywell.app.system.errors import SaywellError
+from saywell.app.system.models.hub import PinnedFile, require_space
 from saywell.app.system.network.api_key import ApiKey
 
 HUB = "https://huggingface.co"
@@ -79,13 +79,16 @@ def list_files(repo: str) -> list[str]:
         raise _not_the_hub() from error
 
 
-def download(repo: str, filename: str, target: Path, report: OnBytes) -> Path:
+def download(repo: str, filename: str, target: Path, report: OnBytes, pin: PinnedFile | None = None) -> Path:
     """The whole file, beside `target`. What has arrived is left there for the next try."""
     report(0, None)
     with _client(f"{filename} of {repo}") as client:
-        remote = _describe(client, f"{_endpoint()}/{repo}/resolve/main/{quote(filename)}")
+        remote = _describe(
+            client, f"{_endpoint()}/{repo}/resolve/{pin.revision if pin else 'main'}/{quote(filename)}"
+        )
+        remote = replace(remote, sha256=pin.sha256) if pin else remote
         partial = _partial_file(target, remote)
-        _check_space(partial, remote)
+        require_space((remote.size or 0) - partial.stat().st_size)
         _complete(client, remote, partial, report)
     if not _is_intact(partial, remote, report):
         partial.unlink()
@@ -174,16 +177,6 @@ def _partial_file(target: Path, remote: _RemoteFile) -> Path:
     return partial
 
 
-def _check_space(partial: Path, remote: _RemoteFile) -> None:
-    needed = (remote.size or 0) - partial.stat().st_size
-    free = shutil.disk_usage(partial.parent).free
-    if needed > free:
-        raise SaywellError(
-            f"The model needs {needed / 1e6:,.0f} MB in {partial.parent}, and the disk has "
-            f"{free / 1e6:,.0f} MB left. Free some space and try again."
-        )
-
-
 def _complete(client: httpx.Client, remote: _RemoteFile, partial: Path, report: OnBytes) -> None:
     furthest, fruitless = partial.stat().st_size, 0
     while remote.size is None or partial.stat().st_size < remote.size:
@@ -214,14 +207,15 @@ def _append(client: httpx.Client, remote: _RemoteFile, partial: Path, report: On
 
 
 def _is_intact(partial: Path, remote: _RemoteFile, report: OnBytes) -> bool:
-    size = partial.stat().st_size
-    if remote.size not in (None, size):
+    if remote.size not in (None, partial.stat().st_size):
         return False
-    if remote.sha256 is None:
-        return True
-    digest = hashlib.sha256()
-    with partial.open("rb") as file:
+    return remote.sha256 is None or sha256_of(partial, report) == remote.sha256
+
+
+def sha256_of(path: Path, report: OnBytes) -> str:
+    digest, size = hashlib.sha256(), path.stat().st_size
+    with path.open("rb") as file:
         while block := file.read(1 << 20):
             digest.update(block)
             report(size, size)  # gigabytes take seconds, and a quit should not wait for them
-    return digest.hexdigest() == remote.sha256
+    return digest.hexdigest()

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 class PipecatSettings(WhisperSettings):
     info = EngineInfo("pipecat", "Pipecat's (needs Pipecat)", extra="pipecat")
 
-    def load(self, prompt: str, progress: OnProgress) -> "Transcriber":
+    def load(self, progress: OnProgress) -> "Transcriber":
         from saywell.audio.transcribers.pipecat.transcriber import PipecatTranscriber
 
-        return PipecatTranscriber(self._folder(progress), self.spoken_language, prompt)
+        return PipecatTranscriber(self._folder(progress), self.spoken_language)

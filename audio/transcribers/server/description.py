@@ -24,7 +24,7 @@ class TranscriptionServerSettings(TranscriberSettings):
     def missing_model(self) -> None:
         return None
 
-    def load(self, prompt: str, progress: OnProgress) -> "Transcriber":
+    def load(self, progress: OnProgress) -> "Transcriber":
         from saywell.audio.transcribers.server.transcriber import RemoteTranscriber
 
         # OpenAI ends whisper-1 on 2027-02-26, and compatible servers still answer to that name.
@@ -32,5 +32,5 @@ class TranscriptionServerSettings(TranscriberSettings):
         model = self.model or ("gpt-transcribe" if is_openai(url) else "whisper-1")
         return RemoteTranscriber(url, model, key_of(self), self.spoken_language, hint)
 
-    def live_loader(self, prompt: str, progress: OnProgress) -> None:
+    def live_loader(self, progress: OnProgress) -> None:
         return None

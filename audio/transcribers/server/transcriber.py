@@ -15,6 +15,7 @@ from pydantic import BaseModel, ValidationError
 
 from saywell.app.ports.audio import HEARING_RATE, Samples, Transcript
 from saywell.app.system.network.sleep import SleepWatch
+from saywell.app.words.hints import NO_HINTS, Hints
 from saywell.audio.formats import as_pcm
 from saywell.audio.speech_server import DROPPED, KEY_HINT, SpeechServer
 
@@ -69,7 +70,10 @@ class RemoteTranscriber:
         self._client = self._server.client(DEADLINE_SECONDS)
         self._sleep = SleepWatch()
 
-    def transcribe(self, samples: Samples, cancelled: threading.Event | None = None) -> Transcript:
+    def transcribe(
+        self, samples: Samples, cancelled: threading.Event | None = None, hints: Hints = NO_HINTS
+    ) -> Transcript:
+        """The hints are names from this computer, and stay on it."""
         if not samples.any():  # Whisper would invent words
             return Transcript("")
         if self._sleep.slept():  # waiting on a dead connection would lose the utterance

@@ -1,6 +1,7 @@
 """faster-whisper as it comes, for a graphics card, where even its full window takes no time."""
 
 import logging
+from collections.abc import Sequence
 from pathlib import Path
 
 import ctranslate2
@@ -9,31 +10,33 @@ from faster_whisper import WhisperModel
 
 from saywell.app.ports.audio import HEARING_RATE, CancelToken, Samples, Transcript
 from saywell.app.system.language import system_language
+from saywell.app.words.hints import NO_HINTS, Hints
 from saywell.audio.transcribers.whisper.language import LanguageTracker
 from saywell.audio.transcribers.whisper.loops import LOOP_COMPRESSION, first_round
 
 log = logging.getLogger(__name__)
 
 
-def on_cuda(folder: Path, language: str | None, prompt: str) -> "StockTranscriber | None":
+def on_cuda(folder: Path, languages: Sequence[str]) -> "StockTranscriber | None":
     if not ctranslate2.get_cuda_device_count():
         return None
     try:
-        return StockTranscriber(WhisperModel(str(folder), "cuda", compute_type="auto"), language, prompt)
+        return StockTranscriber(WhisperModel(str(folder), "cuda", compute_type="auto"), languages)
     except (RuntimeError, ValueError) as error:
         log.warning("CUDA is present but does not work, so Whisper runs on the CPU: %s", error)
         return None
 
 
 class StockTranscriber:
-    def __init__(self, model: WhisperModel, language: str | None, prompt: str) -> None:
+    def __init__(self, model: WhisperModel, languages: Sequence[str]) -> None:
         self._model = model
-        self._language = LanguageTracker(language, model.supported_languages, system_language())
-        self._prompt = prompt
+        self._language = LanguageTracker(languages, model.supported_languages, system_language())
         # A missing cuBLAS or cuDNN shows only at the first run.
         list(model.transcribe(np.zeros(HEARING_RATE, np.float32), language="en", beam_size=1)[0])
 
-    def transcribe(self, samples: Samples, cancelled: CancelToken | None = None) -> Transcript:
+    def transcribe(
+        self, samples: Samples, cancelled: CancelToken | None = None, hints: Hints = NO_HINTS
+    ) -> Transcript:
         if not samples.any() or (cancelled and cancelled.is_set()):
             return Transcript("")
         if self._language.follows:
@@ -42,7 +45,7 @@ class StockTranscriber:
         segments, _ = self._model.transcribe(
             samples,
             language=self._language.code,
-            hotwords=self._prompt or None,
+            hotwords=hints.prompt or None,
             without_timestamps=True,
             temperature=(0, 0.4),
         )

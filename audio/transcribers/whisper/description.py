@@ -17,7 +17,7 @@ _DEFAULT_MODEL = "base"
 
 
 class WhisperSettings(TranscriberSettings):
-    info = EngineInfo("whisper", "Saywell's own")
+    info = EngineInfo("whisper", "Whisper")
     models = ("tiny", "base", "small", "medium", "turbo", "large-v3")
 
     def destination(self) -> str:
@@ -26,7 +26,7 @@ class WhisperSettings(TranscriberSettings):
     def check(self) -> None:
         from saywell.audio.transcribers.whisper.store import SIZES
 
-        model = self.model
+        model = self.named_model
         if model and not (model.lower() in SIZES or is_repo(model) or expanded(model).is_dir()):
             raise SaywellError(
                 f"There is no Whisper model “{model}”. Name a size, a hub model as owner/name, or a folder."
@@ -35,30 +35,30 @@ class WhisperSettings(TranscriberSettings):
     def missing_model(self) -> MissingModel | None:
         from saywell.audio.transcribers.whisper.store import missing
 
-        return missing(self.model or _DEFAULT_MODEL)
+        return missing(self.named_model or _DEFAULT_MODEL)
 
-    def load(self, prompt: str, progress: OnProgress) -> "Transcriber":
+    def load(self, progress: OnProgress) -> "Transcriber":
         from saywell.audio.transcribers.whisper.cuda import on_cuda
 
-        return on_cuda(self._folder(progress), self.spoken_language, prompt) or self._on_cpu(prompt, progress)
+        return on_cuda(self._folder(progress), self.spoken_languages) or self._on_cpu(progress)
 
-    def live_loader(self, prompt: str, progress: OnProgress) -> "Callable[[Transcriber], Transcriber]":
+    def live_loader(self, progress: OnProgress) -> "Callable[[Transcriber], Transcriber]":
         def load(real: "Transcriber") -> "Transcriber":
             from saywell.audio.transcribers.whisper.cuda import StockTranscriber
             from saywell.audio.transcribers.whisper.transcriber import WhisperTranscriber
 
             if isinstance(real, StockTranscriber):
                 return real
-            return (real if isinstance(real, WhisperTranscriber) else self._on_cpu(prompt, progress)).rough()
+            return (real if isinstance(real, WhisperTranscriber) else self._on_cpu(progress)).rough()
 
         return load
 
-    def _on_cpu(self, prompt: str, progress: OnProgress) -> "WhisperTranscriber":
+    def _on_cpu(self, progress: OnProgress) -> "WhisperTranscriber":
         from saywell.audio.transcribers.whisper.transcriber import WhisperTranscriber
 
-        return WhisperTranscriber(self._folder(progress), self.spoken_language, prompt, progress)
+        return WhisperTranscriber(self._folder(progress), self.spoken_languages, progress)
 
     def _folder(self, progress: OnProgress) -> Path:
         from saywell.audio.transcribers.whisper.store import locate
 
-        return locate(self.model or _DEFAULT_MODEL, progress)
+        return locate(self.named_model or _DEFAULT_MODEL, progress)

@@ -1,7 +1,7 @@
 """Decides which language to transcribe in, wherever Whisper runs."""
 
 import math
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 from saywell.app.ports.audio import AudioError
 
@@ -18,16 +18,19 @@ _CLEAR = 0.7  # a probability, which a language needs that the user is not known
 
 
 class LanguageTracker:
-    """Keeps the language that was set. Or else the one last heard, until there is evidence of another."""
+    """Keeps the language last heard, until there is evidence of another that the user may speak."""
 
-    def __init__(self, chosen: str | None, known: Collection[str], system: str = "en") -> None:
-        if chosen and chosen not in known:
+    def __init__(self, chosen: Sequence[str], known: Collection[str], system: str = "en") -> None:
+        """With none `chosen`, the user may speak any."""
+        if unknown := [code for code in chosen if code not in known]:
             raise AudioError(
-                f'This Whisper model does not know the language "{chosen}". Check hearing.language.'
+                f'This Whisper model does not know the language "{unknown[0]}". '
+                "Check hearing.language and hearing.languages."
             )
-        self.code = chosen or "en"
-        self.follows = chosen is None and len(known) > 1
-        self._spoken = {"en", system} & set(known)
+        self._possible = set(chosen or known)
+        self._spoken = set(chosen) or {"en", system} & self._possible
+        self.code = "en" if "en" in self._possible else chosen[0]
+        self.follows = len(self._possible) > 1
         self._heard_clearly = False
 
     def hear(
@@ -41,7 +44,7 @@ class LanguageTracker:
         self._heard_clearly |= seconds >= _MOST_SECONDS / 2 and chances[self.code] >= _CLEAR
 
     def _likeliest(self, seconds: float, chances: LanguageChances) -> str:
-        candidates = (code for code, chance in chances.items() if code in self._spoken or chance >= _CLEAR)
+        candidates = (code for code in self._possible if code in self._spoken or chances[code] >= _CLEAR)
         best = max(candidates, key=chances.__getitem__)
         evidence = math.log((chances[best] + 1e-9) / (chances[self.code] + 1e-9)) * min(
             seconds, _MOST_SECONDS

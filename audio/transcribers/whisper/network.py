@@ -5,13 +5,11 @@ from pathlib import Path
 
 import numpy as np
 import onnxruntime
-from numpy.typing import NDArray
 
 from saywell.audio import inference
+from saywell.audio.inference import Floats
 
 _MOST_THREADS = 6  # more gain nothing on a model of this size
-
-Floats = NDArray[np.float32]
 
 
 class Network:

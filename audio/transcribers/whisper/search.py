@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from saywell.audio.transcribers.whisper.network import Decoding, Floats
+from saywell.audio.inference import Floats, softmax
+from saywell.audio.transcribers.whisper.network import Decoding
 
 # A guess this much less likely than the best, in nats, does not catch up, and only costs time.
 _HOPELESS = 5.0
@@ -56,12 +57,6 @@ def search(logits: Floats, decoding: Decoding, rules: TokenRules, width: int, mo
 def _starts_over(guess: Guess, token: int, ended: list[Guess]) -> bool:
     """Where ending was likelier. A second round is so easy to predict that its score would win."""
     return guess.tokens[:1] == (token,) and any(other.tokens == guess.tokens for other in ended)
-
-
-def softmax(logits: Floats) -> Floats:
-    weights: Floats = np.exp(logits - logits.max(axis=-1, keepdims=True))
-    weights /= weights.sum(axis=-1, keepdims=True)
-    return weights
 
 
 def _ways_on(guesses: list[Guess], chances: Floats) -> list[tuple[int, int, float]]:

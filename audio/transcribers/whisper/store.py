@@ -3,6 +3,7 @@
 import hashlib
 import shutil
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from saywell.app.system.errors import SaywellError
@@ -49,11 +50,11 @@ def locate(model: str, progress: hub.OnProgress) -> Path:
 
 def missing(model: str) -> hub.MissingModel | None:
     """What `locate` would download. Only the disk is looked at."""
-    size = model.strip().lower()
+    size, fetch = model.strip().lower(), partial(locate, model)
     if repo := SIZES.get(size):
-        return hub.missing_conversion(_cache_name(repo), repo, f"Whisper {size}")
+        return hub.missing_conversion(_cache_name(repo), repo, f"Whisper {size}", fetch)
     on_hub = hub.is_repo(model) and not expanded(model).is_dir()
-    return hub.missing_conversion(_cache_name(model), model, model) if on_hub else None
+    return hub.missing_conversion(_cache_name(model), model, model, fetch) if on_hub else None
 
 
 def _cache_name(repo: str) -> str:

@@ -3,6 +3,7 @@
 import copy
 import json
 import math
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -15,11 +16,13 @@ from saywell.app.ports.audio import HEARING_RATE, AudioError, CancelToken, Sampl
 from saywell.app.system import process
 from saywell.app.system.language import system_language
 from saywell.app.system.models import hub
+from saywell.app.words.hints import NO_HINTS, Hints
 from saywell.audio import inference
+from saywell.audio.inference import Floats, softmax
 from saywell.audio.transcribers.whisper import loops
 from saywell.audio.transcribers.whisper.language import LanguageChances, LanguageTracker
-from saywell.audio.transcribers.whisper.network import Decoding, Floats, Network
-from saywell.audio.transcribers.whisper.search import Guess, TokenRules, search, softmax
+from saywell.audio.transcribers.whisper.network import Decoding, Network
+from saywell.audio.transcribers.whisper.search import Guess, TokenRules, search
 from saywell.audio.transcribers.whisper.store import graphs_of
 
 # The encoder's time grows with its window, and Whisper was trained on 30 seconds. With less than this
@@ -48,11 +51,10 @@ class WhisperTranscriber:
     def __init__(
         self,
         folder: Path,
-        language: str | None = None,
-        prompt: str = "",
+        languages: Sequence[str] = (),
         progress: hub.OnProgress = lambda download: None,
     ) -> None:
-        """With no `language` it is detected."""
+        """With no `languages`, any that it knows may be spoken."""
         process.use_one_blas_thread()
         graphs = graphs_of(folder, progress)
         try:
@@ -68,20 +70,17 @@ class WhisperTranscriber:
         self._codes = [
             str(self._vocabulary.id_to_token(token)).strip("<|>") for token in self._language_tokens
         ]
-        self._language = LanguageTracker(language, self._codes or ["en"], system_language())
+        self._language = LanguageTracker(languages, self._codes or ["en"], system_language())
         self._features = FeatureExtractor(self._network.bands)
         self._rough = False
         tokenizer = self._tokenizer()
-        self._prompt = [tokenizer.sot_prev, *tokenizer.encode(f" {prompt}")[:_MOST_TOKENS]] if prompt else []
         self._rules = TokenRules(
             tokenizer.eot,
             forbidden=[token for token in get_suppressed_tokens(tokenizer, [-1]) if token < tokenizer.eot],
             forbidden_first=[tokenizer.eot, *tokenizer.encode(" ")],
             sentence_ends=[ids[0] for ids in map(tokenizer.encode, _SENTENCE_ENDS) if len(ids) == 1],
         )
-        self._guess(
-            np.zeros(HEARING_RATE // 10, np.float32), 1, CancelToken()
-        )  # the first run is the slow one
+        self._guess(np.zeros(HEARING_RATE // 10, np.float32), 1, CancelToken(), "")  # the first run is slow
         process.return_freed_memory()
 
     def rough(self) -> "WhisperTranscriber":
@@ -90,7 +89,9 @@ class WhisperTranscriber:
         rough._rough = True
         return rough
 
-    def transcribe(self, samples: Samples, cancelled: CancelToken | None = None) -> Transcript:
+    def transcribe(
+        self, samples: Samples, cancelled: CancelToken | None = None, hints: Hints = NO_HINTS
+    ) -> Transcript:
         if not samples.any():  # Whisper would invent words
             return Transcript("")
         cancelled = cancelled or CancelToken()
@@ -98,27 +99,27 @@ class WhisperTranscriber:
         windows = sorted({min(window, _FULL_WINDOW) for window in (shortest, 2 * shortest, _FULL_WINDOW)})
         text = ""
         for window in windows[:1] if self._rough else windows:
-            guess = self._guess(samples, window, cancelled)
+            guess = self._guess(samples, window, cancelled, hints.prompt)
             if guess is None:
                 return Transcript("")
             text = self._tokenizer().decode(list(guess.tokens)).strip()
             if len(guess.tokens) == _MOST_TOKENS and not loops.repeats(text):
-                return self._in_halves(samples, cancelled)
+                return self._in_halves(samples, cancelled, hints)
             has_looped = not guess.ended or get_compression_ratio(text) > loops.LOOP_COMPRESSION
             # Only the full window can tell a loop from what was really said twice.
             if not has_looped and (window == _FULL_WINDOW or not loops.repeats(text)):
                 return Transcript(text, guess.ending, self._language.code)
         return Transcript(loops.first_round(text), 0.0, self._language.code)
 
-    def _in_halves(self, samples: Samples, cancelled: CancelToken) -> Transcript:
+    def _in_halves(self, samples: Samples, cancelled: CancelToken, hints: Hints) -> Transcript:
         """For more words than the decoder has room for. The cut is at the quietest place near the middle."""
         third, step = len(samples) // 3, HEARING_RATE // 25
         middle = samples[third : third + third // step * step].reshape(-1, step)
         cut = third + int(np.abs(middle).mean(axis=1).argmin()) * step
-        first, second = (self.transcribe(half, cancelled) for half in (samples[:cut], samples[cut:]))
+        first, second = (self.transcribe(half, cancelled, hints) for half in (samples[:cut], samples[cut:]))
         return Transcript(f"{first.text} {second.text}".strip(), second.ending, second.language)
 
-    def _guess(self, samples: Samples, window: float, cancelled: CancelToken) -> Guess | None:
+    def _guess(self, samples: Samples, window: float, cancelled: CancelToken, prompt: str) -> Guess | None:
         """None when there is no speech, or it is cancelled."""
         run, seconds = inference.AbortableRun(), len(samples) / HEARING_RATE
         cancelled.when_set(run.abort)
@@ -132,7 +133,9 @@ class WhisperTranscriber:
             rate = _ENGLISH_TOKENS_PER_SECOND if self._language.code == "en" else _TOKENS_PER_SECOND
             most_tokens = int(seconds * rate) + _SPARE_TOKENS
             width = 1 if self._rough else _BEAM
-            guess = search(self._open(decoding), decoding, self._rules, width, min(most_tokens, _MOST_TOKENS))
+            guess = search(
+                self._open(decoding, prompt), decoding, self._rules, width, min(most_tokens, _MOST_TOKENS)
+            )
         except Exception:
             if cancelled.is_set():
                 return None
@@ -153,13 +156,18 @@ class WhisperTranscriber:
         decoding = self._network.encode(self._padded_features(samples, _FULL_WINDOW), run)
         return self._chances(decoding.step([[self._tokenizer().sot]])[0])
 
-    def _open(self, decoding: Decoding) -> Floats:
+    def _open(self, decoding: Decoding, prompt: str) -> Floats:
         """Go on from the start token to the logits of the first word."""
         tokenizer = self._tokenizer()
         opening = [*tokenizer.sot_sequence[1:], tokenizer.no_timestamps]
-        if self._prompt:  # it comes before the start token, but would have swayed the language
+        if prompt:  # it comes before the start token, but would have swayed the language
             decoding.restart()
-            opening = [*self._prompt, tokenizer.sot, *opening]
+            opening = [
+                tokenizer.sot_prev,
+                *tokenizer.encode(f" {prompt}")[:_MOST_TOKENS],
+                tokenizer.sot,
+                *opening,
+            ]
         return decoding.step([opening])
 
     def _tokenizer(self) -> Tokenizer:

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from importlib import resources
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from saywell.app.ports.audio import AudioError, Clip
@@ -49,7 +50,13 @@ def hub_path(name: str) -> str:
 def missing(name: str) -> hub.MissingModel | None:
     """What that voice would download: nothing for a file of the user's own, or for a mistake."""
     parts = _NAME.fullmatch(name)
-    return parts and hub.missing_file(REPO, hub_path(name), f"Piper voice {name}", f"piper {parts[4]}")
+    label, fetch = f"Piper voice {name}", partial(_fetch, name)
+    return parts and hub.missing_file(REPO, hub_path(name), label, fetch, f"piper {parts[4]}")
+
+
+def _fetch(name: str, progress: hub.OnProgress) -> list[Path]:
+    """The model last, so that it is on disk only when its configuration is."""
+    return [hub.fetch(REPO, hub_path(name) + ending, progress) for ending in (".json", "")]
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,8 +145,7 @@ def _load_model(name: str, progress: hub.OnProgress) -> "PiperModel":
             if not path.is_file():
                 raise AudioError(f"{path} is missing. A Piper voice is an .onnx file with its .onnx.json.")
     else:
-        config = hub.fetch(REPO, f"{hub_path(name)}.json", progress)
-        model = hub.fetch(REPO, hub_path(name), progress)
+        config, model = _fetch(name, progress)
 
     from saywell.audio.voices.piper.model import PiperModel
 

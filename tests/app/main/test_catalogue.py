@@ -42,7 +42,8 @@ def test_every_protocol_has_a_peer_in_the_contract_suite():
 @pytest.mark.parametrize(("suite", "engines"), [("transcriber", TRANSCRIBERS), ("voice", catalogue.VOICES)])
 def test_every_engine_is_in_its_contract_suite(suite, engines):
     source = (Path(__file__).parents[2] / "contracts" / f"test_{suite}.py").read_text("utf-8")
-    assert [folder for folder in folders_of(engines) if f"from {folder}." not in source] == []
+    only_chooses = {"saywell.audio.transcribers.auto"}
+    assert [folder for folder in folders_of(engines) - only_chooses if f"from {folder}." not in source] == []
 
 
 @pytest.mark.parametrize("description", DESCRIPTIONS)

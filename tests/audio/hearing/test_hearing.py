@@ -124,7 +124,7 @@ def test_an_echo_as_loud_as_the_voice_begins_no_utterance_and_would_without_the_
 def test_whisper_runs_on_the_cpu_when_cuda_is_present_but_does_not_work(monkeypatch):
     monkeypatch.setattr(ctranslate2, "get_cuda_device_count", lambda: 1)
     whisper = WhisperSettings()
-    rough = whisper.live_loader("", print)(whisper.load("", print))
+    rough = whisper.live_loader(print)(whisper.load(print))
     assert "young man" in rough.transcribe(read_audio(reading(YOUNG_MAN))).text
 
 

@@ -1,5 +1,8 @@
 import threading
+import weakref
 from unittest.mock import Mock
+
+import pytest
 
 from saywell.app.ports.audio import AudioError, Transcript
 from saywell.app.ports.sound import HearingModels
@@ -28,6 +31,47 @@ def test_a_model_that_is_still_downloading_is_given_up_for_the_one_chosen_after_
     assert downloading.wait(30)
     hearing.use(HearingModels(lambda: small, WordsJudge, Vocabulary([])))
     assert (loaded.result(30).transcriber, given_up.is_set()) == (small, True)
+
+
+class Says:
+    def __init__(self, text):
+        self.text = text
+
+    def transcribe(self, samples, cancelled, hints):
+        return Transcript(self.text)
+
+
+def with_stand_in(load_real, load_stand_in):
+    def models(load, **more):
+        return HearingModels(load, WordsJudge, Vocabulary([]), lambda real: real, **more)
+
+    both = models(load_real, stand_in=lambda: models(load_stand_in))
+    hearing = Hearing(both, Mock(), hinted=Mock(), piece_done=Mock())
+    hearing.start().result(30)
+    return hearing
+
+
+def test_a_stand_in_hears_until_the_real_model_has_arrived_and_the_utterance_is_over_and_is_then_let_go():
+    arrived, small, sound = threading.Event(), [Says("Small.")], read_audio(reading(YOUNG_MAN))
+    kept = weakref.ref(small[0])
+    hearing = with_stand_in(lambda: arrived.wait(30) and Says("Large."), small.pop)
+    replaced = hearing.replace_stand_in()
+    assert hearing.hear(hearing.begin(), sound) == "Small."
+    capture = hearing.begin()
+    arrived.set()
+    replaced.result(30)
+    assert hearing.hear(capture, sound) == "Small."
+    assert (kept(), hearing.hear(hearing.begin(), sound)) == (None, "Large.")
+
+
+def test_a_stand_in_goes_on_when_the_download_fails_which_can_be_tried_again():
+    load = Mock(side_effect=[AudioError("The disk is full."), Says("Large.")])
+    hearing, sound = with_stand_in(load, lambda: Says("Small.")), read_audio(reading(YOUNG_MAN))
+    with pytest.raises(AudioError, match="full"):
+        hearing.replace_stand_in().result(30)
+    assert hearing.hear(hearing.begin(), sound) == "Small."
+    hearing.replace_stand_in().result(30)
+    assert hearing.start().result(30).transcriber.text == "Large."
 
 
 def test_the_language_that_was_heard_is_told_with_the_words():

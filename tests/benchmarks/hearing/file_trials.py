@@ -105,7 +105,7 @@ def adapters(data, count):
     silence = np.zeros(HEARING_RATE // 8, np.float32)
     whole = [clip.samples[: int((clip.end + 0.1) * HEARING_RATE)] for clip in commands]
     cut = [np.concatenate([clip.samples[: clip.middle_pause()], silence]) for clip in commands]
-    ours, result = WhisperTranscriber(_base(), "en"), {}
+    ours, result = WhisperTranscriber(_base(), ["en"]), {}
     for name, transcriber in (("pipecat_whisper", PipecatTranscriber(_base(), "en")), ("whisper", ours)):
         transcripts, seconds = _timed(transcriber.transcribe, [(samples,) for samples in whole])
         heard = phrases_heard([clip.phrases for clip in commands], [t.text for t in transcripts])

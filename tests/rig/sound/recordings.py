@@ -15,6 +15,7 @@ import soxr
 from saywell.app.ports.audio import HEARING_RATE
 from saywell.app.system.models import hub
 from saywell.audio.inference import AbortableRun
+from saywell.audio.transcribers.parakeet.transcriber import ParakeetTranscriber
 from saywell.audio.transcribers.whisper.store import locate
 from saywell.audio.transcribers.whisper.transcriber import WhisperTranscriber
 from saywell.audio.voices.piper.model import PiperModel
@@ -67,7 +68,12 @@ def spoken_file(path, text):
 
 @cache
 def whisper():
-    return WhisperTranscriber(locate("base", lambda download: None), "en")
+    return WhisperTranscriber(locate("base", lambda download: None), ["en"])
+
+
+@cache
+def parakeet(*languages):
+    return ParakeetTranscriber(needs.parakeet(), languages)
 
 
 def words(text):

@@ -27,24 +27,24 @@ def after(language, seconds, in_full=None, **chances):
 
 
 def test_a_short_utterance_changes_the_language_on_strong_evidence_alone():
-    assert after(LanguageTracker(None, KNOWN), 1.2, zh=0.9, en=0.05) == "en"
-    assert after(LanguageTracker(None, KNOWN), 1.2, de=0.95, en=0.003) == "de"
+    assert after(LanguageTracker((), KNOWN), 1.2, zh=0.9, en=0.05) == "en"
+    assert after(LanguageTracker((), KNOWN), 1.2, de=0.95, en=0.003) == "de"
 
 
 def test_the_systems_language_needs_little_evidence_until_english_has_been_heard_clearly():
-    assert after(LanguageTracker(None, KNOWN, system="de"), 1.2, de=0.4, en=0.1) == "de"
-    language = LanguageTracker(None, KNOWN, system="de")
+    assert after(LanguageTracker((), KNOWN, system="de"), 1.2, de=0.4, en=0.1) == "de"
+    language = LanguageTracker((), KNOWN, system="de")
     assert [after(language, 3, en=0.99), after(language, 1.2, de=0.4, en=0.1)] == ["en", "en"]
 
 
 def test_a_doubtful_word_stays_in_the_language_last_heard_and_a_sentence_leaves_it():
-    language = LanguageTracker(None, KNOWN)
+    language = LanguageTracker((), KNOWN)
     heard = [after(language, 3, de=0.99), after(language, 1, en=0.6, de=0.02), after(language, 3, en=0.9)]
     assert heard == ["de", "de", "en"]
 
 
 def test_the_full_window_is_asked_only_before_a_change_and_has_the_last_word():
-    language = LanguageTracker(None, KNOWN)
+    language = LanguageTracker((), KNOWN)
     language.hear(3, KNOWN | {"en": 0.5}, pytest.fail)
     assert after(language, 3, zh=0.95, in_full={"zh": 0.6, "en": 0.3}) == "en"
 

@@ -10,12 +10,13 @@ from threadpoolctl import threadpool_limits
 
 from saywell.app.ports.audio import CancelToken
 from saywell.app.system.errors import SaywellError
+from saywell.app.words.hints import Hints
 from saywell.audio import inference
 from saywell.audio.hearing.files import read_audio
+from saywell.audio.inference import softmax
 from saywell.audio.transcribers.whisper.cuda import StockTranscriber
 from saywell.audio.transcribers.whisper.loops import first_round, repeats
 from saywell.audio.transcribers.whisper.network import Network
-from saywell.audio.transcribers.whisper.search import softmax
 from saywell.audio.transcribers.whisper.store import graphs_of, locate
 from saywell.audio.transcribers.whisper.transcriber import WhisperTranscriber
 from tests.rig.sound.recordings import AMIABLE, YOUNG_MAN, reading, synthesized, whisper, words
@@ -45,7 +46,7 @@ def test_the_graphs_give_each_token_the_chance_that_ctranslate2_gives_it_in_full
 
 
 def test_the_transcriber_for_cuda_hears_too_when_it_is_given_the_cpu(folder):
-    stock = StockTranscriber(WhisperModel(str(folder), "cpu", compute_type="int8"), "en", "")
+    stock = StockTranscriber(WhisperModel(str(folder), "cpu", compute_type="int8"), ["en"])
     assert words(stock.transcribe(read_audio(reading(YOUNG_MAN))).text).endswith("young man")
 
 
@@ -61,10 +62,13 @@ def test_what_was_really_said_twice_is_not_taken_for_a_loop():
     assert heard == "try it again try it again"
 
 
-def test_a_vocabulary_steers_the_spelling(folder):
-    steered = WhisperTranscriber(folder, "en", "Clubs, Spades, Hearts.")
+def test_a_vocabulary_steers_the_spelling():
+    suits = Hints(prompt="Clubs, Spades, Hearts.")
     cards = read_audio(reading(YOUNG_MAN).parents[1] / "cards" / "005.wav")
-    assert ["Spades" in one.transcribe(cards).text for one in (whisper(), steered)] == [False, True]
+    assert ["Spades" in whisper().transcribe(cards, hints=hints).text for hints in (Hints(), suits)] == [
+        False,
+        True,
+    ]
 
 
 def test_a_model_that_was_cut_short_is_refused_by_name(folder, tmp_path, monkeypatch):

@@ -1,0 +1,1 @@
+"""Chooses between the transcribers on this computer."""

@@ -1,0 +1,1 @@
+"""NVIDIA's Parakeet TDT 0.6B v3 (CC-BY-4.0), on this computer."""

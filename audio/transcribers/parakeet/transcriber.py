@@ -1,0 +1,65 @@
+"""Parakeet on the CPU. Its time grows with the utterance, since it has no window to fill."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from saywell.app.ports.audio import HEARING_RATE, AudioError, CancelToken, Samples, Transcript
+from saywell.app.speech.speakable.language import guess_language
+from saywell.app.system import process
+from saywell.app.system.language import system_language
+from saywell.app.words.hints import NO_HINTS, Hints
+from saywell.audio import inference
+from saywell.audio.transcribers.parakeet.languages import LANGUAGES
+from saywell.audio.transcribers.parakeet.network import ParakeetNetwork
+from saywell.audio.transcribers.parakeet.search import search
+from saywell.audio.transcribers.parakeet.store import TOKENIZER
+from saywell.audio.transcribers.parakeet.tokens import TokenTable
+
+_SHORTEST = HEARING_RATE // 10  # no word is shorter
+# Where the sound breaks off, it guesses how the sentence goes on. Silence after it says that it does not.
+_SILENCE_AFTER = HEARING_RATE // 4
+
+
+class ParakeetTranscriber:
+    def __init__(self, folder: Path, languages: Sequence[str] = ()) -> None:
+        """With no `languages`, any that it knows may be spoken."""
+        process.use_one_blas_thread()
+        try:
+            self._network = ParakeetNetwork(folder)
+            self._table = TokenTable(folder / TOKENIZER, languages)
+        except Exception as error:  # neither library's errors have a base of their own
+            raise AudioError(f"Parakeet cannot be loaded from {folder}: {error}") from error
+        self._languages = set(languages) or LANGUAGES
+        self._language = next(
+            (code for code in (system_language(), *languages) if code in self._languages), "en"
+        )
+        self._network.encode(
+            np.zeros(HEARING_RATE, np.float32), inference.AbortableRun()
+        )  # the first is slow
+        process.return_freed_memory()
+
+    def transcribe(
+        self, samples: Samples, cancelled: CancelToken | None = None, hints: Hints = NO_HINTS
+    ) -> Transcript:
+        if len(samples) < _SHORTEST or not samples.any():
+            return Transcript("")
+        run, cancelled = inference.AbortableRun(), cancelled or CancelToken()
+        cancelled.when_set(run.abort)
+        try:
+            sound = self._network.encode(np.pad(samples, (0, _SILENCE_AFTER)), run)
+            best = search(sound, partial(self._network.decode, run=run), self._table, hints)
+        except Exception:
+            if cancelled.is_set():
+                return Transcript("")
+            raise
+        text = self._table.text(best.tokens)
+        return Transcript(text, best.ending, self._language_of(text))
+
+    def _language_of(self, text: str) -> str:
+        """The model does not say, so the words must. A word or two is in the language last heard."""
+        if len(self._languages) > 1 and (found := guess_language(text, self._language)) in self._languages:
+            self._language = found
+        return self._language
