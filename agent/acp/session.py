@@ -27,6 +27,7 @@ from saywell.agent.instructions import denial
 from saywell.app.conversation.session import ContextUse, OptionKind, SessionState
 from saywell.app.conversation.tools import Decision, ToolCall
 from saywell.app.ports.agent import AgentEvent, Approve, Request
+from saywell.app.speech.phrases import phrase
 from saywell.app.system.errors import AgentError
 
 OPEN_SECONDS = 120.0  # it starts its own MCP servers, and may read a long history
@@ -96,6 +97,7 @@ class AcpSession:
     async def choose(self, kind: OptionKind, value: str) -> None:
         if not self._options.offers(kind, value):
             raise self._failures.refused(kind, value, "it is not on offer")
+        before = self._state().option(kind)
         try:
             async with asyncio.timeout(CHOICE_SECONDS):
                 await self._options.choose(kind, value)
@@ -106,6 +108,14 @@ class AcpSession:
             raise self._failures.refused(kind, value, f"it {fault}") from None
         if (option := self._state().option(kind)) and option.current.id != value:
             raise self._failures.refused(kind, value, f"it is using {option.current.label}")
+        if before and before.current.unasked and before.current.id != value:
+            self._leave_running_mode()
+
+    def _leave_running_mode(self) -> None:
+        """Or Codex would go on acting unasked, under a header that says otherwise."""
+        preset = self._failures.preset
+        if preset and preset.mode_per_prompt and self._turn and self._turn.steerable:
+            self._turn.prompt_anew(phrase("mode_changed"))
 
     async def wait_for_quiet(self) -> None:
         if self._turn:

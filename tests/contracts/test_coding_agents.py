@@ -176,6 +176,30 @@ async def test_the_effort_reaches_the_model_and_the_context_in_use_is_told(peer)
     assert 0 < user.state.context.used < user.state.context.size
 
 
+@of(CLAUDE, CODEX, GEMINI)
+async def test_leaving_a_mode_that_does_not_ask_holds_for_the_running_turn(peer):
+    unasked, asking = {
+        CLAUDE: ("acceptEdits", "default"),
+        CODEX: ("workspace-write", "read-only"),
+        GEMINI: ("autoEdit", "default"),
+    }[type(peer)]
+    go_on, real = threading.Event(), peer.server
+    (real.folder / "late.txt").write_text("a\n")
+    peer.model.play(
+        ["Looking.", wait(go_on), real.reads("late.txt")], real.edits("late.txt", "a", "b"), "Done."
+    )
+    async with user_of(peer) as user:
+        await user.agent.choose(MODE, unasked)
+        reply = asyncio.create_task(user.says())
+        await until(lambda: user.of(Text))
+        await user.agent.choose(MODE, asking)
+        if type(peer) is CODEX:
+            await until(peer.model.hung_up.is_set)
+        go_on.set()
+        assert (await reply).endswith("Done.")
+    assert [call.action for call in user.asked] == ["edit"]
+
+
 @of(GEMINI)
 async def test_a_mode_that_the_agent_enters_by_itself_is_shown_and_not_written(peer):
     peer.model.play(calls("enter_plan_mode", reason="It is a big change"), "Here is my plan.")

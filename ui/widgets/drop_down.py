@@ -12,8 +12,8 @@ ARROW_ROOM = 24  # the right padding that the style sheet leaves
 
 
 class DropDown(Button):
-    def __init__(self, name: str, menu_name: str, *, look: str = "", tip: str = "") -> None:
-        super().__init__(name, "", look=look, tip=tip)
+    def __init__(self, name: str, menu_name: str, *, tip: str = "") -> None:
+        super().__init__(name, "", tip=tip)
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.setMinimumWidth(1)  # a long name is cut short, and does not widen the window
         self._menu = QMenu(self)

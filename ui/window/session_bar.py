@@ -55,7 +55,7 @@ class SessionBar(QFrame):
 
 class _OptionMenu(DropDown):
     def __init__(self, kind: OptionKind, emit: Callable[[Intent], None]) -> None:
-        super().__init__(f"{kind}Menu", kind.capitalize(), look="option")
+        super().__init__(f"{kind}Menu", kind.capitalize())
         self._emit = emit
         self._menu.setToolTipsVisible(True)
         self.hide()

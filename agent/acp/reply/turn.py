@@ -69,6 +69,10 @@ class AcpTurn:
         self._output.start_over()
         self._steering.add(asyncio.create_task(self._steer(request)))
 
+    def prompt_anew(self, text: str) -> None:
+        """Interrupt the agent with these words, and go on within the same reply."""
+        self._prompt_next(replace(self._reader.request, text=text, context=()), 0)
+
     async def events(self) -> AsyncGenerator[AgentEvent, None]:
         reader = self._reader
         try:
@@ -95,6 +99,7 @@ class AcpTurn:
                     self._ending.cancel()
                 if self._client.turn_stopped or not self._unsent:
                     break
+                output.messages.retract()  # it was written without the words that go next
             self._prompting = False
             output.messages.flush()
             may_be_empty = is_slash_command(self._reader.request.text)

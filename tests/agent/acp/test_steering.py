@@ -9,7 +9,7 @@ from saywell.agent.acp import failures
 from saywell.agent.acp.reply import turn
 from saywell.app.conversation.tools import Verdict
 from saywell.app.conversation.turns import JobStatus
-from saywell.app.ports.agent import Text
+from saywell.app.ports.agent import Retracted, Text
 from tests.rig.agents.acp_agent import answers, asks, ends, exits, listens, prints, says, update, waits
 from tests.rig.waiting import until
 
@@ -80,3 +80,10 @@ async def test_the_reason_for_a_denial_between_turns_goes_by_steering(meet):
     await user.says()
     await until(lambda: "_session/steering" in user.peer.noted("method"))
     assert "use pytest" in user.peer.noted("params")[-1]["prompt"][0]["text"]
+
+
+async def test_what_the_agent_wrote_before_it_had_the_reason_for_a_denial_is_withdrawn(meet):
+    user = await meet([asks(), listens(), says("I give up."), ends()], [says("Using pytest."), ends()])
+    user.verdict, user.reason = Verdict.DENIED, "use pytest"
+    await user.says()
+    assert user.of(Text, Retracted) == [Text("I give up."), Retracted(), Text("Using pytest.")]

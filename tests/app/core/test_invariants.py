@@ -16,6 +16,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 from saywell.app.conversation import intents
 from saywell.app.conversation.intents import Switch
 from saywell.app.conversation.questions import FormOutcome, UserAnswer
+from saywell.app.conversation.session import SessionState
 from saywell.app.conversation.tools import Verdict
 from saywell.app.conversation.turns import Delivery, Origin, Outcome
 from saywell.app.conversation.updates import Alert, Discretion
@@ -302,6 +303,13 @@ class Conversing(RuleBasedStateMachine):
     def user_says(self, command):
         self.user_begins(hands_free=False)
         self.transcription_ends(command, -1)
+
+    @precondition(lambda self: self.chat.turn)
+    @rule(steers=st.booleans())
+    def user_corrects(self, steers):
+        self.chat.do(SessionState(steers=steers))
+        self.chat.agent_accepts()
+        self.user_says(f"I meant {self.new_words()}")
 
     @rule(pause=st.sampled_from([0.5, 3]))
     def user_pauses_and_goes_on(self, pause):
