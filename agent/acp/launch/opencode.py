@@ -28,7 +28,7 @@ _AGENTS = {
 _SAME_TOOL = {"shell": "bash", "write": "edit", "patch": "edit"}
 
 
-class _Permission(NamedTuple):
+class _ToolRule(NamedTuple):
     tool: str
     pattern: str
     effect: object
@@ -61,7 +61,7 @@ def asking_env(launch: Launch) -> dict[str, str]:
     return {_INLINE: json.dumps(inline | {"agent": agents})}
 
 
-def _asking(tools: list[str], rules: list[_Permission]) -> dict[str, object]:
+def _asking(tools: list[str], rules: list[_ToolRule]) -> dict[str, object]:
     permission: dict[str, dict[str, object]] = {tool: {"*": "ask"} for tool in tools}
     for rule in rules:
         if any(fnmatchcase(rule.tool, tool) or fnmatchcase(tool, rule.tool) for tool in tools):
@@ -69,16 +69,16 @@ def _asking(tools: list[str], rules: list[_Permission]) -> dict[str, object]:
     return {tool: each["*"] if list(each) == ["*"] else each for tool, each in permission.items()}
 
 
-def _rules(config: Mapping[str, Any]) -> Iterator[_Permission]:
+def _rules(config: Mapping[str, Any]) -> Iterator[_ToolRule]:
     """In any of its three notations: switches, version 1's table and version 2's list."""
     found = [
-        _Permission(tool, "*", "allow" if on else "deny") for tool, on in _table(config.get("tools")).items()
+        _ToolRule(tool, "*", "allow" if on else "deny") for tool, on in _table(config.get("tools")).items()
     ]
     permission = config.get("permission")
     for tool, patterns in ({"*": permission} if isinstance(permission, str) else _table(permission)).items():
-        found += [_Permission(tool, *each) for each in (_table(patterns) or {"*": patterns}).items()]
+        found += [_ToolRule(tool, *each) for each in (_table(patterns) or {"*": patterns}).items()]
     for rule in map(_table, config["permissions"] if isinstance(config.get("permissions"), list) else ()):
-        found.append(_Permission(str(rule.get("action")), str(rule.get("resource", "*")), rule.get("effect")))
+        found.append(_ToolRule(str(rule.get("action")), str(rule.get("resource", "*")), rule.get("effect")))
     return (rule._replace(tool=_SAME_TOOL.get(rule.tool, rule.tool)) for rule in found)
 
 
