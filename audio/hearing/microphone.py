@@ -48,8 +48,7 @@ class MicrophonePipeline:
     def hear(self, heard: Samples) -> None:
         if stream := self._stream:
             for frame in stream.frames(heard):
-                speech = stream.detector.speech_in(frame)
-                maybe_echo = speech is not SpeechState.NONE and not stream.echo.louder_than_echo
+                speech, maybe_echo = stream.speech_in(frame)
                 self._segmenter.add(
                     frame, speech, over_voice=stream.echo.voice_audible, maybe_echo=maybe_echo
                 )
@@ -68,6 +67,16 @@ class _StreamState:
         self.detector = SpeechDetector()
         self._resampler = resampler(rate)
         self._unframed: Samples = np.zeros(0, np.float32)
+
+    def speech_in(self, frame: Samples) -> tuple[SpeechState, bool]:
+        """And whether it may be the voice's echo."""
+        self.echo.likeness.hearing(frame)
+        speech = self.detector.speech_in(frame)
+        if speech is SpeechState.NONE:
+            return speech, False
+        if not self.echo.on_headphones and self.echo.likeness.is_the_voice():
+            return SpeechState.POSSIBLE, True  # it still ducks the voice, in case the user is under it
+        return speech, not self.echo.louder_than_echo
 
     def frames(self, heard: Samples) -> Samples:
         samples = np.concatenate([self._unframed, self.echo.clean(self._resampler.resample_chunk(heard))])

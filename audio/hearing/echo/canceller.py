@@ -7,6 +7,7 @@ import soxr
 from pywebrtc_audio import EchoCanceller
 
 from saywell.app.ports.audio import HEARING_RATE, Clip, Samples
+from saywell.audio.hearing.echo.likeness import VoiceLikeness
 from saywell.audio.hearing.echo.loudness import EchoLevel, HeadphoneDetector
 from saywell.audio.hearing.echo.room_model import RoomModel
 
@@ -16,6 +17,8 @@ _ECHO_BLOCKS = 70
 _AUDIBLE = 1e-6  # mean square: 60 dB below full scale
 # Once the user is heard above what the room's model leaves, the canceller is set aside for this long.
 _USER_BLOCKS = 25
+# Where there is no echo, or it has moved, subtracting adds a copy of the voice. This much more shows that.
+_ADDED = 4.0
 # What was played must reach the canceller before its echo does. A backlog that has not been needed for
 # this many blocks only delays it, and comes of the speaker's head start or of two clocks drifting apart.
 _BACKLOG_BLOCKS = 50
@@ -41,6 +44,7 @@ class EchoFilter:
         self._room = RoomModel(_BLOCK)
         self._echo_level, self._residual_level = EchoLevel(_ECHO_BLOCKS), EchoLevel(_ECHO_BLOCKS)
         self._since_user = _USER_BLOCKS
+        self.likeness = VoiceLikeness()
 
     @property
     def voice_audible(self) -> bool:
@@ -48,15 +52,19 @@ class EchoFilter:
 
     @property
     def louder_than_echo(self) -> bool:
-        return not self.voice_audible or self._headphones.proven or self._echo_level.exceeded
+        return not self.voice_audible or self.on_headphones or self._echo_level.exceeded
+
+    @property
+    def on_headphones(self) -> bool:
+        return self._headphones.proven
 
     def playing(self, speech: Clip) -> None:
         """Take every block that goes to the speaker, silent ones too, so that the two stay in step."""
         if speech.rate not in self._resamplers:
             self._resamplers = {speech.rate: resampler(speech.rate)}
-        self._played = np.concatenate(
-            [self._played, self._resamplers[speech.rate].resample_chunk(speech.samples)]
-        )
+        samples = self._resamplers[speech.rate].resample_chunk(speech.samples)
+        self._played = np.concatenate([self._played, samples])
+        self.likeness.playing(samples)
 
     def clean(self, heard: Samples) -> Samples:
         samples = np.concatenate([self._heard, heard])
@@ -74,6 +82,8 @@ class EchoFilter:
 
     def _cancel(self, heard: Samples, played: Samples) -> Samples:
         muted, subtracted = self._canceller.process(heard, played), self._room.subtract(heard, played)
+        if _energy(subtracted) > _ADDED * _energy(heard):
+            subtracted = heard.copy()
         self._echo_level.add(_energy(heard), _energy(played))
         self._residual_level.add(_energy(subtracted), _energy(played))
         self._since_user = 0 if self._residual_level.exceeded else self._since_user + 1

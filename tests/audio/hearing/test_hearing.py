@@ -18,6 +18,7 @@ from saywell.audio.hearing.segmenter import Segmenter, SpeechHint, UtteranceBega
 from saywell.audio.hearing.vad.detector import FRAME, SpeechDetector, SpeechState
 from saywell.audio.playback.player import Player
 from saywell.audio.transcribers.whisper.description import WhisperSettings
+from saywell.audio.voices.piper.voice import DEFAULT_VOICE
 from tests.rig import needs
 from tests.rig.sound.recordings import AMIABLE, YOUNG_MAN, reading, synthesized, whisper, words
 from tests.rig.sound.room import RATE, Echo
@@ -148,8 +149,11 @@ def test_on_headphones_the_users_sound_passes_untouched_and_a_faint_echo_still_d
     assert np.array_equal(np.concatenate(cleaned)[-HEARING_RATE:], sound[-HEARING_RATE:]) == (not leak)
 
 
-def on_open_speakers(user, hiccup=False):
-    """Three readings play, and the user joins in after 9 s. Ducking is heeded. Returns what hearing tells."""
+def on_open_speakers(user, delays=(2500,)):
+    """Three readings play, and the user joins in after 9 s. Ducking is heeded. Returns what hearing tells.
+
+    The echo has each of the delays, in samples, for an equal time.
+    """
     player, told, response = Player(), [], soxr.resample(Echo(rt60=0.3).response(), RATE, HEARING_RATE) * 3
     player.start(HEARING_RATE)
     for number in (870, 890, 920):
@@ -169,7 +173,7 @@ def on_open_speakers(user, hiccup=False):
     for start in range(0, 12 * HEARING_RATE, BLOCK):
         _, played = player.pull(BLOCK)
         echo = np.convolve(played.samples, response)
-        delay = 2500 + 400 * (hiccup and start > 6 * HEARING_RATE)
+        delay = delays[start * len(delays) // (12 * HEARING_RATE)]
         sound[start + delay :][: len(echo)] += echo
         microphone.playing(played)
         microphone.hear(sound[start : start + BLOCK].copy())
@@ -177,7 +181,29 @@ def on_open_speakers(user, hiccup=False):
 
 
 def test_neither_learning_the_room_nor_a_hiccup_of_the_sound_system_makes_the_voice_interrupt_itself():
-    assert on_open_speakers(np.zeros(0), hiccup=True) == []
+    assert on_open_speakers(np.zeros(0), delays=(2500, 2900)) == []
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_on_a_machine_so_busy_that_the_echos_delay_keeps_jumping_the_voice_does_not_interrupt_itself(seed):
+    assert on_open_speakers(np.zeros(0), np.random.default_rng(seed).integers(1400, 9000, 12)) == []
+
+
+def test_on_such_a_machine_the_user_interrupts_within_two_seconds():
+    speech = read_audio(reading(YOUNG_MAN))[HEARING_RATE // 5 :]
+    delays = np.random.default_rng(0).integers(1400, 9000, 12)
+    (time, _), *_ = on_open_speakers(speech * 0.5 / np.abs(speech).max(), delays)
+    assert 9 < time < 11
+
+
+def test_where_there_is_no_echo_the_filter_adds_no_copy_of_the_voice():
+    hiss = np.random.default_rng(0).normal(0, 3e-4, 2 * HEARING_RATE).astype(np.float32)
+    for text in ("Approve or deny?", "Yes, they all pass now.", "The report covers three regions."):
+        voice = np.pad(synthesized(text, voice=DEFAULT_VOICE), (HEARING_RATE * 7 // 10, len(hiss)))
+        echo = EchoFilter()
+        for start in range(0, len(hiss), BLOCK):
+            echo.playing(Clip(voice[start : start + BLOCK], HEARING_RATE))
+            assert echo.clean(hiss[start : start + BLOCK]).std() < 3 * hiss.std()
 
 
 def test_speech_at_half_the_echos_level_interrupts_within_a_second():

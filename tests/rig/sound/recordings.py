@@ -45,14 +45,14 @@ def steady_voice(name=DEFAULT_VOICE):
 
 
 @cache
-def _users_voice():
-    path = steady_voice("en_US-john-medium")
+def _model(voice):
+    path = steady_voice(voice)
     return PiperModel(path, path.with_suffix(".onnx.json"))
 
 
-def synthesized(text, rate=HEARING_RATE):
-    """Said by another voice than the assistant's, with a little silence at each end."""
-    clip = _users_voice().say(text, AbortableRun())
+def synthesized(text, rate=HEARING_RATE, voice="en_US-john-medium"):
+    """With a little silence at each end, and by default in another voice than the assistant's."""
+    clip = _model(voice).say(text, AbortableRun())
     return np.pad(soxr.resample(clip.samples, clip.rate, rate), int(0.3 * rate))
 
 
