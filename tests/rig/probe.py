@@ -1,4 +1,4 @@
-"""Runs the real app, and keeps a JSON file of its window's named widgets: their text and where they are.
+"""Runs the real app, and keeps a JSON file of its window's and overlay's named widgets: text and place.
 
 python probe.py WIDGETS.json [the app's arguments]
 """
@@ -8,10 +8,11 @@ import sys
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QListView, QTextEdit, QWidget
+from PySide6.QtWidgets import QApplication, QListView, QTextEdit, QWidget
 
 from saywell.app.main import cli
 from saywell.ui.desktop.desktop import Desktop
+from saywell.ui.desktop.overlay import Overlay
 
 
 def text_of(widget):
@@ -35,7 +36,8 @@ def describe(widget):
 
 def write(window, path):
     widgets = {}
-    for widget in window.findChildren(QWidget):
+    overlays = [widget for widget in QApplication.topLevelWidgets() if isinstance(widget, Overlay)]
+    for widget in [child for top in (window, *overlays) for child in top.findChildren(QWidget)]:
         if widget.objectName() and widget.isVisible():
             widgets.setdefault(widget.objectName(), []).append(describe(widget))
     draft = path.with_suffix(".new")

@@ -1,9 +1,11 @@
 """Whoever adds a protocol or an engine is told here what they have left out."""
 
 import inspect
+import re
 import subprocess
 import sys
 from importlib.resources import files
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -13,6 +15,7 @@ from saywell.app.main.settings import PRESETS, PROTOCOLS, Settings
 from saywell.app.settings.section import Section
 from tests.contracts.peer import peers
 
+ROOT = Path(__file__).parents[3]
 TRANSCRIBERS = (*catalogue.TRANSCRIBERS, catalogue.TRANSCRIPTION_SERVER)
 DESCRIPTIONS = (*catalogue.PROTOCOLS, *TRANSCRIBERS, *catalogue.VOICES)
 SHARED_BY_PROTOCOLS = {"http", "model", "narrator", "tools", "web"}
@@ -41,7 +44,7 @@ def test_every_protocol_has_a_peer_in_the_contract_suite():
 
 @pytest.mark.parametrize(("suite", "engines"), [("transcriber", TRANSCRIBERS), ("voice", catalogue.VOICES)])
 def test_every_engine_is_in_its_contract_suite(suite, engines):
-    source = (Path(__file__).parents[2] / "contracts" / f"test_{suite}.py").read_text("utf-8")
+    source = (ROOT / "tests/contracts" / f"test_{suite}.py").read_text("utf-8")
     only_chooses = {"saywell.audio.transcribers.auto"}
     assert [folder for folder in folders_of(engines) - only_chooses if f"from {folder}." not in source] == []
 
@@ -70,3 +73,19 @@ def test_reading_the_settings_loads_no_adapter_or_heavy_library():
     code = "import sys; from saywell.app.main.config import Settings; Settings(); print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert not loaded & {"numpy", "httpx", "aiohttp", "acp", "mcp", "tomlkit", "keyring", "psutil"}
+    inside = [name for name in loaded if name.startswith(("saywell.agent.", "saywell.audio."))]
+    modules = [name for name in inside if not find_spec(name).submodule_search_locations]
+    assert [name for name in modules if not name.endswith((".description", ".presets", ".online"))] == []
+
+
+def test_every_setting_is_in_the_manual():
+    manual = (ROOT / "docs/settings.md").read_text("utf-8")
+    sections = (*Settings().sections.values(), *(description() for description in DESCRIPTIONS))
+    assert {
+        key for section in sections for key in section.declared() if not re.search(rf"[`.]{key}`", manual)
+    } == set()
+
+
+def test_every_folder_of_source_is_a_package_since_import_linter_skips_any_other():
+    folders = {file.parent for top in ("app", "agent", "audio", "ui") for file in (ROOT / top).rglob("*.py")}
+    assert [folder for folder in folders if not (folder / "__init__.py").exists()] == []

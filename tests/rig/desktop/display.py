@@ -11,6 +11,7 @@ with Display() as display:
 import contextlib
 import os
 import subprocess
+import sys
 import time
 
 from tests.rig import needs
@@ -19,6 +20,13 @@ PATIENCE = 60  # seconds; a busy machine is slow to start a program
 TRAY_HEIGHT = 24
 TRAY_ICON = (12, 12)
 _OTHER_DESKTOP = ("WAYLAND_DISPLAY", "XDG_SESSION_TYPE", "XDG_CURRENT_DESKTOP")
+
+_EDITOR = """
+from PySide6.QtWidgets import QApplication, QPlainTextEdit
+application, editor = QApplication(), QPlainTextEdit(windowTitle="Editor")
+editor.showMaximized()
+application.exec()
+"""
 
 
 class Display:
@@ -84,6 +92,14 @@ class Display:
         self._until(
             lambda: self.xdotool("search", "--onlyvisible", "--class", "trayer", check=False), "the tray"
         )
+
+    def open_editor(self):
+        """Another program, maximised and in front. It needs the window manager."""
+        self._start([sys.executable, "-c", _EDITOR], env=self.env())
+        self.xdotool("windowactivate", "--sync", self.wait_for_window("Editor"))
+
+    def clipboard(self):
+        return self.run(needs.program("xclip", "xclip"), "-selection", "clipboard", "-out", check=False)
 
     def color_at(self, x, y):
         crop = ("-crop", f"1x1+{x}+{y}", "-depth", "8", "-format", "#%[hex:p{0,0}]", "info:")
