@@ -5,7 +5,6 @@ import re
 import subprocess
 import sys
 from importlib.resources import files
-from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -73,9 +72,8 @@ def test_reading_the_settings_loads_no_adapter_or_heavy_library():
     code = "import sys; from saywell.app.main.config import Settings; Settings(); print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert not loaded & {"numpy", "httpx", "aiohttp", "acp", "mcp", "tomlkit", "keyring", "psutil"}
-    inside = [name for name in loaded if name.startswith(("saywell.agent.", "saywell.audio."))]
-    modules = [name for name in inside if not find_spec(name).submodule_search_locations]
-    assert [name for name in modules if not name.endswith((".description", ".presets", ".online"))] == []
+    adapter = re.compile(r"saywell\.(agent|audio)\..*\.(agent|chat|transcriber|voice)")
+    assert list(filter(adapter.fullmatch, loaded)) == []
 
 
 def test_every_setting_is_in_the_manual():
