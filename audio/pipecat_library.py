@@ -15,6 +15,6 @@ def importing_pipecat() -> Iterator[None]:
         yield
     except ImportError as error:
         raise AudioError(
-            "That setting needs Saywell's optional extra pipecat. "
-            "In the checkout, start it with: uv run --extra pipecat saywell"
+            "That setting needs Saywell's optional extra pipecat, which does not exist for Intel Macs or "
+            "macOS 13. Elsewhere, start it in the checkout with: uv run --extra pipecat saywell"
         ) from error

@@ -20,6 +20,7 @@ DECLARED = {
 ELSEWHERE = {"Xlib": "python-xlib", "pipecat": "pipecat-ai"} | dict.fromkeys(
     ("pywintypes", "win32api", "win32con", "win32job"), "pywin32"
 )
+ONLY_BOUNDED = {"cryptography"}  # another library's, held to a version that has wheels
 PUBLIC_IN_PYTHON = {"_exit", "_replace", "_asdict", "_fields"}
 
 
@@ -53,11 +54,11 @@ def private_names_of_others(nodes):
 
 
 def test_the_libraries_that_are_imported_are_those_that_are_declared(libraries):
-    assert set().union(*libraries.values()) == set(DECLARED)
+    assert set().union(*libraries.values()) == set(DECLARED) - ONLY_BOUNDED
 
 
 def test_a_file_that_uses_a_private_name_imports_only_libraries_with_an_upper_bound(source, libraries):
-    bounded = {name for name, each in DECLARED.items() if "<" in str(each.specifier)}
+    bounded = {name for name, each in DECLARED.items() if "<" in str(each.specifier) and not each.marker}
     at_risk = {
         file: (names, libraries[file] - bounded)
         for file, nodes in source.items()
