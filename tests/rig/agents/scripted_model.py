@@ -320,7 +320,8 @@ class _Handler(BaseHTTPRequestHandler):
             self.dialect.chunk(fields, finish_reason)
             return
         choice = {"index": 0, "delta": fields, "finish_reason": finish_reason}
-        line = json.dumps({"object": "chat.completion.chunk", "choices": [choice]}, ensure_ascii=False)
+        chunk = {"id": "chatcmpl-1", "object": "chat.completion.chunk", "choices": [choice]}
+        line = json.dumps(chunk, ensure_ascii=False)
         self.write(f"data: {line}\n\n".encode("utf-8", "backslashreplace"))
 
     def finish_reply(self, reason):
