@@ -3,7 +3,7 @@
 import asyncio
 
 from saywell.app.ports.audio import AudioBackend, Samples, Voice
-from saywell.app.ports.sound import CaptureMode, HearingModels, OnPhrase, SoundListener
+from saywell.app.ports.sound import CaptureMode, ExpectedNames, HearingModels, OnPhrase, SoundListener
 from saywell.app.system.process import return_freed_memory
 from saywell.audio.devices.thread import DeviceThread
 from saywell.audio.hearing.hearing import Hearing
@@ -14,9 +14,17 @@ from saywell.audio.playback.speaker import TextSpeaker
 
 
 class DeviceSound:
-    def __init__(self, backend: AudioBackend, models: HearingModels, listener: SoundListener) -> None:
+    def __init__(
+        self,
+        backend: AudioBackend,
+        models: HearingModels,
+        listener: SoundListener,
+        names: ExpectedNames | None = None,
+    ) -> None:
         self._player = Player()
-        self._hearing = Hearing(models, listener, hinted=self._duck, piece_done=self._review_pause)
+        self._hearing = Hearing(
+            models, listener, hinted=self._duck, piece_done=self._review_pause, names=names
+        )
         microphone = MicrophonePipeline(self._hearing.segmenter, listener.level_changed)
         self._devices = DeviceThread(backend, self._player, microphone, listener)
         self._speaker = TextSpeaker(self._player, self._devices.speaker_open)

@@ -50,7 +50,9 @@ class Assembly:
         stepper = self.stepper = Stepper(state, journal, updates, lexicon)
         upkeep = self.upkeep = JournalUpkeep(journal, stepper, updates)
 
-        sound = self.sound = DeviceSound(backend, parts.models, SoundEvents(stepper.post, updates))
+        sound = self.sound = DeviceSound(
+            backend, parts.models, SoundEvents(stepper.post, updates), vocabulary
+        )
         agents = self.agents = Agents(parts.agents, stepper, journal, updates)
         self.parts = LiveParts(parts, stepper, agents, sound, updates)
         self.asks = Asks(stepper.post)

@@ -38,6 +38,7 @@ class Transcript:
     text: str
     ending: float | None = None  # how likely it is that a sentence ends here, where the transcriber can tell
     language: str = ""  # its ISO 639-1 code, likewise
+    unhinted: "Transcript | None" = None  # what it would be without the hints, if they changed it; likewise
 
 
 class CancelToken(threading.Event):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from saywell.app.ports.audio import Transcriber, TurnJudge, Voice
+from saywell.app.words.hints import Hints
 from saywell.app.words.vocabulary import Vocabulary
 
 
@@ -26,6 +27,15 @@ class CaptureMode:
     key_down: bool = False
     latched: bool = False
     patient: bool = False  # a send cannot be taken back, so every hands-free one waits for the long silence
+
+
+class ExpectedNames(Protocol):
+    """Those of the project in front. Called from the transcriber's thread."""
+
+    def hints(self) -> Hints: ...
+
+    def were_said(self, unhinted: str, hinted: str) -> bool:
+        """Whether what the hints changed in a transcript is one of them, and not plain speech."""
 
 
 class HearingListener(Protocol):

@@ -15,16 +15,30 @@ class Hints:
         `prompt` is the few that matter most, for a transcriber that can only read them as text.
         """
         self.prompt = prompt
-        self._spellings = sorted(set(map(letters, terms)))
+        self._lists = [spellings] if (spellings := sorted(set(map(letters, terms)))) else []
 
     def __bool__(self) -> bool:
-        return bool(self._spellings or self.prompt)
+        return bool(self._lists or self.prompt)
+
+    def __add__(self, other: "Hints") -> "Hints":
+        """The terms of both, at no cost, with this one's prompt."""
+        both = Hints(prompt=self.prompt)
+        both._lists = self._lists + other._lists
+        return both
 
     def first_with(self, start: str) -> str | None:
         """The letters of the first term that begins with these, which is `start` itself if that is one."""
-        index = bisect_left(self._spellings, start)
-        found = self._spellings[index] if index < len(self._spellings) else ""
-        return found if found.startswith(start) else None
+        first = None
+        for spellings in self._lists:
+            index = bisect_left(spellings, start)
+            if index < len(spellings) and (found := spellings[index]).startswith(start):
+                first = min(first or found, found)
+        return first
+
+    def has_more_in(self, text: str, than: str) -> bool:
+        """Whether the first text holds a term that the second lacks. It reads all the terms."""
+        text, than = letters(text), letters(than)
+        return any(term in text and term not in than for spellings in self._lists for term in spellings)
 
 
 NO_HINTS = Hints()

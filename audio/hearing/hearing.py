@@ -8,8 +8,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from typing import Any, TypeVar
 
-from saywell.app.ports.audio import AudioError, CancelToken, Samples, Transcriber
-from saywell.app.ports.sound import HearingListener, HearingModels
+from saywell.app.ports.audio import AudioError, CancelToken, Samples, Transcriber, Transcript
+from saywell.app.ports.sound import ExpectedNames, HearingListener, HearingModels
 from saywell.app.system.errors import SaywellError
 from saywell.app.system.process import return_freed_memory
 from saywell.audio.hearing.files import hear_samples
@@ -38,7 +38,9 @@ class Hearing:
         *,
         hinted: Callable[[bool], None],
         piece_done: Callable[[], None],
+        names: ExpectedNames | None = None,
     ) -> None:
+        self._names = names
         self._listener, self._hinted, self._piece_done = listener, hinted, piece_done
         self._loader = ModelLoader(models)
         # A rough transcript while the user still talks, which is cancelled as soon as the real one is due.
@@ -131,12 +133,20 @@ class Hearing:
 
     def _transcribe_piece(self, samples: Samples, cancelled: CancelToken) -> PieceTranscript:
         loaded = self._load()
-        transcript = loaded.transcriber.transcribe(samples, cancelled, self._loader.models.vocabulary.hints)
+        transcript = self._with_hints(loaded.transcriber, samples, cancelled)
         if cancelled.is_set() or not self._is_words(transcript.text):
             return PieceTranscript("", finished=False)
         return PieceTranscript(
             transcript.text, loaded.judge.is_finished(samples, transcript), transcript.language
         )
+
+    def _with_hints(self, transcriber: Transcriber, samples: Samples, cancelled: CancelToken) -> Transcript:
+        """The user's own terms count anywhere. A project's thousands count only where a name may stand."""
+        terms, names = self._loader.models.vocabulary.hints, self._names
+        transcript = transcriber.transcribe(samples, cancelled, terms + names.hints() if names else terms)
+        if not (names and (plain := transcript.unhinted)) or terms.has_more_in(transcript.text, plain.text):
+            return transcript
+        return transcript if names.were_said(plain.text, transcript.text) else plain
 
     def _is_words(self, text: str) -> bool:
         return bool(re.search(r"\w", text)) and not self._loader.models.vocabulary.is_echo(text)

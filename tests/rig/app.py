@@ -53,17 +53,17 @@ class Saywell:
     def _env(self):
         return self.env | {"SAYWELL_HOME": str(self.home)}
 
-    def run(self, *arguments, code=0, stdin=""):
+    def run(self, *arguments, code=0, stdin="", timeout=280):
         command = [PROGRAM, *map(str, arguments)]
         done = subprocess.run(
-            command, env=self._env, input=stdin, capture_output=True, text=True, timeout=280
+            command, env=self._env, input=stdin, capture_output=True, text=True, timeout=timeout
         )
         assert "Traceback" not in done.stderr
         assert code in (None, done.returncode), done.stderr
         return done
 
-    def talk(self, *arguments, code=0):
-        return _events(self.run("talk", "--json", *arguments, code=code).stdout)
+    def talk(self, *arguments, **options):
+        return _events(self.run("talk", "--json", *arguments, **options).stdout)
 
     def journal(self):
         return _events(self.run("transcript", "--json", code=None).stdout)

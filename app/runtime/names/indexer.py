@@ -43,37 +43,47 @@ class _SourceFile(NamedTuple):
     size: int
 
 
+class ProjectListing:
+    def __init__(self, project: Path) -> None:
+        self._project = project
+        self._paths = [] if holds_home(project) else list(project_files(project))
+        self._sources = list(self._source_files())
+
+    def fingerprint(self) -> str:
+        return hashlib.sha256(repr((self._paths, self._sources)).encode()).hexdigest()
+
+    def names(self) -> dict[str, int]:
+        """Each with its NameKind. Where not all fit, those of the files that were changed last."""
+        files = sorted(self._sources, key=lambda file: (not sources.is_manifest(file.path), -file.changed))
+        sizes = accumulate(file.size for file in files)
+        read = (file.path for file, size in zip(files, sizes, strict=True) if size <= MOST_SOURCE_BYTES)
+        inside = (found for path in read for found in sources.in_file(path, text_of(self._project / path)))
+        names = sources.gather(inside, {self._project.name: NameKind.PACKAGE}, MOST_IDENTIFIERS)
+        of_paths = chain(map(sources.in_path, self._paths), map(sources.derived_from, self._paths))
+        return sources.gather(chain.from_iterable(of_paths), names, MOST_NAMES)
+
+    def _source_files(self) -> Iterator[_SourceFile]:
+        for path in filter(sources.is_read, self._paths):
+            with suppress(OSError):  # it has gone since it was listed
+                status = os.lstat(f"{self._project}/{path}")
+                if status.st_size <= MOST_BYTES:
+                    yield _SourceFile(path, status.st_mtime_ns, status.st_size)
+
+
 def index_project(project: Path, fingerprint: str = "") -> IndexerResult:
-    paths = [] if holds_home(project) else list(project_files(project))
-    files = list(_source_files(project, paths))
-    found = hashlib.sha256(repr((paths, files)).encode()).hexdigest()
-    index = None if found == fingerprint else NameIndex(_names(project, paths, files))
-    return IndexerResult(found, index, time.process_time())
-
-
-def _source_files(project: Path, paths: list[str]) -> Iterator[_SourceFile]:
-    for path in filter(sources.is_read, paths):
-        with suppress(OSError):  # it has gone since it was listed
-            status = os.lstat(f"{project}/{path}")
-            if status.st_size <= MOST_BYTES:
-                yield _SourceFile(path, status.st_mtime_ns, status.st_size)
-
-
-def _names(project: Path, paths: list[str], files: list[_SourceFile]) -> dict[str, int]:
-    """Where not all fit, those of the files that were changed last."""
-    files = sorted(files, key=lambda file: (not sources.is_manifest(file.path), -file.changed))
-    sizes = accumulate(file.size for file in files)
-    read = (file.path for file, size in zip(files, sizes, strict=True) if size <= MOST_SOURCE_BYTES)
-    names: dict[str, int] = {project.name: NameKind.PACKAGE}
-    inside = (found for path in read for found in sources.in_file(path, text_of(project / path)))
-    sources.gather(inside, names, MOST_IDENTIFIERS)
-    of_paths = chain(map(sources.in_path, paths), map(sources.derived_from, paths))
-    return sources.gather(chain.from_iterable(of_paths), names, MOST_NAMES)
+    listing = ProjectListing(project)
+    found = listing.fingerprint()
+    return IndexerResult(
+        found, None if found == fingerprint else NameIndex(listing.names()), time.process_time()
+    )
 
 
 def main() -> None:
     faulthandler.dump_traceback_later(_MOST_SECONDS, exit=True)
-    psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
+    # Not the lowest priority, at which it would get nowhere while a build runs.
+    psutil.Process().nice(
+        getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 0) or max(10, psutil.Process().nice())
+    )
     pickle.dump(tuple(index_project(Path(sys.argv[1]), sys.argv[2])), sys.stdout.buffer, protocol=5)
 
 

@@ -12,9 +12,10 @@ from saywell.app.runtime.stepper import Stepper
 from saywell.app.runtime.tasks import Tasks
 from saywell.app.system.project_files import branch_of
 from saywell.app.words.dictionary import ordinary_words
+from saywell.app.words.hints import Hints
 from saywell.app.words.names import sources
 from saywell.app.words.names.index import NameIndex, NameKind
-from saywell.app.words.names.mending import mend_names
+from saywell.app.words.names.mending import hints_found_a_name, mend_names
 from saywell.app.words.names.transcript import prepare_patterns
 
 log = logging.getLogger(__name__)
@@ -32,19 +33,31 @@ class ProjectVocabulary:
         self._folders: dict[str, Path | None] = {}
         self._projects: dict[Path | None, ProjectIndex] = {}  # the one that was last in front is last
         self._known = _NO_NAMES
-        self._recent: dict[str, NameIndex] = {}  # of the agent in front: its branch and its last response
+        self._front, self._recent = "", _NO_NAMES  # its branch, and the names in its last response
         self._updating = asyncio.Lock()
         self._tasks = Tasks()
 
     def mend(self, agent: str, words: str) -> str:
         """With the names that are at hand. It never waits for more."""
-        project = self._projects.get(self._folders.get(agent))
-        indexes = [self._known, project.index if project else _NO_NAMES]
         try:
-            return mend_names(words, indexes, self._recent.get(agent, _NO_NAMES))
+            return mend_names(words, *self._indexes(agent))
         except Exception:  # a bug here must not cost the user's words
             log.exception("The names in a transcript were not mended")
             return words
+
+    def hints(self) -> Hints:
+        indexes, recent = self._indexes(self._front)
+        return sum((index.hints for index in indexes), recent.hints)
+
+    def were_said(self, unhinted: str, hinted: str) -> bool:
+        return hints_found_a_name(unhinted, hinted, *self._indexes(self._front))
+
+    def _indexes(self, agent: str) -> tuple[list[NameIndex], NameIndex]:
+        project = self._projects.get(self._folders.get(agent))
+        return [
+            self._known,
+            project.index if project else _NO_NAMES,
+        ], self._recent if agent == self._front else _NO_NAMES
 
     def follow(self, stepper: Stepper, agents: Agents) -> None:
         self._stepper, self._agents = stepper, agents
@@ -62,21 +75,19 @@ class ProjectVocabulary:
         while True:
             state = self._stepper.state
             # While a reply is on its way to the speaker, the cores are needed for that.
-            await self._update(with_files=state.capturing or not (state.front.turn or state.queues.items))
+            await self._update(with_files=state.capturing or not (state.front.turn or state.queues.playing))
             await self._stepper.settled(partial(_has_moved_on, state))
 
     async def _update(self, *, with_files: bool) -> asyncio.Task[None] | None:
         async with self._updating:
-            state, last = (
-                self._stepper.state,
-                self._agents.front_conversation.latest(lambda turn: turn.response),
-            )
+            state = self._stepper.state
+            last = self._agents.front_conversation.latest(lambda turn: turn.response)
             folders = self._folders = {agent: self._agents.folder(agent) for agent in state.agents}
             names = tuple(name for agent in state.agents.values() for name in agent.options.names)
             front, response = folders[state.active], last.response[-_RESPONSE_CHARACTERS:] if last else ""
             self._known = await asyncio.to_thread(_always_known, names)
             recent = await asyncio.to_thread(lambda: _recent(branch_of(front) if front else "", response))
-            self._recent = {state.active: recent}
+            self._front, self._recent = state.active, recent
             indexing = self._index(front) if front and (with_files or front not in self._projects) else None
             for folder in folders.values():  # an utterance may address one that has not been in front
                 if folder and folder not in self._projects and len(self._projects) < _KEPT_PROJECTS:
@@ -98,7 +109,7 @@ def _has_moved_on(before: State, now: State) -> bool:
 def _moment(state: State) -> object:
     """What changes when there may be other names, or they are about to be needed."""
     options = [agent.options for agent in state.agents.values()]
-    return state.active, options, state.capturing, state.front.turn is None, not state.queues.items
+    return state.active, options, state.capturing, state.front.turn is None, not state.queues.playing
 
 
 @lru_cache(1)

@@ -8,10 +8,12 @@ from zlib import crc32
 
 import numpy as np
 
+from saywell.app.words.hints import Hints
 from saywell.app.words.names.forms import ENDINGS, ENGLISH, SpokenForm, words_in
 
 _GRAM = 4  # sounds
 _MOST_POSTINGS = 6_000  # that one search reads, of its rarest grams
+_MOST_HINTS = 30_000  # each is an object, which holds the interpreter up when it comes from another process
 _NEAREST = 8
 _MOST_ALIKE = 32  # with more of one sound, none could be chosen
 
@@ -30,6 +32,10 @@ class NameKind(IntFlag):
     PRODUCT = auto()
 
 
+_ALWAYS_HINTED = (NameKind.PACKAGE | NameKind.PRODUCT | NameKind.BRANCH).value
+_HINTED = (NameKind.FUNCTION | NameKind.CLASS | NameKind.CONSTANT | NameKind.VARIABLE).value
+
+
 class KnownName(NamedTuple):
     text: str
     kind: NameKind
@@ -43,8 +49,9 @@ class NameIndex:
         """Each with its NameKind."""
         lines, starts, kinds, lengths = bytearray(), array("I", [0]), array("H"), array("H")
         pairs = array("Q")  # a key's hash in the upper half, and an entry in the lower
-        words = set[str]()
+        words, hinted = set[str](), list[str]()
         for name, kind in names.items():
+            hinted += _to_hint(name, kind) if len(hinted) < _MOST_HINTS else ()
             for form in _ways_to_say(name, kind):
                 words.update(form.words)
                 entry = len(kinds)
@@ -55,6 +62,7 @@ class NameIndex:
                 kinds.append(kind)
                 lengths.append(len(form.blurred))
         pairs.extend(crc32(f"#{word}".encode()) << 32 for word in words)
+        self.hints = Hints(hinted)
         self._lines, self._starts = np.frombuffer(lines, np.uint8), np.asarray(starts)
         self._kinds, self._lengths = np.asarray(kinds), np.asarray(lengths)
         table = np.asarray(pairs)
@@ -111,6 +119,17 @@ def _exact_keys(form: SpokenForm) -> list[str]:
 def _grams(form: SpokenForm) -> list[str]:
     sounds = f"^^{form.blurred}$"
     return list({sounds[start : start + _GRAM] for start in range(len(sounds) - _GRAM + 1)})
+
+
+def _to_hint(name: str, kind: int) -> list[str]:
+    """Its letters as a transcriber would write them. A lone word, or a variable of two, is too common."""
+    words = words_in(name)
+    if kind & NameKind.FILE.value and words[-2:-1] == ["dot"] and "/" not in name:
+        endings = (words[-1], *ENGLISH["endings"].get(words[-1], ())[:1])
+        return [name, *("".join(words[:-1]) + ending for ending in endings)]
+    if kind & _ALWAYS_HINTED:
+        return ["".join(words), name.rpartition("/")[2]]
+    return [name] if len(words) > 1 + (kind == NameKind.VARIABLE) and kind & _HINTED else []
 
 
 def _ways_to_say(name: str, kind: int) -> set[SpokenForm]:

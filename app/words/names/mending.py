@@ -10,15 +10,17 @@ from functools import cache
 from heapq import nsmallest
 from typing import NamedTuple
 
+from saywell.app.words.english import letters
 from saywell.app.words.names.forms import ENDINGS, ENGLISH, SpokenForm, words_in
 from saywell.app.words.names.grammar import VERBS, is_a, is_plain
 from saywell.app.words.names.index import KnownName, NameIndex, NameKind
-from saywell.app.words.names.nearness import could_be_misheard, slips
+from saywell.app.words.names.nearness import could_be_misheard, keeps_the_meaning, slips
 from saywell.app.words.names.signs import with_signs
 from saywell.app.words.names.transcript import MOST_TOKENS, Certainty, HeardText, HeardToken, Place
 
 LONGEST_TEXT = 20_000  # characters, which is twice the longest utterance
 _MOST_SPANS = 1_500  # that are looked up, of which ten minutes of speech have about a third
+_INITIALS = len("abdotcd")  # "J.D." and "p.m." are no files
 _AS_NEAR = 0.5  # slips, within which two names fit equally
 _COST_OF_A_SLIP = 3  # in sounds, so a longer name with a slip beats an exact part of it only by a word
 
@@ -51,6 +53,20 @@ def mend_names(text: str, indexes: Sequence[NameIndex], recent: NameIndex) -> st
     return with_signs("".join(pieces) + text[done:], cache(search.spelled))
 
 
+def hints_found_a_name(unhinted: str, hinted: str, indexes: Sequence[NameIndex], recent: NameIndex) -> bool:
+    """Whether what hints changed is a name where one may stand. If not, they have only bent plain speech."""
+    heard = HeardText(hinted)
+    search = _NameSearch(heard, [*indexes, recent], recent)
+    before, after = (SpokenForm.of(words_in(text.rstrip("."))) for text in (unhinted, hinted))
+    if not keeps_the_meaning(before, after, search.in_names):
+        return False
+    found = (
+        hinted[heard.tokens[first].start : heard.tokens[stop - 1].end]
+        for _, first, stop, _ in search.spellings()
+    )
+    return any(letters(name) not in letters(unhinted) for name in found)
+
+
 class _NameSearch:
     def __init__(self, heard: HeardText, indexes: Sequence[NameIndex], recent: NameIndex) -> None:
         self._heard, self._indexes, self._recent = heard, indexes, recent
@@ -67,13 +83,13 @@ class _NameSearch:
                 chosen.append(spelling)
         return sorted(chosen, key=lambda spelling: spelling.first)
 
-    def spelled(self, words: str, kinds: NameKind) -> str:
-        """The one name of these kinds that has just these letters, if any."""
+    def spelled(self, words: str, kind: NameKind) -> str:
+        """The one name of this kind that has just these letters, or for a flag of several words, nearly."""
         form = SpokenForm.of(words_in(words))
-        names = [
-            name for name in self._alike(form) if name.kind & kinds and name.form.letters == form.letters
-        ]
-        return self._chosen(names, words, form)
+        names = [name for name in self._alike(form) if name.form.letters == form.letters]
+        if not names and kind is NameKind.FLAG and len(form.words) > 1:
+            names = self._near(form, kind, "")
+        return self._chosen([name for name in names if name.kind & kind], words, form)
 
     def _spelling(self, first: int, stop: int, place: Place) -> _Spelling | None:
         heard, tokens = self._heard, self._heard.tokens[first:stop]
@@ -111,14 +127,17 @@ class _NameSearch:
             return False
         if place is _A_FILE or place is _UNDERSCORED:  # or a part of one name would be taken for another
             begins = heard.follows("{before_a_file}", first) and not is_a("{grammar}", form.words[0])
-            return begins and bool(ending or heard.precedes("{end}|change|function|method|variable", stop))
+            ends = len(form.letters) > _INITIALS and heard.precedes(
+                "{end}|change|function|method|variable", stop
+            )
+            return begins and bool(ending or ends)
         return place.certainty >= (Certainty.LIKELY if len(form.words) > 2 else Certainty.NAMED)
 
     def _find_alike(self, form: SpokenForm) -> list[KnownName]:
         """Of any kind, so that one name is never taken for a near miss of another."""
         names = [name for index in self._indexes for name in index.alike(form)]
         exact = [name for name in names if name.form.letters == form.letters]
-        return exact or [name for name in names if could_be_misheard(form, name.form, self._in_names)]
+        return exact or [name for name in names if could_be_misheard(form, name.form, self.in_names)]
 
     def _near(self, form: SpokenForm, kinds: NameKind, ending: str) -> list[KnownName]:
         """The nearest first, and those that are as near."""
@@ -127,10 +146,10 @@ class _NameSearch:
             (slips(form, name.form), name) for name in names if ending in ("", name.form.words[-1])
         )
         near = [name for distance, name in ranked if distance <= ranked[0][0] + _AS_NEAR]
-        fitting = [name for name in near if could_be_misheard(form, name.form, self._in_names)]
+        fitting = [name for name in near if could_be_misheard(form, name.form, self.in_names)]
         return fitting if fitting[:1] == near[:1] else []
 
-    def _in_names(self, word: str) -> bool:
+    def in_names(self, word: str) -> bool:
         return any(index.has_word(word) for index in self._indexes)
 
     def _chosen(self, names: list[KnownName], written: str, form: SpokenForm) -> str:

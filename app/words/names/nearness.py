@@ -1,7 +1,7 @@
 """How far some words are from a name, and when no nearness makes them that name."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
 
 from jellyfish import levenshtein_distance
@@ -39,33 +39,45 @@ def could_be_misheard(heard: SpokenForm, name: SpokenForm, in_names: InNames) ->
         return False  # it is the sentence's word: "this function" is not `isfunction`
     in_all = slips(heard, name) / len(name.sounds)
     return all(
-        _within_reach(heard.words[start:stop], name.words[first:last], in_all, in_names)
-        for change, start, stop, first, last in SequenceMatcher(None, heard.words, name.words).get_opcodes()
-        if change != "equal"
+        said and meant and _within_reach(said, meant, in_all, in_names)  # `get_user` is not `get_user_id`
+        for said, meant in _differences(heard, name)
     )
+
+
+def keeps_the_meaning(before: SpokenForm, after: SpokenForm, in_names: InNames) -> bool:
+    """For two transcripts of one sound, which need not be as near as their spellings make them seem."""
+    return all(
+        not _changes_the_meaning(said, meant)
+        and (not (said and meant and all(map(in_names, said))) or _within_reach(said, meant, 0, in_names))
+        for said, meant in _differences(before, after)
+    )
+
+
+def _differences(one: SpokenForm, other: SpokenForm) -> Iterator[tuple[Sequence[str], Sequence[str]]]:
+    for change, start, stop, first, last in SequenceMatcher(None, one.words, other.words).get_opcodes():
+        if change != "equal" and "".join(one.words[start:stop]) != "".join(other.words[first:last]):
+            yield one.words[start:stop], other.words[first:last]
 
 
 def _within_reach(said: Sequence[str], meant: Sequence[str], in_all: float, in_names: InNames) -> bool:
-    if not (said and meant):  # `get_user` is not `get_user_id`
-        return False
     heard, name = SpokenForm.of(said), SpokenForm.of(meant)
-    if heard.letters == name.letters:
-        return True
     if heard.sounds == name.sounds:  # "to" may be a 2, and "know" a no
         return _numbers(said) in ("", _numbers(meant)) and _negations(said) <= _negations(meant)
-    if _numbers(said) != _numbers(meant) or _negations(said) != _negations(meant):
-        return False
-    if any(_contrast(one, other) for one in (*said, heard.letters) for other in (*meant, name.letters)):
+    if _changes_the_meaning(said, meant):
         return False
     # A plural, or a letter for a word ("late V"), says nothing of what was meant.
-    is_slight = heard.letters.rstrip("s") == name.letters.rstrip("s") or len(heard.letters) == 1 < len(
-        name.letters
-    )
-    if not is_slight and all(map(in_names, said)):
+    is_plural = heard.letters.rstrip("s") == name.letters.rstrip("s")
+    if not (is_plural or len(heard.letters) == 1 < len(name.letters)) and all(map(in_names, said)):
         reach = _REACH_OF_PROJECT_WORDS
     else:
         reach = _REACH_OF_PLAIN_WORDS if all(map(is_plain, said)) else _REACH_OF_OTHER_WORDS
     return slips(heard, name) / max(len(heard.sounds), len(name.sounds)) + in_all <= reach
+
+
+def _changes_the_meaning(said: Sequence[str], meant: Sequence[str]) -> bool:
+    if _numbers(said) != _numbers(meant) or _negations(said) != _negations(meant):
+        return True
+    return any(_contrast(one, other) for one in (*said, "".join(said)) for other in (*meant, "".join(meant)))
 
 
 def _contrast(said: str, meant: str) -> bool:

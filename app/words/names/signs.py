@@ -10,7 +10,7 @@ from saywell.app.words.names.grammar import is_a, phrase
 from saywell.app.words.names.index import NameKind
 
 Spelled = Callable[[str, NameKind], str]
-"""The known name of these kinds that has just these words' letters, if any."""
+"""The known name of this kind for these words, if any."""
 
 _SIGNS = {"slash": "/", "underscore": "_", "dash": "-", "hyphen": "-"}
 _ROOTS = {"dot": ".", "dot dot": "..", "tilde": "~", "tilda": "~"}
@@ -23,7 +23,7 @@ _ENDING = re.compile(
     re.IGNORECASE,
 )
 _LONG_FLAG = re.compile(
-    r"(?<![\w-])(dash,?[ -]dash,?[ -]|double[ -]dash |--)((?:(?!dash\b)[a-z][\w-]* ?){1,4})", re.IGNORECASE
+    r"(?<![\w-])(dash,?[ -]dash,?[ -]|double[ -]dash |--)((?:(?!dash\b)[a-z][\w-]*,? ?){1,4})", re.IGNORECASE
 )
 _SHORT_FLAG = re.compile(
     r"(?<![\w-])([\w-]+) dash (capital )?"
@@ -31,7 +31,7 @@ _SHORT_FLAG = re.compile(
     re.IGNORECASE,
 )
 _PART = r"(?:dot |\.|--)?\w[\w./-]*(?<![.-])"
-_LINK = r"(?:^|,?[ -])(?:forward )?(slash|underscore|dash|hyphen),?[ -]"
+_LINK = r"(?:^|(?:,|(?<=etc)\.)?[ -])(?:forward )?(slash|underscore|dash|hyphen),?[ -]"
 _CHAIN = re.compile(rf"(?:^|(?<![\w./-]){_PART})(?:{_LINK}{_PART})+", re.IGNORECASE)
 
 
@@ -53,14 +53,16 @@ def _with_ending(found: re.Match[str]) -> str:
 
 
 def _long_flag(spelled: Spelled, found: re.Match[str]) -> str:
-    words = found[2].split(" ")
-    for count in range(len(found[2].split()), 0, -1):
-        if flag := spelled(" ".join(words[:count]), NameKind.FLAG):
-            return " ".join([flag, *words[count:]])
-    if found[1] == "--" or is_a("a|an|the|and|or|is|dot", words[0]):
+    said = found[2]
+    ends = [word.end() for word in re.finditer(r"[\w-]+", said)]
+    for end in reversed(ends):
+        # A transcriber that wrote the dashes has written the flag, unless it put a space inside.
+        if (found[1] != "--" or end > ends[0]) and (flag := spelled(said[:end], NameKind.FLAG)):
+            return flag + said[end:]
+    if found[1] == "--" or is_a("a|an|the|and|or|is|dot", said[: ends[0]]):
         return found[0]
-    count = min(2, len(found[2].split())) if words[0].lower() == "no" else 1
-    return " ".join(["--" + "-".join(words[:count]).lower(), *words[count:]])
+    end = ends[:2][-1] if said.lower().startswith("no ") else ends[0]
+    return f"--{said[:end].replace(' ', '-').lower()}{said[end:]}"
 
 
 def _short_flag(found: re.Match[str]) -> str:

@@ -30,6 +30,10 @@ class Boost:
         return Boost(earned, begun, on_trial or not likeliest) if begun or not on_trial else None
 
     @property
+    def letters_begun(self) -> int:
+        return max((len(start) for start, _ in self.begun), default=0)
+
+    @property
     def hoped(self) -> float:
         """The most that it can have once the terms that it has begun are finished."""
         return max([self.earned, *(before + _MOST for _, before in self.begun)])

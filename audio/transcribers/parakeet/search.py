@@ -15,8 +15,11 @@ from saywell.audio.transcribers.parakeet.network import BLANK, STATE
 from saywell.audio.transcribers.parakeet.tokens import TokenTable
 
 _REACH = 5.0  # nats below the likeliest token, past which no term makes up for it
-_MOST_TOKENS_TRIED = 24
-_MOST_TRIALS = 8
+# Among a project's thousands of terms, any token begins one. More reach at a term's start, or more trials, cost
+# time, and gain under one name in a hundred.
+_REACH_AT_FIRST, _REACH_PER_LETTER = 2.5, 0.5
+_MOST_TOKENS_TRIED = 8
+_MOST_TRIALS = 3
 _MOST_TOKENS_A_STEP = 10  # as the checkpoint's config.json has it
 
 Decode = Callable[[Floats, list[int], list[Floats]], tuple[Floats, Floats]]
@@ -29,11 +32,13 @@ class Hypothesis:
     step: int = 0
     stayed: int = 0  # tokens at this step
     loss: float = 0.0  # in nats, for taking tokens that were not the likeliest
+    strayed: bool = False  # it has taken such a token
     boost: Boost = field(default_factory=Boost)
     ending: float = 0.0  # the greatest chance of a sentence's end since its last word
 
 
-def search(sound: Floats, decode: Decode, table: TokenTable, hints: Hints) -> Hypothesis:
+def search(sound: Floats, decode: Decode, table: TokenTable, hints: Hints) -> tuple[Hypothesis, Hypothesis]:
+    """The best, and the one that it would be without the hints."""
     guesses = [Hypothesis()]
     while (step := min(guess.step for guess in guesses)) < len(sound):
         due = [guess for guess in guesses if guess.step == step]
@@ -43,7 +48,7 @@ def search(sound: Floats, decode: Decode, table: TokenTable, hints: Hints) -> Hy
             guesses += _ways_on(guess, row, state, table, hints)
         guesses = _pruned(guesses)
     ended = ((earned - g.loss, g) for g in guesses if (earned := g.boost.at_end(hints)) is not None)
-    return max(ended, key=lambda each: each[0])[1]
+    return max(ended, key=lambda each: each[0])[1], next(guess for guess in guesses if not guess.strayed)
 
 
 def _ways_on(
@@ -52,7 +57,8 @@ def _ways_on(
     scores, lasts = logits[: BLANK + 1] - table.penalties, int(logits[BLANK + 1 :].argmax())
     likeliest = int(scores.argmax())
     ending = float(softmax(scores)[table.sentence_ends].sum())
-    near = np.flatnonzero(scores >= scores[likeliest] - _REACH) if hints else np.array([likeliest])
+    reach = min(_REACH, _REACH_AT_FIRST + _REACH_PER_LETTER * guess.boost.letters_begun)
+    near = np.flatnonzero(scores >= scores[likeliest] - reach) if hints else np.array([likeliest])
     for token in near[np.argsort(-scores[near], kind="stable")[:_MOST_TOKENS_TRIED]].tolist():
         loss = guess.loss + float(scores[likeliest] - scores[token])
         if token == BLANK:
@@ -67,13 +73,17 @@ def _ways_on(
         ):
             steps = lasts or int(guess.stayed + 1 >= _MOST_TOKENS_A_STEP)
             stayed = 0 if steps else guess.stayed + 1
-            tokens = (*guess.tokens, token)
-            yield Hypothesis(tokens, state, guess.step + steps, stayed, loss, boost, 0 if letters else ending)
+            tokens, strayed = (*guess.tokens, token), guess.strayed or token != likeliest
+            yield Hypothesis(
+                tokens, state, guess.step + steps, stayed, loss, strayed, boost, 0 if letters else ending
+            )
 
 
 def _pruned(guesses: list[Hypothesis]) -> list[Hypothesis]:
-    """The best that is not on trial, and those that may yet beat it."""
+    """The best that is not on trial, those that may yet beat it, and the one without hints."""
     guesses.sort(key=lambda guess: guess.loss - guess.boost.earned)
     best = next(guess for guess in guesses if not guess.boost.on_trial)
-    rivals = [g for g in guesses if g is not best and g.boost.hoped - g.loss > best.boost.earned - best.loss]
-    return [best, *rivals[:_MOST_TRIALS]]
+    to_beat = best.boost.earned - best.loss
+    rivals = [guess for guess in guesses if guess.boost.on_trial and guess.boost.hoped - guess.loss > to_beat]
+    kept = [best, *rivals[:_MOST_TRIALS]]
+    return kept + [guess for guess in guesses if not guess.strayed and all(each.strayed for each in kept)]

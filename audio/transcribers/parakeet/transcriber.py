@@ -50,13 +50,17 @@ class ParakeetTranscriber:
         cancelled.when_set(run.abort)
         try:
             sound = self._network.encode(np.pad(samples, (0, _SILENCE_AFTER)), run)
-            best = search(sound, partial(self._network.decode, run=run), self._table, hints)
+            best, plain = search(sound, partial(self._network.decode, run=run), self._table, hints)
         except Exception:
             if cancelled.is_set():
                 return Transcript("")
             raise
         text = self._table.text(best.tokens)
-        return Transcript(text, best.ending, self._language_of(text))
+        language = self._language_of(text)
+        unhinted = (
+            None if best is plain else Transcript(self._table.text(plain.tokens), plain.ending, language)
+        )
+        return Transcript(text, best.ending, language, unhinted)
 
     def _language_of(self, text: str) -> str:
         """The model does not say, so the words must. A word or two is in the language last heard."""

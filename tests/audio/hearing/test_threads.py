@@ -6,6 +6,7 @@ import pytest
 
 from saywell.app.ports.audio import AudioError, Transcript
 from saywell.app.ports.sound import HearingModels
+from saywell.app.words.hints import Hints
 from saywell.app.words.vocabulary import Vocabulary
 from saywell.audio.hearing.files import read_audio
 from saywell.audio.hearing.hearing import Hearing
@@ -104,3 +105,17 @@ def test_a_piece_that_fails_is_logged_once_and_without_the_servers_message(caplo
     assert hearing.hear(hearing.begin(), read_audio(reading(YOUNG_MAN))) == ""
     listener.transcriber_trouble.assert_called_once_with("It said: private words")
     assert caplog.messages == ["Hearing failed (AudioError)"]
+
+
+@pytest.mark.parametrize(
+    ("terms", "is_a_name", "heard"),
+    [([], True, "Frita."), ([], False, "Fritter."), (["Frita"], False, "Frita.")],
+)
+def test_a_projects_hints_count_only_for_a_name_and_the_users_own_anywhere(terms, is_a_name, heard):
+    transcriber = Mock(transcribe=Mock(return_value=Transcript("Frita.", unhinted=Transcript("Fritter."))))
+    names = Mock(hints=lambda: Hints(["late_fee"]), were_said=lambda unhinted, hinted: is_a_name)
+    models = HearingModels(lambda: transcriber, WordsJudge, Vocabulary(terms))
+    hearing = Hearing(models, Mock(), hinted=Mock(), piece_done=Mock(), names=names)
+    assert hearing.hear(hearing.begin(), read_audio(reading(YOUNG_MAN))) == heard
+    hints = transcriber.transcribe.call_args.args[2]
+    assert (hints.first_with("late"), "late" in hints.prompt) == ("latefee", False)

@@ -8,7 +8,7 @@ import json
 import signal
 import sys
 
-from tests.benchmarks.endurance import load_trials, start_trials
+from tests.benchmarks.endurance import load_trials, project_trials, start_trials
 from tests.benchmarks.endurance.installation import installed
 
 # name: (trial, count)
@@ -16,6 +16,7 @@ TRIALS = {
     "start": (start_trials.start, 7),
     "ctl": (start_trials.ctl, 40),
     "stream": (load_trials.stream, 3),
+    "names": (project_trials.names, 100_000),
     "kill": (load_trials.kill, 100),
     "soak": (load_trials.soak, 2000),
 }
@@ -24,7 +25,7 @@ TRIALS = {
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("trials", nargs="*", metavar="TRIAL", help=f"all by default: {', '.join(TRIALS)}")
-    parser.add_argument("-n", type=int, help="runs, kills or turns")
+    parser.add_argument("-n", type=int, help="runs, files, kills or turns")
     arguments = parser.parse_args()
     if unknown := set(arguments.trials) - set(TRIALS):
         parser.error(f"there is no trial {unknown.pop()}")

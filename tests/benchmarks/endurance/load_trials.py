@@ -173,6 +173,9 @@ def _flood(saywell, app, size):
     samples = saywell.room.heard(since).samples
     request("stop")
     assert len(saywell.entries("reply")[-1]["text"]) == len(whole.rstrip())
+    return took, cpu, max(pings), gaps_in(samples)
+
+
+def gaps_in(samples):
     nothing = np.diff(np.flatnonzero(samples)) / RATE
-    gaps = [gap for gap in nothing[nothing > 0.004] if all(abs(gap - pause) > 0.01 for pause in PAUSES)]
-    return took, cpu, max(pings), len(gaps)
+    return sum(all(abs(gap - pause) > 0.01 for pause in PAUSES) for gap in nothing[nothing > 0.004])

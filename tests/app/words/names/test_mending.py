@@ -6,7 +6,7 @@ import pytest
 
 from saywell.app.words.names import sources
 from saywell.app.words.names.index import NameIndex, NameKind
-from saywell.app.words.names.mending import LONGEST_TEXT, mend_names
+from saywell.app.words.names.mending import LONGEST_TEXT, hints_found_a_name, mend_names
 
 PATHS = [
     *(
@@ -151,6 +151,9 @@ def test_a_name_is_written_as_the_project_spells_it(heard, meant):
     Run it with dash, dash, dry run first. => Run it with --dry-run first.
     Pass dash dash skip late fees dash dash verbose. => Pass --skip-late-fees --verbose.
     Use dash dash keep dash going. => Use --keep-going.
+    Run it with dash dash try, run. => Run it with --dry-run.
+    Build it dash dash no wheel, then stop. => Build it --no-wheel, then stop.
+    Look in Slash Etc. Slash Hosts. => Look in /etc/hosts.
     Use --dry run. => Use --dry-run.
     Run rm dash R F and git branch dash capital D. => Run rm -rf and git branch -D.
     Slash review src slash billing. => Slash review src/billing.
@@ -179,6 +182,7 @@ def test_spoken_signs_are_written_inside_paths_and_flags(heard, meant):
     I'd say well done. You could say, well, it works in the cloud.
     Add support for codecs, then ask Claudia and tell Gwen.
     Look at code check.
+    Ask for the C.I. at 5 p.m. or look at nginx.com, as in the dot com era.
     Slash compact
     Slash code review.
     We had to slash the budget, and big vendors slash prices.
@@ -235,6 +239,29 @@ def test_the_last_responses_names_are_known_though_the_project_lacks_them():
     assert (
         mended(heard, response) == "Put the waive_late_fee function in refund_rules.md, with --allow-waivers."
     )
+
+
+@pytest.mark.parametrize(
+    ("unhinted", "hinted", "counts"),
+    [
+        ("Open in boys totals dot pie.", "Open invoice totals dot pie.", True),
+        ("Who calls a plight leafy?", "Who calls apply late fee?", True),
+        ("We should apply a late fee.", "We should apply late fee.", False),
+        ("Get used to it.", "Get user it.", False),
+        ("Who calls set user?", "Who calls get user?", False),
+        ("Who calls is not valid?", "Who calls is valid?", False),
+        ("Who calls migrate v three?", "Who calls migrate v two?", False),
+        ("Deny, open invoice totals.py.", "The knee, open invoice totals.py.", False),
+    ],
+)
+def test_what_hints_change_counts_only_if_it_is_a_name_and_means_the_same(unhinted, hinted, counts):
+    assert hints_found_a_name(unhinted, hinted, [KNOWN, PROJECT], NameIndex({})) is counts
+
+
+def test_files_and_longer_names_are_hinted_and_everyday_words_are_not():
+    hinted = ["invoicetotalsdotpie", "invoicetotalspy", "applylatefee", "getuser", "numpy", "reactquery"]
+    assert [PROJECT.hints.first_with(letters) for letters in hinted] == hinted
+    assert all(PROJECT.hints.first_with(letters) != letters for letters in ("errormessage", "invoice"))
 
 
 def test_no_jumble_of_words_loses_a_negation_or_a_number():

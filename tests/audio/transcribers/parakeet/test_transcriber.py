@@ -21,8 +21,10 @@ def made_up_names(count):
 
 def test_a_hinted_name_is_heard_among_thousands_and_only_while_it_is_hinted():
     sound, hints = synthesized("Why does pytest fail on start?"), Hints(["pytest", *made_up_names(20_000)])
-    assert "pytest" in words(parakeet().transcribe(sound, hints=hints).text)
-    assert "pytest" not in words(parakeet().transcribe(sound).text)
+    hinted, plain = parakeet().transcribe(sound, hints=hints), parakeet().transcribe(sound)
+    assert "pytest" in words(hinted.text)
+    assert "pytest" not in words(plain.text)
+    assert (hinted.unhinted.text, plain.unhinted) == (plain.text, None)
 
 
 def test_a_term_that_only_begins_like_what_was_said_changes_nothing():
