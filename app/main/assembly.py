@@ -44,7 +44,7 @@ class Assembly:
             store.reassign(former, config.front.identity)
         journal = self.journal = JournalWriter(store, on_record, resume=not config.scripted)
         states = {name: AgentState(name, agent.options) for name, agent in parts.agents.items()}
-        vocabulary = self.vocabulary = ProjectVocabulary()
+        vocabulary = self.vocabulary = ProjectVocabulary(scripted=config.scripted)
         lexicon = replace(LEXICON, with_names=vocabulary.mend)
         state = State(states, next(iter(states)), config.switches)
         stepper = self.stepper = Stepper(state, journal, updates, lexicon)

@@ -29,7 +29,9 @@ _NO_NAMES = NameIndex({})
 class ProjectVocabulary:
     """Nothing watches the folders. They are looked at again as the user begins to speak, and after a turn."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, scripted: bool) -> None:
+        """A script calls `up_to_date` instead, since it speaks sooner than any index could be made."""
+        self._scripted = scripted
         self._folders: dict[str, Path | None] = {}
         self._projects: dict[Path | None, ProjectIndex] = {}  # the one that was last in front is last
         self._known = _NO_NAMES
@@ -61,10 +63,10 @@ class ProjectVocabulary:
 
     def follow(self, stepper: Stepper, agents: Agents) -> None:
         self._stepper, self._agents = stepper, agents
-        self._tasks.spawn(self._follow())
+        if not self._scripted:
+            self._tasks.spawn(self._follow())
 
     async def up_to_date(self) -> None:
-        """For a script, which speaks sooner than any index could be made."""
         if indexing := await self._update(with_files=True):
             await asyncio.wait([indexing])
 

@@ -15,8 +15,8 @@ from saywell.audio.transcribers.parakeet.network import BLANK, STATE
 from saywell.audio.transcribers.parakeet.tokens import TokenTable
 
 _REACH = 5.0  # nats below the likeliest token, past which no term makes up for it
-# Among a project's thousands of terms, any token begins one. More reach at a term's start, or more trials, cost
-# time, and gain under one name in a hundred.
+# Among a project's thousands of terms, any token begins one. More reach at a term's start, or more trials,
+# cost time, and gain under one name in a hundred.
 _REACH_AT_FIRST, _REACH_PER_LETTER = 2.5, 0.5
 _MOST_TOKENS_TRIED = 8
 _MOST_TRIALS = 3

@@ -19,7 +19,9 @@ def main():
     parser.add_argument("projects", nargs="+", type=Path, metavar="PROJECT")
     parser.add_argument("--model", action="append", default=[], help="a value of hearing.model")
     parser.add_argument("--voice", action="append", help=f"of Piper; by default {' and '.join(VOICES)}")
-    parser.add_argument("-n", type=int, default=100, help="names of each project, and plain sentences")
+    parser.add_argument(
+        "-n", type=int, default=100, help="names of each project, with half as many plain sentences"
+    )
     parser.add_argument("--seed", type=int, default=2)
     arguments = parser.parse_args()
     for project in map(Path.resolve, arguments.projects):

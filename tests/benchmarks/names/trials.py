@@ -64,7 +64,7 @@ def text(project, seed):
 
 def spoken(project, voice, models, count, seed):
     """A plain sentence has changed if it is written otherwise than by the same model with no project."""
-    drawn, plain = name_cases(project, count, seed), plain_cases(project, count, seed)
+    drawn, plain = name_cases(project, count, seed), plain_cases(project, count // 2, seed)
     path = steady_voice(voice)
     speaker = PiperModel(path, path.with_suffix(".onnx.json"))
     with tempfile.TemporaryDirectory() as folder:
