@@ -11,7 +11,7 @@ from saywell.app.conversation.tools import ToolResult
 
 LETTERS_PER_TOKEN = 3.5  # English runs at over four, spaces included; other languages at fewer
 FRAME_TOKENS = 8  # the role markers that a chat template puts around each message, call and tool
-CUT_MARK = "\n[The rest is left out, because it is too long.]"
+CUT_MARK = "\n[The middle is left out, because it is too long.]\n"
 
 _LETTERS = (string.ascii_letters + " ").encode()
 
@@ -34,13 +34,14 @@ def spec_tokens(tools: Iterable[ToolSpec]) -> int:
 
 
 def clip(text: str, tokens: int) -> str:
-    """The start of a text, saying that it was cut. Never longer than the text itself."""
+    """The start and the end of a text, saying that it was cut. Never longer than the text itself."""
     if text_tokens(text) <= max(tokens, text_tokens(CUT_MARK)):
         return text
     room = max(0, tokens - text_tokens(CUT_MARK))
     while (size := text_tokens(text)) > room:
-        text = text[: len(text) * room // size]
-    return text + CUT_MARK
+        half = len(text) * room // size // 2
+        text = text[:half] + text[len(text) - half :]
+    return text[: len(text) // 2] + CUT_MARK + text[len(text) // 2 :]
 
 
 def _texts(message: Message) -> list[str]:

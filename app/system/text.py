@@ -31,9 +31,10 @@ class StreamedText:
 
 
 def tool_output(output: str) -> str:
-    """A tool's result, cut to the limit and made storable."""
+    """A tool's result, made storable. A long one loses its middle, since a test run's verdict comes last."""
     if len(output) > MAX_RESULT_CHARS:
-        output = f"{output[:MAX_RESULT_CHARS]}\n[Cut off: the result had {len(output):,} characters.]"
+        half, note = MAX_RESULT_CHARS // 2, f"[Cut here: the result had {len(output):,} characters.]"
+        output = f"{output[:half]}\n{note}\n{output[-half:]}"
     return storable(output)
 
 

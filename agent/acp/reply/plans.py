@@ -6,7 +6,7 @@ from pathlib import Path
 
 from acp.schema import PermissionOption
 
-from saywell.app.system.text import MAX_RESULT_CHARS, tool_output
+from saywell.app.system.text import MAX_RESULT_CHARS
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +32,7 @@ def read_plan(file: Path) -> str:
     try:
         if file.is_file():
             with file.open(encoding="utf-8", errors="replace") as plan:
-                return tool_output(plan.read(MAX_RESULT_CHARS + 1))
+                return plan.read(MAX_RESULT_CHARS) + "\n[Cut off: the plan goes on.]" * bool(plan.read(1))
     except (OSError, ValueError) as error:
         log.info("A plan could not be read: %s", type(error).__name__)
     return ""

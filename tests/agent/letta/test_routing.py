@@ -167,7 +167,10 @@ async def test_a_call_in_pieces_arrives_whole_and_its_result_is_bounded_and_stor
     [result] = user.of(ToolResult)
     assert user.of(ToolCall) == [ToolCall("c1", "search", '{"q": "😀"}')]
     assert result.output.startswith("\ufffdx")
-    assert result.output[MAX_RESULT_CHARS:] == "\n[Cut off: the result had 2,000,000 characters.]"
+    assert result.output.split("\n")[1:] == [
+        "[Cut here: the result had 2,000,000 characters.]",
+        "\ufffdx" * (MAX_RESULT_CHARS // 4),
+    ]
 
 
 async def test_a_result_that_was_under_way_at_the_connection_is_told_when_it_has_ended(letta):

@@ -8,7 +8,7 @@ from saywell.agent.http.failures import is_overflow, named_context_tokens
 from saywell.agent.model.chat import AssistantMessage, SystemMessage, UserMessage
 from saywell.agent.model.fitting import FullPrompt
 from saywell.agent.model.layout import PromptLayout
-from saywell.agent.model.tokens import CUT_MARK, message_tokens, text_tokens
+from saywell.agent.model.tokens import CUT_MARK, clip, message_tokens, text_tokens
 from saywell.app.conversation.tools import ToolCall, ToolResult
 from saywell.app.ports.agent import Accepted, AppTool, Exchange, Request
 from tests.rig.agents.scripted_model import calls, error, last_user_text, status, tool_results
@@ -74,7 +74,7 @@ def test_the_start_of_an_oversized_last_answer_is_kept():
     messages = fit(Request("Shorter", history=(Exchange("Explain", LONG),)), 1000).messages
     assert messages[1] == UserMessage("Explain")
     assert messages[2].text.startswith("word word")
-    assert messages[2].text.endswith(CUT_MARK)
+    assert CUT_MARK in messages[2].text
 
 
 def test_one_large_old_result_does_not_push_out_the_rest():
@@ -90,7 +90,7 @@ async def test_a_large_result_is_cut_for_the_model_and_a_small_one_is_not(talk_t
     talk = talk_to([[calls("read", name="long"), calls("read", name="short")], "Ok"], context_tokens=1000)
     await talk.says(tools=(AppTool("read", "", "name", read),))
     long, short = tool_results(talk.model.requests[1])
-    assert (long.endswith(CUT_MARK), short) == (True, "Short.")
+    assert (CUT_MARK in long, short) == (True, "Short.")
     assert 300 < text_tokens(long) < 750
     assert talk.of(ToolResult)[0].output == LONG
 
@@ -152,3 +152,8 @@ async def test_an_overflow_after_text_is_never_retried(talk_to):
 )
 def test_a_refusal_may_name_the_size(body):
     assert (is_overflow(400, body), named_context_tokens(body)) == (True, 2048)
+
+
+def test_a_test_run_that_is_cut_keeps_its_verdict():
+    start, end = clip("Collected.\n" + "ok\n" * 10_000 + "3 failed", 100).split(CUT_MARK)
+    assert (start[:10], end[-8:]) == ("Collected.", "3 failed")

@@ -152,7 +152,8 @@ async def test_a_tool_asks_unless_it_is_allowed_and_the_model_hears_of_a_denial(
     assert remembered == ["rig__search"]
     assert [result.ok for result in results] == [True, False, False, True, True]
     assert tool_results(model.requests[1])[:2] == ["2", f"Error: {denial(Decision(Verdict.DENIED))}"]
-    assert results[-1].output[MAX_RESULT_CHARS:] == "\n[Cut off: the result had 2,000,000 characters.]"
+    kept = results[-1].output.split("\n[Cut here: the result had 2,000,000 characters.]\n")
+    assert list(map(len, kept)) == [MAX_RESULT_CHARS // 2] * 2
     assert events[-1] == Finished()
 
 
