@@ -2,7 +2,7 @@
 
 import sys
 import threading
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, NoReturn
 
 from saywell.app.conversation.turns import Origin
@@ -22,9 +22,31 @@ class DialogueFormatter:
     def __init__(self) -> None:
         self._unsent: dict[int, str] = {}
         self._partial: dict[int, str] = {}
-        self._diffs: dict[str, str] = {}  # of the calls that may yet ask for approval
+        self._calls: dict[tuple[int | None, str], e.ToolCalled] = {}  # the latest word on each
+        self._unshown: list[tuple[int | None, str]] = []
 
     def line(self, entry: e.Entry) -> str:
+        return "\n".join(filter(None, (*self._calls_known_by(entry), self._own_line(entry))))
+
+    def unfinished(self) -> str:
+        unsent = (_said("You (not sent)", words) for words in self._unsent.values())
+        return "\n".join((*self._show_calls(lambda key: True), *unsent))
+
+    def _calls_known_by(self, entry: e.Entry) -> list[str]:
+        """An agent names a call's arguments bit by bit, so its one line waits until it asks, runs or ends."""
+        match entry:
+            case e.ApprovalRequested() | e.ToolPrinted() | e.ToolReturned():
+                return self._show_calls(lambda key: key == (entry.turn, entry.call))
+            case e.Replied() | e.Failed() | e.Stopped():
+                return self._show_calls(lambda key: key[0] == entry.turn)
+        return []
+
+    def _show_calls(self, due: Callable[[tuple[int | None, str]], bool]) -> list[str]:
+        calls = [self._calls[key] for key in self._unshown if due(key)]
+        self._unshown = [key for key in self._unshown if not due(key)]
+        return [_said("Tool", f"{call.name} {call.arguments}") for call in calls]
+
+    def _own_line(self, entry: e.Entry) -> str:
         match entry:
             case e.Queued():
                 self._unsent[entry.turn] = entry.text
@@ -46,19 +68,21 @@ class DialogueFormatter:
             case e.Answered():
                 return _said("You (to the asker)", entry.text) if entry.text else "Not answered"
             case e.ToolCalled():
-                self._diffs[entry.call] = entry.diff
-                return _said("Tool", f"{entry.name} {entry.arguments}")
+                key = entry.turn, entry.call
+                self._unshown += [key] * (key not in self._calls)
+                self._calls[key] = entry
             case e.ToolReturned():
-                self._diffs.pop(entry.call, None)
+                self._calls.pop((entry.turn, entry.call), None)
                 return "" if entry.ok or entry.denied else _said("Tool failed", entry.output)
             case e.ApprovalRequested(number=None):
                 return _said("Approval", entry.text)
             case e.ApprovalRequested():
                 asked = _said("Approval", f"{entry.text}\n{entry.name} {entry.arguments}")
-                changes = "".join(f"\n    {line}" for line in self._diffs.get(entry.call, "").splitlines())
+                call = self._calls.get((entry.turn, entry.call))
+                changes = "".join(f"\n    {line}" for line in (call.diff if call else "").splitlines())
                 return f"{asked}{changes}\nNumber to confirm: {entry.number}"
             case e.Decided():
-                return _said("Approval", entry.verdict)
+                return _said("Approval", ": ".join(filter(None, (entry.verdict, entry.reason))))
             case e.QuestionAsked():
                 options = (f"{number}. {label}" for number, label in enumerate(entry.options, 1))
                 return _said("Question", "\n".join([entry.question, *options]))
@@ -87,9 +111,6 @@ class DialogueFormatter:
             case e.Noted():
                 return _said(f"Note on job {entry.job}", entry.text)
         return ""
-
-    def unfinished(self) -> str:
-        return "\n".join(_said("You (not sent)", words) for words in self._unsent.values())
 
     def _cut_off(self, turn: int, heading: str = "Response (incomplete)") -> str:
         partial = self._partial.pop(turn, "").strip()

@@ -2,12 +2,13 @@ import json
 import os
 import sys
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import pytest
 from filelock import FileLock
 
 from saywell.app.conversation.updates import Problem, Progress
+from saywell.app.core import events
 from saywell.app.main import cli
 from saywell.app.main.commands import ctl, talk
 from saywell.app.main.terminal import Console, DialogueFormatter
@@ -142,6 +143,24 @@ def test_the_status_and_the_dialogue_show_the_number_that_confirms_a_request(mon
     assert f"number to confirm it: {number}\n" in capsys.readouterr().out
     lines = "\n".join(dialogue.line(record.entry) for record in chat.records)
     assert f"    +print(total)\nNumber to confirm: {number}" in lines
+
+
+def test_the_dialogue_has_one_line_for_a_call_with_its_last_arguments_and_a_denials_reason():
+    chat, dialogue = Chat(), DialogueFormatter()
+    chat.user_says("Look around")
+    read, search, _never_ends = (chat.agent_calls(name) for name in ("read", "search", "wait"))
+    chat.at("main", events.FromAgent(chat.turn, replace(read, arguments='{"path": "a"}')))
+    chat.tool_returns(read)
+    chat.agent_requests(replace(search, arguments='{"for": "cats"}'))
+    chat.user_says("Deny, dogs")
+    lines = [*(dialogue.line(record.entry) for record in chat.records), dialogue.unfinished()]
+    assert "\n".join(filter(None, lines)).splitlines()[1:] == [
+        'Tool: read {"path": "a"}',
+        'Tool: search {"for": "cats"}',
+        f"Approval: {chat.entries('approval')[0].text}",
+        "Approval: denied: dogs",
+        "Tool: wait {}",
+    ]
 
 
 def test_and_the_name_of_a_download(capsys):
