@@ -20,6 +20,7 @@ _PARSERS_LIMIT = 20
 _DEEPEST_LEVEL = 16
 
 _CODE_OR_PIPE = re.compile(r"(?<![`\\])(`+)(?!`).+?(?<!`)\1(?!`)|(?<!\\)\|")
+_HEADING_MARK = re.compile(r"^#{1,6} +", re.MULTILINE)
 _STARS_IN_A_WORD = re.compile(r"(?<=[A-Za-z0-9])\*+[A-Za-z0-9]")
 
 
@@ -135,3 +136,10 @@ def parse(markdown: str) -> list[Token]:
 def parse_blocks(markdown: str) -> list[Token]:
     """Quicker, for where the blocks begin and end."""
     return _blocks.parse(markdown)
+
+
+def without_marks(markdown: str) -> str:
+    """For where only plain text can stand. Its lines stay, and so does the mark on what is struck out."""
+    shown = {"softbreak": "\n", "hardbreak": "\n", "s_open": "~~", "s_close": "~~"}
+    tokens = _whole.parseInline(_HEADING_MARK.sub("", markdown))[0].children or ()
+    return "".join(shown.get(token.type, token.content) for token in tokens)

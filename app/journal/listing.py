@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from saywell.app.conversation import search
+from saywell.app.conversation.markdown import without_marks
 from saywell.app.conversation.updates import Summary
 from saywell.app.journal.store import Journal, StoredConversation
 
@@ -30,7 +31,8 @@ def summaries(
 
 
 def title(stored: StoredConversation) -> str:
-    words = one_line(stored.first_text[:LONGEST_TITLE])
+    start = stored.first_text[:LONGEST_TITLE]
+    words = one_line(without_marks(start) if stored.is_markdown else start)
     return stored.title or (words if len(words) <= _FIRST_WORDS else f"{words[:_FIRST_WORDS].rstrip()}…")
 
 

@@ -41,6 +41,7 @@ class StoredConversation:
     resumable: bool
     title: str  # the user's, if they have given one
     first_text: str
+    is_markdown: bool  # that text is a response, and not the user's words
     time: float  # of its latest entry
 
 
@@ -134,7 +135,9 @@ class Journal:
                     (SELECT fields FROM entries WHERE conversation = id AND kind IN ('drafted', 'draft')
                         ORDER BY offset LIMIT 1)
                 ) AS first,
-                (SELECT time FROM entries WHERE conversation = id ORDER BY offset DESC LIMIT 1) AS latest
+                (SELECT time FROM entries WHERE conversation = id ORDER BY offset DESC LIMIT 1) AS latest,
+                (SELECT kind FROM entries WHERE conversation = id AND kind IN ('queued', 'reply')
+                    ORDER BY offset LIMIT 1)
             FROM conversations WHERE id = coalesce(?, id) AND first NOT NULL ORDER BY latest DESC
         """
         return [
@@ -144,9 +147,10 @@ class Journal:
                 bool(resumable),
                 title,
                 _text(rows.as_entry("drafted", first)),  # whichever kind it is, only its text is read
+                kind == "reply",
                 rows.as_time(latest),
             )
-            for number, identity, resumable, title, first, latest in self._execute(query, only)
+            for number, identity, resumable, title, first, latest, kind in self._execute(query, only)
         ]
 
     def texts(self, conversation: int) -> list[tuple[int | None, str]]:

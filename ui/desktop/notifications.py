@@ -3,6 +3,7 @@
 import sys
 from typing import TYPE_CHECKING
 
+from saywell.app.conversation.markdown import without_marks
 from saywell.app.conversation.questions import OpenQuestion
 from saywell.app.conversation.turns import Approval
 from saywell.ui import question_wording, request_wording, wording
@@ -23,7 +24,8 @@ class Notifications:
         self._request: object = None
 
     def alert(self, text: str) -> None:
-        self._show("Saywell", wording.preview(text, CHARACTERS), is_request=False)
+        words = without_marks(text[: 4 * CHARACTERS])  # with room for a link's address
+        self._show("Saywell", wording.preview(words, CHARACTERS), is_request=False)
 
     def show_request(self, request: Approval | OpenQuestion | None) -> None:
         which = (request.id, request.number) if isinstance(request, Approval) else request and request.key

@@ -4,14 +4,15 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QFrame
 
+from saywell.app.conversation.markdown import without_marks
 from saywell.app.conversation.turns import Card, Delivery, Source, Turn
 from saywell.app.conversation.work import final_message
 from saywell.ui.widgets.boxes import column, named, restyle, row
 from saywell.ui.widgets.buttons import Button
 from saywell.ui.widgets.icons import Glyph
 from saywell.ui.widgets.long_text import Fold
-from saywell.ui.widgets.text import ElidedLabel, Label, OptionalText, WrappedText
-from saywell.ui.wording import SOURCES
+from saywell.ui.widgets.text import TEXT_CHARACTERS, ElidedLabel, Label, OptionalText, WrappedText
+from saywell.ui.wording import SOURCES, clipped
 
 _DELIVERIES = {
     Delivery.WAITING: ("Waiting to play", "clock", "muted"),
@@ -50,7 +51,7 @@ class SpeechCard(QFrame):
         restyle(self, tone=backdrop, playing=card.delivery is Delivery.PLAYING)
         self.said_on_screen = _said_on_screen(card, turn)
         added = " ".join(card.text.split()).replace(self.said_on_screen, "", 1).strip()
-        self.words = added if self.said_on_screen else card.text
+        self.words = without_marks(clipped(added if self.said_on_screen else card.text, TEXT_CHARACTERS))
         self.speech.show_text(self.words)
         self.speech.setVisible(bool(self.words))
         self._source.setText(SOURCES[card.source])

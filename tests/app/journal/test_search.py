@@ -2,6 +2,7 @@ from contextlib import closing
 
 import pytest
 
+from saywell.app.conversation.turns import Origin
 from saywell.app.journal import entries as e
 from saywell.app.journal.listing import summaries
 from saywell.app.journal.store import Journal
@@ -30,3 +31,13 @@ def test_a_search_finds_a_word_however_it_is_encoded_and_shows_it_as_written(tmp
         assert found.excerpt.endswith(f" {written} at last")
         journal.rename(2, written)
         assert len(list(summaries(journal, query))) == 2
+
+
+def test_a_title_has_a_notifications_words_without_their_marks_and_the_users_as_they_are(tmp_path):
+    with closing(Journal(tmp_path / "journal.sqlite3")) as journal:
+        for entry in (
+            e.Replied(1, "## **CI** passed on `main`"),
+            e.Queued(1, "Fix __init__.py", Origin.TYPED),
+        ):
+            journal.append(journal.begin("agent", resumable=True), [e.Record(0, 0, entry)])
+        assert {found.title for found in summaries(journal)} == {"CI passed on main", "Fix __init__.py"}

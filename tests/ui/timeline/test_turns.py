@@ -115,6 +115,12 @@ def test_a_turn_shows_the_words_the_response_and_the_speech(user):
     assert user.all("repeatQuestion") == user.all("retry") == user.all("outcome") == []
 
 
+def test_the_card_shows_the_words_of_the_speech_and_not_its_marks(user):
+    speech = "**Not** `__init__.py`, but [this](https://example.com).\n\nIt is ~~safe~~ 2*3*4 <b>."
+    user.is_shown(replace(ANSWERED, card=replace(ANSWERED.card, text=speech)))
+    assert user.reads("cardText") == "Not __init__.py, but this.\n\nIt is ~~safe~~ 2*3*4 <b>."
+
+
 def test_the_card_stands_beside_the_response_and_under_it_when_narrow(user):
     user.is_shown(ANSWERED)
     response, card = user.find("response"), user.find("card")
