@@ -58,6 +58,7 @@ class _OptionMenu(DropDown):
         super().__init__(f"{kind}Menu", kind.capitalize())
         self._emit = emit
         self._menu.setToolTipsVisible(True)
+        self.setAccessibleName(kind.capitalize())
         self.hide()
 
     def show_option(self, option: SessionOption | None) -> None:
