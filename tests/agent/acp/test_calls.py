@@ -38,7 +38,7 @@ async def test_a_call_is_sent_again_only_when_more_is_known(meet):
     await user.says()
     first, second, result = user.of(ToolCall, ToolResult)
     assert (first, second) == (ToolCall("c", "bash", "{}"), ToolCall("c", "bash", '{"command": "make"}'))
-    assert result.output == "x" * 100_000 + "\n[Cut off: the result had 200,000 characters.]"
+    assert result.output == "\n[Cut here: the result had 200,000 characters.]\n".join(["x" * 50_000] * 2)
 
 
 async def test_calls_that_share_an_id_stay_two_calls(meet):
