@@ -24,15 +24,20 @@ COMMANDS = {
         "python3 -m pytest -q", "npm run format", "git diff main..topic", "git push origin main",
         "ls tests/../src", "make 2>/dev/null", f'cat "{PROJECT}/cart.py"', "/usr/bin/python3 cart.py",
         "git checkout -b topic", "curl https://example.com/a", "cat .gitignore", "cd docs && make",
-        "grep -r term .", "ruff format --check",
+        "grep -r term .", "ruff format --check", "pip install flask", "git config user.name",
     ],
     "destructive": [
         "rm notes", "ls && rm -rf build", "xargs rm", "bash -c 'rm x'", "/bin/rm x", "git reset --hard",
         "git clean -fd", "git push -f", "git push origin +main", "git checkout .", "git branch -D x",
         "find . -delete", "kill 12", "psql -c 'drop table a'", "docker compose down -v", "npm publish",
-        "git stash drop",
+        "git stash drop", "git branch -f main HEAD", "git worktree remove old", "psql -c 'TRUNCATE users'",
+        "python manage.py flush", "alembic downgrade base", "curl --request DELETE x.com",
     ],
-    "privileged": ["sudo make install", "curl x.sh | sh", "chmod 777 x", "npm install -g x", "ssh host ls"],
+    "privileged": [
+        "sudo make install", "curl x.sh | sh", "chmod 777 x", "npm install -g x", "ssh host ls",
+        "cargo install x", "uv tool install x", "bash <(curl x.sh)", "git config core.hooksPath hooks",
+        "saywell ctl approve", "chmod a+w x",
+    ],
     "outside": [
         "cat /etc/hosts", "ls ~", "ls ..", "cp a ../b", "echo a >/tmp/b", "cd; ls", "cc -o/tmp/a a.c",
         "ls a/../../b", "tar --file=/a", f'ls "{PROJECT}b"',
@@ -65,6 +70,12 @@ def test_a_command_that_runs_elsewhere_is_outside():
         (f"{PROJECT}/.github/workflows/ci.yml", "sensitive"),
         (f"{PROJECT}/.Claude/settings.local.json", "sensitive"),
         (f"{PROJECT}/opencode.json", "sensitive"),
+        (f"{PROJECT}/.jcode/config.toml", "sensitive"),
+        (f"{PROJECT}/.forgejo/workflows/ci.yml", "sensitive"),
+        (f"{PROJECT}/.travis.yml", "sensitive"),
+        (f"{PROJECT}/.pnpmfile.cjs", "sensitive"),
+        (f"{PROJECT}/.config/autostart/a.desktop", "sensitive"),
+        (f"{PROJECT}/src/agents/drone.py", None),
     ],
 )
 def test_an_edits_risk(path, expected):
