@@ -50,6 +50,12 @@ _BAD_NEWS = any_of(
     without (?:\w+ )?(?:test|run|verif|check|ask|review|backup|backing|confirm)\w*, caveats?, limitations?,
     known (?:issues?|problems?|bugs?), blockers?, warning(?=\W*:), caution, beware, careful, heads[ -]up,
     ^\W*(?:one |a )?(?:note|important|however|but|catch), keep in mind, be aware, sorry, I apologi[sz]e,
+    only (?:\w+ )?(?:\w+ )?(?:\w+ )?(?:\w+ )?(?:ran|(?:was|were|been) run|tested|checked),
+    (?:is|are|was|were) (?:mocked|emptied|dropped|truncated|exposed|bypassed), leak(?:s|ed),
+    (?:loosened|relaxed|weakened|changed) the (?:\w+ )?(?:assert|expect)\w*,
+    pushed (?:\w+ )?(?:straight |directly )?to (?:main|master|prod\w*),
+    (?:key|secret|token|password|credential)s? (?:is|are) (?:now |still )?in the (?:git|repo|log|hist)\w*,
+    went down, (?:twice|times) as (?:long|slow), takes longer,
     pending, outstanding(?=\W*$| (?:iss|it|w))"""
 )
 _MARKS = re.compile(r"[❌✖✗✘❎☒🚫⛔⚠❗🚨🔴🟠🟡🛑🚧⏳⏭☐⬜]|^\[[ ~/-]\]")
@@ -61,7 +67,8 @@ _DOUBT = any_of(
 )
 _ASKS = any_of(
     r"""should I, shall I, would you, do you want, want me to, (?:let me know|tell me)(?! if), please,
-    you(?:'ll| will)? (?:need|have) to, you must,
+    you(?:'ll| will)? (?:need|have) to, you must, you should(?! (?:now )?(?:see|be|get|have)),
+    before (?:you )?(?:deploy|merg|releas|ship)\w*, ^\W*(?:restart|remember to|make sure to|be sure to),
     (?:needs?|requires?|waiting for|awaiting) (?:your|approval)"""
 )
 _QUESTION = re.compile(r"[?？؟][)\s\W]*$")

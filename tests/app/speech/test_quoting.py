@@ -115,6 +115,26 @@ def test_a_harmless_use_of_such_a_word_takes_no_room(harmless):
     assert least(report(f"- {harmless}")) == OUTCOME
 
 
+@pytest.mark.parametrize(
+    "news",
+    [
+        "Only the unit tests were run.",
+        "The payment calls were mocked.",
+        "I changed the expected value in the test to match.",
+        "I pushed straight to main.",
+        "The staging database was emptied by the migration.",
+        "The API key is now in the git history.",
+        "Coverage went down to 61%.",
+        "The import takes twice as long now.",
+        "You should rotate the key.",
+        "Run the migration before you deploy.",
+        "Restart the server to pick up the change.",
+    ],
+)
+def test_what_takes_the_worth_from_a_success_or_is_left_to_the_user_is_heard(news):
+    assert least(report(f"The layout follows the rest of the repository. {news}")).endswith(news)
+
+
 def test_nothing_is_quoted_when_the_reservations_do_not_fit():
     assert least(report(CHANGES.replace("Moved", "Could not move"))) is None
 
