@@ -12,7 +12,32 @@ from saywell.app.words.phrasings import plain
 _BOLD_LINE = re.compile(r"\*\*[^*]{1,80}\*\*:?")
 _CODE = (Role.CODE_START, Role.CODE, Role.CODE_END)
 _PROSE = (Role.TEXT, Role.ITEM)
-_SHELLS = {"bash", "sh", "shell", "zsh", "fish", "console", "powershell", "pwsh", "cmd", "bat"}
+_SHELLS = {
+    "bash",
+    "sh",
+    "shell",
+    "zsh",
+    "fish",
+    "console",
+    "shell-session",
+    "powershell",
+    "pwsh",
+    "cmd",
+    "bat",
+}
+_NUMBERED_HEADING = re.compile(r"\W*(?:[^\W\d]+ )?\d{1,2}[.):]\W")
+_SPAN = re.compile(r"(?P<run>\b(?i:run|with|type):? )?(?<!`)(`{1,2})(?!`)(?P<code>.{1,500}?)(?<!`)\2(?!`)")
+# A program and its arguments, as against a statement, a message or a file's name.
+_COMMAND = re.compile(
+    r"(?:[A-Z_]+=\S* )*(?!(?:def|class|import|from|return|raise|const|let|var|async|await|new|if|for|not)\b)"
+    r"(?:[a-z][\w-]*|[.~]?/[\w./-]+)(?:$| (?![=:!+*/-]=? |[<>]=? \d|\())",
+    re.MULTILINE,
+)
+_TYPED = re.compile(
+    r"^(?:(?:[\w.-]+@[\w.-]+:\S*)?\$|PS[^>\n]*>) (?P<typed>(?:.*\\\n)*"
+    r"""(?:.*<<-? ?['"]?(?P<end>\w+).*\n(?:.*\n){,200}?\t*(?P=end)$|.*))""",
+    re.MULTILINE,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,12 +48,16 @@ class Excerpt:
 
 
 def points(response: str) -> list[Excerpt]:
-    """The items of its numbered lists or, with none, of all its lists. Each has what is nested in it."""
+    """Its numbered headings, or else its numbered items, or else all its items. Each has what is under it."""
+    headed = [each for each in _under_headings(response) if _NUMBERED_HEADING.match(each[1].heading)]
+    if len(headed) > 1:
+        return [excerpt for level, excerpt in headed if level == headed[0][0]]
     found = list(lines(response))
     items = [line for line in found if line.role is Role.ITEM]
     items = [item for item in items if item.number] or items
     margin = min((_indent(response, item) for item in items), default=0)
-    starts = {item.start for item in items if _indent(response, item) < margin + 2}
+    items = [item for item in items if _indent(response, item) < margin + 2]
+    starts = {item.start for item in items}
     ends = {
         line.start
         for before, line in pairwise(found)
@@ -36,8 +65,17 @@ def points(response: str) -> list[Excerpt]:
         and _indent(response, line) <= margin
         and (line.role is not Role.TEXT or before.role is Role.BLANK)
     }
-    cuts = pairwise(sorted({*starts, *ends, len(response)}))
-    return [Excerpt(response[start:end], start) for start, end in cuts if start in starts]
+    end_of = dict(pairwise(sorted({*starts, *ends, len(response)})))
+    # Agents leave out the indent, so all that stands between "1." and "2." belongs to the first.
+    counted = {
+        one.start: two.start for one, two in pairwise(items) if int(two.number or 0) > int(one.number or 0)
+    }
+    if any(end_of[start] < end for start, end in counted.items()):
+        headings = (
+            line.start for line in found if line.role is Role.HEADING and line.start > items[-1].start
+        )
+        end_of |= counted | {items[-1].start: next(headings, len(response))}
+    return [Excerpt(response[item.start : end_of[item.start]], item.start) for item in items]
 
 
 def sections(response: str) -> list[Excerpt]:
@@ -84,25 +122,45 @@ def from_here(response: str, at: int, language: str) -> Excerpt:
 
 
 def commands(response: str) -> list[str]:
-    """Its shell blocks without their prompts; or else its other code blocks, or its inline commands."""
-    blocks: list[tuple[str, list[str]]] = []
+    """Its shell blocks without their prompts, or else the commands in its sentences."""
+    if found := [_typed(text) for language, text in _code_blocks(response) if _is_shell(language, text)]:
+        return found
+    prose = "".join(response[line.start : line.end] for line in lines(response) if line.role not in _CODE)
+    spans = [(match["run"], match["code"].strip()) for match in _SPAN.finditer(prose)]
+    found = [code for run, code in spans if (run or " " in code) and _COMMAND.match(code)]
+    return list(dict.fromkeys(found))
+
+
+def code(response: str) -> list[str]:
+    """Its blocks of a program's source, or else its commands."""
+    blocks = _code_blocks(response)
+    return [text for language, text in blocks if not _is_shell(language, text)] or commands(response)
+
+
+def _code_blocks(response: str) -> list[tuple[str, str]]:
+    """Each with its language, and without the margin of a list or a quote."""
+    blocks: list[tuple[str, str, list[str]]] = []
     for line in lines(response):
-        written = response[line.start : line.end]
+        written = response[line.start : line.end].replace("\r\n", "\n")
         if line.role is Role.CODE_START:
-            blocks.append((line.text.lower(), [] if re.search("```|~~~", written) else [written]))
+            margin, *fence = re.split("```|~~~", written, maxsplit=1)
+            blocks.append((line.text.lower(), r"[ \t]*>" * margin.count(">") * len(fence), []))
+            blocks[-1][2].extend(() if fence else [written])
         elif line.role is Role.CODE:
-            blocks[-1][1].append(written)
-    code = [(language, textwrap.dedent("".join(block)).strip()) for language, block in blocks]
-    found = [_typed(text) for language, text in code if language in _SHELLS] or [text for _, text in code]
-    return [text for text in found if text] or [
-        span for span in re.findall("`([^`\n]+)`", response) if " " in span
-    ]
+            blocks[-1][2].append(re.sub(f"^{blocks[-1][1]}", "", written))
+    found = [(language, textwrap.dedent("".join(block)).strip()) for language, _, block in blocks]
+    return [(language, text) for language, text in found if text]
+
+
+def _is_shell(language: str, block: str) -> bool:
+    if language:
+        return language in _SHELLS
+    return bool(_TYPED.match(block) or _COMMAND.match(re.sub(r"\A(#.*\n)+", "", block)))
 
 
 def _typed(block: str) -> str:
     """Where some lines have a prompt, the others are output, unless they continue one."""
-    typed = re.findall(r"^\$ ((?:.*\\\n)*.*)", block, re.MULTILINE)
-    return "\n".join(typed) or block
+    return "\n".join(match["typed"] for match in _TYPED.finditer(block)) or block
 
 
 def _under_headings(response: str) -> list[tuple[int, Excerpt]]:
