@@ -28,12 +28,12 @@ def hunk_head(old_start: int, old_lines: int, new_start: int, new_lines: int) ->
 
 
 def unified(path: str, lines: Iterable[str], *, created: bool = False) -> str:
-    """The lines of a file's hunks under its name, or nothing when there are none."""
+    """The lines of a file's hunks under its name, or nothing when it stays as it is."""
     path = path.replace("\n", "\\n")
     hunks = "".join(
         line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines
     )
-    return hunks and f"--- {'/dev/null' if created else path}\n+++ {path}\n{hunks}"
+    return f"--- {'/dev/null' if created else path}\n+++ {path}\n{hunks}" if hunks or created else ""
 
 
 def _lines(text: str) -> list[str]:

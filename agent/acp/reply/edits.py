@@ -49,8 +49,8 @@ def against_disk(edits: Sequence[Edit], *, everywhere: bool) -> list[Edit]:
         parts = list(group)
         try:
             whole += _applied(parts, _read(path), everywhere=everywhere)
-        except FileNotFoundError:
-            whole += parts
+        except FileNotFoundError:  # OpenCode calls a new file an empty one
+            whole += [replace(part, old=part.old or None) for part in parts]
         except (OSError, ValueError):
             if everywhere or any(part.old is None for part in parts):
                 return []

@@ -16,8 +16,10 @@ def sized(change: FileChange, project: str, language: str) -> str:
     """The file, and how many lines come and go."""
     counts = {"lines_added": change.added, "lines_removed": change.removed}
     lines = ", ".join(phrase(name, language, count=count) for name, count in counts.items() if count)
-    name = "file_created" if change.created else "file_changed"
-    return phrase(name, language, file=file_name(change.path, project, language), lines=lines)
+    file = file_name(change.path, project, language)
+    if not lines:
+        return phrase("file_empty", language, file=file) if change.created else f"{file}."
+    return phrase("file_created" if change.created else "file_changed", language, file=file, lines=lines)
 
 
 def file_name(path: str, project: str, language: str) -> str:
