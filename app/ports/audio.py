@@ -1,7 +1,7 @@
 """The ports of the transcriber, the turn judge, the voice and the sound system."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Protocol
@@ -31,6 +31,14 @@ class Clip:
     @property
     def seconds(self) -> float:
         return len(self.samples) / self.rate
+
+
+@dataclass(frozen=True, slots=True)
+class ClipPart(Clip):
+    """Some of a sentence's sound, or all of it. The parts join with nothing between them."""
+
+    to_come: tuple[float, ...] = ()  # about how many seconds each later part holds; empty for the last
+    pace: float = 0.0  # how many seconds the voice took to make one second of this part
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,13 +85,18 @@ class TurnJudge(Protocol):
 
 
 class Voice(Protocol):
+    @property
+    def streams(self) -> bool:
+        """Whether a long sentence comes in parts, and so starts about as soon as a short one."""
+
     async def start(self) -> None:
         """Fetch and load what the first sentence needs, or raise SaywellError."""
 
-    async def synthesize(self, text: str, language: str) -> Clip:
-        """One whole sentence or clause of speakable text, or SaywellError: never part of it.
+    def synthesize(self, text: str, language: str) -> AsyncIterator[ClipPart]:
+        """One sentence or clause of speakable text. It ends with the last part or raises SaywellError.
 
-        `language` is an ISO 639-1 code. The event loop is not blocked, and the call can be cancelled.
+        `language` is an ISO 639-1 code. A part is made only once it is asked for. The event loop is not
+        blocked, and cancelling the wait for a part ends the work.
         """
 
     async def close(self) -> None:

@@ -43,10 +43,19 @@ class Player:
                 )
                 self._queue, self._cue = deque(parts), _NOTHING
 
-    def add(self, clip: Clip, began: OnReached, ended: OnReached) -> None:
+    @property
+    def rate(self) -> int:
+        return self._rate
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._queue
+
+    def add(self, clip: Clip, began: OnReached | None = None, ended: OnReached | None = None) -> None:
         samples = _resample(clip, rate := self._rate)
         with self._lock:
-            self._queue.extend((began, _resample(Clip(samples, rate), self._rate), ended))
+            items = (began, _resample(Clip(samples, rate), self._rate), ended)
+            self._queue.extend(item for item in items if item is not None)
 
     def cue(self, clip: Clip) -> None:
         """A short sound over whatever plays, which no Stop or barge-in touches."""

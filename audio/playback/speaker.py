@@ -9,16 +9,17 @@ from contextlib import suppress
 from functools import partial
 from itertools import islice
 
-import numpy as np
-
-from saywell.app.ports.audio import AudioError, Clip, Voice
+from saywell.app.ports.audio import AudioError, Voice
 from saywell.app.ports.sound import OnPhrase
 from saywell.app.system.errors import SaywellError
+from saywell.audio.playback.feed import PhraseFeed
 from saywell.audio.playback.player import Player
-from saywell.audio.playback.synthesis import ClipCache, phrases
+from saywell.audio.playback.synthesis import ClipCache, Phrase, Synthesis, phrases
 
 # Enough in hand that a short phrase followed by a long one leaves no gap.
 _PHRASES_AHEAD = 3
+# Covers the making of what follows. More would be work for nothing whenever the reply is stopped or changed.
+_PREPARED_SECONDS = 2.0
 # Longer than a dead stream takes to be opened again.
 _STALLED = 4.0
 
@@ -32,38 +33,52 @@ class TextSpeaker:
         self.speed = 1.0
 
     async def prepare(self, voice: Voice, text: str, language: str) -> None:
+        made = 0.0
         with suppress(SaywellError):  # the cache logs it, and speaking will try again
-            for phrase in islice(phrases(text, language), _PHRASES_AHEAD):
-                await self._clips.clip(voice, phrase.text, language)
+            for phrase in islice(phrases(text, language, voice), _PHRASES_AHEAD):
+                async for part in self._clips.synthesis(voice, phrase.text, language).parts():
+                    if (made := made + part.seconds) >= _PREPARED_SECONDS:
+                        return
 
     async def speak(
         self, voice: Voice, text: str, language: str, first_sentence: int, began: OnPhrase
     ) -> None:
-        """Return when all has been played. Cancelling it silences the speaker at once."""
-        later = asyncio.get_running_loop().call_soon_threadsafe
+        """Return when all has been played. Cancelling it silences the speaker and the voice at once."""
         unplayed: deque[asyncio.Event] = deque()
-        remaining = (phrase for phrase in phrases(text, language) if phrase.sentence >= first_sentence)
+        remaining = (each for each in phrases(text, language, voice) if each.sentence >= first_sentence)
         async with self._one_at_a_time:  # a cancelled one clears the player as it ends
             try:
                 while phrase := await asyncio.to_thread(next, remaining, None):
+                    synthesis = self._clips.synthesis(voice, phrase.text, language)
                     try:
-                        clip = await self._clips.clip(voice, phrase.text, language)
+                        unplayed.append(await self._queue(phrase, synthesis, began))
                     except SaywellError:
                         await self._wait(unplayed, leaving=0)  # a retry then resumes close to the fault
                         raise
-                    if self.speed != 1:
-                        clip = await asyncio.to_thread(_at_speed, clip, self.speed)
-                    await asyncio.wrap_future(self._open_speaker())
-                    unplayed.append(played := asyncio.Event())
-                    padded = np.pad(clip.samples, (0, int(phrase.pause / self.speed * clip.rate)))
-                    on_start = partial(
-                        later, began, phrase.sentence, phrase.text, clip.seconds, phrase.written
-                    )
-                    self._player.add(Clip(padded, clip.rate), on_start, partial(later, played.set))
+                    finally:
+                        synthesis.abort()
                     await self._wait(unplayed, leaving=_PHRASES_AHEAD - 1)
                 await self._wait(unplayed, leaving=0)
             finally:
                 self._player.clear()
+
+    async def _queue(self, phrase: Phrase, synthesis: Synthesis, began: OnPhrase) -> asyncio.Event:
+        """Returns once the player has all of it. The event is set when it has been played."""
+        later, played = asyncio.get_running_loop().call_soon_threadsafe, asyncio.Event()
+
+        def on_start(seconds: float) -> None:
+            later(began, phrase.sentence, phrase.text, seconds, phrase.written)
+
+        opened, feed = self._open_speaker(), None
+        async for part in synthesis.parts():
+            if feed is None:
+                await asyncio.wrap_future(opened)  # which settles the player's rate
+                feed = PhraseFeed(
+                    self._player, self.speed, phrase.pause, on_start, partial(later, played.set)
+                )
+            await asyncio.to_thread(feed.convert, part)
+            feed.release(part)
+        return played
 
     async def _wait(self, unplayed: deque[asyncio.Event], leaving: int) -> None:
         while len(unplayed) > leaving:
@@ -78,9 +93,3 @@ class TextSpeaker:
 
     def close(self) -> None:
         self._clips.close()
-
-
-def _at_speed(clip: Clip, speed: float) -> Clip:
-    from saywell.audio.playback.tempo import at_speed  # FFmpeg is large, and few change the speed
-
-    return at_speed(clip, speed)

@@ -1,12 +1,13 @@
-"""Cuts text into phrases, and caches the latest clips so that nothing is synthesized twice."""
+"""Cuts text into phrases, and keeps the sound of the latest so that nothing is synthesized twice."""
 
 import asyncio
 import logging
 from collections import OrderedDict
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator
 from dataclasses import dataclass
+from itertools import count
 
-from saywell.app.ports.audio import Clip, Voice
+from saywell.app.ports.audio import ClipPart, Voice
 from saywell.app.speech.speakable.breaks import first_clause
 from saywell.app.speech.speakable.sentences import written_and_said
 
@@ -29,35 +30,63 @@ class Phrase:
     written: str  # the whole sentence, as it stands on screen
 
 
-def phrases(text: str, language: str) -> Iterator[Phrase]:
+def phrases(text: str, language: str, voice: Voice) -> Iterator[Phrase]:
     for index, (written, sentence) in enumerate(written_and_said(text, language)):
-        # The first sound waits for the first phrase, so that one is kept short.
-        clause, rest = first_clause(sentence) if index == 0 else (sentence, "")
+        # A cut harms the melody, but is worth it where the first sound waits for the whole first phrase.
+        clause, rest = first_clause(sentence) if index == 0 and not voice.streams else (sentence, "")
         yield Phrase(index, clause, _CLAUSE_PAUSE if rest else _SENTENCE_PAUSE, written)
         if rest:
             yield Phrase(index, rest, _SENTENCE_PAUSE, written)
 
 
+class Synthesis:
+    """One phrase's sound. Each part is made once, when it is first wanted."""
+
+    def __init__(self, source: AsyncIterator[ClipPart]) -> None:
+        self._source = source
+        self._parts: list[asyncio.Task[ClipPart | None]] = []
+        self.is_broken = False
+
+    async def parts(self) -> AsyncIterator[ClipPart]:
+        for index in count():
+            if index == len(self._parts):
+                self._parts.append(asyncio.create_task(self._next()))
+                self._parts[-1].add_done_callback(_log_failure)  # it may go unawaited
+            if not (part := await asyncio.shield(self._parts[index])):
+                return
+            yield part
+
+    def abort(self) -> None:
+        """Ends the work on a part, if there is any."""
+        if self._parts and self._parts[-1].cancel():
+            self.is_broken = True
+
+    async def _next(self) -> ClipPart | None:
+        try:
+            return await anext(self._source, None)
+        except Exception:
+            self.is_broken = True
+            raise
+
+
 class ClipCache:
     def __init__(self) -> None:
-        self._clips: OrderedDict[tuple[Voice, str, str], asyncio.Task[Clip]] = OrderedDict()
+        self._kept: OrderedDict[tuple[Voice, str, str], Synthesis] = OrderedDict()
 
-    async def clip(self, voice: Voice, text: str, language: str) -> Clip:
+    def synthesis(self, voice: Voice, text: str, language: str) -> Synthesis:
         key = (voice, text, language)
-        task = self._clips.get(key)
-        if task is None or (task.done() and task.exception()):
-            task = self._clips[key] = asyncio.create_task(voice.synthesize(text, language))
-            task.add_done_callback(_log_failure)  # it may go unawaited
-        self._clips.move_to_end(key)
-        while len(self._clips) > _KEPT_CLIPS:
-            self._clips.popitem(last=False)[1].cancel()
-        return await asyncio.shield(task)
+        if key not in self._kept or self._kept[key].is_broken:
+            self._kept[key] = Synthesis(voice.synthesize(text, language))
+        self._kept.move_to_end(key)
+        while len(self._kept) > _KEPT_CLIPS:
+            self._kept.popitem(last=False)[1].abort()
+        return self._kept[key]
 
     def close(self) -> None:
-        while self._clips:
-            self._clips.popitem()[1].cancel()
+        while self._kept:
+            self._kept.popitem()[1].abort()
 
 
-def _log_failure(synthesis: asyncio.Task[Clip]) -> None:
-    if not synthesis.cancelled() and (error := synthesis.exception()):
+def _log_failure(part: asyncio.Task[ClipPart | None]) -> None:
+    if not part.cancelled() and (error := part.exception()):
         log.info("Synthesis failed (%s)", type(error).__name__)  # its message may quote the words

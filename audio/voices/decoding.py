@@ -6,7 +6,7 @@ from itertools import chain
 import av
 import numpy as np
 
-from saywell.app.ports.audio import Clip
+from saywell.app.ports.audio import Clip, ClipPart
 from saywell.audio.formats import FFMPEG_OPTIONS
 from saywell.audio.voices.clips import finished_clip
 
@@ -25,13 +25,13 @@ class CutShort(Exception):
     pass
 
 
-def from_pcm(pcm: bytes, text: str) -> Clip:
+def from_pcm(pcm: bytes, text: str) -> ClipPart:
     if len(pcm) % 2:
         raise CutShort
     return _checked_clip(Clip(np.frombuffer(pcm, "<i2") / np.float32(2**15), PCM_RATE), text)
 
 
-def from_container(file: bytes, text: str) -> Clip:
+def from_container(file: bytes, text: str) -> ClipPart:
     # A server that streams cannot know the length, and declares none or an enormous one.
     if not file or (
         file.startswith(b"RIFF") and len(file) < int.from_bytes(file[4:8], "little") <= MAX_BYTES
@@ -56,7 +56,7 @@ def _decode(file: bytes) -> Clip:
     return Clip(np.nan_to_num(np.concatenate(blocks), posinf=0, neginf=0), rate)
 
 
-def _checked_clip(clip: Clip, text: str) -> Clip:
+def _checked_clip(clip: Clip, text: str) -> ClipPart:
     """A server whose engine fails in mid-sentence may still end its response normally."""
     if clip.seconds < sum(map(str.isalnum, text)) / MOST_LETTERS_PER_SECOND:
         raise CutShort

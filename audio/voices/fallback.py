@@ -2,9 +2,9 @@
 
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 
-from saywell.app.ports.audio import Clip, Voice
+from saywell.app.ports.audio import ClipPart, Voice
 from saywell.app.system.errors import SaywellError
 from saywell.audio.voices.clips import checked_text
 
@@ -28,6 +28,7 @@ class FallbackVoice:
         self._clock = clock
         self._failed_at: float | None = None
         self._reported = ""
+        self.streams = online.streams
 
     async def start(self) -> None:
         """Both are made ready, so that taking over costs no wait. One that works is enough."""
@@ -42,20 +43,26 @@ class FallbackVoice:
         except SaywellError as error:
             log.warning("The online voice has no local one behind it yet: %s", error)
 
-    async def synthesize(self, text: str, language: str) -> Clip:
+    async def synthesize(self, text: str, language: str) -> AsyncIterator[ClipPart]:
         checked_text(text)  # text that no voice takes is not the online voice's failure
         failed_at = self._failed_at
         if failed_at is None or self._clock() - failed_at >= COOL_DOWN_SECONDS:
+            begun = False
             try:
-                clip = await self._online.synthesize(text, language)
+                async for part in self._online.synthesize(text, language):
+                    begun = True
+                    yield part
             except SaywellError as error:
                 self._fall_back(error)
+                if begun:
+                    raise  # one sentence has one voice, so Piper says it from its start at the retry
             else:
                 if self._failed_at == failed_at:  # no other sentence has failed meanwhile
                     self._failed_at = None
                     self._report_change("")
-                return clip
-        return await self._local.synthesize(text, language)
+                return
+        async for part in self._local.synthesize(text, language):
+            yield part
 
     async def close(self) -> None:
         await self._online.close()

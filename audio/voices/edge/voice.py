@@ -4,10 +4,11 @@ import asyncio
 import importlib
 import io
 import re
+from collections.abc import AsyncIterator
 
 import numpy as np
 
-from saywell.app.ports.audio import AudioError, Clip
+from saywell.app.ports.audio import AudioError, ClipPart
 from saywell.audio.voices.clips import checked_text, finished_clip
 
 DEFAULT_VOICE = "en-US-EmmaMultilingualNeural"  # finds the text's language by itself
@@ -24,6 +25,8 @@ _STOPPED_SHORT = "The online voice stopped short."
 
 
 class EdgeVoice:
+    streams = False
+
     def __init__(self, name: str | None) -> None:
         self._name = name or DEFAULT_VOICE
         self._started = False
@@ -40,7 +43,7 @@ class EdgeVoice:
                 await asyncio.to_thread(importlib.import_module, library)
             self._started = True
 
-    async def synthesize(self, text: str, language: str) -> Clip:
+    async def synthesize(self, text: str, language: str) -> AsyncIterator[ClipPart]:
         text = checked_text(text)
         await self.start()
         request = asyncio.create_task(_request(text, self._name))
@@ -52,7 +55,7 @@ class EdgeVoice:
             # Cancelled once, the client would go on waiting for a silent server to agree to close.
             while request.cancel():
                 await asyncio.wait([request], timeout=CANCEL_SECONDS)
-        return await asyncio.to_thread(_decode, *request.result())
+        yield await asyncio.to_thread(_decode, *request.result())
 
     async def close(self) -> None:
         """Nothing is held: each sentence has a connection of its own."""
@@ -86,7 +89,7 @@ async def _request(text: str, name: str) -> tuple[bytes, float]:
     return bytes(mp3), ticks / TICKS_PER_SECOND
 
 
-def _decode(mp3: bytes, promised_seconds: float) -> Clip:
+def _decode(mp3: bytes, promised_seconds: float) -> ClipPart:
     import av
 
     try:

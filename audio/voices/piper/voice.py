@@ -5,14 +5,14 @@ import logging
 import re
 import time
 import tomllib
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
 from functools import partial
 from importlib import resources
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from saywell.app.ports.audio import AudioError, Clip
+from saywell.app.ports.audio import AudioError, ClipPart
 from saywell.app.system.errors import SaywellError
 from saywell.app.system.models import hub
 from saywell.app.system.paths import expanded
@@ -74,6 +74,8 @@ class _Loading:
 
 
 class PiperVoice:
+    streams = True
+
     def __init__(
         self,
         name: str | None,
@@ -94,15 +96,21 @@ class PiperVoice:
     async def start(self) -> None:
         await self._main_model()
 
-    async def synthesize(self, text: str, language: str) -> Clip:
+    async def synthesize(self, text: str, language: str) -> AsyncIterator[ClipPart]:
         text = checked_text(text)
         name = self._by_language.get(language, self._name)
-        if name == self._name:
-            return await _say(await self._main_model(), text)
-        if model := await self._other_model(name):
-            return await _say(model, text)
-        # A thick accent, but by English rules the German "21,5" would be heard as 215.
-        return await _say(await self._main_model(), text, _ESPEAK_NAMES.get(language, language))
+        model, rules = (
+            await (self._main_model() if name == self._name else self._other_model(name)),
+            None,
+        )
+        if model is None:
+            # A thick accent, but by English rules the German "21,5" would be heard as 215.
+            model, rules = await self._main_model(), _ESPEAK_NAMES.get(language, language)
+
+        from saywell.audio.voices.streaming import in_worker  # which the model has loaded, off the event loop
+
+        async for part in in_worker(partial(model.say, text, rules=rules), "Piper"):
+            yield part
 
     async def close(self) -> None:
         if tasks := [loading.task for loading in self._models.values() if loading.task.cancel()]:
@@ -150,13 +158,3 @@ def _load_model(name: str, progress: hub.OnProgress) -> "PiperModel":
     from saywell.audio.voices.piper.model import PiperModel
 
     return PiperModel(model, config)
-
-
-async def _say(model: "PiperModel", text: str, phonemizer: str | None = None) -> Clip:
-    from saywell.audio.inference import AbortableRun
-
-    run = AbortableRun()
-    try:
-        return await asyncio.to_thread(model.say, text, run, phonemizer)
-    finally:
-        run.abort()  # when cancelled, this frees the cores for the user's next words

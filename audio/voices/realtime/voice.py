@@ -1,9 +1,10 @@
 """OpenAI Realtime as a voice. A model may say anything, so each clip is checked against its transcript."""
 
 import asyncio
+from collections.abc import AsyncIterator
 from contextlib import suppress
 
-from saywell.app.ports.audio import Clip
+from saywell.app.ports.audio import ClipPart
 from saywell.app.system.network.sleep import SleepWatch
 from saywell.audio.speech_server import KEY_HINT, SpeechServer
 from saywell.audio.voices import decoding
@@ -16,6 +17,8 @@ SECONDS_PER_CHARACTER = 0.06  # added to the deadline: a server that is slower t
 
 
 class RealtimeVoice:
+    streams = False
+
     def __init__(
         self, base_url: str, model: str, voice: str, api_key: str | None = None, key_hint: str = KEY_HINT
     ) -> None:
@@ -29,7 +32,7 @@ class RealtimeVoice:
         """Contacts no one: the server hears from Saywell only when there is something to say."""
         self._server.headers()  # which checks the address and the key
 
-    async def synthesize(self, text: str, language: str) -> Clip:
+    async def synthesize(self, text: str, language: str) -> AsyncIterator[ClipPart]:
         text = checked_text(text)
         if self._sleep.slept():
             await self.close()
@@ -42,7 +45,7 @@ class RealtimeVoice:
         if not await asyncio.to_thread(says_the_same, transcript, text, language):
             raise self._server.error("said other words than it was given, so they were not played.")
         try:
-            return await asyncio.to_thread(decoding.from_pcm, pcm, text)
+            yield await asyncio.to_thread(decoding.from_pcm, pcm, text)
         except decoding.CutShort:
             raise self._server.stopped_short() from None
 

@@ -1,11 +1,12 @@
 """The voice of an OpenAI-compatible /audio/speech server."""
 
 import asyncio
+from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack
 
 import httpx
 
-from saywell.app.ports.audio import Clip
+from saywell.app.ports.audio import ClipPart
 from saywell.app.system.network.connections import Pool, read_body
 from saywell.audio.speech_server import DROPPED, KEY_HINT, SpeechServer
 from saywell.audio.voices import decoding
@@ -16,6 +17,8 @@ SECONDS_PER_CHARACTER = 0.06  # added to the deadline: a server that is slower t
 
 
 class RemoteVoice:
+    streams = False
+
     def __init__(
         self, base_url: str, model: str, voice: str, api_key: str | None = None, key_hint: str = KEY_HINT
     ) -> None:
@@ -28,7 +31,7 @@ class RemoteVoice:
         """Contacts no one: the server hears from Saywell only when there is something to say."""
         await self._started()
 
-    async def synthesize(self, text: str, language: str) -> Clip:
+    async def synthesize(self, text: str, language: str) -> AsyncIterator[ClipPart]:
         text = checked_text(text)
         pool = await self._started()
         try:
@@ -40,7 +43,7 @@ class RemoteVoice:
             raise self._server.refused(response.status_code, body)
         is_pcm = response.headers.get("content-type") == "audio/pcm"
         try:
-            return await asyncio.to_thread(
+            yield await asyncio.to_thread(
                 decoding.from_pcm if is_pcm else decoding.from_container, body, text
             )
         except decoding.CutShort:

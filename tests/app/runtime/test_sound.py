@@ -5,7 +5,7 @@ import weakref
 import numpy as np
 
 from saywell.app.core import effects
-from saywell.app.ports.audio import Clip
+from saywell.app.ports.audio import ClipPart
 from saywell.app.runtime.sound import SoundEvents, SoundRunner
 from saywell.app.runtime.view_updates import ViewUpdates
 from saywell.audio.devices.wav_file import WavFileBackend
@@ -13,13 +13,15 @@ from saywell.audio.sound import DeviceSound
 
 
 class Hum:
+    streams = False
+
     def __init__(self):
         self.made = []
 
     async def synthesize(self, text, language):
-        clip = Clip(np.ones(100_000, np.float32), 22_050)
+        clip = ClipPart(np.ones(100_000, np.float32), 22_050)
         self.made.append(weakref.ref(clip.samples))
-        return clip
+        yield clip
 
 
 async def test_speech_that_was_cut_short_is_not_kept_for_good():

@@ -6,17 +6,19 @@ from concurrent.futures import Future
 import numpy as np
 import pytest
 
-from saywell.app.ports.audio import AudioError, Clip
+from saywell.app.ports.audio import AudioError, Clip, ClipPart
 from saywell.audio.playback.cues import CUES
 from saywell.audio.playback.player import Player
 from saywell.audio.playback.speaker import TextSpeaker
-from saywell.audio.playback.tempo import at_speed
+from saywell.audio.playback.tempo import Tempo
 
 RATE = 8000
 LEVELS = {"One.": 0.1, "Two.": 0.2, "Three.": 0.3}
 
 
 class Playing:
+    streams = False
+
     def __init__(self):
         self.player = Player()
         self.player.start(RATE)
@@ -32,7 +34,7 @@ class Playing:
         self.made.append(text)
         if text == "Broken.":
             raise AudioError("The voice failed.")
-        return Clip(np.full(RATE // 2, LEVELS.get(text, 0.9), np.float32), RATE)
+        yield ClipPart(np.full(RATE // 2, LEVELS.get(text, 0.9), np.float32), RATE)
 
     def speak(self, text, first=0):
         return asyncio.create_task(
@@ -93,6 +95,58 @@ async def test_a_failed_clip_lets_those_before_it_finish(playing):
     assert playing.levels == [(0.1, 0.5), (0, 0.18)]
 
 
+@pytest.mark.parametrize(("streams", "phrases"), [(True, 1), (False, 2)])
+async def test_the_first_sentence_is_cut_short_only_for_a_voice_that_cannot_stream(playing, streams, phrases):
+    playing.streams = streams
+    await playing.play(until=playing.speak("The tests pass again, and the branch is ready to merge.").done)
+    assert len(playing.made) == phrases
+
+
+class InParts(Playing):
+    """Each sentence is five parts of a second. The third waits until it is let through."""
+
+    streams = True
+
+    def __init__(self):
+        super().__init__()
+        self.reached, self.let_through, self.aborted = asyncio.Event(), asyncio.Event(), asyncio.Event()
+
+    async def synthesize(self, text, language):
+        for number in range(5):
+            if number == 2:
+                self.reached.set()
+                try:
+                    await self.let_through.wait()
+                except asyncio.CancelledError:
+                    self.aborted.set()
+                    raise
+            self.made.append(number)
+            yield ClipPart(np.full(RATE, 0.1, np.float32), RATE, (1.0,) * (4 - number))
+
+
+async def test_a_sentence_plays_before_it_is_all_made_and_a_stop_ends_the_making():
+    playing = InParts()
+    speaking = playing.speak("One.")
+    await playing.play(until=lambda: playing.began and playing.reached.is_set())
+    speaking.cancel()
+    await asyncio.wait_for(playing.aborted.wait(), 5)
+
+    playing.let_through.set()
+    playing.player.pull(RATE)
+    playing.out.clear()
+    await playing.play(until=playing.speak("One.").done)
+    assert playing.levels == [(0.1, 5), (0, 0.18)]
+
+
+async def test_only_the_start_is_made_ahead_of_the_gate_and_speaking_goes_on_from_there():
+    playing = InParts()
+    playing.let_through.set()
+    await playing.speaker.prepare(playing, "One. Two.", "en")
+    assert playing.made == [0, 1]
+    await playing.play(until=playing.speak("One.").done)
+    assert playing.made == [0, 1, 2, 3, 4]
+
+
 def test_ducking_lowers_the_voice_and_a_cue_is_kept_from_the_echo_canceller():
     player = Player()
     player.start(RATE)
@@ -108,7 +162,7 @@ def test_ducking_lowers_the_voice_and_a_cue_is_kept_from_the_echo_canceller():
 @pytest.mark.parametrize("speed", [0.5, 1.3, 2.5])
 def test_another_speed_keeps_the_pitch(speed):
     tone = Clip(np.sin(2 * np.pi * 220 * np.arange(22_050) / 22_050).astype(np.float32), 22_050)
-    changed = at_speed(tone, speed)
+    changed = Clip(Tempo(tone.rate, speed).feed(tone.samples, last=True), tone.rate)
     pitch = np.abs(np.fft.rfft(changed.samples)).argmax() / changed.seconds
     assert (changed.seconds, pitch) == (pytest.approx(1 / speed, abs=0.02), pytest.approx(220, abs=3))
 

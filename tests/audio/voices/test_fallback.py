@@ -5,6 +5,7 @@ from saywell.audio.voices.edge import voice as edge
 from saywell.audio.voices.edge.voice import EdgeVoice
 from saywell.audio.voices.fallback import COOL_DOWN_SECONDS, FallbackVoice
 from tests.rig.sound.edge_server import edge_server
+from tests.rig.sound.voices import parts_of
 
 SENTENCE = "The deployment finished, and it is live."
 
@@ -20,6 +21,7 @@ class LocalVoice:
 
     async def synthesize(self, text, language):
         self.said.append(text)
+        yield text
 
 
 class Voices:
@@ -34,7 +36,7 @@ class Voices:
         self.voice = FallbackVoice(EdgeVoice(name), self.local, self.window.append, lambda: self.now)
 
     async def say(self, text):
-        await self.voice.synthesize(text, "en")
+        await parts_of(self.voice, text, "en")
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ from saywell.audio.voices.realtime import connection
 from saywell.audio.voices.realtime import voice as realtime
 from saywell.audio.voices.realtime.voice import RealtimeVoice
 from tests.rig.agents.realtime_server import realtime_server
+from tests.rig.sound.voices import clip_of
 from tests.rig.waiting import sleep_an_hour
 
 SENTENCE = "The deployment finished, and it is live."
@@ -29,7 +30,7 @@ async def voice(server):
 
 
 async def seconds_of(voice):
-    return (await voice.synthesize(SENTENCE, "en")).seconds
+    return (await clip_of(voice, SENTENCE, "en")).seconds
 
 
 async def test_sentences_share_one_connection_with_no_conversation_and_no_tools(server, voice):
@@ -55,12 +56,12 @@ async def test_sentences_share_one_connection_with_no_conversation_and_no_tools(
 async def test_a_voice_that_answers_or_adds_or_drops_words_is_never_played(server, voice, said):
     server.says = lambda text: said
     with pytest.raises(AudioError, match="said other words"):
-        await voice.synthesize("Shall I delete it?", "en")
+        await clip_of(voice, "Shall I delete it?", "en")
 
 
 async def test_a_transcript_may_write_its_numbers_in_digits(server, voice):
     server.says = lambda text: ["all 21 tests passed"]
-    assert (await voice.synthesize("All twenty-one tests passed.", "en")).seconds > 0.9
+    assert (await clip_of(voice, "All twenty-one tests passed.", "en")).seconds > 0.9
 
 
 @pytest.mark.parametrize(
@@ -98,7 +99,7 @@ async def test_cancelling_stops_that_response_alone_and_keeps_the_connection(ser
 
 async def test_a_response_that_begins_after_its_cancel_is_stopped_then(server, voice):
     server.behaviours = ["late"]
-    saying = asyncio.create_task(voice.synthesize("This goes on and on, " * 10, "en"))
+    saying = asyncio.create_task(clip_of(voice, "This goes on and on, " * 10, "en"))
     await server.asked.wait()
     saying.cancel()
     server.go.set()
@@ -125,7 +126,7 @@ async def test_a_silent_connection_is_given_up_on_and_replaced(server, voice, mo
     with monkeypatch.context() as impatient:
         impatient.setattr(realtime, "DEADLINE_SECONDS", 0)
         with pytest.raises(AudioError, match="did not answer in time"):
-            await voice.synthesize("No.", "en")
+            await clip_of(voice, "No.", "en")
     assert await seconds_of(voice) == WHOLE
     assert len(server.handshakes) == 2
 

@@ -9,6 +9,7 @@ from saywell.audio.voices.server import voice as speech
 from saywell.audio.voices.server.voice import RemoteVoice
 from tests.rig.agents.realtime_server import realtime_server
 from tests.rig.sound.speech_server import Answer, encoded, speech_server, tone_for
+from tests.rig.sound.voices import clip_of
 from tests.rig.waiting import sleep_an_hour
 
 SENTENCE = "The deployment finished, and it is live."
@@ -38,7 +39,7 @@ async def voice(server):
 
 
 async def seconds_of(voice):
-    return (await voice.synthesize(SENTENCE, "en")).seconds
+    return (await clip_of(voice, SENTENCE, "en")).seconds
 
 
 async def test_sentences_share_one_connection_made_when_there_is_something_to_say(server, voice):
@@ -115,7 +116,7 @@ async def test_a_server_that_never_finishes_is_given_up_on(server, voice, delive
     monkeypatch.setattr(speech, "DEADLINE_SECONDS", 0)
     server.answers = [Answer(delivery=delivery)]
     with pytest.raises(AudioError, match="did not answer in time"):
-        await voice.synthesize("No.", "en")
+        await clip_of(voice, "No.", "en")
 
 
 async def test_a_sentence_that_the_server_is_working_on_can_be_cancelled(server, voice):
@@ -142,7 +143,7 @@ async def test_a_connection_from_before_a_sleep_is_not_trusted(server, voice, mo
 async def spoken_with(name, **settings):
     voice = description.SpeechServerSettings(**settings).online_voice(name)
     try:
-        return (await voice.synthesize(SENTENCE, "en")).seconds
+        return (await clip_of(voice, SENTENCE, "en")).seconds
     finally:
         await voice.close()
 

@@ -6,21 +6,17 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-import numpy as np
 import soundfile
-import soxr
 
 from saywell.app.ports.audio import HEARING_RATE
 from saywell.app.runtime.names.indexer import ProjectListing
 from saywell.app.words.names import sources
 from saywell.app.words.names.index import NameIndex
 from saywell.app.words.names.mending import mend_names
-from saywell.audio.inference import AbortableRun
-from saywell.audio.voices.piper.model import PiperModel
 from tests.benchmarks.names.cases import name_cases, plain_cases
 from tests.rig.agents.scripted_model import ScriptedModel
 from tests.rig.app import Saywell, served_by, texts
-from tests.rig.sound.recordings import steady_voice
+from tests.rig.sound.recordings import synthesized
 
 NEXT = "Next."  # typed after each clip, since one that is a command or is not heard makes no turn
 
@@ -65,14 +61,10 @@ def text(project, seed):
 def spoken(project, voice, models, count, seed):
     """A plain sentence has changed if it is written otherwise than by the same model with no project."""
     drawn, plain = name_cases(project, count, seed), plain_cases(project, count // 2, seed)
-    path = steady_voice(voice)
-    speaker = PiperModel(path, path.with_suffix(".onnx.json"))
     with tempfile.TemporaryDirectory() as folder:
         clips = [Path(folder, f"{number}.wav") for number in range(len(drawn + plain))]
         for file, case in zip(clips, drawn + plain, strict=True):
-            clip = speaker.say(case.said, AbortableRun())
-            sound = soxr.resample(clip.samples, clip.rate, HEARING_RATE)
-            soundfile.write(file, np.pad(sound, HEARING_RATE // 3), HEARING_RATE)
+            soundfile.write(file, synthesized(case.said, voice=voice), HEARING_RATE)
         for model in models:
             heard = _heard(clips, model, "--folder", project)
             before, after = _heard(clips[len(drawn) :], model), heard[len(drawn) :]

@@ -18,6 +18,7 @@ from saywell.audio.inference import AbortableRun
 from saywell.audio.transcribers.parakeet.transcriber import ParakeetTranscriber
 from saywell.audio.transcribers.whisper.store import locate
 from saywell.audio.transcribers.whisper.transcriber import WhisperTranscriber
+from saywell.audio.voices.clips import finished_clip
 from saywell.audio.voices.piper.model import PiperModel
 from saywell.audio.voices.piper.voice import DEFAULT_VOICE, REPO, hub_path
 from tests.rig import needs
@@ -52,7 +53,8 @@ def _model(voice):
 
 def synthesized(text, rate=HEARING_RATE, voice="en_US-john-medium"):
     """With a little silence at each end, and by default in another voice than the assistant's."""
-    clip = _model(voice).say(text, AbortableRun())
+    parts = list(_model(voice).say(text, AbortableRun()))
+    clip = finished_clip(np.concatenate([part.samples for part in parts]), parts[0].rate)
     return np.pad(soxr.resample(clip.samples, clip.rate, rate), int(0.3 * rate))
 
 

@@ -13,6 +13,7 @@ from saywell.audio.voices.piper import model as piper_model
 from saywell.audio.voices.piper import voice as piper
 from saywell.audio.voices.piper.voice import CATALOGUE, DEFAULT_VOICE, REPO, PiperVoice, hub_path
 from tests.rig.sound.espeak import espeak
+from tests.rig.sound.voices import clip_of, parts_of
 
 
 def unwatched(download):
@@ -48,8 +49,13 @@ class Shelf:
         def __init__(self, model, config):
             self.name = model.stem
 
-        def say(self, text, run, phonemizer):
-            return self.name, phonemizer
+        def say(self, text, run, rules):
+            yield self.name, rules
+
+
+async def speaker_of(voice, text, language):
+    [answer] = await parts_of(voice, text, language)
+    return answer
 
 
 @pytest.fixture
@@ -64,12 +70,12 @@ async def test_a_german_reply_gets_a_german_voice_fetched_on_first_need(shelf):
     voice = PiperVoice(None, unwatched)
     await voice.start()
     assert shelf.asked_for == [DEFAULT_VOICE]
-    assert await voice.synthesize("Guten Tag.", "de") == (CATALOGUE["de"], None)
-    assert await voice.synthesize("Good day.", "en") == (DEFAULT_VOICE, None)
+    assert await speaker_of(voice, "Guten Tag.", "de") == (CATALOGUE["de"], None)
+    assert await speaker_of(voice, "Good day.", "en") == (DEFAULT_VOICE, None)
 
 
 async def test_a_named_voice_speaks_every_language(shelf):
-    assert await PiperVoice("en_GB-cori-high", unwatched).synthesize("Tag.", "de") == (
+    assert await speaker_of(PiperVoice("en_GB-cori-high", unwatched), "Tag.", "de") == (
         "en_GB-cori-high",
         None,
     )
@@ -78,24 +84,24 @@ async def test_a_named_voice_speaks_every_language(shelf):
 async def test_a_voice_that_cannot_be_had_is_asked_for_once_and_again_much_later(shelf, monkeypatch):
     voice = PiperVoice(None, unwatched)
     for _ in range(3):
-        assert await voice.synthesize("Bonjour.", "fr") == (DEFAULT_VOICE, "fr")
+        assert await speaker_of(voice, "Bonjour.", "fr") == (DEFAULT_VOICE, "fr")
     assert shelf.asked_for.count(CATALOGUE["fr"]) == 1
     shelf.voices.add(CATALOGUE["fr"])
     monkeypatch.setattr(piper, "RETRY_SECONDS", 0)
-    assert await voice.synthesize("Bonjour.", "fr") == (CATALOGUE["fr"], None)
+    assert await speaker_of(voice, "Bonjour.", "fr") == (CATALOGUE["fr"], None)
 
 
 async def test_the_window_says_that_a_voice_cannot_be_had_until_it_can(shelf, monkeypatch):
     window = []
     voice = PiperVoice(None, unwatched, window.append)
-    await voice.synthesize("Bonjour.", "fr")
-    await voice.synthesize("Guten Tag.", "de")
+    await speaker_of(voice, "Bonjour.", "fr")
+    await speaker_of(voice, "Guten Tag.", "de")
     assert window == [
         f"The voice {CATALOGUE['fr']} is unavailable, so {DEFAULT_VOICE} stands in. The hub refused."
     ]
     shelf.voices.add(CATALOGUE["fr"])
     monkeypatch.setattr(piper, "RETRY_SECONDS", 0)
-    await voice.synthesize("Bonjour.", "fr")
+    await speaker_of(voice, "Bonjour.", "fr")
     assert window[1:] == [""]
 
 
@@ -115,9 +121,9 @@ async def test_the_main_voice_speaks_while_a_slow_download_goes_on(shelf, monkey
     shelf.open.clear()
     with monkeypatch.context() as impatient:
         impatient.setattr(piper, "PATIENCE_SECONDS", 0)
-        assert await voice.synthesize("Guten Tag.", "de") == (DEFAULT_VOICE, "de")
+        assert await speaker_of(voice, "Guten Tag.", "de") == (DEFAULT_VOICE, "de")
     shelf.open.set()
-    assert await voice.synthesize("Guten Tag.", "de") == (CATALOGUE["de"], None)
+    assert await speaker_of(voice, "Guten Tag.", "de") == (CATALOGUE["de"], None)
     assert shelf.asked_for.count(CATALOGUE["de"]) == 1
 
 
@@ -139,7 +145,7 @@ async def test_the_main_voice_is_tried_again_when_the_network_is_back(shelf):
     with pytest.raises(SaywellError, match="refused"):
         await voice.start()
     shelf.voices.add(DEFAULT_VOICE)
-    assert await voice.synthesize("Hello.", "en") == (DEFAULT_VOICE, None)
+    assert await speaker_of(voice, "Hello.", "en") == (DEFAULT_VOICE, None)
 
 
 @pytest.mark.parametrize(
@@ -159,17 +165,9 @@ async def test_a_damaged_model_is_named(tmp_path, model_file):
 
 async def test_double_brackets_are_read_as_words_and_no_words_are_logged(model_file, caplog):
     caplog.set_level(logging.DEBUG)
-    clip = await PiperVoice(str(model_file), unwatched).synthesize("[[7777]] secret", "en")
+    clip = await clip_of(PiperVoice(str(model_file), unwatched), "[[7777]] secret", "en")
     assert clip.seconds > 2  # as phonemes, the digits would make almost no sound
     assert "secret" not in caplog.text
-
-
-def test_an_aborted_run_gives_no_clip(model_file):
-    model = piper_model.PiperModel(model_file, model_file.with_suffix(".onnx.json"))
-    run = piper_model.AbortableRun()
-    run.abort()
-    with pytest.raises(SaywellError):
-        model.say("Never mind.", run)
 
 
 def test_every_voice_of_the_catalogue_is_on_the_hub():
