@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
+from saywell.app.ports.settings_store import Download, RecommendedModel
 from saywell.app.settings.schema import HearingSettings, VoiceSettings
 from saywell.app.settings.setting import Option
 from saywell.app.system.models.hub import MissingModel, OnProgress
@@ -58,6 +59,13 @@ class TranscriberSettings(HearingSettings):
     def stand_in(self) -> "TranscriberSettings | None":
         """What hears until a large model has arrived. None once it has."""
         return None
+
+    def recommended(self) -> RecommendedModel | None:
+        return None
+
+    def downloads(self) -> tuple[Download, ...]:
+        missing = (each.missing_model() for each in (self.stand_in(), self) if each)
+        return tuple(Download("hearing", model.label, model.size) for model in missing if model)
 
     def read_by(self, engine: type[_Engine], **changes: Any) -> _Engine:
         return engine.model_construct(**dict(self) | changes)

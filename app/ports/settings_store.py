@@ -41,6 +41,18 @@ class Download:
 
 
 @dataclass(frozen=True, slots=True)
+class RecommendedModel:
+    """A transcriber's model that is too large to be fetched unasked."""
+
+    model: str  # as `hearing.model` names it
+    label: str
+    merit: str
+    obstacle: str  # why it is not for this user or this computer
+    chosen: bool
+    downloads: tuple[Download, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class NewAgent:
     """An agent that can be added, and the change that adds it."""
 
@@ -70,6 +82,7 @@ class Snapshot:
     new_agents: tuple[NewAgent, ...] = ()
     downloads: tuple[Download, ...] = ()  # what these settings need and the disk lacks
     review: Review = Review()
+    recommended: RecommendedModel | None = None
 
 
 class Asking(Enum):

@@ -20,6 +20,12 @@ def _language_code(value: str) -> str:
     return value.replace("_", "-").partition("-")[0]
 
 
+def _spoken_language(value: str) -> str:
+    if not 2 <= len(code := _language_code(value)) <= 3:
+        raise ValueError(f'"{value}" is not the code of a language; write them as in ["en", "de"]')
+    return code
+
+
 def _valid_chord(value: str) -> str:
     if value:  # empty turns the hotkey off
         parse_chord(value)
@@ -79,11 +85,11 @@ class HearingSettings(Section):
     language: Annotated[Name, AfterValidator(_language_code)] = setting(
         "auto", "Language", control="language"
     )
-    languages: tuple[Annotated[Name, AfterValidator(_language_code)], ...] = setting(
+    languages: tuple[Annotated[Name, AfterValidator(_spoken_language)], ...] = setting(
         (),
         "Languages that you speak",
-        "Only these are listened for.",
-        "Any",
+        "Only these are listened for. With none, any is.",
+        control="languages",
         when=lambda section: section.language == "auto",
     )
     vocabulary: tuple[NonEmpty, ...] = setting(

@@ -97,7 +97,8 @@ class Section(BaseModel):
                 close = difflib.get_close_matches(key, cls.model_fields, n=1)
                 hint = f'did you mean "{close[0]}"?' if close else f"there are {', '.join(cls.model_fields)}"
                 raise ValueError(f'there is no setting "{as_written(table, (key,))}"; {hint}')
-            if isinstance(value, str) and key in cls.declared() and cls.declared()[key].control == "lines":
+            is_list = key in cls.declared() and cls.declared()[key].control in ("lines", "languages")
+            if isinstance(value, str) and is_list:
                 known[key] = _items(value, paths=Path in get_args(cls.model_fields[key].annotation))
         return known
 

@@ -19,7 +19,7 @@ Group = Literal[
 # ui/settings/form.py has the row for each.
 ControlKind = Literal[
     "check", "inverted check", "text", "paragraph", "lines", "number", "json", "command", "slider", "choice",
-    "listed by server", "api key", "hotkey", "language", "microphone", "speaker", "voice",
+    "listed by server", "api key", "hotkey", "language", "languages", "microphone", "speaker", "voice",
 ]  # fmt: skip
 
 _Default = TypeVar("_Default")

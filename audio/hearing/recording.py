@@ -35,7 +35,7 @@ _LEAST_SPEECH = frames_in(0.09)
 # Long speech goes in pieces, so that little is left at its end. A cut can cost a word its context, so a
 # short piece waits for a sentence's pause, and a longer one takes less: each length, and its pause.
 _CUTS = tuple((frames_in(length), frames_in(pause)) for length, pause in ((7, 0.5), (11, 0.3), (18, 0.1)))
-_LONGEST_PIECE = frames_in(27)  # Whisper takes 30 seconds
+_LONGEST_PIECE = frames_in(27)  # a transcriber takes 30 seconds
 # Whisper invents words over a long silence, so one is shortened to this.
 _LONGEST_SILENCE = frames_in(1.5)
 # Possible speech that follows certain speech within this is its soft continuation. Any later, it is noise.

@@ -8,7 +8,7 @@ def test_the_guide_leads_to_an_answer_and_the_dialog_changes_the_running_app(say
     with ScriptedModel([text("Paris.")]) as model, saywell.window(display) as window:
         model.side_reply = lambda body: None if body else status(400)
         until(lambda: saywell.status()["microphone_open"], "the meter")
-        for title in ("Choose a voice", "Try the hotkey"):
+        for title in ("Which languages", "Choose a voice", "Try the hotkey"):
             window.click("guideNext")
             window.wait_for("guideTitle", title)
         with display.holding("ctrl+alt+space"):
@@ -40,3 +40,16 @@ def test_the_guide_leads_to_an_answer_and_the_dialog_changes_the_running_app(say
         display.press("ctrl+Tab", "ctrl+Tab")
         window.click("voice.speak")
         until(lambda: "speak" not in saywell.status()["switches"], "Speak to go off")
+
+
+def test_someone_past_the_guide_is_told_of_parakeet_once_and_nothing_is_fetched(saywell, display, tmp_path):
+    saywell.env |= {"XDG_CACHE_HOME": str(tmp_path / "cache"), "HF_HUB_OFFLINE": "1"}
+    saywell.configure("[window]\nguided = true")
+    with saywell.window(display) as window:
+        window.wait_for("offerText", "2.5 GB")
+        window.click("takeOffer")
+        window.wait_for("recommended", "Hear with Parakeet")
+    with saywell.window(display) as window:
+        window.wait_for("problemText", "HF_HUB_OFFLINE")  # which comes later than the offer did
+        assert window.widgets("offerText") == []
+    assert list(tmp_path.glob("cache/**/*parakeet*")) == []

@@ -60,6 +60,7 @@ class Desktop:
         open_store: "OpenStore",
         *,
         guide: bool = False,
+        offers_model: bool = False,
         hidden: bool = False,
         remember_in: Path | None = None,
     ) -> None:
@@ -80,7 +81,9 @@ class Desktop:
         self._loop = QEventLoop(window)
         self._connect()
         self._draw([settings, self._status])
+        self._offers_model = offers_model
         if guide:
+            self._saved.told_of_model = True
             self._setup.open_guide()
 
     def post(self, update: Update) -> None:
@@ -112,6 +115,7 @@ class Desktop:
         window, tray = self.window, self.tray
         window.first_painted.connect(lambda: QTimer.singleShot(0, window, self._finish_starting))
         window.visibility_changed.connect(self._follow_visibility)
+        window.visibility_changed.connect(self._offer_model_once)
         application().focusWindowChanged.connect(window.visibility_changed)
         # The window always lets itself be closed, since to refuse would cancel a logout.
         window.closed.connect(lambda: QTimer.singleShot(0, window, self._hide_or_quit))
@@ -130,6 +134,17 @@ class Desktop:
             self._emit(FindConversations())
             self._update_hotkeys()
             self._look_for_tray(0)
+            self._offer_model_once()
+
+    def _offer_model_once(self) -> None:
+        if (
+            self._offers_model
+            and self._started
+            and self.window.is_on_screen
+            and not self._saved.told_of_model
+        ):
+            self._saved.told_of_model = True
+            self._setup.offer_model()
 
     def _update_hotkeys(self) -> None:
         self._keys.set_enabled(self._started and not (self._quitting or self._setup.recording_keys))

@@ -11,7 +11,7 @@ from saywell.ui.update_pump import identity
 from saywell.ui.window.window import Window
 
 if TYPE_CHECKING:
-    from saywell.app.ports.settings_store import OpenStore
+    from saywell.app.ports.settings_store import OpenStore, RecommendedModel
     from saywell.ui.guide.guide import Guide
     from saywell.ui.settings.dialog import SettingsDialog
 
@@ -60,6 +60,29 @@ class SetupWindows(QObject):
         self._guide.finished.connect(self._drop_guide)
         self._connect(self._guide)
         self._window.main_area.host_guide(self._guide)
+
+    def offer_model(self) -> None:
+        """Tells those who are past the guide of the recommended transcriber, if they lack it."""
+        from saywell.app.ports.settings_store import Asking
+        from saywell.ui.settings.background_calls import BackgroundCalls
+        from saywell.ui.settings.wording import amount
+
+        def show(offer: "RecommendedModel | None") -> None:
+            if offer and offer.downloads and not (offer.chosen or offer.obstacle):
+                size = amount(offer.downloads[-1])
+                text = f"{offer.label} can hear you better and sooner ({size} to download)."
+                self._window.banners.show_offer(text, "Set up…", self._open_hearing)
+
+        BackgroundCalls(self).in_order(
+            lambda: self._open_store(Asking.AS_NEEDED).read().recommended,
+            show,
+            lambda fault: None,  # the settings' own banner tells of it
+        )
+
+    def _open_hearing(self) -> None:
+        from saywell.ui.guide.hearing_step import HearingDialog
+
+        HearingDialog(self._open_store, self._emit, self._window).open()
 
     def close(self) -> None:
         if self._dialog:

@@ -10,6 +10,7 @@ from saywell.app.conversation.intents import Begin, Intent
 from saywell.app.conversation.updates import Problem, Update
 from saywell.app.ports.settings_store import Asking, Download, OpenStore
 from saywell.ui.guide.agent_step import AgentStep
+from saywell.ui.guide.hearing_step import HearingStep
 from saywell.ui.guide.steps import HotkeyStep, MicrophoneStep, ReadyStep, VoiceStep
 from saywell.ui.settings.controls import FormButton
 from saywell.ui.settings.editor import Editor
@@ -37,6 +38,7 @@ class Guide(QWidget):
         self._steps = QStackedWidget()
         for step in (
             MicrophoneStep(self.editor),
+            HearingStep(self.editor),
             VoiceStep(self.editor),
             HotkeyStep(self.editor),
             self._agent,

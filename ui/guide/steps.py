@@ -1,4 +1,4 @@
-"""The guide's pages, but for the agent's."""
+"""The guide's pages, but for the agent's and hearing's."""
 
 from functools import partial
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from saywell.app.settings.setting import Group, Key, Setting
 from saywell.ui.settings.controls import CheckBox, Dropdown, LineList, Slider, TextArea, TextField
 from saywell.ui.settings.editor import Editor
-from saywell.ui.settings.languages import languages
+from saywell.ui.settings.languages import LanguageList, languages
 from saywell.ui.settings.recorder import HotkeyRow
 from saywell.ui.settings.rows import Row
 from saywell.ui.settings.server_rows import KeyRow, ListedRow
@@ -37,6 +37,8 @@ def make_row(editor: Editor, key: Key, setting: Setting) -> Row[QWidget]:
             control = Dropdown(setting.placeholder)
         case "language":
             control = Dropdown(options=languages())
+        case "languages":
+            control = LanguageList()
         case "listed by server":
             return ListedRow(editor, key, setting)
         case "api key":

@@ -1,4 +1,4 @@
-"""Problems and downloads, above the conversation."""
+"""Problems, downloads and an offer, above the conversation."""
 
 from collections.abc import Callable
 
@@ -50,11 +50,24 @@ class _DownloadBanner(QFrame):
         self._amount.setText(f"{size(done)} of {size(total)}" if total else size(done) if done else "")
 
 
+class _OfferBanner(QFrame):
+    def __init__(self, text: str, label: str, taken: Callable[[], None], ended: Callable[[], None]) -> None:
+        super().__init__()
+        named(self, "offer", "Offer", "sunken")
+        words = WrappedText("offerText", "Offer", "note")
+        words.show_text(text)
+        take = Button("takeOffer", label, taken, look="outline")
+        take.clicked.connect(ended)
+        dismiss = Button("dismissOffer", "Dismiss", ended, icon="close", bare=True)
+        self.setLayout(row(words, take, dismiss, margins=(12, 6, 4, 6)))
+
+
 class Banners(ScrollColumn):
     def __init__(self) -> None:
         super().__init__("Problems and downloads", gap=6, tallest=TALLEST)
         self._problems: dict[str, _ProblemBanner] = {}
         self._downloads: dict[str, _DownloadBanner] = {}
+        self._offer: _OfferBanner | None = None
         self.items.setContentsMargins(0, 10, 0, 6)
         self.hide()
 
@@ -71,7 +84,7 @@ class Banners(ScrollColumn):
         for banner in self._problems.values():
             banner.setVisible(banner.message not in said)
             said.add(banner.message)
-        self.setVisible(bool(self._problems or self._downloads))
+        self._hide_if_empty()
 
     def show_progress(self, progress: Progress) -> None:
         label = progress.label
@@ -82,7 +95,21 @@ class Banners(ScrollColumn):
             self._downloads[label].show_progress(progress)
         elif label in self._downloads:
             discard(self._downloads.pop(label))
-        self.setVisible(bool(self._problems or self._downloads))
+        self._hide_if_empty()
+
+    def show_offer(self, text: str, label: str, taken: Callable[[], None]) -> None:
+        self._offer = _OfferBanner(text, label, taken, self._end_offer)
+        self.items.addWidget(self._offer)
+        self.show()
+
+    def _end_offer(self) -> None:
+        if self._offer:
+            discard(self._offer)
+        self._offer = None
+        self._hide_if_empty()
+
+    def _hide_if_empty(self) -> None:
+        self.setVisible(bool(self._problems or self._downloads or self._offer))
 
     def _dismiss(self, topic: str) -> None:
         message = self._problems[topic].message

@@ -14,12 +14,14 @@ class SavedWindowState:
         self.geometry = geometry if isinstance(geometry, QByteArray) else QByteArray()
         self.list_hidden = self._is_set("list_hidden")
         self.told_of_tray = self._is_set("told_of_tray")
+        self.told_of_model = self._is_set("told_of_model")
 
     def save(self) -> None:
         if self._file:
             self._file.setValue("geometry", self.geometry)
             self._file.setValue("list_hidden", self.list_hidden)
             self._file.setValue("told_of_tray", self.told_of_tray)
+            self._file.setValue("told_of_model", self.told_of_model)
             self._file.sync()
 
     def _is_set(self, key: str) -> bool:

@@ -70,14 +70,14 @@ class Window(QMainWindow):
         self._painted = self._list_in_front = False
         self.menu_actions = MenuActions(self, emit)
         self.projects = ProjectCommands(emit, self)
-        self._header, self._banners = Header(emit, self.menu_actions, self.projects), Banners()
+        self._header, self.banners = Header(emit, self.menu_actions, self.projects), Banners()
         self.main_area, self._input = MainArea(emit), InputArea(emit, self.menu_actions)
         self._box = self._input.composer.box
         self._commands = ConversationCommands(
             emit, lambda: (self._status.turn_running, self.main_area.jobs.open_count), self.projects, self
         )
         self._list = ConversationsPanel(emit, self._commands, self.projects, self.menu_actions)
-        self._top = frame(column(self._banners))
+        self._top = frame(column(self.banners))
         self._middle = column(self.main_area, gap=0)
         main = column(self._top, self._middle, self._input, gap=0)
         main.setStretchFactor(self._middle, 1)
@@ -118,9 +118,9 @@ class Window(QMainWindow):
                 case Draft():
                     self._input.composer.show_draft(update)
                 case Problem():
-                    self._banners.show_problem(update)
+                    self.banners.show_problem(update)
                 case Progress():
-                    self._banners.show_progress(update)
+                    self.banners.show_progress(update)
                 case ConversationList():
                     self._list.show_conversations(update)
                 case ProjectList():

@@ -134,6 +134,7 @@ def _run_window(config: Config) -> None:
         desktop_settings(config.settings, config.agents[0]),
         open_store,
         guide=service.guide,
+        offers_model=True,
         hidden=config.arguments.hidden,
         remember_in=folders.control_folder() / "window.ini",
     )

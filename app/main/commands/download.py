@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from saywell.app.main.agents import named
+from saywell.app.main.control.actions import ControlAction
+from saywell.app.main.control.client import NotRunning, request
 from saywell.app.main.settings import BUILTIN, Settings, agent_settings, load_settings
 from saywell.app.main.setup import downloads
 from saywell.app.main.terminal import Console
@@ -32,6 +34,8 @@ def run(arguments: Namespace) -> int:
         warn(
             f'The settings hear with another model. To use this one, set hearing.model to "{arguments.name}".'
         )
+    with suppress(NotRunning):
+        request(ControlAction.MODELS_CHANGED)
     return 0
 
 

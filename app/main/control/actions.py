@@ -35,7 +35,8 @@ class ControlAction(StrEnum):
     NOTIFY = "notify"  # from `saywell notify` and `saywell mcp`
     ASK = "ask"  # from `saywell mcp`
     RAISE = "raise"  # from a second start
+    MODELS_CHANGED = "models-changed"  # from `saywell download`
 
 
-_NOT_FROM_CTL = (ControlAction.NOTIFY, ControlAction.ASK, ControlAction.RAISE)
+_NOT_FROM_CTL = (ControlAction.NOTIFY, ControlAction.ASK, ControlAction.RAISE, ControlAction.MODELS_CHANGED)
 CTL_ACTIONS = [action.value for action in ControlAction if action not in _NOT_FROM_CTL]

@@ -53,6 +53,7 @@ _INTENTS: dict[str, intents.Intent] = {
     ControlAction.SKIP: intents.Skip(1),
     ControlAction.BACK: intents.Skip(-1),
     ControlAction.NEW: intents.NewConversation(),
+    ControlAction.MODELS_CHANGED: intents.SettingsChanged(),
 }
 
 

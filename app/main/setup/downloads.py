@@ -12,9 +12,7 @@ _Wanted = tuple[Purpose, MissingModel | None]
 
 def needed(settings: Settings, front: AgentConfig) -> tuple[Download, ...]:
     """For a first voice turn with that agent."""
-    hearing = filter(None, (settings.hearing.stand_in(), settings.hearing))
-    to_hear: list[_Wanted] = [("hearing", each.missing_model()) for each in hearing]
-    return tuple(_downloads([*to_hear, *to_answer(settings, front)]))
+    return (*settings.hearing.downloads(), *_downloads(to_answer(settings, front)))
 
 
 def to_answer(settings: Settings, front: AgentConfig) -> list[_Wanted]:

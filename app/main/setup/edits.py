@@ -16,7 +16,7 @@ from saywell.app.settings import document
 from saywell.app.settings.file import first_fault
 from saywell.app.settings.section import Section, lower, with_plain_keys
 from saywell.app.settings.setting import Key, Setting
-from saywell.app.system.errors import BadInput
+from saywell.app.system.errors import BadInput, SaywellError
 from saywell.app.system.network.urls import same_origin
 
 LONGEST_NAME = 40  # characters: it is said aloud, and shown in a menu
@@ -73,6 +73,8 @@ class EditedSettings:
             case (("agents", _, "protocol" | "preset") | ("hearing" | "voice", "engine"), _):
                 if change != getattr(section, name):
                     self._switch(section, key, change)
+            case ("hearing", "language" | "languages"), _:
+                self._change_languages(key, _parsed(declared, change))
             case (*_, "url"), _:
                 self._change_address(section, place, change)
             case ("agents", agent, _), None if declared and declared.required:
@@ -119,6 +121,16 @@ class EditedSettings:
             self._set((*place, "api_key_env"), None if moved else old.api_key_env)
             self._set((*place, "url"), url)
             self._drop_unfit(old, place)  # in [hearing], it chooses the engine
+
+    def _change_languages(self, key: Key, value: object) -> None:
+        """A model from the menu that does not know them gives way to the default."""
+        self._set(key, value)
+        hearing = self._validated().hearing
+        try:
+            hearing.check()
+        except SaywellError:
+            if hearing.model in hearing.models:
+                self._drop(key[:-1], "model")
 
     def _drop_unfit(self, old: Section, place: Key) -> None:
         """What another protocol or engine does not take, or takes in another sense."""

@@ -39,6 +39,7 @@ def snapshot(settings: Settings, review: Review) -> Snapshot:
         tuple(_new_agents(settings)),
         downloads.needed(settings, named(settings, settings.first_agent)),
         review,
+        settings.hearing.recommended(),
     )
 
 

@@ -6,10 +6,10 @@ import re
 from saywell.app.ports.audio import Samples, Transcript
 from saywell.audio.hearing.judges.tone import ClosingTone, closing_tone
 
-# Whisper writes a full stop after half of all broken-off sentences, but is seldom this sure of it.
+# A transcriber writes a full stop after half of all broken-off sentences, but is seldom this sure of it.
 _SURE_OF_ENDING = 0.8
 _SUREST = 0.99
-# Whisper's log-odds of an ending and the tone's must add up to this. docs/hearing.md says how it was chosen.
+# Its log-odds of an ending and the tone's must add up to this. docs/hearing.md says how it was chosen.
 _ENOUGH_EVIDENCE = 6.2
 _SENTENCE_END = re.compile(r"(?<!\.)[.?!。？！][\"'”)]?$")
 # No English sentence is likely to end on one of these, whatever the transcriber thinks.

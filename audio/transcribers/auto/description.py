@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from saywell.app.ports.engine_descriptions import EngineInfo, TranscriberSettings
+from saywell.app.ports.settings_store import RecommendedModel
 from saywell.app.system.models.hub import MissingModel, OnProgress
 from saywell.audio.transcribers.parakeet.description import ParakeetSettings
 from saywell.audio.transcribers.whisper.description import WhisperSettings
@@ -28,6 +29,17 @@ class AutoTranscriberSettings(TranscriberSettings):
 
     def stand_in(self) -> TranscriberSettings | None:
         return self.in_use().stand_in()
+
+    def recommended(self) -> RecommendedModel:
+        parakeet = self.read_by(ParakeetSettings, model=None)
+        return RecommendedModel(
+            parakeet.models[0],
+            parakeet.info.label,
+            parakeet.merit,
+            parakeet.obstacle(),
+            isinstance(self.in_use(), ParakeetSettings),
+            parakeet.downloads(),
+        )
 
     def destination(self) -> str:
         return ""

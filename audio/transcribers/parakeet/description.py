@@ -1,7 +1,7 @@
 """The transcriber `parakeet`: Parakeet on this computer."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from saywell.app.ports.engine_descriptions import EngineInfo, TranscriberSettings
 from saywell.app.system.errors import SaywellError
@@ -14,10 +14,16 @@ from saywell.audio.transcribers.whisper.description import WhisperSettings
 if TYPE_CHECKING:
     from saywell.app.ports.audio import Transcriber
 
+_LEAST_MEMORY = 3_500_000_000  # bytes; what a computer of 4 GB reports
+
 
 class ParakeetSettings(TranscriberSettings):
     info = EngineInfo("parakeet", "Parakeet")
     models = ("parakeet",)
+    merit: ClassVar[str] = (
+        "Recommended: it mishears fewer words than Whisper, and is quicker. It takes 0.7 GB of disk and of "
+        "memory. By NVIDIA, under CC BY 4.0."
+    )
 
     @property
     def is_named(self) -> bool:
@@ -27,6 +33,16 @@ class ParakeetSettings(TranscriberSettings):
     def suits_user(self) -> bool:
         """Someone who has named no language is taken to speak the system's."""
         return set(self.spoken_languages or [system_language()]) <= LANGUAGES
+
+    def obstacle(self) -> str:
+        """Why it is not to be offered."""
+        import psutil
+
+        if not self.suits_user:
+            return "Parakeet knows only 25 European languages, so Whisper will hear you."
+        if psutil.virtual_memory().total < _LEAST_MEMORY:
+            return "This computer has little memory for Parakeet, so Whisper will hear you."
+        return ""
 
     def destination(self) -> str:
         return ""

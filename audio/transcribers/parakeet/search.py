@@ -35,6 +35,7 @@ class Hypothesis:
     strayed: bool = False  # it has taken such a token
     boost: Boost = field(default_factory=Boost)
     ending: float = 0.0  # the greatest chance of a sentence's end since its last word
+    chances: tuple[float, ...] = ()  # of each token that is no punctuation
 
 
 def search(sound: Floats, decode: Decode, table: TokenTable, hints: Hints) -> tuple[Hypothesis, Hypothesis]:
@@ -56,26 +57,27 @@ def _ways_on(
 ) -> Iterator[Hypothesis]:
     scores, lasts = logits[: BLANK + 1] - table.penalties, int(logits[BLANK + 1 :].argmax())
     likeliest = int(scores.argmax())
-    ending = float(softmax(scores)[table.sentence_ends].sum())
+    chances = softmax(scores)
+    ending = float(chances[table.sentence_ends].sum())
     reach = min(_REACH, _REACH_AT_FIRST + _REACH_PER_LETTER * guess.boost.letters_begun)
     near = np.flatnonzero(scores >= scores[likeliest] - reach) if hints else np.array([likeliest])
-    for token in near[np.argsort(-scores[near], kind="stable")[:_MOST_TOKENS_TRIED]].tolist():
-        loss = guess.loss + float(scores[likeliest] - scores[token])
-        if token == BLANK:
-            if token == likeliest:
-                yield replace(
-                    guess, step=guess.step + max(lasts, 1), stayed=0, ending=max(guess.ending, ending)
-                )
-            continue
-        letters = table.letters[token]
-        if boost := guess.boost.after(
-            hints, letters, new_word=table.breaks[token], likeliest=token == likeliest
-        ):
-            steps = lasts or int(guess.stayed + 1 >= _MOST_TOKENS_A_STEP)
-            stayed = 0 if steps else guess.stayed + 1
-            tokens, strayed = (*guess.tokens, token), guess.strayed or token != likeliest
+    if likeliest == BLANK:
+        yield replace(guess, step=guess.step + max(lasts, 1), stayed=0, ending=max(guess.ending, ending))
+    steps = lasts or int(guess.stayed + 1 >= _MOST_TOKENS_A_STEP)
+    tried = near[np.argsort(-scores[near], kind="stable")[:_MOST_TOKENS_TRIED]]
+    for token in tried[tried != BLANK].tolist():
+        letters, is_likeliest = table.letters[token], token == likeliest
+        if boost := guess.boost.after(hints, letters, new_word=table.breaks[token], likeliest=is_likeliest):
             yield Hypothesis(
-                tokens, state, guess.step + steps, stayed, loss, strayed, boost, 0 if letters else ending
+                tokens=(*guess.tokens, token),
+                state=state,
+                step=guess.step + steps,
+                stayed=0 if steps else guess.stayed + 1,
+                loss=guess.loss + float(scores[likeliest] - scores[token]),
+                strayed=guess.strayed or not is_likeliest,
+                boost=boost,
+                ending=0 if letters else ending,
+                chances=(*guess.chances, float(chances[token])) if letters else guess.chances,
             )
 
 

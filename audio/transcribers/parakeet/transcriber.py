@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from statistics import geometric_mean
 
 import numpy as np
 
@@ -21,6 +22,8 @@ from saywell.audio.transcribers.parakeet.tokens import TokenTable
 _SHORTEST = HEARING_RATE // 10  # no word is shorter
 # Where the sound breaks off, it guesses how the sentence goes on. Silence after it says that it does not.
 _SILENCE_AFTER = HEARING_RATE // 4
+# Of noise it makes a few words, and is less sure of them than of speech that is barely above the noise.
+_MOST_NOISE_WORDS, _LEAST_CHANCE = 6, 0.47
 
 
 class ParakeetTranscriber:
@@ -33,12 +36,10 @@ class ParakeetTranscriber:
         except Exception as error:  # neither library's errors have a base of their own
             raise AudioError(f"Parakeet cannot be loaded from {folder}: {error}") from error
         self._languages = set(languages) or LANGUAGES
-        self._language = next(
-            (code for code in (system_language(), *languages) if code in self._languages), "en"
-        )
-        self._network.encode(
-            np.zeros(HEARING_RATE, np.float32), inference.AbortableRun()
-        )  # the first is slow
+        likeliest = (code for code in (system_language(), *languages, "en") if code in self._languages)
+        self._language = next(likeliest)
+        # The first run is the slow one.
+        self._network.encode(np.zeros(HEARING_RATE, np.float32), inference.AbortableRun())
         process.return_freed_memory()
 
     def transcribe(
@@ -55,11 +56,11 @@ class ParakeetTranscriber:
             if cancelled.is_set():
                 return Transcript("")
             raise
-        text = self._table.text(best.tokens)
+        text, plain_text = self._table.text(best.tokens), self._table.text(plain.tokens)
+        if _seems_made_of_noise(plain_text, plain.chances):
+            return Transcript("")
         language = self._language_of(text)
-        unhinted = (
-            None if best is plain else Transcript(self._table.text(plain.tokens), plain.ending, language)
-        )
+        unhinted = None if best is plain else Transcript(plain_text, plain.ending, language)
         return Transcript(text, best.ending, language, unhinted)
 
     def _language_of(self, text: str) -> str:
@@ -67,3 +68,7 @@ class ParakeetTranscriber:
         if len(self._languages) > 1 and (found := guess_language(text, self._language)) in self._languages:
             self._language = found
         return self._language
+
+
+def _seems_made_of_noise(text: str, chances: Sequence[float]) -> bool:
+    return not chances or (len(text.split()) <= _MOST_NOISE_WORDS and geometric_mean(chances) < _LEAST_CHANCE)

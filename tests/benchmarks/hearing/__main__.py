@@ -2,7 +2,7 @@
 
     uv run --extra pipecat python -m tests.benchmarks.hearing RECORDINGS [TRIAL]...
 
-RECORDINGS has commands/ and words/, each with a labels.jsonl, and noise/ with kitchen.flac.
+RECORDINGS has commands/, words/, read/ and accented/, each with a labels.jsonl, and noise/ with kitchen.flac.
 """
 
 import argparse
@@ -36,7 +36,7 @@ IN_THE_ROOM = {
 }
 ON_FILES = {
     "phrases": (file_trials.phrases, 150),
-    "wake-word": (file_trials.wake_word, 50),
+    "models": (file_trials.models, 150),
     "noise": (file_trials.noise, 50),
     "adapters": (file_trials.adapters, 40),
 }

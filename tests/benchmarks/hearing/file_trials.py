@@ -6,10 +6,12 @@ import re
 import subprocess
 import tempfile
 import time
+from collections import defaultdict
 from concurrent.futures import Future
 
 import numpy as np
 from faster_whisper import WhisperModel
+from jellyfish import levenshtein_distance
 
 from saywell.app.ports.audio import HEARING_RATE
 from saywell.app.words.dictionary import is_ordinary
@@ -17,6 +19,8 @@ from saywell.app.words.wake_word import after_wake_word
 from saywell.audio.hearing.files import hear_samples, read_audio
 from saywell.audio.hearing.judges.smart_turn import SmartTurnJudge
 from saywell.audio.hearing.judges.words import WordsJudge
+from saywell.audio.transcribers.parakeet import store
+from saywell.audio.transcribers.parakeet.transcriber import ParakeetTranscriber
 from saywell.audio.transcribers.pipecat.transcriber import PipecatTranscriber
 from saywell.audio.transcribers.whisper.store import locate
 from saywell.audio.transcribers.whisper.transcriber import WhisperTranscriber
@@ -55,17 +59,47 @@ def phrases(data, count):
     }
 
 
-def wake_word(data, count):
-    caught = []
-    transcribers = {}
-    for row in labels(data / "words")[:count]:
-        (word,) = row["phrases"]
-        transcriber = transcribers[word] = transcribers.get(word) or WhisperTranscriber(_base())
-        caught.append(
-            after_wake_word(_words(transcriber, read_audio(data / "words" / row["file"])), word, is_ordinary)
-            is not None
-        )
-    return {"caught": sum(caught)}
+def models(data, count):
+    """Parakeet beside Whisper base, clip by clip in turn, with the language left open."""
+    transcribers = {
+        "parakeet": ParakeetTranscriber(store.locate(print)),
+        "whisper": WhisperTranscriber(_base()),
+    }
+    result = {name: {} for name in transcribers}
+    for folder in ("commands", "read", "accented", "words"):
+        rows = labels(data / folder)[:count]
+        sounds = [read_audio(data / folder / row["file"]) for row in rows]
+        heard = [{name: _words(each, sound) for name, each in transcribers.items()} for sound in sounds]
+        for name in transcribers:
+            result[name][folder] = _score(folder, rows, [texts[name] for texts in heard])
+    speech = np.concatenate([read_audio(data / "read" / row["file"]) for row in labels(data / "read")])
+    for seconds in (1, 4, 10, 30):
+        sound = speech[: seconds * HEARING_RATE]
+        runs = [{name: _cpu_seconds(each, sound) for name, each in transcribers.items()} for _ in range(5)]
+        for name in transcribers:
+            result[name][f"cpu_ms_for_{seconds}_s"] = spread([run[name] for run in runs])["p50"]
+    return result
+
+
+def _score(folder, rows, texts):
+    if folder == "commands":
+        return phrases_heard([row["phrases"] for row in rows], texts)
+    pairs = list(zip(rows, texts, strict=True))
+    if folder == "words":
+        return sum(after_wake_word(text, row["phrases"][0], is_ordinary) is not None for row, text in pairs)
+    letters = defaultdict(lambda: chr(0x4E00 + len(letters)))  # one for each word, so that words are counted
+
+    def spelled(text):
+        return "".join(letters[word] for word in re.findall(r"[\w']+", text.lower()))
+
+    errors = sum(levenshtein_distance(spelled(row["text"]), spelled(text)) for row, text in pairs)
+    return round(errors / sum(len(spelled(row["text"])) for row in rows), 3)
+
+
+def _cpu_seconds(transcriber, samples):
+    began = time.process_time()
+    transcriber.transcribe(samples)
+    return time.process_time() - began
 
 
 def _words(transcriber, samples):

@@ -24,7 +24,8 @@ class Owner:
     def __init__(self, qtbot, path, make):
         self.qtbot, self.path, self.intents, self.recording = qtbot, path, [], []
         self.widget = make(partial(Store, path), self.intents.append)
-        self.widget.recording_keys.connect(self.recording.append)
+        if hasattr(self.widget, "recording_keys"):
+            self.widget.recording_keys.connect(self.recording.append)
         qtbot.addWidget(self.widget)
         with qtbot.waitActive(self.widget):
             self.widget.show()

@@ -1,5 +1,6 @@
 import os
 from functools import partial
+from unittest.mock import Mock
 
 import pytest
 from PySide6.QtCore import Qt
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 from saywell.app.conversation.intents import Begin, MeterMicrophone, SettingsChanged, TryVoice
 from saywell.app.conversation.updates import DesktopSettings, Level, Progress
 from saywell.ui.guide.guide import Guide
+from saywell.ui.guide.hearing_step import HearingDialog
 from saywell.ui.hotkeys import grab
 from saywell.ui.widgets.focus import tab_stops
 from tests.rig.agents.scripted_model import ScriptedModel, status
@@ -36,7 +38,7 @@ def test_a_new_user_tries_each_thing_and_is_told_what_will_be_fetched(guide):
     assert (user.intents, user.recording) == ([MeterMicrophone(True)], [True])
     assert user.sees("heard")
 
-    goes_on(user)
+    goes_on(user, 2)
     user.picks("voice.name", "Cori")
     user.presses("tryVoice")
     user.widget.draw(Progress("Downloading", 1, 2))
@@ -74,7 +76,7 @@ def test_a_program_on_the_path_is_offered_and_only_the_last_choice_is_kept(guide
     (tmp_path / "goose").touch(mode=0o755)
     monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
     user = guide()
-    goes_on(user, 3)
+    goes_on(user, 4)
     assert QApplication.focusWidget().objectName().startswith("choose-")
     user.presses("choose-builtin")
     goes_on(user)
@@ -92,7 +94,7 @@ def test_a_program_on_the_path_is_offered_and_only_the_last_choice_is_kept(guide
 def test_skip_says_what_it_downloads_and_keeps_no_half_made_agent(guide):
     user = guide()
     assert "Whisper base (293 MB)" in user.reads("guideSkipping")
-    goes_on(user, 3)
+    goes_on(user, 4)
     user.presses("choose-server")
     user.picks("provider", "An OpenAI-compatible")
     user.presses("guideSkip")
@@ -104,3 +106,40 @@ def test_a_file_that_cannot_be_changed_traps_no_one_in_the_guide(guide):
     assert "not valid TOML" in user.reads("guideNote")
     user.presses("guideSkip")
     assert (user.path.read_text(), user.intents[-1]) == ("[broken", Begin())
+
+
+def test_parakeet_is_offered_with_its_size_and_fetched_only_if_it_is_ticked(guide):
+    user = guide()
+    goes_on(user)
+    user.presses("speaks-en")
+    user.picks("anotherLanguage", "German")
+    assert user.settings.hearing.languages == ("en", "de")
+    assert ("2.5 GB" in user.reads("recommended"), "Parakeet" in user.reads("guideSkipping")) == (True, False)
+    user.presses("recommended")
+    assert user.settings.hearing.model == "parakeet"
+    assert "Whisper base (293 MB), Parakeet (2.5 GB)" in user.reads("guideSkipping")
+
+
+def test_a_language_that_parakeet_lacks_takes_the_offer_back_and_says_why(guide):
+    user = guide('hearing.model = "parakeet"')
+    goes_on(user)
+    user.picks("anotherLanguage", "Japanese")
+    assert (user.settings.hearing.model, user.sees("recommended")) == (None, [])
+    assert "Whisper will hear you" in user.reads("recommendation")
+    user.presses("speaks-ja")
+    assert (user.settings.hearing.languages, user.find("recommended").isChecked()) == ((), False)
+
+
+def test_a_small_computer_is_not_offered_parakeet(guide, monkeypatch):
+    monkeypatch.setattr("psutil.virtual_memory", lambda: Mock(total=2e9))
+    user = guide()
+    goes_on(user)
+    assert (user.sees("recommended"), "little memory" in user.reads("recommendation")) == ([], True)
+
+
+def test_someone_past_the_guide_who_changes_their_mind_has_their_whisper_back(open_with):
+    user = open_with(partial(HearingDialog, parent=None), 'hearing.model = "small"')
+    user.presses("recommended")
+    assert (user.settings.hearing.model, user.intents) == ("parakeet", [SettingsChanged()])
+    user.presses("recommended")
+    assert user.settings.hearing.model == "small"

@@ -1,7 +1,9 @@
 """The real Parakeet."""
 
 import random
+import re
 import string
+import subprocess
 
 import numpy as np
 import pytest
@@ -9,6 +11,10 @@ import pytest
 from saywell.app.ports.audio import HEARING_RATE, CancelToken
 from saywell.app.words.hints import Hints
 from saywell.audio.hearing.files import read_audio
+from saywell.audio.hearing.judges.words import WordsJudge
+from saywell.audio.transcribers.parakeet.store import TOKENIZER
+from saywell.audio.transcribers.parakeet.tokens import TokenTable
+from tests.rig import needs
 from tests.rig.sound.recordings import AMIABLE, YOUNG_MAN, parakeet, reading, synthesized, words
 
 pytestmark = pytest.mark.xdist_group("parakeet")
@@ -48,3 +54,45 @@ def test_a_click_is_no_words(length):
 def test_quiet_and_loud_speech_are_heard_alike():
     sound = read_audio(reading(YOUNG_MAN))
     assert all("young man" in parakeet().transcribe(np.clip(sound * gain, -1, 1)).text for gain in (0.05, 8))
+
+
+def test_a_whole_sentence_is_judged_finished_and_its_parts_are_not():
+    sound = read_audio(reading(870))
+    parts = [sound[: seconds * HEARING_RATE] for seconds in (2, 3, 4)]
+    verdicts = [WordsJudge().is_finished(each, parakeet().transcribe(each)) for each in (sound, *parts)]
+    assert verdicts == [True, False, False, False]
+
+
+def test_typing_that_got_past_the_gate_is_no_words():
+    keys = sorted(needs.file("/usr/share/buckle/wav", "bucklespring-data").glob("1*.wav"))
+    bursts = [
+        np.concatenate([read_audio(key) for key in keys[start : start + 6]]) for start in range(0, 24, 6)
+    ]
+    assert [parakeet().transcribe(burst).text for burst in bursts] == [""] * 4
+
+
+@pytest.fixture
+def said_in(tmp_path):
+    def say(language, text):
+        espeak = needs.program("espeak-ng", "espeak-ng")
+        subprocess.run([espeak, "-v", language, "-s", "140", "-w", tmp_path / "a.wav", text], check=True)
+        return np.pad(read_audio(tmp_path / "a.wav"), (HEARING_RATE // 2, 0))
+
+    return say
+
+
+def test_the_language_follows_the_words_and_a_lone_word_stays_in_the_last(said_in):
+    german = said_in("de", "Guten Morgen. Ich habe eine Frage, und ich brauche Hilfe.")
+    heard = [
+        parakeet().transcribe(each) for each in (german, synthesized("Okay."), read_audio(reading(AMIABLE)))
+    ]
+    assert "ich habe eine frage" in words(heard[0].text)
+    assert [each.language for each in heard] == ["de", "de", "en"]
+
+
+def test_another_script_is_written_unless_the_user_has_named_only_languages_without_it(said_in):
+    russian = said_in("ru", "Доброе утро. У меня есть вопрос, и мне нужна помощь.")
+    assert "вопрос" in parakeet().transcribe(russian).text
+    table = TokenTable(needs.parakeet() / TOKENIZER, ["en", "de"])
+    allowed = table.text(np.flatnonzero(np.isfinite(table.penalties)).tolist())
+    assert ("ß" in allowed, re.search("[а-яα-ω]", allowed)) == (True, None)
