@@ -11,8 +11,8 @@ from saywell.agent.acp.launch.program import AcpProgram, Launch
 from saywell.agent.acp.notices import AcpNotices
 from saywell.agent.acp.session import AcpSession
 from saywell.agent.tools.config import McpServer, expanded_env
-from saywell.app.conversation.session import OptionKind
-from saywell.app.ports.agent import AgentEvent, Approve, Bookmark, Request, deny
+from saywell.app.conversation.session import EarlierConversation, OptionKind
+from saywell.app.ports.agent import AgentEvent, Approve, Bookmark, EarlierTurn, Request, deny
 from saywell.app.system.children import search_path
 from saywell.app.system.choices import Choices
 from saywell.app.system.errors import SaywellError
@@ -84,6 +84,18 @@ class AcpAgent:
     async def cancel_subagent(self, subagent: str) -> None:
         if self._session:
             await self._session.connection.cancel(subagent)
+
+    async def earlier_conversations(self) -> list[EarlierConversation]:
+        return await (await self._connected()).earlier_conversations()
+
+    async def history_of(self, conversation: str) -> list[EarlierTurn]:
+        """In a run of its own, so that the conversation that is open is not disturbed."""
+        program = await AcpProgram.start(self._launch.command, self._launch.folder, self._launch.env)
+        session = AcpSession(program, self._launch, lambda event: None, deny, self._report)
+        try:
+            return await session.history_of(conversation)
+        finally:
+            await session.close()
 
     async def close(self) -> None:
         await self._opening.cancel()

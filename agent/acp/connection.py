@@ -4,24 +4,23 @@ import asyncio
 import logging
 from contextlib import suppress
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any, cast
 
 import acp
 from acp.schema import (
     AgentCapabilities,
-    Annotations,
     ClientCapabilities,
     Implementation,
     PromptResponse,
-    TextContentBlock,
 )
 from pydantic import ValidationError
 
 from saywell.agent.acp.client import AcpClient
 from saywell.agent.acp.failures import AcpFailures
 from saywell.agent.acp.launch.program import AcpProgram
+from saywell.agent.acp.prompts import PromptBlock, prompt_blocks
 from saywell.agent.acp.reply import signs
-from saywell.agent.instructions import turn_instructions
 from saywell.app.ports.agent import Request
 from saywell.app.system.errors import AgentError
 
@@ -42,10 +41,12 @@ logging.getLogger("acp").setLevel(logging.CRITICAL + 1)
 
 
 class AcpConnection:
-    def __init__(self, program: AcpProgram, client: AcpClient, failures: AcpFailures) -> None:
+    def __init__(self, program: AcpProgram, client: AcpClient, failures: AcpFailures, folder: Path) -> None:
         self.program, self.client, self.failures = program, client, failures
         self.session_id = ""
         self.steers = False
+        self.abilities = AgentCapabilities()
+        self._folder, self._is_gemini = folder, False
         self.sdk = acp.connect_to_agent(cast("acp.Client", client), program, use_unstable_protocol=True)
         self._closing = asyncio.create_task(self._close_when_ended())
 
@@ -66,7 +67,13 @@ class AcpConnection:
                 f"and Saywell speaks version {acp.PROTOCOL_VERSION}. Update the older of the two."
             )
         self.steers = signs.offers_steering(hello.field_meta)
-        return hello.agent_capabilities or AgentCapabilities()
+        self.abilities = hello.agent_capabilities or self.abilities
+        self._is_gemini = bool(hello.agent_info and hello.agent_info.name == "gemini-cli")
+        return self.abilities
+
+    @property
+    def takes_images(self) -> bool:
+        return bool(self.abilities.prompt_capabilities and self.abilities.prompt_capabilities.image)
 
     async def request(self, method: str, params: dict[str, Any]) -> Any:
         """With the answer as it came, since the SDK's own methods drop fields that agents still use."""
@@ -74,11 +81,11 @@ class AcpConnection:
         return await self.sdk._conn.send_request(method, about | params)
 
     async def prompt(self, request: Request) -> PromptResponse:
-        return await self.sdk.prompt(session_id=self.session_id, prompt=[*_blocks(request)])
+        return await self.sdk.prompt(session_id=self.session_id, prompt=[*self._blocks(request)])
 
     async def steer(self, request: Request, *, or_prompt: bool = False) -> bool:
         """Add words to the running reply. With none running they are refused, unless `or_prompt`."""
-        blocks = [block.model_dump(by_alias=True, exclude_none=True) for block in _blocks(request)]
+        blocks = [block.model_dump(by_alias=True, exclude_none=True) for block in self._blocks(request)]
         meta = {} if or_prompt else {"_meta": {"steering": {"idleBehavior": "promptRequired"}}}
         try:
             answer = await self.request("_session/steering", {"prompt": blocks, **meta})
@@ -101,18 +108,12 @@ class AcpConnection:
             return f"gave no answer in {seconds:g} seconds"
         return self.program.fault if isinstance(error, ConnectionError) else "answered in another protocol"
 
+    def _blocks(self, request: Request) -> list[PromptBlock]:
+        return prompt_blocks(request, self._folder, for_gemini=self._is_gemini)
+
     async def _close_when_ended(self) -> None:
         try:
             await self.program.drained.wait()
         finally:
             self.client.abort(f"{self.failures.name} {self.program.fault}.")
             await self.sdk.close()
-
-
-def _blocks(request: Request) -> list[TextContentBlock]:
-    blocks = [TextContentBlock(type="text", text=request.text)]
-    if told := turn_instructions(request, remembers=True):
-        # Some agents join the blocks with nothing between, and some hide the assistant's from view.
-        hidden = Annotations(audience=["assistant"])
-        blocks.append(TextContentBlock(type="text", text=f"\n\n{told}", annotations=hidden))
-    return blocks

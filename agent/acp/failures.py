@@ -21,6 +21,7 @@ _BAD_KEY = re.compile(
     r"|\b401\b|unauthori[sz]ed|authentication[ _](required|failed|error)",
     re.IGNORECASE,
 )
+_NOT_FOUND = re.compile(r"not found|no (rollout|previous sessions?) found|invalid session", re.IGNORECASE)
 _STOP_REASONS = {
     "max_tokens": "reached its token limit before the reply was complete. Ask it to go on, or for less.",
     "max_turn_requests": "reached its limit of steps for one turn. Ask it to go on.",
@@ -83,6 +84,13 @@ class AcpFailures:
 
     def answered(self, error: RequestError) -> AgentError:
         return self.failed(_words(error), needs_login=error.code == _AUTH_REQUIRED)
+
+    def not_loaded(self, error: RequestError) -> AgentError:
+        if isinstance(failure := self.answered(error), LoginNeeded):
+            return failure
+        if _NOT_FOUND.search(words := _words(error)):
+            return AgentError(f"{self.name} no longer has that conversation.")
+        return AgentError(f"{self.name} could not open that conversation: {self._redactor.quote(words)}.")
 
     def refused(self, option: str, value: str, why: RequestError | str) -> AgentError:
         if isinstance(why, RequestError):

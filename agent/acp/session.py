@@ -7,6 +7,8 @@ from typing import Any
 import acp
 from acp.schema import (
     AgentCapabilities,
+    AvailableCommand,
+    AvailableCommandsUpdate,
     ConfigOptionUpdate,
     CurrentModeUpdate,
     NewSessionResponse,
@@ -14,6 +16,7 @@ from acp.schema import (
 )
 from pydantic import ValidationError
 
+from saywell.agent.acp import earlier
 from saywell.agent.acp.client import AcpClient
 from saywell.agent.acp.connection import AcpConnection
 from saywell.agent.acp.failures import AcpFailures, LoginNeeded
@@ -24,14 +27,23 @@ from saywell.agent.acp.redaction import Redactor
 from saywell.agent.acp.reply import signs
 from saywell.agent.acp.reply.turn import AcpTurn
 from saywell.agent.instructions import denial
-from saywell.app.conversation.session import ContextUse, OptionKind, SessionState
+from saywell.app.conversation.session import (
+    ContextUse,
+    EarlierConversation,
+    OptionKind,
+    SessionState,
+    SlashCommand,
+)
 from saywell.app.conversation.tools import Decision, ToolCall
-from saywell.app.ports.agent import AgentEvent, Approve, Request
+from saywell.app.ports.agent import AgentEvent, Approve, EarlierTurn, Request
 from saywell.app.speech.phrases import phrase
 from saywell.app.system.errors import AgentError
+from saywell.app.system.text import quoted
 
 OPEN_SECONDS = 120.0  # it starts its own MCP servers, and may read a long history
 CHOICE_SECONDS = 20.0  # Claude Code tries a model before it takes it
+LIST_SECONDS = 30.0  # it reads the beginning of each conversation
+MOST_COMMANDS = 1000
 
 
 class AcpSession:
@@ -49,9 +61,11 @@ class AcpSession:
         self._client = AcpClient(
             unprompted, self._ask_between_turns, self._take, self._redactor, launch.folder
         )
-        self.connection = AcpConnection(program, self._client, self._failures)
+        self.connection = AcpConnection(program, self._client, self._failures, launch.folder)
         self._options = AcpOptions(self.connection.request, self._show_state)
         self._context: ContextUse | None = None
+        self._commands: tuple[SlashCommand, ...] = ()
+        self._replay: earlier.Replay | None = None
         self._shown: SessionState | None = None  # None while it opens, when its mode is not yet the user's
         self._turn: AcpTurn | None = None
         self._reasons: set[asyncio.Task[bool]] = set()
@@ -94,6 +108,39 @@ class AcpSession:
         self._shown = self._state()
         self._unprompted(self._shown)
 
+    async def earlier_conversations(self) -> list[EarlierConversation]:
+        abilities = self.connection.abilities.session_capabilities
+        if not (abilities and abilities.list):
+            raise AgentError(f"{self.name} does not list its earlier conversations.")
+        try:
+            async with asyncio.timeout(LIST_SECONDS):
+                return await earlier.listed(self.connection, self._launch.folder)
+        except acp.RequestError as error:
+            raise self._failures.answered(error) from None
+        except (TimeoutError, ConnectionError, ValidationError) as error:
+            fault = self.connection.fault(error, LIST_SECONDS)
+            raise AgentError(f"{self.name} {fault} when it was asked for its conversations.") from None
+
+    async def history_of(self, conversation: str) -> list[EarlierTurn]:
+        """In place of `open`. The session is good for nothing else afterwards."""
+        abilities = await self.connection.hello()
+        resumes = abilities.session_capabilities and abilities.session_capabilities.resume
+        if not (abilities.load_session or resumes):
+            raise AgentError(f"{self.name} cannot go back to an earlier conversation.")
+        self._replay = earlier.Replay(self._client.new_output)
+        params = {"sessionId": conversation, "cwd": str(self._launch.folder), "mcpServers": []}
+        try:
+            async with asyncio.timeout(OPEN_SECONDS):
+                await self.connection.request(
+                    "session/load" if abilities.load_session else "session/resume", params
+                )
+        except acp.RequestError as error:
+            raise self._failures.not_loaded(error) from None
+        except (TimeoutError, ConnectionError) as error:
+            fault = self.connection.fault(error, OPEN_SECONDS)
+            raise self._failures.no_conversation(fault, self.connection.program.error_output) from None
+        return await self._replay.turns()
+
     async def choose(self, kind: OptionKind, value: str) -> None:
         if not self._options.offers(kind, value):
             raise self._failures.refused(kind, value, "it is not on offer")
@@ -125,6 +172,8 @@ class AcpSession:
             self.connection.program.end("would not stop writing")
 
     def reply(self, request: Request, approve: Approve) -> AsyncGenerator[AgentEvent, None]:
+        if request.images and not self.connection.takes_images:
+            raise AgentError(f"{self.name} does not take images. Send the words without one.")
         self._turn = AcpTurn(self.connection, request, approve)
         return self._turn.events()
 
@@ -170,10 +219,15 @@ class AcpSession:
     def _take(self, update: object) -> bool:
         """Whether the update is about the conversation itself, and so part of no message."""
         match update:
+            case _ if self._replay:
+                self._replay.take(update)
             case ConfigOptionUpdate():
                 self._options.listed(update)
             case CurrentModeUpdate():
                 self._options.became("mode", update.current_mode_id)
+            case AvailableCommandsUpdate():
+                self._commands = tuple(map(_command, update.available_commands[:MOST_COMMANDS]))
+                self._show_state()
             case UsageUpdate():
                 self._context = ContextUse(update.used, update.size) if update.size > 0 else None
                 self._show_state()
@@ -186,7 +240,13 @@ class AcpSession:
         return True
 
     def _state(self) -> SessionState:
-        return SessionState(self._options.offered, self._context, self.connection.steers)
+        return SessionState(
+            self._options.offered,
+            self._context,
+            self.connection.steers,
+            self._commands,
+            self.connection.takes_images,
+        )
 
     def _show_state(self) -> None:
         if self._shown and (state := self._state()) != self._shown:
@@ -201,3 +261,8 @@ class AcpSession:
             self._reasons.add(sending := asyncio.create_task(self.connection.steer(reason, or_prompt=True)))
             sending.add_done_callback(self._reasons.discard)
         return decision
+
+
+def _command(offered: AvailableCommand) -> SlashCommand:
+    hint = offered.input.root.hint if offered.input else ""
+    return SlashCommand(quoted(offered.name).removeprefix("/"), quoted(offered.description), quoted(hint))

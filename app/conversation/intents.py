@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
+from saywell.app.conversation.images import TurnImage
 from saywell.app.conversation.projects import ProjectIntent
 from saywell.app.conversation.questions import QuestionKey, UserAnswer
 from saywell.app.conversation.session import OptionKind
@@ -24,6 +25,16 @@ class EditDraft:
     number: int  # of the draft that it shows
     text: str
     spoken: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class AttachImage:
+    image: TurnImage
+
+
+@dataclass(frozen=True, slots=True)
+class RemoveImage:
+    index: int  # among those that wait for the next turn
 
 
 @dataclass(frozen=True, slots=True)
@@ -170,7 +181,7 @@ class MeterMicrophone:
 Act = (
     SwitchAgent | Send | TalkKey | Flip | Stop | Escape | StopAndSend | Read | Discard | Resume | Retry
     | Decide | CancelJob | Pause | Skip | TryVoice | MeterMicrophone | EditDraft | CopyFailed
-    | AnswerQuestion | DeclineQuestion | PreviousQuestion
+    | AnswerQuestion | DeclineQuestion | PreviousQuestion | AttachImage | RemoveImage
     | Choose
 )  # fmt: skip
 """What the user does within a conversation."""
@@ -235,6 +246,25 @@ class Tune:
 
 
 @dataclass(frozen=True, slots=True)
+class ListEarlier:
+    """The conversations that the agent in front keeps. Answered with EarlierConversations."""
+
+
+@dataclass(frozen=True, slots=True)
+class ResumeEarlier:
+    """Ends the agent's work as OpenConversation does."""
+
+    conversation: str
+
+
+@dataclass(frozen=True, slots=True)
+class FindFiles:
+    """Of the project in front. Answered with FoundFiles, if there is one."""
+
+    query: str
+
+
+@dataclass(frozen=True, slots=True)
 class SettingsChanged:
     """The settings file has just been written."""
 
@@ -253,4 +283,15 @@ class OpenFile:
     line: int = 1
 
 
-Intent = Act | ConversationIntent | ProjectIntent | Tune | SettingsChanged | Begin | OpenFile
+Intent = (
+    Act
+    | ConversationIntent
+    | ProjectIntent
+    | Tune
+    | SettingsChanged
+    | Begin
+    | OpenFile
+    | FindFiles
+    | ListEarlier
+    | ResumeEarlier
+)

@@ -100,6 +100,7 @@ class OpenQuestion:
     asker: str = ""  # empty for the agent in front
     preface: str = ""
     unclear: str = ""  # what was last said to it, when that was no answer
+    takes_typing: bool = False  # whatever is sent from the text box is for it
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,4 @@
-"""How a coding agent stands between turns: its mode, model and effort, and how full its context is."""
+"""How a coding agent stands between turns: its options, its commands, and how full its context is."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -34,10 +34,28 @@ class ContextUse:
 
 
 @dataclass(frozen=True, slots=True)
+class SlashCommand:
+    name: str  # without the slash; Gemini CLI's may have a space
+    description: str = ""
+    hint: str = ""  # at its arguments
+
+
+@dataclass(frozen=True, slots=True)
+class EarlierConversation:
+    """One that the agent keeps, wherever it was held."""
+
+    id: str
+    title: str
+    time: float | None = None  # of its latest turn
+
+
+@dataclass(frozen=True, slots=True)
 class SessionState:
     options: tuple[SessionOption, ...] = ()  # in the order of their kinds
     context: ContextUse | None = None
     steers: bool = False  # a correction can join its running reply
+    commands: tuple[SlashCommand, ...] = ()
+    takes_images: bool | None = None  # None until it has started
 
     def option(self, kind: OptionKind) -> SessionOption | None:
         return next((option for option in self.options if option.kind is kind), None)

@@ -85,6 +85,7 @@ class Turn:
     timing: tuple[tuple[str, int], ...] = ()  # stage, and milliseconds from the end of speech
     project: str = ""  # the folder in which a coding agent took it
     forms: tuple[AskedForm, ...] = ()  # what the agent asked the user on its way
+    images: tuple[str, ...] = ()  # the thumbnails of those that went with it
 
 
 class JobStatus(StrEnum):

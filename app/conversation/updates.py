@@ -7,7 +7,7 @@ from typing import Literal
 from saywell.app.conversation.intents import Hotkey, Part, Switch
 from saywell.app.conversation.projects import ProjectList
 from saywell.app.conversation.questions import OpenQuestion
-from saywell.app.conversation.session import SessionState
+from saywell.app.conversation.session import EarlierConversation, SessionState
 from saywell.app.conversation.turns import Approval, Job, Turn
 
 
@@ -76,6 +76,7 @@ class Status:
     at_work: tuple[AgentActivity, ...] = ()
     session: SessionState = SessionState()  # noqa: RUF009 (it is frozen)
     question: OpenQuestion | None = None
+    images: tuple[str, ...] = ()  # the thumbnails of those that go with the next turn
 
     def work_of(self, agents: tuple[str, ...]) -> Literal["waiting", "working", ""]:
         """Whether one of these waits for the user, or else works."""
@@ -124,6 +125,12 @@ class ConversationList:
 
 
 @dataclass(frozen=True, slots=True)
+class EarlierConversations:
+    conversations: tuple[EarlierConversation, ...]
+    trouble: str = ""  # why they could not be listed
+
+
+@dataclass(frozen=True, slots=True)
 class Archived:
     """A conversation that can only be read, since its agent is not here to go on with it."""
 
@@ -168,6 +175,12 @@ class Draft:
 
 
 @dataclass(frozen=True, slots=True)
+class FoundFiles:
+    query: str
+    paths: tuple[str, ...]  # inside the project, the best first
+
+
+@dataclass(frozen=True, slots=True)
 class Problem:
     topic: str
     message: str  # empty once the problem is over
@@ -202,7 +215,7 @@ class Raise:
 
 Update = (
     Clear | Turn | Job | Status | AgentInfo | Level | LiveWords | Draft | Problem | Progress | Alert | Raise
-    | ConversationList | ProjectList | Archived | DesktopSettings | Copy
+    | ConversationList | ProjectList | Archived | DesktopSettings | Copy | FoundFiles | EarlierConversations
 )  # fmt: skip
 
 SLOWEST, FASTEST = 0.5, 2.5  # the voice's speed; beyond these it is hard to follow

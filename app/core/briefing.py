@@ -24,7 +24,12 @@ def turn_request(past: Conversation, run: RunTurn) -> Request:
     context = run.context + _job_context(past)
     if turn.origin is not Origin.WAKE:
         return Request(
-            turn.words, turn.origin is Origin.VOICE, context, _history(past), steers=run.corrects is not None
+            turn.words,
+            turn.origin is Origin.VOICE,
+            context,
+            _history(past),
+            steers=run.corrects is not None,
+            images=run.images,
         )
     notes = past.wake_notes[turn.id]
     preview = _wake_report(past, notes, longest_bytes=0)

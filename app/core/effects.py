@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from saywell.app.conversation.images import TurnImage
 from saywell.app.conversation.intents import NewConversation, Switch, Tune
 from saywell.app.conversation.questions import FormResult
 from saywell.app.conversation.session import OptionKind
@@ -18,6 +19,7 @@ class RunTurn:
     work: int
     context: tuple[str, ...] = ()
     corrects: int | None = None  # the running turn that it steers, and whose place it takes
+    images: tuple[TurnImage, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
+from saywell.app.conversation.images import TurnImage
 from saywell.app.conversation.questions import QuestionKey
 from saywell.app.conversation.turns import Origin
 
@@ -75,6 +76,8 @@ class Utterance:
     early: bool = False  # begun before the latest reply ended, so no answer to it
     context: tuple[str, ...] = ()  # what else the agent must know of it
     corrects: int | None = None  # the turn that it is to steer, if that is still running
+    images: tuple[TurnImage, ...] = ()
+    retries: bool = False
 
     @property
     def hands_free(self) -> bool:

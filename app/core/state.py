@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal
 
+from saywell.app.conversation.images import TurnImage
 from saywell.app.conversation.intents import Switch
 from saywell.app.conversation.session import SessionState
 from saywell.app.conversation.turns import Origin
@@ -117,6 +118,8 @@ class AgentState:
     answer_began: float | None = None  # when its answer began to sound
     edits_approved: tuple[int, ...] = ()  # the turns or jobs in which the user has approved all
     taken_back: bool = False  # a message that the agent remembers, until it has been told
+    images: tuple[TurnImage, ...] = ()  # for its next turn
+    sent_images: tuple[int, tuple[TurnImage, ...]] = (0, ())  # the latest turn that had any, for a retry
     draft: Draft = Draft(0, "")  # noqa: RUF009 (it is frozen)
 
     @property

@@ -35,7 +35,8 @@ def status(state: State) -> Status:
         discretion=state.discretion,
         at_work=tuple(_at_work(state)),
         session=state.front.session,
-        question=form.view(asker(state, form)) if form else None,
+        question=form.view(asker(state, form), state.active) if form else None,
+        images=tuple(image.thumbnail for image in state.front.images),
     )
 
 

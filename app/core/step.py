@@ -7,7 +7,7 @@ from typing import assert_never
 from saywell.app.conversation import intents
 from saywell.app.conversation.session import SessionState
 from saywell.app.core import events as ev
-from saywell.app.core.coding import options, subagents
+from saywell.app.core.coding import images, options, subagents
 from saywell.app.core.effects import Effect
 from saywell.app.core.questions import answering, asking
 from saywell.app.core.rules import (
@@ -128,6 +128,8 @@ def _take(s: Step, agent: AgentState, event: ev.Event) -> None:
             utterances.sent(s, agent, event)
         case intents.EditDraft():
             drafts.edited(s, event)
+        case intents.AttachImage() | intents.RemoveImage():
+            images.changed(agent, event)
         case intents.Retry():
             sending.retry(s, agent, event)
         case intents.Resume():

@@ -110,7 +110,15 @@ class Conversation:
                     return replace(sent, can_retry=False)
             case e.Heard():
                 self.waiting.pop(entry.turn, None)
-                return Turn(entry.turn, entry.origin, entry.text, time, raw=entry.raw, project=entry.project)
+                return Turn(
+                    entry.turn,
+                    entry.origin,
+                    entry.text,
+                    time,
+                    raw=entry.raw,
+                    project=entry.project,
+                    images=entry.images,
+                )
             case e.Reopened():
                 self.withdrawn.add(entry.turn)
                 if not self.waiting.pop(entry.turn, None) and (turn := self.turns.get(entry.turn)):

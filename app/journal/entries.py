@@ -17,6 +17,7 @@ class Queued:
     text: str
     origin: Origin
     from_text_box: bool = False  # in journals that have no DraftKept, it says that the box was emptied
+    has_images: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +59,7 @@ class Heard:
     origin: Origin
     raw: str = ""  # the transcript before it was mended, when that differs
     project: str = ""  # the folder of a coding agent
+    images: tuple[str, ...] = ()  # a small JPEG of each, in base64. The image itself is not stored
 
 
 @dataclass(frozen=True, slots=True)

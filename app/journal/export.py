@@ -42,6 +42,7 @@ def _turn(turn: Turn) -> Iterator[str]:
     yield f"## {_HEADINGS[turn.origin]} · {datetime.fromtimestamp(turn.time):%Y-%m-%d %H:%M}"
     asked = turn.origin is Origin.ASK  # its words are the user's answer, and so come last
     yield "" if asked else from_text(turn.words)
+    yield f"**Images sent:** {len(turn.images)}" if turn.images else ""
     for question, answer in (pair for form in turn.forms for pair in form.exchanges):
         yield from (f"**Asked:** {_words(question)}", f"**Your answer:** {_words(answer)}")
     yield from _work(turn)

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from saywell.app.journal import repair, rows
 from saywell.app.journal.conversation import Conversation
-from saywell.app.journal.entries import Entry, Record
+from saywell.app.journal.entries import Bookmarked, Entry, Record
 from saywell.app.journal.formats import upgrade
 from saywell.app.system.errors import SaywellError
 
@@ -79,6 +79,20 @@ class Journal:
         """The agent's own that was last opened: what was said to one is never sent to another."""
         query = "SELECT id FROM conversations WHERE agent = ? AND resumable ORDER BY opened DESC, id DESC"
         return next((int(number) for (number,) in self._execute(query, agent)), None)
+
+    def bookmarked(self, agent: str, bookmark: Bookmarked) -> int | None:
+        """The agent's conversation whose latest bookmark this is."""
+        query = """
+            SELECT conversation, fields FROM entries JOIN conversations ON id = conversation
+            WHERE agent = ? AND resumable AND kind = 'bookmark' ORDER BY conversation, offset
+        """
+        marks = (
+            (number, rows.as_entry("bookmark", fields)) for number, fields in self._execute(query, agent)
+        )
+        latest = {
+            n: mark for n, mark in marks if isinstance(mark, Bookmarked) and mark.keeper == bookmark.keeper
+        }
+        return next((int(number) for number, mark in reversed(latest.items()) if mark == bookmark), None)
 
     def latest(self) -> int | None:
         """The conversation that was last written to."""

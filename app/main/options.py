@@ -124,10 +124,11 @@ def build_parser() -> argparse.ArgumentParser:
         nargs="*",
         type=_text,
         metavar="TEXT",
-        help="the words for say and type, the folder for open, or a name for switch, close and forget",
+        help="the words for say and type, the folder for open, a name for switch, close and forget, "
+        "or the conversation that earlier goes on with",
     )
     ctl.add_argument("--agent", metavar="NAME", help="the coding agent for open")
-    ctl.add_argument("--json", action="store_true", help="print the status as JSON")
+    ctl.add_argument("--json", action="store_true", help="print the status, or the list of earlier, as JSON")
 
     notify = commands.add_parser("notify", help="hand the running app something to say when it is quiet")
     notify.add_argument(

@@ -15,6 +15,8 @@ from saywell.app.main.live_settings import LiveSettings
 from saywell.app.main.projects.live import Projects
 from saywell.app.main.settings import BUILTIN
 from saywell.app.runtime.conversations import Conversations
+from saywell.app.runtime.earlier import AgentHistory
+from saywell.app.runtime.file_finder import FileFinder
 from saywell.app.runtime.journal_writer import OnRecord
 from saywell.app.runtime.tasks import Tasks
 from saywell.app.system import folders
@@ -49,16 +51,19 @@ class Service:
             built.updates,
         )
         self._settings.on_change = self._conversations.refresh
+        self._history = AgentHistory(built.stepper, built.agents, self._conversations, built.updates)
         self._server = ControlServer(
             built.stepper,
             built.agents,
             projects,
+            self._history,
             built.asks,
             built.updates,
             self._take,
             self.quit,
             config.has_window,
         )
+        self._files = FileFinder(built.updates)
         self._loop = asyncio.get_running_loop()
         self._intents: asyncio.Queue[intents.Intent] = asyncio.Queue()
         self._quitting = asyncio.Event()
@@ -87,6 +92,8 @@ class Service:
             await self._stepper.settled()
             await self._projects.note_front()
             await tasks.close()
+            await self._history.close()
+            await self._files.close()
             await self._conversations.close()
 
     async def _take_in_order(self) -> None:
@@ -108,6 +115,10 @@ class Service:
                 editor = self._settings.config.settings.window.editor or ""
                 with self._updates.reporting("editor"):
                     await asyncio.to_thread(open_in_editor, editor, intent.project, intent.path, intent.line)
+            case intents.FindFiles():
+                self._files.find(self._agents.front_folder, intent.query)
+            case intents.ListEarlier() | intents.ResumeEarlier():
+                self._history.take(intent)
             case intents.Tune():
                 agent = self._stepper.state.front.own_name
                 own = self._settings.config.settings.agents.get(agent)

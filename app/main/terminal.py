@@ -54,7 +54,10 @@ class DialogueFormatter:
                 self._partial[entry.turn] = self._partial.get(entry.turn, "")[: entry.keep] + entry.text
             case e.Heard():
                 self._unsent.pop(entry.turn, None)
-                return _said("You (typed)" if entry.origin is Origin.TYPED else "You", entry.text)
+                return _said(
+                    "You (typed)" if entry.origin is Origin.TYPED else "You",
+                    entry.text + " [image]" * len(entry.images),
+                )
             case e.Withdrawn() if entry.turn in self._unsent:
                 return _said("You (withdrawn)", self._unsent.pop(entry.turn))
             case e.Reopened() if self._unsent.pop(entry.turn, None) is None:

@@ -5,8 +5,9 @@ from collections.abc import AsyncGenerator, Awaitable, Callable
 from dataclasses import dataclass
 from typing import Literal, Protocol, runtime_checkable
 
+from saywell.app.conversation.images import TurnImage
 from saywell.app.conversation.questions import FormOutcome, FormResult, QuestionForm
-from saywell.app.conversation.session import OptionKind, SessionState
+from saywell.app.conversation.session import EarlierConversation, OptionKind, SessionState
 from saywell.app.conversation.tools import Decision, Plan, ToolCall, ToolOutput, ToolResult, Verdict
 from saywell.app.conversation.turns import JobStatus
 
@@ -49,6 +50,7 @@ class Request:
     tools: tuple[AppTool, ...] = ()
     preview: str | None = None  # stands in for `text` when the model's context cannot hold that
     ask: AskUser = ask_no_one
+    images: tuple[TurnImage, ...] = ()  # only for an agent whose SessionState says that it takes them
     # For an agent that steers: it corrects the running reply, whose generator then raises. This one goes on.
     steers: bool = False
 
@@ -146,6 +148,14 @@ AgentEvent = (
 )
 
 
+@dataclass(frozen=True, slots=True)
+class EarlierTurn:
+    """A turn of one of the agent's earlier conversations, as the agent replays it."""
+
+    words: str
+    events: tuple[AgentEvent, ...]
+
+
 Approve = Callable[[ToolCall], Awaitable[Decision]]
 """Asks whether a call may run, after its ToolCall event. It may wait for as long as the user does,
 and cancelling it takes the request off the screen."""
@@ -193,3 +203,9 @@ class CodingAgent(Agent, Protocol):
 
     async def cancel_subagent(self, subagent: str) -> None:
         """Its last Subagent event says whether that worked."""
+
+    async def earlier_conversations(self) -> list[EarlierConversation]:
+        """Those of its folder, latest first; raise SaywellError when it cannot list them."""
+
+    async def history_of(self, conversation: str) -> list[EarlierTurn]:
+        """Raise SaywellError when it no longer has that one. Its id is a Bookmark's token."""

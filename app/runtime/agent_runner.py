@@ -7,7 +7,7 @@ from typing import assert_never
 
 from saywell.app.core import briefing, effects, events
 from saywell.app.journal.conversation import Conversation
-from saywell.app.ports.agent import AppTool, ToolServers
+from saywell.app.ports.agent import AppTool, CodingAgent, ToolServers
 from saywell.app.ports.rewriting import Narrator
 from saywell.app.runtime.stepper import Post
 from saywell.app.runtime.tasks import Tasks, close_all
@@ -69,6 +69,10 @@ class AgentRunner:
         except Exception as error:
             self._report("agent", explain(error))
 
+    async def coding_agent(self) -> CodingAgent:
+        self._start_tools()
+        return await self._agent.coding_agent()
+
     def perform(self, effect: AgentEffect) -> None:
         match effect:
             case effects.RunTurn():
@@ -120,7 +124,7 @@ class AgentRunner:
     async def _choose(self, effect: effects.SetOption) -> None:
         refusal = ""
         try:
-            await self._agent.choose(effect.kind, effect.value)
+            await (await self._agent.coding_agent()).choose(effect.kind, effect.value)
         except Exception as error:
             refusal = explain(error)
         self._report("option", refusal)

@@ -71,6 +71,9 @@ class Agents:
         """None too for one that the settings have just lost."""
         return self._parts[agent].folder if agent in self._parts else None
 
+    def identity(self, agent: str) -> str:
+        return self._parts[agent].identity
+
     def with_identity(self, identity: str) -> str | None:
         return next((agent for agent, parts in self._parts.items() if parts.identity == identity), None)
 

@@ -153,7 +153,7 @@ class Conversations:
             self._updates.report(topic, explain(error))
 
     def _write(self, intent: intents.ConversationIntent, work: Callable[[Journal], None]) -> None:
-        self._writing.spawn(self._reported(intent, self._in_journal(work))).add_done_callback(
+        self._writing.spawn(self._reported(intent, self.in_journal(work))).add_done_callback(
             lambda _: self.refresh()
         )
 
@@ -162,13 +162,13 @@ class Conversations:
             self._list_due, query = False, self._query or ""
             with self._updates.reporting("conversation list"):
                 self._updates.show(await self._projects.listed())
-                found = await self._in_journal(
+                found = await self.in_journal(
                     lambda journal: tuple(listing.summaries(journal, query, self._projects.heading_of))
                 )
                 self._updates.show(ConversationList(found, self._front_number, query, self._journal.numbers))
 
     async def _archive(self, number: int) -> None:
-        self._updates.show(await self._in_journal(lambda journal: _archived(journal, number)))
+        self._updates.show(await self.in_journal(lambda journal: _archived(journal, number)))
 
     async def _reveal(self, turn: int | None) -> None:
         if turn in self._agents.front_conversation.turns:
@@ -179,11 +179,11 @@ class Conversations:
     async def _show_earlier(self, reveal: int | None) -> None:
         past, number = self._agents.front_conversation, self._front_number
         if past.has_earlier and number:
-            past.add_earlier(await self._in_journal(lambda journal: Conversation(journal.read(number))))
+            past.add_earlier(await self.in_journal(lambda journal: Conversation(journal.read(number))))
         if past is self._agents.front_conversation:
             self._agents.show_conversation(reveal if reveal in past.turns else None)
 
-    async def _in_journal(self, work: Callable[[Journal], Result]) -> Result:
+    async def in_journal(self, work: Callable[[Journal], Result]) -> Result:
         def connected() -> Result:
             with closing(Journal(self._path, self._updates.report)) as journal:
                 return work(journal)

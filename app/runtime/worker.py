@@ -9,7 +9,7 @@ from contextlib import aclosing
 from dataclasses import dataclass, replace
 from functools import partial
 
-from saywell.app.conversation.session import OptionKind, SessionState
+from saywell.app.conversation.session import SessionState
 from saywell.app.conversation.tools import Decision, ToolCall, ToolOutput, ToolResult
 from saywell.app.core import events
 from saywell.app.core.events import BETWEEN_TURNS
@@ -86,11 +86,11 @@ class Worker:
             # It ends as the adapter takes the correction, unless a Stop comes first.
             self._running[work].add_done_callback(lambda _: corrected.cancel())
 
-    async def choose(self, kind: OptionKind, value: str) -> None:
+    async def coding_agent(self) -> CodingAgent:
         agent, _ = await self._connect()
         if not isinstance(agent, CodingAgent):
-            raise SaywellError(f"This agent has no {kind} to choose.")
-        await agent.choose(kind, value)
+            raise SaywellError("Only a coding agent can do that.")
+        return agent
 
     async def cancel_subagent(self, subagent: str) -> None:
         if self._connection and isinstance(agent := self._connection[0], CodingAgent):

@@ -27,7 +27,7 @@ _USED_QT_PLUGINS = re.compile(
     r"""platforms/(lib)?q(xcb|wayland|windows|cocoa|offscreen)\b
       | (platformthemes|styles|iconengines|xcbglintegrations|wayland-decoration-client)/
       | platforminputcontexts/lib(compose|ibus)
-      | imageformats/(lib)?qsvg\.
+      | imageformats/(lib)?q(svg|jpeg|gif|webp)\.
       | wayland-shell-integration/libxdg-shell
       | wayland-graphics-integration-client/libqt-plugin-wayland-egl""",
     re.VERBOSE,

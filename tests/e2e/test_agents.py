@@ -1,10 +1,12 @@
 """The app with each kind of real agent behind it. Their protocols' details are in tests/contracts."""
 
+import json
+
 from tests.rig.agents.letta_server import LettaServer
 from tests.rig.agents.pydantic_ai_app import serving
 from tests.rig.agents.scripted_model import ScriptedModel, calls, last_user_text, tool_names, tool_results
 from tests.rig.app import of_kind, served_by, texts
-from tests.rig.coding.agents import Codex
+from tests.rig.coding.agents import ClaudeCode, Codex
 from tests.rig.coding.opencode import OpenCode
 
 DONE = "I made the file. <spoken>It is made.</spoken>"
@@ -30,6 +32,43 @@ def test_an_acp_agents_conversation_goes_on_after_a_restart(saywell, tmp_path):
                 saywell.wait_for("reply", count)
     assert "The word is plum" in str(model.requests[1])
     assert texts(saywell.journal(), "reply") == ["Noted.", "Plum."]
+
+
+def test_claude_codes_questions_are_answered_by_voice_and_the_last_is_declined(saywell, tmp_path):
+    with ScriptedModel() as model:
+        claude = ClaudeCode(tmp_path / "claude", model)
+        colours = claude.asks("Which colours?", ["Mauve", "Dark ochre", "Light ochre"], several=True)
+        model.play(
+            colours,
+            claude.asks("Which brush?", ["Wide", "Narrow"]),
+            claude.asks("When?", ["Now", "Later"]),
+            DONE,
+        )
+        said = ["Paint it", "Ochre", "Mauve and the last one", "Use a roller."]
+        inputs = [word for words in said for word in ("--say", words)]
+        events = saywell.talk(*inputs, "--acp", claude.command_line, "--folder", claude.folder)
+    assert "asks: Which colours? Option 1: Mauve." in texts(events, "question")[0]
+    ended = [(event["outcome"], event["answers"]) for event in of_kind(events, "form_ended")]
+    assert ended == [("answered", ["Mauve; Light ochre"]), ("answered", ["Use a roller"]), ("declined", [])]
+    assert '="Mauve, Light ochre"' in str(model.requests[1])
+    assert '="Use a roller"' in str(model.requests[2])
+    assert (texts(events, "heard"), texts(events, "speech")) == (["Paint it"], ["It is made."])
+
+
+def test_a_conversation_of_codexs_own_is_resumed_in_silence(saywell, tmp_path):
+    with ScriptedModel() as model:
+        codex = Codex(tmp_path / "codex", model)
+        model.play("Noted.", "Plum.")
+        options = ("--acp", codex.command_line, "--folder", codex.folder)
+        saywell.talk("--say", "The word is plum", *options)  # which the app cannot go on with by itself
+        with saywell.running("--headless", *options):
+            earlier = json.loads(saywell.run("ctl", "earlier", "--json").stdout)
+            saywell.run("ctl", "earlier", earlier["id"])
+            saywell.run("ctl", "type", "Which word?")
+            saywell.wait_for("reply", 2)
+    events = saywell.journal()
+    assert (texts(events, "heard"), texts(events, "speech")) == (["The word is plum", "Which word?"], [])
+    assert (len(model.requests), "The word is plum" in str(model.requests[1])) == (2, True)
 
 
 def test_a_quick_model_in_front_hands_work_to_opencode(saywell, tmp_path):

@@ -47,7 +47,7 @@ class InputArea(QFrame):
         self._ask.show_question(status.query)
         self._why_held.show_text(wording.discretion(status))
         self._discretion.setVisible(bool(status.discretion))
-        self.composer.talk.show_status(status)
+        self.composer.show_status(status)
         self.status.show_status(status)
 
     def set_width(self, width: int) -> None:

@@ -18,10 +18,12 @@ from saywell.ui.widgets.buttons import Button, CopyButton
 from saywell.ui.widgets.icons import Glyph
 from saywell.ui.widgets.long_text import Fold
 from saywell.ui.widgets.text import ElidedLabel, Label, OptionalText, WrappedText
+from saywell.ui.widgets.thumbnails import Thumbnails
 
 CARD_WIDTH = 290
 CARD_GAP = 28
 GUTTER = 28  # the origin's icon stands in it
+IMAGE_HEIGHT = 96
 WORDS_CHARACTERS = 600  # longer words would push the response out of sight, so the rest is folded
 
 _GLYPHS = {Origin.VOICE: "microphone", Origin.TYPED: "keyboard", Origin.ASK: "question"}
@@ -210,7 +212,11 @@ class TurnView(QFrame):
         glyph = Glyph(_GLYPHS[origin], "accent", top=2)
         glyph.setToolTip(wording.ORIGINS[origin])
         time.setContentsMargins(0, 2, 0, 0)
-        words = frame(column(self._words, self._raw, gap=2))
+        images = [Thumbnails(IMAGE_HEIGHT)] if self._turn.images else []
+        words = frame(column(self._words, self._raw, *images, gap=2))
+        for row_of_them in images:
+            row_of_them.setContentsMargins(0, 4, 0, 0)
+            row_of_them.show_images(self._turn.images)
         return frame(hanging(glyph, words, time, gap=GUTTER - 16))
 
     def _build_outcome(self) -> QFrame:

@@ -29,6 +29,7 @@ class MenuAction(Enum):
     NEW = "New conversation", "Ctrl+N"
     OPEN = "Open folder…", "Ctrl+O"
     FIND = "Find in conversations", "Ctrl+F"
+    EARLIER = "The agent's earlier conversations…", "Ctrl+Shift+O"
     LIST = "Show or hide conversations", "Ctrl+B"
     RENAME = "Rename…", "F2"
     EXPORT = "Export to Markdown…", "Ctrl+S"
@@ -69,7 +70,7 @@ class MenuAction(Enum):
 A = MenuAction
 SWITCHES = {switch: MenuAction[switch.name] for switch in Switch}
 GROUPS = {
-    "Conversations": (A.NEW, A.OPEN, A.FIND, A.LIST, A.RENAME, A.EXPORT, A.DELETE),
+    "Conversations": (A.NEW, A.OPEN, A.FIND, A.EARLIER, A.LIST, A.RENAME, A.EXPORT, A.DELETE),
     "Turn": (A.TALK, A.STOP, A.ESCAPE, A.APPROVE, A.DENY, A.COPY),
     "Playback": (A.PAUSE, A.BACK, A.SKIP, A.FASTER, A.SLOWER, A.REPLAY, A.READ_FULL, A.REPEAT_QUESTION),
     "Switches": tuple(SWITCHES.values()),
@@ -133,7 +134,7 @@ class MenuActions(QObject):
 
     def menu(self, parent: QWidget) -> QMenu:
         menu = named(QMenu(parent), "menu", A.MENU.label)
-        menu.addActions([self[A.NEW], self[A.OPEN], self[A.FIND], self[A.LIST]])
+        menu.addActions([self[A.NEW], self[A.OPEN], self[A.FIND], self[A.EARLIER], self[A.LIST]])
         menu.addSeparator()
         submenus = {"This conversation": (A.RENAME, A.EXPORT, A.DELETE)} | {
             title: GROUPS[title] for title in ("Turn", "Playback", "Switches")

@@ -26,6 +26,8 @@ from saywell.app.conversation.updates import (
     ConversationList,
     DesktopSettings,
     Draft,
+    EarlierConversations,
+    FoundFiles,
     Level,
     LiveWords,
     Problem,
@@ -34,6 +36,7 @@ from saywell.app.conversation.updates import (
     Status,
     Update,
 )
+from saywell.ui.input.image_reading import images_in
 from saywell.ui.input.input_area import InputArea
 from saywell.ui.timeline.timeline import SIDE_BY_SIDE_WIDTH, WIDEST
 from saywell.ui.update_pump import LatestUpdates
@@ -42,6 +45,7 @@ from saywell.ui.widgets.focus import move_focus, scroll_to
 from saywell.ui.window.actions import MenuAction, MenuActions
 from saywell.ui.window.banners import Banners
 from saywell.ui.window.conversations.commands import ConversationCommands
+from saywell.ui.window.conversations.earlier import EarlierDialog
 from saywell.ui.window.conversations.panel import ConversationsPanel
 from saywell.ui.window.conversations.projects import ProjectCommands, dropped_folder
 from saywell.ui.window.header import Header
@@ -117,6 +121,8 @@ class Window(QMainWindow):
                     self._input.live.show_words(update.text)
                 case Draft():
                     self._input.composer.show_draft(update)
+                case FoundFiles():
+                    self._input.composer.completions.show_files(update)
                 case Problem():
                     self.banners.show_problem(update)
                 case Progress():
@@ -126,6 +132,9 @@ class Window(QMainWindow):
                 case ProjectList():
                     self.projects.show_projects(update)
                     self._list.show_projects(update)
+                case EarlierConversations():
+                    for dialog in self.findChildren(EarlierDialog):
+                        dialog.show_listed(update)
                 case Archived():
                     self._show_archived(update)
                 case Raise():
@@ -136,7 +145,7 @@ class Window(QMainWindow):
         """The keys of those that work."""
         self._hotkeys, talk = hotkeys, hotkeys.get(Hotkey.TALK, "")
         self.main_area.timeline.welcome.show_hotkey(talk)
-        self._box.setPlaceholderText(f"Type, or hold {talk}" if talk else "Type a message")
+        self._input.composer.show_placeholder(f"Type, or hold {talk}" if talk else "Type a message")
 
     def bring_to_front(self) -> None:
         if self.isHidden():
@@ -153,6 +162,7 @@ class Window(QMainWindow):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
+        self._input.composer.completions.dismiss()  # it does not move with the text box
 
     def showEvent(self, event: QShowEvent) -> None:
         self._visibility_changed()
@@ -172,13 +182,17 @@ class Window(QMainWindow):
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setDropAction(Qt.DropAction.CopyAction)  # after a move, a file manager deletes the folder
-        event.setAccepted(bool(dropped_folder(event.mimeData())))
+        event.setAccepted(bool(dropped_folder(event.mimeData()) or images_in(event.mimeData())))
 
     def dropEvent(self, event: QDropEvent) -> None:
         if folder := dropped_folder(event.mimeData()):
             event.setDropAction(Qt.DropAction.CopyAction)
             event.accept()
             self.projects.open_folder(folder)
+        elif images_in(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+            self._input.composer.attach(event.mimeData())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Typing that nothing else wanted, as after selecting part of a response, goes to the text box."""
@@ -206,6 +220,7 @@ class Window(QMainWindow):
             signal.connect(self._back_to_conversation)
         self.projects.asking.connect(self.bring_to_front)
         self.menu_actions.bind(MenuAction.LIST, lambda: self._show_list(self._list.isHidden()))
+        self.menu_actions.bind(MenuAction.EARLIER, self._commands.list_earlier)
         self.menu_actions.bind(MenuAction.FIND, self._find)
         self.menu_actions.bind(MenuAction.COPY, self._copy_response)
         self.menu_actions.bind(MenuAction.SHORTCUTS, lambda: ShortcutsSheet(self, self._hotkeys).open())

@@ -125,7 +125,9 @@ class AcpTurn:
         if decision.reason:
             # A refusal has no room for a reason. Steering would bring it too late: Claude Code lets the model
             # take one more step first, and Codex ends its turn at a refusal.
-            self._prompt_next(replace(reader.request, text=denial(decision), context=()), REFUSAL_SECONDS)
+            self._prompt_next(
+                replace(reader.request, text=denial(decision), context=(), images=()), REFUSAL_SECONDS
+            )
         return decision
 
     async def _steer(self, request: Request) -> None:

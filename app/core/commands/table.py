@@ -5,7 +5,6 @@ from typing import assert_never
 
 from saywell.app.conversation.intents import NewConversation, Retry, Switch
 from saywell.app.conversation.session import OptionKind
-from saywell.app.conversation.turns import Origin
 from saywell.app.core.coding import options
 from saywell.app.core.commands import answers, reports, response, voice
 from saywell.app.core.line import Channel, Utterance
@@ -142,7 +141,7 @@ def _send(s: Step, agent: AgentState) -> bool:
         drafts.clear(s, agent)
         utterance = replace(sending.begin(s, Channel.TEXT_BOX), words=draft.text)
         if not answering.answered_by(s, agent, utterance):
-            sending.send_again(s, agent, draft.text, Origin.VOICE)
+            sending.make_turn(s, agent, replace(utterance, channel=Channel.OTHER))
     elif any(utterance.held for utterance in agent.line.waiting):
         sending.resume(s, agent)
     else:

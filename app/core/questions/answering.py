@@ -9,7 +9,7 @@ from saywell.app.conversation.updates import Discretion
 from saywell.app.core.line import Channel, Utterance
 from saywell.app.core.questions import asking
 from saywell.app.core.questions.forms import OpenForm
-from saywell.app.core.rules import agents, drafts, playback, readings
+from saywell.app.core.rules import agents, drafts, playback, readings, sending
 from saywell.app.core.state import AgentState, Step
 from saywell.app.speech.requests.questions import how_to_answer
 from saywell.app.words.commands import ANSWERS, Command, is_murmur
@@ -49,7 +49,11 @@ def outranks(s: Step, utterance: Utterance, command: Command) -> bool:
 def answered_by(s: Step, agent: AgentState, utterance: Utterance) -> bool:
     """Whether the utterance was for the question that had been put when it began."""
     expected, words = utterance.open_then.question, utterance.words
-    if expected is None or _was_typed_before(s, utterance):
+    if (
+        expected is None
+        or _was_typed_before(s, utterance)
+        or sending.as_slash_command(s, agent, utterance, words)
+    ):
         return False
     form = s.forms.with_key(expected.key)
     if form is None:

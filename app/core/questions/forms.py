@@ -30,9 +30,11 @@ class OpenForm:
     def holds_up_a_turn(self) -> bool:
         return self.form.blocks and not self.for_job
 
-    def view(self, asker: str) -> OpenQuestion:
-        count = len(self.form.questions)
-        return OpenQuestion(self.key, count, self.question, asker, self.form.preface, self.unclear)
+    def view(self, asker: str, front: str) -> OpenQuestion:
+        count, takes_typing = len(self.form.questions), self.holds_up_a_turn and self.agent == front
+        return OpenQuestion(
+            self.key, count, self.question, asker, self.form.preface, self.unclear, takes_typing
+        )
 
 
 class QuestionPhase(Enum):

@@ -82,6 +82,7 @@ def with_its_beginning(s: Step, agent: AgentState, utterance: Utterance) -> Utte
         raw=_joined(first.raw, utterance.raw),
         early=(waiting or first).early,
         context=told,
+        images=first.images,
     )
 
 

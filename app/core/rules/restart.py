@@ -26,7 +26,11 @@ def conversation_opened(s: Step, agent: AgentState) -> None:
     s.last_id = max(s.last_id, *(past.last_id for past in s.pasts.values()))
     _end_what_was_open(s, agent)  # after a crash, closing never did
     unsent = sorted(s.past(agent).waiting.values(), key=lambda entry: entry.turn)
-    held = [Utterance(u.turn, origin=u.origin, words=u.text, standing=Standing.HELD) for u in unsent]
+    lost = (phrase("images_lost"),)
+    held = [
+        Utterance(u.turn, origin=u.origin, words=u.text, standing=Standing.HELD, context=lost * u.has_images)
+        for u in unsent
+    ]
     agent.line = UtteranceLine((*held, *(_carried_over(s, place) for place in agent.line.captures)))
     drafts.restore(s, agent)
     if s.acknowledges_opening:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from saywell.app.conversation.intents import Retry
 from saywell.app.conversation.turns import Origin
 from saywell.app.conversation.updates import Discretion
+from saywell.app.core.coding import images
 from saywell.app.core.effects import CleanUp, Cue
 from saywell.app.core.line import Channel, Circumstances, Standing, Times, Utterance, UtterancePhase
 from saywell.app.core.notices import QUEUED_HOLD, Notice
@@ -21,8 +22,10 @@ from saywell.app.core.rules import (
 )
 from saywell.app.core.state import AgentState, RecentUtterance, Step
 from saywell.app.journal.entries import Queued, Retried
+from saywell.app.ports.agent import is_slash_command
 from saywell.app.speech.phrases import phrase
 from saywell.app.words.commands import is_correction
+from saywell.app.words.slash_commands import slash_command
 
 # Only a script gone wrong, or a radio beside a stuck agent, gets this far ahead.
 _LONGEST_LINE = 100
@@ -41,8 +44,18 @@ def begin(s: Step, channel: Channel) -> Utterance:
     return Utterance(s.new_id(), channel, times=Times(s.now, s.now), open_then=open_now)
 
 
-def make_turn(s: Step, agent: AgentState, utterance: Utterance) -> None:
-    if utterance.capture is not None and agent.options.cleans_up:
+def as_slash_command(s: Step, agent: AgentState, utterance: Utterance, words: str) -> str | None:
+    """The agent's command that these words of the utterance say. What is typed as one stays as it is."""
+    names = [command.name for command in agent.session.commands]
+    if utterance.origin is Origin.VOICE:
+        return slash_command(words, names, s.language)
+    return words if any(f"{words} ".startswith((f"/{name} ", f"/{name}\n")) for name in names) else None
+
+
+def make_turn(s: Step, agent: AgentState, utterance: Utterance, after_name: str = "") -> None:
+    if command := as_slash_command(s, agent, utterance, after_name or utterance.words):
+        join_line(s, agent, replace(utterance, words=command))
+    elif utterance.capture is not None and agent.options.cleans_up:
         agent.line = agent.line.put(replace(utterance, phase=UtterancePhase.CLEANING_UP))
         s.do(agent, CleanUp(utterance.capture, utterance.words))
     else:
@@ -56,8 +69,9 @@ def join_line(s: Step, agent: AgentState, utterance: Utterance) -> None:
         return
     if not utterance.withdrawn:
         utterance = _as_correction(s, agent, hands_free.with_its_beginning(s, agent, utterance))
+        utterance = images.taken_along(agent, utterance)
     utterance = _with_names(s, agent, utterance)
-    s.do(agent, Queued(utterance.id, utterance.words, utterance.origin))
+    s.do(agent, Queued(utterance.id, utterance.words, utterance.origin, has_images=bool(utterance.images)))
     _remember(s, agent, utterance)
     agent.line = agent.line.put(utterance)
     if utterance.withdrawn:
@@ -103,10 +117,11 @@ def to_text_box(s: Step, agent: AgentState, utterance: Utterance) -> None:
 
 def _with_names(s: Step, agent: AgentState, utterance: Utterance) -> Utterance:
     """Only now, so that no command or answer is changed. Typed words have no transcript, and stay."""
-    return (
-        replace(utterance, words=s.lexicon.with_names(agent.name, utterance.words))
-        if utterance.raw
-        else utterance
+    if not utterance.raw:
+        return utterance
+    command = utterance.words.split()[0] if is_slash_command(utterance.words) else ""
+    return replace(
+        utterance, words=command + s.lexicon.with_names(agent.name, utterance.words[len(command) :])
     )
 
 
@@ -119,12 +134,11 @@ def retry(s: Step, agent: AgentState, intent: Retry) -> bool:
     if turn.origin is Origin.WAKE:
         agent.jobs = agent.jobs.noting(*s.past(agent).wake_notes[turn.id])
     else:
-        send_again(s, agent, turn.words, turn.origin)
+        kept = images.of_turn(agent, turn.id)
+        context = (phrase("images_lost"),) if turn.images and not kept else ()
+        again = replace(begin(s, Channel.OTHER), words=turn.words, origin=turn.origin, retries=True)
+        join_line(s, agent, replace(again, images=kept, context=context))
     return True
-
-
-def send_again(s: Step, agent: AgentState, words: str, origin: Origin) -> None:
-    join_line(s, agent, replace(begin(s, Channel.OTHER), words=words, origin=origin))
 
 
 def resume(s: Step, agent: AgentState) -> None:

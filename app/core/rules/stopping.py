@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from saywell.app.conversation.turns import Turn
+from saywell.app.core.coding import images
 from saywell.app.core.events import BETWEEN_TURNS
 from saywell.app.core.line import Standing, Utterance, UtterancePhase
 from saywell.app.core.questions import asking
@@ -77,6 +78,7 @@ def withdraw(s: Step, agent: AgentState, utterance: Utterance) -> None:
     s.do(agent, Withdrawn(utterance.id))
     if utterance.standing is Standing.SCRATCHED:
         drafts.add(s, agent, utterance.words)
+        images.put_back(agent, utterance.images)
 
 
 def scratch(s: Step, before: int, among: Iterable[AgentState]) -> None:
@@ -109,3 +111,4 @@ def _take_back(s: Step, agent: AgentState, turn: Turn) -> None:
     agent.cut_off, agent.taken_back = None, agent.options.keeps_history
     s.do(agent, Withdrawn(turn.id))
     drafts.add(s, agent, turn.words)
+    images.put_back(agent, images.of_turn(agent, turn.id))

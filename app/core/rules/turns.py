@@ -67,18 +67,22 @@ def _start_user_turn(
     context = [phrase("said_early")] * utterance.early + list(utterance.context)
     if corrects:
         context.append(phrase("steering"))
-    if agent.taken_back:
+    can_be_told = not is_slash_command(utterance.words)  # what follows a command is its arguments
+    if agent.taken_back and can_be_told:
         context.append(phrase("taken_back"))
         agent.taken_back = False
-    if utterance.origin is Origin.VOICE and agent.cut_off is not None:
+    if utterance.origin is Origin.VOICE and agent.cut_off is not None and can_be_told:
         heard = json.dumps(agent.cut_off, ensure_ascii=False)
         context.append(phrase("cut_short", heard=heard) if agent.cut_off else phrase("cut_at_start"))
         agent.cut_off = None
+    if images := utterance.images:
+        agent.sent_images = utterance.id, images
+    thumbnails = tuple(image.thumbnail for image in images)
     raw = utterance.raw if utterance.raw != utterance.words else ""
     s.do(
         agent,
-        e.Heard(utterance.id, utterance.words, utterance.origin, raw, agent.options.folder),
-        RunTurn(utterance.id, tuple(context), corrects.id if corrects else None),
+        e.Heard(utterance.id, utterance.words, utterance.origin, raw, agent.options.folder, thumbnails),
+        RunTurn(utterance.id, tuple(context), corrects.id if corrects else None, images),
     )
 
 

@@ -124,4 +124,4 @@ def _take_addressed(s: Step, agent: AgentState, utterance: Utterance, rest: str)
         if utterance.origin is Origin.VOICE and Switch.SPEAK in s.switches:
             readings.tell(s, "switched", agent=agent.title)
     elif not obeyed(s, agent, replace(utterance, words=rest), by_name=True):
-        sending.make_turn(s, agent, utterance)
+        sending.make_turn(s, agent, utterance, after_name=rest)

@@ -6,7 +6,7 @@ import json
 import os
 
 from saywell.app.main.control.actions import ControlAction
-from saywell.app.main.control.client import LONGEST_TEXT, request
+from saywell.app.main.control.client import LONGEST_TEXT, ControlConnection, request
 from saywell.app.system.errors import BadInput, SaywellError
 from saywell.app.system.printing import one_line, write
 
@@ -17,12 +17,16 @@ if TYPE_CHECKING:
 
 # Longer than the app waits, in all, for its agents, its devices and the last words.
 _CLOSING = 20.0
+# Longer than the app waits for an agent to start and to load a conversation.
+_LOADING = 240.0
 
 
 def run(arguments: Namespace) -> int:
     text = " ".join(arguments.text)
     if arguments.agent and arguments.action != ControlAction.OPEN:
         raise BadInput("--agent goes only with open.")
+    if arguments.action == ControlAction.EARLIER:
+        return _earlier(text, as_json=arguments.json)
     if arguments.action in (ControlAction.SAY, ControlAction.TYPE, ControlAction.SWITCH):
         check_text(text)
     elif arguments.action == ControlAction.OPEN:
@@ -38,6 +42,17 @@ def run(arguments: Namespace) -> int:
         write(json.dumps(reply) if arguments.json else _describe(reply))
     elif arguments.action == ControlAction.QUIT:
         _wait_until_closed()
+    return 0
+
+
+def _earlier(conversation: str, *, as_json: bool) -> int:
+    from datetime import datetime
+
+    with ControlConnection() as connection:
+        reply = connection.request(ControlAction.EARLIER, conversation, _LOADING)
+    for each in reply.get("conversations", ()):
+        when = f"{datetime.fromtimestamp(each['time']):%Y-%m-%d %H:%M}" if each["time"] else ""
+        write(json.dumps(each) if as_json else one_line(f"{each['id']}  {when}  {each['title']}"))
     return 0
 
 

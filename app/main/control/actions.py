@@ -30,6 +30,7 @@ class ControlAction(StrEnum):
     OPEN = "open"
     CLOSE = "close"
     FORGET = "forget"
+    EARLIER = "earlier"
     STATUS = "status"
     QUIT = "quit"
     NOTIFY = "notify"  # from `saywell notify` and `saywell mcp`

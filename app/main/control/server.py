@@ -24,6 +24,7 @@ from saywell.app.main.control.listener import listening
 from saywell.app.main.projects.live import Projects
 from saywell.app.runtime.agents import Agents
 from saywell.app.runtime.asks import Asks
+from saywell.app.runtime.earlier import AgentHistory
 from saywell.app.runtime.stepper import Stepper
 from saywell.app.runtime.view_updates import ViewUpdates
 from saywell.app.system.errors import SaywellError
@@ -70,6 +71,7 @@ class ControlServer:
         stepper: Stepper,
         agents: Agents,
         projects: Projects,
+        history: AgentHistory,
         asks: Asks,
         updates: ViewUpdates,
         take: Callable[[intents.Intent], Awaitable[None]],
@@ -79,6 +81,7 @@ class ControlServer:
         self._stepper = stepper
         self._agents = agents
         self._projects = projects
+        self._history = history
         self._asks = asks
         self._updates = updates
         self._take = take
@@ -110,6 +113,7 @@ class ControlServer:
                 return asdict(now) | {
                     "switches": sorted(now.switches),
                     "discretion": sorted(now.discretion),
+                    "images": len(now.images),
                     "problems": problems,
                     "agent": stepper.state.front.own_name,
                     **_projects(await self._projects.listed(), now),
@@ -123,6 +127,10 @@ class ControlServer:
                 return {"has_window": self._has_window}
             case ControlAction.CLOSE | ControlAction.FORGET:
                 await self._projects.take(CloseProject(request.text, request.action == ControlAction.FORGET))
+            case ControlAction.EARLIER if request.text:
+                await self._history.resume(request.text)
+            case ControlAction.EARLIER:
+                return {"conversations": [asdict(each) for each in await self._history.listed()]}
             case ControlAction.QUIT:
                 self._quit()
                 return {}

@@ -9,9 +9,11 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from saywell.app.conversation import intents
 from saywell.app.conversation.intents import Intent
+from saywell.app.conversation.session import EarlierConversation
 from saywell.app.conversation.updates import ConversationList, Summary
 from saywell.ui import wording
 from saywell.ui.widgets.dialogs import ask_line, confirm
+from saywell.ui.window.conversations.earlier import EarlierDialog
 from saywell.ui.window.conversations.model import title_of
 from saywell.ui.window.conversations.projects import ProjectCommands
 
@@ -60,6 +62,14 @@ class ConversationCommands(QObject):
         intent = intents.OpenConversation(summary.number, summary.turn)
         loss = "" if summary.number in self._open else self._what_would_end(summary)
         self._leave_for(intent, loss, "Open another conversation?", "Stop and open")
+
+    def list_earlier(self) -> None:
+        def resume(earlier: EarlierConversation) -> None:
+            intent = intents.ResumeEarlier(earlier.id)
+            self._leave_for(intent, self._what_would_end(), "Open another conversation?", "Stop and open")
+
+        EarlierDialog(self._window, resume).open()
+        self._emit(intents.ListEarlier())
 
     def rename(self, summary: Summary) -> None:
         def rename(title: str) -> None:
