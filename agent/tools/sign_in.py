@@ -21,6 +21,7 @@ from mcp.client.oauth import (
 
 from saywell.app.system import folders, keys
 from saywell.app.system.errors import SaywellError
+from saywell.app.system.network.certificates import trusted
 from saywell.app.system.network.urls import is_loopback
 from saywell.app.system.text import quoted
 
@@ -29,8 +30,8 @@ LOCK_SECONDS = 60.0  # another process may be waiting for the keyring to be unlo
 
 def http_client(url: httpx2.URL, **options: Any) -> httpx2.AsyncClient:
     """For this machine with a transport of its own, which makes it ignore the environment's proxies."""
-    transport = httpx2.AsyncHTTPTransport() if is_loopback(url.host) else None
-    return httpx2.AsyncClient(transport=transport, **options)
+    transport = httpx2.AsyncHTTPTransport(verify=trusted()) if is_loopback(url.host) else None
+    return httpx2.AsyncClient(transport=transport, verify=trusted(), **options)
 
 
 class SignIn:

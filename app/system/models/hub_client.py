@@ -21,6 +21,7 @@ from pydantic import BaseModel, ValidationError
 from saywell.app.system.errors import SaywellError
 from saywell.app.system.models.hub import PinnedFile, require_space
 from saywell.app.system.network.api_key import ApiKey
+from saywell.app.system.network.certificates import trusted
 
 HUB = "https://huggingface.co"
 CONNECT_SECONDS = 10  # longer than any working network needs
@@ -109,11 +110,13 @@ def _client(wanted: str) -> Iterator[httpx.Client]:
     stall = float(os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT") or STALL_SECONDS)
     timeout, auth = httpx.Timeout(stall, connect=CONNECT_SECONDS), _TokenOnDemand()
     try:
-        client = httpx.Client(headers=headers, timeout=timeout, auth=auth, follow_redirects=True)
-    except (ImportError, ValueError, httpx.InvalidURL) as error:
+        client = httpx.Client(
+            headers=headers, timeout=timeout, auth=auth, verify=trusted(), follow_redirects=True
+        )
+    except (ImportError, OSError, ValueError, httpx.InvalidURL) as error:
         raise SaywellError(
-            f"Could not download {wanted}: the proxy setting is not usable. "
-            "Set HTTPS_PROXY to an http:// address, and unset ALL_PROXY."
+            f"Could not download {wanted}: the proxy or certificate setting is not usable. "
+            "Set HTTPS_PROXY to an http:// address, unset ALL_PROXY, and check SSL_CERT_FILE."
         ) from error
     try:
         with client:

@@ -1,18 +1,17 @@
 """HTTP connections that are kept between requests, and let go before they can have gone stale."""
 
 import logging
-import os
 import socket
-import ssl
 import sys
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
-from functools import cache, partial
+from functools import partial
 from typing import Any, TypeVar
 
 import httpx
 
 from saywell.app.system.errors import AgentError, SaywellError
+from saywell.app.system.network.certificates import trusted
 from saywell.app.system.network.sleep import SleepWatch
 from saywell.app.system.network.urls import is_loopback
 
@@ -83,8 +82,7 @@ def new_client(
         keepalive_expiry=LOCAL_IDLE_SECONDS if local and not repeatable else REMOTE_IDLE_SECONDS
     )
     try:
-        trusted = _authorities(os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR"))
-        return kind(headers=headers, timeout=timeout, limits=limits, verify=trusted, trust_env=not local)
+        return kind(headers=headers, timeout=timeout, limits=limits, verify=trusted(), trust_env=not local)
     except (ImportError, OSError, ValueError, httpx.InvalidURL):
         raise error(
             "The environment names a proxy or a certificate file that Saywell cannot use. "
@@ -98,12 +96,6 @@ async def read_body(response: httpx.Response, into: bytearray, limit: int) -> No
         into += chunk
         if len(into) > limit:
             break
-
-
-@cache
-def _authorities(*_environment: str | None) -> ssl.SSLContext:
-    """The certificates to trust. Reading them holds up the event loop, so it is done once."""
-    return httpx.create_ssl_context()
 
 
 def _keep_probing(connection: socket.socket | None) -> None:

@@ -16,10 +16,10 @@ def unreachable(server: str, cause: Exception, *, scheme: str = "http", program:
     """Why no connection was made to `server`, such as "model server at http://localhost:8000"."""
     if isinstance(cause, httpx.ProxyError):
         return f"The proxy would not connect to the {server}. Check HTTPS_PROXY."
-    if "CERTIFICATE" in str(cause):
+    if "CERTIFICATE" in str(cause).upper():  # Windows and macOS have their own words
         return (
             f"The certificate of the {server} is not trusted. "
-            "Check the address, or name its authority's certificate in SSL_CERT_FILE."
+            "Check the address, or add its authority to the system's certificates, or to SSL_CERT_FILE."
         )
     if "SSL" in str(cause):
         return f"No secure connection to the {server}. Its address may start with {scheme}://."

@@ -9,6 +9,7 @@ from typing import Any
 import aiohttp
 import httpx
 
+from saywell.app.system.network.certificates import trusted
 from saywell.app.system.network.urls import is_loopback
 
 CLOSE_SECONDS = 0.5  # a live server returns a goodbye at once
@@ -33,7 +34,7 @@ async def open_websocket(
     direct = is_loopback(url.host) or urllib.request.proxy_bypass(url.host)
     proxy = None if direct else urllib.request.getproxies().get(url.scheme.replace("ws", "http"))
     async with aiohttp.ClientSession(headers=headers, middlewares=[_upgrade_only]) as client:
-        socket = await client.ws_connect(str(url), proxy=proxy, **options)
+        socket = await client.ws_connect(str(url), proxy=proxy, ssl=trusted(), **options)
         try:
             yield socket
         finally:

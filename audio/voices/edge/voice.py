@@ -1,7 +1,6 @@
 """The online voice: Microsoft Edge's read-aloud service, through edge-tts."""
 
 import asyncio
-import importlib
 import io
 import re
 from collections.abc import AsyncIterator
@@ -10,6 +9,7 @@ import numpy as np
 
 from saywell.app.ports.audio import AudioError, ClipPart
 from saywell.audio.voices.clips import checked_text, finished_clip
+from saywell.audio.voices.edge import libraries
 
 DEFAULT_VOICE = "en-US-EmmaMultilingualNeural"  # finds the text's language by itself
 
@@ -39,8 +39,7 @@ class EdgeVoice:
                 "`edge-tts --list-voices` lists them."
             )
         if not self._started:
-            for library in ("edge_tts", "av"):  # importing them would hold up the event loop
-                await asyncio.to_thread(importlib.import_module, library)
+            await asyncio.to_thread(libraries.load)  # importing them would hold up the event loop
             self._started = True
 
     async def synthesize(self, text: str, language: str) -> AsyncIterator[ClipPart]:
