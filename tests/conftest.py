@@ -10,6 +10,7 @@ from tests.rig.reruns import check_reruns
 os.environ["DBUS_SYSTEM_BUS_ADDRESS"] = os.environ["DBUS_SESSION_BUS_ADDRESS"] = "disabled:"
 for _display in ("DISPLAY", "WAYLAND_DISPLAY"):
     os.environ.pop(_display, None)
+os.environ.pop("SHELL", None)  # or the app would run the developer's start-up files, and find their agents
 
 GIVING_WAY = 10  # a nice value, which a worker cannot take back, so the real-time tests are handed out first
 

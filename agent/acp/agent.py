@@ -13,10 +13,10 @@ from saywell.agent.acp.session import AcpSession
 from saywell.agent.tools.config import McpServer, expanded_env
 from saywell.app.conversation.session import EarlierConversation, OptionKind
 from saywell.app.ports.agent import AgentEvent, Approve, Bookmark, EarlierTurn, Request, deny
-from saywell.app.system.children import search_path
 from saywell.app.system.choices import Choices
 from saywell.app.system.errors import SaywellError
 from saywell.app.system.paths import expanded
+from saywell.app.system.search_path import search_path
 from saywell.app.system.shared_task import SharedTask
 
 _OUR_KEY = "SAYWELL_API_KEY"  # for the user's model server, and no business of an agent's

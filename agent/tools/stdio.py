@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import shutil
 import threading
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -12,8 +11,10 @@ from typing import Any
 from mcp.client.stdio import StdioServerParameters, stdio_client
 
 from saywell.agent.tools.config import McpServer
-from saywell.app.system.children import search_path, watched
+from saywell.app.system.children import watched
 from saywell.app.system.errors import SaywellError
+from saywell.app.system.paths import expanded
+from saywell.app.system.search_path import find_program, path_for, search_path
 
 KEPT_STDERR_BYTES = 8192  # the end of a traceback
 STDERR_END_SECONDS = 0.5  # for the last output of a dead server, whose own children may hold the pipe open
@@ -50,10 +51,17 @@ class StdioTransport:
         if server.cwd and not Path(server.cwd).is_dir():
             raise SaywellError(f'Its folder {server.cwd} does not exist. Check "cwd" in its settings.')
         env = {"PATH": search_path(), **server.env}
-        if Path(command).name == command and not shutil.which(command, path=env["PATH"]):
+        program = find_program(
+            command
+            if Path(command).name == command
+            else str(Path(server.cwd or "", expanded(command)).absolute()),
+            env["PATH"],
+        )
+        if program is None:
             raise SaywellError(f'The program "{command}" was not found. Install it, or give its full path.')
+        env["PATH"] = path_for(program, env["PATH"])
         # The SDK starts a new session, and on Windows a job object that does the watchdog's work.
-        command, *args = watched([command, *args])
+        command, *args = watched([program, *args])
         return StdioServerParameters(command=command, args=args, env=env, cwd=server.cwd or None)
 
     def _keep_stderr(self, descriptor: int) -> None:

@@ -1,4 +1,4 @@
-"""Finds other programs as a terminal does, and keeps them from outliving Saywell."""
+"""Keeps other programs from outliving Saywell."""
 
 import os
 import signal
@@ -6,11 +6,6 @@ import subprocess
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-
-from saywell.app.system.paths import expanded
-
-# An app that macOS starts gets none of the PATH that a shell's profile builds.
-_MACOS_FOLDERS = ("/opt/homebrew/bin", "/usr/local/bin", "~/.local/bin", "~/.opencode/bin", "~/.cargo/bin")
 
 # A good program ends when its input closes. This ends the others, and their children, once the program or
 # Saywell is gone, even by kill -9.
@@ -22,15 +17,6 @@ _WATCHDOG = """
 ) </dev/null >/dev/null 2>&1 &
 exec "$@"
 """
-
-
-def search_path() -> str:
-    """The PATH on which a program is looked for, and which it gets in order to find its own interpreter."""
-    # With "." on it, a project's own file could be run in place of the interpreter.
-    folders = [folder for folder in os.get_exec_path() if os.path.isabs(folder)]  # noqa: PTH117
-    if sys.platform == "darwin":
-        folders += [str(expanded(folder)) for folder in _MACOS_FOLDERS]
-    return os.pathsep.join(dict.fromkeys(folders))
 
 
 def watched(command: Sequence[str]) -> list[str]:
@@ -49,7 +35,7 @@ if sys.platform == "win32":
     PROCESS_TREE_FLAGS = NO_CONSOLE | win32con.CREATE_SUSPENDED  # or a first child could slip out of the job
 
     class ProcessTree:
-        """A program that was started with FAMILY_FLAGS, and all that it starts, in a job object.
+        """A program that was started with PROCESS_TREE_FLAGS, and all that it starts, in a job object.
 
         Windows ends them when the job's handle closes, as it does however Saywell ends.
         """

@@ -3,14 +3,14 @@
 import os
 import re
 import shlex
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 
-from saywell.app.system.children import search_path
+from saywell.app.system.children import NO_CONSOLE
 from saywell.app.system.errors import SaywellError
-from saywell.app.system.paths import expanded, project_file
+from saywell.app.system.paths import project_file
+from saywell.app.system.search_path import find_program
 from saywell.app.system.threads import in_daemon_thread
 
 # Editors with a window of their own, in the order in which they are looked for.
@@ -46,6 +46,7 @@ def open_in_editor(editor: str, project: str, path: str, line: int) -> None:
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             start_new_session=True,  # it outlives Saywell
+            creationflags=NO_CONSOLE,  # VS Code's command is a batch file
         )
     except OSError as error:
         raise SaywellError(f"The editor {program} did not start: {error.strerror}. {_HOW_TO_SET}") from error
@@ -56,7 +57,7 @@ def _found() -> str:
     """The one in VISUAL or EDITOR if it has a window, or else the first that is installed."""
     chosen = [Path(os.environ.get(name, "").partition(" ")[0]).name for name in ("VISUAL", "EDITOR")]
     for name in (*chosen, *_ARGUMENTS):
-        program = shutil.which(name, path=search_path()) if name in _ARGUMENTS else None
+        program = find_program(name) if name in _ARGUMENTS else None
         if program and Path(program).parent.name != "sbin":  # where zed is a daemon of ZFS
             return name
     if sys.platform not in _OF_THE_SYSTEM:
@@ -75,7 +76,7 @@ def _command(editor: str) -> list[str]:
     in_a_script = any("{file}" in word and " " in word for word in arguments)
     if in_a_script or (known_as in _OPENERS and not {"-t", "-e", "-a"} & set(arguments)):
         raise SaywellError(f"The editor's command could run the file, or its name. {_HOW_TO_SET}")
-    program = shutil.which(expanded(name), path=search_path())
+    program = find_program(name)
     if program is None:
         raise SaywellError(f"The editor {name} was not found. {_HOW_TO_SET}")
-    return [str(program), *arguments]
+    return [program, *arguments]

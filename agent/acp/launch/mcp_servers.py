@@ -1,8 +1,6 @@
 """The user's MCP servers, as an agent is told of them. It then starts and calls them itself."""
 
 import re
-import shutil
-from pathlib import Path
 from typing import Any
 
 from acp.schema import AgentCapabilities
@@ -10,6 +8,7 @@ from acp.schema import AgentCapabilities
 from saywell.agent.acp.launch.program import Launch
 from saywell.agent.tools.config import McpServer, ToolFilter
 from saywell.app.system.errors import SaywellError
+from saywell.app.system.search_path import find_program, path_for
 
 
 def passable(launch: Launch, abilities: AgentCapabilities) -> tuple[list[dict[str, Any]], list[str]]:
@@ -34,10 +33,13 @@ def _described(server: McpServer, launch: Launch, abilities: AgentCapabilities) 
     if server.cwd:
         raise SaywellError("The agent cannot be told which folder it runs in")
     # The protocol wants a full path, and a relative one would name a program in the project.
-    program = shutil.which(server.command or "", path=server.env.get("PATH", launch.env.get("PATH")))
+    path = server.env.get("PATH", launch.env.get("PATH", ""))
+    program = find_program(server.command or "", path)
     if program is None:
         raise SaywellError("Its program was not found")
-    return {"command": str(Path(program).absolute()), "args": list(server.args), "env": _pairs(server.env)}
+    its_path = path_for(program, path)
+    env = server.env if its_path == path else {**server.env, "PATH": its_path}
+    return {"command": program, "args": list(server.args), "env": _pairs(env)}
 
 
 def _may_exclude(tools: ToolFilter) -> bool:

@@ -1,9 +1,8 @@
 """Well-known ACP agents: how each is started, and how its user logs in."""
 
-import shutil
 from dataclasses import dataclass
 
-from saywell.app.system.children import search_path
+from saywell.app.system.search_path import find_program
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,11 +31,10 @@ PRESETS = (
 
 def found() -> tuple[Preset, ...]:
     """Those whose program is on PATH, with or without its adapter."""
-    path = search_path()
     return tuple(
         preset
         for preset in PRESETS
-        if any(shutil.which(program, path=path) for program in (preset.command[0], preset.adapted) if program)
+        if any(find_program(program) for program in (preset.command[0], preset.adapted) if program)
     )
 
 
@@ -44,7 +42,7 @@ def missing_adapter(program: str, path: str | None) -> str:
     """How to install it, if this program that was not found is an adapter."""
     for preset in PRESETS:
         if preset.adapted and program == preset.command[0]:
-            has = "is installed, but it " if shutil.which(preset.adapted, path=path) else ""
+            has = "is installed, but it " if find_program(preset.adapted, path) else ""
             # Without the tag, npm on an older Node silently takes a very old version.
             return (
                 f"{preset.label} {has}needs its adapter, which needs Node 22 or later. Run "

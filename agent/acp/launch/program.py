@@ -5,8 +5,6 @@ The SDK's own has no bound on a line, answers junk with errors, and leaves the p
 
 import asyncio
 import json
-import os
-import shutil
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -17,6 +15,7 @@ from saywell.agent.acp.launch import presets
 from saywell.agent.tools.config import McpServer
 from saywell.app.system.children import PROCESS_TREE_FLAGS, ProcessTree, watched
 from saywell.app.system.errors import AgentError
+from saywell.app.system.search_path import find_program, path_for
 
 MAX_LINE_BYTES = 64 * 2**20  # an image or a whole file, several times over
 MAX_JUNK_LINES = 1000  # in a row; real agents print a banner or a stray log line, and go on working
@@ -50,7 +49,8 @@ class AcpProgram(asyncio.SubprocessProtocol):
 
     @classmethod
     async def start(cls, command: Sequence[str], folder: Path, env: Mapping[str, str]) -> Self:
-        argv = watched(_located(command, folder, env))
+        located = _located(command, folder, env)
+        argv, env = watched([located, *command[1:]]), {**env, "PATH": path_for(located, env.get("PATH", ""))}
         try:
             _, program = await asyncio.get_running_loop().subprocess_exec(
                 cls, *argv, cwd=folder, env=env, start_new_session=True, creationflags=PROCESS_TREE_FLAGS
@@ -172,17 +172,17 @@ class AcpProgram(asyncio.SubprocessProtocol):
             self._process.close()
 
 
-def _located(command: Sequence[str], folder: Path, env: Mapping[str, str]) -> list[str]:
-    """With its program's full path, since a relative one would be looked for in the agent's folder."""
+def _located(command: Sequence[str], folder: Path, env: Mapping[str, str]) -> str:
+    """Its program's full path, since a relative one would be looked for in the agent's folder."""
     if not command:
         raise AgentError('The agent has no command. Give one, such as "opencode acp".')
     if not folder.is_dir():
         raise AgentError(f"The agent's folder {folder} does not exist. Create it, or choose another.")
-    program = shutil.which(os.path.expanduser(command[0]), path=env.get("PATH"))  # noqa: PTH111 - keeps "./"
+    program = find_program(command[0], env.get("PATH"))
     if program is None:
         raise AgentError(
             presets.missing_adapter(command[0], env.get("PATH"))
             or f'The program "{command[0]}" was not found or cannot be run. '
             "Install it, or give its full path."
         )
-    return [str(Path(program).absolute()), *command[1:]]
+    return program

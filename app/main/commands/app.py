@@ -24,6 +24,7 @@ from saywell.app.system import folders, process
 from saywell.app.system.errors import SaywellError
 from saywell.app.system.printing import warn, write
 from saywell.app.system.project_folder import checked_folder
+from saywell.app.system.search_path import ask_the_shell
 from saywell.app.system.threads import in_daemon_thread
 from saywell.ui.desktop import requirements
 
@@ -39,6 +40,8 @@ def run(arguments: Namespace) -> int:
     lock = FileLock(folders.running_lock(), mode=0o600)
     try:
         if _become_the_one_instance(lock, arguments):
+            if _started_from_a_menu() or not (arguments.headless or sys.stderr.isatty()):
+                ask_the_shell()
             config = load_config(arguments)
             process.switch_threads_often()
             (_run_headless if arguments.headless else _run_window)(config)
@@ -82,10 +85,10 @@ def _hand_over(arguments: Namespace) -> None:
 
 
 def _started_from_a_menu() -> bool:
-    """Then no one reads standard error. Linux's launchers say so; elsewhere, a bundle is the sign."""
+    """Then no one reads standard error. Linux's launchers say so; elsewhere, the program is the sign."""
     launched = {"GIO_LAUNCHED_DESKTOP_FILE", "DESKTOP_STARTUP_ID", "XDG_ACTIVATION_TOKEN", "JOURNAL_STREAM"}
-    in_bundle = sys.platform != "linux" and getattr(sys, "frozen", False)
-    return not (sys.stderr and sys.stderr.isatty()) and bool(in_bundle or launched & os.environ.keys())
+    windowed = sys.platform != "linux" and (getattr(sys, "frozen", False) or sys.executable.endswith("w.exe"))
+    return not sys.stderr.isatty() and bool(windowed or launched & os.environ.keys())
 
 
 def _show_fatal(message: str) -> None:
