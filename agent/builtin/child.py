@@ -15,9 +15,11 @@ import sys
 import threading
 from typing import Any, NoReturn
 
-from saywell.app.system.process import keep_openmp_from_spinning
+from saywell.app.system.process import keep_openmp_from_spinning, offer_cpp_runtime
 
 COMMAND = (sys.executable, "-P", "-m", "saywell.agent.builtin.child")  # -P: import nothing from the cwd
+
+NO_ENGINE = "no engine: "  # begins an error that is not the model's fault
 
 ERRORS_ONLY = 1  # llama.cpp's higher levels can quote a prompt
 PROMPT_CACHE_MIB = 512  # keeps the conversation's prompt across a narration; the default is 8 GiB
@@ -34,7 +36,9 @@ def main() -> NoReturn:
 
 
 def _guard(settings: bytes) -> NoReturn:
-    server = subprocess.Popen([*COMMAND, "serve"], stdin=subprocess.PIPE, bufsize=0)
+    server = subprocess.Popen(
+        [*COMMAND, "serve"], stdin=subprocess.PIPE, stdout=sys.stdout, stderr=sys.stderr, bufsize=0
+    )
     assert server.stdin is not None
     server.stdin.write(settings)
 
@@ -52,13 +56,14 @@ def _serve(settings: bytes) -> NoReturn:
         print(server.listening_address, flush=True)
         sys.stdin.buffer.read()
     except Exception as error:
-        print(error, file=sys.stderr, flush=True)
+        print(f"{NO_ENGINE if isinstance(error, ImportError) else ''}{error}", file=sys.stderr, flush=True)
         os._exit(1)
     os._exit(0)  # an orderly shutdown would wait for the reply in progress
 
 
 def _load(path: str, key: str, context_tokens: int, threads: int) -> Any:
     keep_openmp_from_spinning()
+    offer_cpp_runtime()
     import xllamacpp
 
     params = xllamacpp.CommonParams()

@@ -9,7 +9,7 @@ from collections import deque
 from contextlib import suppress
 from pathlib import Path
 
-from saywell.agent.builtin.child import COMMAND
+from saywell.agent.builtin.child import COMMAND, NO_ENGINE
 from saywell.app.system.children import NO_CONSOLE
 from saywell.app.system.errors import AgentError
 
@@ -18,6 +18,11 @@ EXIT_SECONDS = 5  # the guard ends its server at once, so this is for a guard th
 KEPT_ERROR_LINES = 50  # a failure to load is a dozen lines, and the first names the cause
 
 _LOG_PREFIX = re.compile(r"^[\d.]+ E +\w+: ")
+_ENGINE_CURES = {
+    "libgomp": "It needs the OpenMP library: sudo apt install libgomp1",
+    "DLL load": "It needs the Visual C++ runtime: winget install Microsoft.VCRedist.2015+.x64",
+}
+_REINSTALL = "Install Saywell again."
 
 
 class LlamaServer:
@@ -83,8 +88,11 @@ class LlamaServer:
             if self._errors
             else "it ran out of memory or crashed"
         )
-        if "libgomp" in cause:
-            raise AgentError("The built-in model needs the OpenMP library: sudo apt install libgomp1")
+        if cause.startswith(NO_ENGINE):
+            remedy = next((cure for sign, cure in _ENGINE_CURES.items() if sign in cause), _REINSTALL)
+            raise AgentError(
+                f"The built-in model's engine cannot run ({cause.removeprefix(NO_ENGINE)}). {remedy}"
+            )
         raise AgentError(
             f"The built-in model could not load {path} ({_LOG_PREFIX.sub('', cause)}). "
             "If the file is damaged, delete it and download it again; otherwise choose another GGUF model."

@@ -12,7 +12,7 @@ from types import SimpleNamespace
 
 from saywell.app.main.control.actions import CTL_ACTIONS
 from saywell.app.system.errors import BadInput, SaywellError
-from saywell.app.system.printing import warn
+from saywell.app.system.printing import prepare_streams, warn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,6 +48,7 @@ def run(argv: Sequence[str]) -> int:
 
 
 def main() -> NoReturn:
+    prepare_streams()
     code = run(sys.argv[1:])
     try:
         sys.stdout.flush()

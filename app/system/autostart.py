@@ -1,11 +1,9 @@
 """Starting at login. The system's own entry is the only record, so a change made there shows here too."""
 
-import os
 import plistlib
 import re
 import subprocess
 import sys
-import sysconfig
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +11,7 @@ from typing import Protocol
 from xml.parsers.expat import ExpatError
 
 from saywell.app.system.atomic import write_atomically
+from saywell.app.system.desktop_entry import entry_for, window_program, xdg_folder
 from saywell.app.system.errors import SaywellError
 from saywell.resources import APP_ID
 
@@ -33,7 +32,7 @@ def is_enabled() -> bool:
 def set_enabled(on: bool) -> None:
     try:
         if on:
-            _entry().add([_program(), "--hidden"])
+            _entry().add([window_program(), "--hidden"])
         else:
             _entry().remove()
     except OSError as error:
@@ -42,18 +41,6 @@ def set_enabled(on: bool) -> None:
             f"Could not turn starting at login {'on' if on else 'off'} ({where}{error.strerror}). "
             "Mend that, or use your system's list of startup programs."
         ) from error
-
-
-def _program() -> str:
-    """This very installation, since the PATH of a login may lack it or hold another."""
-    if getattr(sys, "frozen", False):
-        program = Path(sys.executable)
-        return str(program.with_name("saywell-window.exe") if sys.platform == "win32" else program)
-    name = "saywell.exe" if sys.platform == "win32" else "saywell"
-    for scheme in (sysconfig.get_default_scheme(), sysconfig.get_preferred_scheme("user")):
-        if (program := Path(sysconfig.get_path("scripts", scheme), name)).exists():
-            return str(program)
-    return str(Path(sys.argv[0]).absolute())
 
 
 def _entry() -> _LoginItem:
@@ -79,35 +66,14 @@ class _DesktopEntry(_FileItem):
     _OFF = re.compile(rb"^(Hidden *= *true|X-GNOME-Autostart-enabled *= *false)\s*$", re.MULTILINE)
 
     def __init__(self) -> None:
-        config = Path(os.environ.get("XDG_CONFIG_HOME", ""))
-        folder = config if config.is_absolute() else Path.home() / ".config"
+        folder = xdg_folder("XDG_CONFIG_HOME", ".config")
         self._file = folder / "autostart" / f"{APP_ID}.desktop"  # the portal takes the id from this name
 
     def is_on(self) -> bool:
         return not self._OFF.search(self._file.read_bytes())
 
     def add(self, command: Sequence[str]) -> None:
-        # GLib looks for the program before it turns %% back into %.
-        words = ["env", *command] if "%" in command[0] else command
-        lines = [
-            "[Desktop Entry]",
-            "Type=Application",
-            "Name=Saywell",
-            f"Icon={APP_ID}",
-            f"TryExec={self._string(command[0])}",  # once Saywell is uninstalled, the entry does nothing
-            f"Exec={self._string(' '.join(map(self._argument, words)))}",
-        ]
-        self._write(os.fsencode("\n".join(lines) + "\n"))
-
-    @staticmethod
-    def _argument(word: str) -> str:
-        if re.fullmatch(r"[\w/.-]+", word):
-            return word
-        return '"' + re.sub(r'["`$\\]', r"\\\g<0>", word).replace("%", "%%") + '"'
-
-    @staticmethod
-    def _string(value: str) -> str:
-        return value.translate(str.maketrans({"\\": r"\\", "\n": r"\n", "\t": r"\t", "\r": r"\r"}))
+        self._write(entry_for(command))
 
 
 class _LaunchAgent(_FileItem):

@@ -8,6 +8,8 @@ import gc
 import os
 import platform
 import sys
+from importlib.util import find_spec
+from pathlib import Path
 
 # Each block of sound needs the interpreter several times. At Python's own 5 ms, a busy thread cuts the voice.
 _SWITCH_SECONDS = 0.0005
@@ -16,6 +18,12 @@ _SWITCH_SECONDS = 0.0005
 def disable_onnx_telemetry() -> None:
     """Or ONNX Runtime stores a device id and reports to Microsoft as it loads."""
     os.putenv("ORT_DISABLE_TELEMETRY", "1")  # and not in os.environ, which agents inherit
+
+
+def offer_cpp_runtime() -> None:
+    """The models' libraries need Visual C++'s, which a new Windows lacks and Qt's wheel brings."""
+    if sys.platform == "win32" and (qt := find_spec("shiboken6")) and qt.origin:
+        os.add_dll_directory(str(Path(qt.origin).parent))
 
 
 def switch_threads_often() -> None:

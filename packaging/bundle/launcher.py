@@ -1,16 +1,10 @@
 """Makes the bundle behave as `saywell` does in an ordinary Python, also for the programs that it starts."""
 
-import io
 import os
 import sys
 from collections.abc import MutableMapping
 
 USERS_ENVIRONMENT: dict[str, str] = {}
-
-
-class _Nowhere(io.TextIOWrapper):
-    def isatty(self) -> bool:
-        return False  # Windows calls its null device a terminal, and errors would not be shown in a dialog
 
 
 def undo_bootloader(environment: MutableMapping[str, str]) -> None:
@@ -39,9 +33,6 @@ def restore_virtual_env(environment: MutableMapping[str, str]) -> None:
 
 
 def run() -> None:
-    for stream in ("stdout", "stderr"):
-        if getattr(sys, stream) is None:  # Windows gives a windowed program none
-            setattr(sys, stream, _Nowhere(io.FileIO(os.devnull, "w"), "utf-8", "replace"))
     if sys.argv[1:4] == ["-P", "-m", "saywell.agent.builtin.child"]:  # its COMMAND takes us for Python
         del sys.argv[1:4]
         from saywell.agent.builtin.child import main

@@ -127,3 +127,18 @@ async def test_closing_ends_a_download(monkeypatch, tmp_path):
             await starting
         await asyncio.get_running_loop().shutdown_default_executor()
     assert list(tmp_path.rglob("*.gguf")) == []
+
+
+@pytest.mark.parametrize(
+    ("error", "cure"),
+    [
+        ("DLL load failed while importing xllamacpp", "Visual C"),
+        ("libgomp.so.1: cannot open shared object file", "apt install libgomp1"),
+        ("Library not loaded: libomp.dylib", "Install Saywell again"),
+    ],
+)
+async def test_an_engine_that_cannot_load_is_not_blamed_on_the_model(tmp_path, monkeypatch, error, cure):
+    (tmp_path / "xllamacpp.py").write_text(f"raise ImportError({error!r})")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    with pytest.raises(SaywellError, match=f"engine cannot run .*{cure}"):
+        await LlamaServer.start(tmp_path / "good.gguf", 512, 1)
