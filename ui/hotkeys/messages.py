@@ -22,7 +22,7 @@ NOT_GRANTED = (
 )
 NOT_INSTALLED = (
     "The desktop did not grant Saywell its hotkeys. It may give them only to programs that have a menu "
-    f"entry: install Saywell's, or {_BIND_IT_YOURSELF}"
+    f"entry, which Saywell adds to ~/.local/share/applications as it starts. Or {_BIND_IT_YOURSELF}"
 )
 WITHDRAWN = "The desktop took the hotkeys away. Saywell is asking for them again."
 LOST_DISPLAY = "The hotkeys lost their display. Restart Saywell to get them back."

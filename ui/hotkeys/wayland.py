@@ -13,12 +13,12 @@ from dbus_fast import Message
 from saywell.app.conversation.intents import Hotkey
 from saywell.app.settings.chord import Chord, Modifier
 from saywell.ui.hotkeys import messages, portal
+from saywell.ui.hotkeys.hold import Hold
 from saywell.ui.hotkeys.reporter import HotkeyReporter
 from saywell.ui.hotkeys.thread import KeyThread
 
 FIRST_RETRY_SECONDS = 0.5  # at login, and after a crash, the portal is back in a moment
 LAST_RETRY_SECONDS = 300.0  # each try starts the portal, and one that crashes should not be restarted all day
-REPEAT_SECONDS = 1.5  # longer than the delay before a held key repeats
 
 _MODIFIERS = {Modifier.CTRL: "CTRL", Modifier.ALT: "ALT", Modifier.SHIFT: "SHIFT", Modifier.SUPER: "LOGO"}
 _GNOME_KEYS = re.compile(r"((?:<\w+>)+)(\w+)")
@@ -32,7 +32,7 @@ class WaylandKeys(KeyThread):
         self._may_ask = may_ask
         # Desktops keep the keys of an id that they know and ignore our wish, so a new chord gets a new id.
         self._hotkeys = {f"{hotkey}-{trigger(chord)}": hotkey for hotkey, chord in reporter.bindings.items()}
-        self._activated_at: dict[Hotkey, float] = {}
+        self._holds = {hotkey: Hold(reporter, hotkey) for hotkey in reporter.bindings}
         self._closing, self._closer = socket.socketpair()
         super().__init__(reporter)
 
@@ -55,7 +55,7 @@ class WaylandKeys(KeyThread):
         while True:
             began = time.monotonic()
             try:
-                async with portal.session(self._handle) as session:
+                async with portal.session(self._shortcuts() if self._may_ask else {}, self._handle) as session:
                     self._reporter.settled.set()
                     if self._may_ask:
                         await self._bind(session)
@@ -68,13 +68,15 @@ class WaylandKeys(KeyThread):
             await asyncio.sleep(pause)
             pause = min(2 * pause, LAST_RETRY_SECONDS)
 
-    async def _bind(self, session: portal.PortalSession) -> None:
+    def _shortcuts(self) -> portal.Shortcuts:
         chords = self._reporter.bindings
-        shortcuts = {
+        return {
             name: {"description": messages.PURPOSES[hotkey], "preferred_trigger": trigger(chords[hotkey])}
             for name, hotkey in self._hotkeys.items()
         }
-        bound = await session.bind(shortcuts)
+
+    async def _bind(self, session: portal.PortalSession) -> None:
+        bound = await session.bind()
         if bound is None:
             # The user is not asked twice. The session stays, since they can still give it keys on KDE.
             self._reporter.trouble_for_all(session.refusal)
@@ -87,17 +89,10 @@ class WaylandKeys(KeyThread):
         if signal.member == "ShortcutsChanged":
             self._describe(signal.body[1])
         elif signal.member == "Activated" and (hotkey := self._hotkeys.get(signal.body[1])):
-            self._activate(hotkey)
+            self._reporter.trouble(hotkey, "")
+            self._holds[hotkey].activated()
         elif signal.member == "Deactivated" and (hotkey := self._hotkeys.get(signal.body[1])):
-            self._reporter.release(hotkey)
-
-    def _activate(self, hotkey: Hotkey) -> None:
-        now = time.monotonic()
-        if now - self._activated_at.get(hotkey, now) > REPEAT_SECONDS:
-            self._reporter.release(hotkey)  # a release that got lost must not leave the key dead
-        self._activated_at[hotkey] = now
-        self._reporter.trouble(hotkey, "")
-        self._reporter.press(hotkey)
+            self._holds[hotkey].released()
 
     def _describe(self, shortcuts: list[Any]) -> None:
         # Hyprland's keys are in its own configuration, and its portal describes none.
@@ -108,6 +103,7 @@ class WaylandKeys(KeyThread):
                 self._reporter.trouble(hotkey, messages.unassigned(hotkey) if describes and not keys else "")
                 if keys:
                     self._reporter.name(hotkey, key_caps(keys))
+                    self._holds[hotkey].has_modifiers = "+" in key_caps(keys)
 
 
 def trigger(chord: Chord) -> str:

@@ -10,19 +10,21 @@ from tests.rig.desktop.bus import Daemon, Service, dbus
 
 PORTAL = "org.freedesktop.portal.Desktop"
 PATH = "/org/freedesktop/portal/desktop"
-_BACK_END = "org.freedesktop.impl.portal.desktop.standin"
 _SHORTCUTS = "org.freedesktop.impl.portal.GlobalShortcuts"
 
 
 class BackEnd(Service):
     """Like GNOME's and KDE's, it asks only about ids that are new to it, and keeps the keys of the rest."""
 
-    def __init__(self, daemon):
+    def __init__(self, daemon, name):
+        self.version, self.outcome, self.bindings = 1, 0, 0
         self.keys = {}  # by id
         self.sessions = {}  # the ids of each
         self.dialog, self.descriptions = None, []
         self.user_is_away = False
-        super().__init__(daemon, _BACK_END)
+        self.session_options = []
+        self.restores = False  # the last session's keys work in a new one, as on KDE before 6.7.4
+        super().__init__(daemon, name)
 
     def answer_dialog(self, accept=True, instead=None):
         """`instead` has other keys for some that were asked for; "" leaves one without."""
@@ -49,12 +51,20 @@ class BackEnd(Service):
     def on_GetAll(self, call):
         return "a{sv}", {"version": dbus.Variant("u", 1)}
 
+    def on_Get(self, call):
+        return "v", dbus.Variant("u", self.version)
+
+    def on_ListShortcuts(self, call):
+        return "ua{sv}", 0, {"shortcuts": dbus.Variant("a(sa{sv})", self._described(call.body[1], self.keys))}
+
     def on_CreateSession(self, call):
-        self.sessions[call.body[1]] = []
+        self.session_options.append(call.body[3])
+        self.sessions[call.body[1]] = list(self.keys) if self.restores else []
         # Version 1.16 of the portal logs failed assertions without this result.
         return "ua{sv}", 0, {"shortcuts": dbus.Variant("a(sa{sv})", [])}
 
     def on_BindShortcuts(self, call):
+        self.bindings += 1
         self.descriptions = [details["description"].value for _, details in call.body[2]]
         if self.user_is_away and any(name not in self.keys for name, _ in call.body[2]):
             self.dialog = call
@@ -73,10 +83,10 @@ class BackEnd(Service):
             wish = details["preferred_trigger"].value
             self.keys.setdefault(name, instead.get(wish, wish))
         self.sessions[session] = [name for name, _ in shortcuts]
-        return "ua{sv}", 0, {"shortcuts": dbus.Variant("a(sa{sv})", self._described(session))}
+        return "ua{sv}", self.outcome, {"shortcuts": dbus.Variant("a(sa{sv})", self._described(session))}
 
-    def _described(self, session):
-        names = self.sessions[session]
+    def _described(self, session, names=None):
+        names = names or self.sessions[session]
         return [(name, {"trigger_description": dbus.Variant("s", self.keys[name])}) for name in names]
 
     def _signal(self, member, keys):
@@ -87,8 +97,8 @@ class BackEnd(Service):
 
 
 class Portal:
-    def __init__(self, shortcuts=True):
-        self._shortcuts = shortcuts
+    def __init__(self, shortcuts=True, desktop="standin"):
+        self._shortcuts, self._back_end = shortcuts, f"org.freedesktop.impl.portal.desktop.{desktop}"
 
     def __enter__(self):
         self._program = needs.file("/usr/libexec/xdg-desktop-portal", "xdg-desktop-portal")
@@ -97,7 +107,7 @@ class Portal:
             self.env = {"DBUS_SESSION_BUS_ADDRESS": self.bus.address, "WAYLAND_DISPLAY": "none"}
             if self._shortcuts:
                 (self.bus.folder / "standin.portal").write_text(
-                    f"[portal]\nDBusName={_BACK_END}\nInterfaces={_SHORTCUTS};\nUseIn=standin\n"
+                    f"[portal]\nDBusName={self._back_end}\nInterfaces={_SHORTCUTS};\nUseIn=standin\n"
                 )
             self.start_back_end()
             self.start()
@@ -108,7 +118,7 @@ class Portal:
         self._stack.close()
 
     def start_back_end(self):
-        self.desktop = self._stack.enter_context(BackEnd(self.bus))
+        self.desktop = self._stack.enter_context(BackEnd(self.bus, self._back_end))
 
     def start(self):
         folder = str(self.bus.folder)

@@ -1,11 +1,15 @@
 """The real xdg-desktop-portal, with a stand-in for the desktop behind it."""
 
+import subprocess
+
 import pytest
 
 from saywell.app.settings.chord import parse_chord
 from saywell.resources import APP_ID
+from saywell.ui.hotkeys import hold
 from saywell.ui.hotkeys.grab import check
-from tests.rig.app import until
+from tests.rig import needs
+from tests.rig.app import PROGRAM, until
 from tests.rig.desktop.bus import Daemon, Service, dbus
 from tests.rig.desktop.hotkeys import Grabbed, bindings
 from tests.rig.desktop.portal import PATH, PORTAL, Portal
@@ -15,10 +19,11 @@ TALK, STOP = "CTRL+ALT+space", "CTRL+ALT+SHIFT+x"
 
 
 @pytest.fixture
-def on_wayland(monkeypatch):
+def on_wayland(monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
     monkeypatch.setattr(wayland, "FIRST_RETRY_SECONDS", 0.2)
     monkeypatch.setattr(wayland, "LAST_RETRY_SECONDS", 0.2)
-    monkeypatch.setattr(wayland, "REPEAT_SECONDS", 3600)
+    monkeypatch.setattr(hold, "REPEAT_SECONDS", 3600)
     monkeypatch.setenv("WAYLAND_DISPLAY", "none")
     monkeypatch.delenv("XDG_CURRENT_DESKTOP", raising=False)
     return lambda bus: monkeypatch.setenv("DBUS_SESSION_BUS_ADDRESS", bus.address)
@@ -54,11 +59,23 @@ def test_a_hold_is_one_press_and_one_release_however_it_repeats(portal):
 
 
 def test_a_release_that_never_came_does_not_cost_the_next_press(portal, monkeypatch):
-    monkeypatch.setattr(wayland, "REPEAT_SECONDS", 0)
+    monkeypatch.setattr(hold, "REPEAT_SECONDS", 0)
     with bound(stop=STOP) as keys:
         portal.desktop.press(STOP)
         tap(portal, STOP)
         keys.hears("stop down", "stop up", "stop down", "stop up")
+
+
+def test_on_gnome_a_chord_whose_modifier_goes_up_first_ends_with_its_repeats(portal, monkeypatch):
+    with bound(talk=TALK, stop="F9") as keys:
+        for chord in 5 * ["F9"] + 5 * [TALK]:
+            portal.desktop.press(chord)
+        keys.hears("stop down", "talk down", "talk up")
+        monkeypatch.setattr(hold, "REPEAT_SECONDS", 0.1)
+        portal.desktop.press(TALK)  # too briefly to repeat
+        keys.hears("talk down", "talk up")
+        portal.desktop.release("F9")
+        keys.hears("stop up")
 
 
 def test_rebinding_releases_a_held_key_and_takes_effect_though_the_desktop_remembers(portal):
@@ -93,6 +110,34 @@ def test_hyprland_names_no_keys_and_they_work_all_the_same(portal, monkeypatch):
         portal.desktop.answer_dialog(instead={TALK: "", STOP: "F9"})
         until(lambda: keys.names, "the keys")
         assert list(portal.desktop.keys) == ["talk-CTRL+ALT+space", "stop-CTRL+ALT+SHIFT+x"]
+        assert not keys.troubles
+
+
+@pytest.mark.parametrize(("version", "restores", "bindings"), [(1, True, 1), (2, False, 2)])
+def test_kde_is_asked_again_at_a_start_only_where_that_opens_no_settings(on_wayland, version, restores, bindings):
+    with Portal(desktop="kde") as portal:
+        on_wayland(portal.bus)
+        portal.desktop.version, portal.desktop.restores = version, restores
+        bound(talk=TALK).close()
+        with bound(talk=TALK) as keys:
+            tap(portal, TALK)
+            keys.hears("talk down", "talk up")
+        assert portal.desktop.bindings == bindings
+        bound(talk="f9").close()
+        assert portal.desktop.bindings == bindings + 1
+
+
+def test_kde_5_is_told_the_keys_as_the_session_opens_but_not_by_the_check(on_wayland):
+    with Portal(desktop="kde") as portal:
+        on_wayland(portal.bus)
+        check(bindings(talk=TALK))
+        bound(talk=TALK).close()
+        assert ["shortcuts" in options for options in portal.desktop.session_options] == [False, True]
+
+
+def test_gnome_48_calls_a_good_binding_a_failure(portal):
+    portal.desktop.outcome = 32765
+    with bound(talk=TALK) as keys:
         assert not keys.troubles
 
 
@@ -165,15 +210,19 @@ def test_without_a_bus_a_portal_or_its_shortcuts_it_says_what_to_bind(on_wayland
 
 
 class PortalWithRegistry(Service):
-    """Newer than Debian 12's, and it finds no desktop entry."""
+    """Newer than Debian 12's: it knows a program only by its desktop entry."""
 
-    def __init__(self, bus):
-        self.calls = []
+    def __init__(self, bus, data):
+        self.calls, self.known = [], []
+        self.entry = data / f"applications/{APP_ID}.desktop"
         super().__init__(bus, PORTAL)
 
     def on_Register(self, call):
         self.calls.append((call.interface, *call.body))
-        raise dbus.DBusError("org.freedesktop.portal.Error.Failed", "App info not found")
+        if not self.entry.exists():
+            raise dbus.DBusError("org.freedesktop.portal.Error.Failed", "App info not found")
+        self.known.append(call.sender)
+        return ("",)
 
     def on_Get(self, call):
         self.calls.append(call.member)
@@ -183,11 +232,21 @@ class PortalWithRegistry(Service):
         raise dbus.DBusError("org.freedesktop.portal.Error.NotAllowed", "An app id is required")
 
 
-def test_it_first_says_who_it_is_and_tells_the_user_if_the_portal_does_not_know_it(on_wayland):
-    with Daemon() as bus, PortalWithRegistry(bus) as portal:
+def test_it_first_says_who_it_is_and_tells_the_user_if_the_portal_does_not_know_it(on_wayland, tmp_path):
+    with Daemon() as bus, PortalWithRegistry(bus, tmp_path) as portal:
         on_wayland(bus)
         assert "menu entry" in check(bindings(talk=TALK))["talk"]
     assert portal.calls[0] == ("org.freedesktop.host.portal.Registry", APP_ID, {})
+    assert not portal.entry.exists()
+
+
+def test_a_source_install_adds_the_menu_entry_by_which_the_portal_knows_it(on_wayland, tmp_path):
+    with Daemon() as bus, PortalWithRegistry(bus, tmp_path) as portal:
+        on_wayland(bus)
+        with Grabbed(talk=TALK):
+            until(lambda: portal.known, "the registration")
+    assert f"\nExec={PROGRAM}\n" in portal.entry.read_text()
+    subprocess.run([needs.program("desktop-file-validate", "desktop-file-utils"), portal.entry], check=True)
 
 
 @pytest.mark.parametrize(
