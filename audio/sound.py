@@ -1,6 +1,7 @@
 """The Sound port's adapter: joins the devices, hearing and playback."""
 
 import asyncio
+from collections.abc import Collection
 
 from saywell.app.ports.audio import AudioBackend, Samples, Voice
 from saywell.app.ports.sound import CaptureMode, ExpectedNames, HearingModels, OnPhrase, SoundListener
@@ -54,6 +55,9 @@ class DeviceSound:
 
     def choose_devices(self, microphone: str | None, speaker: str | None) -> None:
         self._devices.choose(microphone, speaker)
+
+    def ignore_recorders(self, programs: Collection[str]) -> None:
+        self._devices.ignore_recorders(programs)
 
     def set_devices(self, *, speaker: bool, capture: CaptureMode | None) -> None:
         if self._speaker_wanted and not speaker:  # the conversation has gone quiet

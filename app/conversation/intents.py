@@ -265,6 +265,13 @@ class FindFiles:
 
 
 @dataclass(frozen=True, slots=True)
+class IgnoreRecorder:
+    """From now on, this program's use of the microphone is no call."""
+
+    program: str
+
+
+@dataclass(frozen=True, slots=True)
 class SettingsChanged:
     """The settings file has just been written."""
 
@@ -288,6 +295,7 @@ Intent = (
     | ConversationIntent
     | ProjectIntent
     | Tune
+    | IgnoreRecorder
     | SettingsChanged
     | Begin
     | OpenFile

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
 
-from saywell.app.conversation.intents import Hotkey, Part, Switch
+from saywell.app.conversation.intents import Hotkey, Intent, Part, Switch
 from saywell.app.conversation.projects import ProjectList
 from saywell.app.conversation.questions import OpenQuestion
 from saywell.app.conversation.session import EarlierConversation, SessionState
@@ -181,9 +181,18 @@ class FoundFiles:
 
 
 @dataclass(frozen=True, slots=True)
+class Remedy:
+    """A button on a problem's banner."""
+
+    label: str
+    intent: Intent
+
+
+@dataclass(frozen=True, slots=True)
 class Problem:
     topic: str
     message: str  # empty once the problem is over
+    remedy: Remedy | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -95,6 +95,11 @@ class MicrophoneChanged:
 
 
 @dataclass(frozen=True, slots=True)
+class MicrophoneIsBluetooth:
+    on: bool
+
+
+@dataclass(frozen=True, slots=True)
 class SpeakerLost:
     """The device that was playing has gone, as when headphones are pulled out."""
 
@@ -229,7 +234,7 @@ class PlaybackEnded:
 
 Event = (
     Act | Opened | Closing | ConversationLeft | ConversationOpened | Configured | Tick
-    | MicrophoneChanged | SpeakerLost | KeyExpired | Discreet
+    | MicrophoneChanged | MicrophoneIsBluetooth | SpeakerLost | KeyExpired | Discreet
     | CaptureBegan | HeardSoFar | CaptureEnded | Transcribed | Overheard | Said
     | Requested | FromAgent | ApprovalNeeded | WorkEnded | Delegated | NoteSent
     | ApprovalWithdrawn | BookmarkChanged | Unprompted | Notified | AskReceived | AskExpired

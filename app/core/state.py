@@ -169,6 +169,7 @@ class State:
     awake_until: float = -math.inf
     metering: bool = False
     microphone_works: bool = True
+    microphone_is_bluetooth: bool = False
     discretion: frozenset[Discretion] = frozenset()
     asked_in_call: frozenset[int] = frozenset()  # turns whose answers are spoken all the same
     held_alert: str = ""  # the latest that discretion keeps off the screen

@@ -109,6 +109,8 @@ def _take(s: Step, agent: AgentState, event: ev.Event) -> None:
             s.metering = event.on
         case ev.MicrophoneChanged():
             switches.microphone_changed(s, event)
+        case ev.MicrophoneIsBluetooth():
+            s.microphone_is_bluetooth = event.on
         case ev.Discreet():
             discretion.changed(s, event)
 

@@ -125,6 +125,11 @@ class Service:
                 self._sound.tune(intent.speed, intent.volume)  # even if it cannot be saved
                 self._preferences.tune(intent, agent if own and own.voice else None)
                 self._settings.written()
+            case intents.IgnoreRecorder():
+                ignored = self._settings.config.settings.hearing.ignored_programs
+                self._sound.ignore_recorders([*ignored, intent.program])  # even if it cannot be saved
+                self._preferences.ignore_recorder(intent.program)
+                self._settings.written()
             case _ if isinstance(intent, ProjectIntent):
                 self._updates.report("project", "")  # so that the same mistake is told again
                 with self._updates.reporting("project"):

@@ -56,7 +56,9 @@ class Wiring:
         menu = self._menu(config, toolbox)
         agents = {agent.key: self._agent_parts(config, agent, toolbox, menu) for agent in config.agents}
         self._made = {name: made for name, made in self._made.items() if name in self._wanted}
-        return Parts(agents, models, cleaner, hearing.microphone, settings.voice.speaker)
+        return Parts(
+            agents, models, cleaner, hearing.microphone, settings.voice.speaker, hearing.ignored_programs
+        )
 
     def _menu(self, config: Config, toolbox: Toolbox) -> tuple[tuple[str, str], ...]:
         """Each one's key and label: the projects by name, and then the other agents."""

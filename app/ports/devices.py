@@ -25,7 +25,8 @@ class Device:
 
     # Microphones
     is_muted: bool = False
-    is_shared: bool = False  # another program records from it
+    recorders: frozenset[str] = frozenset()  # the names of the other programs that record from it
+    is_bluetooth: bool = False  # while it is open, its headset plays as a telephone does
     is_monitor: bool = False  # it gives what the computer plays, not what is said
     is_virtual: bool = False  # a monitor of something that no one hears, made to be recorded
 

@@ -1,6 +1,6 @@
 """The Sound port: the microphone and the speaker as the conversation uses them, and what they report."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -60,8 +60,10 @@ class DeviceListener(Protocol):
     def microphone_trouble(self, message: str, *, unopened: bool) -> None:
         """`unopened` says that there is no stream. It is tried again while hearing is wanted."""
 
-    def microphone_shared(self, shared: bool) -> None:
-        """Another program records from the microphone that Saywell uses, or would use."""
+    def microphone_shared(self, programs: frozenset[str]) -> None:
+        """The others that now record from the microphone that Saywell uses, or would use."""
+
+    def microphone_is_bluetooth(self, on: bool) -> None: ...
 
     def speaker_trouble(self, message: str) -> None:
         """The chosen speaker is absent, and another stands in."""
@@ -93,6 +95,9 @@ class Sound(Protocol):
 
     def choose_devices(self, microphone: str | None, speaker: str | None) -> None:
         """None is the system's default."""
+
+    def ignore_recorders(self, programs: Collection[str]) -> None:
+        """These are never reported as sharing the microphone."""
 
     def set_devices(self, *, speaker: bool, capture: CaptureMode | None) -> None:
         """Open or close the speaker, and the microphone, which None closes."""

@@ -116,6 +116,8 @@ class LiveParts:
         self.tune(Tune(new.desktop.speed, new.desktop.volume))
         if before is None or (before.microphone, before.speaker) != (parts.microphone, parts.speaker):
             self._sound.choose_devices(parts.microphone, parts.speaker)
+        if before is None or before.ignored_recorders != parts.ignored_recorders:
+            self._sound.ignore_recorders(parts.ignored_recorders)
         if changed and state.queues.playing:
             self._stepper.post(Skip(0))  # the sentence starts again, as it now should sound
 

@@ -34,6 +34,7 @@ class Parts:
     cleaner: TranscriptCleaner | None
     microphone: str | None
     speaker: str | None
+    ignored_recorders: tuple[str, ...]
 
     @property
     def closable(self) -> set[Closable | None]:

@@ -37,6 +37,9 @@ class Preferences:
         self.allowed.add(tool)
         self._save(("tools", "allow"), Amend((tool,)))
 
+    def ignore_recorder(self, program: str) -> None:
+        self._save(("hearing", "ignored_programs"), Amend((program,)))
+
     def remember(self, switch: Switch, on: bool) -> None:
         if switch in _KEPT:
             self._save(_KEPT[switch], on)

@@ -4,7 +4,8 @@ import asyncio
 from collections.abc import Callable
 from typing import assert_never
 
-from saywell.app.conversation.updates import Discretion, Level
+from saywell.app.conversation.intents import IgnoreRecorder
+from saywell.app.conversation.updates import Discretion, Level, Remedy
 from saywell.app.core import effects, events
 from saywell.app.ports.audio import Voice
 from saywell.app.ports.sound import CaptureMode, Sound
@@ -14,6 +15,8 @@ from saywell.app.runtime.view_updates import ViewUpdates
 from saywell.app.system.logs import explain
 
 SoundEffect = effects.SetDevices | effects.Cue | effects.Prepare | effects.Play | effects.Silence
+
+_IN_A_CALL = "{} is using the microphone. Saywell takes that for a call, and holds listening and speech."
 
 
 class SoundRunner:
@@ -69,6 +72,7 @@ class SoundEvents:
     def __init__(self, post: Post, updates: ViewUpdates) -> None:
         self._post = post
         self._updates = updates
+        self._recorders: frozenset[str] = frozenset()
 
     def level_changed(self, level: float) -> None:
         self._updates.show(Level(level))
@@ -100,8 +104,16 @@ class SoundEvents:
     def speaker_trouble(self, message: str) -> None:
         self._updates.report("chosen speaker", message)
 
-    def microphone_shared(self, shared: bool) -> None:
-        self._post(events.Discreet(Discretion.CALL, shared))
+    def microphone_shared(self, programs: frozenset[str]) -> None:
+        before, self._recorders = self._recorders, programs
+        if bool(programs) != bool(before):
+            self._post(events.Discreet(Discretion.CALL, bool(programs)))
+        for program in sorted(programs ^ before):
+            message = _IN_A_CALL.format(program) if program in programs else ""
+            self._updates.report(f"call {program}", message, Remedy("Ignore it", IgnoreRecorder(program)))
+
+    def microphone_is_bluetooth(self, on: bool) -> None:
+        self._post(events.MicrophoneIsBluetooth(on))
 
     def speaker_lost(self) -> None:
         self._post(events.SpeakerLost())

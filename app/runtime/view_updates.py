@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from saywell.app.conversation.updates import Problem, Progress, Update
+from saywell.app.conversation.updates import Problem, Progress, Remedy, Update
 from saywell.app.system.errors import SaywellError
 from saywell.app.system.logs import explain
 from saywell.app.system.models.hub import DownloadProgress
@@ -15,11 +15,11 @@ class ViewUpdates:
         self.problems: dict[str, str] = {}
         self.closing = False
 
-    def report(self, topic: str, message: str) -> None:
+    def report(self, topic: str, message: str, remedy: Remedy | None = None) -> None:
         """Say a problem once, however often it recurs. An empty message says that it is over."""
         if self.problems.get(topic, "") != message and not self.closing:
             self.problems[topic] = message
-            self.show(Problem(topic, message))
+            self.show(Problem(topic, message, remedy))
 
     @contextmanager
     def reporting(self, topic: str) -> Iterator[None]:

@@ -100,6 +100,13 @@ class HearingSettings(Section):
     )
     review: bool = setting(False, "Review my words before sending", "They go to the text box.", reloads=False)
     live_words: bool = setting(True, "Show my words while I talk", "It keeps the processor busy meanwhile.")
+    ignored_programs: tuple[NonEmpty, ...] = setting(
+        (),
+        "Programs that are no call",
+        "Saywell goes on listening and speaking while these use the microphone. One on each line.",
+        "None",
+        reloads=False,
+    )
     listen_at_start: bool = setting(
         False,
         "Start with Listen on",

@@ -1,21 +1,17 @@
 """Keeps the right microphone open while it is wanted, and reports its troubles. For the device thread."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 
 from saywell.app.ports.audio import AudioBackend, AudioError, Samples
 from saywell.app.ports.devices import Device
 from saywell.app.ports.sound import CaptureMode, DeviceListener
+from saywell.audio.devices.recorders import Recorders
 from saywell.audio.devices.selection import MicrophonePicker, fallback_message
 from saywell.audio.devices.silence import SilenceDetector
 from saywell.audio.devices.watchdog import StreamWatchdog
 from saywell.audio.hearing.microphone import MicrophonePipeline
-
-# Browsers open the microphone for a moment just to learn of it.
-_CALL_BEGINS = 1.0
-# A call closes its stream for a moment as it changes devices or rooms.
-_CALL_ENDS = 1.5
 
 _MUTED = "The microphone is muted. Unmute it in the system's sound settings, or with its own key."
 _ONLY_ZEROS = (
@@ -46,8 +42,8 @@ class MicrophoneInput:
         self._streams_opened = 0
         self._failure = ""
         self._reported = ("", False)
-        self._is_shared = False
-        self._sharing_changes_at: float | None = None
+        self._recorders = Recorders()
+        self._is_bluetooth = False
 
     @property
     def is_open(self) -> bool:
@@ -60,7 +56,7 @@ class MicrophoneInput:
 
     @property
     def needs_checking(self) -> bool:
-        return self._wanted is not None or self._sharing_changes_at is not None
+        return self._wanted is not None or self._recorders.is_changing
 
     def set_wanted(self, mode: CaptureMode | None) -> None:
         self._wanted = mode
@@ -83,6 +79,10 @@ class MicrophoneInput:
         self._report()
         self._report_sharing()
 
+    def ignore_recorders(self, programs: Collection[str]) -> None:
+        self._recorders.ignore(programs)
+        self._report_sharing()
+
     def forget_echo(self) -> None:
         if stream := self.watchdog.stream:
             self._microphone.start(stream.rate)
@@ -91,6 +91,9 @@ class MicrophoneInput:
         before, self._device = self._device, None
         try:
             self._device = self._picker.pick(self._backend.devices().microphones, self.chosen)
+            if self._device.is_bluetooth != self._is_bluetooth:
+                self._is_bluetooth = self._device.is_bluetooth
+                self._listener.microphone_is_bluetooth(self._is_bluetooth)
             moved = before is None or before.route != self._device.route
             if self._wanted and (moved or not self.is_open):
                 self._open(self._device, self._wanted)
@@ -141,11 +144,5 @@ class MicrophoneInput:
             self._listener.microphone_trouble(message, unopened=unopened)
 
     def _report_sharing(self) -> None:
-        is_shared = bool(self._device and self._device.is_shared)
-        if is_shared == self._is_shared:
-            self._sharing_changes_at = None
-        elif self._sharing_changes_at is None:
-            self._sharing_changes_at = time.monotonic() + (_CALL_BEGINS if is_shared else _CALL_ENDS)
-        elif time.monotonic() >= self._sharing_changes_at:
-            self._is_shared, self._sharing_changes_at = is_shared, None
-            self._listener.microphone_shared(is_shared)
+        if self._recorders.update(self._device.recorders if self._device else frozenset(), time.monotonic()):
+            self._listener.microphone_shared(self._recorders.in_a_call)

@@ -35,6 +35,8 @@ _POLL_SECONDS = 1.0
 _KINDS = {"input": "microphone", "output": "speaker"}
 _CARD_NUMBER = re.compile(r" \(hw:\d+,\d+\)$")  # it depends on the order of plugging in
 _SLOW = re.compile(r"bluetooth|airpods|buds|headset|hdmi|displayport|display audio", re.IGNORECASE)
+# Windows calls a Bluetooth microphone "Headset (NAME)", and a wired one "Headset Microphone (NAME)".
+_BLUETOOTH = re.compile(r"bluetooth|airpods|buds|hands-free|^headset \(", re.IGNORECASE)
 _MISSING_LIBRARY = (
     "Sound needs the PortAudio library, which is not installed. Install it and start Saywell again: "
     "sudo apt install libportaudio2 (Fedora: sudo dnf install portaudio; Arch: sudo pacman -S portaudio)"
@@ -48,13 +50,15 @@ class PortAudioBackend:
     def watching(self, changed: Callable[[], None]) -> Iterator[None]:
         closed = threading.Event()
 
-        def poll(before: tuple[Hashable, bool]) -> None:
+        def poll(before: tuple[Hashable, frozenset[str]]) -> None:
             while not closed.wait(_POLL_SECONDS):
-                if (now := (platform.devices(), platform.is_in_a_call())) != before:
+                if (now := (platform.devices(), platform.recorders())) != before:
                     before = now
                     changed()
 
-        threading.Thread(target=poll, args=[(platform.devices(), False)], name="devices", daemon=True).start()
+        threading.Thread(
+            target=poll, args=[(platform.devices(), frozenset())], name="devices", daemon=True
+        ).start()
         try:
             yield
         finally:
@@ -88,9 +92,11 @@ class _PortAudio:
     def devices(self) -> DeviceList:
         with self.lock:
             sounddevice = self._up_to_date()
-            is_shared = platform.is_in_a_call()
+            recorders = platform.recorders()
             microphones = tuple(
-                Device(name, name, is_default, is_shared=is_shared)
+                Device(
+                    name, name, is_default, recorders=recorders, is_bluetooth=bool(_BLUETOOTH.search(name))
+                )
                 for name, _, is_default in _devices(sounddevice, "input")
             )
             # Nothing tells whether a speaker sleeps, so each is taken to.

@@ -4,7 +4,7 @@ import logging
 import queue
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from concurrent.futures import Future
 from functools import partial
 
@@ -48,6 +48,9 @@ class DeviceThread:
     def choose(self, microphone: str | None, speaker: str | None) -> None:
         """Devices by their names; None is the system's default."""
         self.call(partial(self._choose, microphone, speaker))
+
+    def ignore_recorders(self, programs: Collection[str]) -> None:
+        self.call(partial(self._input.ignore_recorders, programs))
 
     def reopen(self) -> None:
         """The machine has woken from sleep, so no stream can be trusted."""

@@ -10,7 +10,6 @@ from typing import Any
 
 from dbus_fast import Message
 
-from saywell.app.conversation.intents import Hotkey
 from saywell.app.settings.chord import Chord, Modifier
 from saywell.ui.hotkeys import messages, portal
 from saywell.ui.hotkeys.hold import Hold
@@ -55,7 +54,9 @@ class WaylandKeys(KeyThread):
         while True:
             began = time.monotonic()
             try:
-                async with portal.session(self._shortcuts() if self._may_ask else {}, self._handle) as session:
+                async with portal.session(
+                    self._shortcuts() if self._may_ask else {}, self._handle
+                ) as session:
                     self._reporter.settled.set()
                     if self._may_ask:
                         await self._bind(session)

@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QFrame, QProgressBar
 
-from saywell.app.conversation.updates import Problem, Progress
+from saywell.app.conversation.intents import Intent
+from saywell.app.conversation.updates import Problem, Progress, Remedy
 from saywell.ui.widgets.boxes import TOP, ScrollColumn, column, discard, hanging, named, row
 from saywell.ui.widgets.buttons import Button
 from saywell.ui.widgets.icons import Glyph
@@ -16,20 +17,31 @@ BAR_STEPS = 1000  # a bar counts in 32 bits, and a model's bytes may not fit
 
 
 class _ProblemBanner(QFrame):
-    def __init__(self, topic: str, dismissed: Callable[[], None]) -> None:
+    def __init__(
+        self, topic: str, dismissed: Callable[[], None], emit: Callable[[Intent], None] | None
+    ) -> None:
         super().__init__()
         named(self, f"problem-{topic}", "Problem", "warning")
         self.message = ""
+        self._emit = emit
+        self._remedy: Remedy | None = None
+        self._button = Button("remedy", "", self._follow_remedy, look="outline")
         self._text = WrappedText("problemText", "Problem", "note")
         words = hanging(Glyph("warning", "warning"), self._text, gap=10, margins=(0, 6, 0, 6))
         dismiss = Button("dismiss", "Dismiss", dismissed, icon="close", bare=True)
-        box = row(words, dismiss, margins=(12, 4, 4, 4))
+        box = row(words, self._button, dismiss, margins=(12, 4, 4, 4))
         box.setAlignment(dismiss, TOP)
         self.setLayout(box)
 
-    def show_message(self, message: str) -> None:
-        self.message = message
-        self._text.show_text(message)
+    def show_problem(self, problem: Problem) -> None:
+        self.message, self._remedy = problem.message, problem.remedy
+        self._text.show_text(problem.message)
+        self._button.relabel(problem.remedy.label if problem.remedy else "")
+        self._button.setVisible(bool(problem.remedy and self._emit))
+
+    def _follow_remedy(self) -> None:
+        if self._remedy and self._emit:
+            self._emit(self._remedy.intent)
 
 
 class _DownloadBanner(QFrame):
@@ -63,8 +75,10 @@ class _OfferBanner(QFrame):
 
 
 class Banners(ScrollColumn):
-    def __init__(self) -> None:
+    def __init__(self, emit: Callable[[Intent], None] | None = None) -> None:
+        """Without `emit`, a problem has no button for its remedy."""
         super().__init__("Problems and downloads", gap=6, tallest=TALLEST)
+        self._emit = emit
         self._problems: dict[str, _ProblemBanner] = {}
         self._downloads: dict[str, _DownloadBanner] = {}
         self._offer: _OfferBanner | None = None
@@ -75,9 +89,9 @@ class Banners(ScrollColumn):
         topic = problem.topic
         if problem.message:
             if topic not in self._problems:
-                self._problems[topic] = _ProblemBanner(topic, lambda: self._dismiss(topic))
+                self._problems[topic] = _ProblemBanner(topic, lambda: self._dismiss(topic), self._emit)
                 self.items.addWidget(self._problems[topic])
-            self._problems[topic].show_message(problem.message)
+            self._problems[topic].show_problem(problem)
         elif topic in self._problems:
             discard(self._problems.pop(topic))
         said: set[str] = set()  # one cause may affect several topics alike, as it does the hotkeys

@@ -74,7 +74,7 @@ class Window(QMainWindow):
         self._painted = self._list_in_front = False
         self.menu_actions = MenuActions(self, emit)
         self.projects = ProjectCommands(emit, self)
-        self._header, self.banners = Header(emit, self.menu_actions, self.projects), Banners()
+        self._header, self.banners = Header(emit, self.menu_actions, self.projects), Banners(emit)
         self.main_area, self._input = MainArea(emit), InputArea(emit, self.menu_actions)
         self._box = self._input.composer.box
         self._commands = ConversationCommands(

@@ -66,7 +66,8 @@ def set_devices(s: Step) -> None:
     else:
         s.awake_until = min(s.awake_until, s.now + _STAY_OPEN)
     awake = s.now < s.awake_until
-    s.key_used &= awake
+    # A Bluetooth headset would play the answer as a telephone does, for as long as its microphone is open.
+    s.key_used &= s.user_talking if s.microphone_is_bluetooth else awake
     shut = Switch.MUTE in s.switches or Discretion.LOCKED in s.discretion
     hands_free = Switch.LISTEN in s.switches and not (shut or s.discretion)
     microphone = hands_free or s.key_used or (s.metering and not shut)

@@ -1,4 +1,5 @@
-"""What PortAudio cannot tell, asked of each operating system: `devices()` and `is_in_a_call()`.
+"""What PortAudio cannot tell, asked of each operating system: `devices()` and `recorders()`.
 
-The first is any value that changes when a device comes, goes or becomes the default.
+The first is any value that changes when a device comes, goes or becomes the default. The second names the
+other programs that record.
 """

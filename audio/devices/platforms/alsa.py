@@ -10,6 +10,6 @@ def devices() -> Hashable:
     return _CARDS.read_bytes() if _CARDS.exists() else b""
 
 
-def is_in_a_call() -> bool:
+def recorders() -> frozenset[str]:
     """A program that records usually holds the card, and the microphone then fails to open."""
-    return False
+    return frozenset()

@@ -25,18 +25,20 @@ def devices() -> Hashable:
     return tuple(_numbers(_SYSTEM, code) for code in (_DEVICES, _DEFAULT_INPUT, _DEFAULT_OUTPUT))
 
 
-def is_in_a_call() -> bool:
+def recorders() -> frozenset[str]:
     recording = (each for each in _numbers(_SYSTEM, _PROCESSES) if any(_numbers(each, _IS_RECORDING)))
-    return any(_makes_calls(pid) for each in recording for pid in _numbers(each, _PID))
+    return frozenset(filter(None, (_caller(pid) for each in recording for pid in _numbers(each, _PID))))
 
 
-def _makes_calls(pid: int) -> bool:
+def _caller(pid: int) -> str:
+    """The name of its program, if that makes calls."""
     with suppress(psutil.Error):
         program = psutil.Process(pid).exe()
-        return pid != os.getpid() and (
+        if pid != os.getpid() and (
             program.endswith(_SYSTEM_CALLERS) or not program.startswith(_SYSTEM_FOLDERS)
-        )
-    return False
+        ):
+            return program.rpartition("/")[2]
+    return ""
 
 
 def _numbers(owner: int, code: bytes) -> tuple[int, ...]:

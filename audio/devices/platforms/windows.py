@@ -32,13 +32,14 @@ def _names(way: str) -> Iterator[str]:
         yield found.raw[_NAME].decode("utf-16-le", "replace").partition("\0")[0]
 
 
-def is_in_a_call() -> bool:
+def recorders() -> frozenset[str]:
     """On any microphone, since Windows does not say which."""
     ours = psutil.Process().exe().replace("\\", "#").lower()
-    return any(
-        not program.lower().startswith((ours, _SETTINGS_APP)) and _is_recording(rf"{folder}\{program}")
+    return frozenset(
+        program.rpartition("#")[2] if "#" in program else program.partition("_")[0]  # a path, or a package
         for folder in (_USES, rf"{_USES}\NonPackaged")
         for program in _keys_in(folder)
+        if not program.lower().startswith((ours, _SETTINGS_APP)) and _is_recording(rf"{folder}\{program}")
     )
 
 

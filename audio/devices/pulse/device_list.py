@@ -66,7 +66,7 @@ class _SourceGraph:
             for each in recordings
             if _feeds(each, source)
         }
-        self._in_calls = [by_index[each.source] for each in recordings if _is_a_call(each)]
+        self._in_calls = [(_program(each), by_index[each.source]) for each in recordings if _is_a_call(each)]
 
     def microphone(self, source: Any, is_default: bool) -> Device:
         # A filter whose microphone is unplugged is moved to the speaker's monitor like any other stream.
@@ -77,7 +77,8 @@ class _SourceGraph:
             source,
             is_default,
             is_muted=any(each.mute or not any(each.volume.values) for each in self._chain(source)),
-            is_shared=any(self._share_input(other, source) for other in self._in_calls),
+            recorders=frozenset(name for name, other in self._in_calls if self._share_input(other, source)),
+            is_bluetooth=any(_is_bluetooth(each) for each in self._chain(source)),
             is_monitor=_is_monitor(source) or hears_a_speaker,
             is_virtual=self._is_virtual(source),
         )
@@ -103,6 +104,10 @@ def _is_monitor(source: Any) -> bool:
     return bool(source.monitor_of_sink != _NONE)
 
 
+def _is_bluetooth(source: Any) -> bool:
+    return source.name.startswith("bluez") and not _is_monitor(source)
+
+
 def _is_null(sink: Any) -> bool:
     return "null" in f"{sink.driver} {sink.proplist.get('factory.name')}"
 
@@ -111,6 +116,13 @@ def _feeds(recording: Any, source: Any) -> bool:
     if group := recording.proplist.get("node.link-group"):  # PipeWire
         return bool(group == source.proplist.get("node.link-group"))
     return bool(recording.client == _NONE and recording.owner_module == source.owner_module != _NONE)
+
+
+def _program(recording: Any) -> str:
+    """By its file where that is known, since many programs name only their sound library."""
+    about = recording.proplist
+    name = about.get("application.process.binary") or about.get("application.name") or ""
+    return str(name).strip() or "An unnamed program"
 
 
 def _is_a_call(recording: Any) -> bool:

@@ -54,3 +54,17 @@ def test_listening_comes_back_with_the_microphone(chat):
     chat.do(events.MicrophoneChanged(works=False))
     chat.do(events.MicrophoneChanged(works=True))
     assert chat.status.activity == "listening"
+
+
+def test_a_bluetooth_microphone_closes_before_the_answer_but_not_while_listening(chat):
+    chat.do(events.MicrophoneIsBluetooth(on=True))
+    chat.do(TalkKey(down=True))
+    chat.do(events.CaptureBegan(1, hands_free=False))
+    chat.wait(2)
+    chat.do(TalkKey(down=False))
+    assert chat.status.microphone_open  # for the last syllable
+    chat.do(events.CaptureEnded(1, 0.1))
+    chat.do(events.Transcribed(1, "What time is it?"))
+    assert not chat.status.microphone_open
+    chat.user_flips(Switch.LISTEN)
+    assert chat.status.microphone_open

@@ -8,7 +8,7 @@ from tests.rig.sound.device_thread import soon
 
 
 def shared():
-    return {device.name for device in probes.microphones() if device.is_shared}
+    return {device.name for device in probes.microphones() if device.recorders}
 
 
 def test_a_call_is_noticed_with_the_microphone_closed_and_a_blip_is_not(room, app):
@@ -49,3 +49,11 @@ def test_only_a_program_that_records_this_microphone_or_a_filter_over_it_is_a_ca
         soon(lambda: "mic" not in shared())
         with room.recorder(source):
             soon(lambda: shared() == {"mic", "cleaned", "room.monitor"})
+
+
+def test_a_headset_is_known_by_its_name(room, app):
+    app.listen()
+    assert not app.is_bluetooth
+    room.pactl("load-module", "module-remap-source", "source_name=bluez_input.00_11", "master=mic")
+    room.make_default("bluez_input.00_11")
+    soon(lambda: app.is_bluetooth)

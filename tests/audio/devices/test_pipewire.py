@@ -22,7 +22,7 @@ def used_by(program="Saywell"):
 
 
 def shared():
-    return {device.name for device in probes.microphones() if device.is_shared}
+    return {device.name for device in probes.microphones() if device.recorders}
 
 
 def test_a_day_on_pipewire():

@@ -10,6 +10,7 @@ from saywell.app.ports.audio import AudioError, Clip
 from saywell.app.ports.devices import Device, DeviceList
 from saywell.audio.devices.output import SpeakerOutput
 from saywell.audio.devices.pulse.device_list import read_devices
+from saywell.audio.devices.recorders import Recorders
 from saywell.audio.devices.selection import MicrophonePicker, is_lost
 from saywell.audio.devices.silence import SilenceDetector
 from saywell.audio.playback.player import Player
@@ -101,7 +102,16 @@ def test_a_paused_recording_is_not_a_call(corked):
     )  # fmt: skip
     recording = SimpleNamespace(source=0, client=7, corked=corked, resample_method="copy", proplist={})
     devices = read_devices(SimpleNamespace(default_source_name="mic"), [], [source], [recording])
-    assert devices.microphones[0].is_shared != corked
+    assert bool(devices.microphones[0].recorders) != corked
+
+
+def test_a_call_beside_an_ignored_program_still_counts():
+    recorders, both = Recorders(), frozenset({"obs", "zoom"})
+    recorders.ignore(["OBS"])
+    assert [recorders.update(both, now) for now in (0, 0.9, 1, 2)] == [False, False, True, False]
+    assert recorders.in_a_call == {"zoom"}
+    assert [recorders.update(both - {"zoom"}, now) for now in (3, 4.4, 4.5)] == [False, False, True]
+    assert (recorders.in_a_call, recorders.is_changing) == (set(), False)
 
 
 def test_zeros_are_trouble_until_a_microphone_has_given_sound():

@@ -57,7 +57,7 @@ class DeviceThreadProbe:
         self.pipeline, self.player = FakePipeline(), Player()
         self.troubles, self.sharing = [], []
         self.trouble = self.speaker_message = ""
-        self.unopened = False
+        self.unopened = self.is_bluetooth = False
         self.losses = 0
         self.thread = DeviceThread(device, self.player, self.pipeline, self)
 
@@ -65,8 +65,11 @@ class DeviceThreadProbe:
         self.unopened, self.trouble = unopened, message
         self.troubles.append(message)
 
-    def microphone_shared(self, shared):
-        self.sharing.append(shared)
+    def microphone_shared(self, programs):
+        self.sharing.append(bool(programs))
+
+    def microphone_is_bluetooth(self, on):
+        self.is_bluetooth = on
 
     def speaker_trouble(self, message):
         self.speaker_message = message

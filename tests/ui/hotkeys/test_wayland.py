@@ -114,7 +114,9 @@ def test_hyprland_names_no_keys_and_they_work_all_the_same(portal, monkeypatch):
 
 
 @pytest.mark.parametrize(("version", "restores", "bindings"), [(1, True, 1), (2, False, 2)])
-def test_kde_is_asked_again_at_a_start_only_where_that_opens_no_settings(on_wayland, version, restores, bindings):
+def test_kde_is_asked_again_at_a_start_only_where_that_opens_no_settings(
+    on_wayland, version, restores, bindings
+):
     with Portal(desktop="kde") as portal:
         on_wayland(portal.bus)
         portal.desktop.version, portal.desktop.restores = version, restores

@@ -12,6 +12,7 @@ from saywell.app.conversation.intents import (
     Escape,
     Flip,
     Hotkey,
+    IgnoreRecorder,
     Resume,
     Send,
     Stop,
@@ -28,6 +29,7 @@ from saywell.app.conversation.updates import (
     Level,
     Problem,
     Progress,
+    Remedy,
     Status,
     Waiting,
 )
@@ -256,6 +258,16 @@ def test_problems_replace_by_topic_and_go_when_over_or_dismissed(user):
     user.clicks("dismiss", within="problem-voice")
     user.is_shown(Problem("microphone", ""), Problem("unheard of", ""))
     assert user.all("problemText") == user.intents == []
+
+
+def test_a_problem_with_a_remedy_has_a_button_that_follows_it(user):
+    ignore = IgnoreRecorder("obs")
+    user.is_shown(
+        Problem("voice", "Offline."), Problem("call obs", "obs records.", Remedy("Ignore it", ignore))
+    )
+    assert user.reads("remedy") == "Ignore it"
+    user.clicks("remedy")
+    assert user.intents == [ignore]
 
 
 def test_a_download_shows_its_progress_until_it_is_finished(user):
