@@ -3,6 +3,9 @@
 from dataclasses import replace
 
 import piper
+from piper.phonemize_espeak import ESPEAK_DATA_DIR
+
+from saywell.audio.voices.espeak_data import readable_by_espeak
 
 # Piper takes [[...]] for raw phonemes, and makes no pause at full-width punctuation.
 _AS_TEXT = str.maketrans({"[": " ", "]": " ", "，": ", ", "、": ", ", "：": ": ", "。": ". ", "？": "? "})
@@ -23,5 +26,6 @@ class Phonemizer:
     def _voice(self, rules: str | None) -> piper.PiperVoice:
         rules = rules or self._config.espeak_voice
         if rules not in self._voices:
-            self._voices[rules] = piper.PiperVoice(None, replace(self._config, espeak_voice=rules))
+            config = replace(self._config, espeak_voice=rules)
+            self._voices[rules] = piper.PiperVoice(None, config, readable_by_espeak(ESPEAK_DATA_DIR))
         return self._voices[rules]
