@@ -15,6 +15,7 @@ from saywell.audio.transcribers.pipecat.description import PipecatSettings
 from saywell.audio.transcribers.server.description import TranscriptionServerSettings
 from saywell.audio.transcribers.whisper.description import WhisperSettings
 from saywell.audio.voices.edge.description import EdgeSettings
+from saywell.audio.voices.kokoro.description import KokoroSettings
 from saywell.audio.voices.piper.description import PiperSettings
 from saywell.audio.voices.realtime.description import RealtimeSettings
 from saywell.audio.voices.server.description import SpeechServerSettings
@@ -32,5 +33,5 @@ PROTOCOLS = (
 )
 TRANSCRIBERS = (AutoTranscriberSettings, ParakeetSettings, WhisperSettings, PipecatSettings)
 TRANSCRIPTION_SERVER = TranscriptionServerSettings  # chosen by `url`, whatever `engine` says
-VOICES = (PiperSettings, EdgeSettings, SpeechServerSettings, RealtimeSettings)
+VOICES = (PiperSettings, KokoroSettings, EdgeSettings, SpeechServerSettings, RealtimeSettings)
 JUDGES = (WORDS, SMART_TURN)

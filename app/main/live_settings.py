@@ -34,7 +34,7 @@ class LiveSettings:
         self._wiring, self._parts, self._stepper = wiring, parts, stepper
         self._preferences, self._updates = preferences, updates
         self._seen = _stamps(config)
-        self._written = asyncio.Event()
+        self._written, self._catching_up = asyncio.Event(), asyncio.Lock()
         self.changing = asyncio.Lock()  # held while a new config is derived from the present one
         self.on_change: Callable[[], None] = lambda: None
 
@@ -48,6 +48,11 @@ class LiveSettings:
             with suppress(TimeoutError):
                 async with asyncio.timeout(_CHECK_SECONDS):
                     await self._written.wait()
+            await self.catch_up()
+
+    async def catch_up(self) -> None:
+        """Returns once what has been written so far is in force."""
+        async with self._catching_up:
             told = self._written.is_set()
             self._written.clear()
             changes = await self._preferences.saved()

@@ -108,7 +108,11 @@ class Service:
     async def _take(self, intent: intents.Intent) -> None:
         match intent:
             case intents.Begin():
+                await self._settings.catch_up()  # or it would fetch what the user has just turned down
                 await self._warm_up()
+            case intents.TryVoice():
+                await self._settings.catch_up()
+                self._parts.try_voice()
             case intents.SettingsChanged():
                 self._settings.written()
             case intents.OpenFile():

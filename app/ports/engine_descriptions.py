@@ -90,6 +90,7 @@ class VoiceEngineSettings(VoiceSettings):
 
     info: ClassVar[EngineInfo]
     voices: ClassVar[Sequence[Option]]  # those that the window offers
+    in_guide: ClassVar[str] = ""  # what the first-run guide says of it; empty if it is not offered there
 
     @abstractmethod
     def destination(self) -> str:

@@ -83,6 +83,7 @@ class Snapshot:
     downloads: tuple[Download, ...] = ()  # what these settings need and the disk lacks
     review: Review = Review()
     recommended: RecommendedModel | None = None
+    local_voices: Mapping[str, str] = field(default_factory=dict)  # each engine's name, and its merit
 
 
 class Asking(Enum):

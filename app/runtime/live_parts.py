@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable
 
-from saywell.app.conversation.intents import Skip, Tune
+from saywell.app.conversation.intents import Skip, TryVoice, Tune
 from saywell.app.core.state import State
 from saywell.app.ports.sound import Sound
 from saywell.app.runtime.agents import Agents
@@ -56,6 +56,15 @@ class LiveParts:
         if self._warm:
             self._agents.follow_front()
             self._load_voice()
+
+    def try_voice(self) -> None:
+        """The sample waits for its download, however long: a stand-in's would mislead."""
+
+        async def once_ready() -> None:
+            await self._agents.voice(self._stepper.state.active).start()
+            self._stepper.post(TryVoice())
+
+        self._tasks.spawn(self._reported("speaker", once_ready()))
 
     async def _load_hearing(self) -> None:
         await self._reported("transcriber", self._sound.load_models())

@@ -8,6 +8,7 @@ from saywell.app.ports.audio import AudioError, ClipPart, Samples
 
 LONGEST_TEXT = 1000  # a voice's memory grows faster than its text, and speakable sentences are far shorter
 PEAK = 0.8  # leaves room for resampling to overshoot
+SOFT_SENTENCE = 0.8  # of a trial sentence's peak; most of a voice's sentences peak at 0.8 to 1.5 of that
 MOST_GAIN = 4.0  # a near-silent clip must not become loud hiss
 FRAME_SECONDS = 0.005  # fine enough that trimming is not heard
 SILENCE = 0.003  # about 40 dB under the loudest frame: below an "f" or "h", above a voice's own hiss

@@ -1,10 +1,10 @@
-"""An online voice that falls back to a local one."""
+"""The voice that the user has chosen, with Piper to stand in for it."""
 
 import logging
 import time
 from collections.abc import AsyncIterator, Callable
 
-from saywell.app.ports.audio import ClipPart, Voice
+from saywell.app.ports.audio import AudioError, ClipPart, Voice
 from saywell.app.system.errors import SaywellError
 from saywell.audio.voices.clips import checked_text
 
@@ -13,43 +13,50 @@ COOL_DOWN_SECONDS = 120.0  # outlasts most speeches, so the voice does not chang
 log = logging.getLogger(__name__)
 
 
+class CannotSay(AudioError):
+    """Raised before any sound, by a voice that is in order and may well say the next sentence."""
+
+
 class FallbackVoice:
     def __init__(
         self,
-        online: Voice,
-        local: Voice,
+        chosen: Voice,
+        piper: Voice,
         report: Callable[[str], None],
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        """`report` gets a message for the window when the local voice takes over, and "" when that ends."""
-        self._online = online
-        self._local = local
+        """`report` gets a message for the window when Piper takes over, and "" when that ends."""
+        self._chosen = chosen
+        self._piper = piper
         self._report = report
         self._clock = clock
         self._failed_at: float | None = None
+        self._is_ready = False
         self._reported = ""
-        self.streams = online.streams
+        self.streams = chosen.streams
 
     async def start(self) -> None:
         """Both are made ready, so that taking over costs no wait. One that works is enough."""
         try:
-            await self._online.start()
+            await self._chosen.start()
         except SaywellError as error:
-            await self._local.start()
+            await self._piper.start()
             self._fall_back(error)
             return
+        if not self._is_ready:  # a later start says nothing of a failure since
+            self._is_ready = True
+            self._recover()
         try:
-            await self._local.start()
+            await self._piper.start()
         except SaywellError as error:
-            log.warning("The online voice has no local one behind it yet: %s", error)
+            log.warning("The chosen voice has no Piper behind it yet: %s", error)
 
     async def synthesize(self, text: str, language: str) -> AsyncIterator[ClipPart]:
-        checked_text(text)  # text that no voice takes is not the online voice's failure
-        failed_at = self._failed_at
+        checked_text(text)  # text that no voice takes is not the chosen voice's failure
+        failed_at, begun = self._failed_at, False
         if failed_at is None or self._clock() - failed_at >= COOL_DOWN_SECONDS:
-            begun = False
             try:
-                async for part in self._online.synthesize(text, language):
+                async for part in self._chosen.synthesize(text, language):
                     begun = True
                     yield part
             except SaywellError as error:
@@ -58,19 +65,23 @@ class FallbackVoice:
                     raise  # one sentence has one voice, so Piper says it from its start at the retry
             else:
                 if self._failed_at == failed_at:  # no other sentence has failed meanwhile
-                    self._failed_at = None
-                    self._report_change("")
+                    self._recover()
                 return
-        async for part in self._local.synthesize(text, language):
+        async for part in self._piper.synthesize(text, language):
             yield part
 
     async def close(self) -> None:
-        await self._online.close()
-        await self._local.close()
+        await self._chosen.close()
+        await self._piper.close()
 
     def _fall_back(self, error: SaywellError) -> None:
-        self._failed_at = self._clock()
-        self._report_change(f"{error} The local voice is speaking instead.")
+        if not isinstance(error, CannotSay):
+            self._failed_at = self._clock()
+        self._report_change(f"{error} Piper is speaking instead.")
+
+    def _recover(self) -> None:
+        self._failed_at = None
+        self._report_change("")
 
     def _report_change(self, message: str) -> None:
         if message != self._reported:

@@ -1,6 +1,7 @@
 """What every voice promises."""
 
 import asyncio
+import math
 from contextlib import AsyncExitStack
 
 import numpy as np
@@ -10,9 +11,11 @@ import pytest_asyncio
 from saywell.app.system.errors import SaywellError
 from saywell.audio.voices.edge.voice import EdgeVoice
 from saywell.audio.voices.fallback import FallbackVoice
+from saywell.audio.voices.kokoro.voice import KokoroVoice
 from saywell.audio.voices.piper.voice import PiperVoice
 from saywell.audio.voices.realtime.voice import RealtimeVoice
 from saywell.audio.voices.server.voice import RemoteVoice
+from tests.rig import needs
 from tests.rig.agents.realtime_server import realtime_server
 from tests.rig.sound.edge_server import edge_server
 from tests.rig.sound.speech_server import speech_server
@@ -26,15 +29,24 @@ def piper():
     return PiperVoice(None, lambda download: None)
 
 
+@pytest.fixture(scope="module")
+def kokoro():
+    return KokoroVoice(needs.kokoro(), lambda download: None)
+
+
 @pytest_asyncio.fixture(
     loop_scope="module",
-    params=["piper", "edge", "fallback, online", "fallback, refused", "speech server", "realtime"],
+    params=["piper", "kokoro", "edge", "fallback, online", "fallback, refused", "speech server", "realtime"],
 )
 async def voice(request, piper, monkeypatch):
     async with AsyncExitStack() as stack:
         match request.param:
             case "piper":
                 voice = piper
+            case "kokoro":
+                voice = request.getfixturevalue("kokoro")
+                # Other tests keep the machine busy.
+                monkeypatch.setattr("saywell.audio.voices.kokoro.voice.MOST_WAITING_SECONDS", math.inf)
             case "speech server":
                 voice = RemoteVoice(stack.enter_context(speech_server()).url, "kokoro", "af_heart")
             case "realtime":

@@ -43,5 +43,13 @@ def parakeet():
     return store.locate(print)
 
 
+def kokoro():
+    """The file of its default voice. No test fetches its 326 MB."""
+    from saywell.audio.voices.kokoro import store
+
+    voice = str(peer("kokoro", f"voices/{store.DEFAULT_VOICE}.bin"))
+    return _lacks("Kokoro", "run .ci/peers/kokoro.sh") if any(store.missing(voice)) else voice
+
+
 def _lacks(what, remedy):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}: {remedy}")

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from saywell.app.conversation.intents import Hotkey
 from saywell.app.conversation.updates import Level, Update
 from saywell.app.settings.chord import Chord, parse_chord
+from saywell.ui.guide.choices import Choices
 from saywell.ui.settings.background_calls import Inquiry
 from saywell.ui.settings.editor import Editor
 from saywell.ui.settings.form import make_row
@@ -27,7 +28,7 @@ REPEAT_MS = 150  # Qt may take a repeat for a new press, and a bare Space would 
 HEARD_LEVEL = 0.4  # of the meter: above a quiet room, below quiet speech
 
 _MICROPHONE, _HOTKEY = ("hearing", "microphone"), ("hearing", "hotkey")
-_VOICE, _SPEAKER = ("voice", "name"), ("voice", "speaker")
+_ENGINE, _VOICE, _SPEAKER = (("voice", name) for name in ("engine", "name", "speaker"))
 _PURPOSES = {"hearing": "To hear you", "voice": "To speak", "agent": "To answer"}
 
 
@@ -60,13 +61,25 @@ class MicrophoneStep(GuideStep):
 
 class VoiceStep(GuideStep):
     def __init__(self, editor: Editor) -> None:
+        self._editor, self._engines, self._note = editor, Choices(), Note("engineNote")
         super().__init__(
             "speaker",
             "Choose a voice",
             "You hear the short answer, and the full response is on screen.",
+            self._engines,
+            self._note,
             VoiceRow(editor, _VOICE, editor.setting_at(_VOICE), may_type=False),
             make_row(editor, _SPEAKER, editor.setting_at(_SPEAKER)),
         )
+        editor.changed.connect(self._draw)
+
+    def _draw(self) -> None:
+        snapshot = self._editor.snapshot
+        for name, merit in snapshot.local_voices.items():
+            if name not in self._engines.buttons:
+                choose = partial(self._editor.propose, [(_ENGINE, name)], self._note.say)
+                self._engines.add(name, dict(snapshot.options[_ENGINE])[name], merit, choose)
+        self._engines.show_chosen(str(snapshot.values.get(_ENGINE)))
 
 
 class HotkeyStep(GuideStep):

@@ -7,7 +7,7 @@ from contextlib import suppress
 from saywell.app.main.agents import named
 from saywell.app.main.control.actions import ControlAction
 from saywell.app.main.control.client import NotRunning, request
-from saywell.app.main.settings import BUILTIN, Settings, agent_settings, load_settings
+from saywell.app.main.settings import BUILTIN, VOICES, Settings, agent_settings, load_settings
 from saywell.app.main.setup import downloads
 from saywell.app.main.terminal import Console
 from saywell.app.ports.engine_descriptions import TranscriberSettings
@@ -51,13 +51,16 @@ def _by_name(name: str) -> tuple[TranscriberSettings | None, Sequence[MissingMod
         with suppress(SaywellError):
             (hearing := defaults.hearing.model_copy(update={"model": name})).check()
             return hearing, [hearing.missing_model()]
-        with suppress(SaywellError):
-            defaults.voice.check(name)
-            return None, defaults.voice.missing_models(name, "auto")
+        for engine in (each() for each in VOICES.values() if each.in_guide):
+            if name.lower() == engine.info.name:
+                return None, engine.missing_models(None, "auto")
+            with suppress(SaywellError):
+                engine.check(name)
+                return None, engine.missing_models(name, "auto")
         with suppress(SaywellError):
             (agent := agent_settings(protocol=BUILTIN, model=name)).check()
             return None, [agent.missing_model()]
     raise BadInput(
-        f"There is no model “{name}”. Name parakeet, a Whisper model such as small, a Piper voice such as "
-        "en_US-john-medium, or a built-in model such as smollm2-360m."
+        f"There is no model “{name}”. Name parakeet, a Whisper model such as small, kokoro, a voice "
+        "such as en_US-john-medium or bm_george, or a built-in model such as smollm2-360m."
     )

@@ -40,6 +40,7 @@ def snapshot(settings: Settings, review: Review) -> Snapshot:
         downloads.needed(settings, named(settings, settings.first_agent)),
         review,
         settings.hearing.recommended(),
+        {name: engine.in_guide for name, engine in VOICES.items() if engine.in_guide},
     )
 
 

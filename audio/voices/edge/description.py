@@ -4,7 +4,7 @@ import asyncio
 from typing import TYPE_CHECKING
 
 from saywell.app.ports.engine_descriptions import EngineInfo
-from saywell.audio.voices.online import OnlineVoiceSettings
+from saywell.audio.voices.backed import OnlineVoiceSettings
 
 if TYPE_CHECKING:
     from saywell.app.ports.audio import Voice

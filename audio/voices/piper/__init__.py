@@ -1,1 +1,1 @@
-"""Piper, the local voice."""
+"""Piper, the default voice, which runs on this computer."""

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 class PiperSettings(VoiceEngineSettings):
     info = EngineInfo("piper", "Piper, on this computer")
+    in_guide = "The quickest to answer, and has the most languages."
     voices = (
         ("en_US-ljspeech-medium", "LJ, American (64 MB)"),
         ("en_US-john-medium", "John, American (64 MB)"),

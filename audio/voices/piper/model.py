@@ -15,13 +15,12 @@ from saywell.app.ports.audio import AudioError, ClipPart
 from saywell.app.system.models import hub
 from saywell.app.system.process import return_freed_memory
 from saywell.audio.inference import AbortableRun, session
-from saywell.audio.voices.clips import Leveller
+from saywell.audio.voices.clips import SOFT_SENTENCE, Leveller
 from saywell.audio.voices.phonemizer import Phonemizer
 from saywell.audio.voices.streaming import Encoded, Stage, decoded
 
 MOST_THREADS = 4  # the model is too small to gain from more
 TRIAL = "1, 2, 3."  # every language can read digits
-SOFT_SENTENCE = 0.8  # of the trial's peak; most sentences of the English voices peak at 0.8 to 1.5 of it
 ROUNDING = 1e-3  # sums taken in another order differ by far less, and a seam by far more
 
 log = logging.getLogger(__name__)

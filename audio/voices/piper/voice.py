@@ -1,12 +1,10 @@
-"""The local voice: Piper, with a model for each language that comes up."""
+"""Piper as a Voice, with a model for each language that comes up."""
 
-import asyncio
 import logging
 import re
-import time
 import tomllib
 from collections.abc import AsyncIterator, Callable
-from dataclasses import dataclass
+from contextlib import suppress
 from functools import partial
 from importlib import resources
 from pathlib import Path
@@ -17,6 +15,7 @@ from saywell.app.system.errors import SaywellError
 from saywell.app.system.models import hub
 from saywell.app.system.paths import expanded
 from saywell.audio.voices.clips import checked_text
+from saywell.audio.voices.loading import VoiceModels
 
 if TYPE_CHECKING:
     from saywell.audio.voices.piper.model import PiperModel
@@ -26,9 +25,6 @@ CATALOGUE: dict[str, str] = tomllib.loads(
     resources.files("saywell.resources").joinpath("voices.toml").read_text("utf-8")
 )
 DEFAULT_VOICE = CATALOGUE["en"]
-
-PATIENCE_SECONDS = 15.0  # fetches 60 MB on a fair line; after it, the main voice speaks meanwhile
-RETRY_SECONDS = 600.0  # a voice that could not be had is not asked for at every sentence
 
 _NAME = re.compile(r"(([a-z]{2,3})_[A-Z]{2})-(\w+)-(x_low|low|medium|high)")
 _ESPEAK_NAMES = {"zh": "cmn", "no": "nb"}
@@ -59,20 +55,6 @@ def _fetch(name: str, progress: hub.OnProgress) -> list[Path]:
     return [hub.fetch(REPO, hub_path(name) + ending, progress) for ending in (".json", "")]
 
 
-@dataclass(frozen=True, slots=True)
-class _Loading:
-    task: "asyncio.Task[PiperModel]"
-    began: float
-
-    @property
-    def age(self) -> float:
-        return time.monotonic() - self.began
-
-    @property
-    def failed(self) -> bool:
-        return self.task.done() and (self.task.cancelled() or self.task.exception() is not None)
-
-
 class PiperVoice:
     streams = True
 
@@ -90,22 +72,22 @@ class PiperVoice:
         self._by_language = {} if name else CATALOGUE
         self._progress = progress
         self._report = report
-        self._models: dict[str, _Loading] = {}
+        self._models = VoiceModels(self._name, self._load)
         self._troubles: dict[str, str] = {}
 
     async def start(self) -> None:
-        await self._main_model()
+        await self._models.main()
 
     async def synthesize(self, text: str, language: str) -> AsyncIterator[ClipPart]:
         text = checked_text(text)
         name = self._by_language.get(language, self._name)
-        model, rules = (
-            await (self._main_model() if name == self._name else self._other_model(name)),
-            None,
-        )
-        if model is None:
+        model = rules = None
+        if name != self._name:
+            with suppress(SaywellError):  # the window has been told
+                model = await self._models.soon(name)
             # A thick accent, but by English rules the German "21,5" would be heard as 215.
-            model, rules = await self._main_model(), _ESPEAK_NAMES.get(language, language)
+            rules = None if model else _ESPEAK_NAMES.get(language, language)
+        model = model or await self._models.main()
 
         from saywell.audio.voices.streaming import in_worker  # which the model has loaded, off the event loop
 
@@ -113,23 +95,7 @@ class PiperVoice:
             yield part
 
     async def close(self) -> None:
-        if tasks := [loading.task for loading in self._models.values() if loading.task.cancel()]:
-            await asyncio.wait(tasks)
-
-    async def _main_model(self) -> "PiperModel":
-        # Shielded, so that a Stop does not end the download that the next sentence needs too.
-        return await asyncio.shield(self._loading(self._name, retry_after=0).task)
-
-    async def _other_model(self, name: str) -> "PiperModel | None":
-        loading = self._loading(name, retry_after=RETRY_SECONDS)
-        await asyncio.wait([loading.task], timeout=max(0, PATIENCE_SECONDS - loading.age))
-        return loading.task.result() if loading.task.done() and not loading.failed else None
-
-    def _loading(self, name: str, retry_after: float) -> _Loading:
-        loading = self._models.get(name)
-        if not loading or (loading.failed and loading.age >= retry_after):
-            loading = self._models[name] = _Loading(asyncio.create_task(self._load(name)), time.monotonic())
-        return loading
+        await self._models.close()
 
     async def _load(self, name: str) -> "PiperModel":
         try:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from saywell.app.ports.engine_descriptions import EngineInfo
 from saywell.app.system.keys import key_hint, key_of
-from saywell.audio.voices.online import ServerVoiceSettings
+from saywell.audio.voices.backed import ServerVoiceSettings
 
 if TYPE_CHECKING:
     from saywell.app.ports.audio import Voice

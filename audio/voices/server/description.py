@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from saywell.app.ports.engine_descriptions import EngineInfo
 from saywell.app.system.keys import key_hint, key_of
 from saywell.app.system.network.urls import is_openai
-from saywell.audio.voices.online import ServerVoiceSettings
+from saywell.audio.voices.backed import ServerVoiceSettings
 from saywell.audio.voices.realtime.description import RealtimeSettings
 
 if TYPE_CHECKING:

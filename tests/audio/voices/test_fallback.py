@@ -55,7 +55,7 @@ async def test_the_local_voice_takes_over_and_the_window_says_so(voices, fault, 
     assert voices.local.said == [SENTENCE, "Next."]
     assert voices.server.connections == tries
     [message] = voices.window
-    assert message.endswith("The local voice is speaking instead.")
+    assert message.endswith("Piper is speaking instead.")
 
 
 async def test_the_online_voice_comes_back_after_the_cool_down(voices):

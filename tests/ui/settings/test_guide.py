@@ -72,6 +72,18 @@ def test_a_new_user_tries_each_thing_and_is_told_what_will_be_fetched(guide):
     assert (finished, user.intents[-2:], user.recording[-1]) == ([True], [SettingsChanged(), Begin()], False)
 
 
+def test_kokoro_is_offered_with_its_size_its_voices_and_a_sample(guide):
+    user = guide('voice.name = "en_GB-cori-high"')
+    goes_on(user, 2)
+    assert user.find("choose-piper").isChecked()
+    user.presses("choose-kokoro")
+    assert (user.settings.voice.engine, user.settings.voice.name) == ("kokoro", None)
+    user.picks("voice.name", "George")
+    assert "Kokoro (326 MB)" in user.reads("guideSkipping")
+    user.presses("tryVoice")
+    assert (user.settings.voice.name, user.intents[-1]) == ("bm_george", TryVoice())
+
+
 def test_a_program_on_the_path_is_offered_and_only_the_last_choice_is_kept(guide, tmp_path, monkeypatch):
     (tmp_path / "goose").touch(mode=0o755)
     monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")

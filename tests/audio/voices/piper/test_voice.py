@@ -9,8 +9,8 @@ import pytest
 from saywell.app.speech.speakable.sentences import pronounce
 from saywell.app.system.errors import SaywellError
 from saywell.app.system.models import hub
+from saywell.audio.voices import loading
 from saywell.audio.voices.piper import model as piper_model
-from saywell.audio.voices.piper import voice as piper
 from saywell.audio.voices.piper.voice import CATALOGUE, DEFAULT_VOICE, REPO, PiperVoice, hub_path
 from tests.rig.sound.espeak import espeak
 from tests.rig.sound.voices import clip_of, parts_of
@@ -87,7 +87,7 @@ async def test_a_voice_that_cannot_be_had_is_asked_for_once_and_again_much_later
         assert await speaker_of(voice, "Bonjour.", "fr") == (DEFAULT_VOICE, "fr")
     assert shelf.asked_for.count(CATALOGUE["fr"]) == 1
     shelf.voices.add(CATALOGUE["fr"])
-    monkeypatch.setattr(piper, "RETRY_SECONDS", 0)
+    monkeypatch.setattr(loading, "RETRY_SECONDS", 0)
     assert await speaker_of(voice, "Bonjour.", "fr") == (CATALOGUE["fr"], None)
 
 
@@ -100,7 +100,7 @@ async def test_the_window_says_that_a_voice_cannot_be_had_until_it_can(shelf, mo
         f"The voice {CATALOGUE['fr']} is unavailable, so {DEFAULT_VOICE} stands in. The hub refused."
     ]
     shelf.voices.add(CATALOGUE["fr"])
-    monkeypatch.setattr(piper, "RETRY_SECONDS", 0)
+    monkeypatch.setattr(loading, "RETRY_SECONDS", 0)
     await speaker_of(voice, "Bonjour.", "fr")
     assert window[1:] == [""]
 
@@ -120,7 +120,7 @@ async def test_the_main_voice_speaks_while_a_slow_download_goes_on(shelf, monkey
     voice = PiperVoice(None, unwatched)
     shelf.open.clear()
     with monkeypatch.context() as impatient:
-        impatient.setattr(piper, "PATIENCE_SECONDS", 0)
+        impatient.setattr(loading, "PATIENCE_SECONDS", 0)
         assert await speaker_of(voice, "Guten Tag.", "de") == (DEFAULT_VOICE, "de")
     shelf.open.set()
     assert await speaker_of(voice, "Guten Tag.", "de") == (CATALOGUE["de"], None)

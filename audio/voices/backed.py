@@ -1,4 +1,4 @@
-"""What the descriptions of online voices have in common: Piper speaks whenever one of them fails."""
+"""What the descriptions of all engines but Piper have in common: Piper speaks whenever one of them fails."""
 
 from abc import abstractmethod
 from functools import partial
@@ -13,9 +13,9 @@ if TYPE_CHECKING:
     from saywell.app.ports.audio import Voice
 
 
-class OnlineVoiceSettings(VoiceEngineSettings):
+class BackedByPiperSettings(VoiceEngineSettings):
     @abstractmethod
-    def online_voice(self, name: str | None) -> "Voice": ...
+    def preferred_voice(self, name: str | None, progress: OnProgress) -> "Voice": ...
 
     def missing_models(self, name: str | None, language: str) -> list[MissingModel | None]:
         return PiperSettings().missing_models(None, language)
@@ -24,7 +24,15 @@ class OnlineVoiceSettings(VoiceEngineSettings):
         from saywell.audio.voices.fallback import FallbackVoice
 
         piper = PiperSettings().make(None, progress, report)
-        return FallbackVoice(self.online_voice(name), piper, partial(report, "online voice"))
+        return FallbackVoice(self.preferred_voice(name, progress), piper, partial(report, "chosen voice"))
+
+
+class OnlineVoiceSettings(BackedByPiperSettings):
+    @abstractmethod
+    def online_voice(self, name: str | None) -> "Voice": ...
+
+    def preferred_voice(self, name: str | None, progress: OnProgress) -> "Voice":
+        return self.online_voice(name)
 
 
 class ServerVoiceSettings(OnlineVoiceSettings):

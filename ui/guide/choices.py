@@ -1,0 +1,32 @@
+"""One choice among a few, each with a line about it."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QButtonGroup, QFrame, QRadioButton
+
+from saywell.ui.settings.rows import CHECK_INDENT, prose
+from saywell.ui.widgets.boxes import column
+
+
+class Choices(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.buttons: dict[str, QRadioButton] = {}
+        self._group, self._column = QButtonGroup(self), column(gap=10)
+        self.setLayout(self._column)
+
+    def add(self, name: str, label: str, hint: str, choose: Callable[[], object]) -> None:
+        """`choose` is called when the user picks it, and not when `show_chosen` does."""
+        button = self.buttons[name] = QRadioButton(label.replace("&", "&&"))
+        button.setObjectName(f"choose-{name}")
+        button.setAccessibleName(label)
+        button.setAccessibleDescription(hint)
+        button.toggled.connect(lambda on: choose() if on else None)
+        self._group.addButton(button)
+        self._column.addLayout(column(button, column(prose(hint), margins=(CHECK_INDENT, 0, 0, 0)), gap=1))
+
+    def show_chosen(self, name: str) -> None:
+        if button := self.buttons.get(name):
+            button.blockSignals(True)
+            button.setChecked(True)
+            button.blockSignals(False)
