@@ -6,12 +6,13 @@ from dataclasses import replace
 
 from saywell.agent.builtin.catalogue import CatalogueModel, resolve
 from saywell.agent.builtin.chat import BuiltinChat, text_or_nothing
+from saywell.agent.builtin.help import written_answer
 from saywell.agent.builtin.turn import BuiltinLayout, SmallLayout, TurnChat
 from saywell.agent.model.agent import ModelAgent
 from saywell.agent.model.chat import UserMessage
 from saywell.agent.model.layout import PromptLayout
 from saywell.agent.tools.toolbox import Toolbox
-from saywell.app.ports.agent import AgentEvent, Approve, Request
+from saywell.app.ports.agent import AgentEvent, Approve, Finished, Request, Text
 from saywell.app.system.models.hub import OnProgress
 
 CAVEAT = (
@@ -46,6 +47,10 @@ class BuiltinAgent:
         await text_or_nothing(self.chat.complete([*opening, UserMessage("Hello.")], tools, {"max_tokens": 1}))
 
     async def reply(self, request: Request, approve: Approve) -> AsyncGenerator[AgentEvent, None]:
+        if answer := written_answer(request.text, voice=request.voice):
+            yield Text(answer)
+            yield Finished()
+            return
         await self.chat.start()
         toolbox = self._toolbox
         if not self.uses_tools:

@@ -173,9 +173,10 @@ class TryVoice:
 
 @dataclass(frozen=True, slots=True)
 class MeterMicrophone:
-    """Open the microphone for its level alone, or stop doing so. Nothing is transcribed."""
+    """Open the microphone to try it, or stop doing so."""
 
     on: bool
+    transcribes: bool = False  # what is said comes back as TrialWords, and goes nowhere else
 
 
 Act = (
@@ -278,7 +279,7 @@ class SettingsChanged:
 
 @dataclass(frozen=True, slots=True)
 class Begin:
-    """The first-run guide is over: fetch and load the models."""
+    """The user has agreed in the first-run guide: fetch and load the models."""
 
 
 @dataclass(frozen=True, slots=True)

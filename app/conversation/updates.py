@@ -165,6 +165,13 @@ class LiveWords:
 
 
 @dataclass(frozen=True, slots=True)
+class TrialWords:
+    """What the user has said while trying the microphone. Empty when no words were made out."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
 class Draft:
     """What the text box holds in the conversation in front."""
 
@@ -225,6 +232,7 @@ class Raise:
 Update = (
     Clear | Turn | Job | Status | AgentInfo | Level | LiveWords | Draft | Problem | Progress | Alert | Raise
     | ConversationList | ProjectList | Archived | DesktopSettings | Copy | FoundFiles | EarlierConversations
+    | TrialWords
 )  # fmt: skip
 
 SLOWEST, FASTEST = 0.5, 2.5  # the voice's speed; beyond these it is hard to follow

@@ -8,7 +8,7 @@ from saywell.app.conversation.intents import NewConversation, Switch, Tune
 from saywell.app.conversation.questions import FormResult
 from saywell.app.conversation.session import OptionKind
 from saywell.app.conversation.tools import Decision
-from saywell.app.conversation.updates import Alert, Copy, Draft, LiveWords
+from saywell.app.conversation.updates import Alert, Copy, Draft, LiveWords, TrialWords
 from saywell.app.journal.entries import Entry
 
 
@@ -129,7 +129,7 @@ class Remember:
 Action = (
     RunTurn | RunJob | CancelWork | AnswerApproval | AnswerForm | AnswerAsk | Switched | Narrate
     | Prepare | Play | Silence | SetDevices | Remember | Draft | Alert
-    | Cue | CleanUp | LiveWords | Copy | Tune | NewConversation
+    | Cue | CleanUp | LiveWords | TrialWords | Copy | Tune | NewConversation
     | SetOption | CancelSubagent
 )  # fmt: skip
 Effect = Entry | Action

@@ -168,6 +168,7 @@ class State:
     key_used: bool = False  # since the conversation was last quiet
     awake_until: float = -math.inf
     metering: bool = False
+    hearing_trial: bool = False  # what is said is shown, and is no utterance
     microphone_works: bool = True
     microphone_is_bluetooth: bool = False
     discretion: frozenset[Discretion] = frozenset()

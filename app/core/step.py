@@ -106,7 +106,7 @@ def _take(s: Step, agent: AgentState, event: ev.Event) -> None:
         case ev.KeyExpired():
             switches.let_go(s)
         case intents.MeterMicrophone():
-            s.metering = event.on
+            s.metering, s.hearing_trial = event.on, event.transcribes
         case ev.MicrophoneChanged():
             switches.microphone_changed(s, event)
         case ev.MicrophoneIsBluetooth():

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import assert_never
 
 from saywell.app.conversation.intents import NewConversation, Tune
-from saywell.app.conversation.updates import Alert, Copy, Draft, LiveWords
+from saywell.app.conversation.updates import Alert, Copy, Draft, LiveWords, TrialWords
 from saywell.app.core import effects, events
 from saywell.app.runtime.agent_runner import AgentEffect
 from saywell.app.runtime.agents import Agents
@@ -85,7 +85,7 @@ class Assistant:
                 self._preferences.tune(effect, agent_with_a_voice=None)
             case NewConversation():
                 self._tasks.spawn(self._agents.begin_conversation(agent))
-            case Draft() | Alert() | LiveWords() | Copy():
+            case Draft() | Alert() | LiveWords() | TrialWords() | Copy():
                 self._updates.show(effect)
             case _:
                 assert_never(effect)

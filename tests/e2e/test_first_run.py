@@ -1,22 +1,15 @@
 """A new user, from an empty home to an answer."""
 
 from tests.rig.agents.scripted_model import ScriptedModel, status, text
-from tests.rig.app import until
+from tests.rig.app import texts, until
+from tests.rig.reruns import real_time_sound, rerun_if_sound_fails
+from tests.rig.sound.recordings import AMIABLE, reading
 
 
-def test_the_guide_leads_to_an_answer_and_the_dialog_changes_the_running_app(saywell, room, display):
-    with ScriptedModel([text("Paris.")]) as model, saywell.window(display) as window:
+@rerun_if_sound_fails
+def test_the_guide_leads_to_a_spoken_answer_and_the_dialog_changes_the_running_app(saywell, room, display):
+    with ScriptedModel([text("With questions.")]) as model, saywell.window(display) as window:
         model.side_reply = lambda body: None if body else status(400)
-        until(lambda: saywell.status()["microphone_open"], "the meter")
-        for title in ("Which languages", "Choose a voice", "Try the hotkey"):
-            window.click("guideNext")
-            window.wait_for("guideTitle", title)
-        with display.holding("ctrl+alt+space"):
-            window.wait_for("tried", "would be hearing you")
-            assert not saywell.status()["microphone_open"]
-        window.wait_for("tried", "all there is")
-
-        window.click("guideNext")
         window.click("choose-server")
         window.click("provider")
         display.press("End", "Up", "Return")  # an OpenAI-compatible one
@@ -24,15 +17,25 @@ def test_the_guide_leads_to_an_answer_and_the_dialog_changes_the_running_app(say
         display.type(model.url)
         window.click("agents.model")
         display.type(model.name)
-        window.wait_for("agents.url", model.url)
-        window.click("testAgent")
-        window.wait_for("testAgentNote", "has the model")
-        window.click("guideNext")
-        window.wait_for("guideNext", "Start")
-        window.click("guideNext")
+        for title in ("Which languages", "Choose a voice", "Get the models", "How do you want to talk"):
+            display.press("Return")
+            window.wait_for("guideTitle", title)
         until(lambda: saywell.status()["agent"] == "server-1", "the new agent")
-        window.send("What is the capital of France?")
-        saywell.wait_for("reply", text="Paris.")
+        with display.holding("ctrl+alt+space"):
+            window.wait_for("tried", "would be hearing you")
+            assert not saywell.status()["microphone_open"]
+        window.wait_for("tried", "all there is")
+
+        display.press("Return")
+        until(lambda: saywell.status()["microphone_open"], "the microphone")
+        room.say(reading(AMIABLE))
+        with real_time_sound():
+            window.wait_for("heardWords", "amiable")
+        display.press("Return")
+        window.wait_for("firstQuestion", "What can you help me with?")
+        display.press("Return")
+        saywell.wait_for("played")
+        assert texts(saywell.journal(), "heard") == ["What can you help me with?"]
 
         display.press("ctrl+comma")
         window.wait_for("window.theme")

@@ -120,6 +120,7 @@ class Desktop:
         # The window always lets itself be closed, since to refuse would cancel a logout.
         window.closed.connect(lambda: QTimer.singleShot(0, window, self._hide_or_quit))
         window.menu_actions.bind(MenuAction.SETTINGS, self._open_settings)
+        window.menu_actions.bind(MenuAction.GUIDE, self._setup.open_guide)
         window.menu_actions.bind(MenuAction.QUIT, self.quit)
         tray.clicked.connect(lambda: window.close() if self._tray_click_hides() else window.bring_to_front())
         tray.show_asked.connect(window.bring_to_front)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 
 from saywell.app.conversation.intents import Intent
+from saywell.app.conversation.projects import ProjectList
 from saywell.app.conversation.updates import AgentInfo, DesktopSettings, Problem, Progress, Status, Update
 from saywell.ui.update_pump import identity
 from saywell.ui.window.window import Window
@@ -36,7 +37,7 @@ class SetupWindows(QObject):
             match update:
                 case Problem(message="") | Progress(finished=True):
                     self._current.pop(identity(update), None)
-                case Status() | DesktopSettings() | AgentInfo() | Problem() | Progress():
+                case Status() | DesktopSettings() | AgentInfo() | ProjectList() | Problem() | Progress():
                     self._current[identity(update)] = update
         for widget in (self._dialog, self._guide):
             if widget:
@@ -54,11 +55,12 @@ class SetupWindows(QObject):
         self._dialog.activateWindow()
 
     def open_guide(self) -> None:
-        from saywell.ui.guide.guide import Guide
+        if self._guide is None:
+            from saywell.ui.guide.guide import Guide
 
-        self._guide = Guide(self._open_store, self._emit)
-        self._guide.finished.connect(self._drop_guide)
-        self._connect(self._guide)
+            self._guide = Guide(self._open_store, self._emit)
+            self._guide.finished.connect(self._drop_guide)
+            self._connect(self._guide)
         self._window.main_area.host_guide(self._guide)
 
     def offer_model(self) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QButtonGroup, QFrame, QRadioButton
+from PySide6.QtWidgets import QBoxLayout, QButtonGroup, QFrame, QRadioButton, QWidget
 
 from saywell.ui.settings.rows import CHECK_INDENT, prose
 from saywell.ui.widgets.boxes import column
@@ -12,6 +12,7 @@ class Choices(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.buttons: dict[str, QRadioButton] = {}
+        self._below: dict[str, QBoxLayout] = {}
         self._group, self._column = QButtonGroup(self), column(gap=10)
         self.setLayout(self._column)
 
@@ -23,7 +24,14 @@ class Choices(QFrame):
         button.setAccessibleDescription(hint)
         button.toggled.connect(lambda on: choose() if on else None)
         self._group.addButton(button)
-        self._column.addLayout(column(button, column(prose(hint), margins=(CHECK_INDENT, 0, 0, 0)), gap=1))
+        self._below[name] = column(prose(hint), margins=(CHECK_INDENT, 0, 0, 0))
+        self._column.addLayout(column(button, self._below[name], gap=1))
+
+    def show_under(self, name: str, details: QWidget) -> None:
+        for below in self._below.values():
+            below.removeWidget(details)
+        self._below[name].addWidget(details)
+        details.show()
 
     def show_chosen(self, name: str) -> None:
         if button := self.buttons.get(name):

@@ -1,24 +1,27 @@
-"""The first-run guide. Nothing is fetched before it is announced, and no hotkey acts while it shows."""
+"""The first-run guide. Nothing is fetched before it is announced, and no hotkey acts until its last page."""
 
+import time
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from saywell.app.conversation.intents import Begin, Intent
-from saywell.app.conversation.updates import Problem, Update
+from saywell.app.conversation.intents import Begin, Flip, Intent, Send, Switch
+from saywell.app.conversation.turns import Turn
+from saywell.app.conversation.updates import Problem, Status, Update
 from saywell.app.ports.settings_store import Asking, Download, OpenStore
 from saywell.ui.guide.agent_step import AgentStep
 from saywell.ui.guide.hearing_step import HearingStep
-from saywell.ui.guide.steps import HotkeyStep, MicrophoneStep, ReadyStep, VoiceStep
+from saywell.ui.guide.key_step import HANDS_FREE, KeyStep
+from saywell.ui.guide.steps import DownloadStep, VoiceStep
+from saywell.ui.guide.talking_steps import QuestionStep, SentenceStep
 from saywell.ui.settings.controls import FormButton
 from saywell.ui.settings.editor import Editor
 from saywell.ui.settings.page import EDGE, WIDEST, FormStyle, rule, show_banner
 from saywell.ui.settings.rows import Note, prose
 from saywell.ui.settings.wording import listed
 from saywell.ui.widgets.boxes import column, frame, row
-from saywell.ui.widgets.focus import tab_stops
 from saywell.ui.widgets.text import Label
 from saywell.ui.window.banners import Banners
 
@@ -31,113 +34,151 @@ class Guide(QWidget):
 
     def __init__(self, open_store: OpenStore, post: Callable[[Intent], None]) -> None:
         super().__init__()
-        self._post, self._over = post, False
-        self.editor = Editor(open_store(Asking.NOT_FOR_DOWNLOADS), post, self)
+        self._post, self._opened_at = post, time.time()
+        self._begun = self._over = self._listening = False
+        self.editor = editor = Editor(open_store(Asking.NOT_FOR_DOWNLOADS), post, self)
         self.agent_editor = Editor(open_store(Asking.ALWAYS), post, self)
-        self._agent, self._ready = AgentStep(self.agent_editor), ReadyStep(self.agent_editor)
+        self._agent, self._download = AgentStep(self.agent_editor), DownloadStep(self.agent_editor)
+        self._last = QuestionStep(editor)
         self._steps = QStackedWidget()
-        for step in (
-            MicrophoneStep(self.editor),
-            HearingStep(self.editor),
-            VoiceStep(self.editor),
-            HotkeyStep(self.editor),
-            self._agent,
-            self._ready,
-        ):
+        # The page for the key needs no model, and so fills the time that the download takes.
+        choosing = (self._agent, HearingStep(editor), VoiceStep(editor), self._download)
+        for step in (*choosing, KeyStep(editor), SentenceStep(editor), self._last):
             self._steps.addWidget(step)
-        self._banners, self._note = Banners(), Note("guideNote")
+        self.banners, self._note = Banners(), Note("guideNote")
         self._count, self._skipping = Label(look="small", name="guideCount"), prose("", name="guideSkipping")
-        self._skip = FormButton("guideSkip", "Skip", self._skip_the_rest, look="")
+        self._skip = FormButton("guideSkip", "Skip", self._finish, look="")
         self._back = FormButton("guideBack", "Back", lambda: self._go(-1))
-        self._next = FormButton(
-            "guideNext", "Next", lambda: self.agent_editor.refresh(self._go_on), look="primary"
-        )
+        self._next = FormButton("guideNext", "Next", self._ask_to_go_on, look="primary")
         self._lay_out()
-        self.editor.changed.connect(self._draw_skipping)
+        editor.changed.connect(self._draw_footer)
         self.agent_editor.changed.connect(self._drop_reminder)
         self.setObjectName("guide")
         self.setAccessibleName("First-run guide")
         self.setFocusProxy(self._next)
         FormStyle(self)
-        self._draw_step()
+        self._draw_footer()
 
     def draw(self, *updates: Update) -> None:
         for update in updates:
-            show_banner(self._banners, update)
-            if not isinstance(update, Problem):  # the hotkey's step tries that itself
+            show_banner(self.banners, update)
+            if isinstance(update, Status):
+                self._listening = Switch.LISTEN in update.switches
+            elif isinstance(update, Turn) and self._is_at(self._last) and update.time >= self._opened_at:
+                self._finish()
+            if not isinstance(update, Problem):  # the key's page tries that itself
                 self.editor.draw(update)
                 self.agent_editor.draw(update)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.recording_keys.emit(True)
+        self.recording_keys.emit(not self._is_at(self._last))
         self.editor.refresh()
         self.agent_editor.refresh()
+        if not event.spontaneous():
+            self.setFocus()
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():  # the user has turned to the conversation
             self.recording_keys.emit(False)
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+        elif not event.isAutoRepeat():  # held down, it would agree to pages that no one has seen
+            self._ask_to_go_on()
+
     def _lay_out(self) -> None:
-        self._skip.setAccessibleName("Skip the guide")
         buttons = row(self._count, self._skip, None, self._back, self._next)
-        footer = frame(column(self._banners, self._note, buttons, self._skipping, gap=6))
+        footer = frame(column(self.banners, self._note, buttons, self._skipping, gap=6))
         footer.setMaximumWidth(WIDEST)
         whole = column(self._steps, rule(), row(footer, margins=(EDGE, 10, EDGE, 12)), gap=0)
         whole.setStretchFactor(self._steps, 1)
         self.setLayout(whole)
 
-    def _draw_step(self) -> None:
-        index = self._steps.currentIndex()
+    def _is_at(self, step: QWidget | None) -> bool:
+        return self._steps.currentWidget() is step
+
+    def _draw_footer(self) -> None:
+        index, last = self._steps.currentIndex(), self._is_at(self._last)
         self._count.setText(f"{index + 1} of {self._steps.count()}")
         self._back.setVisible(index > 0)
-        self._next.relabel("Start" if self._steps.currentWidget() is self._ready else "Next")
-        self._note.say("")
-
-    def _draw_skipping(self) -> None:
-        downloads = self.editor.snapshot.downloads
-        self._skipping.setText(_skipping(downloads))
-        self._skipping.setVisible(bool(downloads))
+        fetches = self._is_at(self._download) and self._download.downloads
+        self._next.relabel("Ask it" if last else "Download" if fetches else "Next")
+        self._skip.relabel(*(("Finish without asking",) if last else ("Skip the guide", "Skip")))
+        self._skipping.setText("" if self._begun else _skipping(self.editor.snapshot.downloads))
+        self._skipping.setVisible(bool(self._skipping.text()))
         self._skip.setAccessibleDescription(self._skipping.text())
         if self.editor.fault:
             self._note.say(self.editor.fault)
 
     def _drop_reminder(self) -> None:
-        if self._steps.currentWidget() is self._agent:
+        self._draw_footer()
+        if self._is_at(self._agent) and not self.editor.fault:
             self._note.say("")
 
     def _go(self, step: int) -> None:
+        was_last = self._is_at(self._last)
         self._next.setFocus()
         self._steps.setCurrentIndex(self._steps.currentIndex() + step)
-        self._draw_step()
-        if self._steps.currentWidget() is self._agent:
-            # Its first choice, so that Enter does not run into the reminder to make one.
-            next(tab_stops(self._agent), self._next).setFocus()
+        self._note.say("")
+        self._draw_footer()
+        if was_last or self._is_at(self._last):
+            self.recording_keys.emit(was_last)
+            self._listen_if_chosen(not was_last)
+
+    def _listen_if_chosen(self, on: bool) -> None:
+        if self.editor.snapshot.values.get(HANDS_FREE) and on != self._listening:
+            self._listening = on
+            self._post(Flip(Switch.LISTEN))
+
+    def _ask_to_go_on(self) -> None:
+        """Once the edits under way are in. A second press meanwhile was meant for the same page."""
+        step = self._steps.currentWidget()
+        self.agent_editor.refresh(lambda: self._go_on() if self._is_at(step) and not self._over else None)
 
     def _go_on(self) -> None:
-        step = self._steps.currentWidget()
-        if step in (self._agent, self._ready) and self._agent.lacks:
-            self._note.say(self._agent.lacks, "warning")
-        elif step is self._ready:
+        if (self._is_at(self._agent) or self._is_at(self._download)) and (lacks := self._agent.lacks()):
+            self._note.say(lacks, "warning")
+        elif self._is_at(self._download):
+            if project := self._agent.project:  # first, or the agent would start where Saywell did
+                self._post(project)
             self.agent_editor.accept(self._accepted)
+        elif self._is_at(self._last):
+            self._post(Send(self._last.question, voice=True))
+            self._finish()
         else:
             self._go(1)
 
     def _accepted(self, fault: str) -> None:
-        if self.agent_editor.all_saved:
-            self._skip_the_rest()
-        else:
-            self._note.say(fault or "The settings file has changed meanwhile. Look again, and then start.")
+        if not self.agent_editor.all_saved:
+            self._note.say(fault or "The settings file has changed meanwhile. Look again, and then go on.")
+        elif self._is_at(self._download):
+            self._begin(lambda: None)
+            self._go(1)
 
-    def _skip_the_rest(self) -> None:
+    def _begin(self, then: Callable[[], None]) -> None:
+        """Also when the file cannot be written: the guide then comes again, but traps no one."""
+
+        def written(fault: str) -> None:
+            self._post(Begin())
+            then()
+
+        self._begun = True
+        self.editor.propose(_SEEN, written)
+
+    def _finish(self) -> None:
+        def end() -> None:
+            self.hide()
+            self.finished.emit()
+
         if not self._over:
             self._over = True
-            self.editor.propose(_SEEN, self._end)
-
-    def _end(self, fault: str) -> None:
-        """Also when the file cannot be written: the guide then comes again, but traps no one."""
-        self.hide()
-        self._post(Begin())
-        self.finished.emit()
+            if not self._is_at(self._last):
+                self._listen_if_chosen(True)
+            if self._begun:
+                end()
+            else:
+                self._begin(end)
 
 
 def _skipping(downloads: Sequence[Download]) -> str:

@@ -86,24 +86,24 @@ class DeviceRow(Row[Dropdown]):
 
 
 class MicrophoneRow(DeviceRow):
-    """The microphone is open only while the meter is on screen: at once if `always`, else on request."""
+    """The microphone is open only while the meter shows: on request, or at once if it `transcribes`."""
 
-    def __init__(self, editor: Editor, key: Key, setting: Setting, *, always: bool = False) -> None:
+    def __init__(self, editor: Editor, key: Key, setting: Setting, *, transcribes: bool = False) -> None:
         self._try = FormButton(
             "tryMicrophone", "Test", lambda: self._listen(not self._open), icon="microphone"
         )
-        beside = () if always else (self._try,)
+        beside = () if transcribes else (self._try,)
         super().__init__(editor, key, setting, editor.store.microphones, *beside)
         self.meter = WideMeter()
-        self._always, self._open = always, False
+        self._transcribes, self._open = transcribes, False
         editor.updated.connect(self._follow)
         self._try.relabel("Test the microphone", "Test")
         self.body.insertWidget(1, self.meter)
-        self.meter.setVisible(always)
+        self.meter.setVisible(transcribes)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        self._listen(self._always)
+        self._listen(self._transcribes)
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
@@ -116,10 +116,10 @@ class MicrophoneRow(DeviceRow):
     def _listen(self, on: bool) -> None:
         if on != self._open:
             self._open = on
-            self.editor.post(MeterMicrophone(on))
+            self.editor.post(MeterMicrophone(on, on and self._transcribes))
             self._try.relabel(*(("End the test", "Done") if on else ("Test the microphone", "Test")))
             self.meter.show_level(0)
-            self.meter.setVisible(on or self._always)
+            self.meter.setVisible(on or self._transcribes)
 
 
 class VoiceRow(Row[Dropdown]):

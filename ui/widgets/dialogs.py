@@ -1,9 +1,10 @@
 """Small questions. None blocks the event loop, and none reads its words as markup."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QWidget
 
 from saywell.ui.widgets.boxes import column, named, row
 from saywell.ui.widgets.buttons import Button
@@ -42,6 +43,16 @@ def ask_line(
     dialog.agree.setDefault(True)
     line.setFocus()
     dialog.accepted.connect(lambda: then(line.text().strip()))
+    dialog.open()
+
+
+def pick_folder(parent: QWidget, start: Path, then: Callable[[str], object]) -> None:
+    dialog = QFileDialog(parent, "Open a folder", str(start))
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    # Queued, or a question would open behind the picker as that closes.
+    dialog.fileSelected.connect(then, Qt.ConnectionType.QueuedConnection)
     dialog.open()
 
 

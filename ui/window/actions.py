@@ -59,6 +59,7 @@ class MenuAction(Enum):
 
     MENU = "Main menu", "F10"
     SETTINGS = "Settings…", "Ctrl+,"
+    GUIDE = "Set-up guide", ""
     SHORTCUTS = "Keyboard shortcuts", "F1"
     CLOSE = "Close window", "Ctrl+W"
     QUIT = "Quit", "Ctrl+Q"
@@ -74,7 +75,7 @@ GROUPS = {
     "Turn": (A.TALK, A.STOP, A.ESCAPE, A.APPROVE, A.DENY, A.COPY),
     "Playback": (A.PAUSE, A.BACK, A.SKIP, A.FASTER, A.SLOWER, A.REPLAY, A.READ_FULL, A.REPEAT_QUESTION),
     "Switches": tuple(SWITCHES.values()),
-    "Window": (A.MENU, A.SETTINGS, A.SHORTCUTS, A.CLOSE, A.QUIT),
+    "Window": (A.MENU, A.SETTINGS, A.GUIDE, A.SHORTCUTS, A.CLOSE, A.QUIT),
 }
 
 
@@ -143,7 +144,7 @@ class MenuActions(QObject):
             submenu = menu.addMenu(title)
             submenu.setAccessibleName(title)
             submenu.addActions([self[action] for action in actions])
-        for actions in ((A.SETTINGS, A.SHORTCUTS), (A.CLOSE, A.QUIT)):
+        for actions in ((A.SETTINGS, A.GUIDE, A.SHORTCUTS), (A.CLOSE, A.QUIT)):
             menu.addSeparator()
             menu.addActions([self[action] for action in actions])
         return menu

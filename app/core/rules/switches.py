@@ -70,6 +70,7 @@ def set_devices(s: Step) -> None:
     s.key_used &= s.user_talking if s.microphone_is_bluetooth else awake
     shut = Switch.MUTE in s.switches or Discretion.LOCKED in s.discretion
     hands_free = Switch.LISTEN in s.switches and not (shut or s.discretion)
+    hands_free |= s.hearing_trial and not shut
     microphone = hands_free or s.key_used or (s.metering and not shut)
     speaker = awake and (s.devices.speaker or s.queues.playing is not None)  # the microphone brings it too
     # Reopening a turn undoes nothing that such an agent has remembered or done.

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from saywell.app.conversation.intents import Send, Switch
 from saywell.app.conversation.turns import Origin
-from saywell.app.conversation.updates import LiveWords
+from saywell.app.conversation.updates import LiveWords, TrialWords
 from saywell.app.core import events
 from saywell.app.core.commands.table import obeyed
 from saywell.app.core.line import Channel, Standing, Utterance, UtterancePhase
@@ -23,6 +23,8 @@ from saywell.app.words.commands import Command, commands_in, is_murmur
 
 
 def capture_began(s: Step, agent: AgentState, event: events.CaptureBegan) -> None:
+    if s.hearing_trial:
+        return
     place = sending.begin(s, Channel.HANDS_FREE if event.hands_free else Channel.KEY)
     agent.line = agent.line.put(replace(place, phase=UtterancePhase.SPEAKING, capture=event.capture))
 
@@ -36,11 +38,15 @@ def capture_ended(s: Step, agent: AgentState, event: events.CaptureEnded) -> Non
 def heard_so_far(s: Step, agent: AgentState, event: events.HeardSoFar) -> None:
     if place := agent.line.captured(event.capture):
         s.do(agent, LiveWords(hands_free.addressed_words(s, agent, replace(place, words=event.text)) or ""))
+    elif s.hearing_trial:
+        s.do(agent, TrialWords(event.text))
 
 
 def transcribed(s: Step, agent: AgentState, event: events.Transcribed) -> None:
     place = agent.line.captured(event.capture)
     if place is None:
+        if s.hearing_trial:
+            s.do(agent, TrialWords(event.text))
         return
     agent.line = agent.line.without(place)
     s.do(agent, LiveWords(""))

@@ -1,4 +1,5 @@
 from saywell.app.conversation.intents import MeterMicrophone, Switch, TalkKey
+from saywell.app.conversation.updates import TrialWords
 from saywell.app.core import events
 
 
@@ -47,6 +48,17 @@ def test_the_meter_opens_the_microphone_without_listening_and_not_past_mute(chat
     assert (devices.microphone, devices.hands_free, devices.key_down) == (True, False, False)
     chat.user_flips(Switch.MUTE)
     assert not chat.status.microphone_open
+
+
+def test_what_is_said_to_try_the_microphone_is_shown_and_goes_nowhere_else(chat):
+    chat.do(MeterMicrophone(on=True, transcribes=True))
+    assert chat.state.devices.hands_free
+    chat.user_says("Delete the old branches", hands_free=True)
+    unfinished = chat.user_begins(hands_free=True)
+    chat.do(MeterMicrophone(on=False))
+    chat.user_ends(unfinished, "And the new ones")
+    assert chat.done(TrialWords) == [TrialWords("Delete the old branches")]
+    assert (chat.sent, chat.turns, chat.status.microphone_open) == ([], [], False)
 
 
 def test_listening_comes_back_with_the_microphone(chat):

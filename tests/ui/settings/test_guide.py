@@ -1,13 +1,24 @@
-import os
+import time
 from functools import partial
+from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QRadioButton
 
-from saywell.app.conversation.intents import Begin, MeterMicrophone, SettingsChanged, TryVoice
-from saywell.app.conversation.updates import DesktopSettings, Level, Progress
+from saywell.app.conversation.intents import (
+    Begin,
+    Flip,
+    MeterMicrophone,
+    Send,
+    SettingsChanged,
+    Switch,
+    TryVoice,
+)
+from saywell.app.conversation.projects import Heading, HeadingKind, OpenProject, ProjectList
+from saywell.app.conversation.turns import Origin, Turn
+from saywell.app.conversation.updates import Progress, TrialWords
 from saywell.ui.guide.guide import Guide
 from saywell.ui.guide.hearing_step import HearingDialog
 from saywell.ui.hotkeys import grab
@@ -18,58 +29,116 @@ TALK = (Qt.Key.Key_Space, Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModif
 
 
 @pytest.fixture
-def guide(open_with, monkeypatch):
+def guide(open_with, monkeypatch, tmp_path):
     monkeypatch.setattr(grab, "check", lambda bindings: {})  # there is no desktop here to ask
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.chdir(Path.home())  # as a menu starts it
     return partial(open_with, Guide)
 
 
 def goes_on(user, steps=1):
+    """With Enter, wherever the keyboard is."""
     for _ in range(steps):
         assert all(stop.accessibleName() for stop in tab_stops(user.widget))
-        user.find("guideNext").setFocus()
         user.keys(Qt.Key.Key_Return)
 
 
-def test_a_new_user_tries_each_thing_and_is_told_what_will_be_fetched(guide):
-    user = guide('hearing.hotkey = "ctrl+alt+space"')
-    finished = []
-    user.widget.finished.connect(lambda: finished.append(user.settings.window.guided))
-    user.widget.draw(Level(0.8), DesktopSettings(voices=(("", "Default"), ("en_GB-cori-high", "Cori"))))
-    assert (user.intents, user.recording) == ([MeterMicrophone(True)], [True])
-    assert user.sees("heard")
+def choices(user):
+    buttons = (each for each in user.widget.findChildren(QRadioButton) if each.isVisible())
+    return [button.text() for button in sorted(buttons, key=QRadioButton.y)]
 
-    goes_on(user, 2)
-    user.picks("voice.name", "Cori")
-    user.presses("tryVoice")
-    user.widget.draw(Progress("Downloading", 1, 2))
-    assert user.intents[1:] == [MeterMicrophone(False), SettingsChanged(), TryVoice()]
-    assert user.sees("download")
+
+def test_enter_alone_leads_from_a_found_agent_to_a_spoken_question(guide, tmp_path, monkeypatch):
+    (tmp_path / "goose").touch(mode=0o755)
+    monkeypatch.chdir(tmp_path)
+    user, finished = guide(), []
+    user.widget.finished.connect(lambda: finished.append(user.settings.window.guided))
+    assert (choices(user)[0], choices(user)[-1]) == ("Goose", "The built-in model")
+    assert "the program goose" in user.reads("agentNote")
+
+    goes_on(user, 3)
+    assert "download 356 MB" in user.reads("guideLead")
+    assert (user.reads("guideNext"), user.path.read_text(), user.intents) == ("Download", "", [])
+    goes_on(user)
+    assert (user.intents[0], user.intents[-1]) == (OpenProject(str(tmp_path), "goose"), Begin())
+    assert user.settings.agent == "goose"
 
     goes_on(user)
-    user.keys(*TALK)
-    assert "all there is to it" in user.reads("tried")
-    assert user.reads("guideTitle") == "Try the hotkey"
+    assert user.intents[-1] == MeterMicrophone(True, transcribes=True)
+    user.widget.draw(TrialWords("Run the tests."))
+    assert (user.reads("heardWords"), user.recording[-1]) == ("Run the tests.", True)
 
-    goes_on(user, 2)
-    assert user.reads("guideNote") == "Choose who answers."
+    goes_on(user)
+    assert (user.intents[-1], user.recording[-1]) == (MeterMicrophone(False), False)
+    user.widget.draw(ProjectList((Heading("shop", "shop", HeadingKind.OPEN),), "shop"))
+    goes_on(user)
+    assert (user.intents[-1], finished) == (Send("What is this project about?", voice=True), [True])
+
+
+def test_a_model_on_a_server_is_tried_and_saved_only_with_the_downloads(guide):
+    user = guide()
     with ScriptedModel() as server:
         server.side_reply = lambda body: status(400)
         user.presses("choose-server")
-        user.picks("provider", "An OpenAI-compatible")
-        user.types("agents.url", server.url)
         goes_on(user)
+        assert user.reads("guideNote") == "Choose a server."
+        user.picks("provider", "An OpenAI-compatible")
+        user.types("agents.url", server.url, then=Qt.Key.Key_Return)
         assert user.reads("guideNote") == "Choose a model."
         user.types("agents.model", server.name)
         user.presses("testAgent")
         assert "has the model" in user.reads("testAgentNote")
 
+    user.presses("guideNext")
     goes_on(user)
-    assert "download 407 MB" in user.reads("guideLead")
+    user.picks("voice.name", "Cori")
+    user.widget.draw(Progress("Downloading", 1, 2))
+    assert user.sees("download")
+    goes_on(user)
     assert user.reads("readyDownload") == "Whisper base\nPiper voice en_GB-cori-high"
     assert (user.settings.agents, Begin() in user.intents) == ({}, False)
     goes_on(user)
     assert (user.settings.agent, user.settings.agents["server-1"].url) == ("server-1", server.url)
-    assert (finished, user.intents[-2:], user.recording[-1]) == ([True], [SettingsChanged(), Begin()], False)
+
+
+@pytest.mark.parametrize(
+    ("typed", "complaint"),
+    [("", "Choose the folder"), ("~", "all your files"), ("/no/such/place", "There is no folder")],
+)
+def test_a_coding_agent_needs_the_folder_of_a_project(guide, tmp_path, typed, complaint):
+    (tmp_path / "goose").touch(mode=0o755)
+    user = guide()
+    user.types("projectFolder", typed, then=Qt.Key.Key_Return)
+    assert complaint in user.reads("guideNote")
+    user.types("projectFolder", str(tmp_path), then=Qt.Key.Key_Return)
+    assert user.reads("guideCount") == "2 of 7"
+
+
+def test_only_the_last_choice_of_agent_is_kept(guide, tmp_path):
+    (tmp_path / "goose").touch(mode=0o755)
+    user = guide()
+    user.presses("choose-builtin")
+    goes_on(user, 3)
+    assert "SmolLM2" in user.reads("readyDownload")
+    goes_on(user)
+    assert (user.settings.agent, user.settings.agents) == ("builtin", {})
+
+
+def test_hands_free_begins_on_the_last_page_and_the_first_turn_ends_the_guide(guide):
+    user, finished = guide('hearing.hotkey = "ctrl+alt+space"'), []
+    user.widget.finished.connect(lambda: finished.append(True))
+    goes_on(user, 4)
+    user.presses("choose-handsFree")
+    user.keys(*TALK)
+    assert "all there is to it" in user.reads("tried")
+    goes_on(user)
+    assert (user.settings.hearing.listen_at_start, Flip(Switch.LISTEN) in user.intents) == (True, False)
+    goes_on(user)
+    assert (user.intents[-1], "is listening" in user.reads("guideLead")) == (Flip(Switch.LISTEN), True)
+    user.widget.draw(Turn(1, Origin.VOICE, "From an earlier day", 0))
+    assert finished == []
+    user.widget.draw(Turn(2, Origin.VOICE, "Hello", time.time()))
+    assert (finished, user.intents.count(Flip(Switch.LISTEN)), user.intents.count(Begin())) == ([True], 1, 1)
 
 
 def test_kokoro_is_offered_with_its_size_its_voices_and_a_sample(guide):
@@ -84,29 +153,9 @@ def test_kokoro_is_offered_with_its_size_its_voices_and_a_sample(guide):
     assert (user.settings.voice.name, user.intents[-1]) == ("bm_george", TryVoice())
 
 
-def test_a_program_on_the_path_is_offered_and_only_the_last_choice_is_kept(guide, tmp_path, monkeypatch):
-    (tmp_path / "goose").touch(mode=0o755)
-    monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
-    user = guide()
-    goes_on(user, 4)
-    assert QApplication.focusWidget().objectName().startswith("choose-")
-    user.presses("choose-builtin")
-    goes_on(user)
-    assert "SmolLM2" in user.reads("readyDownload")
-    user.presses("guideBack")
-    user.presses("choose-goose")
-    assert "the program goose" in user.reads("agentNote")
-    user.types("agents.folder", str(tmp_path))
-    goes_on(user)
-    assert "SmolLM2" not in user.reads("readyDownload")
-    goes_on(user)
-    assert (user.settings.agent, user.settings.agents["goose"].folder) == ("goose", tmp_path)
-
-
 def test_skip_says_what_it_downloads_and_keeps_no_half_made_agent(guide):
     user = guide()
     assert "Whisper base (293 MB)" in user.reads("guideSkipping")
-    goes_on(user, 4)
     user.presses("choose-server")
     user.picks("provider", "An OpenAI-compatible")
     user.presses("guideSkip")

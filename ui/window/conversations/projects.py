@@ -4,14 +4,14 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QObject, Qt, Signal
-from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
+from PySide6.QtCore import QMimeData, QObject, Signal
+from PySide6.QtWidgets import QMenu, QWidget
 
 from saywell.app.conversation.intents import Intent, SwitchAgent
 from saywell.app.conversation.projects import CloseProject, Heading, HeadingKind, OpenProject, ProjectList
 from saywell.app.conversation.updates import Status
 from saywell.app.system.project_folder import holds_home
-from saywell.ui.widgets.dialogs import confirm
+from saywell.ui.widgets.dialogs import confirm, pick_folder
 from saywell.ui.window.actions import checked_by_status
 from saywell.ui.window.conversations.grouping import in_order
 from saywell.ui.window.conversations.model import state_of
@@ -53,14 +53,8 @@ class ProjectCommands(QObject):
 
     def pick(self) -> None:
         latest = next((Path(each.folder) for each in self.listed.headings if each.kind.is_project), None)
-        dialog = QFileDialog(self._window, "Open a folder", str(latest.parent if latest else Path.home()))
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setFileMode(QFileDialog.FileMode.Directory)
-        dialog.setOption(QFileDialog.Option.ShowDirsOnly)
-        # Queued, or a question would open behind the picker as that closes.
-        dialog.fileSelected.connect(self.open_folder, Qt.ConnectionType.QueuedConnection)
         self.asking.emit()
-        dialog.open()
+        pick_folder(self._window, latest.parent if latest else Path.home(), self.open_folder)
 
     def open_folder(self, folder: str) -> None:
         """A picker starts in the home folder, where one key too many would choose it."""
