@@ -19,6 +19,9 @@ from saywell.ui.window.actions import MenuAction, native
 
 ARMING_MS = 500  # the second half of a double click must not approve the request that comes next
 LINES = 8
+# Qt lays a card out once more before it learns that the window is narrow. A hint that was squeezed
+# then would be so tall that the window grew off the screen.
+HINT_WIDTH = 200
 DIFF_LINES = 12  # a file's name and one hunk with its context
 
 
@@ -40,6 +43,7 @@ class ApprovalCard(QFrame):
         self._whole.toggled.connect(self._show_call)
         self._covers = OptionalText("approvalAlways", "What Always allow covers")
         self._hint = WrappedText("approvalHint", "How to answer by voice", "note")
+        self._hint.setMinimumWidth(HINT_WIDTH)
         self.deny = self._build_button("deny", MenuAction.DENY, Verdict.DENIED, "outline")
         self.approve = self._build_button("approve", MenuAction.APPROVE, Verdict.APPROVED, "primary")
         self._always = Button(

@@ -10,7 +10,7 @@ from saywell.app.conversation.intents import AnswerQuestion, DeclineQuestion, In
 from saywell.app.conversation.questions import OpenQuestion, OwnWords, QuestionKey, QuestionOption, UserAnswer
 from saywell.app.conversation.updates import Status
 from saywell.ui import question_wording
-from saywell.ui.input.approval_card import ARMING_MS
+from saywell.ui.input.approval_card import ARMING_MS, HINT_WIDTH
 from saywell.ui.widgets.boxes import TOP, ScrollColumn, column, discard, frame, named, restyle, row, stack
 from saywell.ui.widgets.buttons import Button
 from saywell.ui.widgets.icons import Glyph
@@ -63,6 +63,7 @@ class QuestionCard(QFrame):
         self._words.textChanged.connect(self._follow_answer)
         self._unclear = OptionalText("questionUnclear", "What was not understood", "caution")
         self._hint = WrappedText("questionHint", "How to answer by voice", "note")
+        self._hint.setMinimumWidth(HINT_WIDTH)
         self._back = Button("previousQuestion", "Back", lambda: self._act(PreviousQuestion), look="outline")
         self._decline = Button(
             "declineQuestion",

@@ -254,3 +254,10 @@ def test_invisible_characters_are_named(user, hidden):
 def test_arguments_are_tidied_only_where_nothing_is_lost(written, shown):
     lines = call_text.beside_the_diff(ToolCall("c", "tool", written), "")
     assert "\n".join(line for _, line in lines) == (shown or written)
+
+
+def test_the_card_stays_low_while_it_is_squeezed_so_that_the_window_never_grows_off_the_screen(user):
+    user.is_shown(request(call=replace(edit(), always="Yes, allow all edits during this session")))
+    user.find("approval").setFixedWidth(200)  # as for a moment, when a wide window is tiled
+    user.settle()
+    assert user.window.height() == 780
