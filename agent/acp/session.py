@@ -240,12 +240,14 @@ class AcpSession:
         return True
 
     def _state(self) -> SessionState:
+        preset = self._failures.preset
         return SessionState(
             self._options.offered,
             self._context,
             self.connection.steers,
             self._commands,
             self.connection.takes_images,
+            reports_subagents=preset is None or preset.reports_subagents,
         )
 
     def _show_state(self) -> None:

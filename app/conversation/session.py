@@ -56,6 +56,7 @@ class SessionState:
     steers: bool = False  # a correction can join its running reply
     commands: tuple[SlashCommand, ...] = ()
     takes_images: bool | None = None  # None until it has started
+    reports_subagents: bool = True  # it tells of one's end by itself, also between turns
 
     def option(self, kind: OptionKind) -> SessionOption | None:
         return next((option for option in self.options if option.kind is kind), None)

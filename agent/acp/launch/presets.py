@@ -14,13 +14,22 @@ class Preset:
     adapted: str = ""  # the program that its users have, where `command` is an adapter that they may lack
     cancel_seconds: float = 0.0  # that it allows itself to acknowledge a Stop
     mode_per_prompt: bool = False  # a running prompt keeps the mode that it began in
+    reports_subagents: bool = True  # it tells of one's end by itself, also between turns
 
 
 PRESETS = (
     Preset(
         "claude", "Claude Code", ("claude-agent-acp",), "claude-agent-acp --cli auth login", "claude", 30.0
     ),
-    Preset("codex", "Codex", ("codex-acp",), "codex-acp login", "codex", mode_per_prompt=True),
+    Preset(
+        "codex",
+        "Codex",
+        ("codex-acp",),
+        "codex-acp login",
+        "codex",
+        mode_per_prompt=True,
+        reports_subagents=False,
+    ),
     Preset("gemini", "Gemini CLI", ("gemini", "--acp"), "gemini"),
     Preset("opencode", "OpenCode", ("opencode", "acp"), "opencode auth login"),
     Preset("qwen", "Qwen Code", ("qwen", "--acp"), "qwen"),

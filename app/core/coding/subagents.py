@@ -5,10 +5,10 @@ from dataclasses import replace
 from saywell.app.conversation.turns import JobStatus
 from saywell.app.core.effects import CancelSubagent
 from saywell.app.core.jobs import SubagentJob
-from saywell.app.core.rules import permission
+from saywell.app.core.rules import agents, permission, turns
 from saywell.app.core.state import AgentState, Step
 from saywell.app.journal.entries import JobReported, ToolCalled, ToolReturned
-from saywell.app.ports.agent import Subagent
+from saywell.app.ports.agent import Finished, Subagent, Text
 
 
 def reported(s: Step, agent: AgentState, event: Subagent) -> None:
@@ -30,6 +30,20 @@ def reported(s: Step, agent: AgentState, event: Subagent) -> None:
             agent.jobs, subagents=tuple(each for each in agent.jobs.subagents if each != job)
         )
         permission.deny_all(s, agent, job.id)
+        waited_for = agent.live_turn and agent.live_turn.id == job.turn
+        if not (agent.session.reports_subagents or waited_for):
+            _tell_of_end(s, agent, event)
+
+
+def _tell_of_end(s: Step, agent: AgentState, event: Subagent) -> None:
+    """Its last message passes the gate as any other between turns."""
+    if event.status is JobStatus.FAILED:
+        agents.announce(s, agent, "subagent_failed")
+    elif event.status is JobStatus.DONE:
+        agents.announce(s, agent, "subagent_done")
+        if event.detail and agent.unprompted is None:
+            turns.unprompted(s, agent, Text(event.detail))
+            turns.unprompted(s, agent, Finished())
 
 
 def cancel(s: Step, agent: AgentState, number: int) -> None:

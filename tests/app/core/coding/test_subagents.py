@@ -4,6 +4,7 @@ import pytest
 
 from saywell.agent.diffs import diff
 from saywell.app.conversation.intents import CancelJob
+from saywell.app.conversation.session import SessionState
 from saywell.app.conversation.tools import Decision, ToolAction, ToolCall, Verdict
 from saywell.app.conversation.turns import JobStatus
 from saywell.app.core import effects, events
@@ -40,6 +41,32 @@ def test_a_subagent_is_a_job_that_holds_no_turn_and_wakes_no_one(chat):
     [job] = chat.past.jobs.values()
     assert (job.task, job.statuses[-1]) == ("Count the files", (JobStatus.DONE, "Four files."))
     assert (len(chat.sent), chat.state.front.at_work) == (2, False)
+    assert chat.state.queues.ambient == ()  # the agent tells of it
+
+
+@pytest.mark.parametrize(
+    ("status", "detail", "heard"),
+    [
+        (JobStatus.DONE, "There are four files.", ["Main's subagent has finished.", "There are four files."]),
+        (JobStatus.DONE, "", ["Main's subagent has finished."]),
+        (JobStatus.FAILED, "All is well, said the proxy.", ["Main's subagent could not finish."]),
+        (JobStatus.CANCELLED, "", []),
+    ],
+)
+def test_the_end_of_one_is_told_where_the_agent_would_wait_to_be_asked(chat, status, detail, heard):
+    chat.do(SessionState(reports_subagents=False))
+    reports(chat, status, detail)
+    assert (chat.listen(), len(chat.sent)) == (heard, 1)
+
+
+def test_one_that_ends_within_its_turn_is_left_to_the_answer():
+    chat = Chat(folder="/shop")
+    chat.do(SessionState(reports_subagents=False))
+    chat.user_says("Have the files counted, and wait for it")
+    reports(chat, JobStatus.PICKED_UP)
+    reports(chat, JobStatus.DONE, "Four files.")
+    chat.agent_answers("It found four.")
+    assert chat.listen() == ["It found four."]
 
 
 def test_it_asks_as_itself_and_stop_leaves_it_and_its_request(chat):
