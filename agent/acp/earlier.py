@@ -8,7 +8,7 @@ from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 
-from acp.schema import SessionInfo, TextContentBlock, UserMessageChunk
+from acp.schema import AgentMessageChunk, SessionInfo, TextContentBlock, UserMessageChunk
 
 from saywell.agent.acp.connection import AcpConnection
 from saywell.agent.acp.reply.output import AcpOutput, SessionUpdate
@@ -31,6 +31,7 @@ _NOT_THE_USERS = re.compile(
     r"\s*(?:<(?:session_context|system-reminder|task-notification|local-command-\w+)>|\[Function Response: "
     r"|\[Request interrupted by user|This session is being continued from a previous conversation)"
 )
+_CALL_AS_TEXT = re.compile(r"\[Function Call: \S+\]")  # Gemini CLI replays it beside the call itself
 _LINK = re.compile(r"\[@[^\]]*\]\((?:file|data):\S*\)")  # a file or an image that went with them
 
 
@@ -72,7 +73,7 @@ class Replay:
                     self._begin_turn()
                 self._message = update.message_id
                 self._turns[-1][0].append(text)
-        elif isinstance(update, SessionUpdate) and self._turns:
+        elif isinstance(update, SessionUpdate) and self._turns and not _is_call_as_text(update):
             self._output = self._output or self._new_output(self._turns[-1][1].append, deny)
             self._output.add(update)
 
@@ -92,6 +93,13 @@ class Replay:
             self._output.messages.flush()
         self._output = None
         self._turns.append(([], []))
+
+
+def _is_call_as_text(update: SessionUpdate) -> bool:
+    match update:
+        case AgentMessageChunk(content=TextContentBlock(text=text)):
+            return bool(_CALL_AS_TEXT.fullmatch(text))
+    return False
 
 
 def _words(pieces: list[str]) -> str:

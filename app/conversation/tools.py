@@ -75,7 +75,7 @@ class ToolResult:
     id: str
     ok: bool
     output: str
-    denied: bool = False  # by the user. Set where the approval is answered, and not by an adapter
+    denied: bool = False  # by the user, which is set where they answer, or by a rule of the agent's
 
 
 @dataclass(frozen=True, slots=True)

@@ -70,8 +70,8 @@ def summarise(use: ToolUse, turn: Turn) -> CallSummary:
     verbs = _VERBS[call.action] if subject else _USE
     if subject and call.action is ToolAction.EDIT and changes and all(change.created for change in changes):
         verbs = _CREATE
-    happened = state is CallState.DONE or (state is CallState.FAILED and bool(call.command))
-    verb = verbs[2 if happened else 1 if state is CallState.RUNNING else 0]
+    # A command that has failed may never have begun, and agents do not always tell which.
+    verb = verbs[2 if state is CallState.DONE else 1 if state is CallState.RUNNING else 0]
     first, *more = (subject.strip() or call.name)[: _SUBJECT_CHARACTERS + 1].split("\n")
     cut = "…" if more or len(first) > _SUBJECT_CHARACTERS else ""
     added, removed = sum(change.added for change in changes), sum(change.removed for change in changes)

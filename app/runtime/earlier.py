@@ -55,8 +55,8 @@ class AgentHistory:
     async def resume(self, conversation: str) -> None:
         """One that is stored here already is opened as it is. Any other is stored first."""
         async with self._resuming:
+            front = self._stepper.state.front  # the user may switch while its agent starts
             agent = await self._coding_agent()
-            front = self._stepper.state.front
             identity, bookmark = self._agents.identity(front.name), e.Bookmarked("agent", conversation)
             number = await self._conversations.in_journal(
                 lambda journal: journal.bookmarked(identity, bookmark)
@@ -136,6 +136,6 @@ def _entries(number: int, turn: EarlierTurn, project: str) -> Iterator[e.Entry]:
                     number, event.id, event.name, event.arguments, event.diff, event.action, event.paths
                 )
             case ToolResult():
-                yield e.ToolReturned(number, event.id, event.ok, event.output)
+                yield e.ToolReturned(number, event.id, event.ok, event.output, event.denied)
     reply = marks.end()
     yield e.Replied(number, reply.response, reply.question)

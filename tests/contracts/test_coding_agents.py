@@ -24,7 +24,8 @@ from saywell.app.system.errors import AgentError
 from tests.contracts.peers.acp import ClaudeCodePeer, CodexPeer, GeminiCliPeer, OpenCodePeer
 from tests.rig.agents import mcp_server
 from tests.rig.agents.acp_user import User, written
-from tests.rig.agents.scripted_model import calls, status, token_limit, wait
+from tests.rig.agents.scripted_model import calls, finish, raw, status, token_limit, wait
+from tests.rig.coding.agents import FORBIDDEN
 from tests.rig.waiting import until
 
 MODE, MODEL, EFFORT = OptionKind
@@ -83,6 +84,32 @@ async def test_where_a_command_runs_and_that_it_goes_on_in_the_background_are_sa
     assert (action.startswith("run: make, all. With"), action.endswith(said), risk) == (True, True, None), (
         action
     )
+
+
+@of(*ALL)
+async def test_a_forbidden_command_is_denied_and_one_that_exits_badly_has_failed(peer):
+    peer.model.play(
+        *[peer.server.runs(FORBIDDEN)] * (type(peer) is not CODEX),
+        peer.server.runs("sh -c 'exit 3'"),
+        "Over.",
+    )
+    async with user_of(peer) as user:
+        await user.says()
+    *forbidden, bad = user.of(ToolResult)
+    assert [(each.ok, each.denied) for each in forbidden] == [(False, True)] * (type(peer) is not CODEX)
+    assert (bad.ok, bad.denied) == (type(peer) is GEMINI, False)  # Gemini CLI tells no exit code
+
+
+@of(*ALL)
+async def test_the_context_in_use_is_told(peer):
+    usage = raw('data: {"choices": [], "usage": {"prompt_tokens": 9, "completion_tokens": 1}}\n\n')
+    peer.model.play(
+        ["Done.", finish(), usage] if type(peer) is OPENCODE else "Done."
+    )  # other dialects have it
+    async with user_of(peer) as user:
+        await user.says()
+        await until(lambda: user.state.context)
+    assert 0 < user.state.context.used < user.state.context.size
 
 
 @of(CLAUDE)
@@ -167,13 +194,12 @@ async def test_it_starts_asking_and_keeps_the_users_choices_when_it_is_resumed(p
 
 
 @of(CLAUDE, CODEX)
-async def test_the_effort_reaches_the_model_and_the_context_in_use_is_told(peer):
+async def test_the_effort_reaches_the_model(peer):
     peer.model.play("Done.")
     async with user_of(peer) as user:
         await user.agent.choose(EFFORT, "low")
         await user.says()
     assert '"effort": "low"' in json.dumps(peer.model.requests[0])
-    assert 0 < user.state.context.used < user.state.context.size
 
 
 @of(CLAUDE, CODEX, GEMINI)
@@ -241,7 +267,8 @@ async def with_a_subagent(peer, *its_script):
         assert await user.says("Hello") == "Started."
         assert [(call.name, "Count" in call.arguments) for call in user.of(ToolCall)] == [("subagent", True)]
         yield user
-        if type(peer) is CLAUDE:  # Codex waits to be asked
+        assert user.state.reports_subagents == (type(peer) is CLAUDE)
+        if user.state.reports_subagents:
             await until(lambda: Finished() in user.between)
             assert written(user.between) == "It is over."
 

@@ -40,6 +40,7 @@ _COVERS_MORE = re.compile(
 )
 _LASTS_LONGER = re.compile(r"future|save|permanent|persist|forever", re.IGNORECASE)
 _NAMED = re.compile(r'"[^"]*"|`[^`]*`')  # a tool or a command, in the label
+_FENCED = re.compile(r"(`{3,}+)\w*\n(.*)\n\1", re.DOTALL)
 # A bracket in the folder or the description could move the line between the two, so then it is not read.
 _GEMINI_DETAILS = re.compile(
     r"\[(?:current working directory|in) (?P<cwd>[^\]]*)\]"
@@ -69,6 +70,7 @@ class AcpToolCall:
         self._paths: tuple[str, ...] = ()
         self._printed = Printed(redactor)
         self._output = ""
+        self._exit_code: int | None = None
 
     @property
     def open(self) -> bool:
@@ -82,6 +84,8 @@ class AcpToolCall:
     def update(self, update: CallUpdate) -> str:
         """Returns what the call has printed since the last one."""
         self.status = update.status or self.status
+        if (code := signs.exit_code(update.field_meta, update.raw_output)) is not None:
+            self._exit_code = code
         self._mcp_tool = _mcp_tool(update) or self._mcp_tool
         self._name = update.name or _claude_tool(update) or self._name
         self._kind = "other" if self._mcp_tool else update.kind or self._kind  # Codex calls these commands
@@ -162,8 +166,10 @@ class AcpToolCall:
         )
 
     def result(self) -> ToolResult:
-        output = tool_output(self._redactor.redact(self._output)) or str(self._printed)
-        return ToolResult(self.id, self.status == "completed", output)
+        output = tool_output(self._redactor.redact(_unfenced(self._output))) or str(self._printed)
+        ok = self.status == "completed" and not self._exit_code  # to OpenCode, every command has completed
+        denied = not ok and self._exit_code is None and signs.tells_of_denial(output)
+        return ToolResult(self.id, ok, output, denied)
 
     def plan(self) -> Plan:
         todos = self._input.get("todos")
@@ -224,6 +230,12 @@ def _hints(update: CallUpdate) -> dict[str, Any]:
 def _text(update: CallUpdate) -> str:
     blocks = (part.content for part in update.content or () if isinstance(part, ContentToolCallContent))
     return "\n".join(block.text for block in blocks if isinstance(block, TextContentBlock))
+
+
+def _unfenced(text: str) -> str:
+    """Claude Code sends a result as a block of Markdown code, and the window shows it as code anyway."""
+    found = _FENCED.fullmatch(text)
+    return found[2] if found and found[1] not in found[2] else text
 
 
 def _written(raw_output: object) -> str:

@@ -209,3 +209,27 @@ async def test_overwriting_what_cannot_be_read_is_not_called_a_new_file(meet, tm
     user = await meet([asks(kind="edit", content=[write]), listens(), *DONE])
     await user.says()
     assert user.asked[0].diff == ""
+
+
+FORBIDDEN = "Permission to use Bash with command git push has been denied."
+REFUSED = "User refused permission to run tool"
+
+
+@pytest.mark.parametrize(
+    ("status", "text", "fields", "result"),
+    [
+        ("failed", FORBIDDEN, {}, (False, FORBIDDEN, True)),
+        ("failed", f"```\n{REFUSED}\n```", {}, (False, REFUSED, True)),
+        ("failed", FORBIDDEN, {"_meta": {"terminal_exit": {"exit_code": 1}}}, (False, FORBIDDEN, False)),
+        ("completed", FORBIDDEN, {}, (True, FORBIDDEN, False)),
+        ("failed", "cat: a: Permission denied", {}, (False, "cat: a: Permission denied", False)),
+        ("completed", "```\na\n```\nor\n```\nb\n```", {}, (True, "```\na\n```\nor\n```\nb\n```", False)),
+    ],
+)
+async def test_a_call_is_denied_only_when_the_agent_says_so_of_one_that_never_ran(
+    meet, status, text, fields, result
+):
+    content = [{"type": "content", "content": {"type": "text", "text": text}}]
+    user = await meet([starts(), amends(status=status, content=content, **fields), *DONE])
+    await user.says()
+    assert user.of(ToolResult) == [ToolResult("c", *result)]

@@ -54,7 +54,8 @@ async def test_the_history_has_the_users_own_words_and_reaches_no_one_else(meet,
             said("[@a](file:///a)", "1"),
             said(f"\n\n{earlier._INSTRUCTIONS} Be brief.", "1"),
         ),
-        *(starts(), completes(), said("[Function Response: shell]"), says("Fixed.")),
+        *(says("[Function Call: shell]"), starts(), completes()),
+        *(said("[Function Response: shell]"), says("Fixed.")),
         *(said("Thanks", "2"), answers(), says("Welcome.")),
     ]
     user = await meet(load=load)

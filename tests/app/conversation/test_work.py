@@ -27,7 +27,7 @@ def turn(*uses, outcome=Outcome.RUNNING):
         (ToolUse(call("edit", EDIT), FAILED), "Edit cart.py +2 −1 · Failed"),
         (ToolUse(call("edit", diff("/etc/new", None, "x\n")), OK), "Created /etc/new +1"),
         (ToolUse(call("read", paths=("/shop/a", "/shop/b", "/shop/c"))), "Reading 3 files"),
-        (ToolUse(call("execute", command="pytest"), FAILED), "Ran pytest · Failed"),
+        (ToolUse(call("execute", command="pytest"), FAILED), "Run pytest · Failed"),
         (ToolUse(call("execute", command="cd a\nmake"), asking=True), "Run cd a… · Waiting for approval"),
         (ToolUse(call("execute", command="rm x"), decision=Decision(Verdict.DENIED)), "Run rm x · Denied"),
         (ToolUse(call("execute", paths=("/shop",))), "Using tool"),

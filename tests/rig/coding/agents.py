@@ -17,6 +17,7 @@ from tests.rig.agents import responses_dialect
 from tests.rig.agents.scripted_model import calls
 from tests.rig.coding.sandbox import Sandbox
 
+FORBIDDEN = "git push"  # by a rule of the user's, but for Codex, which reports no such call
 _PASSED = ("GREETING", "OPENCODE_CONFIG_CONTENT")  # the only variables that reach it from Saywell
 
 
@@ -59,6 +60,7 @@ class ClaudeCode(CodingAgent):
     def configure(self, url):
         trusted = {str(self.folder): {"hasTrustDialogAccepted": True}}
         self.write(".claude.json", json.dumps({"hasCompletedOnboarding": True, "projects": trusted}))
+        self.write(".claude/settings.json", json.dumps({"permissions": {"deny": [f"Bash({FORBIDDEN})"]}}))
         return {
             "ANTHROPIC_BASE_URL": url,
             "ANTHROPIC_API_KEY": "dummy",
@@ -158,6 +160,10 @@ class GeminiCli(CodingAgent):
         }
         self.write(".gemini/settings.json", json.dumps(settings))
         self.write(".gemini/trustedFolders.json", json.dumps({str(self.folder): "TRUST_FOLDER"}))
+        rule = (
+            f'toolName = "run_shell_command"\ncommandPrefix = "{FORBIDDEN}"\ndecision = "deny"\npriority = 1'
+        )
+        self.write(".gemini/policies/user.toml", f"[[rule]]\n{rule}\n")
         # Left to itself it starts a second time, with more memory.
         return {"GOOGLE_GEMINI_BASE_URL": url, "GEMINI_API_KEY": "dummy", "GEMINI_CLI_NO_RELAUNCH": "1"}
 

@@ -5,7 +5,7 @@ import os
 
 from tests.rig import needs
 from tests.rig.agents.scripted_model import calls
-from tests.rig.coding.agents import CodingAgent
+from tests.rig.coding.agents import FORBIDDEN, CodingAgent
 
 _OFF = ("AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD", "CLAUDE_CODE", "EXTERNAL_SKILLS")
 _OFF += ("AUTOCOMPACT", "SHARE")
@@ -26,7 +26,7 @@ class OpenCode(CodingAgent):
         provider = {
             "npm": "@ai-sdk/openai-compatible",  # built in
             "options": {"baseURL": f"{url}/v1"},
-            "models": {"scripted": {}, "other": {}},
+            "models": {"scripted": {"limit": {"context": 100_000, "output": 8000}}, "other": {}},
         }
         settings = {
             "provider": {"loopback": provider},
@@ -34,6 +34,7 @@ class OpenCode(CodingAgent):
             "model": "loopback/scripted",
             "agent": {"title": {"disable": True}},  # it would take a reply from the script
             "share": "disabled",
+            "permission": {"bash": {FORBIDDEN: "deny"}},
             **dict.fromkeys(("autoupdate", "snapshot", "lsp", "formatter"), False),
         }
         self.write(".config/opencode/opencode.json", json.dumps(settings))
