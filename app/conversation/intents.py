@@ -283,6 +283,13 @@ class Begin:
 
 
 @dataclass(frozen=True, slots=True)
+class TryAgain:
+    """Load or start again what this topic's problem is about. If it fails again, that is told again."""
+
+    topic: str
+
+
+@dataclass(frozen=True, slots=True)
 class OpenFile:
     """In the user's editor, if it is inside the project."""
 
@@ -299,6 +306,7 @@ Intent = (
     | IgnoreRecorder
     | SettingsChanged
     | Begin
+    | TryAgain
     | OpenFile
     | FindFiles
     | ListEarlier

@@ -113,6 +113,12 @@ class Service:
             case intents.TryVoice():
                 await self._settings.catch_up()
                 self._parts.try_voice()
+            case intents.TryAgain("agent"):
+                self._updates.report("agent", "")
+                await self._agents.release(self._stepper.state.active)  # which then starts it anew
+            case intents.TryAgain():
+                self._updates.report(intent.topic, "")
+                self._parts.load()
             case intents.SettingsChanged():
                 self._settings.written()
             case intents.OpenFile():

@@ -31,7 +31,6 @@ class FallbackVoice:
         self._report = report
         self._clock = clock
         self._failed_at: float | None = None
-        self._is_ready = False
         self._reported = ""
         self.streams = chosen.streams
 
@@ -41,11 +40,10 @@ class FallbackVoice:
             await self._chosen.start()
         except SaywellError as error:
             await self._piper.start()
+            self._reported = ""  # the user may have asked for this try
             self._fall_back(error)
             return
-        if not self._is_ready:  # a later start says nothing of a failure since
-            self._is_ready = True
-            self._recover()
+        self._recover()
         try:
             await self._piper.start()
         except SaywellError as error:

@@ -27,6 +27,7 @@ from saywell.ui.desktop.tray import Tray
 from saywell.ui.theme import Theme
 from saywell.ui.update_pump import UpdatePump
 from saywell.ui.window.actions import MenuAction
+from saywell.ui.window.advice import Advice, CopyCommand, DesktopAction, ShowSettings
 from saywell.ui.window.saved_state import SavedWindowState
 from saywell.ui.window.window import Window
 
@@ -125,6 +126,8 @@ class Desktop:
         tray.clicked.connect(lambda: window.close() if self._tray_click_hides() else window.bring_to_front())
         tray.show_asked.connect(window.bring_to_front)
         self._keys.renamed.connect(self._show_hotkeys)
+        window.banners.advice_taken.connect(self._follow_advice)
+        self._setup.advice_taken.connect(self._follow_advice)
         self._setup.recording_changed.connect(self._update_hotkeys)
 
     def _finish_starting(self) -> None:
@@ -184,6 +187,24 @@ class Desktop:
         self._saved.save()
         self._show_overlay()
         self._notifications.close()
+
+    def _follow_advice(self, advice: Advice) -> None:
+        match advice:
+            case ShowSettings(page):
+                self._setup.open_settings(page)
+            case CopyCommand(command):
+                application().clipboard().setText(command)
+            case DesktopAction.PICK_PROJECT:
+                self.window.projects.pick()
+            case DesktopAction.COPY_RESPONSE:
+                self.window.menu_actions[MenuAction.COPY].trigger()
+            case DesktopAction.GRAB_HOTKEYS:
+                self._keys.set_enabled(False)
+                self._update_hotkeys()
+            case _:
+                from saywell.ui.desktop.places import open_place
+
+                self.post(Problem("opening", open_place(advice)))
 
     def _open_settings(self) -> None:
         if not self.window.is_on_screen:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 class SetupWindows(QObject):
     recording_changed = Signal()
+    advice_taken = Signal(object)
 
     def __init__(self, window: Window, open_store: "OpenStore", emit: Callable[[Intent], None]) -> None:
         super().__init__(window)
@@ -43,13 +44,15 @@ class SetupWindows(QObject):
             if widget:
                 widget.draw(*updates)
 
-    def open_settings(self) -> None:
+    def open_settings(self, page: str = "") -> None:
         if self._dialog is None:
             from saywell.ui.settings.dialog import SettingsDialog
 
             self._dialog = dialog = SettingsDialog(self._open_store, self._emit, self._window)
             dialog.finished.connect(lambda: self._set_recording(dialog, False))
             self._connect(self._dialog)
+        if page:
+            self._dialog.show_page(page)
         self._dialog.show()
         self._dialog.raise_()
         self._dialog.activateWindow()
@@ -92,6 +95,7 @@ class SetupWindows(QObject):
 
     def _connect(self, widget: "SettingsDialog | Guide") -> None:
         widget.recording_keys.connect(lambda on: self._set_recording(widget, on))
+        widget.banners.advice_taken.connect(self.advice_taken)
         widget.draw(*self._current.values())
 
     def _set_recording(self, widget: QObject, on: bool) -> None:

@@ -45,7 +45,7 @@ class Guide(QWidget):
         choosing = (self._agent, HearingStep(editor), VoiceStep(editor), self._download)
         for step in (*choosing, KeyStep(editor), SentenceStep(editor), self._last):
             self._steps.addWidget(step)
-        self.banners, self._note = Banners(), Note("guideNote")
+        self.banners, self._note = Banners(post), Note("guideNote")
         self._count, self._skipping = Label(look="small", name="guideCount"), prose("", name="guideSkipping")
         self._skip = FormButton("guideSkip", "Skip", self._finish, look="")
         self._back = FormButton("guideBack", "Back", lambda: self._go(-1))

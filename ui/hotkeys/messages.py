@@ -17,16 +17,15 @@ _BIND_IT_YOURSELF = "bind `saywell ctl ptt-toggle` in your desktop's own keyboar
 NO_DISPLAY = f"Hotkeys need a desktop, and none could be reached. To talk by a key, {_BIND_IT_YOURSELF}"
 NO_PORTAL = f"This Wayland desktop offers programs no hotkeys. To talk from any window, {_BIND_IT_YOURSELF}"
 NOT_GRANTED = (
-    "The desktop did not grant Saywell its hotkeys. "
-    f"Restart Saywell to be asked again, or {_BIND_IT_YOURSELF}"
+    f"The desktop did not grant Saywell its hotkeys. Try again to be asked once more, or {_BIND_IT_YOURSELF}"
 )
 NOT_INSTALLED = (
     "The desktop did not grant Saywell its hotkeys. It may give them only to programs that have a menu "
     f"entry, which Saywell adds to ~/.local/share/applications as it starts. Or {_BIND_IT_YOURSELF}"
 )
 WITHDRAWN = "The desktop took the hotkeys away. Saywell is asking for them again."
-LOST_DISPLAY = "The hotkeys lost their display. Restart Saywell to get them back."
-FAILED = "The hotkeys failed, and the log has the cause. Restart Saywell to get them back."
+LOST_DISPLAY = "The hotkeys lost their display. Try again to get them back."
+FAILED = "The hotkeys failed, and the log has the cause. Try again to get them back."
 SILENT = "The desktop does not answer when asked for hotkeys. Log out and in again."
 
 # These end the sentence that `refused` begins.

@@ -48,7 +48,7 @@ class SettingsDialog(QDialog):
     def __init__(self, open_store: OpenStore, post: Callable[[Intent], None], parent: QWidget | None) -> None:
         super().__init__(parent)
         self.editor = editor = Editor(open_store(Asking.AS_NEEDED), post, self)
-        self._banners, self._note = Banners(), Note("fileNote")
+        self.banners, self._note = Banners(post), Note("fileNote")
         self._tabs, self._pages = QTabBar(), QStackedWidget()
         for page in _pages(editor):
             self._tabs.addTab(page.accessibleName())
@@ -72,7 +72,12 @@ class SettingsDialog(QDialog):
     def draw(self, *updates: Update) -> None:
         for update in updates:
             self.editor.draw(update)
-            show_banner(self._banners, update)
+            show_banner(self.banners, update)
+
+    def show_page(self, name: str) -> None:
+        names = [self._tabs.tabText(index) for index in range(self._tabs.count())]
+        if name in names:
+            self._tabs.setCurrentIndex(names.index(name))
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -109,7 +114,7 @@ class SettingsDialog(QDialog):
             FormButton("openFile", "Open the file", self._open_file, icon="pencil", look=""),
             FormButton("closeSettings", "Close", self._leave),
         )
-        below = column(self._banners, HeldBar(self.editor), self._note, footer, margins=(EDGE, 10, EDGE, 10))
+        below = column(self.banners, HeldBar(self.editor), self._note, footer, margins=(EDGE, 10, EDGE, 10))
         whole = column(row(self._tabs, margins=(10, 6, 10, 0)), rule(), self._pages, rule(), below, gap=0)
         whole.setStretchFactor(self._pages, 1)
         self.setLayout(whole)

@@ -1,15 +1,18 @@
 """Problems, downloads and an offer, above the conversation."""
 
 from collections.abc import Callable
+from functools import partial
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QProgressBar
 
 from saywell.app.conversation.intents import Intent
-from saywell.app.conversation.updates import Problem, Progress, Remedy
-from saywell.ui.widgets.boxes import TOP, ScrollColumn, column, discard, hanging, named, row
+from saywell.app.conversation.updates import Problem, Progress
+from saywell.ui.widgets.boxes import TOP, ScrollColumn, column, discard, frame, hanging, named, row
 from saywell.ui.widgets.buttons import Button
 from saywell.ui.widgets.icons import Glyph
 from saywell.ui.widgets.text import ElidedLabel, Label, WrappedText
+from saywell.ui.window.advice import Advice, buttons_for
 from saywell.ui.wording import size
 
 TALLEST = 240  # however much is wrong, the conversation keeps most of the window
@@ -18,30 +21,30 @@ BAR_STEPS = 1000  # a bar counts in 32 bits, and a model's bytes may not fit
 
 class _ProblemBanner(QFrame):
     def __init__(
-        self, topic: str, dismissed: Callable[[], None], emit: Callable[[Intent], None] | None
+        self, topic: str, dismissed: Callable[[], None], follow: Callable[[Intent | Advice], None]
     ) -> None:
         super().__init__()
         named(self, f"problem-{topic}", "Problem", "warning")
-        self.message = ""
-        self._emit = emit
-        self._remedy: Remedy | None = None
-        self._button = Button("remedy", "", self._follow_remedy, look="outline")
-        self._text = WrappedText("problemText", "Problem", "note")
+        self.message, self._follow = "", follow
+        self._text, self._buttons = WrappedText("problemText", "Problem", "note"), QFrame()
         words = hanging(Glyph("warning", "warning"), self._text, gap=10, margins=(0, 6, 0, 6))
+        self._body = column(words, self._buttons, gap=0)
         dismiss = Button("dismiss", "Dismiss", dismissed, icon="close", bare=True)
-        box = row(words, self._button, dismiss, margins=(12, 4, 4, 4))
+        box = row(self._body, dismiss, margins=(12, 4, 4, 4))
         box.setAlignment(dismiss, TOP)
         self.setLayout(box)
 
     def show_problem(self, problem: Problem) -> None:
-        self.message, self._remedy = problem.message, problem.remedy
+        self.message = problem.message
         self._text.show_text(problem.message)
-        self._button.relabel(problem.remedy.label if problem.remedy else "")
-        self._button.setVisible(bool(problem.remedy and self._emit))
-
-    def _follow_remedy(self) -> None:
-        if self._remedy and self._emit:
-            self._emit(self._remedy.intent)
+        discard(self._buttons, self._body)
+        buttons = [
+            Button("remedy", label, partial(self._follow, action), look="outline")
+            for label, action in buttons_for(problem)
+        ]
+        self._buttons = frame(row(*buttons, None, gap=6, margins=(26, 0, 0, 6)))
+        self._body.addWidget(self._buttons)
+        self._buttons.setVisible(bool(buttons))
 
 
 class _DownloadBanner(QFrame):
@@ -75,8 +78,9 @@ class _OfferBanner(QFrame):
 
 
 class Banners(ScrollColumn):
-    def __init__(self, emit: Callable[[Intent], None] | None = None) -> None:
-        """Without `emit`, a problem has no button for its remedy."""
+    advice_taken = Signal(object)  # with an Advice
+
+    def __init__(self, emit: Callable[[Intent], None]) -> None:
         super().__init__("Problems and downloads", gap=6, tallest=TALLEST)
         self._emit = emit
         self._problems: dict[str, _ProblemBanner] = {}
@@ -89,7 +93,7 @@ class Banners(ScrollColumn):
         topic = problem.topic
         if problem.message:
             if topic not in self._problems:
-                self._problems[topic] = _ProblemBanner(topic, lambda: self._dismiss(topic), self._emit)
+                self._problems[topic] = _ProblemBanner(topic, lambda: self._dismiss(topic), self._follow)
                 self.items.addWidget(self._problems[topic])
             self._problems[topic].show_problem(problem)
         elif topic in self._problems:
@@ -115,6 +119,12 @@ class Banners(ScrollColumn):
         self._offer = _OfferBanner(text, label, taken, self._end_offer)
         self.items.addWidget(self._offer)
         self.show()
+
+    def _follow(self, action: Intent | Advice) -> None:
+        if isinstance(action, Advice):
+            self.advice_taken.emit(action)
+        else:
+            self._emit(action)
 
     def _end_offer(self) -> None:
         if self._offer:

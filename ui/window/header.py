@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame
 from saywell.app.conversation.intents import Intent, Switch
 from saywell.app.conversation.updates import AgentInfo, Status
 from saywell.ui.widgets.boxes import column, frame, hanging, row
-from saywell.ui.widgets.buttons import MenuButton, Toggle
+from saywell.ui.widgets.buttons import Button, MenuButton, Toggle
 from saywell.ui.widgets.icons import Glyph
 from saywell.ui.widgets.text import ElidedLabel, OptionalText
 from saywell.ui.window.actions import SWITCHES, MenuAction, MenuActions, native
@@ -42,6 +42,8 @@ class Header(QFrame):
         self._menu_place = frame(row(self._menu, None, gap=0))
         self._session = SessionBar(emit)
         self._caveat = OptionalText("caveat", "About this agent")
+        guide = actions[MenuAction.GUIDE].trigger
+        self._connect_agent = Button("connectAgent", "Connect an agent…", guide, look="outline")
         self._online = OptionalText("onlineVoice", "What leaves this machine")
         self._online_row = frame(hanging(Glyph("globe", "warning", size=14, top=1), self._online, gap=6))
         self._toggles = {switch: _toggle(switch, actions) for switch in Switch}
@@ -53,7 +55,9 @@ class Header(QFrame):
             list_button, self._agent, self._menu_place, row(*self._toggles.values(), more, gap=2), gap=6
         )
         top.setStretchFactor(self._menu_place, 1)
-        self._notes = frame(column(self._caveat, self._online_row, gap=2, margins=(40, 0, 0, 0)))
+        self._notes = frame(
+            column(row(self._caveat, self._connect_agent), self._online_row, gap=2, margins=(40, 0, 0, 0))
+        )
         self.setLayout(column(top, self._session, self._notes, gap=2, margins=(11, 9, 10, 9)))
         self.show_agent(AgentInfo("Saywell"))
         self.show_status(self._status)
@@ -74,6 +78,7 @@ class Header(QFrame):
     def _show_notes(self) -> None:
         caveat, online = "" if self._guide_shown else self._info.caveat, self._info.online_voice
         self._caveat.show_text(clipped(caveat, NOTE_CHARACTERS))
+        self._connect_agent.setVisible("your own agent" in caveat)
         self._online.show_text(clipped(online, ONLINE_CHARACTERS))
         self._online_row.setVisible(bool(online))
         self._notes.setVisible(bool(caveat or online))

@@ -23,6 +23,7 @@ from saywell.ui.desktop.desktop import show_fatal
 from saywell.ui.timeline.turn_view import TurnView
 from saywell.ui.update_pump import LatestUpdates
 from saywell.ui.window.actions import MenuAction
+from saywell.ui.window.banners import Banners
 
 
 def run_until(made, done, shown=lambda: None):
@@ -147,7 +148,7 @@ class FakeDialog(QDialog):
     def __init__(self, store, emit, parent=None):
         super().__init__(parent, Qt.WindowType.Dialog if parent else Qt.WindowType.Widget)
         self.setObjectName("fakeDialog")
-        self.drawn = []
+        self.drawn, self.banners = [], Banners(emit)
 
     def draw(self, *updates):
         self.drawn += updates
