@@ -30,9 +30,12 @@ def on_cuda(folder: Path, languages: Sequence[str]) -> "StockTranscriber | None"
 class StockTranscriber:
     def __init__(self, model: WhisperModel, languages: Sequence[str]) -> None:
         self._model = model
-        self._language = LanguageTracker(languages, model.supported_languages, system_language())
+        silence = np.zeros(HEARING_RATE, np.float32)
+        # Not `supported_languages`, which lists Cantonese for models that lack it.
+        known = dict(model.detect_language(silence)[2]) if model.model.is_multilingual else ["en"]
+        self._language = LanguageTracker(languages, known, system_language())
         # A missing cuBLAS or cuDNN shows only at the first run.
-        list(model.transcribe(np.zeros(HEARING_RATE, np.float32), language="en", beam_size=1)[0])
+        list(model.transcribe(silence, language="en", beam_size=1)[0])
 
     def transcribe(
         self, samples: Samples, cancelled: CancelToken | None = None, hints: Hints = NO_HINTS

@@ -15,9 +15,10 @@ from saywell.audio import inference
 from saywell.audio.hearing.files import read_audio
 from saywell.audio.inference import softmax
 from saywell.audio.transcribers.whisper.cuda import StockTranscriber
+from saywell.audio.transcribers.whisper.graphs import write_graphs
 from saywell.audio.transcribers.whisper.loops import first_round, repeats
 from saywell.audio.transcribers.whisper.network import Network
-from saywell.audio.transcribers.whisper.store import graphs_of, locate
+from saywell.audio.transcribers.whisper.store import locate
 from saywell.audio.transcribers.whisper.transcriber import WhisperTranscriber
 from tests.rig.sound.recordings import AMIABLE, YOUNG_MAN, reading, synthesized, whisper, words
 
@@ -29,7 +30,7 @@ def folder():
     return locate("base", lambda download: None)
 
 
-def test_the_graphs_give_each_token_the_chance_that_ctranslate2_gives_it_in_full_precision(folder):
+def test_the_graphs_give_each_token_the_chance_that_ctranslate2_gives_it_in_full_precision(folder, tmp_path):
     stock = WhisperModel(str(folder), "cpu", compute_type="float32")
     tokenizer = Tokenizer(stock.hf_tokenizer, True, "transcribe", "en")
     with threadpool_limits(1, "blas"):  # as in the app; 8 bits magnify even the rounding that threads change
@@ -38,7 +39,8 @@ def test_the_graphs_give_each_token_the_chance_that_ctranslate2_gives_it_in_full
     opening = [*tokenizer.sot_sequence, tokenizer.no_timestamps]
     (wanted,) = stock.model.generate(stock.encode(features), [opening], beam_size=1, return_logits_vocab=True)
 
-    decoding = Network(graphs_of(folder, lambda download: None)).encode(features, inference.AbortableRun())
+    write_graphs(folder / "model.bin", tmp_path / "graphs")
+    decoding = Network(tmp_path / "graphs").encode(features, inference.AbortableRun())
     logits = decoding.step([opening])
     for token, theirs in zip(wanted.sequences_ids[0], wanted.logits[0], strict=False):
         assert softmax(logits[0])[token] == pytest.approx(softmax(np.array(theirs).ravel())[token], abs=0.2)
@@ -46,7 +48,7 @@ def test_the_graphs_give_each_token_the_chance_that_ctranslate2_gives_it_in_full
 
 
 def test_the_transcriber_for_cuda_hears_too_when_it_is_given_the_cpu(folder):
-    stock = StockTranscriber(WhisperModel(str(folder), "cpu", compute_type="int8"), ["en"])
+    stock = StockTranscriber(WhisperModel(str(folder), "cpu", compute_type="int8"), [])
     assert words(stock.transcribe(read_audio(reading(YOUNG_MAN))).text).endswith("young man")
 
 
