@@ -58,7 +58,7 @@ class Saywell:
         done = subprocess.run(
             command, env=self._env, input=stdin, capture_output=True, text=True, timeout=timeout
         )
-        assert "Traceback" not in done.stderr
+        assert "Traceback" not in done.stderr, done.stderr
         assert code in (None, done.returncode), done.stderr
         return done
 

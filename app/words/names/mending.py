@@ -25,7 +25,9 @@ _AS_NEAR = 0.5  # slips, within which two names fit equally
 _COST_OF_A_SLIP = 3  # in sounds, so a longer name with a slip beats an exact part of it only by a word
 
 _UNSAID_SIGNS = {"underscore": "_", "dash": "-", "hyphen": "-"}  # a name is mostly said without them
-_BARE_NOUN = re.compile("|".join([*ENGLISH["bare_nouns"].split(), f".+(?<!s)(?:{ENGLISH['bare_endings']})"]))
+_MASS_NOUNS = ENGLISH["bare_nouns"].split()
+_BARE_NOUN = re.compile("|".join([*_MASS_NOUNS, f".+(?<!s)(?:{ENGLISH['bare_endings']})"]))
+_NO_CLASS = re.compile(r"[^A-Z]+|\w+(?:ed|ing|able)")  # "the deprecated class"
 _A_FILE = Place(Certainty.NAMED, NameKind.FILE, says_the_kind=True)
 _UNDERSCORED = Place(Certainty.NAMED, ~(NameKind.FILE | NameKind.FLAG), says_the_kind=False)
 
@@ -125,6 +127,12 @@ class _NameSearch:
         heard = self._heard
         if heard.follows("{new_name}", first) or (len(form.words) == 1 and is_plain(form.words[0])):
             return False
+        if heard.is_soon_after("{destroys}", first) and all(
+            map(is_plain, form.words[: -1 if ending else None])
+        ):
+            return False
+        if place is not _A_FILE and "dot" in form.words:
+            return False
         if place is _A_FILE or place is _UNDERSCORED:  # or a part of one name would be taken for another
             begins = heard.follows("{before_a_file}", first) and not is_a("{grammar}", form.words[0])
             ends = len(form.letters) > _INITIALS and heard.precedes(
@@ -184,10 +192,12 @@ def _is_meant(written: str, form: SpokenForm, name: KnownName, place: Place) -> 
         return False
     if written != name.text and written.lower() == name.text.lower() and not is_product:
         # "NumPy" is as right as "numpy", and a capital may be the sentence's.
-        is_as_right = name.kind & NameKind.PACKAGE or (len(words) == 1 and name.text.islower())
+        is_as_right = name.kind & NameKind.PACKAGE or (len(words) == 1 and _NO_CLASS.fullmatch(name.text))
         return place.certainty is Certainty.NAMED and not is_as_right
-    if place.certainty is Certainty.NAMED or is_product:
+    if (place.says_the_kind and place.certainty is Certainty.NAMED) or place is _UNDERSCORED or is_product:
         return True
+    if place.certainty is Certainty.NAMED:  # but "What does debug mode do?" is plain English
+        return not (all_plain and len(words) == 2 and words[0] not in VERBS and words[1] in _MASS_NOUNS)
     if name.kind == NameKind.PRODUCT:  # an agent of the user's, which may be called "code review"
         return not all(map(is_plain, name.form.words))
     if place.says_the_kind:
@@ -206,8 +216,8 @@ def _is_meant(written: str, form: SpokenForm, name: KnownName, place: Place) -> 
 
 def _words(tokens: list[HeardToken]) -> list[str]:
     """Without the apostrophe in "arg's values", or the second dot in "main.dot c"."""
-    said = " ".join(word for token in tokens for word in token.words).replace(" 's", "s")
-    return re.sub(r"\bdot dot ?", "dot ", said).split()
+    said = " ".join(word for token in tokens for word in token.words)
+    return re.sub(r"\bdot dot ?", "dot ", re.sub(r"(?<!\bdot) 's", "s", said)).split()
 
 
 def _after_last_dot(words: list[str]) -> int:

@@ -12,8 +12,9 @@ from saywell.app.words.names.grammar import is_a, is_plain
 # How far a misheard stretch may be off: its slips for each of its sounds, plus those of the whole name.
 # The likelier the words are, the likelier it is that the user said them.
 _REACH_OF_PROJECT_WORDS = 0.35
-_REACH_OF_PLAIN_WORDS = 0.7
+_REACH_OF_PLAIN_WORDS = 0.5
 _REACH_OF_OTHER_WORDS = 0.8
+_LONGEST_STRETCH = 8  # sounds. A longer one is mostly words that were run together, and earns no more slips.
 
 _OPPOSITES = [frozenset(words.split()) for words in ENGLISH["opposites"]]
 _PREFIXES = ("", *ENGLISH["negating_prefixes"].split())
@@ -61,6 +62,8 @@ def _differences(one: SpokenForm, other: SpokenForm) -> Iterator[tuple[Sequence[
 
 def _within_reach(said: Sequence[str], meant: Sequence[str], in_all: float, in_names: InNames) -> bool:
     heard, name = SpokenForm.of(said), SpokenForm.of(meant)
+    if _are_opposites(said, meant):
+        return False
     if heard.sounds == name.sounds:  # "to" may be a 2, and "know" a no
         return _numbers(said) in ("", _numbers(meant)) and _negations(said) <= _negations(meant)
     if _changes_the_meaning(said, meant):
@@ -71,7 +74,8 @@ def _within_reach(said: Sequence[str], meant: Sequence[str], in_all: float, in_n
         reach = _REACH_OF_PROJECT_WORDS
     else:
         reach = _REACH_OF_PLAIN_WORDS if all(map(is_plain, said)) else _REACH_OF_OTHER_WORDS
-    return slips(heard, name) / max(len(heard.sounds), len(name.sounds)) + in_all <= reach
+    length = min(_LONGEST_STRETCH, max(len(heard.sounds), len(name.sounds)))
+    return slips(heard, name) / length + in_all <= reach
 
 
 def _changes_the_meaning(said: Sequence[str], meant: Sequence[str]) -> bool:
@@ -80,10 +84,14 @@ def _changes_the_meaning(said: Sequence[str], meant: Sequence[str]) -> bool:
     return any(_contrast(one, other) for one in (*said, "".join(said)) for other in (*meant, "".join(meant)))
 
 
+def _are_opposites(said: Sequence[str], meant: Sequence[str]) -> bool:
+    return any(words & {*said} - {*meant} and words & {*meant} - {*said} for words in _OPPOSITES)
+
+
 def _contrast(said: str, meant: str) -> bool:
     if said == meant:
         return False
-    if any({said, meant} <= words for words in _OPPOSITES) or _roots(said) & _roots(meant):
+    if _are_opposites([said], [meant]) or _roots(said) & _roots(meant):
         return True
     # "The error handling function" describes `error_handler`, and does not name it.
     return said.endswith("ing") and meant.startswith(said[:-4]) and len(said) > 6

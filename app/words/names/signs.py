@@ -27,25 +27,29 @@ _LONG_FLAG = re.compile(
 )
 _SHORT_FLAG = re.compile(
     r"(?<![\w-])([\w-]+) dash (capital )?"
-    r"((?:[b-z]|[b-df-hj-np-tv-xz]{2,3}|la|a(?! \w\w))(?: [b-hj-z])*)(?![\w'’-])",
+    r"((?:l a(?! \w\w)|[b-z]|[b-df-hj-np-tv-xz]{2,3}|la|a(?! \w\w))(?: [b-hj-z])*)(?![\w'’-])",
     re.IGNORECASE,
 )
 _PART = r"(?:dot |\.|--)?\w[\w./-]*(?<![.-])"
 _LINK = r"(?:^|(?:,|(?<=etc)\.)?[ -])(?:forward )?(slash|underscore|dash|hyphen),?[ -]"
-_CHAIN = re.compile(rf"(?:^|(?<![\w./-]){_PART})(?:{_LINK}{_PART})+", re.IGNORECASE)
+_CHAIN = re.compile(rf"(?:^|(?<![\w./-])-?{_PART})(?:{_LINK}{_PART})+", re.IGNORECASE)
 
 
 def with_signs(text: str, spelled: Spelled) -> str:
-    text = _ENDING.sub(_with_ending, text)
+    text = _ENDING.sub(partial(_with_ending, spelled), text)
     text = _LONG_FLAG.sub(partial(_long_flag, spelled), text)
     text = _SHORT_FLAG.sub(_short_flag, text)
     return _CHAIN.sub(partial(_chain, spelled), text)
 
 
-def _with_ending(found: re.Match[str]) -> str:
+def _with_ending(spelled: Spelled, found: re.Match[str]) -> str:
     stem, said = found[1], letters(found[3])
-    if is_a("{grammar}", stem.split()[0]):  # "a dot pie file"
+    if is_a("{grammar}", stem.split()[0]) or _precedes("files", found):  # "a dot pie file"
         return found[0]
+    if is_a("{request}", stem) and _follows("^|i|we|you|they", found):  # "We use dot net"
+        return found[0]
+    if said == "text" and spelled(stem, NameKind.VARIABLE):
+        return f"{stem}.text"
     in_a_sentence = _follows(r"{determiner}( \w+)?", found) or not _precedes("{end}", found)
     if is_a("{everyday_ending}", said) and in_a_sentence:  # "Where did the red dot go?"
         return found[0]
@@ -66,7 +70,9 @@ def _long_flag(spelled: Spelled, found: re.Match[str]) -> str:
 
 
 def _short_flag(found: re.Match[str]) -> str:
-    if is_a("{determiner}|{subject}|dash", found[1]) or not _precedes(r"(?!dot |dash \w\w)\S+", found):
+    if is_a("{determiner}|{subject}|dash", found[1]) or not _precedes(
+        r"(?!dot (?!slash|dot)|dash \w\w)\S+", found
+    ):
         return found[0]
     flags = found[3].replace(" ", "")
     return f"{found[1]} -{flags.upper() if found[2] else flags.lower()}"
@@ -88,7 +94,7 @@ def _chain(spelled: Spelled, found: re.Match[str]) -> str:
     else:
         folders = [bool(spelled(part, NameKind.FOLDER)) for part in parts]
         is_first_step = folders[0] or _follows("{names_a_branch}", found)
-        if not is_first_step and is_a("{before_a_path}", parts[0]):
+        if not is_first_step and is_a(r"{before_a_path}|-\S+", parts[0]):
             outside, parts[0] = f"{parts[0]} ", ""
         if not _is_path(parts, sum(folders), found):
             return found[0]

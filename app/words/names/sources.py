@@ -23,10 +23,15 @@ _LONGEST_LINE = 300  # on average, past which code has been minified
 # Near enough for the common languages. Comments hold prose, and strings may hold keys, so both are skipped.
 _TOKEN = re.compile(
     r"""([^\W\d]\w*+)(\(|\ =\ (?:async\ )?(?:\(|function))?
-      | (?://|\#[\s!]).*+ | /\*(?s:.*?)(?:\*/|\Z) | \"{3}(?s:.*?)(?:\"{3}|\Z) | '{3}(?s:.*?)(?:'{3}|\Z)
+      | (?://|\#[\s!]|(?<!\w)--\s).*+ | /\*(?s:.*?)(?:\*/|\Z)
+      | \"{3}(?s:.*?)(?:\"{3}|\Z) | '{3}(?s:.*?)(?:'{3}|\Z)
       | ["'](--[a-z]++(?:-[a-z]++)++|[A-Z]++(?:_[A-Z]++)++)["'=]
       | "(?:[^"\\\n]|\\.)*+"? | (?<![&<])'(?:[^'\\\n]|\\.)*+'? | `[^`]*+`? | \d\w*+""",
     re.VERBOSE,
+)
+# A shell's words need no quotes, so a password looks like a name. Only what a script defines is taken.
+_DEFINED_IN_SHELL = re.compile(
+    r"^[ \t]*(?:(?:export|local|readonly|function) +)?([^\W\d]\w*+)(?:=(?!=|$)| ?(\(\)))", re.MULTILINE
 )
 _IN_PROSE = re.compile(r"(?<![\w-])(--[a-z][a-z-]++)|([\w./-]++)(\()?")
 _LOOKS_LIKE_CODE = re.compile(r"[^\W_]_[^\W_]|[a-z][A-Z]|[A-Z]{2}[a-z]{2}")
@@ -60,6 +65,9 @@ def derived_from(path: str) -> Found:
 def in_file(path: str, text: str) -> Found:
     if is_manifest(path):
         yield from ((name, NameKind.PACKAGE) for name in _dependencies(path.lower(), text))
+    elif path.endswith((".sh", ".bash")):
+        for name, called in _DEFINED_IN_SHELL.findall(text):
+            yield name, _kind(name, called=bool(called))
     elif len(text) < _LONGEST_LINE * (text.count("\n") + 5):
         for name, called, quoted in dict.fromkeys(_TOKEN.findall(text)):
             if quoted.startswith("--"):

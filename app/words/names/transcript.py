@@ -62,6 +62,9 @@ class HeardText:
         """Whether the words before it match."""
         return position in self._after_each(pattern)
 
+    def is_soon_after(self, pattern: str, position: int) -> bool:
+        return any(self.follows(pattern, at) for at in range(position - MOST_TOKENS, position + 1))
+
     def precedes(self, pattern: str, position: int) -> bool:
         """Whether the words from it on match."""
         return bool(phrase(pattern).match(self._line, self._offsets[position]))

@@ -45,6 +45,9 @@ class InvoiceLine: pass
 class ConnectionPool: pass
 class HTTPAdapter: pass
 class DebugMode: pass
+class JsonWriter: pass
+class Deprecated: pass
+INVOICESUMMARY_LONG = 1
 class CommandLine: pass
 MAX_RETRY_COUNT = 3
 parser.add_argument("--skip-late-fees")
@@ -120,6 +123,9 @@ def pairs(lines):
     Push the fix slash late fee rounding branch. => Push the fix/late-fee-rounding branch.
     Ask say well to wait. => Ask Saywell to wait.
     Does it work in cloud code and in open code? => Does it work in Claude Code and in OpenCode?
+    Is say well running, and what can say well do? => Is Saywell running, and what can Saywell do?
+    Delete enginex.con. => Delete nginx.conf.
+    Delete invoice totals dot pie. => Delete invoice_totals.py.
     Tell Frida that it works. => Tell Frita that it works.
     """),
 )
@@ -156,6 +162,12 @@ def test_a_name_is_written_as_the_project_spells_it(heard, meant):
     Look in Slash Etc. Slash Hosts. => Look in /etc/hosts.
     Use --dry run. => Use --dry-run.
     Run rm dash R F and git branch dash capital D. => Run rm -rf and git branch -D.
+    Run rm dash R F slash tmp slash build. => Run rm -rf /tmp/build.
+    Run rm dash R F dot slash build and ls dash L A. => Run rm -rf ./build and ls -la.
+    Print invoice dot text. => Print invoice.text.
+    Use dash dash no docs and dash dash no cover. => Use --no-docs and --no-cover.
+    Open source slash shipping slash utils dot pie. => Open src/shipping/utils.py.
+    We moved from next dot JS. => We moved from next.js.
     Slash review src slash billing. => Slash review src/billing.
     """),
 )
@@ -177,6 +189,8 @@ def test_spoken_signs_are_written_inside_paths_and_flags(heard, meant):
     There is a bug in debug mode.
     Explain the error handling function.
     Use the command line interface.
+    Remove the deprecated class.
+    I think invoice summary is too long.
     Check that it is valid and is not empty.
     Upgrade NumPy and push it to GitHub.
     I'd say well done. You could say, well, it works in the cloud.
@@ -190,7 +204,12 @@ def test_spoken_signs_are_written_inside_paths_and_flags(heard, meant):
     These failures underscore real problems. Put an underscore before it.
     I have to dash. Add a dash of salt, and dash it all.
     Where did the red dot go? Make the dot go away.
-    Is it a dot pie file?
+    Is it a dot pie file? List all dot pie files.
+    We use dot net.
+    What does debug mode do?
+    We should use open code review.
+    Explain the getter function.
+    Where is the dot's centre?
     See https://example.com/invoice-totals.py or invoice.totals@example.com.
     Wir sollten die Rechnung in den Ordner legen, was der Kunde will.
     请打开文件。
@@ -220,6 +239,10 @@ def test_ordinary_speech_is_left_alone(said):
         "Create invoice_total.py.",
         "Open client.js and totals.py.",
         "Install flask.",
+        "Explain the is void function.",
+        "Show me the json reader class.",
+        "Delete invoice_total.py.",
+        "Please remove the old invoice link class.",
     ],
 )
 def test_no_other_name_is_put_for_the_one_that_was_said(said):

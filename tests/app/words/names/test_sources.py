@@ -37,6 +37,9 @@ def test_comments_strings_keys_and_minified_code_give_nothing():
         in_docstring''' + a1b2c3d4e5
     """
     assert names("a.js", code).keys() == {"token", "other"}
+    assert names("a.sql", "-- its password is hunter_two\nSELECT due_day").keys() == {"SELECT", "due_day"}
+    script = "export DB_PASSWORD=hunterTwo\nlate_fee() {\n  mysql -phunterTwo <<END\nc2VjcmV0IGtleQ=\nEND\n}"
+    assert names("deploy.sh", script) == {"DB_PASSWORD": NameKind.CONSTANT, "late_fee": NameKind.FUNCTION}
     assert names("a.js", "var some_name;" * 1000) == {}
     assert not any(map(sources.is_read, ["notes.md", "config.yaml", "data.json", "logo.png"]))
 
