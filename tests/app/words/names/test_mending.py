@@ -106,6 +106,12 @@ def pairs(lines):
     Explain the apply late V function. => Explain the apply_late_fee function.
     Add a docstring to apply late fee. => Add a docstring to apply_late_fee.
     Profile apply late fee for me. => Profile apply_late_fee for me.
+    Show me where invoice summary long is defined. => Show me where INVOICESUMMARY_LONG is defined.
+    Tell me what get user does. => Tell me what get_user does.
+    Explain how connection pool works. => Explain how ConnectionPool works.
+    Let's rewrite get user. What's connection pool for? => Let's rewrite get_user. What's ConnectionPool for?
+    Add a method to invoice line. => Add a method to InvoiceLine.
+    Increase max retry count to five. => Increase MAX_RETRY_COUNT to five.
     Apply late fee returns nothing. => apply_late_fee returns nothing.
     Use applyLateFee here. => Use apply_late_fee here.
     Who calls get user? Who calls get user IDs? => Who calls get_user? Who calls get_user_ids?
@@ -206,6 +212,10 @@ def test_spoken_signs_are_written_inside_paths_and_flags(heard, meant):
     Where did the red dot go? Make the dot go away.
     Is it a dot pie file? List all dot pie files.
     We use dot net.
+    Explain how debug mode works, and who uses debug mode.
+    First get user, and then we should really send reminder.
+    Add a parameter to disable colors, and a method to get user.
+    Let's set timeout to ten.
     What does debug mode do?
     We should use open code review.
     Explain the getter function.
