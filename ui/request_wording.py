@@ -56,7 +56,7 @@ def why_look(approval: Approval) -> str:
 
 def always_covers(approval: Approval) -> str:
     scope = call_text.on_one_line(approval.call.always)
-    if sorted(scope.lower().split()) in (["allow", "always"], ["always"]):  # only the button's own label
+    if not approval.call.tells_what_always_covers:
         return "The agent does not say how much Always allow covers."
     return scope and f"Always allow means: {scope}"
 

@@ -51,6 +51,11 @@ class ToolCall:
         return ""
 
     @property
+    def tells_what_always_covers(self) -> bool:
+        """Some agents give no more than their button's label."""
+        return sorted(self.always.lower().split()) not in (["allow", "always"], ["always"])
+
+    @property
     def plan(self) -> str:
         """What the agent would start on, when it asks to leave its plan mode."""
         with suppress(ValueError, RecursionError):

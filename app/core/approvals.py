@@ -46,9 +46,8 @@ class ApprovalRequest:
     def spoken(self) -> str:
         language, risk = self.description.language, self.view.risk
         if self.view.confirms_always:
-            return (
-                f"{phrase('always_covers', language, scope=self.view.call.always.rstrip('.'))} {self.prompt}"
-            )
+            name = "always_covers" if self.view.call.tells_what_always_covers else "always_unknown"
+            return f"{phrase(name, language, scope=self.view.call.always.rstrip('.'))} {self.prompt}"
         name = "confirm_choice" if self.choice else "approval"
         wish = phrase(name, language, who=self.who, action=self.description.action)
         return " ".join([wish, *([phrase(f"risk_{risk}", language)] if risk else []), self.prompt])

@@ -98,6 +98,15 @@ class RecentUtterance:
     id: int
 
 
+@dataclass(frozen=True, slots=True)
+class Told:
+    """The turn whose speech or response was heard last."""
+
+    agent: str
+    turn: int
+    at: float
+
+
 @dataclass(slots=True)
 class AgentState:
     """One agent's line, turn and jobs. Like the State, it is changed only as a copy."""
@@ -117,6 +126,7 @@ class AgentState:
     reopenable: Utterance | None = None  # the latest utterance, while it is hands-free and not taken back
     answer_began: float | None = None  # when its answer began to sound
     edits_approved: tuple[int, ...] = ()  # the turns or jobs in which the user has approved all
+    correction_until: float = -math.inf  # after a lone "wait", what is begun by then is a correction
     taken_back: bool = False  # a message that the agent remembers, until it has been told
     images: tuple[TurnImage, ...] = ()  # for its next turn
     sent_images: tuple[int, tuple[TurnImage, ...]] = (0, ())  # the latest turn that had any, for a retry
@@ -160,6 +170,7 @@ class State:
     forms: Forms = field(default_factory=Forms)
     asks: tuple[Ask, ...] = ()
     last_played: Playing | None = None  # `began` is when it ended
+    told: Told | None = None  # until the user sends a turn or switches
     last_read: tuple[int, int] | None = None  # the turn, and where in its response a part was last begun
     acknowledges_opening: bool = False  # a new conversation has been asked for by voice
     hushed_until: float = -math.inf

@@ -1,9 +1,10 @@
 """What an utterance may mean to Saywell itself. The phrasings are in resources/commands."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from enum import StrEnum
 
-from saywell.app.words.phrasings import Words, phrasings_for
+from saywell.app.words.phrasings import Situation, Words, phrasings_for
 
 
 class Command(StrEnum):
@@ -16,6 +17,7 @@ class Command(StrEnum):
     CONFIRM = "confirm"
     DENY = "deny"
     NO = "no"
+    UNCLEAR_ANSWER = "unclear answer"
     READ_REQUEST = "read it"
 
     STOP = "stop"
@@ -31,6 +33,7 @@ class Command(StrEnum):
 
     REPEAT_QUESTION = "repeat the question"
     REPEAT = "repeat that"
+    REPEAT_SLOWER = "repeat that slower"
     READ_FULL = "read the full response"
     READ_POINT = "read a point"
     READ_SECTION = "read a section"
@@ -39,6 +42,10 @@ class Command(StrEnum):
     NEXT_POINT = "next point"
     NEXT_SECTION = "next section"
     NEXT_PARAGRAPH = "next paragraph"
+    PREVIOUS_POINT = "previous point"
+    PREVIOUS_SECTION = "previous section"
+    PREVIOUS_PARAGRAPH = "previous paragraph"
+    COPY_CODE = "copy the code"
     COPY_COMMAND = "copy the command"
     COPY_RESPONSE = "copy that"
 
@@ -61,7 +68,7 @@ class Command(StrEnum):
 
 
 CONSENTS = (Command.APPROVE, Command.YES, Command.APPROVE_EDITS, Command.ALWAYS, Command.CONFIRM)
-ANSWERS = (*CONSENTS, Command.DENY, Command.NO)
+ANSWERS = (*CONSENTS, Command.DENY, Command.NO, Command.UNCLEAR_ANSWER)
 
 # No command is longer, so a long utterance is not even looked at.
 _LONGEST = 120
@@ -74,13 +81,16 @@ class SpokenCommand:
     text: str = ""  # the name of an agent or an option, a heading, or the reason for a denial
 
 
-def commands_in(utterance: str, language: str) -> list[SpokenCommand]:
+def commands_in(
+    utterance: str, language: str, situations: Collection[Situation] = tuple(Situation)
+) -> list[SpokenCommand]:
     """Each that the whole utterance could be. Which it is, if any, depends on what there is to act on."""
     found = []
     for phrasings in phrasings_for(language):
         words = Words.of(utterance[: _LONGEST + 1])
         for command in Command if len(utterance) <= _LONGEST else ():
-            if match := phrasings.match(command.name.lower(), words, may_object=command not in CONSENTS):
+            name, may_object = command.name.lower(), command not in CONSENTS
+            if match := phrasings.match(name, words, may_object=may_object, situations=situations):
                 found.append(SpokenCommand(command, *match))
         for command in (Command.DENY, Command.NO):
             if (end := phrasings.prefix_end(command.name.lower(), words)) and end < len(words.starts):

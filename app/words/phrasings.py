@@ -3,7 +3,9 @@
 import re
 import tomllib
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cache
 
 from num2words import num2words
@@ -15,11 +17,21 @@ _FILES = {language: read_text(f"commands/{language}.toml") for language in names
 _LARGEST_NUMBER = 99
 
 _WORD = re.compile(r"([^\W_]+(?:['’][^\W_]+)*)(\s*[,.;:!?…—–]|\s+-)?")
-_TOKEN = re.compile(r"[()\[\]|,]|<\w+>|\{\w+\}|[^\s()\[\]|,]+")
+_TOKEN = re.compile(r"[()\[\]|,]|<\??\w+>|\{\w+\}|[^\s()\[\]|,]+")
 _NOTATION = {
     "(": "(?:", ")": ")", "[": "(?:", "]": ")?", "|": "|", ",": "(?<=, )",
-    "{name}": r"(?P<name>(?:\w+,? ){1,8}?)", "{words}": r"(?:\w+,? )+",
+    "{name}": r"(?P<name>(?:\w+,? ){1,8}?)", "{words}": r"(?:\w+,? )+", "{digits}": r"(?:\d+,? )+",
 }  # fmt: skip
+
+
+class Situation(StrEnum):
+    """When a phrasing counts. Each is a table of the file."""
+
+    ANY = "commands"
+    SPEAKING = "while_speaking"  # or just after a reading
+    PAUSED = "while_paused"
+    WORKING = "while_working"
+    ASKING = "while_asking"  # for approval
 
 
 def plain(text: str) -> str:
@@ -47,7 +59,6 @@ class Phrasings:
         self._numbers = _numbers(language, data["ordinal_endings"])
         self._numbers |= {plain(word): n for word, n in data["numbers"].items()}
         self._cardinals = {plain(num2words(n, lang=language)): str(n) for n in range(_LARGEST_NUMBER + 1)}
-        self._cardinals = {plain(num2words(n, lang=language)): str(n) for n in range(_LARGEST_NUMBER + 1)}
         self._option_words = {plain(said): str(written) for said, written in data["options"].items()}
         openers = self._any(data["openers"])
         self._openers = {
@@ -56,14 +67,23 @@ class Phrasings:
         }
         self._closers = f"{self._any(data['closers'])}{{,3}}"
         self._murmurs = re.compile(f"{self._any(data['murmurs'])}{{1,4}}")
-        self._commands = {name: self._whole(templates) for name, templates in data["commands"].items()}
+        self._commands = {
+            (name, situation): self._whole(templates)
+            for situation in Situation
+            for name, templates in data[situation].items()
+        }
         self.word_sets = {name: frozenset(plain(each).split()) for name, each in data["word_sets"].items()}
         self._prefixes = {name: re.compile(self._any(each)) for name, each in data["prefixes"].items()}
 
-    def match(self, command: str, words: Words, *, may_object: bool) -> tuple[int | None, str] | None:
+    def match(
+        self, command: str, words: Words, *, may_object: bool, situations: Iterable[Situation] = ()
+    ) -> tuple[int | None, str] | None:
         """The number and the name that go with it, when the words are this command and nothing else."""
+        patterns = [
+            p for each in (Situation.ANY, *situations) for p in self._commands.get((command, each), ())
+        ]
         for start in self._starts(words, may_object):
-            for pattern in self._commands[command]:
+            for pattern in patterns:
                 if found := pattern.fullmatch(words.text, start):
                     number, name = (plain(found.groupdict().get(slot) or "") for slot in ("number", "name"))
                     if not number or self._number(number) is not None:
@@ -103,11 +123,11 @@ class Phrasings:
         return 10 * digits[0] + digits[1] if len(digits) == 2 and all(0 <= n <= 9 for n in digits) else None
 
     def _whole(self, templates: list[str]) -> list[re.Pattern[str]]:
-        """One with no slot may be said several times over, as in "stop, stop it"."""
+        """One with no slot may be said several times over, as in "stop, please, stop it"."""
         simple = [each for each in templates if "{" not in each]
-        patterns = [f"{self._any(simple)}{{1,4}}"] * bool(simple)
-        patterns += [self._any([each]) for each in templates if each not in simple]
-        return [re.compile(pattern + self._closers) for pattern in patterns]
+        patterns = [f"(?:{self._any(simple)}{self._closers}){{1,6}}"] * bool(simple)
+        patterns += [self._any([each]) + self._closers for each in templates if each not in simple]
+        return [re.compile(pattern) for pattern in patterns]
 
     def _any(self, templates: list[str]) -> str:
         longest_first = sorted(templates, key=len, reverse=True)
@@ -117,6 +137,8 @@ class Phrasings:
         if token == "{number}":
             words = sorted({word for number in self._numbers for word in number.split()})
             return f"(?P<number>(?:(?:{'|'.join(words)}),? ){{1,4}})"
+        if token.startswith("<?"):
+            return f"(?={self._any([self._pieces[token[2:-1]]])})"
         if token.startswith("<"):
             return self._any([self._pieces[token[1:-1]]])
         return _NOTATION.get(token) or "".join(f"{word},? " for word in plain(token).split())

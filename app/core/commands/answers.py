@@ -13,27 +13,32 @@ from saywell.app.core.state import AgentState, Step
 from saywell.app.words.commands import Command, SpokenCommand
 
 _TRIES = 3  # at one number
+_PLAIN = (Command.YES, Command.NO, Command.UNCLEAR_ANSWER)  # which may answer something else
 
 
-def answer(s: Step, agent: AgentState, utterance: Utterance, said: SpokenCommand) -> bool:
-    request = s.approvals.current
+def answer(s: Step, agent: AgentState, utterance: Utterance, said: SpokenCommand, *, by_name: bool) -> bool:
+    request = next((each for each in s.approvals.requests if each.agent == agent.name or not by_name), None)
     if request is None:
         return _too_late(s, agent, utterance, said)
-    if said.command in (Command.YES, Command.NO) and not _was_asked_last(s, agent, utterance, request):
-        return False
-    then = utterance.open_then
-    if said.command in (Command.DENY, Command.NO):
-        permission.decide(s, request, Decision(Verdict.DENIED, said.text))
-        if request.choice:  # no agent takes the reason, or acknowledges the denial
-            readings.tell(s, "mode_kept")
-            if said.text:
-                drafts.add(s, agent, said.text)
+    if said.command in _PLAIN and not _was_asked_last(s, agent, utterance, request):
+        return not said.text and _was_for_another(s)
+    then, denies = utterance.open_then, said.command in (Command.DENY, Command.NO)
+    if denies and (by_name or then.approval in (None, request.view.id)):
+        _deny(
+            s, agent, request, s.lexicon.with_names(request.agent, said.text) if utterance.raw else said.text
+        )
+    elif denies or request is not s.approvals.current:  # the user has heard another one
+        permission.ask_first(s, request)
+        if said.text:
+            drafts.add(s, agent, said.text)
     elif said.command is Command.ALWAYS:
         _offer_always(s, request)
     elif s.queues.current and s.queues.current.kind is ItemKind.APPROVAL:
         s.queues = s.queues.released()  # the rest of it is spoken, and ends by asking
     elif "?" in utterance.words or not (then.answerable and then.approval == request.view.id):
         permission.repeat(s, request)
+    elif said.command is Command.UNCLEAR_ANSWER:
+        permission.remind(s, request, "unclear_answer")
     else:
         _consent(s, request, utterance, said)
     return True
@@ -41,21 +46,38 @@ def answer(s: Step, agent: AgentState, utterance: Utterance, said: SpokenCommand
 
 def read_request(s: Step) -> bool:
     if request := s.approvals.current:
-        in_full = request.description.in_full
-        permission.repeat(s, request, in_full and f"{in_full}\n\n{request.prompt}")
+        permission.read_in_full(s, request)
     return request is not None
+
+
+def _deny(s: Step, agent: AgentState, request: ApprovalRequest, reason: str) -> None:
+    permission.decide(s, request, Decision(Verdict.DENIED, reason))
+    if request.choice:  # no agent takes the reason, or acknowledges the denial
+        readings.tell(s, "mode_kept")
+        if reason:
+            drafts.add(s, agent, reason)
+
+
+def _was_for_another(s: Step) -> bool:
+    """A yes or no to what an agent in the background has just asked must not reach the one in front."""
+    asker, turn = readings.just_told(s) or (s.front, None)
+    if asker is s.front or not (turn and turn.card and "?" in turn.card.text) or s.asks:
+        return False
+    readings.tell(s, "name_first", agent=asker.title)
+    s.told = None
+    return True
 
 
 def _too_late(s: Step, agent: AgentState, utterance: Utterance, said: SpokenCommand) -> bool:
     """With no request open, the words may be for the agent, if it has had the chance to ask something."""
     latest, then = s.past(agent).latest(lambda turn: not turn.origin.ambient), utterance.open_then
     unanswered = latest is not None and latest.outcome is not Outcome.ENDED_WELL
-    explicit = said.command not in (Command.YES, Command.NO) and not said.text
+    explicit = said.command not in _PLAIN and not said.text
     only_for_requests = said.command is Command.APPROVE_EDITS or said.number is not None
     if not (then.answerable and not said.text) and not (
         explicit and (then.approval is not None or unanswered or only_for_requests)
     ):
-        return False
+        return not said.text and _was_for_another(s)
     readings.tell(s, "no_approval")
     return True
 
@@ -64,9 +86,11 @@ def _was_asked_last(s: Step, agent: AgentState, utterance: Utterance, request: A
     """A plain yes or no may instead answer what the agent in front, or another program, has asked since."""
     current, turn, then = s.queues.current, agent.live_turn, utterance.open_then
     holds_up_the_turn = turn is not None and turn.id == request.work and then.ask is None
-    being_asked = current is not None and current.kind is ItemKind.APPROVAL
+    being_asked = current is not None and permission.is_about_request(s, current)
     spoken_last = s.approvals.phase in (RequestPhase.ANSWERABLE, RequestPhase.LAPSED)
-    return holds_up_the_turn or being_asked or spoken_last or then.answerable
+    return holds_up_the_turn or (
+        request is s.approvals.current and (being_asked or spoken_last or then.answerable)
+    )
 
 
 def _consent(s: Step, request: ApprovalRequest, utterance: Utterance, said: SpokenCommand) -> None:
@@ -75,6 +99,8 @@ def _consent(s: Step, request: ApprovalRequest, utterance: Utterance, said: Spok
         permission.decide(s, request, Decision(Verdict.ALWAYS if view.confirms_always else Verdict.APPROVED))
     elif view.number is not None and said.number is not None:
         _wrong_number(s, request)
+    elif view.risk and view.confirms_always and said.command is Command.APPROVE:  # just this once, after all
+        _set_always(s, request, always=False)
     elif view.risk or (view.confirms_always and said.command is not Command.APPROVE):
         permission.remind(s, request, "needs_the_number")
     elif said.command is Command.YES and utterance.hands_free:
@@ -101,11 +127,16 @@ def _wrong_number(s: Step, request: ApprovalRequest) -> None:
 
 
 def _offer_always(s: Step, request: ApprovalRequest) -> None:
-    if not request.view.call.always:
+    if request.view.call.always:
+        _set_always(s, request, always=True)
+    else:
         permission.remind(s, request, "no_always")
-        return
-    if not request.view.confirms_always:
-        request = replace(request, view=replace(request.view, confirms_always=True)).with_new_number(s.now)
+
+
+def _set_always(s: Step, request: ApprovalRequest, *, always: bool) -> None:
+    """Each has a number of its own."""
+    if request.view.confirms_always != always:
+        request = replace(request, view=replace(request.view, confirms_always=always)).with_new_number(s.now)
         s.approvals = s.approvals.with_current(request)
         permission.record(s, request)
     permission.repeat(s, request)

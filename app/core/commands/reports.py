@@ -1,12 +1,14 @@
 """Commands that ask where things stand. The answers come from events alone."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from saywell.app.conversation.changes import FileChange
+from saywell.app.conversation.changes import FileChange, file_changes
 from saywell.app.conversation.intents import Switch
 from saywell.app.conversation.tools import ToolAction
-from saywell.app.conversation.turns import Turn
+from saywell.app.conversation.turns import Outcome, ToolUse
 from saywell.app.conversation.work import changed_files
+from saywell.app.core.events import BETWEEN_TURNS
 from saywell.app.core.rules import readings
 from saywell.app.core.state import AgentState, Step
 from saywell.app.speech.phrases import tool_name
@@ -29,8 +31,10 @@ def status(s: Step, agent: AgentState) -> bool:
 
 def _waiting_for_the_user(s: Step) -> Iterator[str]:
     for request in {request.agent: request for request in reversed(s.approvals.requests)}.values():
-        who = _who(s, s.agents[request.agent])
-        yield s.phrase("status_approval", who=who, tool=tool_name(request.view.call.name))
+        who, tool = _who(s, s.agents[request.agent]), tool_name(request.view.call.name)
+        yield s.phrase("status_choice" if request.choice else "status_approval", who=who, tool=tool)
+    if s.asks:
+        yield s.phrase("status_question", who=s.phrase("a_program"))
     for name in dict.fromkeys(form.agent for form in s.forms.open):
         yield s.phrase("status_question", who=_who(s, s.agents[name]))
 
@@ -42,6 +46,10 @@ def _work(s: Step, agent: AgentState) -> Iterator[str]:
         running = [use.call.name for use in s.past(agent).turns[agent.live_turn.id].tools if not use.result]
         tool = tool_name(running[0]) if running else ""
         yield s.phrase("status_tool" if tool else "status_working", who=_who(s, agent), tool=tool)
+    elif agent.turn and agent.turn.stopped:
+        yield s.phrase("status_stopping", who=_who(s, agent))
+    elif agent.unprompted and BETWEEN_TURNS not in waiting:
+        yield s.phrase("status_working", who=_who(s, agent))
     if agent.live_turn and (plan := s.past(agent).turns[agent.live_turn.id].plan) and (at := plan.current):
         yield s.phrase(
             "status_step", number=at, count=len(plan.steps), step=plan.steps[at - 1][0].rstrip(".")
@@ -57,28 +65,40 @@ def _who(s: Step, agent: AgentState) -> str:
 
 
 def changes(s: Step, agent: AgentState) -> bool:
-    """Of the latest turn that edited a file. What a command has changed is not known, and that is said."""
-    past = s.past(agent)
-    turn, latest = past.latest(_edits), past.latest(lambda turn: not turn.origin.ambient)
-    if latest is None or not (turn or agent.options.folder):
+    """From the latest turn that edited a file on. It says that what a command changed is not known."""
+    past, project = s.past(agent), agent.options.folder
+    edited, latest = past.latest(changed_files), past.latest(lambda turn: not turn.origin.ambient)
+    if latest is None or not (edited or project):
         return False
-    found, project = _edits(turn) if turn else [], agent.options.folder
-    files = [edits.sized(change, project, s.phrase_language) for change in found[: edits.MOST_FILES]]
+    turns = list(past.turns.values())
+    first = turns.index(edited) if edited else 0
+    while first and turns[first - 1].outcome in (Outcome.CORRECTED, Outcome.STOPPED):  # their edits stay made
+        first -= 1
+    uses = tuple(use for turn in turns[first:] for use in turn.tools)
+    found = changed_files(replace(latest, tools=uses))
     parts = [
-        s.phrase("no_edits" if turn is None else "edits" if turn.id >= latest.id else "earlier_edits"),
-        *files,
+        s.phrase("no_edits" if edited is None else "edits" if edited.id >= latest.id else "earlier_edits")
     ]
-    if more := len(found) - len(files):
-        parts.append(s.phrase("more_files", count=more))
-    uses = (turn or latest).tools
-    ran = [
-        use
-        for use in uses
-        if use.call.action is ToolAction.EXECUTE and not (use.result and use.result.denied)
-    ]
-    readings.say(s, " ".join(parts + [s.phrase("also_ran", count=len(ran))] * bool(ran)))
+    parts += [_changed(s, change, uses, project) for change in found[: edits.MOST_FILES]]
+    counts = {
+        "more_files": len(found[edits.MOST_FILES :]),
+        "also_ran": sum(map(_is_a_command_that_ran, uses)),
+    }
+    parts += [s.phrase(name, count=count) for name, count in counts.items() if count]
+    readings.say(s, readings.named(s, agent, " ".join(parts)))
     return True
 
 
-def _edits(turn: Turn) -> list[FileChange]:
-    return [change for change in changed_files(turn) if change.lines]
+def _changed(s: Step, change: FileChange, uses: tuple[ToolUse, ...], project: str) -> str:
+    for use in reversed(uses):
+        paths = {each.path for each in file_changes(use.call.diff)} or set(use.call.paths)
+        if use.result and use.result.ok and change.path in paths:
+            if use.call.action is ToolAction.DELETE and len(paths) == 1:
+                return s.phrase("file_deleted", file=edits.file_name(change.path, project, s.phrase_language))
+            break
+    return edits.sized(change, project, s.phrase_language)
+
+
+def _is_a_command_that_ran(use: ToolUse) -> bool:
+    began = use.decision.allows if use.decision else use.printed or (use.result and not use.result.denied)
+    return use.call.action is ToolAction.EXECUTE and bool(began)

@@ -9,24 +9,24 @@ from saywell.app.core.coding import options
 from saywell.app.core.commands import answers, reports, response, voice
 from saywell.app.core.line import Channel, Utterance
 from saywell.app.core.questions import answering
+from saywell.app.core.queues import ItemKind
 from saywell.app.core.rules import agents, drafts, readings, sending, stopping, switches
-from saywell.app.core.state import AgentState, Step
+from saywell.app.core.state import FOLLOW_UP, AgentState, Step
 from saywell.app.journal.entries import Commanded
 from saywell.app.speech import outline
 from saywell.app.words.commands import ANSWERS, Command, SpokenCommand, commands_in
+from saywell.app.words.phrasings import Situation
 
 
 def obeyed(s: Step, agent: AgentState, utterance: Utterance, *, by_name: bool = False) -> bool:
     """Whether it was a command with something to act on, or an answer to a request."""
-    for said in commands_in(utterance.words, s.language):
+    for said in commands_in(utterance.words, s.language, _situations(s, agent, utterance)):
         if answering.outranks(s, utterance, said.command):
             continue
         is_answer = said.command in ANSWERS
         if not is_answer and (
             utterance.channel is Channel.TEXT_BOX or _answers_the_agent(s, agent, utterance)
         ):
-            continue
-        if is_answer and by_name and s.approvals.current and s.approvals.current.agent != agent.name:
             continue
         first_effect = len(s.effects)
         if _handled(s, agent, utterance, said, by_name=by_name):
@@ -37,9 +37,28 @@ def obeyed(s: Step, agent: AgentState, utterance: Utterance, *, by_name: bool = 
     return False
 
 
+def _situations(s: Step, agent: AgentState, utterance: Utterance) -> list[Situation]:
+    item, last = s.queues.current, s.last_played
+    was_reading = (
+        last and last.item.kind is ItemKind.READING and utterance.times.began < last.began + FOLLOW_UP
+    )
+    holds = {
+        Situation.SPEAKING: (item and not item.kind.is_request) or was_reading,
+        Situation.PAUSED: s.queues.held,
+        Situation.WORKING: agent.live_turn or agent.line.waiting or agent.draft.spoken,
+        Situation.ASKING: s.approvals.current and (item is None or item.kind.is_request),
+    }
+    return [situation for situation, now in holds.items() if now]
+
+
 def _answers_the_agent(s: Step, agent: AgentState, utterance: Utterance) -> bool:
     """After "Copy it or move it?", the words "copy it" are for the agent."""
-    busy = s.queues.current or s.approvals.current or agent.live_turn or agent.line.places
+    busy = (
+        (s.queues.current and not voice.is_asking(s))
+        or s.approvals.current
+        or agent.live_turn
+        or agent.line.places
+    )
     return not busy and agents.was_offered(s, agent, utterance.words)
 
 
@@ -47,9 +66,9 @@ def _handled(s: Step, agent: AgentState, utterance: Utterance, said: SpokenComma
     match said.command:
         case (
             Command.APPROVE | Command.YES | Command.APPROVE_EDITS | Command.ALWAYS | Command.CONFIRM
-            | Command.DENY | Command.NO
+            | Command.DENY | Command.NO | Command.UNCLEAR_ANSWER
         ):  # fmt: skip
-            return answers.answer(s, agent, utterance, said)
+            return answers.answer(s, agent, utterance, said, by_name=by_name)
         case Command.READ_REQUEST:
             return answers.read_request(s)
 
@@ -70,6 +89,9 @@ def _handled(s: Step, agent: AgentState, utterance: Utterance, said: SpokenComma
 
         case Command.REPEAT:
             return response.repeat(s, agent)
+        case Command.REPEAT_SLOWER:
+            response.repeat(s, agent)
+            voice.slow_down(s)
         case Command.REPEAT_QUESTION:
             return response.repeat_question(s, agent)
         case Command.READ_FULL:
@@ -80,10 +102,18 @@ def _handled(s: Step, agent: AgentState, utterance: Utterance, said: SpokenComma
             return response.read_numbered(s, agent, outline.sections, said.number)
         case Command.READ_PARAGRAPH | Command.NEXT_PARAGRAPH:
             return response.read_numbered(s, agent, outline.paragraphs, said.number)
+        case Command.PREVIOUS_POINT:
+            return response.read_numbered(s, agent, outline.points, None, back=True)
+        case Command.PREVIOUS_SECTION:
+            return response.read_numbered(s, agent, outline.sections, None, back=True)
+        case Command.PREVIOUS_PARAGRAPH:
+            return response.read_numbered(s, agent, outline.paragraphs, None, back=True)
         case Command.READ_HEADING:
             return response.read_heading(s, agent, said.text)
         case Command.COPY_RESPONSE:
             return response.copy_response(s, agent)
+        case Command.COPY_CODE:
+            return response.copy_code(s, agent, said.number)
         case Command.COPY_COMMAND:
             return response.copy_command(s, agent, said.number)
 
@@ -92,7 +122,7 @@ def _handled(s: Step, agent: AgentState, utterance: Utterance, said: SpokenComma
         case Command.PROGRESS:  # of a background job, the agent knows more than the status tells
             return agent.live_turn is not None and reports.status(s, agent)
         case Command.CHANGES:
-            return reports.changes(s, agent)
+            return reports.changes(s, response.meant(s, agent)[0])
 
         case Command.SEND:
             return _send(s, agent)

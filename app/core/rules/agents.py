@@ -30,7 +30,7 @@ def switch_to(s: Step, name: str) -> None:
     """What the old agent had yet to say becomes ambient. It works on, and its requests are still spoken."""
     if name == s.active or name not in s.agents:
         return
-    old, s.active = s.front, name
+    old, s.active, s.told = s.front, name, None
 
     def is_over(item: Item) -> bool:
         begun = item.kind is ItemKind.ANSWER and item.has_sounded
@@ -102,6 +102,7 @@ def address_in(s: Step, agent: AgentState, utterance: Utterance) -> tuple[list[s
 def turn_to(s: Step, agent: AgentState, utterance: Utterance, name: str) -> None:
     """What the user has gone on to say since this utterance is for the same agent."""
     switch_to(s, name)
+    s.told = None
     for later in agent.line.captures:
         if later.id > utterance.id and agent is not s.front:
             agent.line = agent.line.without(later)

@@ -76,8 +76,10 @@ def announce(s: Step) -> None:
 
 def ask_first(s: Step, request: ApprovalRequest) -> None:
     """The user has just brought it on, so it passes those that wait."""
-    s.approvals = Approvals((request, *s.approvals.requests))
-    record(s, request)
+    if request not in s.approvals.requests:
+        record(s, request)
+    _fall_silent(s)
+    s.approvals = Approvals((request, *s.approvals.without(request).requests))
     repeat(s, request)
 
 
@@ -93,6 +95,33 @@ def repeat(s: Step, request: ApprovalRequest, text: str = "") -> None:
     s.approvals = Approvals(s.approvals.requests, RequestPhase.BEING_SPOKEN)
     item = _item(ItemKind.APPROVAL, request, text or request.spoken)
     s.queues = s.queues.add(replace(item, asked_in_call=bool(s.discretion)))
+
+
+def read_in_full(s: Step, request: ApprovalRequest) -> None:
+    """The lines or the plan are a reading, which can be skipped or ended. The request itself follows it."""
+    in_full = request.description.in_full
+    repeat(s, request, request.prompt if in_full and s.approvals.answerable else "")
+    if in_full:
+        item = replace(_item(ItemKind.READING, request, in_full), asked_in_call=bool(s.discretion))
+        playback.pause(s)
+        s.queues = s.queues.add_first(item)
+
+
+def is_about_request(s: Step, item: Item) -> bool:
+    in_full = s.approvals.current and s.approvals.current.description.in_full
+    return item.kind in (ItemKind.APPROVAL, ItemKind.REMINDER) or (item.kind, item.text) == (
+        ItemKind.READING,
+        in_full,
+    )
+
+
+def passed_by(s: Step, agent: AgentState) -> None:
+    """The user has said something else to this agent, and may take it that the request is answered."""
+    request, turn = s.approvals.current, agent.live_turn
+    if not (request and turn and request.work == turn.id):
+        s.approvals = s.approvals.after_other_speech()  # so that a later "no" is not taken for its denial
+    elif Switch.SPEAK in s.switches and s.approvals.phase is not RequestPhase.BEING_SPOKEN:
+        remind(s, request, "answer_first")
 
 
 def remind(s: Step, request: ApprovalRequest, name: str) -> None:
@@ -146,4 +175,4 @@ def _item(kind: ItemKind, request: ApprovalRequest, text: str) -> Item:
 
 
 def _fall_silent(s: Step) -> None:
-    playback.drop(s, lambda item: item.kind in (ItemKind.APPROVAL, ItemKind.REMINDER))
+    playback.drop(s, lambda item: is_about_request(s, item))

@@ -13,6 +13,7 @@ from saywell.app.journal.entries import Noticed
 from saywell.app.speech.outline import Excerpt, from_here
 
 _WORDS_TO_FIND = 6  # of a sentence, by which it is found in its response
+_STILL_IN_MIND = 30.0  # seconds for which "that" means another agent's answer, once it has been heard
 
 
 def read(s: Step, agent: AgentState, intent: Read) -> None:
@@ -31,12 +32,32 @@ def read(s: Step, agent: AgentState, intent: Read) -> None:
     if card:
         playback.drop(s, lambda item: item.turn == turn.id and item.card is not None)  # none is queued twice
     s.last_read = None
-    _read_now(s, Item(ItemKind.READING, text, agent.name, s.language_of(text), turn.id, part, card))
+    _read_now(
+        s, Item(ItemKind.READING, named(s, agent, text), agent.name, s.language_of(text), turn.id, part, card)
+    )
 
 
 def read_excerpt(s: Step, agent: AgentState, turn: Turn, excerpt: Excerpt) -> None:
     language, s.last_read = s.language_of(turn.response), (turn.id, excerpt.start)
-    _read_now(s, Item(ItemKind.READING, excerpt.text, agent.name, language, turn.id, Part.RESPONSE))
+    text = named(s, agent, excerpt.text)
+    _read_now(s, Item(ItemKind.READING, text, agent.name, language, turn.id, Part.RESPONSE))
+
+
+def named(s: Step, agent: AgentState, text: str) -> str:
+    return text if agent is s.front else f"{agent.title}:\n\n{text}"
+
+
+def just_told(s: Step) -> tuple[AgentState, Turn] | None:
+    """The turn that is being heard, or that of an agent in the background which just was."""
+    item, told = s.queues.current, s.told
+    if item and item.turn:
+        name, number = item.agent, item.turn
+    elif told and told.agent != s.active and s.now < told.at + _STILL_IN_MIND:
+        name, number = told.agent, told.turn
+    else:
+        return None
+    turn = s.pasts[name].turns.get(number) if name in s.agents else None
+    return (s.agents[name], turn) if turn else None
 
 
 def reached(s: Step, turn: Turn) -> int:

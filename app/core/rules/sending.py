@@ -1,5 +1,6 @@
 """An utterance that is a turn, on its way into the line."""
 
+import json
 import math
 from dataclasses import replace
 
@@ -15,6 +16,7 @@ from saywell.app.core.rules import (
     agents,
     drafts,
     hands_free,
+    permission,
     playback,
     readings,
     stopping,
@@ -82,6 +84,9 @@ def join_line(s: Step, agent: AgentState, utterance: Utterance) -> None:
     if Discretion.CALL in s.discretion and not utterance.hands_free:
         s.asked_in_call |= {utterance.id}
     playback.barge_in(s)
+    s.told = None
+    if utterance.origin is Origin.VOICE:
+        permission.passed_by(s, agent)
     if utterance.channel is Channel.KEY:
         s.cue(Cue("sent"))
     if agent is s.front and agent.live_turn and utterance.origin is Origin.VOICE and not utterance.held:
@@ -96,8 +101,9 @@ def _as_correction(s: Step, agent: AgentState, utterance: Utterance) -> Utteranc
     if not turn or turn.origin.ambient or turn.id > utterance.id or utterance.channel is Channel.TEXT_BOX:
         return utterance
     named = agents.named_in(s, utterance.words)
-    if any(not other.held for other in agent.line.waiting) or not is_correction(
-        named[1] if named else utterance.words, s.language
+    announced, agent.correction_until = utterance.times.began < agent.correction_until, -math.inf
+    if any(not other.held for other in agent.line.waiting) or not (
+        announced or is_correction(named[1] if named else utterance.words, s.language)
     ):
         return utterance
     # An agent that waits for the user takes no steering until it has its answer.
@@ -107,7 +113,11 @@ def _as_correction(s: Step, agent: AgentState, utterance: Utterance) -> Utteranc
     if agent.session.steers and turn.accepted and not waits:
         return replace(utterance, corrects=turn.id)
     turns.stop(s, agent)
-    return replace(utterance, context=(*utterance.context, phrase("correction")))
+    context = [*utterance.context, phrase("correction")]
+    if agent.options.keeps_history and not (turn.calls or turn.marks.response):  # it may not have got there
+        words = json.dumps(s.past(agent).turns[turn.id].words, ensure_ascii=False)
+        context.append(phrase("corrected_message", words=words))
+    return replace(utterance, context=tuple(context))
 
 
 def to_text_box(s: Step, agent: AgentState, utterance: Utterance) -> None:

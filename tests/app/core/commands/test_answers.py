@@ -67,6 +67,7 @@ def test_approve_all_edits_does_not_approve_a_command(chat):
         ("Deny, use pytest instead.", "use pytest instead."),
         ("Deny that. Use `uv run`!", "Use `uv run`!"),
         ("No, keep planning", "keep planning"),
+        ("Deny use pytest instead", "use pytest instead"),
         ("Deny, " + "and say why " * 50, "and say why " * 50),
     ],
 )
@@ -167,3 +168,44 @@ def test_hold_on_is_neither_a_yes_nor_a_turn(chat):
     heard(chat)
     chat.user_says("Okay, hold on")
     assert (chat.verdicts, chat.status.waiting, chat.status.approval.answerable) == ([], (), True)
+
+
+@pytest.mark.parametrize("words", ["Okay", "Continue", "47", "Approve the tests"])
+def test_what_may_be_meant_as_a_yes_approves_nothing_and_is_no_turn(chat, words):
+    chat.agent_asks_to_run("pytest")
+    heard(chat)
+    chat.user_says(words)
+    assert (heard(chat).endswith("Approve or deny?"), chat.verdicts, chat.status.waiting) == (True, [], ())
+
+
+def test_other_words_are_said_to_wait_for_the_answer(chat):
+    chat.agent_asks_to_run("pytest")
+    heard(chat)
+    chat.user_says("Then update the docs")
+    assert heard(chat).startswith("That is next, once you have answered. Approve or deny?")
+    assert (chat.verdicts, len(chat.status.waiting)) == ([], 1)
+
+
+def test_the_lines_of_an_edit_can_be_ended_without_denying_it(chat):
+    chat.agent_asks_to_edit("/shop/cart.py")
+    heard(chat)
+    chat.user_says("Read it")
+    chat.voice_goes_on()
+    chat.user_says("Stop")
+    assert (heard(chat), chat.verdicts, chat.status.turn_running) == ("Approve or deny?", [], True)
+
+
+def test_approve_after_always_goes_back_to_this_once(look):
+    look.user_says("Always")
+    heard(look)
+    look.user_says("Approve")
+    assert "needs a look" in heard(look)
+    look.user_says(f"Confirm {look.status.approval.number}")
+    assert look.verdicts == ["approved"]
+
+
+def test_always_of_an_unknown_reach_is_said_to_be(chat):
+    chat.agent_asks_to_run("pytest", always="Always allow")
+    heard(chat)
+    chat.user_says("Always")
+    assert heard(chat) == f"The agent does not say how much always covers. {CONFIRM}"

@@ -93,6 +93,10 @@ def test_wait_holds_the_reading_through_other_commands_until_go_on(reading):
         "Discard that",
         "Switch to main branch",
         "Read the README",
+        "Ignore it",
+        "Slow it down a bit",
+        "Let's skip to step three",
+        "What's running?",
     ],
 )
 def test_with_nothing_to_act_on_it_is_a_turn(answered, words):
@@ -140,6 +144,40 @@ def test_next_goes_on_from_what_was_last_read_or_is_being_read(reading):
     assert hear(reading, "Next section") == "There are only two."
 
 
+def test_previous_goes_back_from_what_was_last_read(answered):
+    hear(answered, "Read the second point")
+    assert hear(answered, "Previous point").startswith("one: Rounding moved.")
+
+
+@pytest.mark.parametrize(
+    ("words", "goes_on"), [("Skip to step two", "two: Fees are exact."), ("From the top", "I mended the total.")]
+)
+def test_during_a_reading_more_phrasings_are_about_the_reading(reading, words, goes_on):
+    assert (hear(reading, words).startswith(goes_on), len(reading.sent)) == (True, 1)
+
+
+def test_again_but_slower_does_both(answered):
+    assert (hear(answered, "Say that again, but slower"), answered.done(Tune)) == (
+        "It is mended.",
+        [Tune(speed=0.8)],
+    )
+
+
+def test_go_on_over_the_agents_question_is_its_answer(chat):
+    chat.agent_answers("Shall I go on? It would take an hour.")
+    chat.voice_goes_on()
+    chat.voice_goes_on()
+    chat.user_says("Keep going")
+    assert chat.sent[-1] == "Keep going"
+
+
+def test_the_code_and_the_command_are_copied_apart(chat):
+    chat.agent_answers("```python\ntotal = 1\n```\n\nThen run `pytest -q`.")
+    chat.listen()
+    hear(chat, "Copy the code"), hear(chat, "Copy the command")
+    assert chat.done(Copy) == [Copy("total = 1"), Copy("pytest -q")]
+
+
 def test_the_command_is_copied_without_its_prompt_and_output(answered):
     assert (hear(answered, "Copy the command"), answered.done(Copy)) == ("Copied.", [Copy("pytest -q")])
 
@@ -170,13 +208,31 @@ def test_what_it_changed_comes_from_the_edits_that_were_made(chat):
         chat.user_says(verdict)
         if verdict == "Approve":
             chat.tool_returns(call)
-    chat.tool_returns(chat.agent_asks_to_run("make"))
+    for command, verdict in (("make", "Approve"), ("make install", "Deny")):
+        call = chat.agent_asks_to_run(command)
+        chat.listen()
+        chat.user_says(verdict)
+        chat.tool_returns(call)
     chat.agent_answers("I rewrote everything.")
     chat.listen()
     assert hear(chat, "What did it change?") == (
         "It edited: cart dot py: four lines added, two lines removed. "
         "It ran one command, which may have changed more."
     )
+
+
+def test_edits_from_before_a_correction_are_told_too(chat):
+    for path, then in (("/shop/cart.py", "No, wait, call it grand total"), ("/shop/fees.py", "")):
+        call = chat.agent_asks_to_edit(path)
+        chat.listen()
+        chat.user_says("Approve")
+        chat.tool_returns(call)
+        if then:
+            chat.user_says(then)
+            chat.agent_finishes()
+    chat.agent_answers("Renamed.")
+    chat.listen()
+    assert re.findall(r"(\w+) dot py", hear(chat, "What did it change?")) == ["cart", "fees"]
 
 
 def test_status_tells_the_plans_step_and_who_is_waiting():
@@ -208,6 +264,24 @@ def test_a_correction_replaces_the_running_turn_and_the_agent_is_told_so(chat):
     assert (chat.turns[0].outcome, chat.sent[-1]) == (Outcome.STOPPED, "No, wait, call it grand total")
     assert "to correct it" in chat.requests[-1].context[0]
     assert chat.requests[-1].history[0].user == "Mend the total"
+
+
+def test_what_follows_a_lone_wait_is_a_correction_for_a_few_seconds(chat):
+    hear(chat, "Wait")
+    chat.user_says("Grand total is the better name")
+    assert chat.turns[0].outcome is Outcome.STOPPED
+    chat.agent_finishes()
+    hear(chat, "Wait")
+    chat.wait(60)
+    chat.user_says("Then update the docs")
+    assert chat.turns[1].outcome is Outcome.RUNNING
+
+
+def test_an_agent_stopped_before_it_began_is_told_what_is_being_corrected(chat):
+    chat.with_options(keeps_history=True)
+    chat.user_says("No, wait, call it grand total")
+    chat.agent_finishes()
+    assert 'That previous message was: "Mend the total"' in chat.requests[-1].context
 
 
 def test_a_correction_of_what_still_waits_leaves_the_running_turn(chat):
