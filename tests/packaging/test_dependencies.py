@@ -12,10 +12,8 @@ from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).parents[2]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-DECLARED = {
-    canonicalize_name(each.name): each
-    for each in map(Requirement, sum(PROJECT["optional-dependencies"].values(), PROJECT["dependencies"]))
-}
+REQUIRED = list(map(Requirement, sum(PROJECT["optional-dependencies"].values(), PROJECT["dependencies"])))
+DECLARED = {canonicalize_name(each.name) for each in REQUIRED}
 # These may not be installed here, and are not named as their modules are.
 ELSEWHERE = {"Xlib": "python-xlib", "pipecat": "pipecat-ai"} | dict.fromkeys(
     ("pywintypes", "win32api", "win32con", "win32job"), "pywin32"
@@ -54,11 +52,11 @@ def private_names_of_others(nodes):
 
 
 def test_the_libraries_that_are_imported_are_those_that_are_declared(libraries):
-    assert set().union(*libraries.values()) == set(DECLARED) - ONLY_BOUNDED
+    assert set().union(*libraries.values()) == DECLARED - ONLY_BOUNDED
 
 
 def test_a_file_that_uses_a_private_name_imports_only_libraries_with_an_upper_bound(source, libraries):
-    bounded = {name for name, each in DECLARED.items() if "<" in str(each.specifier) and not each.marker}
+    bounded = DECLARED - {canonicalize_name(each.name) for each in REQUIRED if "<" not in str(each.specifier)}
     at_risk = {
         file: (names, libraries[file] - bounded)
         for file, nodes in source.items()
