@@ -76,7 +76,7 @@ def test_openai_gets_its_current_model_and_other_servers_the_name_that_they_know
     if hosted:
         monkeypatch.setattr(description, "is_openai", lambda url: True)
     settings = description.TranscriptionServerSettings(url=server.url, model=named, language="de")
-    with closing(settings.load("", print)) as transcriber:
+    with closing(settings.load(print)) as transcriber:
         transcriber.transcribe(SOUND)
     assert server.requests[0].fields | {"file": ...} == fields | {"response_format": "json", "file": ...}
 
