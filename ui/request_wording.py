@@ -19,7 +19,7 @@ _RISKS = {
     Risk.PRIVILEGED: "It has wide powers.",
     Risk.OUTSIDE: "It reaches outside the project.",
     Risk.SENSITIVE: "It touches a file that runs by itself or sets permissions.",
-    Risk.UNASKED: "The agent would act without asking, here and in later conversations.",
+    Risk.UNASKED: "It lets the agent act without asking, here and in later conversations.",
 }
 
 

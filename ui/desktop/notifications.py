@@ -3,7 +3,6 @@
 import sys
 from typing import TYPE_CHECKING
 
-from saywell.app.conversation.markdown import without_marks
 from saywell.app.conversation.questions import OpenQuestion
 from saywell.app.conversation.turns import Approval
 from saywell.ui import question_wording, request_wording, wording
@@ -24,7 +23,10 @@ class Notifications:
         self._request: object = None
 
     def alert(self, text: str) -> None:
-        words = without_marks(text[: 4 * CHARACTERS])  # with room for a link's address
+        from saywell.app.conversation.markdown import without_marks  # not before the first paint
+
+        # With room for a link's address. The parser would make a visible sign of a NUL.
+        words = without_marks(text[: 4 * CHARACTERS].replace("\0", " "))
         self._show("Saywell", wording.preview(words, CHARACTERS), is_request=False)
 
     def show_request(self, request: Approval | OpenQuestion | None) -> None:
