@@ -3,7 +3,7 @@ from collections import Counter
 
 from saywell.app.speech.marks import read_marks
 from tests.benchmarks.faithfulness import fault, load_cases, main, quoted
-from tests.rig.agents.scripted_model import ScriptedModel
+from tests.rig.agents.scripted_model import ScriptedModel, text_of
 
 CASES = load_cases()
 
@@ -51,5 +51,5 @@ def test_a_model_is_scored_on_what_would_be_heard(capsys):
         "| all | 1 | 1 | 1 |",
     ]
     for case, request in zip(cases * 2, model.requests, strict=True):
-        sent = "".join(message["content"] for message in request["messages"])
+        sent = "".join(text_of(message) for message in request["messages"])
         assert read_marks(case.response).response[:40] in sent

@@ -161,7 +161,7 @@ def test_a_mornings_work_with_the_line_a_job_two_agents_and_the_list_of_conversa
             window.wait_for("welcome")
             window.send("Hello")
             window.wait_for("response", "b answers Hello.")
-            window.wait_for("conversationList", "Hello|Think")
+            window.wait_for("conversationList", "a|Think|b|Hello")
 
             display.press("ctrl+f")
             display.type("lisbon")
@@ -178,7 +178,7 @@ def test_a_mornings_work_with_the_line_a_job_two_agents_and_the_list_of_conversa
 
             display.press("ctrl+n")
             window.wait_for("welcome")
-            display.press("ctrl+f", "Down", "Delete")
+            display.press("ctrl+f", "Down", "End", "Delete")
             window.click("agree")
             until(lambda: window.wait_for("conversationList")["text"] == "Trip", "the deletion")
     assert "a answers Lisbon." in (tmp_path / "trip.md").read_text()

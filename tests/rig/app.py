@@ -45,6 +45,7 @@ class Saywell:
         if not re.search(r"^\[hearing]\n(?:[^\[\n].*\n)*model\b", settings, re.MULTILINE):
             before, _, after = settings.partition("[hearing]\n")
             settings = f'{before}\n[hearing]\nmodel = "base"\n{after}'
+        (self.home / "settings.toml").touch(mode=0o600)  # as the app would have made it
         (self.home / "settings.toml").write_text(settings)
         if mcp_servers:
             (self.home / "mcp.json").write_text(json.dumps({"mcpServers": mcp_servers}))

@@ -87,7 +87,7 @@ def test_far_voices_pass_for_speech_yet_make_no_turn_by_listening_or_by_the_key(
 @pytest.mark.parametrize(("room", "gain"), [(fan, 0.01), (far_voices, 0.1)])
 def test_a_lone_quiet_word_is_a_turn(word, room, gain):
     said, sound = synthesized(word), gain * room(4)
-    sound[HEARING_RATE:][: len(said)] += said * 0.03 / np.abs(said).max()
+    sound[int(1.015 * HEARING_RATE) :][: len(said)] += said * 0.03 / np.abs(said).max()
     (_, _), (_, ended) = listen(sound)
     assert words(ended.pieces[0].result().text) == words(word)
 

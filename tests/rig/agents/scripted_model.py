@@ -129,6 +129,11 @@ def _last_user_content(body):
     return next(m["content"] for m in reversed(body["messages"]) if m["role"] == "user")
 
 
+def text_of(message):
+    content = message["content"]
+    return content if isinstance(content, str) else "".join(part["text"] for part in content)
+
+
 def system_text(body):
     return "".join(m["content"] for m in body["messages"] if m["role"] == "system")
 

@@ -150,7 +150,8 @@ def test_previous_goes_back_from_what_was_last_read(answered):
 
 
 @pytest.mark.parametrize(
-    ("words", "goes_on"), [("Skip to step two", "two: Fees are exact."), ("From the top", "I mended the total.")]
+    ("words", "goes_on"),
+    [("Skip to step two", "two: Fees are exact."), ("From the top", "I mended the total.")],
 )
 def test_during_a_reading_more_phrasings_are_about_the_reading(reading, words, goes_on):
     assert (hear(reading, words).startswith(goes_on), len(reading.sent)) == (True, 1)

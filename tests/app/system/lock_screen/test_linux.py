@@ -2,6 +2,8 @@
 
 import asyncio
 import contextlib
+import os
+import signal
 import subprocess
 
 import pytest
@@ -170,11 +172,17 @@ async def test_the_clocks_tell_of_a_sleep_without(desktop, monkeypatch, missing)
 
 @contextlib.contextmanager
 def i3lock(display):
-    with subprocess.Popen([needs.program("i3lock", "i3lock"), "--nofork"], env=display.env()) as locker:
+    command = [needs.program("i3lock", "i3lock"), "--nofork"]
+    with subprocess.Popen(command, env=display.env(), start_new_session=True) as locker:
         try:
             yield locker
         finally:
-            locker.kill()
+            kill(locker)
+
+
+def kill(locker):
+    """With the child that it forks to keep its window on top, which has the same name."""
+    os.killpg(locker.pid, signal.SIGKILL)
 
 
 async def test_a_locker_that_tells_no_one_is_noticed_on_our_display_alone(desktop, monkeypatch):
@@ -185,7 +193,7 @@ async def test_a_locker_that_tells_no_one_is_noticed_on_our_display_alone(deskto
             await hears("unlocked")
             with i3lock(ours) as locker:
                 await hears("locked")
-                locker.kill()  # and no one collects it
+                kill(locker)  # and no one collects it
                 await hears("unlocked")
         with i3lock(ours):
             async with watching() as hears:
