@@ -13,6 +13,7 @@ class ScriptedHub:
         self.repos = {}  # name -> {filename: bytes}
         self.requests = []  # (method, path, headers)
         self.cuts = []  # each download in turn ends after this many bytes
+        self.added_lately = set()  # files that only the newest revision has
         self.sent = 0
         self.token = None
         self.honours_ranges = True
@@ -74,6 +75,8 @@ class _Handler(BaseHTTPRequestHandler):
             case ["api", "models", owner, name] if allowed and f"{owner}/{name}" in hub.repos:
                 siblings = [{"rfilename": file} for file in hub.repos[f"{owner}/{name}"]]
                 self.answer(200, json.dumps({"siblings": siblings}).encode())
+            case [_, _, "resolve", revision, *file] if revision != "main" and "/".join(file) in hub.added_lately:
+                self.answer(404)
             case [owner, name, "resolve", _, *file] if allowed and f"{owner}/{name}" in hub.repos:
                 self.redirect(hub, f"{owner}/{name}", "/".join(file))
             case _:

@@ -9,6 +9,7 @@ import hashlib
 import os
 import re
 import time
+import tomllib
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -22,8 +23,10 @@ from saywell.app.system.errors import SaywellError
 from saywell.app.system.models.hub import PinnedFile, require_space
 from saywell.app.system.network.api_key import ApiKey
 from saywell.app.system.network.certificates import trusted
+from saywell.resources import read_text
 
 HUB = "https://huggingface.co"
+REVISIONS: dict[str, str] = tomllib.loads(read_text("revisions.toml"))
 CONNECT_SECONDS = 10  # longer than any working network needs
 STALL_SECONDS = 20  # a download this quiet is dead; HF_HUB_DOWNLOAD_TIMEOUT overrides it
 FRUITLESS_TRIES = 3  # a cut download is resumed at once, until this many tries have added nothing
@@ -84,9 +87,7 @@ def download(repo: str, filename: str, target: Path, report: OnBytes, pin: Pinne
     """The whole file, beside `target`. What has arrived is left there for the next try."""
     report(0, None)
     with _client(f"{filename} of {repo}") as client:
-        remote = _describe(
-            client, f"{_endpoint()}/{repo}/resolve/{pin.revision if pin else 'main'}/{quote(filename)}"
-        )
+        remote = _find(client, repo, filename, pin)
         remote = replace(remote, sha256=pin.sha256) if pin else remote
         partial = _partial_file(target, remote)
         require_space((remote.size or 0) - partial.stat().st_size)
@@ -151,6 +152,21 @@ def _not_the_hub() -> SaywellError:
         f"{_endpoint()} did not answer as a model hub does. "
         "If this network has a sign-in page, sign in and try again."
     )
+
+
+def _find(client: httpx.Client, repo: str, filename: str, pin: PinnedFile | None) -> _RemoteFile:
+    def at(revision: str) -> _RemoteFile:
+        return _describe(client, f"{_endpoint()}/{repo}/resolve/{revision}/{quote(filename)}")
+
+    if pin:
+        return at(pin.revision)
+    if repo in REVISIONS:
+        try:
+            return at(REVISIONS[repo])
+        except httpx.HTTPStatusError as error:
+            if error.response.status_code != httpx.codes.NOT_FOUND:  # as for a voice that was added since
+                raise
+    return at("main")
 
 
 def _describe(client: httpx.Client, url: str) -> _RemoteFile:

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from saywell.app.system.errors import SaywellError
-from saywell.app.system.models import hub
+from saywell.app.system.models import hub, hub_client
 from tests.rig.scripted_hub import scripted_hub
 
 MODEL = random.Random(0).randbytes(1_000_000)
@@ -40,6 +40,15 @@ def fail_halfway(remote):
     remote.cuts = [400_000, 0, 0, 0]
     with pytest.raises(SaywellError, match="goes on from where it stopped"):
         fetch()
+
+
+@pytest.mark.parametrize("added_lately", [False, True])
+def test_a_default_model_comes_from_its_pinned_revision_if_that_has_the_file(remote, added_lately):
+    repo = "rhasspy/piper-voices"
+    remote.repos[repo], remote.added_lately = {"a.onnx": MODEL}, {"a.onnx"} if added_lately else set()
+    assert hub.fetch(repo, "a.onnx", unheard).read_bytes() == MODEL
+    revisions = [path.split("/")[4] for _, path, _ in remote.requests if "/resolve/" in path]
+    assert revisions[-1] == ("main" if added_lately else hub_client.REVISIONS[repo])
 
 
 def test_a_file_arrives_whole_with_progress_and_nothing_on_the_terminal(remote, capfd):
