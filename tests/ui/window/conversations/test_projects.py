@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMenu
 
 from saywell.app.conversation.intents import OpenConversation, SwitchAgent
 from saywell.app.conversation.projects import CloseProject, Heading, HeadingKind, OpenProject, ProjectList
@@ -46,6 +46,11 @@ def goes_to(user, title):
         user.presses(Key.Key_Down)
 
 
+def submenu(menu, title):
+    """PySide 6.8 deletes what `QAction.menu` returns."""
+    return next((each for each in menu.findChildren(QMenu) if each.title() == title), None)
+
+
 def chooses(user, *labels):
     """From the menu of the row that has the keyboard."""
     event = QContextMenuEvent(QContextMenuEvent.Reason.Keyboard, QPoint(), QPoint())
@@ -54,7 +59,7 @@ def chooses(user, *labels):
     menu = popup
     for label in labels:
         (action,) = [each for each in menu.actions() if each.text() == label]
-        menu = action.menu()
+        menu = submenu(menu, label)
     popup.hide()
     action.trigger()
 
@@ -147,7 +152,7 @@ def test_a_dropped_folder_is_opened_and_never_moved(user, tmp_path):
         data, actions = QMimeData(), Qt.DropAction.MoveAction | Qt.DropAction.CopyAction
         data.setUrls([QUrl.fromLocalFile(path)])
         rest = (actions, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier)
-        entered, dropped = QDragEnterEvent(QPointF(), *rest), QDropEvent(QPointF(), *rest)
+        entered, dropped = QDragEnterEvent(QPoint(), *rest), QDropEvent(QPointF(), *rest)
         for event in (entered, dropped):
             QApplication.sendEvent(user.window, event)
         return entered.isAccepted() and dropped.dropAction()
@@ -159,7 +164,7 @@ def test_a_dropped_folder_is_opened_and_never_moved(user, tmp_path):
 def test_the_tray_lists_the_projects_with_their_states(desktop):
     made = desktop()
     made.window.draw(PROJECTS, AT_WORK)
-    (menu,) = [action.menu() for action in made.tray.menu.actions() if action.menu()]
+    menu = submenu(made.tray.menu, "Projects")
     actions = {action.text(): action for action in menu.actions() if action.text()}
     assert list(actions) == ["Open folder…", "R&&D blog – Waits for you", "shop – Working", "old – Closed"]
     assert [text for text, action in actions.items() if action.isChecked()] == ["shop – Working"]
