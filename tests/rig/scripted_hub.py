@@ -75,7 +75,9 @@ class _Handler(BaseHTTPRequestHandler):
             case ["api", "models", owner, name] if allowed and f"{owner}/{name}" in hub.repos:
                 siblings = [{"rfilename": file} for file in hub.repos[f"{owner}/{name}"]]
                 self.answer(200, json.dumps({"siblings": siblings}).encode())
-            case [_, _, "resolve", revision, *file] if revision != "main" and "/".join(file) in hub.added_lately:
+            case [_, _, "resolve", revision, *file] if (
+                revision != "main" and "/".join(file) in hub.added_lately
+            ):
                 self.answer(404)
             case [owner, name, "resolve", _, *file] if allowed and f"{owner}/{name}" in hub.repos:
                 self.redirect(hub, f"{owner}/{name}", "/".join(file))

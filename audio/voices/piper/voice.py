@@ -5,8 +5,8 @@ import re
 import tomllib
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
-from importlib import resources
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,14 +16,17 @@ from saywell.app.system.models import hub
 from saywell.app.system.paths import expanded
 from saywell.audio.voices.clips import checked_text
 from saywell.audio.voices.loading import VoiceModels
+from saywell.resources import read_text
 
 if TYPE_CHECKING:
     from saywell.audio.voices.piper.model import PiperModel
 
 REPO = "rhasspy/piper-voices"
-CATALOGUE: dict[str, str] = tomllib.loads(
-    resources.files("saywell.resources").joinpath("voices.toml").read_text("utf-8")
-)
+_TABLES = tomllib.loads(read_text("voices.toml"))
+_LICENCES: dict[str, str] = {
+    name: licence for licence, names in _TABLES.pop("licences").items() for name in names
+}
+CATALOGUE: dict[str, str] = _TABLES
 DEFAULT_VOICE = CATALOGUE["en"]
 
 _NAME = re.compile(r"(([a-z]{2,3})_[A-Z]{2})-(\w+)-(x_low|low|medium|high)")
@@ -43,16 +46,25 @@ def hub_path(name: str) -> str:
     return f"{language}/{locale}/{speaker}/{quality}/{name}.onnx"
 
 
+def _licence(name: str) -> str:
+    return _LICENCES.get(name, "for its licence, see its model card")
+
+
 def missing(name: str) -> hub.MissingModel | None:
     """What that voice would download: nothing for a file of the user's own, or for a mistake."""
     parts = _NAME.fullmatch(name)
-    label, fetch = f"Piper voice {name}", partial(_fetch, name)
+    label, fetch = f"Piper voice {name} ({_licence(name)})", partial(_fetch, name)
     return parts and hub.missing_file(REPO, hub_path(name), label, fetch, f"piper {parts[4]}")
 
 
 def _fetch(name: str, progress: hub.OnProgress) -> list[Path]:
     """The model last, so that it is on disk only when its configuration is."""
-    return [hub.fetch(REPO, hub_path(name) + ending, progress) for ending in (".json", "")]
+    label = f"Downloading the voice {name} ({_licence(name)})"
+
+    def report(download: hub.DownloadProgress) -> None:
+        progress(replace(download, label=label))
+
+    return [hub.fetch(REPO, hub_path(name) + ending, report) for ending in (".json", "")]
 
 
 class PiperVoice:
@@ -99,6 +111,11 @@ class PiperVoice:
 
     async def _load(self, name: str) -> "PiperModel":
         try:
+            if name != self._name and "-NC" in _licence(name) and missing(name):
+                raise AudioError(
+                    f"Its licence, {_licence(name)}, forbids commercial use. "
+                    f"To have it even so, run `saywell download {name}` and restart Saywell."
+                )
             model = await hub.in_worker(partial(_load_model, name), self._progress)
         except SaywellError as error:
             log.warning("The voice %s is unavailable: %s", name, error)

@@ -95,7 +95,7 @@ def test_a_model_on_a_server_is_tried_and_saved_only_with_the_downloads(guide):
     user.widget.draw(Progress("Downloading", 1, 2))
     assert user.sees("download")
     goes_on(user)
-    assert user.reads("readyDownload") == "Whisper base\nPiper voice en_GB-cori-high"
+    assert user.reads("readyDownload") == "Whisper base\nPiper voice en_GB-cori-high (public domain)"
     assert (user.settings.agents, Begin() in user.intents) == ({}, False)
     goes_on(user)
     assert (user.settings.agent, user.settings.agents["server-1"].url) == ("server-1", server.url)

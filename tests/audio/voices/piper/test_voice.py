@@ -11,7 +11,7 @@ from saywell.app.system.errors import SaywellError
 from saywell.app.system.models import hub
 from saywell.audio.voices import loading
 from saywell.audio.voices.piper import model as piper_model
-from saywell.audio.voices.piper.voice import CATALOGUE, DEFAULT_VOICE, REPO, PiperVoice, hub_path
+from saywell.audio.voices.piper.voice import CATALOGUE, DEFAULT_VOICE, REPO, PiperVoice, hub_path, missing
 from tests.rig.sound.espeak import espeak
 from tests.rig.sound.voices import clip_of, parts_of
 
@@ -72,6 +72,20 @@ async def test_a_german_reply_gets_a_german_voice_fetched_on_first_need(shelf):
     assert shelf.asked_for == [DEFAULT_VOICE]
     assert await speaker_of(voice, "Guten Tag.", "de") == (CATALOGUE["de"], None)
     assert await speaker_of(voice, "Good day.", "en") == (DEFAULT_VOICE, None)
+
+
+async def test_a_voice_for_non_commercial_use_is_fetched_only_when_asked_for(shelf, tmp_path, monkeypatch):
+    monkeypatch.setattr(hub, "models_folder", lambda: tmp_path)
+    turkish, window = CATALOGUE["tr"], []
+    shelf.voices.add(turkish)
+    assert await speaker_of(PiperVoice(None, unwatched, window.append), "Merhaba.", "tr") == (
+        DEFAULT_VOICE,
+        "tr",
+    )
+    assert f"forbids commercial use. To have it even so, run `saywell download {turkish}`" in window[0]
+    assert turkish not in shelf.asked_for
+    assert missing(turkish).label.endswith("(CC BY-NC-SA 4.0)")
+    assert await speaker_of(PiperVoice(turkish, unwatched), "Merhaba.", "tr") == (turkish, None)
 
 
 async def test_a_named_voice_speaks_every_language(shelf):
