@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from saywell.app.conversation.projects import OpenProject
-from saywell.app.ports.settings_store import ANY_AGENT, Changes, NewAgent, Snapshot
+from saywell.app.ports.settings_store import ANY_AGENT, BUILTIN, Changes, NewAgent, Snapshot
 from saywell.ui.guide.choices import Choices
 from saywell.ui.guide.folder_row import FolderRow
 from saywell.ui.guide.steps import GuideStep
@@ -14,8 +14,6 @@ from saywell.ui.settings.form import make_row
 from saywell.ui.settings.rows import Labelled, Note
 from saywell.ui.settings.server_rows import TestRow
 from saywell.ui.widgets.boxes import column, frame
-
-BUILTIN = "builtin"
 
 
 class AgentStep(GuideStep):

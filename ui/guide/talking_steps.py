@@ -2,8 +2,8 @@
 
 from saywell.app.conversation.projects import ProjectList
 from saywell.app.conversation.updates import AgentInfo, Level, TrialWords, Update
+from saywell.app.ports.settings_store import BUILTIN
 from saywell.app.settings.chord import parse_chord
-from saywell.ui.guide.agent_step import BUILTIN
 from saywell.ui.guide.key_step import HANDS_FREE, HOTKEY
 from saywell.ui.guide.steps import GuideStep
 from saywell.ui.settings.editor import Editor

@@ -39,15 +39,15 @@ class DesktopAction(Enum):
 Advice = ShowSettings | CopyCommand | DesktopAction
 """What the desktop does by itself, where an Intent goes to the app."""
 
-_COMMAND = re.compile(r'(?:[Rr]un|bind|with) [`"]([^`"]+)[`"](?! at the end)|(sudo apt install [\w -]*\w)')
+_COMMAND = re.compile(r'(?:[Rr]un [`"]|`(?=saywell ))([^`"]+)[`"]|(sudo apt install [\w -]*\w)')
 _PLACEHOLDER = re.compile(r" [A-Z]{3,}\b")
 _NAMED_PAGE = re.compile(r"Settings, under (\w+)")
 _LOADED = re.compile("agent|speaker|chosen voice|(awaited )?transcriber")
-_NO_FOLDER = re.compile("Open (each )?folder|needs a project")
+_OPEN_A_FOLDER = re.compile("Open (each )?folder|Open a project")
 
 # The topic and the words that call for each button.
 _ACTIONS = (
-    (".*", _NO_FOLDER.pattern, "Open folder…", DesktopAction.PICK_PROJECT),
+    (".*", _OPEN_A_FOLDER.pattern, "Open folder…", DesktopAction.PICK_PROJECT),
     ("project", "[Ff]older", "Open folder…", DesktopAction.PICK_PROJECT),
     ("clipboard", "", "Copy the response", DesktopAction.COPY_RESPONSE),
     ("hotkey .*", "Try again|Log out", "Try again", DesktopAction.GRAB_HOTKEYS),
@@ -86,7 +86,7 @@ def _buttons(topic: str, message: str) -> Iterator[tuple[str, Intent | Advice]]:
     for topics, words, label, action in _ACTIONS:
         if re.fullmatch(topics, topic) and re.search(words, message):
             yield label, action
-    if _NO_FOLDER.search(message):
+    if _OPEN_A_FOLDER.search(message):
         return
     if _LOADED.fullmatch(topic):
         yield "Try again", TryAgain(topic)

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFrame
 
 from saywell.app.conversation.intents import Intent, Switch
 from saywell.app.conversation.updates import AgentInfo, Status
+from saywell.app.ports.settings_store import BUILTIN
 from saywell.ui.widgets.boxes import column, frame, hanging, row
 from saywell.ui.widgets.buttons import Button, MenuButton, Toggle
 from saywell.ui.widgets.icons import Glyph
@@ -63,22 +64,24 @@ class Header(QFrame):
         self.show_status(self._status)
 
     def show_agent(self, info: AgentInfo) -> None:
-        self._agent.setText(info.agent)
-        self._agent.setVisible(len(info.agents) <= 1)
         self._menu.show_agent(info)
-        self._menu_place.setVisible(len(info.agents) > 1)
         self._info = info
-        self._show_notes()
+        self._show_info()
 
     def set_guide_shown(self, shown: bool) -> None:
-        """While the guide asks which agent to use, a caveat about the default one would only puzzle."""
+        """While the guide asks which agent to use, the default one and its caveat would only puzzle."""
         self._guide_shown = shown
-        self._show_notes()
+        self._show_info()
 
-    def _show_notes(self) -> None:
+    def _show_info(self) -> None:
+        unnamed = self._guide_shown and self._info.name == BUILTIN
+        has_menu = len(self._info.agents) > 1 and not unnamed
+        self._agent.setText("Saywell" if unnamed else self._info.agent)
+        self._agent.setVisible(not has_menu)
+        self._menu_place.setVisible(has_menu)
         caveat, online = "" if self._guide_shown else self._info.caveat, self._info.online_voice
         self._caveat.show_text(clipped(caveat, NOTE_CHARACTERS))
-        self._connect_agent.setVisible("your own agent" in caveat)
+        self._connect_agent.setVisible(bool(caveat) and self._info.name == BUILTIN)
         self._online.show_text(clipped(online, ONLINE_CHARACTERS))
         self._online_row.setVisible(bool(online))
         self._notes.setVisible(bool(caveat or online))

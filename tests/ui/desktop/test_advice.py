@@ -43,6 +43,11 @@ INSTALL = "npm install -g @agentclientprotocol/codex-acp@latest"
         ),
         ("transcriber", "Could not download it.", [TryAgain("transcriber"), ShowSettings("Hearing")]),
         ("settings", "It is not valid TOML.", [DesktopAction.SETTINGS_FILE]),
+        (
+            "damaged conversation 3",
+            "`saywell transcript 3` prints it.",
+            [CopyCommand("saywell transcript 3")],
+        ),
         ("busy 1", "The model server is busy.", []),
     ],
 )
@@ -93,6 +98,6 @@ def test_the_log_is_opened_or_else_its_place_is_told(user, qtbot, monkeypatch):
 
 
 def test_the_note_about_the_built_in_model_opens_the_guide(user):
-    user.window.draw(AgentInfo("SmolLM2", CAVEAT))
+    user.window.draw(AgentInfo("SmolLM2", CAVEAT, name="builtin"))
     user.clicks("Connect an agent…")
     assert user.window.main_area.guide_in_front
