@@ -2,6 +2,8 @@
 
 A question is for the help when it has a topic's cue, and either names Saywell or has no word that is foreign
 to the topic. So "How do I connect my agent?" is, and "How do I connect my estate agent with a buyer?" is not.
+With no cue, a question on how to do something is for the help when all its words are the help's own: whoever
+asks "How do I quit?" here means Saywell, and "How do I quit smoking?" does not.
 """
 
 import re
@@ -17,7 +19,8 @@ LONGEST_QUESTION = 200  # characters; longer text only mentions Saywell in passi
 _HELP = tomllib.loads(read_text("help.toml"))
 _SOURCE = "*From Saywell's written help.*"
 _MISHEARD = re.compile(r"\b(?:say|sey|se|sa)[ -]?well?\b", re.IGNORECASE)
-_NAME = re.compile(r"\bsaywells?\b")
+# "How do I mute you?" is about Saywell as surely as if it had the name.
+_NAME = re.compile(r"\bsaywells?\b|\bthis app\b|\bhow (?:do|can) i (?!thank)\w+ your?\b")
 _ADDRESS = re.compile(r"^\W*(?:(?:hey|hi|hello|ok|okay)\W+)?saywell\s*[,.!:]|,\s*saywell\W*$", re.IGNORECASE)
 # With no comma to show it, the name is still a greeting before a whole question, or after one.
 _UNMARKED_ADDRESS = re.compile(
@@ -25,12 +28,14 @@ _UNMARKED_ADDRESS = re.compile(
 )
 _POLITE_YOU = re.compile(r"\byou(?= (?:please )?(?:tell|explain|give|show|describe|list|say|know|think) \w)")
 _TAKES_AN_OBJECT = set(_HELP["before_the_name"].split())
+_HOW_TO = re.compile(_HELP["how_to"])
 _TASK = re.compile(r"\b(?:write|draft|translate|spell|rhymes?|poem|story|joke|haiku|slogan|letters)\b")
 
 
 @dataclass(frozen=True, slots=True)
 class _Topic:
     cue: re.Pattern[str]
+    subject: re.Pattern[str]
     words: frozenset[str]
 
 
@@ -44,6 +49,10 @@ def topic_of(question: str) -> str | None:
     for name, topic in _topics().items():
         if topic.cue.search(as_meant) and (names_saywell or topic.words.issuperset(as_meant.split())):
             return name
+    if names_saywell or _is_a_how_to(as_meant):
+        for name, topic in _topics().items():
+            if topic.subject.search(as_meant):
+                return name
     return "unknown" if names_saywell else None
 
 
@@ -56,6 +65,11 @@ def written_answer(question: str, *, voice: bool) -> str | None:
     }
     spoken = f"\n\n<spoken>{topic['speech']}</spoken>" if voice else ""
     return f"{topic['speech']}\n\n{topic['more']}\n\n{_SOURCE}{spoken}"
+
+
+def _is_a_how_to(question: str) -> bool:
+    known = frozenset().union(*(topic.words for topic in _topics().values()))
+    return bool(_HOW_TO.search(question)) and known.issuperset(question.split())
 
 
 def _without_address(text: str) -> str:
@@ -76,7 +90,9 @@ def _topics() -> dict[str, _Topic]:
 
     return {
         name: _Topic(
-            cue(each["cues"], each["keywords"]), frozenset(f"{_HELP['common']} {each['words']}".split())
+            cue(each["cues"], each["keywords"]),
+            re.compile(expanded(each["subjects"])),
+            frozenset(f"{_HELP['common']} {each['words']}".split()),
         )
         for name, each in _HELP["topics"].items()
     }
