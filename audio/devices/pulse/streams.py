@@ -20,8 +20,11 @@ from saywell.audio.hearing.downmix import Downmix
 _RATE = 48_000  # the server converts from and to whatever the device offers
 _SAMPLE = np.dtype("<f4")
 _BLOCK_BYTES = _RATE // 50 * _SAMPLE.itemsize  # 20 ms
-# Short enough not to be felt in an answer's delay, and long enough to outlast a busy moment of Python.
+# Long enough to outlast a busy moment of Python.
 _PLAYBACK_BYTES = _BLOCK_BYTES * 15 // 4  # 75 ms
+# An answer waits behind the silence that is queued, and a gap in silence is not heard, so this much less is.
+# Any more, and the echo could reach the canceller before its copy of the sound does.
+_HELD_BACK_BYTES = _BLOCK_BYTES * 5 // 4  # 25 ms
 
 
 class PulseStream(ABC):
@@ -105,6 +108,7 @@ class PlaybackStream(PulseStream):
     def __init__(self, device: str, pull: PullSamples) -> None:
         super().__init__(device)
         self._pull = pull
+        self._is_silent = True
 
     def _connect(self) -> int:
         pa.stream_on_write(self._stream, self._on_data, None)
@@ -113,8 +117,12 @@ class PlaybackStream(PulseStream):
         return int(pa.stream_connect_playback(self._stream, self._device, byref(buffer), flags, None, None))
 
     def _transfer(self, stream: int, size: int, _: object) -> None:
-        block = self._pull(size // _SAMPLE.itemsize).astype(_SAMPLE, copy=False).tobytes()
-        pa.stream_write(stream, block.ljust(size, b"\0"), size, None, 0, 0)
+        """What is left unwritten is part of the next `size`."""
+        size -= _HELD_BACK_BYTES if self._is_silent else 0
+        if size > 0:
+            block = self._pull(size // _SAMPLE.itemsize).astype(_SAMPLE, copy=False).tobytes()
+            pa.stream_write(stream, block.ljust(size, b"\0"), size, None, 0, 0)
+            self._is_silent = not block
 
 
 class RecordStream(PulseStream):

@@ -22,7 +22,7 @@ _ADDED = 4.0
 # What was played must reach the canceller before its echo does. A backlog that has not been needed for
 # this many blocks only delays it, and comes of the speaker's head start or of two clocks drifting apart.
 _BACKLOG_BLOCKS = 50
-_SPARE_BACKLOG = 3 * _BLOCK
+_SPARE_BACKLOG = 2 * _BLOCK
 
 
 def resampler(rate: int) -> soxr.ResampleStream:
