@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import soundfile
@@ -28,6 +28,11 @@ class Clip:
         middle = self.samples[low : low + int(third * self.rate) // step * step].reshape(-1, step)
         return low + int(np.argmin((middle**2).mean(axis=1))) * step + step // 2
 
+    def with_pause(self):
+        """With a second of silence in its middle."""
+        samples = np.insert(self.samples, self.middle_pause(), np.zeros(self.rate, np.float32))
+        return replace(self, samples=samples, end=self.end + 1)
+
 
 def load(path, rate=RATE):
     samples, own_rate = soundfile.read(path, dtype="float32")
@@ -51,6 +56,11 @@ def clips(folder, count=None, rate=RATE):
     ]
 
 
+def held_out(data, count=None, rate=RATE):
+    """Every second command. The turn judge and its wait were fitted on the others."""
+    return clips(data / "commands", count and 2 * count, rate)[1::2]
+
+
 def squeeze(text):
     return "".join(_NUMBERS.get(word, word) for word in re.findall(r"[a-z]+|\d+", text.lower()))
 
@@ -62,4 +72,8 @@ def phrases_heard(phrase_lists, transcripts):
 
 
 def spread(seconds):
-    return {f"p{p}": round(float(np.percentile(seconds, p)) * 1000) for p in (50, 95)} if seconds else None
+    """In milliseconds."""
+    if not len(seconds):
+        return None
+    figures = {"p50": np.median(seconds), "p95": np.percentile(seconds, 95), "mean": np.mean(seconds)}
+    return {name: round(1000 * float(figure)) for name, figure in figures.items()}

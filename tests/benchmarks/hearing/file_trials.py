@@ -17,16 +17,14 @@ from saywell.app.ports.audio import HEARING_RATE
 from saywell.app.words.dictionary import is_ordinary
 from saywell.app.words.wake_word import after_wake_word
 from saywell.audio.hearing.files import hear_samples, read_audio
-from saywell.audio.hearing.judges.smart_turn import SmartTurnJudge
-from saywell.audio.hearing.judges.words import WordsJudge
 from saywell.audio.transcribers.parakeet import store
 from saywell.audio.transcribers.parakeet.transcriber import ParakeetTranscriber
-from saywell.audio.transcribers.pipecat.transcriber import PipecatTranscriber
 from saywell.audio.transcribers.whisper.store import locate
 from saywell.audio.transcribers.whisper.transcriber import WhisperTranscriber
 from tests.benchmarks.hearing.clips import clips, labels, phrases_heard, spread
 from tests.rig.agents.scripted_model import ScriptedModel
 from tests.rig.app import PROGRAM, served_by
+from tests.rig.sound.recordings import parakeet
 
 
 def _base():
@@ -81,6 +79,21 @@ def models(data, count):
     return result
 
 
+def wake_word(data, count):
+    """With Parakeet: how many lone wake words are caught, and how many are heard in the commands."""
+
+    def heard(folder):
+        rows = labels(data / folder)[:count]
+        return [(row, _words(parakeet(), read_audio(data / folder / row["file"]))) for row in rows]
+
+    def wakes(text, word):
+        return after_wake_word(text, word, is_ordinary) is not None
+
+    caught = [wakes(text, *row["phrases"]) for row, text in heard("words")]
+    false = sum(wakes(text, word) for _, text in heard("commands") for word in ("computer", "jarvis"))
+    return {"caught": round(sum(caught) / len(caught), 3), "false_wakes": false}
+
+
 def _score(folder, rows, texts):
     if folder == "commands":
         return phrases_heard([row["phrases"] for row in rows], texts)
@@ -131,34 +144,3 @@ def noise(data, count):
             caught += bool(pieces(sound))
         result[f"words_at_{decibels}_db"] = caught
     return result
-
-
-def adapters(data, count):
-    """Saywell's judge and transcriber beside Pipecat's, on whole commands and on ones cut in the middle."""
-    commands = clips(data / "commands", count, HEARING_RATE)
-    silence = np.zeros(HEARING_RATE // 8, np.float32)
-    whole = [clip.samples[: int((clip.end + 0.1) * HEARING_RATE)] for clip in commands]
-    cut = [np.concatenate([clip.samples[: clip.middle_pause()], silence]) for clip in commands]
-    ours, result = WhisperTranscriber(_base(), ["en"]), {}
-    for name, transcriber in (("pipecat_whisper", PipecatTranscriber(_base(), "en")), ("whisper", ours)):
-        transcripts, seconds = _timed(transcriber.transcribe, [(samples,) for samples in whole])
-        heard = phrases_heard([clip.phrases for clip in commands], [t.text for t in transcripts])
-        result[name] = {"phrases_heard": heard, "ms": spread(seconds)}
-    cases = [*zip(whole, transcripts, strict=True), *((samples, ours.transcribe(samples)) for samples in cut)]
-    for name, judge in (("words_judge", WordsJudge()), ("smart_turn", SmartTurnJudge())):
-        verdicts, seconds = _timed(judge.is_finished, cases)
-        result[name] = {
-            "whole_finished": sum(verdicts[:count]),
-            "cut_finished": sum(verdicts[count:]),
-            "ms": spread(seconds),
-        }
-    return result
-
-
-def _timed(function, cases):
-    results, seconds = [], []
-    for case in cases:
-        began = time.perf_counter()
-        results.append(function(*case))
-        seconds.append(time.perf_counter() - began)
-    return results, seconds
