@@ -6,6 +6,9 @@ from enum import StrEnum
 from saywell.app.conversation.questions import AskedForm
 from saywell.app.conversation.tools import Decision, Plan, ToolCall, ToolResult
 
+# Seconds of silence before hands-free words go to an agent whose turn cannot be taken back.
+PATIENT_SILENCE = 1.2
+
 
 class Origin(StrEnum):
     VOICE = "voice"

@@ -21,21 +21,17 @@ _ENDINGS = {Outcome.STOPPED: "stopped_reply", Outcome.POSSIBLY_CUT: "possibly_cu
 
 def turn_request(past: Conversation, run: RunTurn) -> Request:
     turn = past.turns[run.work]
-    context = run.context + _job_context(past)
     if turn.origin is not Origin.WAKE:
-        return Request(
-            turn.words,
-            turn.origin is Origin.VOICE,
-            context,
-            _history(past),
-            steers=run.corrects is not None,
-            images=run.images,
-        )
+        return user_request(past, run, turn.words, voice=turn.origin is Origin.VOICE)
     notes = past.wake_notes[turn.id]
-    preview = _wake_report(past, notes, longest_bytes=0)
-    return Request(
-        _wake_report(past, notes, _LONGEST_NOTE_BYTES), True, context, _history(past), preview=preview
-    )
+    report, preview = (_wake_report(past, notes, longest) for longest in (_LONGEST_NOTE_BYTES, 0))
+    return Request(report, True, run.context + _job_context(past), _history(past), preview=preview)
+
+
+def user_request(past: Conversation, run: RunTurn, words: str, *, voice: bool) -> Request:
+    """The turn need not be in the journal yet."""
+    context = run.context + _job_context(past)
+    return Request(words, voice, context, _history(past), steers=run.corrects is not None, images=run.images)
 
 
 def job_request(past: Conversation, run: RunJob) -> Request:

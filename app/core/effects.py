@@ -23,6 +23,19 @@ class RunTurn:
 
 
 @dataclass(frozen=True, slots=True)
+class RequestEarly:
+    """Ask the model before the turn is certain. The reply waits for a RunTurn with the same request."""
+
+    words: str
+    run: RunTurn
+
+
+@dataclass(frozen=True, slots=True)
+class DropEarlyRequest:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
 class RunJob:
     work: int
 
@@ -130,6 +143,6 @@ Action = (
     RunTurn | RunJob | CancelWork | AnswerApproval | AnswerForm | AnswerAsk | Switched | Narrate
     | Prepare | Play | Silence | SetDevices | Remember | Draft | Alert
     | Cue | CleanUp | LiveWords | TrialWords | Copy | Tune | NewConversation
-    | SetOption | CancelSubagent
+    | SetOption | CancelSubagent | RequestEarly | DropEarlyRequest
 )  # fmt: skip
 Effect = Entry | Action

@@ -70,6 +70,18 @@ class Transcribed:
 
 
 @dataclass(frozen=True, slots=True)
+class CapturePaused:
+    """The user has fallen silent. Unless they go on, the capture ends with these words."""
+
+    words: Transcribed
+
+
+@dataclass(frozen=True, slots=True)
+class CaptureResumed:
+    capture: int
+
+
+@dataclass(frozen=True, slots=True)
 class HeardSoFar:
     capture: int
     text: str
@@ -120,6 +132,14 @@ class Requested:
     """The request is on its way. `work` is the number of a turn or a job, here and below."""
 
     work: int
+
+
+@dataclass(frozen=True, slots=True)
+class RepliedEarly:
+    """An early request has been answered whole."""
+
+    work: int
+    text: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -236,6 +256,7 @@ Event = (
     Act | Opened | Closing | ConversationLeft | ConversationOpened | Configured | Tick
     | MicrophoneChanged | MicrophoneIsBluetooth | SpeakerLost | KeyExpired | Discreet
     | CaptureBegan | HeardSoFar | CaptureEnded | Transcribed | Overheard | Said
+    | CapturePaused | CaptureResumed | RepliedEarly
     | Requested | FromAgent | ApprovalNeeded | WorkEnded | Delegated | NoteSent
     | ApprovalWithdrawn | BookmarkChanged | Unprompted | Notified | AskReceived | AskExpired
     | FormReceived | FormWithdrawn | Narrated | SentenceBegan | PlaybackEnded

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from saywell.app.conversation.images import TurnImage
 from saywell.app.conversation.intents import Switch
 from saywell.app.conversation.session import SessionState
-from saywell.app.conversation.turns import Origin
+from saywell.app.conversation.turns import PATIENT_SILENCE, Origin
 from saywell.app.conversation.updates import Alert, Discretion, Draft
 from saywell.app.core.approvals import Approvals
 from saywell.app.core.effects import Cue, Effect, SetDevices
@@ -46,6 +46,7 @@ class AgentOptions:
     stream_ambient: bool = False
     keeps_history: bool = False
     acts_unasked: bool = False
+    asks_early: bool = True
     language: str = "auto"
     wake_word: str = ""
     cleans_up: bool = False
@@ -53,6 +54,11 @@ class AgentOptions:
     speed: float = 1.0
     volume: float = 1.0
     has_window: bool = False
+
+    @property
+    def patient(self) -> bool:
+        """Reopening a turn undoes nothing that such an agent has remembered or done."""
+        return self.keeps_history or self.acts_unasked
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,6 +121,7 @@ class AgentState:
     options: AgentOptions = field(default_factory=AgentOptions)
     line: UtteranceLine = field(default_factory=UtteranceLine)
     turn: RunningTurn | None = None
+    early_request: int | None = None  # the utterance for which the model has been asked ahead
     unprompted: RunningTurn | None = None
     narrating: tuple[RunningTurn, ...] = ()
     notices: Notices = field(default_factory=Notices)
@@ -149,6 +156,16 @@ class AgentState:
     @property
     def at_work(self) -> bool:
         return bool(self.turn or self.unprompted or self.narrating or self.jobs.at_work or self.choosing)
+
+    @property
+    def patient_until(self) -> float:
+        """Hearing waits long only for the agent in front, so words that name another wait the rest here."""
+        first = self.line.next
+        if not (first and first.hands_free and self.options.patient):
+            return -math.inf
+        until = first.times.ended + PATIENT_SILENCE
+        goes_on = any(place.hands_free and place.times.began < until for place in self.line.captures)
+        return math.inf if goes_on else until
 
     @property
     def live_turn(self) -> RunningTurn | None:

@@ -17,6 +17,7 @@ from saywell.app.core.rules import (
     colleague,
     discretion,
     drafts,
+    early_requests,
     permission,
     playback,
     readings,
@@ -57,13 +58,15 @@ def deadline(state: State, now: float) -> float:
     """When the core next needs a Tick; infinity for never."""
     times = [state.front.notices.deadline, state.approvals.window_end]
     times += [state.hushed_until, state.attentive_until, state.awake_until]
+    times += [agent.patient_until for agent in state.agents.values()]
     times += [state.forms.put.window_end] if state.forms.put else []
     return min((time for time in times if time > now), default=math.inf)
 
 
 def _whose(state: State, event: ev.Event | ev.At) -> str:
     """Words stay with the agent that was in front when they began, even if the user has switched since."""
-    if isinstance(event, ev.HeardSoFar | ev.CaptureEnded | ev.Transcribed):
+    event = event.words if isinstance(event, ev.CapturePaused) else event
+    if isinstance(event, ev.HeardSoFar | ev.CaptureResumed | ev.CaptureEnded | ev.Transcribed):
         holders = (name for name, agent in state.agents.items() if agent.line.captured(event.capture))
         return next(holders, state.active)
     return event.agent if isinstance(event, ev.At) else state.active
@@ -72,6 +75,7 @@ def _whose(state: State, event: ev.Event | ev.At) -> str:
 def _settle(s: Step) -> None:
     for agent in s.agents.values():
         turns.admit(s, agent)
+        early_requests.settle(s, agent)
         colleague.hand_over(s, agent)
     if s.now >= s.attentive_until and not s.capturing:
         s.attentive_until = -math.inf
@@ -118,6 +122,12 @@ def _take(s: Step, agent: AgentState, event: ev.Event) -> None:
             utterances.capture_began(s, agent, event)
         case ev.HeardSoFar():
             utterances.heard_so_far(s, agent, event)
+        case ev.CapturePaused():
+            early_requests.paused(s, agent, event)
+        case ev.CaptureResumed():
+            early_requests.drop(s, agent)
+        case ev.RepliedEarly():
+            early_requests.replied(s, agent, event)
         case ev.CaptureEnded():
             utterances.capture_ended(s, agent, event)
         case ev.Transcribed():

@@ -201,6 +201,7 @@ def _options(
         keeps_history=adapter.keeps_history,
         acts_unasked=adapter.make_chat is None
         or bool(adapter.takes_tools and config.mcp_servers and settings.tools.allow),
+        asks_early=settings.hearing.ask_early,
         wake_word=settings.hearing.wake_word,
         cleans_up=settings.hearing.cleanup is not None,
         cues=settings.voice.cues and not config.scripted,

@@ -80,8 +80,8 @@ class Transcriber(Protocol):
 
 
 class TurnJudge(Protocol):
-    def is_finished(self, samples: Samples, transcript: Transcript) -> bool:
-        """Whether the user, who has just fallen silent, has surely said all. May block."""
+    def doubt(self, samples: Samples, transcript: Transcript) -> float:
+        """The chance that the user, who has just fallen silent, has more to say. May block."""
 
 
 class Voice(Protocol):

@@ -26,7 +26,7 @@ class CaptureMode:
     listening: bool = False
     key_down: bool = False
     latched: bool = False
-    patient: bool = False  # a send cannot be taken back, so every hands-free one waits for the long silence
+    patient: bool = False  # a send cannot be taken back, so every hands-free one waits for PATIENT_SILENCE
 
 
 class ExpectedNames(Protocol):
@@ -44,6 +44,11 @@ class HearingListener(Protocol):
     def began(self, capture: int, hands_free: bool) -> None: ...
 
     def heard_so_far(self, capture: int, words: str) -> None: ...
+
+    def paused(self, capture: int, words: str, raw: str, language: str) -> None:
+        """During the wait for the end of a turn. These are its words, unless it is `resumed`."""
+
+    def resumed(self, capture: int) -> None: ...
 
     def ended(self, capture: int, silence: float, overran: bool) -> None: ...
 

@@ -7,7 +7,7 @@ from typing import assert_never
 
 from saywell.app.core import briefing, effects, events
 from saywell.app.journal.conversation import Conversation
-from saywell.app.ports.agent import AppTool, CodingAgent, ToolServers
+from saywell.app.ports.agent import AppTool, CodingAgent, Request, ToolServers
 from saywell.app.ports.rewriting import Narrator
 from saywell.app.runtime.stepper import Post
 from saywell.app.runtime.tasks import Tasks, close_all
@@ -17,6 +17,8 @@ from saywell.app.system.logs import explain
 
 AgentEffect = (
     effects.RunTurn
+    | effects.RequestEarly
+    | effects.DropEarlyRequest
     | effects.RunJob
     | effects.CancelWork
     | effects.AnswerApproval
@@ -77,6 +79,11 @@ class AgentRunner:
         match effect:
             case effects.RunTurn():
                 self._run_turn(effect)
+            case effects.RequestEarly(words, run):
+                request = briefing.user_request(self._past, run, words, voice=True)
+                self._agent.run_early(run.work, self._with_delegate(request, run.work))
+            case effects.DropEarlyRequest():
+                self._agent.drop_early()
             case effects.RunJob():
                 self._run_job(effect)
             case effects.CancelWork():
@@ -103,9 +110,13 @@ class AgentRunner:
         self._start_tools()
         self.has_worked = True
         request = briefing.turn_request(self._past, run)
-        if self._colleague and not self._past.turns[run.work].origin.ambient:
-            request = replace(request, tools=(self._tool("delegate", "task", events.Delegated, run.work),))
+        if not self._past.turns[run.work].origin.ambient:
+            request = self._with_delegate(request, run.work)
         self._agent.run(run.work, request, run.corrects)
+
+    def _with_delegate(self, request: Request, work: int) -> Request:
+        delegate = self._tool("delegate", "task", events.Delegated, work)
+        return replace(request, tools=(delegate,)) if self._colleague else request
 
     def _run_job(self, run: effects.RunJob) -> None:
         assert self._colleague, "the core starts no job without one"

@@ -83,6 +83,12 @@ class SoundEvents:
     def heard_so_far(self, capture: int, words: str) -> None:
         self._post(events.HeardSoFar(capture, words))
 
+    def paused(self, capture: int, words: str, raw: str, language: str) -> None:
+        self._post(events.CapturePaused(events.Transcribed(capture, words, raw, language)))
+
+    def resumed(self, capture: int) -> None:
+        self._post(events.CaptureResumed(capture))
+
     def ended(self, capture: int, silence: float, overran: bool) -> None:
         self._post(events.CaptureEnded(capture, silence))
         if overran:

@@ -27,6 +27,7 @@ from saywell.app.ports.agent import (
     Subagent,
     Text,
 )
+from saywell.app.runtime.early_reply import EarlyReply
 from saywell.app.runtime.forms import WaitingForms
 from saywell.app.runtime.stepper import Post
 from saywell.app.runtime.tasks import Tasks
@@ -69,6 +70,7 @@ class Worker:
         self._connection: tuple[Agent, asyncio.Task[None]] | None = None
         self._connecting = asyncio.Lock()
         self._running: dict[int, asyncio.Task[None]] = {}
+        self._early: EarlyReply | None = None
         self._approvals: dict[tuple[int, str], asyncio.Future[Decision]] = {}
         self.forms = WaitingForms(post)
         self._denied: set[str] = set()  # calls, whose result may come more than once
@@ -81,10 +83,29 @@ class Worker:
 
     def run(self, work: int, request: Request, corrects: int | None = None) -> None:
         request = replace(request, ask=partial(self.forms.ask, work))
-        self._running[work] = self._tasks.spawn(self._reply(work, request))
+        if self._early and not self._early.answers(work, request):
+            self.drop_early()
+        early, self._early = self._early, None
+        self._running[work] = self._tasks.spawn(self._reply(work, request, early))
+        if early:
+            self._running[work].add_done_callback(lambda _: self._tasks.spawn(early.close()))
         if corrects is not None and (corrected := self._running.pop(corrects, None)):
             # It ends as the adapter takes the correction, unless a Stop comes first.
             self._running[work].add_done_callback(lambda _: corrected.cancel())
+
+    def run_early(self, work: int, request: Request) -> None:
+        """For a model alone. Nothing comes of its reply unless `run` follows with the same request."""
+        if self._connection:
+            request = replace(request, ask=partial(self.forms.ask, work))
+            reply = self._connection[0].reply(request, partial(self._approve, work))
+            self._early = EarlyReply(
+                work, request, reply, lambda text: self._post(events.RepliedEarly(work, text))
+            )
+
+    def drop_early(self) -> None:
+        early, self._early = self._early, None
+        if early:
+            self._tasks.spawn(early.close())
 
     async def coding_agent(self) -> CodingAgent:
         agent, _ = await self._connect()
@@ -107,6 +128,9 @@ class Worker:
 
     async def close(self) -> None:
         connection, self._connection = self._connection, None
+        early, self._early = self._early, None
+        if early:
+            await early.close()
         if connection:
             connection[1].cancel()
             await connection[0].close()
@@ -123,14 +147,15 @@ class Worker:
                 self._connection = agent, starting
             return self._connection
 
-    async def _reply(self, work: int, request: Request) -> None:
+    async def _reply(self, work: int, request: Request, early: EarlyReply | None) -> None:
         batch = _TextBatcher(lambda event: self._post(events.FromAgent(work, event)))
         failure: str | None = _NO_END
         self._denied.clear()  # a model may use their ids again
         try:
             agent, _ = await self._connect()
             self._post(events.Requested(work))
-            async with aclosing(agent.reply(request, partial(self._approve, work))) as reply:
+            reply = early.events() if early else agent.reply(request, partial(self._approve, work))
+            async with aclosing(reply):
                 async for event in reply:
                     failure = None if isinstance(event, Finished) else _NO_END
                     self._report(f"busy {work}", _busy(event.seconds) if isinstance(event, Delayed) else "")

@@ -151,6 +151,13 @@ class HearingSettings(Section):
         group="transcribing",
         control="choice",
     )
+    ask_early: bool = setting(
+        True,
+        "Ask a model as soon as I pause",
+        "Hands-free answers come sooner. If you go on talking, that request is wasted.",
+        group="transcribing",
+        reloads=False,
+    )
     cleanup: Name | None = setting(
         None,
         "Tidied by",

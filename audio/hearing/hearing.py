@@ -23,6 +23,8 @@ from saywell.audio.hearing.segmenter import (
     UtteranceBegan,
     UtteranceEnded,
     UtteranceGrew,
+    UtterancePaused,
+    UtteranceResumed,
 )
 
 log = logging.getLogger(__name__)
@@ -99,6 +101,10 @@ class Hearing:
                 self._capture = self.begin(hands_free=event.hands_free)
             case UtteranceGrew() if live := self._live:
                 self._transcribe_live(live, self._capture, event.recording)
+            case UtterancePaused():
+                self._submit(partial(self._report_pause, self._capture, event.pieces))
+            case UtteranceResumed():
+                self._submit(partial(self._listener.resumed, self._capture))  # after its pause
             case SpeechOverheard():
                 self._submit(lambda: self._listener.overheard(_text(event.pieces)))
             case UtteranceEnded():
@@ -135,10 +141,8 @@ class Hearing:
         loaded = self._load()
         transcript = self._with_hints(loaded.transcriber, samples, cancelled)
         if cancelled.is_set() or not self._is_words(transcript.text):
-            return PieceTranscript("", finished=False)
-        return PieceTranscript(
-            transcript.text, loaded.judge.is_finished(samples, transcript), transcript.language
-        )
+            return PieceTranscript("")
+        return PieceTranscript(transcript.text, loaded.judge.doubt(samples, transcript), transcript.language)
 
     def _with_hints(self, transcriber: Transcriber, samples: Samples, cancelled: CancelToken) -> Transcript:
         """The user's own terms count anywhere. A project's thousands count only where a name may stand."""
@@ -164,6 +168,15 @@ class Hearing:
 
         self._live_token, self._live_work = token, self._submit(transcribe)
 
+    def _heard(self, pieces: list[Future[PieceTranscript]]) -> tuple[str, str, str]:
+        """The words, what they were before they were mended, and their language."""
+        raw = _text(pieces)
+        language = next((piece.language for piece in reversed(_with_words(pieces))), "")
+        return self._loader.models.vocabulary.mend(raw), raw, language
+
+    def _report_pause(self, capture: int, pieces: list[Future[PieceTranscript]]) -> None:
+        self._listener.paused(capture, *self._heard(pieces))
+
     def _deliver(self, capture: int, pieces: list[Future[PieceTranscript]]) -> str:
         """Every capture gets its answer, with the words of each piece that could be transcribed."""
         errors = [error for piece in pieces if (error := piece.exception())]
@@ -171,9 +184,7 @@ class Hearing:
             errors[0] = AudioError("What you said could not be transcribed. Please say it again.")
         if pieces:
             self._listener.transcriber_trouble(str(errors[0]) if errors else "")
-        raw = _text(pieces)
-        words = self._loader.models.vocabulary.mend(raw)
-        language = next((piece.language for piece in reversed(_with_words(pieces))), "")
+        words, raw, language = self._heard(pieces)
         self._listener.transcribed(capture, words, raw, language)
         self._undelivered.discard(capture)
         self._hand_over()

@@ -50,7 +50,11 @@ class MicrophonePipeline:
             for frame in stream.frames(heard):
                 speech, maybe_echo = stream.speech_in(frame)
                 self._segmenter.add(
-                    frame, speech, over_voice=stream.echo.voice_audible, maybe_echo=maybe_echo
+                    frame,
+                    speech,
+                    fading=stream.detector.is_fading,
+                    over_voice=stream.echo.voice_audible,
+                    maybe_echo=maybe_echo,
                 )
                 decibels = 10 * math.log10(float(np.dot(frame, frame)) / FRAME + 1e-12)
                 level = min(1.0, max(0.0, 1 + decibels / _METER_RANGE))

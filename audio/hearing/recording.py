@@ -13,7 +13,7 @@ from saywell.audio.hearing.vad.detector import FRAME_SECONDS, SpeechState
 @dataclass(frozen=True, slots=True)
 class PieceTranscript:
     text: str
-    finished: bool  # the turn judge's verdict on whether the user has said all
+    doubt: float = 1.0  # the turn judge's chance that the user has more to say
     language: str = ""
 
 
@@ -28,8 +28,6 @@ def frames_in(seconds: float) -> int:
 # Soft first and last sounds fall outside what the detector calls speech.
 PRE_ROLL = frames_in(0.5)
 _POST_ROLL = frames_in(0.3)
-# A silence this long may be the end, so transcribing starts on the chance that it is.
-_HINT_OF_END = frames_in(0.096)
 # Less speech than this is a click or a breath; a quick "No" is twice as long.
 _LEAST_SPEECH = frames_in(0.09)
 # Long speech goes in pieces, so that little is left at its end. A cut can cost a word its context, so a
@@ -78,8 +76,14 @@ class Recording:
         return not (self._silent or self.hears_noise)
 
     @property
-    def seems_finished(self) -> bool:
-        return bool(self._last_words and self._last_words.finished)
+    def doubt(self) -> float:
+        """That the user has finished. It is whole until their last words are transcribed."""
+        return words.doubt if (words := self._last_words) else 1.0
+
+    @property
+    def transcribed(self) -> list[Future[PieceTranscript]]:
+        """The pieces that `finish` would give, once the last is ready. Until then, none."""
+        return [*self._pieces, *filter(None, [self._early_piece])] if self._last_words else []
 
     @property
     def holds_no_words(self) -> bool:
@@ -98,7 +102,7 @@ class Recording:
         before = _result_if_ready(self._pieces[-1]) if self._pieces else None
         return before.text if before else "", np.concatenate(self._frames or [np.zeros(1, np.float32)])
 
-    def add(self, frame: Samples, speech: SpeechState) -> None:
+    def add(self, frame: Samples, speech: SpeechState, *, fading: bool = False) -> None:
         if speech is SpeechState.POSSIBLE and self.speech_frames and self._since_certain < _SAME_BREATH:
             speech = SpeechState.CERTAIN
         self._length += 1
@@ -115,8 +119,9 @@ class Recording:
 
         if self._silent > _LONGEST_SILENCE and len(self._frames) > PRE_ROLL:
             del self._frames[-PRE_ROLL - 1], self._speech[-PRE_ROLL - 1]
-        elif self._since_certain == _HINT_OF_END and self._eager:
-            self._early_piece = self._submit(len(self._frames))
+        elif self._eager and self._since_certain <= 1 and (self._since_certain or fading):
+            # Any silence may be the end. Its first frame adds nothing to a piece begun as speech faded.
+            self._early_piece = self._early_piece or self._submit(len(self._frames))
 
         if any(len(self._frames) >= length and self._silent >= pause for length, pause in _CUTS):
             self._cut(len(self._frames))

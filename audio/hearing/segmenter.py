@@ -5,6 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
 
+from saywell.app.conversation.turns import PATIENT_SILENCE
 from saywell.app.ports.audio import Samples
 from saywell.app.ports.sound import CaptureMode
 from saywell.audio.hearing.recording import PRE_ROLL, PieceTranscript, Recording, Transcribe, frames_in
@@ -19,9 +20,13 @@ _ONSET = frames_in(0.096)
 _PROOF = frames_in(0.096)
 # The first frame ducks the voice, until this long after the last, or until it has proved to be noise.
 _DUCK_HOLD = frames_in(0.25)
-# The silence that ends a hands-free utterance that is judged finished, and any other.
-_END_WHEN_FINISHED = 0.25
-_END_OF_WAITING = 1.2
+# The silence that ends a hands-free utterance, with no doubt about it: an answer is not ready any sooner.
+_SHORTEST_WAIT = 0.18
+# With this much doubt or more, it outlasts a second of thought and the breath after it.
+_FULL_DOUBT, _LONGEST_WAIT = 0.55, 1.4
+_WAIT_AFTER_NOISE = 0.25  # or after echo
+# A pause is reported this long before its wait ends, about a model's time. Any sooner wastes more requests.
+_HEAD_START = 0.9
 # After the key goes up, sound is still on its way from the device; and people let go on the last syllable.
 _RELEASE_TAIL = frames_in(0.1)
 _LONGEST_RELEASE_TAIL = frames_in(0.6)
@@ -50,6 +55,18 @@ class UtteranceGrew:
 
 
 @dataclass(frozen=True, slots=True)
+class UtterancePaused:
+    """Unless it is resumed, it ends with these pieces, which are all transcribed."""
+
+    pieces: list[Future[PieceTranscript]]
+
+
+@dataclass(frozen=True, slots=True)
+class UtteranceResumed:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
 class UtteranceEnded:
     pieces: list[Future[PieceTranscript]]
     silence: float  # seconds since the user stopped talking, or let go of the key
@@ -63,7 +80,15 @@ class SpeechOverheard:
     pieces: list[Future[PieceTranscript]]
 
 
-SegmenterEvent = SpeechHint | UtteranceBegan | UtteranceGrew | UtteranceEnded | SpeechOverheard
+SegmenterEvent = (
+    SpeechHint | SpeechOverheard
+    | UtteranceBegan | UtteranceGrew | UtterancePaused | UtteranceResumed | UtteranceEnded
+)  # fmt: skip
+
+
+def wait_for(doubt: float) -> float:
+    """The seconds of silence that end a turn. A slight doubt costs next to nothing."""
+    return _SHORTEST_WAIT + (_LONGEST_WAIT - _SHORTEST_WAIT) * min(1, doubt / _FULL_DOUBT) ** 3
 
 
 class Segmenter:
@@ -74,6 +99,7 @@ class Segmenter:
         self._recent: deque[tuple[Samples, SpeechState]] = deque(maxlen=PRE_ROLL + _ONSET)
         self._recording: Recording | None = None
         self._begun = False  # the recording has been announced
+        self._paused = False  # and so has this pause in it
         self._speech_run = 0
         self._proof = 0
         self._hint = 0
@@ -94,7 +120,13 @@ class Segmenter:
             self.finish()  # what was being said hands-free is still sent
 
     def add(
-        self, frame: Samples, speech: SpeechState, *, over_voice: bool = False, maybe_echo: bool = False
+        self,
+        frame: Samples,
+        speech: SpeechState,
+        *,
+        fading: bool = False,
+        over_voice: bool = False,
+        maybe_echo: bool = False,
     ) -> None:
         is_speech = speech is not SpeechState.NONE
         self._speech_run = self._speech_run + 1 if is_speech else 0
@@ -103,7 +135,10 @@ class Segmenter:
         ducks = is_speech and over_voice and self._mode.listening and not is_noise
         self._set_hint(_DUCK_HOLD if ducks else max(0, self._hint - 1))
         if recording := self._recording:
-            recording.add(frame, speech)
+            recording.add(frame, speech, fading=fading)
+            if self._paused and not recording.silence:
+                self._paused = False
+                self._report(UtteranceResumed())
             if self._begun and speech is SpeechState.CERTAIN and recording.speech_frames % _LIVE_STEP == 0:
                 self._report(UtteranceGrew(recording))
             if self._since_release is not None:
@@ -144,10 +179,17 @@ class Segmenter:
             if quiet or self._since_release >= _LONGEST_RELEASE_TAIL:
                 self.finish()
         elif not (self._held or recording.may_be_talking):
-            finished = recording.seems_finished and not self._mode.patient
-            quick = finished or recording.holds_no_words or self._proof < _PROOF
-            if recording.silence >= (_END_WHEN_FINISHED if quick else _END_OF_WAITING):
+            left = self._wait(recording) - recording.silence
+            if left <= 0:
                 self.finish()
+            elif left <= _HEAD_START and self._begun and not self._paused and recording.transcribed:
+                self._paused = True
+                self._report(UtterancePaused(recording.transcribed))
+
+    def _wait(self, recording: Recording) -> float:
+        if recording.holds_no_words or self._proof < _PROOF:
+            return _WAIT_AFTER_NOISE
+        return max(wait_for(recording.doubt), PATIENT_SILENCE if self._mode.patient else 0)
 
     def finish(self, *, overran: bool = False) -> None:
         if recording := self._recording:
@@ -159,7 +201,7 @@ class Segmenter:
             elif pieces:
                 self._report(SpeechOverheard(pieces))
         self._recording = self._since_release = None
-        self._held = self._begun = False
+        self._held = self._begun = self._paused = False
         self._proof = 0
         self._recent.clear()
         self._set_hint(0)

@@ -7,6 +7,7 @@ from saywell.app.ports.audio import HEARING_RATE, Transcript
 from saywell.audio.hearing.files import read_audio
 from saywell.audio.hearing.judges.smart_turn import SmartTurnJudge
 from saywell.audio.hearing.judges.words import WordsJudge
+from saywell.audio.hearing.segmenter import wait_for
 from tests.rig import needs
 from tests.rig.sound.recordings import reading
 
@@ -33,6 +34,11 @@ PARTS = {
 }
 
 
+def is_sent_soon(doubt):
+    assert 0 <= doubt <= 1
+    return wait_for(doubt) < 1
+
+
 def test_a_sentence_is_finished_at_its_end_and_not_in_its_middle_whatever_came_before(judge):
     sound = read_audio(reading(870))
     sound.flags.writeable = False
@@ -40,7 +46,7 @@ def test_a_sentence_is_finished_at_its_end_and_not_in_its_middle_whatever_came_b
     cases += [
         (sound[: int(seconds * HEARING_RATE)], Transcript(text, 0.1)) for seconds, text in PARTS.items()
     ]
-    assert [judge.is_finished(*case) for case in cases * 2] == [True, *[False] * len(PARTS)] * 2
+    assert [is_sent_soon(judge.doubt(*case)) for case in cases * 2] == [True, *[False] * len(PARTS)] * 2
 
 
 @pytest.mark.parametrize(
@@ -48,10 +54,11 @@ def test_a_sentence_is_finished_at_its_end_and_not_in_its_middle_whatever_came_b
     [
         ("Make it a large.", 0.5, False),
         ("I would like a.", 0.95, False),
+        ("Make it a large", 0.95, True),
         ("I would like...", None, False),
         ("What time is it?", None, True),
         ("今日は晴れです。", None, True),
     ],
 )
 def test_the_words_judge_needs_a_sentences_end_that_the_transcriber_is_sure_of(text, ending, finished):
-    assert WordsJudge().is_finished(np.zeros(100, np.float32), Transcript(text, ending)) == finished
+    assert is_sent_soon(WordsJudge().doubt(np.zeros(100, np.float32), Transcript(text, ending))) == finished

@@ -31,7 +31,8 @@ def wait_until_listening(room):
 @rerun_if_sound_fails
 def test_talking_over_open_speakers_stops_the_voice_and_the_agent_learns_what_was_heard(saywell, room):
     with (
-        ScriptedModel([LONG, "Fine."]) as model,
+        # Not by their order: the reader pauses after "He was not", for which the model may be asked early.
+        ScriptedModel(lambda body: "Fine." if "made" in last_user_text(body) else LONG) as model,
         saywell.running("--headless", "--listen", *served_by(model)),
     ):
         wait_until_listening(room)
@@ -43,10 +44,10 @@ def test_talking_over_open_speakers_stops_the_voice_and_the_agent_learns_what_wa
         saywell.wait_for("played", delivery="heard")
         with real_time_sound():
             assert room.heard(said.start + 1.5).sounds()[0].start > said.end - 0.5
-            assert len(model.requests) == 2
-            assert "even have been made" in words(last_user_text(model.requests[1]))
-    assert '"The report covers' in aside(model.requests[1])
-    assert "southern" not in aside(model.requests[1])
+            assert len(texts(saywell.journal(), "heard")) == 2
+            assert "even have been made" in words(last_user_text(model.requests[-1]))
+    assert '"The report covers' in aside(model.requests[-1])
+    assert "southern" not in aside(model.requests[-1])
 
 
 @rerun_if_sound_fails

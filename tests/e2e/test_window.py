@@ -38,8 +38,8 @@ def check_the_turn(saywell, window, room, model, said):
     with real_time_sound():
         assert recordings.words(heard).startswith("he was not")
         assert recordings.words(heard).endswith("young man")
-    assert last_user_text(model.requests[0]) == heard == window.wait_for("words")["text"]
-    assert "<spoken>" in system_text(model.requests[0])
+    assert last_user_text(model.requests[-1]) == heard == window.wait_for("words")["text"]
+    assert "<spoken>" in system_text(model.requests[-1])
     response, card = window.wait_for("response"), window.wait_for("cardText")
     assert (response["text"], card["text"]) == (RESPONSE, "It is from a famous book.")
     assert response["x"] < card["x"]
@@ -66,7 +66,8 @@ def test_holding_the_hotkey_over_a_persons_voice_brings_the_answer_to_screen_and
 @rerun_if_sound_fails
 def test_hands_free_the_words_show_live_and_the_open_speakers_start_no_turn(saywell, room, display):
     saywell.configure(steady_voice_settings())
-    with ScriptedModel([REPLY]) as model, saywell.window(display, *served_by(model)) as window:
+    # The reader pauses after "He was not", for which the model may be asked early.
+    with ScriptedModel(lambda body: REPLY) as model, saywell.window(display, *served_by(model)) as window:
         window.click("listen")
         window.wait_for("status", "Listening")
         until(lambda: "mic" in room.used_by(), "the microphone")
@@ -74,7 +75,7 @@ def test_hands_free_the_words_show_live_and_the_open_speakers_start_no_turn(sayw
         check_the_turn(saywell, window, room, model, said)
         time.sleep(2)
         with real_time_sound():
-            assert len(model.requests) == 1
+            assert texts(saywell.journal(), "heard") == [last_user_text(model.requests[-1])]
 
         with display.holding("ctrl+alt+space"):
             until(

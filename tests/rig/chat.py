@@ -41,6 +41,7 @@ class Chat:
         self.actions = []
         self.requests = []  # all that the agents were sent
         self.tasks = []  # and their colleagues
+        self.early_requests = []
         self.spoken = []  # each sentence that has begun to sound
         self._numbers = itertools.count(1)
         self.open()
@@ -82,6 +83,8 @@ class Chat:
                 assert self.running.get(agent) == action.corrects, "two turns at once"
                 self.running[agent] = action.work
                 self.requests.append(briefing.turn_request(self.pasts[agent], action))
+            case effects.RequestEarly(words, run):
+                self.early_requests.append(briefing.user_request(self.pasts[agent], run, words, voice=True))
             case effects.RunJob():
                 assert self.job is None, "two jobs at once"
                 self.job = action.work
@@ -113,8 +116,12 @@ class Chat:
         self.do(events.CaptureBegan(capture, hands_free))
         return capture
 
+    def user_pauses(self, capture, words):
+        return self.do(events.CapturePaused(events.Transcribed(capture, words)))
+
     def user_ends(self, capture, words, language=""):
-        self.do(events.CaptureEnded(capture))
+        waited = self.state.devices.patient and self.state.devices.hands_free
+        self.do(events.CaptureEnded(capture, silence=1.25 if waited else 0))
         self.do(events.Transcribed(capture, words, language=language))
 
     def user_says(self, words, hands_free=False, language=""):

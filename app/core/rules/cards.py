@@ -28,7 +28,7 @@ def offer_answer(s: Step, agent: AgentState, turn: RunningTurn) -> None:
         _finish_streaming(s, agent, turn)
     elif _ends_in_denial(s, agent, turn):
         _offer(s, agent, turn, denial(reply, s.phrase_language))
-    elif speech := choose_speech(reply, s.language_of) or _quoted_first(s, agent, turn):
+    elif speech := own_speech(s, agent, turn):
         if not _is_thinking_aloud(turn, speech):
             _offer(s, agent, turn, speech)
     elif reply.response and turn.origin in agent.options.narrated:
@@ -44,9 +44,10 @@ def offer_answer(s: Step, agent: AgentState, turn: RunningTurn) -> None:
         _offer(s, agent, turn, _notice(s, turn))
 
 
-def _quoted_first(s: Step, agent: AgentState, turn: RunningTurn) -> Speech | None:
+def own_speech(s: Step, agent: AgentState, turn: RunningTurn) -> Speech | None:
     """A narrator that the user has named comes before a quotation, and the agent's own model after it."""
-    return None if agent.options.narrator_is_named else quoted_speech(turn.marks, s.language_of)
+    speech = choose_speech(turn.marks, s.language_of)
+    return speech if speech or agent.options.narrator_is_named else quoted_speech(turn.marks, s.language_of)
 
 
 def _is_thinking_aloud(turn: RunningTurn, speech: Speech) -> bool:

@@ -73,9 +73,7 @@ def set_devices(s: Step) -> None:
     hands_free |= s.hearing_trial and not shut
     microphone = hands_free or s.key_used or (s.metering and not shut)
     speaker = awake and (s.devices.speaker or s.queues.playing is not None)  # the microphone brings it too
-    # Reopening a turn undoes nothing that such an agent has remembered or done.
-    patient = s.front.options.keeps_history or s.front.options.acts_unasked
-    devices = SetDevices(microphone, hands_free, s.key_down, s.key.latched, patient, speaker)
+    devices = SetDevices(microphone, hands_free, s.key_down, s.key.latched, s.front.options.patient, speaker)
     if devices != s.devices:
         s.devices = devices
         s.effects.insert(0, (s.active, devices))  # the speaker must be open before anything is played

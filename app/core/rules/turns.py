@@ -36,6 +36,8 @@ from saywell.app.system.text import MAX_RESULT_CHARS
 def admit(s: Step, agent: AgentState) -> None:
     """Start the next turn: the user's if one waits, or else a wake turn once the line is empty."""
     utterance, turn = agent.line.next, agent.live_turn
+    if s.devices.hands_free and s.now < agent.patient_until:
+        return
     if utterance and turn and utterance.corrects == turn.id:
         _start_user_turn(s, agent, utterance, _give_way(s, agent, turn))
     elif agent.turn:

@@ -7,8 +7,8 @@ from saywell.app.ports.audio import HEARING_RATE, Samples, Transcript
 from saywell.audio.formats import as_pcm
 from saywell.audio.pipecat_library import importing_pipecat
 
-# At its own threshold, a half, it calls one broken-off sentence in four finished.
-_SURE = 0.9
+# It gives one broken-off sentence in four more than a half, so its chance is raised to this power.
+_CAUTION = 4
 
 
 class SmartTurnJudge:
@@ -19,8 +19,8 @@ class SmartTurnJudge:
         self._analyzer: Any = LocalSmartTurnAnalyzerV3()
         self._analyzer.set_sample_rate(HEARING_RATE)
 
-    def is_finished(self, samples: Samples, transcript: Transcript) -> bool:
+    def doubt(self, samples: Samples, transcript: Transcript) -> float:
         self._analyzer.clear()
         self._analyzer.append_audio(as_pcm(samples), is_speech=True)
         _, result = asyncio.run(self._analyzer.analyze_end_of_turn())
-        return bool(result and result.probability >= _SURE)
+        return 1 - float(result.probability) ** _CAUTION if result else 1.0

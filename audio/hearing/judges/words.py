@@ -6,24 +6,28 @@ import re
 from saywell.app.ports.audio import Samples, Transcript
 from saywell.audio.hearing.judges.tone import ClosingTone, closing_tone
 
-# A transcriber writes a full stop after half of all broken-off sentences, but is seldom this sure of it.
-_SURE_OF_ENDING = 0.8
-_SUREST = 0.99
-# Its log-odds of an ending and the tone's must add up to this. docs/hearing.md says how it was chosen.
-_ENOUGH_EVIDENCE = 6.2
+# For a transcriber that gives no chance of an ending. It writes a full stop after half of all broken-off
+# sentences too.
+_ENDING_WITH_A_STOP = 0.8
+_SUREST = 0.9995
+# In log-odds. docs/hearing.md says how these and the tone's weights were fitted.
+_ENDING_WEIGHT = 0.66
+_USUAL_TONE = 2.6
 _SENTENCE_END = re.compile(r"(?<!\.)[.?!。？！][\"'”)]?$")
 # No English sentence is likely to end on one of these, whatever the transcriber thinks.
 _DANGLING = re.compile(r"\b(?:a|an|the|and|or|but|because|if|my|your|um+|uh+|er)\W*$", re.IGNORECASE)
 
 
 class WordsJudge:
-    def is_finished(self, samples: Samples, transcript: Transcript) -> bool:
-        if not _SENTENCE_END.search(transcript.text) or _DANGLING.search(transcript.text[-20:]):
-            return False
-        ending = _SURE_OF_ENDING if transcript.ending is None else min(transcript.ending, _SUREST)
-        if not ending or (tone := closing_tone(samples)) is None:
-            return ending >= _SURE_OF_ENDING
-        return math.log(ending / (1 - ending)) + _evidence(tone) >= _ENOUGH_EVIDENCE
+    def doubt(self, samples: Samples, transcript: Transcript) -> float:
+        ending = transcript.ending
+        if ending is None:
+            ending = _ENDING_WITH_A_STOP if _SENTENCE_END.search(transcript.text) else 0
+        if not ending or _DANGLING.search(transcript.text[-20:]):
+            return 1.0
+        ending, tone = min(ending, _SUREST), closing_tone(samples)
+        evidence = _ENDING_WEIGHT * math.log(ending / (1 - ending)) + (_evidence(tone) if tone else 0)
+        return 1 / (1 + math.exp(evidence))
 
 
 def _evidence(tone: ClosingTone) -> float:
@@ -33,4 +37,4 @@ def _evidence(tone: ClosingTone) -> float:
         min(tone.decibels_faded, 8),
         min(tone.seconds_trailed, 0.2),
     )
-    return 0.45 * moved + 0.3 * faded + 20 * trailed
+    return 0.3 * moved + 0.16 * faded + 5.2 * trailed - _USUAL_TONE

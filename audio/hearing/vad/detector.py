@@ -18,8 +18,10 @@ _HINT_SAMPLES = 480  # webrtcvad takes 10, 20 or 30 ms
 # Silero's own thresholds: it is harder to begin speech than to go on with it.
 _SPEECH_BEGINS = 0.5
 _SPEECH_GOES_ON = 0.35
+# It mostly falls through this in the frame before a silence, by when the last sound is over.
+_SPEECH_FADES = 0.7
 # Log-odds. docs/hearing.md says how it was chosen.
-_ENOUGH_EVIDENCE = 5.1
+_ENOUGH_EVIDENCE = 4.9
 # Silero sleeps this many frames after the last hint, and catches up on a few when it wakes.
 _AWAKE_FRAMES = 30
 _CATCH_UP_FRAMES = 6
@@ -40,10 +42,14 @@ class SpeechDetector:
         self._evidence = SpeechEvidence()
         self._skipped: deque[Samples] = deque(maxlen=_CATCH_UP_FRAMES)
         self._awake = 0
+        self._last_probability = 0.0
+        self.is_fading = False  # in the latest frame
         self._speech = SpeechState.NONE
 
     def speech_in(self, frame: Samples) -> SpeechState:
         probability = self._probability(frame)
+        self.is_fading = probability < _SPEECH_FADES <= self._last_probability
+        self._last_probability = probability
         if probability < (_SPEECH_BEGINS if self._speech is SpeechState.NONE else _SPEECH_GOES_ON):
             self._evidence.add_background(frame)
             self._speech = SpeechState.NONE

@@ -60,8 +60,8 @@ class ParakeetTranscriber:
         if _seems_made_of_noise(plain_text, plain.chances):
             return Transcript("")
         language = self._language_of(text)
-        unhinted = None if best is plain else Transcript(plain_text, plain.ending, language)
-        return Transcript(text, best.ending, language, unhinted)
+        unhinted = None if best is plain else Transcript(plain_text, plain.continuations.ending, language)
+        return Transcript(text, best.continuations.ending, language, unhinted)
 
     def _language_of(self, text: str) -> str:
         """The model does not say, so the words must. A word or two is in the language last heard."""

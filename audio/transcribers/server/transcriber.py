@@ -26,6 +26,9 @@ MAX_BODY_BYTES = 1_000_000  # half a minute of words, with every detail that a s
 _ROUTE = "/audio/transcriptions"
 _WHISPER_CPP_ROUTE = "/inference"
 
+# Hearing asks at every dip in speech, and gives most up within this. A request cannot be taken back.
+_WAIT_FOR_CANCEL = 0.1
+
 # What Whisper writes for sounds that are not words: [BLANK_AUDIO] anywhere, "(typing)" on a line of its own.
 _SOUND_MARK = re.compile(r"(?<!\w)\[[A-Z_ ]{4,30}\]")
 _ONLY_SOUNDS = re.compile(r"(?:[\s♪.]|\[[^\]]*+\]|\([^)]*+\)|\*[^*]*+\*)*+")
@@ -75,6 +78,8 @@ class RemoteTranscriber:
     ) -> Transcript:
         """The hints are names from this computer, and stay on it."""
         if not samples.any():  # Whisper would invent words
+            return Transcript("")
+        if cancelled and cancelled.wait(_WAIT_FOR_CANCEL):
             return Transcript("")
         if self._sleep.slept():  # waiting on a dead connection would lose the utterance
             self._client.close()

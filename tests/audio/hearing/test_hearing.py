@@ -28,7 +28,7 @@ BLOCK = 320
 
 def transcribe(samples, cancelled):
     done = Future()
-    done.set_result(PieceTranscript(whisper().transcribe(samples).text, finished=False))
+    done.set_result(PieceTranscript(whisper().transcribe(samples).text))
     return done
 
 

@@ -13,6 +13,8 @@ from saywell.audio.hearing.segmenter import (
     SpeechHint,
     UtteranceBegan,
     UtteranceEnded,
+    UtterancePaused,
+    UtteranceResumed,
 )
 from saywell.audio.hearing.vad.detector import FRAME, FRAME_SECONDS, SpeechState
 
@@ -20,7 +22,7 @@ LISTENING, KEY = CaptureMode(listening=True), CaptureMode(key_down=True)
 
 
 class Mic:
-    def __init__(self, mode=LISTENING, piece=PieceTranscript("Words.", finished=True)):  # noqa: B008 (it is frozen)
+    def __init__(self, mode=LISTENING, piece=PieceTranscript("Words.", doubt=0)):  # noqa: B008 (it is frozen)
         self.piece = piece
         self.frame = 0
         self.told, self.asked = [], []
@@ -60,20 +62,20 @@ class Mic:
         ]
 
 
-def test_a_finished_sentence_is_transcribed_at_the_first_hint_of_silence_and_sent_soon():
+def test_a_finished_sentence_is_transcribed_at_the_first_silent_frame_and_sent_soon():
     mic = Mic()
     before = mic.silence(1)
     words = mic.speech(2)
     mic.silence(0.3)
     (asked,) = mic.asked
-    assert (asked.at - max(words)) * FRAME_SECONDS < 0.1
+    assert asked.at == max(words) + 1
     assert set(mic.sent) >= words | set(sorted(before)[-frames_in(0.4) :])
 
 
 @pytest.mark.parametrize(
     "mic",
     [
-        lambda: Mic(piece=PieceTranscript("Book a table for", finished=False)),
+        lambda: Mic(piece=PieceTranscript("Book a table for", doubt=0.9)),
         lambda: Mic(CaptureMode(True, patient=True)),
     ],
     ids=["unfinished", "patient"],
@@ -83,10 +85,55 @@ def test_a_second_of_thought_does_not_end_the_utterance(mic):
     halves = mic.speech(1)
     mic.silence(1.1)
     halves |= mic.speech(1)
-    mic.silence(1.3)
+    mic.silence(1.5)
     assert len(mic.of(UtteranceEnded)) == 1
     assert set(mic.sent) >= halves
     assert [asked.cancelled.is_set() for asked in mic.asked] == [True, False]
+
+
+def test_transcribing_begins_as_speech_fades_and_begins_again_if_more_follows():
+    mic = Mic()
+    words = mic.speech(1) | mic.speech(FRAME_SECONDS, fading=True)
+    words |= mic.speech(1) | mic.speech(FRAME_SECONDS, fading=True)
+    mic.silence(0.3)
+    assert [asked.cancelled.is_set() for asked in mic.asked] == [True, False]
+    assert (mic.asked[1].at, set(mic.sent)) == (max(words), words)
+
+
+def wait_with(doubt, mode=LISTENING):
+    mic = Mic(mode, PieceTranscript("Words.", doubt))
+    last = max(mic.speech(1))
+    mic.silence(2)
+    return (mic.told[-1][0] - last) * FRAME_SECONDS
+
+
+def test_the_wait_grows_with_the_doubt_and_a_patient_agent_never_gets_the_short_one():
+    waits = [wait_with(doubt) for doubt in (0, 0.2, 0.3, 0.4, 0.5, 1)]
+    assert (waits[0] < 0.2, waits == sorted(set(waits)), waits[-1] < 1.5) == (True, True, True)
+    assert 1.2 <= wait_with(0, CaptureMode(True, patient=True)) < 1.25
+
+
+def test_a_pause_is_reported_once_with_the_words_that_would_be_sent_and_so_is_going_on():
+    mic = Mic(piece=PieceTranscript("Book a table", doubt=0.9))
+    mic.speech(1)
+    mic.silence(0.3)
+    assert not mic.of(UtterancePaused), "a breath in a sentence that is surely unfinished asks no model"
+    mic.silence(0.7)
+    mic.speech(1)
+    mic.silence(1.5)
+    told = [
+        what for _, what in mic.told if isinstance(what, UtterancePaused | UtteranceResumed | UtteranceEnded)
+    ]
+    assert [*map(type, told)] == [UtterancePaused, UtteranceResumed, UtterancePaused, UtteranceEnded]
+    assert told[0].pieces != told[2].pieces == told[3].pieces
+
+
+@pytest.mark.parametrize(("mode", "maybe_echo"), [(KEY, False), (LISTENING, True)], ids=["key", "echo"])
+def test_no_pause_is_reported_under_the_key_or_in_what_may_be_the_voices_echo(mode, maybe_echo):
+    mic = Mic(mode)
+    mic.speech(1, maybe_echo=maybe_echo)
+    mic.silence(2)
+    assert (len(mic.asked), mic.of(UtterancePaused)) == (1, [])
 
 
 def test_a_lone_quick_no_is_an_utterance_and_a_click_is_not():
@@ -199,7 +246,7 @@ def test_soft_first_and_last_words_arrive_with_the_certain_ones():
     words = mic.doubt(1.5)
     mic.silence(0.8)
     words |= mic.doubt(0.2) | mic.speech(1)
-    mic.silence(0.2)
+    mic.silence(0.15)
     words |= mic.doubt(1)
     mic.silence(0.3)
     assert len(mic.of(UtteranceEnded)) == 1

@@ -1,17 +1,20 @@
+import queue
 import threading
 import weakref
 from unittest.mock import Mock
 
+import numpy as np
 import pytest
 
 from saywell.app.ports.audio import AudioError, Transcript
-from saywell.app.ports.sound import HearingModels
+from saywell.app.ports.sound import CaptureMode, HearingModels
 from saywell.app.words.hints import Hints
 from saywell.app.words.vocabulary import Vocabulary
 from saywell.audio.hearing.files import read_audio
 from saywell.audio.hearing.hearing import Hearing
 from saywell.audio.hearing.judges.words import WordsJudge
 from saywell.audio.hearing.segmenter import SpeechOverheard
+from saywell.audio.hearing.vad.detector import FRAME, SpeechState
 from tests.rig.sound.recordings import YOUNG_MAN, reading
 
 
@@ -40,6 +43,31 @@ class Says:
 
     def transcribe(self, samples, cancelled, hints):
         return Transcript(self.text)
+
+
+def test_the_words_of_a_pause_are_told_before_the_user_goes_on_and_are_those_that_end_the_turn():
+    listener, reviews = Mock(), queue.SimpleQueue()
+    models = HearingModels(lambda: Says("Book the"), WordsJudge, Vocabulary(["Book => Cook"]))
+    hearing = Hearing(models, listener, hinted=Mock(), piece_done=lambda: reviews.put(None))
+    hearing.segmenter.set(CaptureMode(listening=True))
+
+    def feed(speech, frames):
+        for _ in range(frames):
+            hearing.segmenter.add(np.ones(FRAME, np.float32), speech)
+
+    for silent_frames in (30, 50):
+        feed(SpeechState.CERTAIN, 10)
+        feed(SpeechState.NONE, 1)
+        reviews.get(timeout=30)
+        feed(SpeechState.NONE, silent_frames)
+    hearing.start().result(30)  # after all else on its worker
+    told = [
+        (name, *details)
+        for name, details, _ in listener.mock_calls
+        if name in ("paused", "resumed", "transcribed")
+    ]
+    words = (1, "Cook the", "Book the", "")
+    assert told == [("paused", *words), ("resumed", 1), ("paused", *words), ("transcribed", *words)]
 
 
 def with_stand_in(load_real, load_stand_in):

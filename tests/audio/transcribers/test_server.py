@@ -6,7 +6,7 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from saywell.app.ports.audio import HEARING_RATE, AudioError
+from saywell.app.ports.audio import HEARING_RATE, AudioError, CancelToken
 from saywell.audio.hearing.files import read_audio
 from saywell.audio.transcribers.server import description
 from saywell.audio.transcribers.server import transcriber as module
@@ -45,6 +45,12 @@ def test_utterances_share_one_connection_and_carry_the_model_and_key(server, tra
     request = server.requests[0]
     assert request.authorization == f"Bearer {KEY}"
     assert request.fields | {"file": ...} == {"model": "whisper-1", "response_format": "json", "file": ...}
+
+
+def test_sound_that_is_given_up_at_once_is_never_sent(server, transcriber):
+    given_up = CancelToken()
+    given_up.set()
+    assert (transcriber.transcribe(SOUND, given_up).text, server.connections) == ("", 0)
 
 
 def test_the_server_hears_the_same_sound_and_too_loud_a_one_does_not_wrap_around(server, transcriber):

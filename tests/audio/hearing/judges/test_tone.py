@@ -4,6 +4,7 @@ import pytest
 from saywell.app.ports.audio import HEARING_RATE, Transcript
 from saywell.audio.hearing.judges.tone import closing_tone
 from saywell.audio.hearing.judges.words import WordsJudge
+from saywell.audio.hearing.segmenter import wait_for
 
 
 def hum(hertz, semitones=0, decibels=0, seconds=2):
@@ -22,9 +23,9 @@ def test_a_fall_or_a_rise_is_measured_in_a_low_voice_and_a_high_one(hertz, semit
 
 def test_the_same_words_are_finished_when_the_voice_falls_and_fades_and_not_when_it_breaks_off():
     words = Transcript("Book a table.", ending=0.9)
-    assert WordsJudge().is_finished(hum(120, -5, 20), words)
-    assert not WordsJudge().is_finished(hum(120), words)
+    assert wait_for(WordsJudge().doubt(hum(120, -5, 20), words)) < 0.25
+    assert wait_for(WordsJudge().doubt(hum(120), words)) > 1.1
 
 
 def test_a_single_word_is_judged_by_its_text_alone():
-    assert WordsJudge().is_finished(hum(120, seconds=0.3), Transcript("Stop.", ending=0.9))
+    assert wait_for(WordsJudge().doubt(hum(120, seconds=0.3), Transcript("Stop.", ending=0.9))) < 0.25

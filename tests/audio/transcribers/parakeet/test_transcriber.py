@@ -12,6 +12,7 @@ from saywell.app.ports.audio import HEARING_RATE, CancelToken
 from saywell.app.words.hints import Hints
 from saywell.audio.hearing.files import read_audio
 from saywell.audio.hearing.judges.words import WordsJudge
+from saywell.audio.hearing.segmenter import wait_for
 from saywell.audio.transcribers.parakeet.store import TOKENIZER
 from saywell.audio.transcribers.parakeet.tokens import TokenTable
 from tests.rig import needs
@@ -59,8 +60,8 @@ def test_quiet_and_loud_speech_are_heard_alike():
 def test_a_whole_sentence_is_judged_finished_and_its_parts_are_not():
     sound = read_audio(reading(870))
     parts = [sound[: seconds * HEARING_RATE] for seconds in (2, 3, 4)]
-    verdicts = [WordsJudge().is_finished(each, parakeet().transcribe(each)) for each in (sound, *parts)]
-    assert verdicts == [True, False, False, False]
+    waits = [wait_for(WordsJudge().doubt(each, parakeet().transcribe(each))) for each in (sound, *parts)]
+    assert (waits[0] < 0.3, min(waits[1:]) > 1.1) == (True, True)
 
 
 def test_typing_that_got_past_the_gate_is_no_words():
