@@ -68,9 +68,11 @@ def search(sound: Floats, decode: Decode, table: TokenTable, hints: Hints) -> tu
     while (step := min(guess.step for guess in guesses)) < len(sound):
         due = [guess for guess in guesses if guess.step == step]
         guesses = [guess for guess in guesses if guess.step != step]
-        logits, states = decode(sound[step], [g.tokens[-1] for g in due], [g.state for g in due])
-        for guess, row, state in zip(due, logits, states, strict=True):
-            guesses += _ways_on(guess, row, state, table, hints)
+        # A batch is rounded to 8 bits on one scale, so in a shared one the hints would sway the plain guess.
+        for batch in filter(None, ([g for g in due if g.strayed is strayed] for strayed in (False, True))):
+            logits, states = decode(sound[step], [g.tokens[-1] for g in batch], [g.state for g in batch])
+            for guess, row, state in zip(batch, logits, states, strict=True):
+                guesses += _ways_on(guess, row, state, table, hints)
         guesses = _pruned(guesses)
     ended = ((earned - g.loss, g) for g in guesses if (earned := g.boost.at_end(hints)) is not None)
     return max(ended, key=lambda each: each[0])[1], next(guess for guess in guesses if not guess.strayed)
