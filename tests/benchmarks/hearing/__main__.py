@@ -46,6 +46,9 @@ IN_THE_ROOM = {
     "rest": (room_trials.rest, 20, BOTH, Setup(window=True)),
 }
 ON_FILES = {
+    "commands": (partial(file_trials.accuracy, "commands"), 60),
+    "read": (partial(file_trials.accuracy, "read"), 25),
+    "accented": (partial(file_trials.accuracy, "accented"), 60),
     "wake-word": (file_trials.wake_word, 150),
     "phrases": (file_trials.phrases, 150),
     "models": (file_trials.models, 150),

@@ -79,6 +79,13 @@ def models(data, count):
     return result
 
 
+def accuracy(folder, data, count):
+    """With Parakeet: the share of phrases heard in commands/, and elsewhere of words that are wrong."""
+    rows = labels(data / folder)[:count]
+    texts = [_words(parakeet(), read_audio(data / folder / row["file"])) for row in rows]
+    return {"score": _score(folder, rows, texts)}
+
+
 def wake_word(data, count):
     """With Parakeet: how many lone wake words are caught, and how many are heard in the commands."""
 

@@ -28,7 +28,9 @@ def at_least(limit):
 ROWS = [
     ("latency", "End of speech to first sound, median", "to_answer_ms.p50", share(0.5)),
     ("latency", "95th percentile", "to_answer_ms.p95", share(0.5)),
-    ("think", "The same with a model that takes 0.8 s, mean", "to_answer_ms.mean", share(0.7)),
+    ("latency", "End of speech to the request, median", "to_request_ms.p50", None),
+    ("latency", "Share of phrases heard in those turns", "phrases_heard", None),
+    ("think", "To first sound with a model that takes 0.8 s, mean", "to_answer_ms.mean", share(0.7)),
     ("think", "Requests a turn", "requests_a_turn", at_most(1.5)),
     ("pauses", "A second's pause in mid-command: share that arrives whole", "whole", at_least(0.95)),
     ("pauses", "Share that is talked over", "talked_over", at_most(0.1)),
