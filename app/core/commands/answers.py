@@ -18,6 +18,9 @@ _PLAIN = (Command.YES, Command.NO, Command.UNCLEAR_ANSWER)  # which may answer s
 
 def answer(s: Step, agent: AgentState, utterance: Utterance, said: SpokenCommand, *, by_name: bool) -> bool:
     request = next((each for each in s.approvals.requests if each.agent == agent.name or not by_name), None)
+    if request is None and s.approvals.current and said.command not in _PLAIN and not said.text:
+        permission.repeat(s, s.approvals.current)  # another agent's, and it says whose
+        return True
     if request is None:
         return _too_late(s, agent, utterance, said)
     if said.command in _PLAIN and not _was_asked_last(s, agent, utterance, request):

@@ -97,7 +97,7 @@ def _take(s: Step, agent: AgentState, utterance: Utterance) -> None:
     """Try the utterance as each thing that it may be, in order."""
     under_review = utterance.capture is not None and Switch.REVIEW in s.switches
     if utterance.withdrawn:
-        if not commands_in(utterance.words, s.language):
+        if not commands_in(utterance.words, s.language, situations=()):
             sending.join_line(s, agent, utterance)
     elif obeyed(s, agent, utterance):
         pass

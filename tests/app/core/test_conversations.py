@@ -59,6 +59,7 @@ def test_an_agent_can_be_named_when_its_request_is_approved():
     chat.listen()
     chat.user_says("Coder, approve")
     assert chat.done(effects.AnswerApproval) == []
+    assert chat.listen()[0].startswith("Main wants to")
     chat.user_says("Main, approve")
     assert [answer.decision.verdict for answer in chat.done(effects.AnswerApproval)] == [Verdict.APPROVED]
 

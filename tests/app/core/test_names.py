@@ -30,16 +30,16 @@ def test_what_is_said_is_mended_and_kept_as_heard_and_what_is_typed_is_not():
     assert [(turn.words, turn.raw) for turn in chat.turns] == [("ONE", "one"), ("TWO", "two"), ("three", "")]
 
 
-def test_commands_and_answers_to_approvals_are_not_mended():
+def test_of_commands_and_answers_to_approvals_only_a_denials_reason_is_mended():
     chat = chat_with_names()
     chat.user_says("clean up")
     chat.agent_asks_to_run("make clean")
     chat.listen()
     chat.user_says("deny, use the other one")
     chat.user_says("stop")
-    assert chat.mended == [("main", "clean up")]
+    assert chat.mended == [("main", "clean up"), ("main", "use the other one")]
     assert [record.entry.reason for record in chat.records if isinstance(record.entry, Decided)] == [
-        "use the other one"
+        "USE THE OTHER ONE"
     ]
 
 

@@ -28,7 +28,7 @@ def test_read_it_reads_the_lines_and_asks_again(chat):
     chat.agent_asks_to_edit("/shop/cart.py", "total = 0\n", "total = 1\n")
     heard(chat)
     chat.user_says("Read it")
-    assert heard(chat) == "Removed: total equals zero. Added: total equals one. Approve or deny?"
+    assert chat.listen() == ["Removed: total equals zero.", "Added: total equals one", "Approve or deny?"]
     chat.user_says("Approve")
     assert chat.verdicts == ["approved"]
 

@@ -8,6 +8,7 @@ import pytest
 from saywell.app.core import effects
 from saywell.app.speech.phrases import phrase
 from saywell.app.words.commands import CONSENTS, Command, SpokenCommand, commands_in, is_correction
+from saywell.app.words.phrasings import Situation
 from saywell.resources import names_in, read_text
 from tests.rig.chat import Chat
 
@@ -211,7 +212,7 @@ def test_what_the_help_and_the_prompts_tell_the_user_to_say_is_a_command(languag
     def commands_among(text):
         words = text.split()
         runs = (" ".join(words[i : i + n]) for i in range(len(words)) for n in range(1, 6))
-        return {found.command for run in runs for found in commands_in(run, language)}
+        return {found.command for run in runs for found in commands_in(run, language, [Situation.SPEAKING])}
 
     assert commands_among(phrase("approve_or_deny", language)) >= {Command.APPROVE, Command.DENY}
     assert commands_among(phrase("confirm_or_deny", language)) >= {Command.CONFIRM, Command.DENY}

@@ -44,7 +44,7 @@ def test_a_yes_or_no_to_another_agents_question_does_not_reach_the_one_in_front(
     assert hear(chat, words) == "To answer Shop, say its name first."
     assert len(chat.sent) == 2
     chat.user_says(f"Shop, {words}")
-    assert (list(chat.running), chat.sent[-1]) == (["shop"], words)
+    assert (list(chat.running), chat.sent[-1]) == (["shop"], f"Shop, {words}")
 
 
 @pytest.fixture
