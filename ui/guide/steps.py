@@ -55,7 +55,7 @@ class DownloadStep(GuideStep):
         self._editor, self._place, self._list = editor, column(), frame(column())
         self._cautions = Note("readyCautions")
         self._place.addWidget(self._list)
-        super().__init__("arrow-down", "Get the models", "", self._place, self._cautions)
+        super().__init__("download", "Get the models", "", self._place, self._cautions)
         editor.changed.connect(self._draw)
 
     @property

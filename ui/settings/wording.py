@@ -11,7 +11,8 @@ def amount(download: Download) -> str:
 
 
 def listed(downloads: Sequence[Download]) -> str:
-    *others, last = (f"{download.label} ({amount(download)})" for download in downloads)
+    # A label may end in a bracket of its own, with the licence.
+    *others, last = (f"{each.label} ({amount(each)})".replace(") (", ", ") for each in downloads)
     return f"{', '.join(others)} and {last}" if others else last
 
 
