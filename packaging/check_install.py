@@ -34,7 +34,8 @@ class Installation:
         command = [self.program, *map(str, arguments)]
         done = subprocess.run(command, env=self.env, input=b"", capture_output=True, timeout=PATIENCE)
         if check:
-            expect(not done.returncode, f"{command} ended with {done.returncode}", done.stdout + done.stderr)
+            output = (done.stdout + done.stderr).decode(errors="replace")
+            expect(not done.returncode, f"{command} ended with {done.returncode}", output)
         return done.stdout.decode()
 
     def talk(self, steps: list[Any], *arguments: object) -> dict[str, Any]:
@@ -49,7 +50,7 @@ def events(lines: str) -> dict[str, Any]:
 
 def expect(holds: object, otherwise: str, seen: object = "") -> None:
     if not holds:
-        sys.exit(f"check_install: {otherwise}\n{seen!a}".replace("\\n", "\n"))
+        sys.exit(f"check_install: {otherwise}\n{seen}")
 
 
 def wait_for(find: Callable[[], Any], what: str) -> Any:

@@ -1,6 +1,7 @@
 """The waveform devices, which PortAudio uses, and the record behind the taskbar's microphone icon."""
 
 import ctypes
+import os
 import sys
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
@@ -10,6 +11,8 @@ import psutil
 assert sys.platform == "win32"
 
 import winreg  # noqa: E402
+
+import win32api  # noqa: E402
 
 _USES = r"Software\Microsoft\Windows\CurrentVersion\CapabilityAccessManager\ConsentStore\microphone"
 _SETTINGS_APP = "windows.immersivecontrolpanel"  # it shows a level
@@ -34,7 +37,7 @@ def _names(way: str) -> Iterator[str]:
 
 def recorders() -> frozenset[str]:
     """On any microphone, since Windows does not say which."""
-    ours = psutil.Process().exe().replace("\\", "#").lower()
+    ours = os.path.realpath(win32api.GetModuleFileName(0)).replace("\\", "#").lower()
     return frozenset(
         program.rpartition("#")[2] if "#" in program else program.partition("_")[0]  # a path, or a package
         for folder in (_USES, rf"{_USES}\NonPackaged")
