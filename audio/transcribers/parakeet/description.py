@@ -21,8 +21,8 @@ class ParakeetSettings(TranscriberSettings):
     info = EngineInfo("parakeet", "Parakeet")
     models = ("parakeet",)
     merit: ClassVar[str] = (
-        "Recommended: it mishears fewer words than Whisper, and is quicker. It takes 0.7 GB of disk and of "
-        "memory. By NVIDIA, under CC BY 4.0."
+        "Recommended: it mishears fewer words than Whisper, though on an old processor it is slower. It "
+        "takes 0.7 GB of disk and of memory. By NVIDIA, under CC BY 4.0."
     )
 
     @property
