@@ -39,6 +39,7 @@ class Owner:
         calls = self.widget.findChildren(BackgroundCalls)
         self.qtbot.wait(1)
         self.qtbot.waitUntil(lambda: not any(each.busy for each in calls), timeout=120_000)
+        QApplication.sendPostedEvents()  # which show the widgets that the last answer has added
 
     def sees(self, name):
         return [widget for widget in self.widget.findChildren(QWidget, name) if widget.isVisible()]
