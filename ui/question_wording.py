@@ -1,6 +1,5 @@
 """What the card, the overlay and a notification say about an agent's question. No Qt here."""
 
-from saywell.app.conversation.intents import Switch
 from saywell.app.conversation.questions import OpenQuestion, OwnWords, Question
 from saywell.app.conversation.updates import Status
 from saywell.ui import wording
@@ -32,11 +31,11 @@ def own_words(question: Question) -> str:
 def how_to_answer(asked: OpenQuestion, status: Status) -> str:
     question = asked.question
     count = ", ".join(["Pick any", *_limits(question, "")]) + ". " if question.several else ""
-    hands_free = Switch.LISTEN in status.switches and not status.discretion
+    hands_free = wording.is_hands_free(status)
     if question.own_words is OwnWords.SECRET:
         return "The answer is secret. Type it in Saywell's window, which does not store it."
-    if Switch.MUTE in status.switches:
-        return f"{count}Muted: your voice cannot answer this."
+    if why_not := wording.voice_cannot_answer(status):
+        return count + why_not
     if question.consent:
         ways = "“confirm” or “no”" if hands_free else "“yes” or “no”"
     elif question.options:

@@ -3,7 +3,6 @@
 from pathlib import PurePath
 
 from saywell.app.conversation.changes import file_changes
-from saywell.app.conversation.intents import Switch
 from saywell.app.conversation.tools import ToolAction
 from saywell.app.conversation.turns import Approval, Risk
 from saywell.app.conversation.updates import Activity, Status
@@ -69,11 +68,9 @@ def confirmation(approval: Approval) -> str:
 
 def how_to_answer(approval: Approval, status: Status) -> str:
     """By voice, and only what would count just now."""
-    hands_free = Switch.LISTEN in status.switches and not status.discretion
-    if Switch.MUTE in status.switches:
-        return "Muted: your voice cannot answer this."
-    if hands_free and not status.microphone_open:
-        return "The microphone is not working: your voice cannot answer this."
+    if why_not := wording.voice_cannot_answer(status):
+        return why_not
+    hands_free = wording.is_hands_free(status)
 
     def said(words: str) -> str:
         return f"“{status.wake_word}, {words}”" if hands_free and status.wake_word else f"“{words}”"

@@ -17,6 +17,7 @@ ThemeChoice = Literal["system", "light", "dark"]
 SMALLEST_POINTS = 10.5  # responses are read at length; a larger system font is kept
 SMALL_SCALE = 0.88  # labels and buttons stand back from the conversation
 LINE_HEIGHT_PERCENT = 122  # a font's own is too tight for paragraphs
+ICONS = str(files("saywell.resources") / "icons").replace("\\", "/")  # as a style sheet names the folder
 _TEXT_FAMILIES = ("Inter", "Adwaita Sans", "Segoe UI")
 _CODE_FAMILIES = ("JetBrains Mono", "Cascadia Mono", "Menlo", "DejaVu Sans Mono")
 
@@ -166,7 +167,7 @@ class Theme(QObject):
                 large=f"{points * 1.08:.1f}pt",
                 title=f"{points * 1.75:.1f}pt",
                 code_family=_code_family(),
-                icons=str(files("saywell.resources") / "icons").replace("\\", "/"),
+                icons=ICONS,
             )
         )
 

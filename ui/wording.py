@@ -83,6 +83,19 @@ def discretion(status: Status) -> str:
     return f"Automatic speech is held while {why}."
 
 
+def is_hands_free(status: Status) -> bool:
+    return Switch.LISTEN in status.switches and not status.discretion
+
+
+def voice_cannot_answer(status: Status) -> str:
+    """Why not, for a request or a question. Empty when it can."""
+    if Switch.MUTE in status.switches:
+        return "Muted: your voice cannot answer this."
+    if is_hands_free(status) and not status.microphone_open:
+        return "The microphone is not working: your voice cannot answer this."
+    return ""
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QFrame
 
 from saywell.app.conversation.updates import Status
 from saywell.ui import question_wording, wording
-from saywell.ui.widgets.boxes import column, frame, named, row
+from saywell.ui.widgets.boxes import column, named, rule
 from saywell.ui.widgets.text import ElidedLabel, Label
 
 WIDTH = 560
@@ -23,9 +23,7 @@ class OverlayQuestion(QFrame):
         texts = (self._text, self._options, self._unclear, self._hint)
         for label in texts:
             label.setWordWrap(True)
-        rule = frame(row(), "rule")
-        rule.setFixedHeight(1)
-        self.setLayout(column(rule, self._title, *texts, gap=6, margins=(0, 0, 0, 2)))
+        self.setLayout(column(rule(), self._title, *texts, gap=6, margins=(0, 0, 0, 2)))
 
     def show_status(self, status: Status) -> None:
         """An approval goes first, and a call may be a shared screen."""
@@ -47,5 +45,4 @@ class OverlayQuestion(QFrame):
             self._hint: question_wording.how_to_answer(asked, status),
         }
         for label, text in texts.items():
-            label.setText(text)
-            label.setVisible(bool(text))
+            label.show_or_hide(text)

@@ -8,7 +8,7 @@ from saywell.app.conversation.turns import Approval
 from saywell.app.conversation.updates import Status
 from saywell.ui import request_wording
 from saywell.ui.theme import code_font, colors
-from saywell.ui.widgets.boxes import column, frame, named, row
+from saywell.ui.widgets.boxes import column, named, row, rule
 from saywell.ui.widgets.styled import Passages, TextStyle
 from saywell.ui.widgets.text import ElidedLabel, Label, wrapped
 
@@ -78,13 +78,11 @@ class OverlayRequest(QFrame):
         )
         for label in (self._why, self._more, self._covers, self._hint):
             label.setWordWrap(True)
-        rule = frame(row(), "rule")
-        rule.setFixedHeight(1)
         foot = row(self._hint, self._number)
         foot.setStretch(0, 1)
         foot.setAlignment(self._number, Qt.AlignmentFlag.AlignVCenter)
         head = column(self._title, self._why, gap=3)
-        self.setLayout(column(rule, head, self._code, self._more, self._covers, foot, margins=(0, 0, 0, 2)))
+        self.setLayout(column(rule(), head, self._code, self._more, self._covers, foot, margins=(0, 0, 0, 2)))
 
     def show_status(self, status: Status) -> None:
         approval = status.approval
@@ -95,24 +93,19 @@ class OverlayRequest(QFrame):
         if approval.id != self._shown:
             self._shown = approval.id
             self._show_call(approval)
-        _show(self._number, request_wording.confirmation(approval))
-        _show(self._covers, request_wording.always_covers(approval) if approval.confirms_always else "")
-        _show(self._hint, request_wording.how_to_answer(approval, status))
+        self._number.show_or_hide(request_wording.confirmation(approval))
+        self._covers.show_or_hide(request_wording.always_covers(approval) if approval.confirms_always else "")
+        self._hint.show_or_hide(request_wording.how_to_answer(approval, status))
 
     def _show_call(self, approval: Approval) -> None:
         room = self.screen().availableGeometry()
         self.setFixedWidth(min(WIDTH, room.width() - 60))
         self._title.setText(request_wording.title(approval))
-        _show(self._why, request_wording.why_look(approval))
+        self._why.show_or_hide(request_wording.why_look(approval))
         size = self.width(), int(room.height() * SCREEN_SHARE)
         if self._code.fill(request_wording.what_runs(approval), *size):
-            _show(self._more, "")
+            self._more.show_or_hide("")
         elif self._code.fill(request_wording.what_runs(approval, context=False), *size):
-            _show(self._more, "Only the lines that change are shown.")
+            self._more.show_or_hide("Only the lines that change are shown.")
         else:
-            _show(self._more, request_wording.NOT_ALL)
-
-
-def _show(label: Label, text: str) -> None:
-    label.setText(text)
-    label.setVisible(bool(text))
+            self._more.show_or_hide(request_wording.NOT_ALL)

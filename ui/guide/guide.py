@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
@@ -18,10 +18,11 @@ from saywell.ui.guide.steps import DownloadStep, VoiceStep
 from saywell.ui.guide.talking_steps import QuestionStep, SentenceStep
 from saywell.ui.settings.controls import FormButton
 from saywell.ui.settings.editor import Editor
-from saywell.ui.settings.page import EDGE, WIDEST, FormStyle, rule, show_banner
+from saywell.ui.settings.page import EDGE, WIDEST, FormStyle, show_banner
 from saywell.ui.settings.rows import Note, prose
 from saywell.ui.settings.wording import listed
-from saywell.ui.widgets.boxes import column, frame, row
+from saywell.ui.widgets.boxes import column, frame, row, rule
+from saywell.ui.widgets.focus import ENTER
 from saywell.ui.widgets.text import Label
 from saywell.ui.window.banners import Banners
 
@@ -82,7 +83,7 @@ class Guide(QWidget):
             self.recording_keys.emit(False)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() not in ENTER:
             super().keyPressEvent(event)
         elif not event.isAutoRepeat():  # held down, it would agree to pages that no one has seen
             self._ask_to_go_on()
@@ -105,8 +106,7 @@ class Guide(QWidget):
         fetches = self._is_at(self._download) and self._download.downloads
         self._next.relabel("Ask it" if last else "Download" if fetches else "Next")
         self._skip.relabel(*(("Finish without asking",) if last else ("Skip the guide", "Skip")))
-        self._skipping.setText("" if self._begun else _skipping(self.editor.snapshot.downloads))
-        self._skipping.setVisible(bool(self._skipping.text()))
+        self._skipping.show_or_hide("" if self._begun else _skipping(self.editor.snapshot.downloads))
         self._skip.setAccessibleDescription(self._skipping.text())
         if self.editor.fault:
             self._note.say(self.editor.fault)

@@ -10,10 +10,10 @@ from saywell.ui.guide.steps import GuideStep
 from saywell.ui.settings.controls import CheckBox, FormButton
 from saywell.ui.settings.editor import Editor
 from saywell.ui.settings.form import make_row
-from saywell.ui.settings.page import EDGE, FormStyle, rule
+from saywell.ui.settings.page import EDGE, FormStyle
 from saywell.ui.settings.rows import Labelled, Note
 from saywell.ui.settings.wording import amount, listed
-from saywell.ui.widgets.boxes import column, frame, row
+from saywell.ui.widgets.boxes import column, frame, row, rule
 
 DIALOG_SIZE = (620, 480)
 

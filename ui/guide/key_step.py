@@ -13,9 +13,9 @@ from saywell.ui.guide.steps import GuideStep
 from saywell.ui.settings.background_calls import Inquiry
 from saywell.ui.settings.editor import Editor
 from saywell.ui.settings.login_row import LoginRow
-from saywell.ui.settings.page import rule
 from saywell.ui.settings.recorder import HotkeyRow, chord_of
 from saywell.ui.settings.rows import Note
+from saywell.ui.widgets.boxes import rule
 
 REPEAT_MS = 150  # Qt may take a repeat for a new press, and a bare Space would press Next
 HOTKEY, HANDS_FREE = ("hearing", "hotkey"), ("hearing", "listen_at_start")

@@ -69,8 +69,7 @@ class ApprovalCard(QFrame):
         self._approval = approval
         if approval:
             self._hint.show_text(request_wording.how_to_answer(approval, status))
-            self._number.setText(request_wording.confirmation(approval))
-            self._number.setVisible(approval.number is not None)
+            self._number.show_or_hide(request_wording.confirmation(approval))
         if (before and before.id) == (approval and approval.id):
             return
         self._arming.start()

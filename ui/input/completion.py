@@ -21,6 +21,8 @@ from saywell.app.conversation.updates import FoundFiles
 from saywell.app.words.completions import CompletionIndex
 from saywell.ui.theme import colors, small_font
 from saywell.ui.widgets.boxes import named
+from saywell.ui.widgets.focus import ENTER
+from saywell.ui.wording import utf16_length
 
 ROWS = 8  # then it scrolls
 LOOK_BACK = 300  # characters before the cursor, in which what is being completed begins
@@ -109,7 +111,7 @@ class Completions(QListWidget):
             self.setCurrentRow((self.currentRow() + (1 if key == Qt.Key.Key_Down else -1)) % self.count())
         elif key == Qt.Key.Key_Escape:
             self.dismiss()
-        elif key == Qt.Key.Key_Tab or key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif key == Qt.Key.Key_Tab or key in ENTER:
             if key != Qt.Key.Key_Tab and self._suggestions[self.currentRow()].text == self._typed:
                 return False  # it is whole already, so Enter sends it
             self._accept()
@@ -176,6 +178,6 @@ class Completions(QListWidget):
         self._accepts_when_found = self._pending
         if not self._pending:
             cursor = self._box.textCursor()
-            start = cursor.position() - len(self._typed.encode("utf-16-le")) // 2
+            start = cursor.position() - utf16_length(self._typed)
             cursor.setPosition(start, QTextCursor.MoveMode.KeepAnchor)
             cursor.insertText(f"{self._suggestions[self.currentRow()].text} ")

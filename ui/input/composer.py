@@ -15,6 +15,7 @@ from saywell.ui.input.image_reading import images_in, prepared
 from saywell.ui.input.talk_button import TalkButton
 from saywell.ui.widgets.boxes import column, named, restyle, row
 from saywell.ui.widgets.buttons import Button
+from saywell.ui.widgets.focus import ENTER
 from saywell.ui.widgets.text import OptionalText
 from saywell.ui.widgets.thumbnails import Thumbnails
 
@@ -67,7 +68,7 @@ class _TextBox(QPlainTextEdit):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, modifiers = Qt.Key(event.key()), event.modifiers()
-        if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if key in ENTER:
             if modifiers & Qt.KeyboardModifier.ShiftModifier:
                 self.insertPlainText("\n")
             else:

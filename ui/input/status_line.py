@@ -2,17 +2,15 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame
 
 from saywell.app.conversation.intents import Intent
 from saywell.app.conversation.updates import Activity, Status
 from saywell.ui import wording
 from saywell.ui.input.playback_controls import PlaybackControls
-from saywell.ui.theme import colors
-from saywell.ui.widgets.boxes import named, restyle, row
+from saywell.ui.widgets.boxes import restyle, row
 from saywell.ui.widgets.icons import Glyph
+from saywell.ui.widgets.level_meter import LevelMeter
 from saywell.ui.widgets.text import ElidedLabel, Label
 from saywell.ui.window.actions import MenuAction, MenuActions
 
@@ -22,30 +20,6 @@ BAR_PITCH = 5
 _TONES = {Activity.IDLE: "muted", Activity.ASKING: "warning"}
 
 
-class LevelMeter(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.lit = 0
-        named(self, "level", "Microphone level")
-        self.setToolTip("Microphone level")
-        self.setFixedSize(BARS * BAR_PITCH, 12)
-
-    def show_level(self, level: float) -> None:
-        lit = round(min(1.0, max(0.0, level)) * BARS)
-        if lit != self.lit:
-            self.lit = lit
-            self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
-            ink = colors()
-            for bar in range(BARS):
-                painter.setBrush(QColor(ink.accent if bar < self.lit else ink.strong_line))
-                painter.drawRoundedRect(QRectF(bar * BAR_PITCH, 0, 3, self.height()), 1.5, 1.5)
-
-
 class StatusLine(QFrame):
     def __init__(self, emit: Callable[[Intent], None], actions: MenuActions) -> None:
         super().__init__()
@@ -53,7 +27,8 @@ class StatusLine(QFrame):
         self._activity = ElidedLabel(look="caption", name="status")
         self._glyph = Glyph("microphone-off")
         self._microphone = Label(look="small", name="microphone")
-        self.meter = LevelMeter()
+        self.meter = LevelMeter("level", BAR_PITCH, height=12)
+        self.meter.setFixedWidth(BARS * BAR_PITCH)
         self.playback = PlaybackControls(emit, actions)
         self._stop = actions.button(MenuAction.STOP, "stop", icon="stop", look="strong", bare=False)
         microphone = row(self.meter, self._glyph, self._microphone, gap=5, margins=(0, 0, 6, 0))

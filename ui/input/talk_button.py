@@ -9,8 +9,9 @@ from saywell.app.conversation.intents import Intent, TalkKey
 from saywell.app.conversation.updates import Status
 from saywell.ui.widgets.boxes import restyle
 from saywell.ui.widgets.buttons import Button
+from saywell.ui.widgets.focus import ENTER
 
-_KEYS = (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter)
+_KEYS = (Qt.Key.Key_Space, *ENTER)
 # After any of these, the release may go to someone else.
 _RELEASING_EVENTS = (
     QEvent.Type.FocusOut,

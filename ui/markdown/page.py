@@ -22,7 +22,7 @@ from saywell.ui.markdown.writer import CODE_HEAD, CODE_PADDING, INDENT, Decorati
 from saywell.ui.theme import colors, small_font
 from saywell.ui.widgets.boxes import discard, named
 from saywell.ui.widgets.buttons import CopyButton
-from saywell.ui.widgets.focus import scroll_to
+from saywell.ui.widgets.focus import ENTER, scroll_to
 from saywell.ui.widgets.text import TextView
 
 
@@ -69,7 +69,7 @@ class ResponsePage(TextView):
         on_a_link = cursor.hasSelection() and cursor != self._sentence and cursor.charFormat().isAnchor()
         if plain and key in (Qt.Key.Key_Left, Qt.Key.Key_Right):
             self._choose_sentence(forward=key == Qt.Key.Key_Right)
-        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.can_be_read and not on_a_link:
+        elif key in ENTER and self.can_be_read and not on_a_link:
             self.read_asked.emit(self._keyboard_position)
             self.setTextCursor(QTextCursor(self.document()))  # or the selection would hide the mark
         else:

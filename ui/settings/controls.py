@@ -20,6 +20,7 @@ from saywell.app.ports.settings_store import Amend, SettingValue
 from saywell.app.settings.setting import Option, Setting
 from saywell.ui.widgets.boxes import row
 from saywell.ui.widgets.buttons import Button
+from saywell.ui.widgets.focus import ENTER
 from saywell.ui.widgets.text import Label
 from saywell.ui.wording import preview
 
@@ -53,7 +54,7 @@ class FormButton(Button):
         self.setAccessibleName(accessible or label)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not event.isAutoRepeat():
+        if event.key() in ENTER and not event.isAutoRepeat():
             self.click()
         else:
             super().keyPressEvent(event)

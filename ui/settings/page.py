@@ -2,7 +2,6 @@
 
 import string
 from dataclasses import asdict
-from importlib.resources import files
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QGuiApplication
@@ -10,8 +9,8 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from saywell.app.conversation.updates import Problem, Progress, Update
 from saywell.resources import read_text
-from saywell.ui.theme import DARK, LIGHT, SMALL_SCALE, colors
-from saywell.ui.widgets.boxes import LayoutItem, column, frame, row
+from saywell.ui.theme import DARK, ICONS, LIGHT, SMALL_SCALE, colors
+from saywell.ui.widgets.boxes import LayoutItem, column, frame, row, rule
 from saywell.ui.widgets.text import Label
 from saywell.ui.window.banners import Banners
 
@@ -33,12 +32,6 @@ class Page(QScrollArea):
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-
-
-def rule() -> QFrame:
-    line = frame(row(), "rule")
-    line.setFixedHeight(1)
-    return line
 
 
 def heading(text: str) -> QFrame:
@@ -72,7 +65,7 @@ def _style(widget: QWidget) -> None:
     sheet = string.Template(read_text("settings.qss")).substitute(
         asdict(colors()),
         small=f"{QGuiApplication.font().pointSizeF() * SMALL_SCALE:.1f}pt",
-        tick=str(files("saywell.resources") / "icons" / _TICKS[colors()]).replace("\\", "/"),
+        tick=f"{ICONS}/{_TICKS[colors()]}",
     )
     if sheet != widget.styleSheet():
         widget.setStyleSheet(sheet)

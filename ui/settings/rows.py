@@ -82,8 +82,7 @@ class Labelled(QFrame, Generic[Input]):
         self.show_hint(hint)
 
     def show_hint(self, hint: str) -> None:
-        self._hint.setText(hint)
-        self._hint.setVisible(bool(hint))
+        self._hint.show_or_hide(hint)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(0, super().minimumSizeHint().height())  # or it could never get narrow enough to stack

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QRectF, Qt, QTimer
-from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent, QShowEvent
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from saywell.app.conversation.intents import MeterMicrophone, TryVoice
@@ -14,35 +14,12 @@ from saywell.ui.settings.controls import Dropdown, FormButton
 from saywell.ui.settings.editor import Editor
 from saywell.ui.settings.rows import Row
 from saywell.ui.settings.wording import total
-from saywell.ui.theme import colors
+from saywell.ui.widgets.level_meter import LevelMeter
 
 RELIST_MS = 3000  # a headset that is plugged in meanwhile is offered without a click
 BAR_PITCH = 7
 
 _DEFAULT_DEVICE = (("", "The system's default"),)
-
-
-class WideMeter(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.level = 0.0
-        self.setObjectName("meter")
-        self.setAccessibleName("Microphone level")
-        self.setFixedHeight(22)
-
-    def show_level(self, level: float) -> None:
-        self.level = level
-        self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        bars = self.width() // BAR_PITCH
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
-            for bar in range(bars):
-                lit = bar < round(self.level * bars)
-                painter.setBrush(QColor(colors().accent if lit else colors().strong_line))
-                painter.drawRoundedRect(QRectF(bar * BAR_PITCH + 1, 4, 4, self.height() - 8), 2, 2)
 
 
 class DeviceRow(Row[Dropdown]):
@@ -94,7 +71,8 @@ class MicrophoneRow(DeviceRow):
         )
         beside = () if transcribes else (self._try,)
         super().__init__(editor, key, setting, editor.store.microphones, *beside)
-        self.meter = WideMeter()
+        self.meter = LevelMeter("meter", BAR_PITCH, height=22)
+        self.meter.setContentsMargins(0, 4, 0, 4)
         self._transcribes, self._open = transcribes, False
         editor.updated.connect(self._follow)
         self._try.relabel("Test the microphone", "Test")

@@ -1,7 +1,5 @@
 """One tool call: a row that opens to its diff, its arguments and its output."""
 
-import re
-
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
@@ -9,6 +7,7 @@ from saywell.app.conversation.changes import file_changes
 from saywell.app.conversation.tools import ToolAction
 from saywell.app.conversation.turns import Outcome, ToolUse, Turn
 from saywell.app.conversation.work import CallState, summarise
+from saywell.app.system.text import without_terminal_codes
 from saywell.ui import call_text
 from saywell.ui.timeline.work_row import RowContent, WorkRow
 from saywell.ui.widgets.boxes import column, frame
@@ -33,9 +32,6 @@ _TONES = {
     CallState.DENIED: "warning",
     CallState.FAILED: "danger",
 }
-_TERMINAL_CODES = re.compile(
-    r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[\x00-\x08\x0e-\x1f]"
-)
 
 
 class CallView(QFrame):
@@ -108,5 +104,5 @@ def _details(use: ToolUse, project: str, *, live: bool) -> list[StyledText]:
 
 def _as_a_terminal_leaves_it(output: str) -> str:
     """Without colour codes, and with only the last state of a line that was redrawn."""
-    lines = _TERMINAL_CODES.sub("", output).rstrip().split("\n")
+    lines = without_terminal_codes(output).rstrip().split("\n")
     return "\n".join(line.rstrip("\r").rpartition("\r")[2] for line in lines)

@@ -64,6 +64,12 @@ def frame(layout: QLayout, look: str = "", name: str = "") -> QFrame:
     return made
 
 
+def rule() -> QFrame:
+    line = frame(row(), "rule")
+    line.setFixedHeight(1)
+    return line
+
+
 def named(widget: Widget, name: str, label: str, look: str = "") -> Widget:
     """`name` is for the style sheet and tests, `label` for screen readers, and `look` picks a style."""
     widget.setObjectName(name)

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QLayout, QScrollArea, QWidget
 
+ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)  # the second is the keypad's
+
 
 def tab_stops(widget: QWidget) -> Iterator[QWidget]:
     if not (widget.isVisible() and widget.isEnabled()):

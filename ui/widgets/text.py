@@ -61,6 +61,11 @@ class Label(QLabel):
         self.setIndent(0)
         self.setText(text)
 
+    def show_or_hide(self, text: str) -> None:
+        """With no text, it takes no room."""
+        self.setText(text)
+        self.setVisible(bool(text))
+
 
 class ElidedLabel(Label):
     """One line that takes the room it is given, and ends in an ellipsis when that is too little."""

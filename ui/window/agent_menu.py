@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QMenu
 
 from saywell.app.conversation.intents import Intent, SwitchAgent
 from saywell.app.conversation.updates import AgentInfo
-from saywell.ui.widgets.drop_down import DropDown
+from saywell.ui.widgets.choice_button import ChoiceButton
 from saywell.ui.window.actions import MenuAction, MenuActions, checked_by_status
 from saywell.ui.window.conversations.projects import LABEL_CHARACTERS, ProjectCommands, menu_text
 from saywell.ui.wording import preview
 
 
-class AgentMenu(DropDown):
+class AgentMenu(ChoiceButton):
     def __init__(
         self, emit: Callable[[Intent], None], actions: MenuActions, projects: ProjectCommands
     ) -> None:

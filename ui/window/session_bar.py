@@ -8,15 +8,15 @@ from PySide6.QtWidgets import QFrame
 from saywell.app.conversation.intents import Choose, Intent
 from saywell.app.conversation.session import OptionKind, OptionValue, SessionOption, SessionState
 from saywell.ui.widgets.boxes import restyle, row
-from saywell.ui.widgets.drop_down import DropDown
+from saywell.ui.widgets.choice_button import ChoiceButton
 from saywell.ui.widgets.text import Label
 from saywell.ui.window.actions import checked_by_status
+from saywell.ui.window.conversations.projects import LABEL_CHARACTERS, menu_text
 from saywell.ui.wording import preview, tooltip
 
 LABELLED_WIDTH = 640  # below it, the values stand without their names
 NEARLY_FULL = 0.8  # agents begin to compact their history soon after
 MODE_CHARACTERS = 24  # its button is never cut shorter, however narrow the window
-LABEL_CHARACTERS = 60  # a menu is as wide as its longest label
 
 
 class SessionBar(QFrame):
@@ -53,7 +53,7 @@ class SessionBar(QFrame):
         restyle(self._context, tone="warning" if share >= NEARLY_FULL else "")
 
 
-class _OptionMenu(DropDown):
+class _OptionMenu(ChoiceButton):
     def __init__(self, kind: OptionKind, emit: Callable[[Intent], None]) -> None:
         super().__init__(f"{kind}Menu", kind.capitalize())
         self._emit = emit
@@ -67,9 +67,7 @@ class _OptionMenu(DropDown):
         if option is None:
             return
         for value in option.values:
-            text = (
-                preview(value.label, LABEL_CHARACTERS).replace("&", "&&") + "\tdoes not ask" * value.unasked
-            )
+            text = menu_text(value.label) + "\tdoes not ask" * value.unasked
             action = self._menu.addAction(text, partial(self._emit, Choose(option.kind, value.id)))
             checked_by_status(action).setChecked(value == option.current)
             action.setToolTip(tooltip(_about(value) or value.label))

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QLineEdit
 
-from saywell.app.conversation.intents import AnswerQuestion, DeclineQuestion, PreviousQuestion
+from saywell.app.conversation.intents import AnswerQuestion, DeclineQuestion, PreviousQuestion, Switch
 from saywell.app.conversation.questions import AskedForm, FormOutcome, OpenQuestion, OwnWords, UserAnswer
 from saywell.app.conversation.tools import ToolAction, ToolCall
 from saywell.app.conversation.turns import Approval, Origin, ToolUse, Turn
@@ -111,3 +111,11 @@ def test_the_overlay_shows_it_but_not_during_a_call(user):
     assert user.reads("overlayOptions").split("\n")[1] == "2. SQLite – All about SQLite"
     overlay.show_state(replace(asking(), discretion=frozenset({Discretion.CALL})), "")
     assert not user.all("overlayQuestion")
+
+
+def test_the_hint_asks_for_no_spoken_answer_while_the_microphone_is_out_of_order(user):
+    listening = replace(asking(), switches=frozenset({Switch.LISTEN}))
+    user.is_shown(listening)
+    assert user.reads("questionHint").startswith("The microphone is not working")
+    user.is_shown(replace(listening, microphone_open=True))
+    assert user.reads("questionHint").startswith("Say an option's words")

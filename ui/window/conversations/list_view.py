@@ -7,14 +7,13 @@ from PySide6.QtWidgets import QListView, QMenu
 from saywell.app.conversation.projects import ProjectList
 from saywell.app.conversation.updates import ConversationList, Summary
 from saywell.ui.widgets.boxes import keep_scroll_bar, named
+from saywell.ui.widgets.focus import ENTER
 from saywell.ui.window.actions import MenuAction
 from saywell.ui.window.conversations.commands import ConversationCommands
 from saywell.ui.window.conversations.grouping import HeadingRow, ListRow, MoreRow, has_menu, row_key
 from saywell.ui.window.conversations.model import ConversationModel
 from saywell.ui.window.conversations.projects import ProjectCommands
 from saywell.ui.window.conversations.rows import FOLD_WIDTH, MORE_WIDTH, ConversationDelegate
-
-ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 class ConversationListView(QListView):

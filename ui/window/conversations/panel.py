@@ -11,11 +11,12 @@ from saywell.app.conversation.projects import ProjectList
 from saywell.app.conversation.updates import ConversationList, Status, Summary
 from saywell.ui.widgets.boxes import column, named, row
 from saywell.ui.widgets.buttons import Button
+from saywell.ui.widgets.focus import ENTER
 from saywell.ui.widgets.icons import Glyph
 from saywell.ui.widgets.text import Label
 from saywell.ui.window.actions import MenuAction, MenuActions, native
 from saywell.ui.window.conversations.commands import ConversationCommands
-from saywell.ui.window.conversations.list_view import ENTER, ConversationListView
+from saywell.ui.window.conversations.list_view import ConversationListView
 from saywell.ui.window.conversations.projects import ProjectCommands
 
 TYPING_MS = 150  # a search reads every conversation, so it waits for a gap between keys

@@ -11,7 +11,7 @@ from saywell.ui.widgets.buttons import Button
 ARROW_ROOM = 24  # the right padding that the style sheet leaves
 
 
-class DropDown(Button):
+class ChoiceButton(Button):
     def __init__(self, name: str, menu_name: str, *, tip: str = "") -> None:
         super().__init__(name, "", tip=tip)
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
