@@ -13,7 +13,7 @@ from saywell.agent.acp.session import AcpSession
 from saywell.agent.tools.config import McpServer, expanded_env
 from saywell.app.conversation.session import EarlierConversation, OptionKind
 from saywell.app.ports.agent import AgentEvent, Approve, Bookmark, EarlierTurn, Request, deny
-from saywell.app.system.choices import Choices
+from saywell.app.system.choices import SavedChoices
 from saywell.app.system.errors import SaywellError
 from saywell.app.system.paths import expanded
 from saywell.app.system.search_path import search_path
@@ -33,7 +33,7 @@ class AcpAgent:
         report: Callable[[str], None],
         env: Mapping[str, str] = {},
         mcp_servers: Mapping[str, McpServer] = {},
-        choices: Choices | None = None,
+        choices: SavedChoices | None = None,
     ) -> None:
         inherited = {name: value for name, value in os.environ.items() if name != _OUR_KEY}
         env = {**inherited, "PATH": search_path(), **expanded_env(env)}

@@ -114,11 +114,11 @@ class AcpSettings(AgentSettings):
     def adapter(self, context: AgentContext) -> Adapter:
         def make(bookmark: str | None) -> Agent:
             from saywell.agent.acp.agent import AcpAgent
-            from saywell.app.system.choices import Choices
+            from saywell.app.system.choices import SavedChoices
 
             if self._lacks_folder:
                 raise SaywellError(_NO_FOLDER)
-            servers, choices = context.toolbox.servers if self.tools else {}, Choices(context.identity)
+            servers, choices = context.toolbox.servers if self.tools else {}, SavedChoices(context.identity)
             return AcpAgent(self.command, folder, bookmark, context.report, self.env, servers, choices)
 
         name, folder = context.name, self.working_folder.resolve()  # as the paths of its calls are

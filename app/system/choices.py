@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pydantic import TypeAdapter, ValidationError
 
 from saywell.app.system import folders
+from saywell.app.system.atomic import write_atomically
 from saywell.app.system.errors import SaywellError
 
 log = logging.getLogger(__name__)
@@ -17,7 +18,7 @@ _writing = threading.Lock()
 
 
 @dataclass(frozen=True, slots=True)
-class Choices:
+class SavedChoices:
     """Both methods wait for the disk."""
 
     identity: str  # of the agent with its folder
@@ -30,9 +31,7 @@ class Choices:
             choices, path = _read(), folders.choices_file()
             choices.setdefault(self.identity, {})[name] = value
             try:
-                path.with_suffix(".new").touch(0o600)
-                path.with_suffix(".new").write_text(json.dumps(choices, indent=2), "utf-8")
-                path.with_suffix(".new").replace(path)
+                write_atomically(path, json.dumps(choices, indent=2).encode())
             except OSError as error:
                 raise SaywellError(
                     f"The {name} could not be saved in {path}: {error.strerror}. It holds until you quit."

@@ -19,7 +19,7 @@ from saywell.app.ports.agent import Finished, Text
 from saywell.app.runtime.lexicon import LEXICON
 from saywell.app.speech.requests.description import describe
 from saywell.app.speech.requests.dictation import Dictation
-from saywell.app.system.choices import Choices
+from saywell.app.system.choices import SavedChoices
 from saywell.app.system.errors import AgentError
 from tests.contracts.peers.acp import ClaudeCodePeer, CodexPeer, GeminiCliPeer, OpenCodePeer
 from tests.rig.agents import mcp_server
@@ -173,7 +173,7 @@ async def test_it_starts_asking_and_keeps_the_users_choices_when_it_is_resumed(p
         GEMINI: ("default", "autoEdit", "gemini-2.5-pro", ""),  # which is in the request's path
         OPENCODE: ("build", "plan", "loopback/other", "other"),
     }[type(peer)]
-    choices, real = Choices(peer.name), peer.server
+    choices, real = SavedChoices(peer.name), peer.server
     async with user_of(peer, choices=choices) as first:
         assert (first.using(MODE), first.state.option(MODE).current.unasked) == (asking, False)
         for kind, value in ((MODE, "plan"), (MODEL, model), (MODE, other_mode)):

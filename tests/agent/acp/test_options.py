@@ -4,7 +4,7 @@ import pytest
 
 from saywell.app.conversation.session import OptionKind
 from saywell.app.system import folders
-from saywell.app.system.choices import Choices
+from saywell.app.system.choices import SavedChoices
 from saywell.app.system.errors import AgentError
 from tests.rig.agents.acp_agent import SESSION, StandIn, answers, ends, errs, says, update, waits
 from tests.rig.waiting import until
@@ -70,29 +70,29 @@ async def test_an_agent_that_refuses_to_ask_gets_no_turn(user_of, tmp_path):
 async def test_a_refused_option_is_told_and_not_kept(user_of, tmp_path, answer, why):
     new = [answers(sessionId=SESSION, configOptions=models("big"))]
     user = user_of(
-        StandIn(tmp_path, new=new, set_config_option=[answer]).command, tmp_path, choices=Choices("a")
+        StandIn(tmp_path, new=new, set_config_option=[answer]).command, tmp_path, choices=SavedChoices("a")
     )
     await user.start()
     with pytest.raises(AgentError, match=f'did not take the model "small": {why}'):
         await user.agent.choose(MODEL, "small")
-    assert (user.using(MODEL), Choices("a").read()) == ("big", {})
+    assert (user.using(MODEL), SavedChoices("a").read()) == ("big", {})
 
 
 async def test_a_kept_mode_that_is_gone_gives_way_to_the_one_that_asks(user_of, tmp_path):
-    Choices("a").write("mode", "yolo")
+    SavedChoices("a").write("mode", "yolo")
     peer = StandIn(tmp_path, new=in_mode("auto", "default"), set_mode=[answers()])
-    user = user_of(peer.command, tmp_path, choices=Choices("a"))
+    user = user_of(peer.command, tmp_path, choices=SavedChoices("a"))
     await user.start()
     assert user.using(MODE) == "default"
     assert 'did not take the mode "yolo": it is not on offer' in user.reports[0]
 
 
 def test_each_project_has_its_own_choices_and_a_damaged_file_has_none():
-    Choices("a").write("mode", "yolo")
-    Choices("b").write("model", "small")
-    assert (Choices("a").read(), Choices("b").read()) == ({"mode": "yolo"}, {"model": "small"})
+    SavedChoices("a").write("mode", "yolo")
+    SavedChoices("b").write("model", "small")
+    assert (SavedChoices("a").read(), SavedChoices("b").read()) == ({"mode": "yolo"}, {"model": "small"})
     folders.choices_file().write_text('{"a": [')
-    assert Choices("a").read() == {}
+    assert SavedChoices("a").read() == {}
 
 
 async def test_words_that_follow_a_choice_wait_for_it(meet, tmp_path):
