@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from saywell.app.system.text import SEARCHED_CHARS, quoted
+from saywell.app.system.text import SEARCHED_CHARS, quoted, without_terminal_codes
 
 MIN_KEY_CHARS = 8  # a shorter value is a switch or a placeholder, and hiding it would garble other words
 
@@ -37,5 +37,5 @@ class Redactor:
 
     def quote(self, text: str) -> str:
         """The agent's words: short, on one line, and without a key."""
-        plain = re.sub(r"\x1b\[[\d;?]*[A-Za-z]", "", self.redact(text)[:SEARCHED_CHARS])
+        plain = without_terminal_codes(self.redact(text)[:SEARCHED_CHARS])
         return quoted(_KEY_SHAPE.sub("[key]", plain))

@@ -14,7 +14,7 @@ ModelEntry = dict[str, Any]
 
 
 async def list_entries(endpoint: Endpoint, seconds: float | None = None) -> list[ModelEntry]:
-    """Raises NotAStream for a bad status, and AgentError for all else."""
+    """Raises BadResponse for a bad status, and AgentError for all else."""
     found: list[ModelEntry] = []
     query: dict[str, str] | None = {}
     for _ in range(MAX_PAGES):

@@ -24,7 +24,7 @@ from saywell.agent.tools.stdio import StdioTransport
 from saywell.agent.tools.streamable_http import HttpTransport
 from saywell.agent.tools.tool_list import ToolList
 from saywell.app.system.errors import SaywellError
-from saywell.app.system.text import quoted
+from saywell.app.system.text import quoted, without_terminal_codes
 
 START_SECONDS = 60.0  # npx and uvx download the server on its first start
 MIN_SECRET_CHARS = 8  # shorter settings, such as "true", are not keys
@@ -171,7 +171,7 @@ class McpSession:
         for value in (*server.env.values(), *server.headers.values()):
             for secret in (word for word in value.split() if len(word) >= MIN_SECRET_CHARS):
                 text = text.replace(secret, "[hidden]")
-        lines = [line.strip() for line in re.sub(r"\x1b\[[0-9;]*m", "", text).splitlines() if line.strip()]
+        lines = [line.strip() for line in without_terminal_codes(text).splitlines() if line.strip()]
         # Node ends with its version and npm with a log's path, so the last line is not always the reason.
         telling = [line for line in lines if re.search(r"\w*(Error|Exception)\b|^error\b", line)] or lines
         return quoted("".join(telling[-1:]))

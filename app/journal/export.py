@@ -6,7 +6,7 @@ from datetime import datetime
 from saywell.app.conversation.turns import Job, Origin, Outcome, Turn
 from saywell.app.conversation.work import changed_files, final_message, line_counts, message_before, summarise
 from saywell.app.journal.conversation import Conversation
-from saywell.app.journal.listing import one_line
+from saywell.app.journal.listing import single_spaced
 from saywell.app.journal.safe_markdown import from_markdown, from_text
 from saywell.app.system.paths import relative
 
@@ -28,7 +28,7 @@ _ENDINGS = {
 
 
 def as_markdown(title: str, conversation: Conversation) -> str:
-    blocks = [f"# {from_text(one_line(title))}"]
+    blocks = [f"# {_words(title)}"]
     for turn in conversation.turns.values():
         blocks += _turn(turn)
     for unsent in conversation.waiting.values():
@@ -78,7 +78,7 @@ def _work(turn: Turn) -> Iterator[str]:
 
 
 def _words(text: str) -> str:
-    return from_text(" ".join(text.split()))
+    return from_text(single_spaced(text))
 
 
 def _job(job: Job) -> Iterator[str]:

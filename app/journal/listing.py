@@ -32,11 +32,11 @@ def summaries(
 
 def title(stored: StoredConversation) -> str:
     start = stored.first_text[:LONGEST_TITLE]
-    words = one_line(without_marks(start) if stored.is_markdown else start)
+    words = single_spaced(without_marks(start) if stored.is_markdown else start)
     return stored.title or (words if len(words) <= _FIRST_WORDS else f"{words[:_FIRST_WORDS].rstrip()}…")
 
 
-def one_line(text: str) -> str:
+def single_spaced(text: str) -> str:
     return " ".join(text.split())
 
 
@@ -44,4 +44,4 @@ def _excerpt(text: str, word: str) -> str:
     found, _ = next(search.spans(text, [word]))
     start = max(0, found - _BEFORE_MATCH)
     end = start + _EXCERPT
-    return "…" * (start > 0) + one_line(text[start:end]) + "…" * (end < len(text))
+    return "…" * (start > 0) + single_spaced(text[start:end]) + "…" * (end < len(text))

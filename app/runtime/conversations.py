@@ -107,7 +107,7 @@ class Conversations:
                 first = next(iter(self._agents.front_conversation.turns), None)
                 self._tasks.spawn(self._reported(intent, self._show_earlier(first)))
             case intents.RenameConversation():
-                title = listing.one_line(intent.title)[: listing.LONGEST_TITLE]
+                title = listing.single_spaced(intent.title)[: listing.LONGEST_TITLE]
                 self._write(intent, lambda journal: journal.rename(intent.number, title))
             case intents.ExportConversation():
                 self._write(intent, lambda journal: _export(intent.path, _archived(journal, intent.number)))

@@ -2,11 +2,22 @@
 
 import codecs
 import json
+import re
+from collections.abc import Iterable
 
 MAX_RESULT_CHARS = 100_000  # a long file or page; more would swamp the journal, the window and the model
 MAX_QUOTE_CHARS = 300  # a sentence or two of the other side's own
 MIN_SECRET_CHARS = 4  # a shorter key is a placeholder, and hiding it would garble every word
 SEARCHED_CHARS = 4_000  # an error says what it is at its start; the rest may echo the request
+
+_TERMINAL_CODES = re.compile(
+    r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[\x00-\x08\x0e-\x1f]"
+)
+
+
+def without_terminal_codes(text: str) -> str:
+    """Such as those for colours, links and moving the cursor."""
+    return _TERMINAL_CODES.sub("", text)
 
 
 def storable(text: str) -> str:
@@ -28,6 +39,12 @@ class StreamedText:
 
     def __str__(self) -> str:
         return "".join(self._pieces)
+
+
+def where_to_cut(text: str, breaks: Iterable[re.Pattern[str]], longest: int) -> int:
+    """After the last break of the best kind that leaves a piece of at least a third of `longest`."""
+    ends = ([found.end() for found in each.finditer(text, longest // 3, longest)] for each in breaks)
+    return next((found[-1] for found in ends if found), longest)
 
 
 def tool_output(output: str) -> str:

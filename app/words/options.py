@@ -3,7 +3,7 @@
 import re
 
 from saywell.app.conversation.session import OptionKind, OptionValue, SessionOption
-from saywell.app.words.phrasings import phrasings_for, plain
+from saywell.app.words.phrasings import phrasings_for, plain, unspaced
 
 
 def values_named(said: str, option: SessionOption, language: str) -> list[OptionValue]:
@@ -12,7 +12,7 @@ def values_named(said: str, option: SessionOption, language: str) -> list[Option
         said = phrasings.as_option(said)
     words = _spaced(said)
     names = {value: (_spaced(value.label), _spaced(value.id)) for value in option.values}
-    if exact := [value for value, each in names.items() if _joined(words) in map(_joined, each)]:
+    if exact := [value for value, each in names.items() if unspaced(words) in map(unspaced, each)]:
         return exact
     if option.kind is OptionKind.EFFORT or not any(map(str.isalpha, words)):
         return []
@@ -23,8 +23,3 @@ def values_named(said: str, option: SessionOption, language: str) -> list[Option
 def _spaced(name: str) -> str:
     """With a space around each word and each number."""
     return " ".join(["", *re.findall(r"\d+|[^\d ]+", plain(name)), ""])
-
-
-def _joined(words: str) -> str:
-    """So that "accept edits" is "acceptEdits". But 5.5 is not 55."""
-    return re.sub(r"(?<!\d) | (?!\d)", "", words)

@@ -52,6 +52,11 @@ class Words:
         return cls(text, tuple(word.start() for word in found))
 
 
+def unspaced(words: str) -> str:
+    """Transcribers differ in where a name has spaces, but not in where a number has: 5 5 is not 55."""
+    return re.sub(r"(?<!\d) | (?!\d)", "", words)
+
+
 class Phrasings:
     def __init__(self, language: str) -> None:
         data = tomllib.loads(_FILES[language])
@@ -103,7 +108,7 @@ class Phrasings:
 
     def as_option(self, name: str) -> str:
         """As agents write the name of a mode, a model or an effort: in English, and with digits."""
-        words = [self._option_words.get(word, self._cardinals.get(word, word)) for word in name.split()]
+        words = [self._option_words.get(word, self.in_digits(word)) for word in name.split()]
         return self._option_words.get(name, " ".join(words))
 
     def is_murmur(self, words: Words) -> bool:

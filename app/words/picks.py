@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from saywell.app.conversation.questions import OwnWords, Question, UserAnswer
-from saywell.app.words.phrasings import Phrasings, Words, phrasings_for, plain
+from saywell.app.words.phrasings import Phrasings, Words, phrasings_for, plain, unspaced
 
 _LONGEST_PICK = 300  # characters; a longer utterance can only be own words
 _SHORTEST_STEM = 5  # letters with which a word may stand for a longer one, as "postgres" does
@@ -198,8 +198,7 @@ class _Options:
 
 
 def _squashed(words: list[str]) -> str:
-    """Transcribers differ in where a name has spaces, but not in where a number has."""
-    return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(words))
+    return unspaced(" ".join(words))
 
 
 def _stands_in(word: str, label: list[str]) -> bool:

@@ -37,8 +37,12 @@ def from_container(file: bytes, text: str) -> ClipPart:
         file.startswith(b"RIFF") and len(file) < int.from_bytes(file[4:8], "little") <= MAX_BYTES
     ):
         raise CutShort
+    return _checked_clip(decoded(file), text)
+
+
+def decoded(file: bytes) -> Clip:
     try:
-        return _checked_clip(_decode(file), text)
+        return _decode(file)
     except (av.FFmpegError, ValueError, IndexError) as error:
         raise NotSound from error
 

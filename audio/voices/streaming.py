@@ -87,7 +87,7 @@ def decoded(sentences: Sequence[Encoded], leveller: Leveller, run: AbortableRun)
         yield ClipPart(samples, leveller.rate, to_come, (time.perf_counter() - began) / lengths[index])
 
 
-async def in_worker(say: Callable[[AbortableRun], Iterator[ClipPart]], voice: str) -> AsyncIterator[ClipPart]:
+async def streamed(say: Callable[[AbortableRun], Iterator[ClipPart]], voice: str) -> AsyncIterator[ClipPart]:
     run = AbortableRun()
     parts = say(run)
     try:

@@ -20,7 +20,7 @@ from saywell.app.main.setup.trial import try_agent
 from saywell.app.settings.chord import parse_chord
 from saywell.app.system import keys
 from saywell.app.system.errors import SaywellError
-from saywell.app.system.models.hub import models_folder
+from saywell.app.system.models.hub import is_offline, models_folder
 from saywell.app.system.network.urls import origin_of
 from saywell.ui.desktop import requirements
 from saywell.ui.hotkeys import grab
@@ -79,7 +79,7 @@ def models(settings: Settings, front: AgentConfig) -> str:
     if not missing:
         return f"All are in {folder}."
     wanted = f"The first use downloads {listed(missing)}"
-    if os.environ.get("HF_HUB_OFFLINE", "").lower() in ("1", "on", "yes", "true"):
+    if is_offline():
         raise SaywellError(
             f"{wanted}, which HF_HUB_OFFLINE forbids. Unset it, or copy the models to {folder}."
         )

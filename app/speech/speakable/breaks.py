@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from saywell.app.system.text import where_to_cut
+
 LONGEST_PIECE = 300  # about 20 s of sound, which Piper makes in under two seconds
 WIDE_WEIGHT = 3  # a Chinese or Japanese character takes about as long to say as three letters
 SHORT_SENTENCE = 40  # below this, a split saves less time than its seam costs
@@ -73,11 +75,7 @@ def split_sentences(text: str, language: str) -> Iterator[str]:
 def split_run_on(sentence: str) -> Iterator[str]:
     longest = LONGEST_PIECE // _weight(sentence)
     while len(sentence) > longest:
-        breaks = (
-            [found.end() for found in pattern.finditer(sentence, longest // 3, longest)]
-            for pattern in (_PAUSE, _CONJUNCTION, re.compile(" "))
-        )
-        cut = next((found[-1] for found in breaks if found), longest)
+        cut = where_to_cut(sentence, (_PAUSE, _CONJUNCTION, re.compile(" ")), longest)
         yield sentence[:cut].strip()
         sentence = sentence[cut:].strip()
     yield sentence

@@ -5,6 +5,7 @@ Everything here blocks, so callers use a worker. To abort, raise from the progre
 
 import asyncio
 import errno
+import os
 import re
 import shutil
 import threading
@@ -105,6 +106,10 @@ async def in_worker(work: Callable[[OnProgress], _Result], progress: OnProgress)
 
 def models_folder() -> Path:
     return platformdirs.user_cache_path("saywell", appauthor=False) / "models"
+
+
+def is_offline() -> bool:
+    return os.environ.get("HF_HUB_OFFLINE", "").lower() in ("1", "on", "yes", "true")
 
 
 def is_repo(name: str) -> bool:

@@ -20,7 +20,7 @@ import httpx
 from pydantic import BaseModel, ValidationError
 
 from saywell.app.system.errors import SaywellError
-from saywell.app.system.models.hub import PinnedFile, require_space
+from saywell.app.system.models.hub import PinnedFile, is_offline, require_space
 from saywell.app.system.network.api_key import ApiKey
 from saywell.app.system.network.certificates import trusted
 from saywell.resources import read_text
@@ -105,7 +105,7 @@ def _endpoint() -> str:
 @contextmanager
 def _client(wanted: str) -> Iterator[httpx.Client]:
     """A client that uses the environment's proxy, and explains its failures."""
-    if os.environ.get("HF_HUB_OFFLINE", "").lower() in ("1", "on", "yes", "true"):
+    if is_offline():
         raise SaywellError(f"{wanted} is not on this machine. Unset HF_HUB_OFFLINE to download it.")
     headers = {"User-Agent": "saywell", "Accept-Encoding": "identity"}  # ranges count stored bytes
     stall = float(os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT") or STALL_SECONDS)

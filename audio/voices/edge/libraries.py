@@ -9,4 +9,4 @@ def load() -> None:
     import edge_tts.communicate
 
     edge_tts.communicate._SSL_CTX = trusted()
-    importlib.import_module("av")
+    importlib.import_module("saywell.audio.voices.decoding")

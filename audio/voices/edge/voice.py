@@ -1,11 +1,8 @@
 """The online voice: Microsoft Edge's read-aloud service, through edge-tts."""
 
 import asyncio
-import io
 import re
 from collections.abc import AsyncIterator
-
-import numpy as np
 
 from saywell.app.ports.audio import AudioError, ClipPart
 from saywell.audio.voices.clips import checked_text, finished_clip
@@ -89,15 +86,12 @@ async def _request(text: str, name: str) -> tuple[bytes, float]:
 
 
 def _decode(mp3: bytes, promised_seconds: float) -> ClipPart:
-    import av
+    from saywell.audio.voices import decoding
 
     try:
-        with av.open(io.BytesIO(mp3), mode="r", format="mp3") as container:
-            frames = list(container.decode(audio=0))
-        samples = np.concatenate([frame.to_ndarray()[0] for frame in frames], dtype=np.float32)
-    except (av.FFmpegError, ValueError, IndexError) as error:
+        clip = decoding.decoded(mp3)
+    except decoding.NotSound as error:
         raise AudioError("The online voice sent sound that could not be read.") from error
-    rate = frames[0].sample_rate
-    if len(samples) / rate < promised_seconds - SHORTFALL_SECONDS:
+    if clip.seconds < promised_seconds - SHORTFALL_SECONDS:
         raise AudioError(_STOPPED_SHORT)
-    return finished_clip(samples, rate)
+    return finished_clip(clip.samples, clip.rate)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import piper
 
+from saywell.app.system.text import where_to_cut
 from saywell.audio.voices.kokoro.store import Accent
 from saywell.audio.voices.phonemizer import Phonemizer
 
@@ -28,8 +29,7 @@ def rewritten(ipa: str, accent: Accent) -> str:
 def pieces(phonemes: str) -> Iterator[str]:
     """All of them, cut at the strongest pause where they are too many for one run."""
     while len(phonemes) > LONGEST:
-        ends = ([found.end() for found in each.finditer(phonemes, LONGEST // 3, LONGEST)] for each in _BREAKS)
-        cut = next((found[-1] for found in ends if found), LONGEST)
+        cut = where_to_cut(phonemes, _BREAKS, LONGEST)
         yield phonemes[:cut].rstrip()
         phonemes = phonemes[cut:]
     if phonemes:

@@ -34,10 +34,10 @@ class KokoroVoice:
     async def synthesize(self, text: str, language: str) -> AsyncIterator[ClipPart]:
         text, model = checked_text(text), await self._model(language)
 
-        from saywell.audio.voices.streaming import in_worker  # which the model has loaded, off the event loop
+        from saywell.audio.voices.streaming import streamed  # which the model has loaded, off the event loop
 
         first = True
-        async for part in in_worker(partial(model.say, text), "Kokoro"):
+        async for part in streamed(partial(model.say, text), "Kokoro"):
             if first:
                 self._check_pace(part)
             first = False

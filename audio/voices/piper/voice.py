@@ -101,9 +101,9 @@ class PiperVoice:
             rules = None if model else _ESPEAK_NAMES.get(language, language)
         model = model or await self._models.main()
 
-        from saywell.audio.voices.streaming import in_worker  # which the model has loaded, off the event loop
+        from saywell.audio.voices.streaming import streamed  # which the model has loaded, off the event loop
 
-        async for part in in_worker(partial(model.say, text, rules=rules), "Piper"):
+        async for part in streamed(partial(model.say, text, rules=rules), "Piper"):
             yield part
 
     async def close(self) -> None:

@@ -13,7 +13,7 @@ from saywell.app.system.models import hub
 from saywell.audio.inference import AbortableRun, session
 from saywell.audio.voices.piper.model import PiperModel
 from saywell.audio.voices.piper.voice import DEFAULT_VOICE, REPO, hub_path
-from saywell.audio.voices.streaming import in_worker
+from saywell.audio.voices.streaming import streamed
 
 SENTENCE = "It failed, and the log says why it did."
 
@@ -75,7 +75,7 @@ async def test_cancelling_ends_the_run_that_is_under_way():
         finally:
             begun.set()
 
-    waiting = asyncio.create_task(anext(in_worker(say, "Piper")))
+    waiting = asyncio.create_task(anext(streamed(say, "Piper")))
     await asyncio.to_thread(begun.wait)
     waiting.cancel()
     await asyncio.wait([waiting])
