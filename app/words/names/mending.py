@@ -25,6 +25,7 @@ _AS_NEAR = 0.5  # slips, within which two names fit equally
 _COST_OF_A_SLIP = 3  # in sounds, so a longer name with a slip beats an exact part of it only by a word
 
 _UNSAID_SIGNS = {"underscore": "_", "dash": "-", "hyphen": "-"}  # a name is mostly said without them
+_LIMITS = ("max", "min", "num")
 _MASS_NOUNS = ENGLISH["bare_nouns"].split()
 _BARE_NOUN = re.compile("|".join([*_MASS_NOUNS, f".+(?<!s)(?:{ENGLISH['bare_endings']})"]))
 _NO_CLASS = re.compile(r"[^A-Z]+|\w+(?:ed|ing|able)")  # "the deprecated class"
@@ -119,7 +120,7 @@ class _NameSearch:
         if not any(_is_meant(written, form, name, place) for name in names):
             return None
         score = len(form.sounds) - _COST_OF_A_SLIP * (slips(form, names[0].form) + commas)
-        if is_a("{request}", tokens[0].text) and heard.follows("{subject}", first):
+        if is_a("{request}", tokens[0].text) and heard.follows("{doer}|{infinitive}", first):
             score -= len(words[0]) + 1  # so "Test utils dot pie" is about utils.py, if there is one
         return _Spelling(score + place.says_the_kind / 10, first, stop, self._chosen(names, written, form))
 
@@ -204,14 +205,17 @@ def _is_meant(written: str, form: SpokenForm, name: KnownName, place: Place) -> 
         return name.form.letters == form.letters or not all_plain
     if len(name.form.words) == 1:  # "set up" is not `setup`, though "num pie" is `numpy`
         return bool(name.kind & NameKind.PACKAGE) and not is_plain(name.form.letters)
-    if words[0] in VERBS:
-        return True
+    if words[0] in VERBS:  # but "Git is installed" has no `is_installed`
+        return place.certainty is Certainty.LIKELY or not is_a("{finite}", words[0])
     if is_a("{grammar}", words[0]) or (name.kind == NameKind.VARIABLE and len(words) < 4):
         return False
     needs_article = not _BARE_NOUN.fullmatch(words[-1])
     if place.certainty is Certainty.LIKELY:
         return needs_article or len(words) > 2 or not all_plain
-    return len(words) + needs_article > 3 and not any(is_a("{grammar}", word) for word in words)
+    is_a_request = NameKind.FUNCTION in name.kind and is_a("{request}", words[0])
+    sounds_like_code = is_a_request or words[0] in _LIMITS or not all_plain
+    has_grammar = any(is_a("{grammar}", word) for word in words)
+    return len(words) + needs_article + sounds_like_code > 3 and not has_grammar
 
 
 def _words(tokens: list[HeardToken]) -> list[str]:

@@ -112,6 +112,17 @@ def pairs(lines):
     Let's rewrite get user. What's connection pool for? => Let's rewrite get_user. What's ConnectionPool for?
     Add a method to invoice line. => Add a method to InvoiceLine.
     Increase max retry count to five. => Increase MAX_RETRY_COUNT to five.
+    Can get user ever fail? => Can get_user ever fail?
+    Is apply late fee thread safe? => Is apply_late_fee thread safe?
+    What fields does connection pool have? => What fields does ConnectionPool have?
+    I want connection pool to be lazy. => I want ConnectionPool to be lazy.
+    Make get user return early. => Make get_user return early.
+    I changed apply late fee this morning. => I changed apply_late_fee this morning.
+    Let users override max retry count. => Let users override MAX_RETRY_COUNT.
+    The crash is inside connection pool. => The crash is inside ConnectionPool.
+    Undo the changes to test utils dot pie. => Undo the changes to test_utils.py.
+    I want to test utils dot pie. => I want to test utils.py.
+    Who last touched enginex.con? => Who last touched nginx.conf?
     Apply late fee returns nothing. => apply_late_fee returns nothing.
     Use applyLateFee here. => Use apply_late_fee here.
     Who calls get user? Who calls get user IDs? => Who calls get_user? Who calls get_user_ids?
@@ -216,8 +227,13 @@ def test_spoken_signs_are_written_inside_paths_and_flags(heard, meant):
     First get user, and then we should really send reminder.
     Add a parameter to disable colors, and a method to get user.
     Let's set timeout to ten.
+    Don't disable colors for me. We often disable colors too.
+    Let the user disable colors, or show how to best disable colors.
+    Does debug mode work? I want debug mode to be optional.
+    Input is valid.
+    Pick the function to lock account first.
     What does debug mode do?
-    We should use open code review.
+    We should use open code review. Is open code review required?
     Explain the getter function.
     Where is the dot's centre?
     See https://example.com/invoice-totals.py or invoice.totals@example.com.
