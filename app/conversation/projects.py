@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+BUILTIN = "builtin"  # the agent that needs no section in the settings
+
 
 class HeadingKind(StrEnum):
     OPEN = "open"

@@ -15,9 +15,9 @@ from pydantic import (
 )
 
 from saywell.agent.builtin.description import BuiltinDefaults
+from saywell.app.conversation import projects
 from saywell.app.conversation.intents import Hotkey
 from saywell.app.main import catalogue
-from saywell.app.ports import settings_store
 from saywell.app.ports.agent_description import AgentSettings, ServerAgentSettings
 from saywell.app.ports.engine_descriptions import TranscriberSettings, VoiceEngineSettings
 from saywell.app.settings import file
@@ -26,7 +26,7 @@ from saywell.app.settings.section import Name, Section, lower, with_plain_keys
 from saywell.app.settings.setting import AgentRole, Key, Setting
 from saywell.app.system.keys import ServerSection
 
-BUILTIN = settings_store.BUILTIN
+BUILTIN = projects.BUILTIN
 UNFINISHED = "unfinished"  # as pydantic's context, it lets a section lack what it requires
 
 PROTOCOLS: dict[str, type[AgentSettings]] = {each.info.name: each for each in catalogue.PROTOCOLS}

@@ -12,7 +12,6 @@ SettingValue = str | bool | float | tuple[str, ...] | None  # None is "not set"
 KeySource = Literal["environment", "keyring", "none"]
 Purpose = Literal["hearing", "voice", "agent"]
 ANY_AGENT = ("agents", "")
-BUILTIN = "builtin"  # the agent that needs no section
 
 
 @dataclass(frozen=True, slots=True)

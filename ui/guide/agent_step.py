@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from saywell.app.conversation.projects import OpenProject
-from saywell.app.ports.settings_store import ANY_AGENT, BUILTIN, Changes, NewAgent, Snapshot
+from saywell.app.conversation.projects import BUILTIN, OpenProject
+from saywell.app.ports.settings_store import ANY_AGENT, Changes, NewAgent, Snapshot
 from saywell.ui.guide.choices import Choices
 from saywell.ui.guide.folder_row import FolderRow
 from saywell.ui.guide.steps import GuideStep

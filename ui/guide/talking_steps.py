@@ -1,8 +1,7 @@
 """The guide's last pages, which use the models: a sentence to be heard, and a question to be answered."""
 
-from saywell.app.conversation.projects import ProjectList
+from saywell.app.conversation.projects import BUILTIN, ProjectList
 from saywell.app.conversation.updates import AgentInfo, Level, TrialWords, Update
-from saywell.app.ports.settings_store import BUILTIN
 from saywell.app.settings.chord import parse_chord
 from saywell.ui.guide.key_step import HANDS_FREE, HOTKEY
 from saywell.ui.guide.steps import GuideStep

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QFrame
 
 from saywell.app.conversation.intents import Intent, Switch
+from saywell.app.conversation.projects import BUILTIN
 from saywell.app.conversation.updates import AgentInfo, Status
-from saywell.app.ports.settings_store import BUILTIN
 from saywell.ui.widgets.boxes import column, frame, hanging, row
 from saywell.ui.widgets.buttons import Button, MenuButton, Toggle
 from saywell.ui.widgets.icons import Glyph

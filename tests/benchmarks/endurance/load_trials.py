@@ -18,7 +18,7 @@ from saywell.app.journal.conversation import Conversation
 from saywell.app.journal.store import Journal
 from saywell.app.main.control.client import request
 from tests.benchmarks.endurance.installation import soon, status
-from tests.rig import probe
+from tests.rig import app as rig
 from tests.rig.agents.scripted_model import calls, last_user_text, text, tool_names, tool_results, wait
 from tests.rig.sound.recordings import YOUNG_MAN, reading
 from tests.rig.sound.room import RATE
@@ -56,7 +56,7 @@ def kill(saywell, kills):
         Counter(played=0, sent=0, killed_speaking=0),
     )
     for _ in range(kills):
-        with saywell.running(sys.executable, "-P", Path(probe.__file__), widgets):
+        with saywell.running(sys.executable, "-P", Path(rig.__file__).with_name("probe.py"), widgets):
             since, requests = saywell.room.now(), len(saywell.model.requests)
             soon(status, "the app", every=0.05)
             time.sleep(1.5)  # the voice loads, and could speak

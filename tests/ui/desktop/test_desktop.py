@@ -86,7 +86,7 @@ from saywell.ui.desktop.desktop import Desktop
 from saywell.app.conversation.updates import DesktopSettings, Hotkey
 
 desktop = Desktop(lambda intent: None, DesktopSettings(((Hotkey.TALK, "f9"),)), None)
-heavy = {"markdown_it", "pygments", "dbus_fast", "Xlib", "saywell.ui.settings", "saywell.ui.guide"}
+heavy = {*"pydantic markdown_it pygments dbus_fast Xlib saywell.ui.settings saywell.ui.guide".split()}
 desktop.run(lambda: print(heavy & {*sys.modules}) or desktop.quit())
 """
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout == "set()\n"
