@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QFrame
 
-from saywell.app.conversation.markdown import without_marks
 from saywell.app.conversation.turns import Card, Delivery, Source, Turn
 from saywell.app.conversation.work import final_message
 from saywell.ui.widgets.boxes import column, named, restyle, row
@@ -47,6 +46,8 @@ class SpeechCard(QFrame):
         self._glyph.change(glyph, tone)
         self._delivery.setText(label)
         restyle(self._delivery, tone=tone)
+        from saywell.app.conversation.markdown import without_marks  # not before the first paint
+
         backdrop = "ambient" if turn.origin.ambient else "muted" if card.source is Source.NOTICE else ""
         restyle(self, tone=backdrop, playing=card.delivery is Delivery.PLAYING)
         self.said_on_screen = _said_on_screen(card, turn)
