@@ -98,7 +98,7 @@ def main():
     parser.add_argument(
         "--results", type=Path, help="add to this file, and make the table of all that it holds"
     )
-    arguments = parser.parse_args()
+    arguments = parser.parse_intermixed_args()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # so that the room is still cleaned up
     lines = []
     for result in run(
