@@ -1,5 +1,6 @@
 """Any voice assistant in the virtual room, with a scripted model, watched from outside."""
 
+import json
 import os
 import signal
 import sys
@@ -16,6 +17,7 @@ import psutil
 from saywell.app.main.control import client
 from saywell.app.system.models import hub
 from saywell.audio.voices.piper import voice as piper
+from tests.rig import needs
 from tests.rig.agents.scripted_model import ScriptedModel
 from tests.rig.app import PROGRAM, served_by
 from tests.rig.coding.opencode import OpenCode
@@ -177,9 +179,10 @@ def _livekit(model):
 
 
 def _saywell(setup, model, folder):
-    (folder / "settings.toml").write_text(
-        f'[hearing]\nmodel = "{setup.transcriber}"\n[voice]\nengine = "{setup.voice}"'
-    )
+    settings = f'[hearing]\nmodel = "{setup.transcriber}"\n[voice]\nengine = "{setup.voice}"\n'
+    if setup.voice == "kokoro":  # without its files Piper would stand in, and be timed
+        settings += f"name = {json.dumps(needs.kokoro())}"
+    (folder / "settings.toml").write_text(settings)
     agent = served_by(model)
     if setup.acp:
         opencode = OpenCode(folder, model)
