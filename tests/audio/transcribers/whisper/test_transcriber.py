@@ -41,10 +41,13 @@ def test_the_graphs_give_each_token_the_chance_that_ctranslate2_gives_it_in_full
 
     write_graphs(folder / "model.bin", tmp_path / "graphs")
     decoding = Network(tmp_path / "graphs").encode(features, inference.AbortableRun())
-    logits = decoding.step([opening])
+    logits, errors = decoding.step([opening]), []
     for token, theirs in zip(wanted.sequences_ids[0], wanted.logits[0], strict=False):
-        assert softmax(logits[0])[token] == pytest.approx(softmax(np.array(theirs).ravel())[token], abs=0.2)
+        errors.append(abs(softmax(logits[0])[token] - softmax(np.array(theirs).ravel())[token]))
         logits = decoding.step([[token]])
+    # In 8 bits, noise of a millionth moves the worst error between 0.15 and 0.27. The mean stays near 0.05.
+    assert np.mean(errors) < 0.07
+    assert max(errors) < 0.4
 
 
 def test_the_transcriber_for_cuda_hears_too_when_it_is_given_the_cpu(folder):
