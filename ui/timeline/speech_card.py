@@ -40,14 +40,14 @@ class SpeechCard(QFrame):
         self.setLayout(column(head, body, gap=2, margins=(14, 6, 6, 10)))
 
     def show_card(self, card: Card, turn: Turn) -> None:
+        from saywell.app.conversation.markdown import without_marks  # not before the first paint
+
         label, glyph, tone = _DELIVERIES[card.delivery]
         if turn.origin.ambient and tone == "accent":
             tone = "ambient"
         self._glyph.change(glyph, tone)
         self._delivery.setText(label)
         restyle(self._delivery, tone=tone)
-        from saywell.app.conversation.markdown import without_marks  # not before the first paint
-
         backdrop = "ambient" if turn.origin.ambient else "muted" if card.source is Source.NOTICE else ""
         restyle(self, tone=backdrop, playing=card.delivery is Delivery.PLAYING)
         self.said_on_screen = _said_on_screen(card, turn)

@@ -1,4 +1,4 @@
-"""How well a project's names are heard: the trials of docs/figures.md, one JSON line each.
+"""How well a project's names are heard: the trials of docs/names.md, one JSON line each.
 
     uv run python -m tests.benchmarks.names PROJECT... [--model parakeet] [--model base]
 
@@ -7,9 +7,10 @@ Without a model, only the trials on text are run. What went wrong is printed on 
 
 import argparse
 import json
+import tomllib
 from pathlib import Path
 
-from tests.benchmarks.names import trials
+from tests.benchmarks.names import cases, trials
 
 VOICES = ["en_US-ljspeech-medium", "en_US-john-medium"]
 
@@ -23,7 +24,10 @@ def main():
         "-n", type=int, default=100, help="names of each project, with half as many plain sentences"
     )
     parser.add_argument("--seed", type=int, default=2)
+    parser.add_argument("--untuned", action="store_true", help="use the sentences of untuned.toml")
     arguments = parser.parse_args()
+    if arguments.untuned:
+        cases.SENTENCES.update(tomllib.loads(Path(__file__).with_name("untuned.toml").read_text("utf-8")))
     for project in map(Path.resolve, arguments.projects):
         print(json.dumps({"trial": "text", "project": project.name, **trials.text(project, arguments.seed)}))
         for voice in (arguments.voice or VOICES) if arguments.model else ():
