@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from difflib import unified_diff
-from itertools import islice, pairwise
+from itertools import dropwhile, islice, pairwise
 
 # difflib's time grows with the lines times the places that differ. Past either limit, which is about
 # a second's work, the file is shown as replaced whole.
@@ -21,6 +21,12 @@ def diff(path: str, old_text: str | None, new_text: str) -> str:
         head = hunk_head(1, len(old), 1, len(new))
         lines = [head, *(f"-{line}" for line in old), *(f"+{line}" for line in new)]
     return unified(path, lines, created=old_text is None)
+
+
+def renamed(patch: str, path: str) -> str:
+    """Another program's diff of one file, under this name."""
+    hunks = list(dropwhile(lambda line: not line.startswith("@@ "), _lines(patch)))
+    return unified(path, hunks, created=bool(hunks) and hunks[0].startswith("@@ -0,0 "))
 
 
 def hunk_head(old_start: int, old_lines: int, new_start: int, new_lines: int) -> str:

@@ -17,8 +17,9 @@ from acp.schema import (
     ToolCallUpdate,
 )
 
+from saywell.agent import edits
 from saywell.agent.acp.redaction import Redactor
-from saywell.agent.acp.reply import edits, plans, signs
+from saywell.agent.acp.reply import plans, signs
 from saywell.agent.acp.reply.printed import Printed
 from saywell.app.conversation.tools import Plan, ToolAction, ToolCall, ToolResult, Verdict
 from saywell.app.system.text import storable, tool_output
@@ -94,7 +95,7 @@ class AcpToolCall:
         if self.open or not self._hints:  # the title of a finished call describes its outcome
             self._hints |= _hints(update)
         contents = (part for part in update.content or () if isinstance(part, FileEditToolCallContent))
-        if not self._compared and (found := [edits.Edit.of(part, self._folder) for part in contents]):
+        if not self._compared and (found := [_edit(part, self._folder) for part in contents]):
             self._edits, self._diff = found, edits.as_diff(found)
         places = update.locations or ()
         self._paths = tuple(edits.resolved(place.path, self._folder) for place in places) or self._paths
@@ -180,6 +181,11 @@ class AcpToolCall:
                 if isinstance(todo, dict) and todo.get("status") in ("pending", "in_progress", "completed")
             )
         )
+
+
+def _edit(content: FileEditToolCallContent, folder: Path) -> edits.Edit:
+    deletes = (content.field_meta or {}).get("kind") == "delete"
+    return edits.Edit(edits.resolved(content.path, folder), content.old_text, content.new_text, deletes)
 
 
 def _scope(option: PermissionOption) -> tuple[bool, bool]:

@@ -7,8 +7,6 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 
-from acp.schema import FileEditToolCallContent
-
 from saywell.agent.diffs import diff
 from saywell.app.system.text import storable
 
@@ -21,11 +19,6 @@ class Edit:
     old: str | None  # None for a new file; else all of the file, or only a part
     new: str
     deletes: bool = False
-
-    @classmethod
-    def of(cls, content: FileEditToolCallContent, folder: Path) -> "Edit":
-        deletes = (content.field_meta or {}).get("kind") == "delete"
-        return cls(resolved(content.path, folder), content.old_text, content.new_text, deletes)
 
 
 def resolved(path: str, folder: Path) -> str:
