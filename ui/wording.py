@@ -25,6 +25,7 @@ ORIGINS = {
     Origin.TYPED: "You typed",
     Origin.WAKE: "From background work",
     Origin.AGENT: "From the agent, between turns",
+    Origin.TERMINAL: "In its terminal",
     Origin.NOTIFY: "Notification",
     Origin.ASK: "Another program asks",
 }

@@ -9,16 +9,22 @@ BUILTIN = "builtin"  # the agent that needs no section in the settings
 class HeadingKind(StrEnum):
     OPEN = "open"
     IN_SETTINGS = "in_settings"  # open for as long as an agent's section names its folder
+    TERMINAL = "terminal"  # open for as long as its program runs there
     RECENT = "recent"  # closed
     AGENT = "agent"  # on offer, with no project
 
     @property
     def is_open(self) -> bool:
-        return self in (HeadingKind.OPEN, HeadingKind.IN_SETTINGS)
+        return self in (HeadingKind.OPEN, HeadingKind.IN_SETTINGS, HeadingKind.TERMINAL)
 
     @property
     def is_project(self) -> bool:
         return self is not HeadingKind.AGENT
+
+    @property
+    def can_be_changed(self) -> bool:
+        """By giving it another agent, or closing it."""
+        return self.is_project and self is not HeadingKind.TERMINAL
 
 
 @dataclass(frozen=True, slots=True)

@@ -57,6 +57,7 @@ class SessionState:
     commands: tuple[SlashCommand, ...] = ()
     takes_images: bool | None = None  # None until it has started
     reports_subagents: bool = True  # it tells of one's end by itself, also between turns
+    dialog_open: bool = False  # its terminal waits for an answer that can only be given there
 
     def option(self, kind: OptionKind) -> SessionOption | None:
         return next((option for option in self.options if option.kind is kind), None)

@@ -99,6 +99,7 @@ class Verdict(StrEnum):
     APPROVED = "approved"
     ALWAYS = "always"  # whoever owns the tool remembers it; one that cannot takes it as APPROVED
     DENIED = "denied"
+    IN_TERMINAL = "in_terminal"  # none here: the terminal's own dialog was answered, or still can be
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,4 +109,8 @@ class Decision:
 
     @property
     def allows(self) -> bool:
-        return self.verdict is not Verdict.DENIED
+        return self.verdict in (Verdict.APPROVED, Verdict.ALWAYS)
+
+    @property
+    def denies(self) -> bool:
+        return self.verdict is Verdict.DENIED

@@ -15,12 +15,17 @@ class Origin(StrEnum):
     TYPED = "typed"
     WAKE = "wake"  # the agent's response to a colleague's notes
     AGENT = "agent"  # what the agent emitted between turns
+    TERMINAL = "terminal"  # typed in the agent's terminal, or begun there by the agent
     NOTIFY = "notify"
     ASK = "ask"  # another program's question is the response, and the user's answer the words
 
     @property
     def ambient(self) -> bool:
         return self not in (Origin.VOICE, Origin.TYPED)
+
+    @property
+    def is_the_users(self) -> bool:
+        return self in (Origin.VOICE, Origin.TYPED, Origin.TERMINAL)
 
 
 class Outcome(StrEnum):

@@ -55,6 +55,7 @@ class AgentActivity:
     waits: bool  # for the user's approval or answer
     doing: str  # its plan's step or its running tool, where it has one
     title: str = ""  # what it is called, if not by its name
+    typed_in_terminal: bool = False  # where the user sees it work
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +77,7 @@ class Status:
     at_work: tuple[AgentActivity, ...] = ()
     session: SessionState = SessionState()  # noqa: RUF009 (it is frozen)
     question: OpenQuestion | None = None
+    destination: str = ""  # who gets what is being said, while any terminal is followed
     images: tuple[str, ...] = ()  # the thumbnails of those that go with the next turn
 
     def work_of(self, agents: tuple[str, ...]) -> Literal["waiting", "working", ""]:

@@ -81,7 +81,7 @@ def summarise(use: ToolUse, turn: Turn) -> CallSummary:
 def _state(use: ToolUse, turn: Turn) -> CallState:
     if use.result and use.result.ok:
         return CallState.DONE
-    if (use.result and use.result.denied) or (use.decision and not use.decision.allows):
+    if (use.result and use.result.denied) or (use.decision and use.decision.denies):
         return CallState.DENIED
     if use.result:
         return CallState.FAILED

@@ -34,6 +34,7 @@ class ApprovalRequest:
     who: str  # as it is spoken
     description: Description
     wrong_numbers: int = 0
+    asked_in: int = 0  # `work` as the adapter has it, which knows no subagent's job and no terminal's turn
     choice: SetOption | None = None  # it is not the agent that asks: the user is to confirm this
 
     @property

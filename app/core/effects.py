@@ -46,6 +46,11 @@ class CancelWork:
 
 
 @dataclass(frozen=True, slots=True)
+class InterruptTerminal:
+    """Stop the turn that was typed there."""
+
+
+@dataclass(frozen=True, slots=True)
 class CancelSubagent:
     subagent: str
 
@@ -143,6 +148,6 @@ Action = (
     RunTurn | RunJob | CancelWork | AnswerApproval | AnswerForm | AnswerAsk | Switched | Narrate
     | Prepare | Play | Silence | SetDevices | Remember | Draft | Alert
     | Cue | CleanUp | LiveWords | TrialWords | Copy | Tune | NewConversation
-    | SetOption | CancelSubagent | RequestEarly | DropEarlyRequest
+    | SetOption | CancelSubagent | RequestEarly | DropEarlyRequest | InterruptTerminal
 )  # fmt: skip
 Effect = Entry | Action

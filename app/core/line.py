@@ -51,6 +51,7 @@ class Circumstances:
     answerable: bool = False  # that approval had just been heard whole
     ask: int | None = None
     question: Expectation | None = None
+    reply_to: str = ""  # the terminal that the user had just heard from
     audible: str = ""  # words that the microphone may have caught
 
 
@@ -75,6 +76,7 @@ class Utterance:
     open_then: Circumstances = Circumstances()
     early: bool = False  # begun before the latest reply ended, so no answer to it
     context: tuple[str, ...] = ()  # what else the agent must know of it
+    named: str = ""  # the agent whose name begins what has been heard of it so far
     corrects: int | None = None  # the turn that it is to steer, if that is still running
     images: tuple[TurnImage, ...] = ()
     retries: bool = False

@@ -39,6 +39,7 @@ class AgentOptions:
     title: str = ""  # what it is called aloud, if not by its key
     program: str = ""  # a coding agent's own name, which several projects may share
     folder: str = ""  # where it works, if it is a coding agent
+    in_terminal: bool = False
     colleague: str | None = None  # its name, when there is one
     colleague_folder: str = ""
     narrated: frozenset[Origin] = frozenset()  # the turns whose text may go to the narrator
@@ -171,6 +172,18 @@ class AgentState:
     def live_turn(self) -> RunningTurn | None:
         return self.turn if self.turn and not self.turn.stopped else None
 
+    @property
+    def terminal_turn(self) -> RunningTurn | None:
+        return self.unprompted if self.options.in_terminal else None
+
+    @property
+    def running(self) -> RunningTurn | None:
+        """The turn that it works on, whether Saywell has sent it or not."""
+        return self.terminal_turn or self.live_turn
+
+    def runs(self, turn: int) -> bool:
+        return any(each and each.id == turn for each in (self.terminal_turn, self.live_turn))
+
 
 @dataclass(slots=True)
 class State:
@@ -188,6 +201,8 @@ class State:
     asks: tuple[Ask, ...] = ()
     last_played: Playing | None = None  # `began` is when it ended
     told: Told | None = None  # until the user sends a turn or switches
+    heard_from: tuple[str, float] = ("", -math.inf)  # the terminal whose speech was the last, and its end
+    answered_in_terminal: tuple[int, float] = (0, -math.inf)  # a request that was spoken here, and when
     last_read: tuple[int, int] | None = None  # the turn, and where in its response a part was last begun
     acknowledges_opening: bool = False  # a new conversation has been asked for by voice
     hushed_until: float = -math.inf

@@ -23,8 +23,8 @@ def status(state: State) -> Status:
         switches=state.switches,
         microphone_open=state.devices.microphone and state.microphone_works,
         key_down=state.key_down,
-        turn_running=state.front.live_turn is not None,
-        can_stop=bool(state.front.live_turn or state.front.line.places or audible or state.asks or form),
+        turn_running=state.front.running is not None,
+        can_stop=bool(state.front.running or state.front.line.places or audible or state.asks or form),
         waiting=waiting,
         approval=_approval(state),
         wake_word=state.front.options.wake_word if state.attentive_until == -math.inf else "",
@@ -35,6 +35,7 @@ def status(state: State) -> Status:
         discretion=state.discretion,
         at_work=tuple(_at_work(state)),
         session=state.front.session,
+        destination=_destination(state),
         question=form.view(asker(state, form), state.active) if form else None,
         images=tuple(image.thumbnail for image in state.front.images),
     )
@@ -48,13 +49,30 @@ def _approval(state: State) -> Approval | None:
     return replace(approvals.current.view, answerable=approvals.answerable, being_spoken=being_spoken)
 
 
+def _destination(state: State) -> str:
+    if not any(agent.options.in_terminal for agent in state.agents.values()):
+        return ""
+    for agent in state.agents.values():
+        for place in agent.line.captures:
+            then = place.open_then
+            is_answer = then.answerable or then.ask or (then.question and then.question.words)
+            return "" if is_answer else state.agents.get(place.named or then.reply_to, agent).title
+    return ""
+
+
 def _at_work(state: State) -> Iterator[AgentActivity]:
     for name, agent in state.agents.items():
         askers = [request.agent for request in state.approvals.requests] + [f.agent for f in state.forms.open]
-        waits, turn = name in askers, agent.live_turn
+        waits, turn = name in askers or agent.session.dialog_open, agent.running
         if turn or waits or agent.jobs.at_work:
             doing = turn and (turn.step or (turn.tool and turn.tool[1]))
-            yield AgentActivity(name, waits, doing or "", agent.options.title)
+            yield AgentActivity(
+                name,
+                waits,
+                doing or "",
+                agent.options.title,
+                not agent.live_turn and agent.options.in_terminal,
+            )
 
 
 def _playback(state: State) -> Playback | None:

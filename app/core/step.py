@@ -7,7 +7,7 @@ from typing import assert_never
 from saywell.app.conversation import intents
 from saywell.app.conversation.session import SessionState
 from saywell.app.core import events as ev
-from saywell.app.core.coding import images, options, subagents
+from saywell.app.core.coding import images, options, subagents, terminals
 from saywell.app.core.effects import Effect
 from saywell.app.core.questions import answering, asking
 from saywell.app.core.rules import (
@@ -181,7 +181,9 @@ def _take(s: Step, agent: AgentState, event: ev.Event) -> None:
         case ev.FormReceived():
             asking.received(s, agent, event)
         case ev.FormWithdrawn(work, ticket):
-            asking.cancel(s, lambda form: (form.agent, form.work, form.ticket) == (agent.name, work, ticket))
+            asking.cancel(
+                s, lambda form: (form.agent, form.asked_in, form.ticket) == (agent.name, work, ticket)
+            )
         case intents.AnswerQuestion() | intents.DeclineQuestion() | intents.PreviousQuestion():
             answering.clicked(s, event)
 
@@ -193,13 +195,15 @@ def _take(s: Step, agent: AgentState, event: ev.Event) -> None:
         case intents.CancelJob():
             colleague.cancel(s, agent, event.job)
             subagents.cancel(s, agent, event.job)
+        case ev.Unprompted() if agent.options.in_terminal:
+            terminals.unprompted(s, agent, event.event)
         case ev.Unprompted():
             turns.unprompted(s, agent, event.event)
         case ev.Notified():
             turns.notified(s, agent, event)
 
         case SessionState():
-            agent.session = event
+            terminals.session_changed(s, agent, event)
         case Subagent():
             subagents.reported(s, agent, event)
         case intents.Choose():

@@ -145,6 +145,8 @@ class Conversation:
         match entry:
             case e.Answered():
                 return replace(turn, words=entry.text or "")
+            case e.TypedInTerminal():
+                return replace(turn, words="\n\n".join(filter(None, (turn.words, entry.text))))
             case e.Planned():
                 return replace(turn, plan=entry.plan)
             case e.Wrote():

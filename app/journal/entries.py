@@ -82,6 +82,15 @@ class Began:
 
 
 @dataclass(frozen=True, slots=True)
+class TypedInTerminal:
+    """The words that began a turn there, or more that joined a turn."""
+
+    kind: ClassVar = "prompt"
+    turn: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
 class Wrote:
     """The response so far is its first `keep` characters, and then `text`."""
 
@@ -304,7 +313,7 @@ Entry = (
     Queued | Withdrawn | Drafted | Commanded | Heard | Began | Wrote | Thought | ToolCalled | ToolReturned
     | ApprovalRequested | Decided | Replied | Failed | Stopped | Retried | Spoke | Played | Noticed | Timed
     | ColleagueJoined | JobReported | Noted | Planned | Answered | Bookmarked | Reopened | DraftKept
-    | ToolPrinted | QuestionAsked | FormEnded
+    | ToolPrinted | QuestionAsked | FormEnded | TypedInTerminal
 )  # fmt: skip
 
 ENTRY_TYPES: dict[str, type[Entry]] = {entry_type.kind: entry_type for entry_type in get_args(Entry)}

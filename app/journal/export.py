@@ -15,6 +15,7 @@ _HEADINGS = {
     Origin.TYPED: "You (typed)",
     Origin.WAKE: "From background work",
     Origin.AGENT: "Between turns",
+    Origin.TERMINAL: "In its terminal",
     Origin.NOTIFY: "Notification",
     Origin.ASK: "A program asked",
 }

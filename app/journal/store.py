@@ -144,8 +144,8 @@ class Journal:
         query = """
             SELECT id, CAST(agent AS TEXT), resumable, CAST(title AS TEXT),
                 coalesce(
-                    (SELECT fields FROM entries WHERE conversation = id AND kind IN ('queued', 'reply')
-                        ORDER BY offset LIMIT 1),
+                    (SELECT fields FROM entries WHERE conversation = id
+                        AND kind IN ('queued', 'prompt', 'reply') ORDER BY offset LIMIT 1),
                     (SELECT fields FROM entries WHERE conversation = id AND kind IN ('drafted', 'draft')
                         ORDER BY offset LIMIT 1)
                 ) AS first,
@@ -171,7 +171,7 @@ class Journal:
         """Its utterances, responses, speeches and notes, latest first, each with its turn."""
         query = """
             SELECT kind, fields FROM entries WHERE conversation = ?
-            AND kind IN ('queued', 'reply', 'speech', 'answer', 'note') ORDER BY offset DESC
+            AND kind IN ('queued', 'prompt', 'reply', 'speech', 'answer', 'note') ORDER BY offset DESC
         """
         entries = (rows.as_entry(*row) for row in self._execute(query, conversation))
         return [(getattr(entry, "turn", None), _text(entry)) for entry in entries]

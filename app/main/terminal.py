@@ -13,7 +13,12 @@ from saywell.app.system.printing import one_line, warn
 if TYPE_CHECKING:
     from tqdm import tqdm
 
-_HEADINGS = {Origin.NOTIFY: "Notification", Origin.AGENT: "Between turns", Origin.ASK: "A program asks"}
+_HEADINGS = {
+    Origin.NOTIFY: "Notification",
+    Origin.AGENT: "Between turns",
+    Origin.ASK: "A program asks",
+    Origin.TERMINAL: "In its terminal",
+}
 
 
 class DialogueFormatter:
@@ -68,6 +73,8 @@ class DialogueFormatter:
                 return _said("You (command)", entry.command)
             case e.Began() if entry.origin is not Origin.WAKE:
                 return _HEADINGS[entry.origin]
+            case e.TypedInTerminal():
+                return _said("You (typed there)", entry.text)
             case e.Answered():
                 return _said("You (to the asker)", entry.text) if entry.text else "Not answered"
             case e.ToolCalled():
@@ -85,7 +92,8 @@ class DialogueFormatter:
                 changes = "".join(f"\n    {line}" for line in (call.diff if call else "").splitlines())
                 return f"{asked}{changes}\nNumber to confirm: {entry.number}"
             case e.Decided():
-                return _said("Approval", ": ".join(filter(None, (entry.verdict, entry.reason))))
+                verdict = entry.verdict.replace("_", " ")
+                return _said("Approval", ": ".join(filter(None, (verdict, entry.reason))))
             case e.QuestionAsked():
                 options = (f"{number}. {label}" for number, label in enumerate(entry.options, 1))
                 return _said("Question", "\n".join([entry.question, *options]))

@@ -125,6 +125,18 @@ class Aborted:
 
 
 @dataclass(frozen=True, slots=True)
+class Prompted:
+    """The user has typed this in the agent's terminal. It begins a turn there, or joins the one that runs."""
+
+    words: str  # empty when the agent has begun the turn by itself
+
+
+@dataclass(frozen=True, slots=True)
+class Interrupted:
+    """The turn was stopped in the agent's terminal. Within a reply, the adapter then raises."""
+
+
+@dataclass(frozen=True, slots=True)
 class Finished:
     """The protocol's positive word that the whole reply has ended well. Always the last event."""
 
@@ -144,6 +156,8 @@ AgentEvent = (
     | SessionState
     | Subagent
     | Aborted
+    | Prompted
+    | Interrupted
     | Finished
 )
 
@@ -192,6 +206,20 @@ class Agent(Protocol):
 
     async def close(self) -> None:
         """Let go of every connection and child process."""
+
+
+@runtime_checkable
+class TerminalAgent(Agent, Protocol):
+    """One that the user also types to. Such a turn goes to `unprompted`, and may end in Interrupted.
+
+    Its terminal shows each request too. When that is answered first, the request here is cancelled.
+    """
+
+    def ask_through(self, ask: AskUser) -> None:
+        """For the questions of typed turns. It is called before `start`."""
+
+    def interrupt(self) -> None:
+        """Stop the typed turn."""
 
 
 @runtime_checkable

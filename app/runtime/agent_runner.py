@@ -26,6 +26,7 @@ AgentEffect = (
     | effects.Narrate
     | effects.SetOption
     | effects.CancelSubagent
+    | effects.InterruptTerminal
 )
 
 
@@ -100,6 +101,8 @@ class AgentRunner:
             case effects.CancelSubagent():
                 for worker in self._workers:
                     self._tasks.spawn(worker.cancel_subagent(effect.subagent))
+            case effects.InterruptTerminal():
+                self._agent.interrupt_terminal()
             case effects.Narrate():
                 self._tasks.spawn(self._narrate(effect))
             case _:

@@ -17,7 +17,9 @@ from saywell.app.runtime.parts import AgentParts
 from saywell.app.runtime.stepper import Stepper
 from saywell.app.runtime.tasks import Tasks, close_all
 from saywell.app.runtime.view_updates import ViewUpdates
+from saywell.app.system.errors import SaywellError
 
+BEGIN_IN_TERMINAL = "Begin a new conversation in the terminal itself. Saywell follows it there."
 # Of a project that is not in front at the start, so that many do not slow it. Its agent keeps the history.
 _TURNS_BEHIND = 10
 # A user who goes on to another project within this many seconds was only passing through.
@@ -85,7 +87,7 @@ class Agents:
         for key, parts in self._parts.items():
             runner = self._runners[key]
             unused = runner.started and not (runner.has_worked or self._stepper.state.agents[key].at_work)
-            if parts.options.program and unused and key != self._front:
+            if parts.options.program and not parts.options.in_terminal and unused and key != self._front:
                 self._new_runner(key)
         hurried, self._switched_at = time.monotonic() < self._switched_at + _PASSING, time.monotonic()
         if self._starting:
@@ -118,6 +120,9 @@ class Agents:
         self._updates.show(self._parts[self._front].desktop)
 
     async def begin_conversation(self, agent: str) -> None:
+        # A terminal's agent would remember what the window no longer shows.
+        if self._parts[agent].options.in_terminal:
+            raise SaywellError(BEGIN_IN_TERMINAL)
         async with self._stepper.between_steps():
             if self._journal.pasts[agent].length:
                 await self.change_conversation(agent, None)
@@ -171,3 +176,5 @@ class Agents:
             self._tasks.spawn(take_over(old))
         factories, past = self._parts[agent].factories, self._journal.pasts[agent]
         runner = self._runners[agent] = AgentRunner(factories, past, post, self._updates.report)
+        if self._parts[agent].options.in_terminal:  # it is followed whether it is in front or not
+            runner.start()

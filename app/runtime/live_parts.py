@@ -102,7 +102,8 @@ class LiveParts:
         self._tasks.spawn(close_all(before.closable - parts.closable))
         if self._warm:
             self.load()
-        self._updates.report("waiting settings", _WAITING if self._busy else "")
+        waits = any(not before.agents[name].options.in_terminal for name in self._busy)
+        self._updates.report("waiting settings", _WAITING if waits else "")
 
     async def use_when_free(self) -> None:
         """Runs until it is cancelled."""

@@ -22,9 +22,11 @@ from saywell.app.ports.agent import (
     CodingAgent,
     Delayed,
     Finished,
+    Interrupted,
     Reasoning,
     Request,
     Subagent,
+    TerminalAgent,
     Text,
 )
 from saywell.app.runtime.early_reply import EarlyReply
@@ -117,6 +119,10 @@ class Worker:
         if self._connection and isinstance(agent := self._connection[0], CodingAgent):
             await agent.cancel_subagent(subagent)
 
+    def interrupt_terminal(self) -> None:
+        if self._connection and isinstance(agent := self._connection[0], TerminalAgent):
+            agent.interrupt()
+
     def cancel(self, work: int) -> None:
         if task := self._running.pop(work, None):
             task.cancel()
@@ -141,6 +147,8 @@ class Worker:
                 agent = await asyncio.to_thread(
                     self._factory.make, self._bookmark
                 )  # an SDK is slow to import
+                if isinstance(agent, TerminalAgent):
+                    agent.ask_through(partial(self.forms.ask, BETWEEN_TURNS))
                 unprompted = partial(self._take_unprompted, agent)
                 starting = asyncio.create_task(agent.start(unprompted, partial(self._approve, BETWEEN_TURNS)))
                 starting.add_done_callback(_log_failed_start)
@@ -177,7 +185,7 @@ class Worker:
                 self._post(event)
         elif is_current:
             if not isinstance(event, Bookmark):
-                self._in_message = not isinstance(event, Finished | Aborted)
+                self._in_message = not isinstance(event, Finished | Aborted | Interrupted)
             self._take(self._unprompted, event)
 
     def _end_unprompted(self) -> None:
@@ -203,7 +211,7 @@ class Worker:
         self._post(events.ApprovalNeeded(work, call))
         try:
             decision = await answer
-            (self._denied.discard if decision.allows else self._denied.add)(call.id)
+            (self._denied.add if decision.denies else self._denied.discard)(call.id)
             return decision
         except asyncio.CancelledError:
             self._post(events.ApprovalWithdrawn(work, call.id))
@@ -259,7 +267,7 @@ class _TextBatcher:
             age = max(_TEXT_BATCH, self._lengths[type(event)] / _CHARACTERS_A_SECOND_COPIED)
             self._timer = self._timer or asyncio.get_running_loop().call_later(age, self.flush)
         else:
-            if isinstance(event, Finished | Aborted):
+            if isinstance(event, Finished | Aborted | Interrupted):
                 self._lengths.clear()
             self._deliver(event)
 

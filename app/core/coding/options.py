@@ -4,7 +4,7 @@ import json
 
 from saywell.app.conversation.intents import Choose
 from saywell.app.conversation.session import OptionKind, OptionValue, SessionOption
-from saywell.app.conversation.tools import ToolAction, ToolCall
+from saywell.app.conversation.tools import Decision, ToolAction, ToolCall, Verdict
 from saywell.app.conversation.turns import Approval, Risk
 from saywell.app.core import events
 from saywell.app.core.approvals import ApprovalRequest
@@ -94,4 +94,4 @@ def _set(s: Step, agent: AgentState, effect: SetOption) -> None:
 def _drop_unconfirmed(s: Step, agent: AgentState) -> None:
     for request in s.approvals.requests:
         if request.choice and request.agent == agent.name:
-            permission.decide(s, request, permission.DENIED)
+            permission.decide(s, request, Decision(Verdict.DENIED))

@@ -24,7 +24,7 @@ def answer(s: Step, agent: AgentState, utterance: Utterance, said: SpokenCommand
     if request is None:
         return _too_late(s, agent, utterance, said)
     if said.command in _PLAIN and not _was_asked_last(s, agent, utterance, request):
-        return not said.text and _was_for_another(s)
+        return not said.text and _was_for_another(s, agent)
     then, denies = utterance.open_then, said.command in (Command.DENY, Command.NO)
     if denies and (by_name or then.approval in (None, request.view.id)):
         _deny(
@@ -61,10 +61,10 @@ def _deny(s: Step, agent: AgentState, request: ApprovalRequest, reason: str) -> 
             drafts.add(s, agent, reason)
 
 
-def _was_for_another(s: Step) -> bool:
+def _was_for_another(s: Step, agent: AgentState) -> bool:
     """A yes or no to what an agent in the background has just asked must not reach the one in front."""
     asker, turn = readings.just_told(s) or (s.front, None)
-    if asker is s.front or not (turn and turn.card and "?" in turn.card.text) or s.asks:
+    if asker.name in (s.active, agent.name) or not (turn and turn.card and "?" in turn.card.text) or s.asks:
         return False
     readings.tell(s, "name_first", agent=asker.title)
     s.told = None
@@ -73,21 +73,21 @@ def _was_for_another(s: Step) -> bool:
 
 def _too_late(s: Step, agent: AgentState, utterance: Utterance, said: SpokenCommand) -> bool:
     """With no request open, the words may be for the agent, if it has had the chance to ask something."""
-    latest, then = s.past(agent).latest(lambda turn: not turn.origin.ambient), utterance.open_then
+    latest, then = s.past(agent).latest(lambda turn: turn.origin.is_the_users), utterance.open_then
     unanswered = latest is not None and latest.outcome is not Outcome.ENDED_WELL
     explicit = said.command not in _PLAIN and not said.text
     only_for_requests = said.command is Command.APPROVE_EDITS or said.number is not None
     if not (then.answerable and not said.text) and not (
         explicit and (then.approval is not None or unanswered or only_for_requests)
     ):
-        return not said.text and _was_for_another(s)
+        return not said.text and _was_for_another(s, agent)
     readings.tell(s, "no_approval")
     return True
 
 
 def _was_asked_last(s: Step, agent: AgentState, utterance: Utterance, request: ApprovalRequest) -> bool:
     """A plain yes or no may instead answer what the agent in front, or another program, has asked since."""
-    current, turn, then = s.queues.current, agent.live_turn, utterance.open_then
+    current, turn, then = s.queues.current, agent.running, utterance.open_then
     holds_up_the_turn = turn is not None and turn.id == request.work and then.ask is None
     being_asked = current is not None and permission.is_about_request(s, current)
     spoken_last = s.approvals.phase in (RequestPhase.ANSWERABLE, RequestPhase.LAPSED)

@@ -18,6 +18,7 @@ from saywell.app.speech.requests import edits
 def status(s: Step, agent: AgentState) -> bool:
     others = (other for other in s.agents.values() if other is not agent)
     parts = [*_waiting_for_the_user(s), *(part for each in (agent, *others) for part in _work(s, each))]
+    parts += filter(None, (_at_rest(s, each) for each in s.agents.values() if each.options.in_terminal))
     counts = {
         "status_jobs_queued": len(agent.jobs.queued),
         "status_waiting": sum(not utterance.held for utterance in agent.line.waiting),
@@ -37,20 +38,36 @@ def _waiting_for_the_user(s: Step) -> Iterator[str]:
         yield s.phrase("status_question", who=s.phrase("a_program"))
     for name in dict.fromkeys(form.agent for form in s.forms.open):
         yield s.phrase("status_question", who=_who(s, s.agents[name]))
+    for agent in s.agents.values():
+        if agent.session.dialog_open:
+            yield s.phrase("waits_in_terminal", agent=agent.title)
+
+
+def _at_rest(s: Step, terminal: AgentState) -> str:
+    """How its latest turn has ended, unless the user stopped it."""
+    turn = s.past(terminal).latest(lambda turn: turn.origin.is_the_users)
+    if turn is None or terminal.running or terminal.session.dialog_open:
+        return ""
+    if turn.outcome is Outcome.ENDED_WELL:
+        asks = turn.question or turn.response.rstrip().endswith("?")
+        return s.phrase("status_question" if asks else "status_done", who=terminal.title)
+    failed = turn.outcome in (Outcome.FAILED, Outcome.POSSIBLY_CUT)
+    return s.phrase("has_failed", agent=terminal.title) if failed else ""
 
 
 def _work(s: Step, agent: AgentState) -> Iterator[str]:
     waiting = [request.work for request in s.approvals.requests]
     waiting += [form.work for form in s.forms.open if form.form.blocks]
-    if agent.live_turn and agent.live_turn.id not in waiting:
-        running = [use.call.name for use in s.past(agent).turns[agent.live_turn.id].tools if not use.result]
+    turn = agent.running
+    if turn and turn.id not in waiting and not agent.session.dialog_open:
+        running = [use.call.name for use in s.past(agent).turns[turn.id].tools if not use.result]
         tool = tool_name(running[0]) if running else ""
         yield s.phrase("status_tool" if tool else "status_working", who=_who(s, agent), tool=tool)
     elif agent.turn and agent.turn.stopped:
         yield s.phrase("status_stopping", who=_who(s, agent))
-    elif agent.unprompted and BETWEEN_TURNS not in waiting:
+    elif agent.unprompted and not turn and BETWEEN_TURNS not in waiting:
         yield s.phrase("status_working", who=_who(s, agent))
-    if agent.live_turn and (plan := s.past(agent).turns[agent.live_turn.id].plan) and (at := plan.current):
+    if turn and (plan := s.past(agent).turns[turn.id].plan) and (at := plan.current):
         yield s.phrase(
             "status_step", number=at, count=len(plan.steps), step=plan.steps[at - 1][0].rstrip(".")
         )
@@ -67,7 +84,7 @@ def _who(s: Step, agent: AgentState) -> str:
 def changes(s: Step, agent: AgentState) -> bool:
     """From the latest turn that edited a file on. It says that what a command changed is not known."""
     past, project = s.past(agent), agent.options.folder
-    edited, latest = past.latest(changed_files), past.latest(lambda turn: not turn.origin.ambient)
+    edited, latest = past.latest(changed_files), past.latest(lambda turn: turn.origin.is_the_users)
     if latest is None or not (edited or project):
         return False
     turns = list(past.turns.values())

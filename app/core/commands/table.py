@@ -20,7 +20,9 @@ from saywell.app.words.phrasings import Situation
 
 def obeyed(s: Step, agent: AgentState, utterance: Utterance, *, by_name: bool = False) -> bool:
     """Whether it was a command with something to act on, or an answer to a request."""
+    spoken_to = agent
     for said in commands_in(utterance.words, s.language, _situations(s, agent, utterance)):
+        agent = spoken_to if by_name else _meant(s, spoken_to, utterance, said.command)
         if answering.outranks(s, utterance, said.command):
             continue
         is_answer = said.command in ANSWERS
@@ -45,10 +47,19 @@ def _situations(s: Step, agent: AgentState, utterance: Utterance) -> list[Situat
     holds = {
         Situation.SPEAKING: (item and not item.kind.is_request) or was_reading,
         Situation.PAUSED: s.queues.held,
-        Situation.WORKING: agent.live_turn or agent.line.waiting or agent.draft.spoken,
+        Situation.WORKING: agent.running or agent.line.waiting or agent.draft.spoken,
         Situation.ASKING: s.approvals.current and (item is None or item.kind.is_request),
     }
     return [situation for situation, now in holds.items() if now]
+
+
+def _meant(s: Step, front: AgentState, utterance: Utterance, command: Command) -> AgentState:
+    """A terminal that the user has just heard from, unless the command can only be about the one in front."""
+    terminal = agents.replied_to(s, front, utterance)
+    nothing_to_stop = command is Command.STOP and not terminal.running
+    return (
+        front if nothing_to_stop or command in (Command.SEND, Command.DISCARD, Command.SWITCH) else terminal
+    )
 
 
 def _answers_the_agent(s: Step, agent: AgentState, utterance: Utterance) -> bool:
@@ -56,7 +67,7 @@ def _answers_the_agent(s: Step, agent: AgentState, utterance: Utterance) -> bool
     busy = (
         (s.queues.current and not voice.is_asking(s))
         or s.approvals.current
-        or agent.live_turn
+        or agent.running
         or agent.line.places
     )
     return not busy and agents.was_offered(s, agent, utterance.words)
@@ -120,7 +131,7 @@ def _handled(s: Step, agent: AgentState, utterance: Utterance, said: SpokenComma
         case Command.STATUS:
             return reports.status(s, agent)
         case Command.PROGRESS:  # of a background job, the agent knows more than the status tells
-            return agent.live_turn is not None and reports.status(s, agent)
+            return agent.running is not None and reports.status(s, agent)
         case Command.CHANGES:
             return reports.changes(s, response.meant(s, agent)[0])
 
@@ -131,6 +142,8 @@ def _handled(s: Step, agent: AgentState, utterance: Utterance, said: SpokenComma
         case Command.RETRY:
             return sending.retry(s, agent, Retry())
 
+        case Command.NEW_CONVERSATION if agent.options.in_terminal:
+            readings.tell(s, "only_in_terminal")
         case Command.NEW_CONVERSATION if agent.at_work:
             readings.tell(s, "still_working")
         case Command.NEW_CONVERSATION:
@@ -159,7 +172,7 @@ def _handled(s: Step, agent: AgentState, utterance: Utterance, said: SpokenComma
 
 def _stop(s: Step, agent: AgentState, utterance: Utterance) -> None:
     """Silence acknowledges it, unless there was silence already."""
-    audible, running = s.queues.current or s.queues.foreground, agent.live_turn or s.asks or s.forms.open
+    audible, running = s.queues.current or s.queues.foreground, agent.running or s.asks or s.forms.open
     stopping.escape(s, agent, before=utterance.id)
     if not audible:
         readings.tell(s, "stopped" if running else "nothing_to_stop")

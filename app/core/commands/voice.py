@@ -17,8 +17,8 @@ def pause(s: Step, agent: AgentState) -> bool:
     if s.queues.current:
         playback.hold(s)
     elif not (s.approvals.current or s.forms.put):  # there, waiting is what Saywell does anyway
-        agent.correction_until = s.now + FOLLOW_UP * bool(agent.live_turn)
-        readings.tell(s, "still_working" if agent.live_turn else "nothing_playing")
+        agent.correction_until = s.now + FOLLOW_UP * bool(agent.running)
+        readings.tell(s, "still_working" if agent.running else "nothing_playing")
     return True
 
 

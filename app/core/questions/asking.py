@@ -23,10 +23,11 @@ _CANCELLED = FormResult(FormOutcome.CANCELLED)
 
 def received(s: Step, agent: AgentState, event: events.FormReceived) -> None:
     for_job = agent.jobs.live(event.work) is not None
-    form = OpenForm(s.new_id(), agent.name, event.work, event.ticket, event.form, for_job)
+    work = agent.terminal_turn.id if agent.terminal_turn and not event.work else event.work
+    form = OpenForm(s.new_id(), agent.name, work, event.ticket, event.form, for_job, event.work)
     stopped = agent.turn and agent.turn.id == event.work and agent.turn.stopped
     if stopped or _is_orphan(s, form):
-        s.do(agent, AnswerForm(form.work, form.ticket, _CANCELLED))
+        s.do(agent, AnswerForm(form.asked_in, form.ticket, _CANCELLED))
     else:
         s.forms = replace(s.forms, open=(*s.forms.open, form))
         _record(s, form)
@@ -125,7 +126,7 @@ def end(s: Step, form: OpenForm, result: FormResult) -> None:
     answers = zip(form.form.questions, result.answers, strict=False)
     written = tuple(question.written(answer) for question, answer in answers)
     ended = FormEnded(form.id, result.outcome, written, None if form.for_job else form.work)
-    s.do(s.agents[form.agent], ended, AnswerForm(form.work, form.ticket, result))
+    s.do(s.agents[form.agent], ended, AnswerForm(form.asked_in, form.ticket, result))
 
 
 def asker(state: State, form: OpenForm, language: str = "en") -> str:
@@ -148,7 +149,7 @@ def _to_put(s: Step) -> OpenForm | None:
 def _is_orphan(s: Step, form: OpenForm) -> bool:
     """The work that waited for it is over."""
     agent = s.agents[form.agent]
-    live = agent.jobs.live(form.work) or (agent.live_turn and agent.live_turn.id == form.work)
+    live = agent.jobs.live(form.work) or agent.runs(form.work)
     return (form.form.blocks or form.for_job) and not live
 
 

@@ -15,6 +15,7 @@ class OpenForm:
     ticket: int  # the runtime's number for it
     form: QuestionForm
     for_job: bool
+    asked_in: int  # `work` as the adapter has it, which knows no number for a terminal's turn
     answers: tuple[UserAnswer, ...] = ()  # so far
     unclear: str = ""
 

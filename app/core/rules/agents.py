@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from saywell.app.conversation.intents import Switch
+from saywell.app.conversation.turns import Delivery, Outcome
 from saywell.app.core.effects import Switched
 from saywell.app.core.events import Configured
 from saywell.app.core.line import Utterance
@@ -22,12 +23,23 @@ def configured(s: Step, event: Configured) -> None:
         name: replace(s.agents.get(name, AgentState(name)), options=options)
         for name, options in event.options.items()
     }
-    switch_to(s, event.active)
+    gone = [each for each in s.agents.values() if each.options.in_terminal and each.name not in event.options]
+    front = s.front
+    if event.active != s.active:
+        switch_to(s, event.active)
+    for terminal in gone:  # what it had yet to say has gone with it
+        turn = s.past(terminal).latest(lambda turn: turn.origin.is_the_users)
+        if turn and turn.outcome is Outcome.FAILED and turn.card and turn.card.delivery is not Delivery.HEARD:
+            announce(s, terminal, "has_failed")
+        if terminal is front:  # or the user would go on talking to it
+            announce(s, terminal, "is_gone")
+            announce(s, s.front, "switched")
     s.agents = {name: s.agents[name] for name in event.options}
 
 
 def switch_to(s: Step, name: str) -> None:
     """What the old agent had yet to say becomes ambient. It works on, and its requests are still spoken."""
+    s.heard_from = ("", s.now)
     if name == s.active or name not in s.agents:
         return
     old, s.active, s.told = s.front, name, None
@@ -99,6 +111,11 @@ def address_in(s: Step, agent: AgentState, utterance: Utterance) -> tuple[list[s
     return None if found and not found[1].strip() and was_offered(s, agent, utterance.words) else found
 
 
+def replied_to(s: Step, agent: AgentState, utterance: Utterance) -> AgentState:
+    """The terminal that the user had just heard from, or else this agent."""
+    return s.agents.get(utterance.open_then.reply_to, agent)
+
+
 def turn_to(s: Step, agent: AgentState, utterance: Utterance, name: str) -> None:
     """What the user has gone on to say since this utterance is for the same agent."""
     switch_to(s, name)
@@ -111,7 +128,7 @@ def turn_to(s: Step, agent: AgentState, utterance: Utterance, name: str) -> None
 
 def was_offered(s: Step, agent: AgentState, words: str) -> bool:
     """After "Local or cloud?", the word "local" is an answer, even if an agent has that name."""
-    turn = s.past(agent).latest(lambda turn: not turn.origin.ambient)
+    turn = s.past(agent).latest(lambda turn: turn.origin.is_the_users)
     question = turn and (turn.question or "".join(re.findall(r"[^.!?\n]*\?", turn.response[-_ENDING:])))
     return f" {plain(words)} " in f" {plain(question or '')} "
 

@@ -40,7 +40,7 @@ def offer_answer(s: Step, agent: AgentState, turn: RunningTurn) -> None:
             turn,
             Item(_kind(s, agent, turn), "", agent.name, turn=turn.id, phase=ItemPhase.NARRATING),
         )
-    elif reply.response or not turn.origin.ambient:
+    elif reply.response or not turn.origin.ambient or (turn.calls and turn.origin is Origin.TERMINAL):
         _offer(s, agent, turn, _notice(s, turn))
 
 
@@ -69,7 +69,7 @@ def _ends_in_denial(s: Step, agent: AgentState, turn: RunningTurn) -> bool:
 def offer_failure(s: Step, agent: AgentState, turn: RunningTurn, failure: Failure) -> None:
     if agent is not s.front and turn.origin is Origin.TYPED:
         agents.announce(s, agent, "has_failed")
-    if turn.origin is Origin.VOICE:
+    if turn.origin in (Origin.VOICE, Origin.TERMINAL):
         notice = failure.notice
     elif turn.origin.ambient and failure.possibly_cut:
         notice = "ambient_possibly_cut"
@@ -96,7 +96,7 @@ def narrated(s: Step, agent: AgentState, event: events.Narrated) -> None:
 
 def stream_sentences(s: Step, agent: AgentState, turn: RunningTurn) -> RunningTurn:
     """Queue an ambient turn's finished sentences as they come, where the user has asked for that."""
-    streams = agent.options.stream_ambient and turn.origin.ambient and agent is s.front
+    streams = agent.options.stream_ambient and not turn.origin.is_the_users and agent is s.front
     if not streams or turn.streamed_to is None:
         return turn
     fresh = turn.marks.written.after(turn.streamed_to)
@@ -149,6 +149,7 @@ def _card(s: Step, agent: AgentState, turn: RunningTurn, speech: Speech, remark:
     if kind is not ItemKind.AMBIENT:
         return item
     several = agent is not s.front or sum(bool(each.names) for each in s.agents.values()) > 1
+    several |= turn.origin is Origin.TERMINAL
     item = agents.under_name(agent, item) if several and turn.origin is not Origin.NOTIFY else item
     if Switch.DO_NOT_DISTURB not in s.switches:
         s.alert(item.text)
@@ -167,7 +168,7 @@ def _enqueue(s: Step, agent: AgentState, turn: RunningTurn, item: Item) -> None:
 def _notice(s: Step, turn: RunningTurn) -> Speech:
     if not turn.marks.response:
         return Speech(s.phrase("no_message"), Source.NOTICE)
-    return Speech(s.phrase("ambient_on_screen" if turn.origin.ambient else "on_screen"), Source.NOTICE)
+    return Speech(s.phrase("on_screen" if turn.origin.is_the_users else "ambient_on_screen"), Source.NOTICE)
 
 
 def _kind(s: Step, agent: AgentState, turn: RunningTurn) -> ItemKind:

@@ -32,7 +32,7 @@ def addressed_words(s: Step, agent: AgentState, utterance: Utterance) -> str | N
     earlier = [place for place in agent.line.places if place.words and place.id < utterance.id]
     goes_on = _unfinished(s, agent, utterance) or any(_only_paused(first, utterance) for first in earlier)
     attentive = utterance.times.began < s.attentive_until or goes_on
-    busy = s.queues.current or agent.live_turn or earlier
+    busy = s.queues.current or agent.running or earlier
     stops = busy and any(
         said.command in (Command.STOP, Command.SCRATCH) for said in commands_in(words, s.language)
     )

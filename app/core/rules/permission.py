@@ -16,21 +16,20 @@ from saywell.app.speech.phrases import phrase
 from saywell.app.speech.requests.description import describe
 from saywell.app.speech.requests.dictation import Dictation
 
-DENIED = Decision(Verdict.DENIED)
-
 
 def needed(s: Step, agent: AgentState, event: events.ApprovalNeeded) -> None:
     call, for_job = event.call, agent.jobs.live(event.work) is not None
     if not (for_job or event.work in (events.BETWEEN_TURNS, agent.live_turn and agent.live_turn.id)):
-        s.do(agent, AnswerApproval(event.work, call.id, DENIED))
+        s.do(agent, AnswerApproval(event.work, call.id, _unanswered(agent)))
         return
     project = agent.options.colleague_folder if for_job else agent.options.folder
     description = describe(call, Dictation(s.lexicon.is_distinct, project), s.phrase_language)
     helper = "colleague" if for_job else "subagent" if call.subagent else ""
     view = Approval(s.new_id(), call, _asker(s, agent, "en", helper), project, description.risk)
     who = _asker(s, agent, description.language, helper) or phrase("the_agent", description.language)
-    subagent = agent.jobs.of_subagent(call.subagent)
-    request = ApprovalRequest(view, agent.name, subagent.id if subagent else event.work, who, description)
+    owner = agent.jobs.of_subagent(call.subagent) if call.subagent else agent.terminal_turn
+    work, asked_in = owner.id if owner else event.work, events.BETWEEN_TURNS if call.subagent else event.work
+    request = ApprovalRequest(view, agent.name, work, who, description, asked_in=asked_in)
     request = request.with_new_number(s.now) if description.risk else request
     s.approvals = s.approvals.add(request)
     agent.notices = agent.notices.drop(f"tool {call.id}")  # it has not started, and may never
@@ -117,7 +116,7 @@ def is_about_request(s: Step, item: Item) -> bool:
 
 def passed_by(s: Step, agent: AgentState) -> None:
     """The user has said something else to this agent, and may take it that the request is answered."""
-    request, turn = s.approvals.current, agent.live_turn
+    request, turn = s.approvals.current, agent.running
     if not (request and turn and request.work == turn.id):
         s.approvals = s.approvals.after_other_speech()  # so that a later "no" is not taken for its denial
     elif Switch.SPEAK in s.switches and s.approvals.phase is not RequestPhase.BEING_SPOKEN:
@@ -144,30 +143,30 @@ def clicked(s: Step, intent: Decide) -> None:
 def deny_all(s: Step, agent: AgentState, work: int, call: str | None = None) -> None:
     for request in s.approvals.requests:
         meant = (
-            request.work == work
-            if call is None
-            else (_asked_in(request), request.view.call.id) == (work, call)
+            request.work == work if call is None else (request.asked_in, request.view.call.id) == (work, call)
         )
         if request.agent == agent.name and meant:
-            decide(s, request, DENIED)
+            decide(s, request, _unanswered(agent))
 
 
 def decide(s: Step, request: ApprovalRequest, decision: Decision) -> None:
     if request is s.approvals.current:
         _fall_silent(s)
+        if decision.verdict is Verdict.IN_TERMINAL and s.approvals.announced:
+            s.answered_in_terminal = request.view.id, s.now
     s.approvals = s.approvals.without(request)
     agent = s.agents[request.agent]
     s.do(agent, Decided(request.view.id, decision.verdict, decision.reason))
     if request.choice is None:
-        s.do(agent, AnswerApproval(_asked_in(request), request.view.call.id, decision))
+        s.do(agent, AnswerApproval(request.asked_in, request.view.call.id, decision))
     elif decision.allows:
         agent.choosing = True
         s.do(agent, request.choice)
 
 
-def _asked_in(request: ApprovalRequest) -> int:
-    """The adapter knows nothing of a subagent's job."""
-    return events.BETWEEN_TURNS if request.view.call.subagent else request.work
+def _unanswered(agent: AgentState) -> Decision:
+    """Only the user denies a terminal anything. Its own dialog may be open, or have been answered."""
+    return Decision(Verdict.IN_TERMINAL if agent.options.in_terminal else Verdict.DENIED)
 
 
 def _item(kind: ItemKind, request: ApprovalRequest, text: str) -> Item:

@@ -16,6 +16,10 @@ from saywell.app.journal.entries import Noticed, Played
 _ATTEMPTS = 2
 # The room and the sound system keep the voice's last word or two for this long.
 _ECHO_TAIL, _TAIL_WORDS = 0.25, 2
+# Seconds after a terminal's speech, within which the user's words are a reply to it.
+_REPLY_WINDOW = 10.0
+# After its name. They take about a second, as long as the user needs to begin a reply.
+_WORDS_TO_TAKE_OVER = 3
 
 
 def advance(s: Step) -> None:
@@ -99,7 +103,24 @@ def pause(s: Step, phase: ItemPhase = ItemPhase.QUEUED) -> None:
 def _silence(s: Step, playing: Playing) -> Item:
     s.do(s.front, Silence())
     s.queues = replace(s.queues, playing=None)
+    s.heard_from = _heard_from(s, playing.paused(s.now))
     return playing.paused(s.now)
+
+
+def reply_to(s: Step) -> str:
+    """The terminal just heard from, which gets the words that begin now. It may be gone."""
+    agent, ended = _heard_from(s, s.queues.playing.paused(s.now)) if s.queues.playing else s.heard_from
+    return agent if s.now < ended + _REPLY_WINDOW else ""
+
+
+def _heard_from(s: Step, item: Item, *, whole: bool = False) -> tuple[str, float]:
+    """One that has hardly begun takes no reply from the one before, which the user was about to answer."""
+    agent, (before, ended) = s.agents[item.agent], s.heard_from
+    words = len((item.position.heard or "").split()) - len(agent.title.split())
+    takes_over = whole or words >= _WORDS_TO_TAKE_OVER or not (before and s.now < ended + _REPLY_WINDOW)
+    if not (item.has_sounded and takes_over and (item.card or item.kind.is_request or item.turn)):
+        return s.heard_from
+    return agent.name if agent.options.in_terminal else "", s.now
 
 
 def hold(s: Step) -> None:
@@ -189,6 +210,7 @@ def playback_ended(s: Step, event: events.PlaybackEnded) -> None:
     s.queues = replace(s.queues, playing=None)
     item = playing.paused(s.now)
     s.last_played = replace(playing, began=s.now)
+    s.heard_from = _heard_from(s, item, whole=not event.failed)
     if not event.failed:
         _deliver(s, item, Delivery.HEARD)
         if item.kind is ItemKind.APPROVAL:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from saywell.app.conversation.intents import Retry
 from saywell.app.conversation.turns import Origin
 from saywell.app.conversation.updates import Discretion
-from saywell.app.core.coding import images
+from saywell.app.core.coding import images, terminals
 from saywell.app.core.effects import CleanUp, Cue
 from saywell.app.core.line import Channel, Circumstances, Standing, Times, Utterance, UtterancePhase
 from saywell.app.core.notices import QUEUED_HOLD, Notice
@@ -41,8 +41,10 @@ def begin(s: Step, channel: Channel) -> Utterance:
         answerable=s.approvals.answerable and not s.queues.playing,
         ask=s.open_ask.turn if s.open_ask else None,
         question=asking.expectation(s, channel),
+        reply_to="" if channel is Channel.TEXT_BOX else playback.reply_to(s),
         audible=playback.just_said(s),
     )
+    open_now = terminals.as_the_user_knows(s, open_now)
     return Utterance(s.new_id(), channel, times=Times(s.now, s.now), open_then=open_now)
 
 
@@ -89,7 +91,7 @@ def join_line(s: Step, agent: AgentState, utterance: Utterance) -> None:
         permission.passed_by(s, agent)
     if utterance.channel is Channel.KEY:
         s.cue(Cue("sent"))
-    if agent is s.front and agent.live_turn and utterance.origin is Origin.VOICE and not utterance.held:
+    if agent is s.front and agent.running and utterance.origin is Origin.VOICE and not utterance.held:
         agent.notices = agent.notices.add(
             Notice(f"queued {utterance.id}", s.phrase("queued"), utterance.id, s.now + QUEUED_HOLD)
         )
@@ -97,8 +99,11 @@ def join_line(s: Step, agent: AgentState, utterance: Utterance) -> None:
 
 def _as_correction(s: Step, agent: AgentState, utterance: Utterance) -> Utterance:
     """It steers or replaces the running turn. With others waiting, it is more likely about one of them."""
-    turn = agent.live_turn
-    if not turn or turn.origin.ambient or turn.id > utterance.id or utterance.channel is Channel.TEXT_BOX:
+    turn = agent.running
+    if (
+        not (turn and turn.origin.is_the_users and turn.id <= utterance.id)
+        or utterance.channel is Channel.TEXT_BOX
+    ):
         return utterance
     named = agents.named_in(s, utterance.words)
     announced, agent.correction_until = utterance.times.began < agent.correction_until, -math.inf
@@ -113,6 +118,7 @@ def _as_correction(s: Step, agent: AgentState, utterance: Utterance) -> Utteranc
     if agent.session.steers and turn.accepted and not waits:
         return replace(utterance, corrects=turn.id)
     turns.stop(s, agent)
+    terminals.stop(s, agent)
     context = [*utterance.context, phrase("correction")]
     if agent.options.keeps_history and not (turn.calls or turn.marks.response):  # it may not have got there
         words = json.dumps(s.past(agent).turns[turn.id].words, ensure_ascii=False)

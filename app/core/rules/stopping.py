@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from saywell.app.conversation.turns import Turn
-from saywell.app.core.coding import images
+from saywell.app.core.coding import images, terminals
 from saywell.app.core.events import BETWEEN_TURNS
 from saywell.app.core.line import Standing, Utterance, UtterancePhase
 from saywell.app.core.questions import asking
@@ -26,6 +26,7 @@ def stop(s: Step, agent: AgentState, *, before: int | None = None) -> None:
     _end_current(s, agent)
     playback.drop(s, lambda item: item.kind is not ItemKind.AMBIENT)
     turns.stop(s, agent)
+    terminals.stop(s, agent)
     asks.dismiss_all(s)
     permission.deny_all(s, agent, BETWEEN_TURNS)
     permission.ask_again(s)  # that of a job or another agent is never dropped

@@ -73,7 +73,8 @@ def set_devices(s: Step) -> None:
     hands_free |= s.hearing_trial and not shut
     microphone = hands_free or s.key_used or (s.metering and not shut)
     speaker = awake and (s.devices.speaker or s.queues.playing is not None)  # the microphone brings it too
-    devices = SetDevices(microphone, hands_free, s.key_down, s.key.latched, s.front.options.patient, speaker)
+    patient = s.front.options.patient or any(place.open_then.reply_to for place in s.front.line.captures)
+    devices = SetDevices(microphone, hands_free, s.key_down, s.key.latched, patient, speaker)
     if devices != s.devices:
         s.devices = devices
         s.effects.insert(0, (s.active, devices))  # the speaker must be open before anything is played

@@ -21,7 +21,9 @@ from saywell.app.ports.agent import (
     AgentEvent,
     Delayed,
     Finished,
+    Interrupted,
     Marked,
+    Prompted,
     Reasoning,
     Retracted,
     Text,
@@ -40,7 +42,7 @@ def admit(s: Step, agent: AgentState) -> None:
         return
     if utterance and turn and utterance.corrects == turn.id:
         _start_user_turn(s, agent, utterance, _give_way(s, agent, turn))
-    elif agent.turn:
+    elif agent.turn or agent.terminal_turn:
         return
     elif utterance:
         _start_user_turn(s, agent, utterance)
@@ -95,6 +97,10 @@ def _start_wake_turn(s: Step, agent: AgentState) -> None:
 
 
 def from_agent(s: Step, agent: AgentState, turn: RunningTurn, event: AgentEvent) -> None:
+    if isinstance(event, Interrupted):
+        stop(s, agent)
+        agent.line = agent.line.with_standing(Standing.HELD)
+        return
     agent.turn = _follow(s, agent, turn, event)
     if turn.origin is not Origin.VOICE or agent is not s.front:
         return
@@ -133,6 +139,8 @@ def _follow(s: Step, agent: AgentState, turn: RunningTurn, event: AgentEvent) ->
             return _with_marks(s, agent, turn, marks.with_text(event))
         case Text():
             return cards.stream_sentences(s, agent, _with_marks(s, agent, turn, turn.marks.with_text(event)))
+        case Prompted() if event.words:
+            s.do(agent, e.TypedInTerminal(turn.id, event.words))
         case Reasoning():
             s.do(agent, e.Thought(turn.id, event.text))
         case Marked("spoken"):
@@ -237,11 +245,12 @@ def _wind_up(s: Step, agent: AgentState, turn: RunningTurn) -> None:
 def unprompted(s: Step, agent: AgentState, event: AgentEvent) -> None:
     if agent.unprompted is None and isinstance(event, Accepted | Finished | Aborted):
         return
-    turn = agent.unprompted or _begin(s, agent, Origin.AGENT)
+    turn = agent.unprompted or begin_unprompted(s, agent, Origin.AGENT)
     if isinstance(event, Finished):
         agent.unprompted = None
         reply = turn.marks.end()
-        if (failure := failure_in(reply)) and not is_chatter(reply.final_message):
+        thinks_aloud = turn.origin is Origin.AGENT and is_chatter(reply.final_message)
+        if (failure := failure_in(reply)) and not thinks_aloud:
             _fail(s, agent, turn, failure)
         else:
             _pass_gate(s, agent, turn, reply)
@@ -252,11 +261,17 @@ def unprompted(s: Step, agent: AgentState, event: AgentEvent) -> None:
         agent.unprompted = _follow(s, agent, turn, event)
 
 
+def stop_unprompted(s: Step, agent: AgentState, turn: RunningTurn) -> None:
+    agent.unprompted = None
+    _with_marks(s, agent, turn, turn.marks.flushed())
+    s.do(agent, e.Stopped(turn.id))
+
+
 def notified(s: Step, agent: AgentState, event: events.Notified) -> None:
-    _pass_gate(s, agent, _begin(s, agent, Origin.NOTIFY), Marks().feed(event.text).end())
+    _pass_gate(s, agent, begin_unprompted(s, agent, Origin.NOTIFY), Marks().feed(event.text).end())
 
 
-def _begin(s: Step, agent: AgentState, origin: Origin) -> RunningTurn:
+def begin_unprompted(s: Step, agent: AgentState, origin: Origin) -> RunningTurn:
     turn = RunningTurn(s.new_id(), origin)
     s.do(agent, e.Began(turn.id, origin, project=agent.options.folder))
     return turn

@@ -37,7 +37,10 @@ def capture_ended(s: Step, agent: AgentState, event: events.CaptureEnded) -> Non
 
 def heard_so_far(s: Step, agent: AgentState, event: events.HeardSoFar) -> None:
     if place := agent.line.captured(event.capture):
-        s.do(agent, LiveWords(hands_free.addressed_words(s, agent, replace(place, words=event.text)) or ""))
+        words = hands_free.addressed_words(s, agent, replace(place, words=event.text)) or ""
+        among, _ = agents.named_in(s, words) or ([], "")
+        agent.line = agent.line.put(replace(place, named=among[0] if len(among) == 1 else ""))
+        s.do(agent, LiveWords(words))
     elif s.hearing_trial:
         s.do(agent, TrialWords(event.text))
 
@@ -103,15 +106,28 @@ def _take(s: Step, agent: AgentState, utterance: Utterance) -> None:
         pass
     elif under_review or asks.too_late(s, utterance):
         playback.barge_in(s)
-        sending.to_text_box(s, agent, utterance)
+        sending.to_text_box(s, *_as_reply(s, agent, utterance))
     elif asks.answered_by(s, utterance) or answering.answered_by(s, agent, utterance):
         pass
     elif not hands_free.ends_a_sentence(s, agent, utterance) and (
         named := agents.address_in(s, agent, utterance)
     ):
         _follow_address(s, agent, utterance, *named)
+    elif utterance.open_then.reply_to not in ("", *s.agents):
+        s.heard_from = ("", s.now)
+        sending.to_text_box(s, agent, utterance)
+        readings.tell(s, "not_sent_to_terminal")
     else:
-        sending.make_turn(s, agent, utterance)
+        sending.make_turn(s, *_as_reply(s, agent, utterance))
+
+
+def _as_reply(s: Step, agent: AgentState, utterance: Utterance) -> tuple[AgentState, Utterance]:
+    """The terminal that the user has just heard from comes to the front, and gets their words."""
+    terminal = agents.replied_to(s, agent, utterance)
+    if terminal is agent:
+        return agent, utterance
+    agents.turn_to(s, agent, utterance, terminal.name)
+    return terminal, utterance.readdressed()
 
 
 def _follow_address(s: Step, agent: AgentState, utterance: Utterance, among: list[str], rest: str) -> None:

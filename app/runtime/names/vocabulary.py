@@ -91,6 +91,8 @@ class ProjectVocabulary:
             recent = await asyncio.to_thread(lambda: _recent(branch_of(front) if front else "", response))
             self._front, self._recent = state.active, recent
             indexing = self._index(front) if front and (with_files or front not in self._projects) else None
+            if state.capturing and (heard := folders.get(state.heard_from[0])) and heard != front:
+                self._index(heard)  # of the terminal that these words may be a reply to
             for folder in folders.values():  # an utterance may address one that has not been in front
                 if folder and folder not in self._projects and len(self._projects) < _KEPT_PROJECTS:
                     self._index(folder)
