@@ -11,6 +11,7 @@ from pydantic import ValidationError
 
 from saywell.agent.acp.description import AcpSettings
 from saywell.agent.builtin.description import BuiltinSettings
+from saywell.agent.terminal.description import TerminalSettings
 from saywell.app.main.settings import BUILTIN, PRESETS, PROTOCOLS, Settings, agent_settings
 from saywell.app.ports.agent_description import AgentPreset, AgentSettings
 from saywell.app.settings.file import first_fault
@@ -32,11 +33,18 @@ class AgentConfig:
     @property
     def key(self) -> str:
         """By which the core knows it. One coding agent may work in several projects."""
+        if self.terminal:
+            return f"{self.name} in terminal {self.terminal.serial}"
         return f"{self.name} in {self.project}" if self.project and self.is_coding else self.name
 
     @property
     def is_coding(self) -> bool:
+        """One that Saywell starts, in any folder. A terminal's is the user's own."""
         return isinstance(self.settings, AcpSettings)
+
+    @property
+    def terminal(self) -> TerminalSettings | None:
+        return self.settings if isinstance(self.settings, TerminalSettings) else None
 
     @property
     def has_own_folder(self) -> bool:
@@ -45,6 +53,8 @@ class AgentConfig:
     @property
     def program(self) -> str:
         """Its label."""
+        if self.terminal:
+            return f"{self.terminal.program.label} in a terminal"
         presets = {preset.name: preset.label for preset in self.settings.info.presets}
         return presets.get(self.name, self.name)
 
@@ -64,6 +74,8 @@ class AgentConfig:
     @property
     def identity(self) -> str:
         """Under which the journal keeps its conversations. A digest, since a command may hold a key."""
+        if self.terminal:
+            return self.terminal.journal_identity
         party = [self.settings.protocol, *self.settings.identity()]
         return f"{self.name} {hashlib.sha256(repr(party).encode()).hexdigest()[:12]}"
 

@@ -8,6 +8,9 @@ from saywell.agent.builtin.description import BuiltinSettings
 from saywell.agent.letta.description import LettaSettings
 from saywell.agent.openai.description import OpenAISettings
 from saywell.agent.responses.description import ResponsesSettings
+from saywell.agent.terminal.claude.program import ClaudeProgram
+from saywell.agent.terminal.codex.program import CodexProgram
+from saywell.agent.terminal.opencode.program import OpenCodeProgram
 from saywell.audio.hearing.judges.description import SMART_TURN, WORDS
 from saywell.audio.transcribers.auto.description import AutoTranscriberSettings
 from saywell.audio.transcribers.parakeet.description import ParakeetSettings
@@ -31,6 +34,7 @@ PROTOCOLS = (
     BuiltinSettings,
     ResponsesSettings,
 )
+TERMINAL_PROGRAMS = (ClaudeProgram(), CodexProgram(), OpenCodeProgram())
 TRANSCRIBERS = (AutoTranscriberSettings, ParakeetSettings, WhisperSettings, PipecatSettings)
 TRANSCRIPTION_SERVER = TranscriptionServerSettings  # chosen by `url`, whatever `engine` says
 VOICES = (PiperSettings, KokoroSettings, EdgeSettings, SpeechServerSettings, RealtimeSettings)

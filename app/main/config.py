@@ -82,7 +82,10 @@ def reload_config(config: Config) -> Config:
     chosen = agents.chosen(settings, config.arguments)
     chosen = chosen if chosen.is_coding else replace(chosen, project=config.roster.chosen.project)
     return _read(
-        Roster(settings, chosen, config.roster.known), config.front, config.arguments, config.scripted
+        replace(config.roster, settings=settings, chosen=chosen),
+        config.front,
+        config.arguments,
+        config.scripted,
     )
 
 

@@ -138,6 +138,19 @@ def build_parser() -> argparse.ArgumentParser:
     commands.add_parser(
         "mcp", help="serve the tools notify and ask to an agent, over standard input and output"
     )
+    for name, does in (
+        ("connect", "follow Claude Code, Codex or OpenCode in its terminals"),
+        ("disconnect", "undo `connect`"),
+    ):
+        connect = commands.add_parser(name, help=does)
+        connect.set_defaults(command="connect", undo=name == "disconnect")
+        connect.add_argument(
+            "program",
+            nargs="+" if name == "disconnect" else "*",
+            type=_text,
+            metavar="PROGRAM",
+            help="claude, codex or opencode",
+        )
     for name, does in (("login", "sign in to an MCP server"), ("logout", "sign out of an MCP server")):
         login = commands.add_parser(name, help=does)
         login.set_defaults(command="login", out=name == "logout")

@@ -7,12 +7,13 @@ from saywell.app.conversation import intents
 from saywell.app.conversation.projects import ProjectIntent
 from saywell.app.conversation.updates import Discretion, Update
 from saywell.app.core import events
-from saywell.app.journal.entries import Heard, Queued, Record, Replied
+from saywell.app.journal.entries import Heard, Queued, Record, Replied, TypedInTerminal
 from saywell.app.main.assembly import Assembly
 from saywell.app.main.config import Config
 from saywell.app.main.control.server import ControlServer
 from saywell.app.main.live_settings import LiveSettings
 from saywell.app.main.projects.live import Projects
+from saywell.app.main.projects.terminals import TerminalProjects
 from saywell.app.main.settings import BUILTIN
 from saywell.app.runtime.conversations import Conversations
 from saywell.app.runtime.earlier import AgentHistory
@@ -52,11 +53,13 @@ class Service:
         )
         self._settings.on_change = self._conversations.refresh
         self._history = AgentHistory(built.stepper, built.agents, self._conversations, built.updates)
+        self._terminals = TerminalProjects(self._settings, built.stepper, built.updates)
         self._server = ControlServer(
             built.stepper,
             built.agents,
             projects,
             self._history,
+            self._terminals.followed,
             built.asks,
             built.updates,
             self._take,
@@ -76,7 +79,7 @@ class Service:
 
     async def run(self, *, warm: bool = True) -> None:
         """Unless `warm`, no model is fetched until it is needed or the user says to begin."""
-        async with self._assistant, self._server.serving():
+        async with self._assistant, self._server.serving(), self._terminals.following():
             if warm:
                 await self._warm_up()
             tasks = Tasks()
@@ -164,7 +167,7 @@ class Service:
         self._stepper.post(events.Discreet(Discretion.LOCKED, locked))
 
     def _recorded(self, agent: str, record: Record) -> None:
-        if isinstance(record.entry, Queued | Replied):
+        if isinstance(record.entry, Queued | TypedInTerminal | Replied):
             self._conversations.conversation_grew()
         elif isinstance(record.entry, Heard):  # the next turn has got through, so an earlier error is over
             self._updates.report("core", "")

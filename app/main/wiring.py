@@ -63,8 +63,14 @@ class Wiring:
     def _menu(self, config: Config, toolbox: Toolbox) -> tuple[tuple[str, str], ...]:
         """Each one's key and label: the projects by name, and then the other agents."""
         agents = config.roster.agents.values()
-        coding = ((agent.key, config.headings.label(agent)) for agent in agents if agent.is_coding)
-        others = ((agent.key, self._adapter(agent, toolbox).label) for agent in agents if not agent.is_coding)
+        coding = (
+            (agent.key, config.headings.label(agent)) for agent in agents if agent.is_coding or agent.terminal
+        )
+        others = (
+            (agent.key, self._adapter(agent, toolbox).label)
+            for agent in agents
+            if not (agent.is_coding or agent.terminal)
+        )
         return (*sorted(coding, key=lambda each: each[1].casefold()), *others)
 
     def _part(self, name: object, source: object, make: Callable[[], Part]) -> Part:
@@ -193,7 +199,8 @@ def _options(
         names=(agent.name, *agent.settings.aliases) if _answers_to_its_name(config, agent) else (),
         project_names=project_names,
         title=title,
-        program=agent.name if agent.is_coding else "",
+        program=agent.name if agent.is_coding or agent.terminal else "",
+        in_terminal=agent.terminal is not None,
         folder=adapter.folder,
         narrated=narrated,
         narrator_is_named=settings.narrator not in ("auto", "none"),
@@ -214,6 +221,8 @@ def _options(
 
 def _answers_to_its_name(config: Config, agent: AgentConfig) -> bool:
     """Only what the user has set up does; a program that was merely found does not."""
+    if agent.terminal:
+        return False
     as_set_up = config.roster.offered[agent.name]
     if as_set_up.has_own_folder and not agent.has_own_folder and agent.name not in PRESETS:
         return False  # [agents.shop] is not "shop" in another project
@@ -223,7 +232,7 @@ def _answers_to_its_name(config: Config, agent: AgentConfig) -> bool:
 
 def _colleague(config: Config, agent: AgentConfig, adapter: Adapter) -> AgentConfig | None:
     name = agent.settings.colleague
-    chosen = config.colleague if agent.name == config.roster.chosen.name else None
+    chosen = config.colleague if agent.name == config.roster.chosen.name and not agent.terminal else None
     chosen = chosen or (named(config.settings, name) if name else None)
     if chosen and not adapter.takes_tools:
         raise BadInput(

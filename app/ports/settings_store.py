@@ -6,6 +6,7 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import Literal, Protocol
 
+from saywell.app.ports.terminals import TerminalConnections
 from saywell.app.settings.setting import Key, Option, Setting
 
 SettingValue = str | bool | float | tuple[str, ...] | None  # None is "not set"
@@ -102,6 +103,10 @@ class SettingsStore(Protocol):
     @property
     def declared(self) -> Sequence[tuple[Key, Setting]]:
         """The settings of every protocol and engine, with an agent's under ANY_AGENT. It does not block."""
+
+    @property
+    def terminals(self) -> TerminalConnections:
+        """They are not in the file, since connecting changes another program's files too."""
 
     def read(self) -> Snapshot: ...
 

@@ -22,6 +22,15 @@ def projects_file() -> Path:
     return _folder("data") / "projects.json"
 
 
+def connections_file() -> Path:
+    return _folder("data") / "connected.json"
+
+
+def invitation_file() -> Path:
+    """The plugins in terminals look for it. It exists while the app runs."""
+    return control_folder() / "invitation.json"
+
+
 def log_file() -> Path:
     return _folder("log") / "saywell.log"
 

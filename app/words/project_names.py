@@ -41,6 +41,16 @@ def project_names(folders: Iterable[PurePath], taken: Collection[str] = ()) -> d
     return {folder: named(folder, name) for folder, name in names.items()}
 
 
+def terminal_name(
+    folder: ProjectName, number: int, program: str, *, several: bool, beside_project: bool
+) -> ProjectName:
+    """Its folder's, unless that has `several` terminals or an open project."""
+    own = f" terminal {number}" if several else " terminal" * beside_project
+    endings = [own, f" terminal {number}", " terminal", f" {number}", f" {program}", f" {program.split()[0]}"]
+    spoken = (name + ending for ending in endings + [""] * (not beside_project) for name in folder.spoken)
+    return ProjectName(folder.shown + own, tuple(dict.fromkeys(spoken)))
+
+
 def _parts(folder: PurePath) -> list[str]:
     """Its own name first, and then those above it."""
     own, *above = reversed(folder.parts)

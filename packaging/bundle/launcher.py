@@ -39,6 +39,8 @@ def run() -> None:
     elif sys.argv[1:4] == ["-P", "-m", "saywell.app.runtime.names.indexer"]:
         del sys.argv[1:4]
         from saywell.app.runtime.names.indexer import main
+    elif sys.argv[1:4] == ["-P", "-m", "saywell.app.main.control.relay"]:
+        from saywell.app.main.control.relay import main
     else:
         from saywell.app.main.cli import main
     main()

@@ -37,7 +37,16 @@ class ControlAction(StrEnum):
     ASK = "ask"  # from `saywell mcp`
     RAISE = "raise"  # from a second start
     MODELS_CHANGED = "models-changed"  # from `saywell download`
+    CONNECTED = "connected"  # from `saywell connect` and `saywell disconnect`
+    TERMINAL = "terminal"  # from a plugin's relay, which then keeps the connection
 
 
-_NOT_FROM_CTL = (ControlAction.NOTIFY, ControlAction.ASK, ControlAction.RAISE, ControlAction.MODELS_CHANGED)
+_NOT_FROM_CTL = (
+    ControlAction.NOTIFY,
+    ControlAction.ASK,
+    ControlAction.RAISE,
+    ControlAction.MODELS_CHANGED,
+    ControlAction.CONNECTED,
+    ControlAction.TERMINAL,
+)
 CTL_ACTIONS = [action.value for action in ControlAction if action not in _NOT_FROM_CTL]

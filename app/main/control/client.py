@@ -42,10 +42,7 @@ class ControlConnection:
 
     def request(self, action: str, text: str = "", seconds: float = 0, agent: str = "") -> dict[str, Any]:
         try:
-            self._socket.settimeout(_PATIENCE + seconds)
-            self._connect()
-            fields = {"action": action, "text": text, "seconds": seconds, "agent": agent}
-            self._socket.sendall(json.dumps(fields).encode() + b"\n")
+            self._send(action, text, seconds, agent)
             with self._socket.makefile("rb") as replies:
                 reply: dict[str, Any] = json.loads(replies.readline())
         except (FileNotFoundError, ConnectionRefusedError) as error:
@@ -55,6 +52,18 @@ class ControlConnection:
         if "error" in reply:
             raise SaywellError(reply["error"])
         return reply
+
+    def opened_for(self, action: str) -> socket.socket:
+        """For an action after which both sides go on, for as long as they like."""
+        self._send(action, "", 0, "")
+        self._socket.settimeout(None)
+        return self._socket
+
+    def _send(self, action: str, text: str, seconds: float, agent: str) -> None:
+        self._socket.settimeout(_PATIENCE + seconds)
+        self._connect()
+        fields = {"action": action, "text": text, "seconds": seconds, "agent": agent}
+        self._socket.sendall(json.dumps(fields).encode() + b"\n")
 
     def _connect(self) -> None:
         if not uses_port():

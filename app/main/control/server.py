@@ -5,14 +5,15 @@ import json
 import time
 from collections import deque
 from collections.abc import Awaitable, Callable
-from contextlib import AbstractAsyncContextManager, suppress
+from contextlib import AbstractAsyncContextManager, closing, suppress
 from dataclasses import asdict
 from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError
 
+from saywell.agent.terminal.following import FollowedTerminals
 from saywell.app.conversation import intents
-from saywell.app.conversation.projects import CloseProject, OpenProject, ProjectList
+from saywell.app.conversation.projects import CloseProject, HeadingKind, OpenProject, ProjectList
 from saywell.app.conversation.tools import Verdict
 from saywell.app.conversation.updates import Raise, Status
 from saywell.app.core import events
@@ -22,7 +23,7 @@ from saywell.app.main.control.actions import ControlAction
 from saywell.app.main.control.client import LONGEST_QUESTION, LONGEST_TEXT, LONGEST_WAIT
 from saywell.app.main.control.listener import listening
 from saywell.app.main.projects.live import Projects
-from saywell.app.runtime.agents import Agents
+from saywell.app.runtime.agents import BEGIN_IN_TERMINAL, Agents
 from saywell.app.runtime.asks import Asks
 from saywell.app.runtime.earlier import AgentHistory
 from saywell.app.runtime.stepper import Stepper
@@ -72,6 +73,7 @@ class ControlServer:
         agents: Agents,
         projects: Projects,
         history: AgentHistory,
+        terminals: FollowedTerminals,
         asks: Asks,
         updates: ViewUpdates,
         take: Callable[[intents.Intent], Awaitable[None]],
@@ -82,6 +84,7 @@ class ControlServer:
         self._agents = agents
         self._projects = projects
         self._history = history
+        self._terminals = terminals
         self._asks = asks
         self._updates = updates
         self._take = take
@@ -94,7 +97,12 @@ class ControlServer:
 
     async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         try:
-            reply = await self._answer(_IncomingRequest.model_validate_json(await reader.readline()), reader)
+            request = _IncomingRequest.model_validate_json(await reader.readline())
+            if request.action == ControlAction.TERMINAL:
+                with closing(writer):
+                    await self._terminals.serve(reader, writer)
+                return
+            reply = await self._answer(request, reader)
         except (ValidationError, ValueError):
             reply = {"error": "That request is malformed or too long."}
         except SaywellError as error:
@@ -131,6 +139,8 @@ class ControlServer:
                 await self._history.resume(request.text)
             case ControlAction.EARLIER:
                 return {"conversations": [asdict(each) for each in await self._history.listed()]}
+            case ControlAction.CONNECTED:
+                await self._terminals.refresh()
             case ControlAction.QUIT:
                 self._quit()
                 return {}
@@ -151,6 +161,8 @@ class ControlServer:
                 raise SaywellError("No approval is open.")
             case ControlAction.RETRY if not self._agents.front_conversation.retryable(None):
                 raise SaywellError("There is nothing to retry.")
+            case ControlAction.NEW if stepper.state.front.options.in_terminal:
+                raise SaywellError(BEGIN_IN_TERMINAL)
             case action if action in _INTENTS:
                 await self._take(_INTENTS[action])
             case action:
@@ -198,9 +210,10 @@ def _projects(listed: ProjectList, now: Status) -> dict[str, Any]:
             "agent": each.agent,
             "state": "closed" if not each.kind.is_open else now.work_of(each.agents) or "idle",
             "missing": each.missing,
+            "terminal": each.kind is HeadingKind.TERMINAL,
         }
         for each in listed.headings
         if each.kind.is_project
     ]
-    front = next((each["name"] for each in projects if each["folder"] == listed.front), None)
-    return {"project": front, "projects": projects}
+    front = listed.heading(listed.front)
+    return {"project": front.name if front and front.kind.is_project else None, "projects": projects}

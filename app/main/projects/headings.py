@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
+from saywell.agent.terminal.description import TerminalSettings, folder_digest, folder_digest_in
 from saywell.app.conversation.projects import Heading, HeadingKind, ProjectList
 from saywell.app.main.agents import AgentConfig
 from saywell.app.main.projects.roster import Roster
 from saywell.app.system.errors import BadInput
 from saywell.app.words.addressing import called
-from saywell.app.words.project_names import project_names
+from saywell.app.words.project_names import ProjectName, project_names, terminal_name
 
 
 class Headings:
@@ -24,7 +25,22 @@ class Headings:
                 self._in_folder.setdefault(agent.folder, []).append(agent)
         others = [agent for agent in roster.offered.values() if not agent.is_coding]
         taken = [name for agent in others for name in (agent.name, *agent.settings.aliases)]
-        self._names = project_names(self._in_folder, taken)
+        self._terminals = {agent.key: agent.terminal for agent in roster.terminals if agent.terminal}
+        self._names = project_names(
+            [*self._in_folder, *(each.folder for each in self._terminals.values())], taken
+        )
+
+    def _terminal_name(self, terminal: TerminalSettings) -> ProjectName:
+        folder = terminal.folder
+        several = sum(each.folder == folder for each in self._terminals.values()) > 1
+        beside_project = bool(self._in_folder.get(folder))
+        return terminal_name(
+            self._names[folder],
+            terminal.number,
+            terminal.program.label,
+            several=several,
+            beside_project=beside_project,
+        )
 
     def of(self, agent: AgentConfig) -> str:
         """The key of its heading."""
@@ -32,10 +48,15 @@ class Headings:
 
     def label(self, agent: AgentConfig) -> str:
         """For a coding agent: its project, and then its program."""
+        if agent.terminal:
+            return f"{self._terminal_name(agent.terminal).shown} · {agent.program}"
         return f"{self._names[agent.folder].shown} · {agent.program}" if agent.folder else agent.program
 
     def spoken(self, agent: AgentConfig) -> tuple[str, tuple[str, ...]]:
         """What it is called aloud, and the names that it answers to as a project."""
+        if agent.terminal:
+            names = self._terminal_name(agent.terminal).spoken
+            return names[0], names
         if not (agent.is_coding and agent.folder):
             return "", ()
         names = self._names[agent.folder].spoken
@@ -67,6 +88,17 @@ class Headings:
             each.identity: (self.of(each), each.name) for each in (*possible, *roster.agents.values())
         }
 
+    def of_identity(self, identity: str) -> str:
+        """A terminal's earlier conversations stand under whatever has its folder now."""
+        if identity in self.places:
+            return self.places[identity][0]
+        return self._by_digest.get(folder_digest_in(identity), "")
+
+    @cached_property
+    def _by_digest(self) -> dict[str, str]:
+        terminals = {folder_digest(each.folder): key for key, each in reversed(self._terminals.items())}
+        return {folder_digest(folder): str(folder) for folder in self._in_folder} | terminals
+
     def listed(self, front: str) -> ProjectList:
         """It looks at each folder, which may wait for the disk."""
         agents = self._roster.agents
@@ -86,7 +118,10 @@ class Headings:
                 str(folder), self._names[folder].shown, kind, keys, name, program, str(folder), missing
             )
         for key, agent in self._roster.agents.items():
-            if self.of(agent) == key:
+            if terminal := agent.terminal:
+                name, kind = self._terminal_name(terminal).shown, HeadingKind.TERMINAL
+                yield Heading(key, name, kind, (key,), agent.name, agent.program, str(terminal.folder))
+            elif self.of(agent) == key:
                 yield Heading(key, agent.program, HeadingKind.AGENT, (key,), agent.name)
 
     def _kind(self, folder: Path) -> HeadingKind:

@@ -49,7 +49,7 @@ class Projects:
             await self._agents.release(old.key)
 
     def heading_of(self, identity: str) -> str:
-        return self._headings.places.get(identity, ("", ""))[0]
+        return self._headings.of_identity(identity)
 
     async def reopen(self, identity: str) -> None:
         """Open the project whose conversations these are, with their agent, if both are still there."""
@@ -84,6 +84,8 @@ class Projects:
         if intent.project:
             return self._headings.folder_called(intent.project)
         front = self._settings.config.roster.agents.get(self._front)
+        if front and front.terminal:
+            raise BadInput("A terminal is a project for as long as its program runs. End that there.")
         if not (front and front.is_coding and front.folder):
             raise BadInput("No project is in front. Name one.")
         return front.folder

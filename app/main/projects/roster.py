@@ -1,4 +1,4 @@
-"""Everyone whom the user can talk to: the agents of the settings, and a coding agent in each open project."""
+"""Everyone whom the user can talk to: the settings' agents, a coding agent in each project, the terminals."""
 
 from argparse import Namespace
 from dataclasses import dataclass, replace
@@ -28,6 +28,7 @@ class Roster:
     settings: Settings
     chosen: AgentConfig  # who answers by the command line or the settings
     known: KnownProjects
+    terminals: tuple[AgentConfig, ...] = ()
 
     @cached_property
     def offered(self) -> dict[str, AgentConfig]:
@@ -63,7 +64,7 @@ class Roster:
             return agent.name not in in_projects and (asked_for or agent.folder is not None)
 
         alone = filter(stands_alone, self.offered.values())
-        return {agent.key: agent for agent in (*alone, *self.projects.values())}
+        return {agent.key: agent for agent in (*alone, *self.projects.values(), *self.terminals)}
 
     @property
     def first_choice(self) -> AgentConfig:
@@ -97,6 +98,8 @@ class Roster:
 
     def turned_to(self, agent: AgentConfig) -> "Roster":
         """With this agent in front, for the next start and for the next project."""
+        if agent.terminal:  # it may be gone by then
+            return self
         if agent.is_coding and agent.folder and not agent.has_own_folder:
             return replace(self, known=self.known.opened(agent.folder, agent.name, agent.identity))
         last_used = agent.name if agent.is_coding else self.known.agent

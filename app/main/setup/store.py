@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from saywell.app.main.agents import AgentConfig, named
 from saywell.app.main.settings import Settings, load_settings
 from saywell.app.main.setup import snapshot, trial
+from saywell.app.main.setup.connections import ProgramConnections
 from saywell.app.main.setup.edits import EditedSettings
 from saywell.app.main.setup.review import review
 from saywell.app.ports.settings_store import Asking, Changes, KeySource, Review, Snapshot
@@ -26,6 +27,8 @@ log = logging.getLogger(__name__)
 
 
 class FileStore:
+    terminals = ProgramConnections()
+
     def __init__(self, path: Path, asking: Asking = Asking.AS_NEEDED) -> None:
         self.path, self._asking = path, asking
         self._held: Changes = ()

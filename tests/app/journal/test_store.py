@@ -36,6 +36,7 @@ ONE_OF_EACH = [
     e.Played(1, Delivery.HEARD),
     e.Noted(4, 3, "Found."),
     e.Began(5, Origin.WAKE, (4,)),
+    e.TypedInTerminal(1, "Run the tests"),
     e.Failed(5, "It broke."),
     e.Retried(5),
     e.Commanded("stop"),

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from saywell.agent.terminal.description import TerminalSettings
 from saywell.app.main import catalogue
 from saywell.app.main.settings import PRESETS, PROTOCOLS, Settings
 from saywell.app.settings.section import Section
@@ -31,14 +32,14 @@ def folders_of(descriptions):
 
 def test_every_folder_of_a_protocol_or_an_engine_is_in_the_catalogue():
     shared = {f"saywell.agent.{name}" for name in SHARED_BY_PROTOCOLS}
-    assert folders_in("saywell.agent") - shared == folders_of(catalogue.PROTOCOLS)
+    assert folders_in("saywell.agent") - shared == folders_of((*catalogue.PROTOCOLS, TerminalSettings))
     assert folders_in("saywell.audio.transcribers") == folders_of(TRANSCRIBERS)
     assert folders_in("saywell.audio.voices") == folders_of(catalogue.VOICES)
 
 
 def test_every_protocol_has_a_peer_in_the_contract_suite():
     # The suite scripts the model, and this one is a model. tests/agent/builtin runs the real thing.
-    assert {peer.protocol for peer in peers()} == PROTOCOLS.keys() - {"builtin"}
+    assert {peer.protocol for peer in peers()} == {*PROTOCOLS, "terminal"} - {"builtin"}
 
 
 @pytest.mark.parametrize(("suite", "engines"), [("transcriber", TRANSCRIBERS), ("voice", catalogue.VOICES)])

@@ -35,8 +35,11 @@ class Sandbox:
         door = socket.create_server(f"{self._door.name}/door", family=socket.AF_UNIX)
         threading.Thread(target=self._serve, args=(door, model), daemon=True).start()
 
-    def wrap(self, program, env, *, visible=(), passed=()):
-        """A program of the same name in `bin`. Of its caller's environment, it gets only `passed`."""
+    def wrap(self, program, env, *, visible=(), passed=(), tmp=None):
+        """A program of the same name in `bin`. Of its caller's environment, it gets only `passed`.
+
+        `tmp` is a folder to stand for /tmp, which is otherwise seen from inside alone.
+        """
         from tests.rig import needs
 
         tests = Path(__file__).parents[2]
@@ -44,7 +47,7 @@ class Sandbox:
         env = {"HOME": self.home, "PATH": os.defpath, "LANG": "C.UTF-8", "SHELL": "/bin/bash", **env}
         command = [
             *(needs.program("bwrap", "bubblewrap"), "--unshare-all", "--die-with-parent"),
-            *("--dev", "/dev", "--proc", "/proc", "--tmpfs", "/tmp"),
+            *("--dev", "/dev", "--proc", "/proc", *(("--bind", tmp) if tmp else ("--tmpfs",)), "/tmp"),
             *(word for path in read_only for word in ("--ro-bind-try", path, path)),
             *("--bind", self.root, self.root),
             *(word for name, value in env.items() for word in ("--setenv", name, value)),

@@ -1,0 +1,1 @@
+"""Claude Code in a terminal, through a plugin."""

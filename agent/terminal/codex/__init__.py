@@ -1,0 +1,1 @@
+"""Codex in a terminal, as a second client of its daemon."""
