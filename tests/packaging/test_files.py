@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from saywell.agent.builtin import child
+from saywell.app.main.control import relay
 from saywell.app.main.control.actions import CTL_ACTIONS
 from saywell.app.main.options import build_parser
 from saywell.app.runtime.names import indexer
@@ -123,6 +124,14 @@ def test_the_bundle_can_be_started_as_the_indexer(monkeypatch):
     monkeypatch.setattr(sys, "argv", [*indexer.COMMAND, "shop", ""])
     load("bundle/launcher.py")["run"]()
     assert started == [["shop", ""]]
+
+
+def test_the_bundle_can_be_started_as_a_terminals_relay(monkeypatch):
+    started = []
+    monkeypatch.setattr(relay, "main", lambda: started.append(True))
+    monkeypatch.setattr(sys, "argv", relay.command())
+    load("bundle/launcher.py")["run"]()
+    assert started
 
 
 def test_a_signed_macos_app_may_use_the_microphone():

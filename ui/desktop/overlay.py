@@ -52,7 +52,8 @@ def is_possible() -> bool:
 def is_wanted(status: Status) -> bool:
     resting = status.activity in (Activity.IDLE, Activity.LISTENING) or wording.is_paused(status)
     # Under X11 it could come up on top of the lock screen.
-    return bool(not resting or status.at_work) and Discretion.LOCKED not in status.discretion
+    at_work = any(not agent.typed_in_terminal for agent in status.at_work)
+    return (not resting or at_work) and Discretion.LOCKED not in status.discretion
 
 
 class Overlay(QWidget):
@@ -68,9 +69,10 @@ class Overlay(QWidget):
         self._words.setFixedWidth(WORDS_WIDTH)
         self._work, self._request = Label(look="small", name="overlayWork"), OverlayRequest()
         self._question = OverlayQuestion()
+        self._destination = Label(look="strong", name="overlayDestination")
         self._work.setContentsMargins(5, 0, 0, 0)
         # It grows upwards, so the request is last and stays put while the user speaks.
-        state = row(self._icon, self._state, self._work, None, gap=9)
+        state = row(self._icon, self._state, self._destination, self._work, None, gap=9)
         box = column(state, self._words, self._request, self._question, gap=8, margins=(14, 10, 14, 10))
         box.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
         self.setLayout(box)
@@ -83,7 +85,10 @@ class Overlay(QWidget):
         discreet = bool(status.discretion)  # a call may be a shared screen
         self._words.show_words("" if discreet else words)
         self._words.setVisible(bool(self._words.text()))
-        self._work.setText("" if discreet else _work(status.at_work))
+        to = wording.preview(status.destination, DOING_CHARACTERS)
+        self._destination.setText(f"→ {to}" if to else "")
+        self._destination.setVisible(bool(to))
+        self._work.setText("" if discreet or to else _work(status.at_work))
         self._work.setVisible(bool(self._work.text()))
         self._request.show_status(replace(status, approval=None) if discreet else status)
         self._question.show_status(status)

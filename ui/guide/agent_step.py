@@ -13,6 +13,7 @@ from saywell.ui.settings.editor import Editor
 from saywell.ui.settings.form import make_row
 from saywell.ui.settings.rows import Labelled, Note
 from saywell.ui.settings.server_rows import TestRow
+from saywell.ui.settings.terminal_rows import TerminalRows
 from saywell.ui.widgets.boxes import column, frame
 
 
@@ -26,9 +27,9 @@ class AgentStep(GuideStep):
         self._rows = [make_row(editor, key, editor.setting_at(key)) for key in keys]
         self._rows[0].control.setProperty("placeholderText", "Such as http://localhost:8000/v1")
         self._test, self.note = TestRow(editor), Note("agentNote")
-        self._details = frame(
-            column(self._folder, self._provider, *self._rows, self._test, self.note, gap=10)
-        )
+        self._terminals = TerminalRows(editor.store.terminals, editor.calls)
+        details = (self._terminals, self._folder, self._provider, *self._rows, self._test, self.note)
+        self._details = frame(column(*details, gap=10))
         super().__init__(
             "saywell",
             "Welcome to Saywell",
@@ -48,6 +49,10 @@ class AgentStep(GuideStep):
             None if self._folder.isHidden() else OpenProject(self._folder.control.text().strip(), self._agent)
         )
 
+    @property
+    def in_terminal(self) -> bool:
+        return not self._terminals.isHidden()
+
     def lacks(self) -> str:
         """What keeps the guide from going on."""
         if self._editor.fault:
@@ -55,6 +60,8 @@ class AgentStep(GuideStep):
         if not (self._agent or self._provider.isHidden()):
             self._provider.control.setFocus()
             return "Choose a server."
+        if self.in_terminal and not self._terminals.any_connected:
+            return "Connect the program that you use."
         folder = "" if self._folder.isHidden() else self._folder.lacks()
         return folder or self._rows[0].note.message or self._editor.snapshot.review.missing
 
@@ -73,6 +80,12 @@ class AgentStep(GuideStep):
                 choose = partial(self._choose, new.name, [new.change], in_project=True)
                 self._option(new.name, new.label, "Found on this computer.", choose)
         own = list(self._choices.buttons)
+        self._option(
+            "in-terminal",
+            "An agent in my terminal",
+            "Claude Code, Codex or OpenCode stays where it runs, and gets a voice.",
+            self._choose_terminal,
+        )
         self._provider.control.offer([(label, label) for label in self._servers])
         self._option(
             "server",
@@ -99,6 +112,11 @@ class AgentStep(GuideStep):
 
         self._choices.add(name, label, hint, chosen)
 
+    def _choose_terminal(self) -> None:
+        self._choose("")
+        self._editor.propose([(("agent",), None)], self.note.say)  # so that a terminal comes to the front
+        self._terminals.show()
+
     def _choose_server(self, label: str | None) -> None:
         new = self._servers.get(label or "")
         self._provider.control.show_value(label, ())
@@ -116,3 +134,4 @@ class AgentStep(GuideStep):
         self._test.setVisible(agent not in ("", BUILTIN))
         self._folder.setVisible(in_project)
         self._provider.hide()
+        self._terminals.hide()

@@ -39,8 +39,9 @@ class Guide(QWidget):
         self._begun = self._over = self._listening = False
         self.editor = editor = Editor(open_store(Asking.NOT_FOR_DOWNLOADS), post, self)
         self.agent_editor = Editor(open_store(Asking.ALWAYS), post, self)
-        self._agent, self._download = AgentStep(self.agent_editor), DownloadStep(self.agent_editor)
-        self._last = QuestionStep(editor)
+        self._agent = AgentStep(self.agent_editor)
+        self._download = DownloadStep(self.agent_editor, lambda: self._agent.in_terminal)
+        self._last = QuestionStep(editor, self._agent, post)
         self._steps = QStackedWidget()
         # The page for the key needs no model, and so fills the time that the download takes.
         choosing = (self._agent, HearingStep(editor), VoiceStep(editor), self._download)
@@ -144,8 +145,9 @@ class Guide(QWidget):
                 self._post(project)
             self.agent_editor.accept(self._accepted)
         elif self._is_at(self._last):
-            self._post(Send(self._last.question, voice=True))
-            self._finish()
+            if not self._last.waits_for_terminal:  # which the page says
+                self._post(Send(self._last.question, voice=True))
+                self._finish()
         else:
             self._go(1)
 

@@ -1,5 +1,6 @@
 """What every page of the guide has, and the pages for the voice and the downloads."""
 
+from collections.abc import Callable
 from functools import partial
 
 from saywell.app.ports.settings_store import Download
@@ -51,8 +52,9 @@ class VoiceStep(GuideStep):
 
 
 class DownloadStep(GuideStep):
-    def __init__(self, editor: Editor) -> None:
+    def __init__(self, editor: Editor, in_terminal: Callable[[], bool]) -> None:
         self._editor, self._place, self._list = editor, column(), frame(column())
+        self._in_terminal = in_terminal
         self._cautions = Note("readyCautions")
         self._place.addWidget(self._list)
         super().__init__("download", "Get the models", "", self._place, self._cautions)
@@ -60,9 +62,9 @@ class DownloadStep(GuideStep):
 
     @property
     def downloads(self) -> list[Download]:
-        """Without the built-in model, unless it was chosen."""
-        snapshot = self._editor.snapshot
-        return [each for each in snapshot.downloads if each.purpose != "agent" or snapshot.values["agent",]]
+        """Without the built-in model, if it only stands in until a terminal is followed."""
+        needed = self._editor.snapshot.downloads
+        return [each for each in needed if each.purpose != "agent" or not self._in_terminal()]
 
     def _draw(self) -> None:
         downloads = self.downloads

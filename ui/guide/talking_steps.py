@@ -1,8 +1,14 @@
 """The guide's last pages, which use the models: a sentence to be heard, and a question to be answered."""
 
-from saywell.app.conversation.projects import BUILTIN, ProjectList
+from collections.abc import Callable
+
+from PySide6.QtGui import QShowEvent
+
+from saywell.app.conversation.intents import Intent, SwitchAgent
+from saywell.app.conversation.projects import BUILTIN, Heading, HeadingKind, ProjectList
 from saywell.app.conversation.updates import AgentInfo, Level, TrialWords, Update
 from saywell.app.settings.chord import parse_chord
+from saywell.ui.guide.agent_step import AgentStep
 from saywell.ui.guide.key_step import HANDS_FREE, HOTKEY
 from saywell.ui.guide.steps import GuideStep
 from saywell.ui.settings.editor import Editor
@@ -15,6 +21,7 @@ HEARD_LEVEL = 0.4  # of the meter: above a quiet room, below quiet speech
 
 _MICROPHONE, _WAKE_WORD = ("hearing", "microphone"), ("hearing", "wake_word")
 _NO_WORDS = "Your words will appear here."
+_NO_TERMINAL = "No terminal is followed yet. Start the program that you connected, or start it again."
 _PANEL_MARGINS = (16, 14, 16, 14)
 
 
@@ -49,15 +56,16 @@ class SentenceStep(GuideStep):
 class QuestionStep(GuideStep):
     """The hotkeys work again here. The guide ends as the first turn begins, so its answer is a real one."""
 
-    def __init__(self, editor: Editor) -> None:
-        self._editor = editor
+    def __init__(self, editor: Editor, agent_step: AgentStep, post: Callable[[Intent], None]) -> None:
+        self._editor, self._agent_step, self._post = editor, agent_step, post
         self._agent, self._projects = AgentInfo(""), ProjectList()
-        self._question = prose("", "words", "firstQuestion")
+        self._question, self._note = prose("", "words", "firstQuestion"), Note("terminalNote")
         super().__init__(
             "question",
             "Ask your first question",
             "",
             frame(column(self._question, margins=_PANEL_MARGINS), "panel"),
+            self._note,
             prose(
                 "You will hear a short answer and see the full one. Say “stop”, or press Escape, to end it."
             ),
@@ -69,9 +77,29 @@ class QuestionStep(GuideStep):
     def question(self) -> str:
         """One that whoever is in front can answer truly, and that changes nothing."""
         front = self._projects.heading(self._projects.front)
-        if front and front.kind.is_project:
+        if self._agent_step.in_terminal or (front and front.kind.is_project):
             return "What is this project about?"
         return "What is Saywell?" if self._agent.name == BUILTIN else "What can you help me with?"
+
+    @property
+    def waits_for_terminal(self) -> bool:
+        """Meanwhile the question would go to an agent that the user has not chosen."""
+        return self._agent_step.in_terminal and not self._terminal
+
+    @property
+    def _terminal(self) -> Heading | None:
+        front = self._projects.heading(self._projects.front)
+        return front if front and front.kind is HeadingKind.TERMINAL else None
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._turn_to_terminal()
+
+    def _turn_to_terminal(self) -> None:
+        terminals = [each.key for each in self._projects.headings if each.kind is HeadingKind.TERMINAL]
+        if self.isVisible() and self.waits_for_terminal and terminals:
+            self._post(SwitchAgent(terminals[0]))
+        self._draw()
 
     def _follow(self, update: Update) -> None:
         if isinstance(update, AgentInfo):
@@ -80,7 +108,7 @@ class QuestionStep(GuideStep):
             self._projects = update
         else:
             return
-        self._draw()
+        self._turn_to_terminal()
 
     def _draw(self) -> None:
         values = self._editor.snapshot.values
@@ -92,3 +120,7 @@ class QuestionStep(GuideStep):
             how = f"Hold {key} and ask anything"
         self.lead.setText(f"{how}. Or press Enter to ask this:")
         self._question.setText(self.question)
+        if terminal := self._terminal:
+            self._note.say(f"It goes to {terminal.name} · {terminal.program}.", "accent")
+        else:
+            self._note.say(_NO_TERMINAL if self.waits_for_terminal else "", "warning")

@@ -17,6 +17,7 @@ from saywell.ui.window.actions import MenuAction, MenuActions
 BARS = 10
 BAR_PITCH = 5
 
+_DESTINATION_CHARACTERS = 24  # more would widen a narrow window
 _TONES = {Activity.IDLE: "muted", Activity.ASKING: "warning"}
 
 
@@ -42,7 +43,8 @@ class StatusLine(QFrame):
     def show_status(self, status: Status) -> None:
         tone = "muted" if wording.is_paused(status) else _TONES.get(status.activity, "accent")
         self._dot.change("dot", tone)
-        self._activity.setText(wording.activity(status))
+        to = wording.preview(status.destination, _DESTINATION_CHARACTERS)
+        self._activity.setText(f"→ {to}" if to else wording.activity(status))
         restyle(self._activity, tone=tone)
         opened = status.microphone_open
         for describe in (self._microphone.setText, self._glyph.setAccessibleName, self._glyph.setToolTip):

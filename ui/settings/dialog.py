@@ -19,6 +19,7 @@ from saywell.ui.settings.login_row import LoginRow
 from saywell.ui.settings.page import EDGE, FormStyle, Page, heading, show_banner
 from saywell.ui.settings.recorder import HotkeyRecorder
 from saywell.ui.settings.rows import Note, prose
+from saywell.ui.settings.terminal_rows import TerminalRows
 from saywell.ui.widgets.boxes import column, row, rule
 from saywell.ui.widgets.focus import move_focus
 from saywell.ui.widgets.text import ElidedLabel
@@ -32,12 +33,14 @@ def _pages(editor: Editor) -> list[Page]:
     rows = partial(rows_of, editor)
     hotkeys = "These work from any window. To change one, choose it and press the new keys."
     tools = "A model gets the MCP tools in mcp.json, beside the settings file. Other agents have their own."
+    terminals = "Keep your agent in its terminal. Saywell tells you when it is done, and sends it your words."
     return [
         Page("General", *rows("general"), LoginRow(editor.calls)),
         Page("Hearing", *rows("hearing"), heading("Transcribing"), *rows("transcribing")),
         Page("Voice", *rows("voice")),
         Page("Hotkeys", prose(hotkeys, "muted"), *rows("hotkeys")),
         AgentsPage(editor),
+        Page("Terminals", prose(terminals, "muted"), TerminalRows(editor.store.terminals, editor.calls)),
         Page("Tools", prose(tools, "muted"), *rows("tools")),
     ]
 

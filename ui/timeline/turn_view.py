@@ -26,7 +26,12 @@ GUTTER = 28  # the origin's icon stands in it
 IMAGE_HEIGHT = 96
 WORDS_CHARACTERS = 600  # longer words would push the response out of sight, so the rest is folded
 
-_GLYPHS = {Origin.VOICE: "microphone", Origin.TYPED: "keyboard", Origin.ASK: "question"}
+_GLYPHS = {
+    Origin.VOICE: "microphone",
+    Origin.TYPED: "keyboard",
+    Origin.ASK: "question",
+    Origin.TERMINAL: "terminal",
+}
 
 
 class WithdrawnView(QFrame):
@@ -79,7 +84,8 @@ class TurnView(QFrame):
         super().__init__()
         self._marked: tuple[Playback, str] | None = None  # in the card
         self._turn, self._emit, self._narrow = turn, emit, False
-        named(self, f"turn-{turn.id}", wording.ORIGINS[turn.origin], "ambient" if turn.origin.ambient else "")
+        self._unasked = unasked = not turn.origin.is_the_users
+        named(self, f"turn-{turn.id}", wording.ORIGINS[turn.origin], "ambient" if unasked else "")
         self._all_words, self._reasoning = Fold("allWords"), Fold("reasoning")
         self._plan: PlanView | None = None
         self._raw = OptionalText("raw", "What was heard")  # the transcript before it was mended
@@ -100,7 +106,7 @@ class TurnView(QFrame):
         self._body = row(margins=(GUTTER - OUTDENT, 0, 0, 0))
         self._body.addWidget(self._main, 1, TOP)
         self._body.addWidget(self._beside)
-        edge = 14 if turn.origin.ambient else 6
+        edge = 14 if unasked else 6
         self.setLayout(column(self._build_head(), self._body, gap=10, margins=(16, edge, 16, edge)))
         self.show_turn(turn)
 
@@ -109,12 +115,13 @@ class TurnView(QFrame):
         running = turn.outcome is Outcome.RUNNING
         if self._answer:
             self._answer.show_words(turn.words)
-        elif turn.origin.ambient:
+        elif self._unasked:
             self._all_words.offer("What it is about" if turn.words else "", lambda: turn.words)
         else:
-            self._words.show_text(wording.clipped(turn.words, WORDS_CHARACTERS))
+            words = turn.words or ("The agent went on by itself" if turn.origin is Origin.TERMINAL else "")
+            self._words.show_text(wording.clipped(words, WORDS_CHARACTERS))
             _offer_the_rest(self._all_words, turn.words)
-        if self._answer or not turn.origin.ambient:
+        if self._answer or not self._unasked:
             self._raw.show_text(
                 f"Heard as: {wording.clipped(turn.raw, WORDS_CHARACTERS)}" if turn.raw else ""
             )
@@ -205,7 +212,7 @@ class TurnView(QFrame):
     def _build_head(self) -> QFrame:
         origin = self._turn.origin
         time = self._time = Label(wording.moment(self._turn.time), "small", "time")
-        if origin.ambient:
+        if self._unasked:
             kind = ElidedLabel(wording.ORIGINS[origin], "caption", "origin", "ambient")
             return frame(row(Glyph(_GLYPHS.get(origin, "bell"), "ambient"), kind, time, gap=GUTTER - 16))
         self._words = WrappedText("words", wording.ORIGINS[origin], "words")

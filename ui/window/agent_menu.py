@@ -38,7 +38,7 @@ class AgentMenu(ChoiceButton):
         self._menu.addSeparator()
         self._menu.addAction(self._actions[MenuAction.OPEN])
         listed = self._projects.listed
-        if (front := listed.heading(listed.front)) and front.kind.is_project:
+        if (front := listed.heading(listed.front)) and front.kind.can_be_changed:
             self._projects.add_actions(self._menu, front)
 
     def _choose(self, name: str) -> None:

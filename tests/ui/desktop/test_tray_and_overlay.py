@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from saywell.app.conversation.intents import Flip, Hotkey, Send, Stop, Switch, TalkKey
 from saywell.app.conversation.updates import Activity, DesktopSettings, Discretion, LiveWords, Raise, Status
@@ -54,6 +54,9 @@ def test_the_overlay_comes_only_when_it_is_of_use_and_keeps_words_from_a_call(de
 
     assert after(Status(Activity.LISTENING, microphone_open=True)) is None
     assert after(HEARING, LiveWords("My secret")) == ["Hearing you", "My secret"]
+    assert after(replace(HEARING, destination="Shop"))
+    for each in (made.overlay, made.window):
+        assert "→ Shop" in [label.text() for label in each.findChildren(QLabel)]
     assert after(replace(HEARING, discretion=frozenset({Discretion.CALL}))) == ["Hearing you", ""]
     assert after(replace(HEARING, discretion=frozenset({Discretion.LOCKED}))) is None
     assert after(HEARING, DesktopSettings(theme="light", overlay=False)) is None

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication, QTabBar, QWidget
 
 from saywell.app.main.settings import load_settings
 from saywell.app.main.setup.store import FileStore
+from saywell.app.system import folders
 from saywell.ui.settings.background_calls import BackgroundCalls
 
 
@@ -89,6 +90,8 @@ class Owner:
 def open_with(qtbot, tmp_path, monkeypatch):
     for variable in ("XDG_CACHE_HOME", "XDG_CONFIG_HOME"):
         monkeypatch.setenv(variable, str(tmp_path / variable))
+    monkeypatch.setattr(folders, "connections_file", lambda: tmp_path / "connected.json")
+    monkeypatch.setattr(folders, "control_folder", lambda: tmp_path)
 
     def start(make, text=""):
         (tmp_path / "settings.toml").write_text(text)

@@ -17,7 +17,7 @@ from tests.rig.agents.scripted_model import ScriptedModel
 from tests.rig.desktop.keyring import secret_service
 
 Key, Held = Qt.Key, Qt.KeyboardModifier
-PAGES = ("General", "Hearing", "Voice", "Hotkeys", "Agents", "Tools")
+PAGES = ("General", "Hearing", "Voice", "Hotkeys", "Agents", "Terminals", "Tools")
 ON_SERVERS = """
 hearing.url = "http://localhost:1/v1"
 voice = { engine = "server", url = "http://localhost:1/v1" }

@@ -14,6 +14,7 @@ from saywell.app.conversation.intents import (
     Send,
     SettingsChanged,
     Switch,
+    SwitchAgent,
     TryVoice,
 )
 from saywell.app.conversation.projects import Heading, HeadingKind, OpenProject, ProjectList
@@ -73,6 +74,31 @@ def test_enter_alone_leads_from_a_found_agent_to_a_spoken_question(guide, tmp_pa
     user.widget.draw(ProjectList((Heading("shop", "shop", HeadingKind.OPEN),), "shop"))
     goes_on(user)
     assert (user.intents[-1], finished) == (Send("What is this project about?", voice=True), [True])
+
+
+def test_a_terminal_is_connected_and_no_other_agent_gets_the_first_question(guide, tmp_path):
+    user, plugin = guide(), tmp_path / "XDG_CONFIG_HOME/opencode/saywell.js"
+    user.presses("choose-in-terminal")
+    goes_on(user)
+    assert (user.reads("guideNote"), plugin.exists()) == ("Connect the program that you use.", False)
+    assert "stores the conversations" in user.reads("stored")
+    assert str(plugin) in user.reads("changes-opencode")
+    user.presses("connect-opencode")
+    assert (user.reads("state-opencode"), plugin.exists()) == ("Connected", True)
+
+    user.presses("guideNext")
+    goes_on(user, 2)
+    assert "Whisper" in user.reads("readyDownload")
+    assert "SmolLM2" not in user.reads("readyDownload")
+    goes_on(user, 4)
+    assert "No terminal is followed yet" in user.reads("terminalNote")
+    assert not any(isinstance(intent, Send) for intent in user.intents)
+    shop = Heading("first", "shop", HeadingKind.TERMINAL, program="OpenCode in a terminal")
+    user.widget.draw(ProjectList((shop,), "builtin"))
+    assert user.intents[-1] == SwitchAgent("first")
+    user.widget.draw(ProjectList((shop,), "first"))
+    goes_on(user)
+    assert user.intents[-1] == Send("What is this project about?", voice=True)
 
 
 def test_a_model_on_a_server_is_tried_and_saved_only_with_the_downloads(guide):

@@ -36,7 +36,7 @@ def row_key(row: ListRow) -> object:
 
 
 def has_menu(row: ListRow) -> bool:
-    return isinstance(row, Summary) or (isinstance(row, HeadingRow) and row.heading.kind.is_project)
+    return isinstance(row, Summary) or (isinstance(row, HeadingRow) and row.heading.kind.can_be_changed)
 
 
 def in_order(projects: ProjectList) -> list[Heading]:
