@@ -51,7 +51,7 @@ CONTROLS = [
     *(intents.Retry(), intents.TalkKey(None), intents.Read(intents.Part.RESPONSE)),
     *(intents.Pause(), intents.Skip(1), intents.Skip(-1), events.SpeakerLost()),
     *(events.Discreet(reason, on) for reason in Discretion for on in (True, False, False)),
-    *map(intents.Decide, Verdict),
+    *map(intents.Decide, (Verdict.APPROVED, Verdict.ALWAYS, Verdict.DENIED)),
     *(intents.AnswerQuestion(UserAnswer((0,))), intents.DeclineQuestion(), intents.PreviousQuestion()),
     *map(intents.Flip, (Switch.SPEAK, Switch.DO_NOT_DISTURB, Switch.LISTEN, Switch.MUTE, Switch.REVIEW)),
 ]
