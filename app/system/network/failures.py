@@ -21,7 +21,7 @@ def unreachable(server: str, cause: Exception, *, scheme: str = "http", program:
             f"The certificate of the {server} is not trusted. "
             "Check the address, or add its authority to the system's certificates, or to SSL_CERT_FILE."
         )
-    if "SSL" in str(cause):
+    if "[SSL" in str(cause):  # without the bracket, aiohttp's mention of its SSLContext would match
         return f"No secure connection to the {server}. Its address may start with {scheme}://."
     return f"Cannot reach the {server}. Check the address, and that {program} is running."
 
