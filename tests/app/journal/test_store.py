@@ -36,7 +36,6 @@ ONE_OF_EACH = [
     e.Played(1, Delivery.HEARD),
     e.Noted(4, 3, "Found."),
     e.Began(5, Origin.WAKE, (4,)),
-    e.TypedInTerminal(1, "Run the tests"),
     e.Failed(5, "It broke."),
     e.Retried(5),
     e.Commanded("stop"),
@@ -51,6 +50,7 @@ ONE_OF_EACH = [
     e.ToolPrinted(1, "call", "o"),
     e.QuestionAsked(9, 0, "Which?", ("This", "That"), "The agent asks: Which?", turn=1),
     e.FormEnded(9, FormOutcome.ANSWERED, ("That",), turn=1),
+    e.TypedInTerminal(1, "Run the tests"),
 ]
 RECORDS = [e.Record(offset, 1000.0 + offset, entry) for offset, entry in enumerate(ONE_OF_EACH)]
 
