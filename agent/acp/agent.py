@@ -13,9 +13,9 @@ from saywell.agent.acp.session import AcpSession
 from saywell.agent.tools.config import McpServer, expanded_env
 from saywell.app.conversation.session import EarlierConversation, OptionKind
 from saywell.app.ports.agent import AgentEvent, Approve, Bookmark, EarlierTurn, Request, deny
-from saywell.app.system.choices import SavedChoices
 from saywell.app.system.errors import SaywellError
 from saywell.app.system.paths import expanded
+from saywell.app.system.projects.choices import SavedChoices
 from saywell.app.system.search_path import search_path
 from saywell.app.system.shared_task import SharedTask
 

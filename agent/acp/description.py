@@ -22,7 +22,7 @@ from saywell.app.ports.agent_description import (
 from saywell.app.settings.setting import setting
 from saywell.app.system.errors import SaywellError
 from saywell.app.system.paths import expanded
-from saywell.app.system.project_folder import holds_home, started_in
+from saywell.app.system.projects.folder import holds_home, started_in
 
 _PRESETS = {
     each.name: AgentPreset(each.name, each.label, {"command": shlex.join(each.command)})
@@ -114,7 +114,7 @@ class AcpSettings(AgentSettings):
     def adapter(self, context: AgentContext) -> Adapter:
         def make(bookmark: str | None) -> Agent:
             from saywell.agent.acp.agent import AcpAgent
-            from saywell.app.system.choices import SavedChoices
+            from saywell.app.system.projects.choices import SavedChoices
 
             if self._lacks_folder:
                 raise SaywellError(_NO_FOLDER)

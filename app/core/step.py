@@ -13,21 +13,17 @@ from saywell.app.core.questions import answering, asking
 from saywell.app.core.rules import (
     agents,
     asks,
-    cards,
     colleague,
     discretion,
     drafts,
     early_requests,
     permission,
-    playback,
-    readings,
     restart,
-    sending,
     stopping,
-    switches,
     turns,
-    utterances,
 )
+from saywell.app.core.rules.hearing import sending, switches, utterances
+from saywell.app.core.rules.speaking import cards, playback, readings
 from saywell.app.core.state import AgentState, Lexicon, State, Step
 from saywell.app.journal.conversation import Conversation
 from saywell.app.journal.entries import Bookmarked

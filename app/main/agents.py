@@ -17,7 +17,7 @@ from saywell.app.ports.agent_description import AgentPreset, AgentSettings
 from saywell.app.settings.file import first_fault
 from saywell.app.system.errors import BadInput
 from saywell.app.system.network.urls import host_of
-from saywell.app.system.project_folder import holds_home
+from saywell.app.system.projects.folder import holds_home
 
 _KEY_VARIABLE = "SAYWELL_API_KEY"
 

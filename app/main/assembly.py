@@ -13,8 +13,8 @@ from saywell.app.ports.audio import AudioBackend
 from saywell.app.runtime.agents import Agents
 from saywell.app.runtime.asks import Asks
 from saywell.app.runtime.assistant import Assistant
-from saywell.app.runtime.journal_upkeep import JournalUpkeep
-from saywell.app.runtime.journal_writer import JournalWriter, OnRecord
+from saywell.app.runtime.history.journal_upkeep import JournalUpkeep
+from saywell.app.runtime.history.journal_writer import JournalWriter, OnRecord
 from saywell.app.runtime.lexicon import LEXICON
 from saywell.app.runtime.live_parts import LiveParts
 from saywell.app.runtime.names.vocabulary import ProjectVocabulary

@@ -19,7 +19,7 @@ from saywell.app.system.errors import BadInput, SaywellError
 from saywell.app.system.logs import start_logging
 from saywell.app.system.paths import expanded
 from saywell.app.system.printing import warn
-from saywell.app.system.project_folder import checked_folder
+from saywell.app.system.projects.folder import checked_folder
 
 if TYPE_CHECKING:
     from saywell.agent.tools.config import McpServer

@@ -15,15 +15,15 @@ from saywell.app.main.live_settings import LiveSettings
 from saywell.app.main.projects.live import Projects
 from saywell.app.main.projects.terminals import TerminalProjects
 from saywell.app.main.settings import BUILTIN
-from saywell.app.runtime.conversations import Conversations
-from saywell.app.runtime.earlier import AgentHistory
 from saywell.app.runtime.file_finder import FileFinder
-from saywell.app.runtime.journal_writer import OnRecord
+from saywell.app.runtime.history.conversations import Conversations
+from saywell.app.runtime.history.earlier import AgentHistory
+from saywell.app.runtime.history.journal_writer import OnRecord
 from saywell.app.runtime.tasks import Tasks
 from saywell.app.system import folders
-from saywell.app.system.editor import open_in_editor
 from saywell.app.system.lock_screen.watch import watch
 from saywell.app.system.logs import explain
+from saywell.app.system.projects.editor import open_in_editor
 from saywell.audio.devices.system import SystemBackend
 
 

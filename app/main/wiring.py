@@ -19,11 +19,11 @@ from saywell.app.ports.agent_description import Adapter, AgentContext
 from saywell.app.ports.engine_descriptions import TranscriberSettings
 from saywell.app.ports.rewriting import Narrator, TranscriptCleaner
 from saywell.app.ports.sound import HearingModels
-from saywell.app.runtime.agent_runner import AgentFactories
 from saywell.app.runtime.parts import AgentParts, Parts
 from saywell.app.runtime.preferences import Preferences
+from saywell.app.runtime.runner.agent_runner import AgentFactories
+from saywell.app.runtime.runner.worker import AgentFactory
 from saywell.app.runtime.view_updates import ViewUpdates
-from saywell.app.runtime.worker import AgentFactory
 from saywell.app.settings.section import Section
 from saywell.app.system import keys
 from saywell.app.system.errors import BadInput, SaywellError

@@ -11,9 +11,9 @@ from saywell.app.core import events
 from saywell.app.journal.conversation import Conversation
 from saywell.app.journal.store import RECENT_TURNS
 from saywell.app.ports.audio import Voice
-from saywell.app.runtime.agent_runner import AgentRunner
-from saywell.app.runtime.journal_writer import JournalWriter
+from saywell.app.runtime.history.journal_writer import JournalWriter
 from saywell.app.runtime.parts import AgentParts
+from saywell.app.runtime.runner.agent_runner import AgentRunner
 from saywell.app.runtime.stepper import Stepper
 from saywell.app.runtime.tasks import Tasks, close_all
 from saywell.app.runtime.view_updates import ViewUpdates

@@ -8,14 +8,14 @@ from typing import assert_never
 from saywell.app.conversation.intents import NewConversation, Tune
 from saywell.app.conversation.updates import Alert, Copy, Draft, LiveWords, TrialWords
 from saywell.app.core import effects, events
-from saywell.app.runtime.agent_runner import AgentEffect
 from saywell.app.runtime.agents import Agents
 from saywell.app.runtime.asks import Asks
-from saywell.app.runtime.journal_upkeep import JournalUpkeep
-from saywell.app.runtime.journal_writer import JournalWriter
+from saywell.app.runtime.history.journal_upkeep import JournalUpkeep
+from saywell.app.runtime.history.journal_writer import JournalWriter
 from saywell.app.runtime.live_parts import LiveParts
 from saywell.app.runtime.names.vocabulary import ProjectVocabulary
 from saywell.app.runtime.preferences import Preferences
+from saywell.app.runtime.runner.agent_runner import AgentEffect
 from saywell.app.runtime.sound import SoundEffect, SoundRunner
 from saywell.app.runtime.stepper import Stepper
 from saywell.app.runtime.tasks import Tasks, close_all

@@ -10,7 +10,7 @@ from pathlib import Path
 from saywell.app.conversation.updates import FoundFiles
 from saywell.app.runtime.tasks import Tasks
 from saywell.app.runtime.view_updates import ViewUpdates
-from saywell.app.system.project_files import project_files
+from saywell.app.system.projects.files import project_files
 from saywell.app.system.threads import in_daemon_thread
 from saywell.app.words.completions import CompletionIndex
 

@@ -9,7 +9,7 @@ from saywell.app.core.state import AgentOptions
 from saywell.app.ports.audio import Voice
 from saywell.app.ports.rewriting import TranscriptCleaner
 from saywell.app.ports.sound import HearingModels
-from saywell.app.runtime.agent_runner import AgentFactories
+from saywell.app.runtime.runner.agent_runner import AgentFactories
 from saywell.app.runtime.tasks import Closable
 
 

@@ -12,7 +12,7 @@ from saywell.app.core.state import Lexicon, State
 from saywell.app.core.status import status
 from saywell.app.core.step import deadline, step
 from saywell.app.journal.entries import Entry
-from saywell.app.runtime.journal_writer import JournalWriter
+from saywell.app.runtime.history.journal_writer import JournalWriter
 from saywell.app.runtime.view_updates import ViewUpdates
 from saywell.app.system.logs import explain
 

@@ -19,8 +19,8 @@ from saywell.app.ports.agent import Finished, Text
 from saywell.app.runtime.lexicon import LEXICON
 from saywell.app.speech.requests.description import describe
 from saywell.app.speech.requests.dictation import Dictation
-from saywell.app.system.choices import SavedChoices
 from saywell.app.system.errors import AgentError
+from saywell.app.system.projects.choices import SavedChoices
 from tests.contracts.peers.acp import ClaudeCodePeer, CodexPeer, GeminiCliPeer, OpenCodePeer
 from tests.rig.agents import mcp_server
 from tests.rig.agents.acp_user import User, written

@@ -10,7 +10,7 @@ from queue import SimpleQueue
 
 from dbus_fast import BusType, Variant
 
-from saywell.app.system.dbus import Bus, BusObject, connect
+from saywell.app.system.desktop.dbus import Bus, BusObject, connect
 from saywell.resources import APP_ID
 
 _SERVICE = BusObject(

@@ -11,9 +11,9 @@ from saywell.ui.guide.steps import GuideStep
 from saywell.ui.settings.controls import Dropdown
 from saywell.ui.settings.editor import Editor
 from saywell.ui.settings.form import make_row
-from saywell.ui.settings.rows import Labelled, Note
-from saywell.ui.settings.server_rows import TestRow
-from saywell.ui.settings.terminal_rows import TerminalRows
+from saywell.ui.settings.rows.row import Labelled, Note
+from saywell.ui.settings.rows.server import TestRow
+from saywell.ui.settings.rows.terminal import TerminalRows
 from saywell.ui.widgets.boxes import column, frame
 
 

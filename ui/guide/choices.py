@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QBoxLayout, QButtonGroup, QFrame, QRadioButton, QWidget
 
-from saywell.ui.settings.rows import CHECK_INDENT, prose
+from saywell.ui.settings.rows.row import CHECK_INDENT, prose
 from saywell.ui.widgets.boxes import column
 
 

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from saywell.app.system.errors import BadInput
-from saywell.app.system.project_folder import checked_folder, holds_home, started_in
+from saywell.app.system.projects.folder import checked_folder, holds_home, started_in
 from saywell.ui.settings.controls import FormButton, TextField
-from saywell.ui.settings.rows import Labelled
+from saywell.ui.settings.rows.row import Labelled
 from saywell.ui.widgets.dialogs import pick_folder
 
 

@@ -11,7 +11,7 @@ from saywell.ui.settings.controls import CheckBox, FormButton
 from saywell.ui.settings.editor import Editor
 from saywell.ui.settings.form import make_row
 from saywell.ui.settings.page import EDGE, FormStyle
-from saywell.ui.settings.rows import Labelled, Note
+from saywell.ui.settings.rows.row import Labelled, Note
 from saywell.ui.settings.wording import amount, listed
 from saywell.ui.widgets.boxes import column, frame, row, rule
 

@@ -12,9 +12,9 @@ from saywell.ui.guide.choices import Choices
 from saywell.ui.guide.steps import GuideStep
 from saywell.ui.settings.background_calls import Inquiry
 from saywell.ui.settings.editor import Editor
-from saywell.ui.settings.login_row import LoginRow
-from saywell.ui.settings.recorder import HotkeyRow, chord_of
-from saywell.ui.settings.rows import Note
+from saywell.ui.settings.rows.hotkey import HotkeyRow, chord_of
+from saywell.ui.settings.rows.login import LoginRow
+from saywell.ui.settings.rows.row import Note
 from saywell.ui.widgets.boxes import rule
 
 REPEAT_MS = 150  # Qt may take a repeat for a new press, and a bare Space would press Next

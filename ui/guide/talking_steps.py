@@ -12,8 +12,8 @@ from saywell.ui.guide.agent_step import AgentStep
 from saywell.ui.guide.key_step import HANDS_FREE, HOTKEY
 from saywell.ui.guide.steps import GuideStep
 from saywell.ui.settings.editor import Editor
-from saywell.ui.settings.rows import Note, prose
-from saywell.ui.settings.sound_rows import MicrophoneRow
+from saywell.ui.settings.rows.row import Note, prose
+from saywell.ui.settings.rows.sound import MicrophoneRow
 from saywell.ui.widgets.boxes import column, frame
 from saywell.ui.widgets.text import WrappedText
 

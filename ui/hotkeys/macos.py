@@ -6,7 +6,7 @@ import functools
 from ctypes import c_int32, c_uint8, c_uint16, c_uint32, c_ulong, c_void_p, pointer
 
 from saywell.app.settings.chord import Chord, Modifier
-from saywell.app.system import apple
+from saywell.app.system.desktop import apple
 from saywell.ui.hotkeys import messages
 from saywell.ui.hotkeys.registry import KeyRegistry, NativeKey, mask
 from saywell.ui.hotkeys.reporter import HotkeyReporter

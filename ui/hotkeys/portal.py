@@ -9,8 +9,8 @@ from typing import Any
 
 from dbus_fast import BusType, Message, Variant
 
-from saywell.app.system.dbus import Bus, BusError, BusObject, OwnerChanged, connect
-from saywell.app.system.desktop_entry import add_to_menu
+from saywell.app.system.desktop.dbus import Bus, BusError, BusObject, OwnerChanged, connect
+from saywell.app.system.desktop.desktop_entry import add_to_menu
 from saywell.resources import APP_ID
 from saywell.ui.hotkeys import messages
 

@@ -10,8 +10,8 @@ from saywell.ui.settings.controls import Dropdown, FormButton, TextField
 from saywell.ui.settings.editor import Editor
 from saywell.ui.settings.form import rows_of
 from saywell.ui.settings.page import Page, heading
-from saywell.ui.settings.rows import Labelled, prose
-from saywell.ui.settings.server_rows import TestRow
+from saywell.ui.settings.rows.row import Labelled, prose
+from saywell.ui.settings.rows.server import TestRow
 from saywell.ui.widgets.boxes import column, frame
 
 

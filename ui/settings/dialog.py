@@ -15,11 +15,11 @@ from saywell.ui.settings.controls import FormButton
 from saywell.ui.settings.editor import Editor
 from saywell.ui.settings.form import rows_of
 from saywell.ui.settings.held_bar import HeldBar
-from saywell.ui.settings.login_row import LoginRow
 from saywell.ui.settings.page import EDGE, FormStyle, Page, heading, show_banner
-from saywell.ui.settings.recorder import HotkeyRecorder
-from saywell.ui.settings.rows import Note, prose
-from saywell.ui.settings.terminal_rows import TerminalRows
+from saywell.ui.settings.rows.hotkey import HotkeyRecorder
+from saywell.ui.settings.rows.login import LoginRow
+from saywell.ui.settings.rows.row import Note, prose
+from saywell.ui.settings.rows.terminal import TerminalRows
 from saywell.ui.widgets.boxes import column, row, rule
 from saywell.ui.widgets.focus import move_focus
 from saywell.ui.widgets.text import ElidedLabel

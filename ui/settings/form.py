@@ -8,10 +8,10 @@ from saywell.app.settings.setting import Group, Key, Setting
 from saywell.ui.settings.controls import CheckBox, Dropdown, LineList, Slider, TextArea, TextField
 from saywell.ui.settings.editor import Editor
 from saywell.ui.settings.languages import LanguageList, languages
-from saywell.ui.settings.recorder import HotkeyRow
-from saywell.ui.settings.rows import Row
-from saywell.ui.settings.server_rows import KeyRow, ListedRow
-from saywell.ui.settings.sound_rows import DeviceRow, MicrophoneRow, VoiceRow
+from saywell.ui.settings.rows.hotkey import HotkeyRow
+from saywell.ui.settings.rows.row import Row
+from saywell.ui.settings.rows.server import KeyRow, ListedRow
+from saywell.ui.settings.rows.sound import DeviceRow, MicrophoneRow, VoiceRow
 
 
 def rows_of(editor: Editor, group: Group) -> list[Row[QWidget]]:

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFrame
 from saywell.app.ports.settings_store import Review
 from saywell.ui.settings.controls import FormButton
 from saywell.ui.settings.editor import Editor
-from saywell.ui.settings.rows import Note
+from saywell.ui.settings.rows.row import Note
 from saywell.ui.settings.wording import listed
 from saywell.ui.widgets.boxes import column, row
 

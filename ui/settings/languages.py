@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from saywell.app.ports.settings_store import SettingValue
 from saywell.app.settings.setting import Option
-from saywell.app.system.language import system_language
+from saywell.app.system.desktop.language import system_language
 from saywell.ui.settings.controls import CheckBox, Dropdown
 from saywell.ui.widgets.boxes import column
 

@@ -9,7 +9,8 @@ from saywell.app.conversation.turns import Approval, Risk
 from saywell.app.core import events
 from saywell.app.core.approvals import ApprovalRequest
 from saywell.app.core.effects import SetOption
-from saywell.app.core.rules import permission, readings
+from saywell.app.core.rules import permission
+from saywell.app.core.rules.speaking import readings
 from saywell.app.core.state import AgentState, Step
 from saywell.app.speech.requests.description import Description
 from saywell.app.words.options import values_named

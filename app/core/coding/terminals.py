@@ -7,7 +7,8 @@ from saywell.app.conversation.turns import Origin
 from saywell.app.core.effects import InterruptTerminal
 from saywell.app.core.line import Circumstances, Standing
 from saywell.app.core.notices import Notice
-from saywell.app.core.rules import agents, permission, playback, turns
+from saywell.app.core.rules import agents, permission, turns
+from saywell.app.core.rules.speaking import playback
 from saywell.app.core.state import AgentState, RunningTurn, Step
 from saywell.app.ports.agent import Aborted, AgentEvent, Interrupted, Prompted
 

@@ -8,7 +8,8 @@ from saywell.app.core.approvals import ApprovalRequest, RequestPhase
 from saywell.app.core.events import BETWEEN_TURNS
 from saywell.app.core.line import Utterance
 from saywell.app.core.queues import ItemKind
-from saywell.app.core.rules import drafts, permission, readings
+from saywell.app.core.rules import drafts, permission
+from saywell.app.core.rules.speaking import readings
 from saywell.app.core.state import AgentState, Step
 from saywell.app.words.commands import Command, SpokenCommand
 

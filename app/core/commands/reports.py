@@ -9,7 +9,7 @@ from saywell.app.conversation.tools import ToolAction
 from saywell.app.conversation.turns import Outcome, ToolUse
 from saywell.app.conversation.work import changed_files
 from saywell.app.core.events import BETWEEN_TURNS
-from saywell.app.core.rules import readings
+from saywell.app.core.rules.speaking import readings
 from saywell.app.core.state import AgentState, Step
 from saywell.app.speech.phrases import tool_name
 from saywell.app.speech.requests import edits

@@ -9,7 +9,8 @@ from saywell.app.conversation.updates import Copy
 from saywell.app.conversation.work import final_message
 from saywell.app.core.approvals import ApprovalRequest, RequestPhase
 from saywell.app.core.questions import asking
-from saywell.app.core.rules import permission, readings
+from saywell.app.core.rules import permission
+from saywell.app.core.rules.speaking import readings
 from saywell.app.core.state import AgentState, Step
 from saywell.app.speech import outline
 from saywell.app.speech.outline import Excerpt

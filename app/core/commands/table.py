@@ -10,7 +10,9 @@ from saywell.app.core.commands import answers, reports, response, voice
 from saywell.app.core.line import Channel, Utterance
 from saywell.app.core.questions import answering
 from saywell.app.core.queues import ItemKind
-from saywell.app.core.rules import agents, drafts, readings, sending, stopping, switches
+from saywell.app.core.rules import agents, drafts, stopping
+from saywell.app.core.rules.hearing import sending, switches
+from saywell.app.core.rules.speaking import readings
 from saywell.app.core.state import FOLLOW_UP, AgentState, Step
 from saywell.app.journal.entries import Commanded
 from saywell.app.speech import outline

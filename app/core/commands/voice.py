@@ -5,7 +5,7 @@ from dataclasses import replace
 from saywell.app.conversation.intents import Tune
 from saywell.app.conversation.updates import FASTEST, SLOWEST
 from saywell.app.core.queues import ItemKind
-from saywell.app.core.rules import playback, readings
+from saywell.app.core.rules.speaking import playback, readings
 from saywell.app.core.state import FOLLOW_UP, AgentState, Step
 
 # The least steps that are plainly heard. The voice never gets so quiet that "louder" is not heard to work.

@@ -9,7 +9,9 @@ from saywell.app.conversation.updates import Discretion
 from saywell.app.core.line import Channel, Utterance
 from saywell.app.core.questions import asking
 from saywell.app.core.questions.forms import OpenForm
-from saywell.app.core.rules import agents, drafts, playback, readings, sending
+from saywell.app.core.rules import agents, drafts
+from saywell.app.core.rules.hearing import sending
+from saywell.app.core.rules.speaking import playback, readings
 from saywell.app.core.state import AgentState, Step
 from saywell.app.speech.requests.questions import how_to_answer
 from saywell.app.words.commands import ANSWERS, Command, is_murmur

@@ -12,7 +12,7 @@ from saywell.app.core.effects import AnswerForm
 from saywell.app.core.line import Channel, Expectation
 from saywell.app.core.questions.forms import OpenForm, Putting, QuestionPhase
 from saywell.app.core.queues import Item, ItemKind
-from saywell.app.core.rules import playback
+from saywell.app.core.rules.speaking import playback
 from saywell.app.core.state import AgentState, State, Step
 from saywell.app.journal.entries import FormEnded, Noticed, QuestionAsked
 from saywell.app.speech.phrases import phrase, tool_name

@@ -9,7 +9,8 @@ from saywell.app.core.effects import Switched
 from saywell.app.core.events import Configured
 from saywell.app.core.line import Utterance
 from saywell.app.core.queues import Item, ItemKind
-from saywell.app.core.rules import drafts, playback, readings
+from saywell.app.core.rules import drafts
+from saywell.app.core.rules.speaking import playback, readings
 from saywell.app.core.state import AgentState, State, Step
 from saywell.app.journal.entries import Noticed
 from saywell.app.words.addressing import addressed, called

@@ -6,7 +6,7 @@ from saywell.app.core import events
 from saywell.app.core.effects import AnswerAsk
 from saywell.app.core.line import Utterance
 from saywell.app.core.queues import Item, ItemKind
-from saywell.app.core.rules import playback
+from saywell.app.core.rules.speaking import playback
 from saywell.app.core.state import AgentState, Ask, Step
 from saywell.app.journal import entries as e
 from saywell.app.speech.speakable.sentences import pronounce

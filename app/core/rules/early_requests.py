@@ -4,7 +4,9 @@ from saywell.app.conversation.intents import Switch
 from saywell.app.conversation.turns import Origin
 from saywell.app.core import events
 from saywell.app.core.effects import DropEarlyRequest, Prepare, RequestEarly, RunTurn
-from saywell.app.core.rules import cards, turns, utterances
+from saywell.app.core.rules import turns
+from saywell.app.core.rules.hearing import utterances
+from saywell.app.core.rules.speaking import cards
 from saywell.app.core.state import AgentState, RunningTurn, Step
 from saywell.app.journal.entries import Heard, Reopened
 from saywell.app.speech.marks import read_marks

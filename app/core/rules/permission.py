@@ -9,7 +9,7 @@ from saywell.app.core import events
 from saywell.app.core.approvals import ApprovalRequest, Approvals, RequestPhase
 from saywell.app.core.effects import AnswerApproval
 from saywell.app.core.queues import Item, ItemKind
-from saywell.app.core.rules import playback
+from saywell.app.core.rules.speaking import playback
 from saywell.app.core.state import AgentState, Step
 from saywell.app.journal.entries import ApprovalRequested, Decided, Noticed
 from saywell.app.speech.phrases import phrase

@@ -13,7 +13,9 @@ from saywell.app.core.line import (
     UtteranceLine,
     UtterancePhase,
 )
-from saywell.app.core.rules import asks, drafts, hands_free, permission, readings, stopping
+from saywell.app.core.rules import asks, drafts, permission, stopping
+from saywell.app.core.rules.hearing import hands_free
+from saywell.app.core.rules.speaking import readings
 from saywell.app.core.state import AgentState, Step
 from saywell.app.journal import entries as e
 from saywell.app.speech.phrases import phrase

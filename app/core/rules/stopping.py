@@ -9,7 +9,8 @@ from saywell.app.core.events import BETWEEN_TURNS
 from saywell.app.core.line import Standing, Utterance, UtterancePhase
 from saywell.app.core.questions import asking
 from saywell.app.core.queues import ItemKind
-from saywell.app.core.rules import asks, colleague, drafts, permission, playback, readings, turns
+from saywell.app.core.rules import asks, colleague, drafts, permission, turns
+from saywell.app.core.rules.speaking import playback, readings
 from saywell.app.core.state import AgentState, RecentUtterance, Step
 from saywell.app.journal.entries import Withdrawn
 

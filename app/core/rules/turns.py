@@ -12,7 +12,8 @@ from saywell.app.core.gate import Failure, failure_in
 from saywell.app.core.line import Standing, Utterance
 from saywell.app.core.notices import RECEIVED_HOLD, TOOL_HOLD, Notice
 from saywell.app.core.queues import ItemKind
-from saywell.app.core.rules import cards, permission, playback
+from saywell.app.core.rules import permission
+from saywell.app.core.rules.speaking import cards, playback
 from saywell.app.core.state import FOLLOW_UP, AgentState, RunningTurn, Step, Timing, TimingStage
 from saywell.app.journal import entries as e
 from saywell.app.ports.agent import (

@@ -23,7 +23,7 @@ from saywell.app.runtime.loop import run_async
 from saywell.app.system import folders, process
 from saywell.app.system.errors import SaywellError
 from saywell.app.system.printing import warn, write
-from saywell.app.system.project_folder import checked_folder
+from saywell.app.system.projects.folder import checked_folder
 from saywell.app.system.search_path import ask_the_shell
 from saywell.app.system.threads import in_daemon_thread
 from saywell.ui.desktop import requirements

@@ -30,7 +30,7 @@ def run(arguments: Namespace) -> int:
     if arguments.action in (ControlAction.SAY, ControlAction.TYPE, ControlAction.SWITCH):
         check_text(text)
     elif arguments.action == ControlAction.OPEN:
-        from saywell.app.system.project_folder import checked_folder
+        from saywell.app.system.projects.folder import checked_folder
 
         text = str(checked_folder(text))  # here, since the app was started in another folder
     elif arguments.action in (ControlAction.CLOSE, ControlAction.FORGET):

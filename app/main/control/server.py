@@ -25,7 +25,7 @@ from saywell.app.main.control.listener import listening
 from saywell.app.main.projects.live import Projects
 from saywell.app.runtime.agents import BEGIN_IN_TERMINAL, Agents
 from saywell.app.runtime.asks import Asks
-from saywell.app.runtime.earlier import AgentHistory
+from saywell.app.runtime.history.earlier import AgentHistory
 from saywell.app.runtime.stepper import Stepper
 from saywell.app.runtime.view_updates import ViewUpdates
 from saywell.app.system.errors import SaywellError

@@ -16,7 +16,7 @@ from saywell.app.runtime.stepper import Stepper
 from saywell.app.runtime.view_updates import ViewUpdates
 from saywell.app.system import folders
 from saywell.app.system.errors import BadInput
-from saywell.app.system.project_folder import checked_folder
+from saywell.app.system.projects.folder import checked_folder
 
 RosterChange = Callable[[Roster], tuple[Roster, AgentConfig | None]]
 """Gives the new roster, and who is to come to the front. It may wait for the disk."""

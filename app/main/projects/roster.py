@@ -10,7 +10,7 @@ from saywell.app.main.agents import AgentConfig
 from saywell.app.main.projects.file import KnownProjects
 from saywell.app.main.settings import Settings
 from saywell.app.system.errors import BadInput
-from saywell.app.system.project_folder import checked_folder
+from saywell.app.system.projects.folder import checked_folder
 
 
 class NoCodingAgent(BadInput):

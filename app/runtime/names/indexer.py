@@ -17,8 +17,8 @@ from typing import NamedTuple
 
 import psutil
 
-from saywell.app.system.project_files import MOST_BYTES, project_files, text_of
-from saywell.app.system.project_folder import holds_home
+from saywell.app.system.projects.files import MOST_BYTES, project_files, text_of
+from saywell.app.system.projects.folder import holds_home
 from saywell.app.words.names import sources
 from saywell.app.words.names.index import NameIndex, NameKind
 

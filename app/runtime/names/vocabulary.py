@@ -10,7 +10,7 @@ from saywell.app.runtime.agents import Agents
 from saywell.app.runtime.names.project_index import ProjectIndex
 from saywell.app.runtime.stepper import Stepper
 from saywell.app.runtime.tasks import Tasks
-from saywell.app.system.project_files import branch_of
+from saywell.app.system.projects.files import branch_of
 from saywell.app.words.dictionary import ordinary_words
 from saywell.app.words.hints import Hints
 from saywell.app.words.names import sources

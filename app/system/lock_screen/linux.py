@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 from dbus_fast import BusType, Message
 
-from saywell.app.system.dbus import PROPERTIES, Bus, BusError, BusObject, OwnerChanged, connect
+from saywell.app.system.desktop.dbus import PROPERTIES, Bus, BusError, BusObject, OwnerChanged, connect
 from saywell.app.system.lock_screen import lockers
 from saywell.app.system.lock_screen.lock import LockState
 from saywell.app.system.lock_screen.polling import poll_sleep

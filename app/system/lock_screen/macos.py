@@ -4,7 +4,7 @@ import sys
 import time
 from ctypes import c_void_p
 
-from saywell.app.system import apple
+from saywell.app.system.desktop import apple
 
 assert sys.platform == "darwin"
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, ClassVar
 
 from saywell.app.ports.engine_descriptions import EngineInfo, TranscriberSettings
+from saywell.app.system.desktop.language import system_language
 from saywell.app.system.errors import SaywellError
-from saywell.app.system.language import system_language
 from saywell.app.system.models.hub import MissingModel, OnProgress
 from saywell.audio.transcribers.parakeet import store
 from saywell.audio.transcribers.parakeet.languages import LANGUAGES

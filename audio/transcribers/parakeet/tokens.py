@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import tokenizers
 
-from saywell.app.system.language import system_language
+from saywell.app.system.desktop.language import system_language
 from saywell.app.words.english import letters
 from saywell.audio.transcribers.parakeet.languages import is_foreign
 from saywell.audio.transcribers.parakeet.network import BLANK

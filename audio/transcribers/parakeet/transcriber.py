@@ -10,7 +10,7 @@ import numpy as np
 from saywell.app.ports.audio import HEARING_RATE, AudioError, CancelToken, Samples, Transcript
 from saywell.app.speech.speakable.language import guess_language
 from saywell.app.system import process
-from saywell.app.system.language import system_language
+from saywell.app.system.desktop.language import system_language
 from saywell.app.words.hints import NO_HINTS, Hints
 from saywell.audio import inference
 from saywell.audio.transcribers.parakeet.languages import LANGUAGES

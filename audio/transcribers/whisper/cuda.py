@@ -9,7 +9,7 @@ import numpy as np
 from faster_whisper import WhisperModel
 
 from saywell.app.ports.audio import HEARING_RATE, CancelToken, Samples, Transcript
-from saywell.app.system.language import system_language
+from saywell.app.system.desktop.language import system_language
 from saywell.app.words.hints import NO_HINTS, Hints
 from saywell.audio.transcribers.whisper.language import LanguageTracker
 from saywell.audio.transcribers.whisper.loops import LOOP_COMPRESSION, first_round

@@ -14,7 +14,7 @@ from faster_whisper.transcribe import get_compression_ratio, get_suppressed_toke
 
 from saywell.app.ports.audio import HEARING_RATE, AudioError, CancelToken, Samples, Transcript
 from saywell.app.system import process
-from saywell.app.system.language import system_language
+from saywell.app.system.desktop.language import system_language
 from saywell.app.system.models import hub
 from saywell.app.words.hints import NO_HINTS, Hints
 from saywell.audio import inference

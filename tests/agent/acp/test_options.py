@@ -4,8 +4,8 @@ import pytest
 
 from saywell.app.conversation.session import OptionKind
 from saywell.app.system import folders
-from saywell.app.system.choices import SavedChoices
 from saywell.app.system.errors import AgentError
+from saywell.app.system.projects.choices import SavedChoices
 from tests.rig.agents.acp_agent import SESSION, StandIn, answers, ends, errs, says, update, waits
 from tests.rig.waiting import until
 

@@ -11,7 +11,7 @@ from saywell.app.journal import entries as e
 from saywell.app.journal.conversation import Conversation
 from saywell.app.journal.formats import FORMAT_VERSION
 from saywell.app.journal.store import Journal
-from saywell.app.runtime.journal_writer import JournalWriter
+from saywell.app.runtime.history.journal_writer import JournalWriter
 from saywell.app.system.errors import SaywellError
 
 TEXT = "'); DROP TABLE entries; -- \x00 né 你好 😀"

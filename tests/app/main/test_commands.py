@@ -12,7 +12,7 @@ from saywell.app.core import events
 from saywell.app.main import cli
 from saywell.app.main.commands import ctl, talk
 from saywell.app.main.terminal import Console, DialogueFormatter
-from saywell.app.runtime.agent_runner import AgentRunner
+from saywell.app.runtime.runner.agent_runner import AgentRunner
 from saywell.app.system import folders
 from saywell.app.system.printing import warn
 from tests.rig.agents.scripted_model import ScriptedModel

@@ -139,7 +139,7 @@ async def test_what_a_full_disk_kept_out_is_saved_once_there_is_room(servers, tm
     def full(*_):
         raise SaywellError("The disk is full.")
 
-    monkeypatch.setattr("saywell.app.runtime.journal_upkeep._SAVE_RETRY", 0.01)
+    monkeypatch.setattr("saywell.app.runtime.history.journal_upkeep._SAVE_RETRY", 0.01)
     async with window() as user:
         with monkeypatch.context() as disk:
             disk.setattr(Journal, "append", full)

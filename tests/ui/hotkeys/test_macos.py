@@ -9,7 +9,7 @@ import struct
 
 import pytest
 
-from saywell.app.system import apple
+from saywell.app.system.desktop import apple
 from saywell.ui.hotkeys import grab, macos
 from tests.rig.desktop.hotkeys import Grabbed
 

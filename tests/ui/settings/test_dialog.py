@@ -9,9 +9,9 @@ from saywell.app.conversation.intents import MeterMicrophone, SettingsChanged, T
 from saywell.app.conversation.updates import DesktopSettings, Level, Problem
 from saywell.app.main.settings import PROTOCOLS, Settings, agent_settings
 from saywell.app.settings.section import Section
-from saywell.app.system import autostart
+from saywell.app.system.desktop import autostart
 from saywell.ui.settings.dialog import SettingsDialog
-from saywell.ui.settings.rows import Row
+from saywell.ui.settings.rows.row import Row
 from saywell.ui.widgets.focus import tab_stops
 from tests.rig.agents.scripted_model import ScriptedModel
 from tests.rig.desktop.keyring import secret_service

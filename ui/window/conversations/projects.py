@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from saywell.app.conversation.intents import Intent, SwitchAgent
 from saywell.app.conversation.projects import CloseProject, Heading, HeadingKind, OpenProject, ProjectList
 from saywell.app.conversation.updates import Status
-from saywell.app.system.project_folder import holds_home
+from saywell.app.system.projects.folder import holds_home
 from saywell.ui.widgets.dialogs import confirm, pick_folder
 from saywell.ui.window.actions import checked_by_status
 from saywell.ui.window.conversations.grouping import in_order

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from saywell.app.ports.audio import HEARING_RATE
-from saywell.app.system.language import system_language
+from saywell.app.system.desktop.language import system_language
 from saywell.audio.hearing.files import read_audio
 from saywell.audio.transcribers.whisper.language import LanguageTracker
 from saywell.audio.transcribers.whisper.store import locate

@@ -1,0 +1,1 @@
+"""When Saywell listens, and what it makes of an utterance."""

@@ -1,0 +1,1 @@
+"""What Saywell says, and when."""

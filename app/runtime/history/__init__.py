@@ -1,0 +1,1 @@
+"""Stores conversations, and finds them again."""

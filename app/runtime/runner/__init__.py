@@ -1,0 +1,1 @@
+"""Runs one agent's turns and jobs."""

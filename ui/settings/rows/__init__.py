@@ -1,0 +1,1 @@
+"""The rows of the dialog and the guide, one for each setting or thing to try."""
