@@ -21,6 +21,11 @@ _VARIABLE = re.compile(r"(?:\$\{(?:env:)?|\{env:)(?P<name>[^{}]+?)(?::-(?P<defau
 _BARE_VARIABLE = re.compile(r"\A\$([A-Z_][A-Z0-9_]*)\Z")
 
 
+def api_spelling(name: str) -> str:
+    """A server's or a tool's name as other clients spell it, in the characters that model APIs accept."""
+    return re.sub(r"[^A-Za-z0-9_-]", "_", name)
+
+
 @dataclass(frozen=True, slots=True)
 class ToolFilter:
     """Glob patterns, each with whether its tools are offered. The last that matches decides."""
@@ -30,7 +35,7 @@ class ToolFilter:
 
     def offers(self, tool: str) -> bool:
         name = self.prefix + tool
-        spellings = (name, re.sub(r"[^\w-]", "_", name))  # clients show names that model APIs accept
+        spellings = (name, api_spelling(name))
         matches = (on for glob, on in reversed(self.rules) if any(fnmatchcase(s, glob) for s in spellings))
         return next(matches, True)
 

@@ -14,9 +14,14 @@ _TWICE = object()  # stands for a key's two different values, which matter only 
 
 
 def parse(text: str) -> Any:
-    """An empty file is an empty object. Raises ValueError."""
+    """For `at` and `members`, which refuse a key that is set twice. Raises ValueError."""
+    return json.loads(as_json(text), object_pairs_hook=_object)
+
+
+def as_json(text: str) -> str:
+    """Without comments and trailing commas. An empty file is an empty object."""
     bare = _TRAILING_COMMA.sub(_keep_string, _IGNORED.sub(_keep_string, text))
-    return json.loads(bare, object_pairs_hook=_object) if bare.strip() else {}
+    return bare if bare.strip() else "{}"
 
 
 def at(value: Any, path: str) -> Any:

@@ -6,7 +6,7 @@ from typing import Any
 from acp.schema import AgentCapabilities
 
 from saywell.agent.acp.launch.program import Launch
-from saywell.agent.tools.config import McpServer, ToolFilter
+from saywell.agent.tools.config import McpServer, ToolFilter, api_spelling
 from saywell.app.system.errors import SaywellError
 from saywell.app.system.search_path import find_program, path_for
 
@@ -43,9 +43,9 @@ def _described(server: McpServer, launch: Launch, abilities: AgentCapabilities) 
 
 
 def _may_exclude(tools: ToolFilter) -> bool:
-    """Its rules may be about other servers alone."""
+    """False when all its exclusions are about other servers."""
     starts = (re.sub(r"[*?\[].*", "", glob) for glob, offered in tools.rules if not offered)
-    prefixes = (tools.prefix, re.sub(r"[^\w-]", "_", tools.prefix))
+    prefixes = (tools.prefix, api_spelling(tools.prefix))
     return any(
         start.startswith(prefix) or prefix.startswith(start) for start in starts for prefix in prefixes
     )

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from saywell.agent.acp.launch.program import Launch
 from saywell.agent.tools import jsonc
+from saywell.agent.tools.config import api_spelling
 
 log = logging.getLogger(__name__)
 
@@ -35,14 +36,14 @@ class _ToolRule(NamedTuple):
 
 
 def asking_env(launch: Launch) -> dict[str, str]:
-    """Nothing for another agent. It reads files, so it blocks."""
+    """The variables to add, which are none for any other agent. It reads files, so it blocks."""
     if not any(Path(word).name.startswith("opencode") for word in launch.command[:3]):  # npx may come first
         return {}
     inline = _parsed(launch.env.get(_INLINE, ""))
     configs = [*_files(launch.env, launch.folder), inline]
     configs.append({"permission": _parsed(launch.env.get("OPENCODE_PERMISSION", ""))})
     rules = [rule for config in configs for rule in _rules(config)]
-    servers = [f"{name}_*" for name in launch.mcp_servers]
+    servers = [f"{api_spelling(name)}_*" for name in launch.mcp_servers]
     agents = _table(inline.get("agent"))
     for agent, tools in _AGENTS.items():
         sections = (
@@ -105,8 +106,8 @@ def _files(env: Mapping[str, str], project: Path) -> Iterator[dict[str, Any]]:
 
 def _parsed(text: str) -> dict[str, Any]:
     try:
-        return _table(jsonc.parse(text))
-    except ValueError:  # OpenCode itself says what is wrong with it
+        return _table(json.loads(jsonc.as_json(text)))  # of a key that is set twice, OpenCode takes the last
+    except (ValueError, RecursionError):  # OpenCode itself says what is wrong with it
         log.info("A configuration of OpenCode's is not JSON")
         return {}
 

@@ -86,3 +86,25 @@ def test_opencode_asks_about_what_the_users_configuration_leaves_open(tmp_path, 
         added
     )  # the order counts
     assert (told["model"], "edit" in told["agent"].get("plan", {}).get("permission", {})) == ("mine", False)
+
+
+def build_permission(home, servers=()):
+    launch = Launch(["opencode", "acp"], home, {"HOME": str(home)}, dict.fromkeys(servers))
+    return json.loads(asking_env(launch)["OPENCODE_CONFIG_CONTENT"])["agent"]["build"]["permission"]
+
+
+def test_opencode_asks_about_a_servers_tools_under_the_name_that_it_gives_them(tmp_path):
+    permission = build_permission(tmp_path, ["io.github/my files", "météo"])
+    assert permission == ASKS | {"io_github_my_files_*": "ask", "m_t_o_*": "ask"}
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        '{"permission": {"bash": {"rm *": "allow", "rm *": "deny"}}}',
+        '{"permission": {"edit": "allow"}, "permission": {"bash": {"rm *": "deny"}}}',
+    ],
+)
+def test_of_a_rule_that_is_written_twice_for_opencode_the_last_holds(tmp_path, config):
+    (tmp_path / "opencode.json").write_text(config)
+    assert build_permission(tmp_path) == ASKS | {"bash": {"*": "ask", "rm *": "deny"}}

@@ -252,3 +252,8 @@ def test_a_broken_file_names_itself_and_the_cause(read, document, cause):
 def test_a_missing_file_says_so(tmp_path):
     with pytest.raises(SaywellError, match=r"Cannot read .*: No such file"):
         read_mcp_json(tmp_path / "mcp.json")
+
+
+def test_an_exclusion_holds_in_the_spelling_that_a_client_gives_an_accented_name(read):
+    server = read({"mcp": {"météo": RUN}, "tools": {"m_t_o_write": False}})["météo"]
+    assert list(filter(server.offers, TOOLS)) == ["read", "read.all"]
