@@ -12,6 +12,7 @@ from saywell.agent.tools.jsonc import at, members
 from saywell.agent.tools.unknown_switches import unknown_switches
 from saywell.app.system.errors import SaywellError
 from saywell.app.system.paths import expanded
+from saywell.app.system.projects.folder import started_in
 
 _LISTS = ("mcpServers", "servers", "mcp.servers", "context_servers")
 # Each field's names. Cline nests them under "transport", and older versions of Zed under "command".
@@ -87,7 +88,7 @@ def _is_a_list_of_servers(document: Any) -> bool:
 def _project(document: Any, *, needed: bool) -> tuple[str, Any]:
     """Claude Code also lists servers by folder. The current folder's count, or else the only ones."""
     projects = members(at(document, "projects"))
-    around = [folder for folder in projects if Path.cwd().is_relative_to(folder)]
+    around = [folder for folder in projects if started_in().is_relative_to(folder)]
     nearest = max(around, key=len, default="")
     serving = [folder for folder, project in projects.items() if _entries(project)]
     if nearest in serving or not (needed and serving):

@@ -80,6 +80,13 @@ def test_claude_codes_file_gives_the_users_servers_and_the_current_projects(read
     }
 
 
+def test_claude_codes_file_is_read_when_the_current_folder_has_been_deleted(read, tmp_path, monkeypatch):
+    (tmp_path / "gone").mkdir()
+    monkeypatch.chdir(tmp_path / "gone")
+    (tmp_path / "gone").rmdir()
+    assert read(listing(RUN) | {"projects": {"/other": {}}}) == {"s": McpServer(**RUN)}
+
+
 @pytest.mark.parametrize(
     "document",
     [
