@@ -20,7 +20,7 @@ from saywell.agent.acp import earlier
 from saywell.agent.acp.client import AcpClient
 from saywell.agent.acp.connection import AcpConnection
 from saywell.agent.acp.failures import AcpFailures, LoginNeeded
-from saywell.agent.acp.launch.mcp_servers import passable
+from saywell.agent.acp.launch.mcp_servers import passable, server_env
 from saywell.agent.acp.launch.program import AcpProgram, Launch
 from saywell.agent.acp.options import AcpOptions
 from saywell.agent.acp.redaction import Redactor
@@ -56,7 +56,7 @@ class AcpSession:
         report: Callable[[str], None],
     ) -> None:
         self._launch, self._unprompted, self._approve, self._report = launch, unprompted, approve, report
-        self._redactor = Redactor(launch.env, *(server.env for server in launch.mcp_servers.values()))
+        self._redactor = Redactor(launch.env, *map(server_env, launch.mcp_servers.values()))
         self._failures = AcpFailures(launch.command[0], self._redactor)
         self._client = AcpClient(
             unprompted, self._ask_between_turns, self._take, self._redactor, launch.folder

@@ -22,6 +22,14 @@ def passable(launch: Launch, abilities: AgentCapabilities) -> tuple[list[dict[st
     return passed, left_out
 
 
+def server_env(server: McpServer) -> dict[str, str]:
+    """Its variables with their real values, or as they are written if those cannot be found."""
+    try:
+        return server.expanded().env
+    except SaywellError:
+        return server.env
+
+
 def _described(server: McpServer, launch: Launch, abilities: AgentCapabilities) -> dict[str, Any]:
     if server.unknown_switches or any(map(_may_exclude, server.filters)):
         raise SaywellError("The agent would get the tools that you have excluded")

@@ -1,14 +1,17 @@
 import asyncio
 import logging
+import sys
 
 import pytest
 
 from saywell.agent.acp import client
 from saywell.agent.acp.launch import program
 from saywell.agent.acp.reply import ambient, turn
+from saywell.agent.tools.config import McpServer
 from saywell.app.conversation.tools import Plan, ToolResult, Verdict
 from saywell.app.ports.agent import Aborted, Finished, Reasoning, Text
 from tests.rig.agents.acp_agent import (
+    StandIn,
     amends,
     answers,
     asks,
@@ -134,6 +137,18 @@ async def test_no_key_shows_in_an_error_or_a_tools_output(meet):
     user = await meet([starts(), completes(output="correct-horse"), failure], env={"A_KEY": "correct-horse"})
     assert "No credit for [key] or [key] or https://a.test/?key=[key]." in await user.is_told()
     assert user.of(ToolResult)[0].output == "[key]"
+
+
+async def test_nor_does_the_key_of_an_mcp_server_that_is_kept_outside_its_entry(user_of, tmp_path):
+    (tmp_path / ".env").write_text("DB_PASSWORD=correct-horse\nPAT=battery-staple")
+    server = McpServer(
+        command=sys.executable, env_file=str(tmp_path / ".env"), env={"A_TOKEN": "${PAT:-none}"}
+    )
+    printed = completes(output="correct-horse battery-staple ${PAT:-none}")
+    peer = StandIn(tmp_path, [starts(), printed, says("Done."), ends()])
+    user = user_of(peer.command, tmp_path, mcp_servers={"db": server})
+    await user.says()
+    assert user.of(ToolResult)[0].output == "[key] [key] ${PAT:-none}"
 
 
 async def test_a_silent_agent_has_stalled_and_is_started_again(meet, monkeypatch):
