@@ -71,7 +71,7 @@ class AcpTurn:
 
     def prompt_anew(self, text: str) -> None:
         """Interrupt the agent with these words, and go on within the same reply."""
-        self._prompt_next(replace(self._reader.request, text=text, context=()), 0)
+        self._prompt_next(replace(self._reader.request, text=text, context=(), images=()), 0)
 
     async def events(self) -> AsyncGenerator[AgentEvent, None]:
         reader = self._reader
@@ -143,7 +143,13 @@ class AcpTurn:
             await self._connection.cancel()
 
         if self._unsent:
-            request = replace(request, text=f"{self._unsent.pop().text}\n\n{request.text}")
+            earlier = self._unsent.pop()
+            request = replace(
+                request,
+                text=f"{earlier.text}\n\n{request.text}",
+                context=tuple(dict.fromkeys((*earlier.context, *request.context))),
+                images=(*earlier.images, *request.images),
+            )
         else:
             self._ending = asyncio.create_task(end_prompt())
         self._unsent.append(request)

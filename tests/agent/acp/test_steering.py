@@ -1,18 +1,33 @@
 """Corrections, subagents and a slow Stop, in the cases that the real agents cannot be made to show."""
 
 import asyncio
+import json
 from dataclasses import replace
 
 import pytest
 
 from saywell.agent.acp import failures
 from saywell.agent.acp.reply import turn
+from saywell.app.conversation.images import TurnImage
+from saywell.app.conversation.session import OptionKind
 from saywell.app.conversation.tools import Verdict
 from saywell.app.conversation.turns import JobStatus
 from saywell.app.ports.agent import Retracted, Text
-from tests.rig.agents.acp_agent import answers, asks, ends, exits, listens, prints, says, update, waits
+from tests.rig.agents.acp_agent import (
+    SESSION,
+    answers,
+    asks,
+    ends,
+    exits,
+    listens,
+    prints,
+    says,
+    update,
+    waits,
+)
 from tests.rig.waiting import until
 
+SHOT = TurnImage("image/png", b"shot", "small")
 STEERS = [answers(protocolVersion=1, _meta={"steering": {"supported": True}})]
 CLAUDE = [answers(protocolVersion=1, agentInfo={"name": "claude-agent-acp", "version": "1"})]
 
@@ -30,6 +45,46 @@ async def test_a_correction_that_comes_too_late_to_steer_is_the_next_prompt(meet
     assert await user.says("No, total", steers=True) == "It is total."
     assert "correction" in await wrong
     assert (user.peer.noted("params")[-1]["prompt"][0]["text"], user.between) == ("No, total", [])
+
+
+async def test_two_such_corrections_go_together_and_the_first_keeps_its_image(meet):
+    def too_late(id):
+        return prints(json.dumps({"jsonrpc": "2.0", "id": id, "result": {"outcome": "promptRequired"}}))
+
+    first = [says("It is sum"), listens(), too_late(3), listens(), listens(), too_late(4), ends("cancelled")]
+    user = await meet(first, [says("It is the total."), ends()], initialize=STEERS)
+    replies = [asyncio.create_task(user.says())]
+    await until(lambda: user.of(Text))
+    replies.append(
+        asyncio.create_task(user.says("No, this", steers=True, images=(SHOT,), context=("News.",)))
+    )
+    await until(lambda: "session/cancel" in user.peer.noted("method"))
+    assert await user.says("The total", steers=True) == "It is the total."
+    await asyncio.gather(*replies, return_exceptions=True)
+    words, image, told = user.peer.noted("params")[-1]["prompt"]
+    assert (words["text"], image["type"], "News." in told["text"]) == ("No, this\n\nThe total", "image", True)
+
+
+async def test_codex_is_not_sent_an_image_again_when_a_change_of_mode_interrupts_it(meet):
+    codex = {"name": "codex-acp", "version": "1"}
+    sees = {"promptCapabilities": {"image": True}}
+    modes = {
+        "currentModeId": "read-only",
+        "availableModes": [{"id": m, "name": m} for m in ("read-only", "auto")],
+    }
+    user = await meet(
+        [says("Looking"), listens(), prints('{"jsonrpc": "2.0", "id": 4, "result": {}}'), listens(), ends()],
+        [says("Done."), ends()],
+        initialize=[answers(protocolVersion=1, agentInfo=codex, agentCapabilities=sees)],
+        new=[answers(sessionId=SESSION, modes=modes)],
+        set_mode=[answers()],
+    )
+    await user.agent.choose(OptionKind.MODE, "auto")
+    reply = asyncio.create_task(user.says("Look", images=(SHOT,)))
+    await until(lambda: user.of(Text))
+    await user.agent.choose(OptionKind.MODE, "read-only")
+    await reply
+    assert [block["type"] for block in user.peer.noted("params")[-1]["prompt"]] == ["text"]
 
 
 async def test_claude_code_may_take_its_time_to_stop_and_is_not_started_again(meet, monkeypatch, tmp_path):
