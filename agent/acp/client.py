@@ -113,7 +113,7 @@ class AcpClient:
             return
         if self.session_id and isinstance(update, SessionUpdateSubagentUpdate):
             if (begun := self.subagents.update(update)) and session_id == self.session_id:
-                self._add(_handing_over(update.session_id, begun.task))
+                self._add(_subagent_call(update.session_id, begun.task))
         elif isinstance(update, SessionUpdate):
             if subagent := self.subagents.at_work.get(session_id):
                 subagent.output.add(update)
@@ -183,8 +183,8 @@ class AcpClient:
             self._ambient.heard()
 
 
-def _handing_over(subagent: str, task: str) -> ToolCallStart:
-    """Agents report no call for it. It is one, though: it has its row, and voids the speech before it."""
+def _subagent_call(subagent: str, task: str) -> ToolCallStart:
+    """Agents report no call for starting one. Like any call, it needs a row and voids earlier speech."""
     return ToolCallStart(
         session_update="tool_call",
         tool_call_id=subagent,

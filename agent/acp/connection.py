@@ -20,7 +20,7 @@ from saywell.agent.acp.client import AcpClient
 from saywell.agent.acp.failures import AcpFailures
 from saywell.agent.acp.launch.program import AcpProgram
 from saywell.agent.acp.prompts import PromptBlock, prompt_blocks
-from saywell.agent.acp.reply import signs
+from saywell.agent.acp.reply import extensions
 from saywell.app.ports.agent import Request
 from saywell.app.system.errors import AgentError
 
@@ -50,7 +50,7 @@ class AcpConnection:
         self.sdk = acp.connect_to_agent(cast("acp.Client", client), program, use_unstable_protocol=True)
         self._closing = asyncio.create_task(self._close_when_ended())
 
-    async def hello(self) -> AgentCapabilities:
+    async def initialize(self) -> None:
         us = Implementation(name="saywell", title="Saywell", version=version("saywell"))
         try:
             async with asyncio.timeout(HELLO_SECONDS):
@@ -60,16 +60,20 @@ class AcpConnection:
         except (TimeoutError, ConnectionError, ValidationError, acp.RequestError) as error:
             fault = self.fault(error, HELLO_SECONDS)
             raise self.failures.not_an_agent(fault, self.program.error_output) from None
-        self.failures.introduce(hello)
+        self.failures.identify(hello)
         if hello.protocol_version != acp.PROTOCOL_VERSION:
             raise AgentError(
                 f"{self.failures.name} speaks version {hello.protocol_version} of the Agent Client Protocol, "
                 f"and Saywell speaks version {acp.PROTOCOL_VERSION}. Update the older of the two."
             )
-        self.steers = signs.offers_steering(hello.field_meta)
+        self.steers = extensions.offers_steering(hello.field_meta)
         self.abilities = hello.agent_capabilities or self.abilities
         self._is_gemini = bool(hello.agent_info and hello.agent_info.name == "gemini-cli")
-        return self.abilities
+
+    @property
+    def resumes(self) -> bool:
+        """Whether it can go back to a conversation without replaying it, as loading does."""
+        return bool(self.abilities.session_capabilities and self.abilities.session_capabilities.resume)
 
     @property
     def takes_images(self) -> bool:

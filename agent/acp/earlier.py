@@ -4,16 +4,15 @@ import asyncio
 import re
 import time
 from collections import deque
-from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 
 from acp.schema import AgentMessageChunk, SessionInfo, TextContentBlock, UserMessageChunk
 
 from saywell.agent.acp.connection import AcpConnection
-from saywell.agent.acp.reply.output import AcpOutput, SessionUpdate
+from saywell.agent.acp.reply.output import AcpOutput, NewOutput, SessionUpdate
 from saywell.app.conversation.session import EarlierConversation
-from saywell.app.ports.agent import AgentEvent, Approve, EarlierTurn, deny
+from saywell.app.ports.agent import AgentEvent, EarlierTurn, deny
 from saywell.app.system.text import quoted, storable
 from saywell.resources import read_text
 
@@ -57,7 +56,7 @@ async def listed(connection: AcpConnection, folder: Path) -> list[EarlierConvers
 class Replay:
     """Collects the updates of a conversation that is being loaded."""
 
-    def __init__(self, new_output: Callable[[Callable[[AgentEvent], None], Approve], AcpOutput]) -> None:
+    def __init__(self, new_output: NewOutput) -> None:
         self._new_output = new_output
         self._turns = deque[tuple[list[str], list[AgentEvent]]](maxlen=MOST_TURNS)
         self._output: AcpOutput | None = None  # of the latest turn, once its reply has begun

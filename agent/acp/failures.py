@@ -51,7 +51,7 @@ class AcpFailures:
         if self.preset and Path(program).is_absolute():  # it need not be on the PATH
             self._login = self._login.replace(self.preset.command[0], shlex.quote(program), 1)
 
-    def introduce(self, hello: InitializeResponse) -> None:
+    def identify(self, hello: InitializeResponse) -> None:
         """An agent that no preset knows is called what it calls itself, and says how to log in."""
         info, methods = hello.agent_info, hello.auth_methods or ()
         if self._known:

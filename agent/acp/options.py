@@ -101,7 +101,7 @@ class AcpOptions:
         return menu is not None and menu.offers(value)
 
     async def choose(self, kind: OptionKind, value: str) -> None:
-        """One that is on offer. Raises the agent's RequestError."""
+        """`value` must be on offer. Raises the agent's RequestError."""
         planning = self._menus.get(_PLANNING)
         if kind is not OptionKind.MODE or not (planning and planning.offers(_PLAN)):
             await self._set(_CATEGORIES[kind], value)

@@ -6,7 +6,6 @@ from typing import Any
 
 import acp
 from acp.schema import (
-    AgentCapabilities,
     AvailableCommand,
     AvailableCommandsUpdate,
     ConfigOptionUpdate,
@@ -24,7 +23,7 @@ from saywell.agent.acp.launch.mcp_servers import passable, server_env
 from saywell.agent.acp.launch.program import AcpProgram, Launch
 from saywell.agent.acp.options import AcpOptions
 from saywell.agent.acp.redaction import Redactor
-from saywell.agent.acp.reply import signs
+from saywell.agent.acp.reply.extensions import mode_announced, notice
 from saywell.agent.acp.reply.turn import AcpTurn
 from saywell.agent.instructions import denial
 from saywell.app.conversation.session import (
@@ -84,14 +83,14 @@ class AcpSession:
 
     async def open(self, bookmark: str | None, chosen: Mapping[str, str]) -> None:
         """Resume the bookmark's conversation if that can be done, and otherwise begin a new one."""
-        abilities = await self.connection.hello()
-        servers, left_out = passable(self._launch, abilities)
+        await self.connection.initialize()
+        servers, left_out = passable(self._launch, self.connection.abilities)
         if left_out:
             self._report(f"{self.name} was not given these MCP servers: {'; '.join(left_out)}.")
         place = {"cwd": str(self._launch.folder), "mcpServers": servers}
         try:
             async with asyncio.timeout(OPEN_SECONDS):
-                if bookmark and await self._resume(abilities, {"sessionId": bookmark, **place}):
+                if bookmark and await self._resume({"sessionId": bookmark, **place}):
                     self.connection.session_id = bookmark
                     self._client.discard_until_quiet()
                 else:
@@ -119,21 +118,19 @@ class AcpSession:
             raise self._failures.answered(error) from None
         except (TimeoutError, ConnectionError, ValidationError) as error:
             fault = self.connection.fault(error, LIST_SECONDS)
-            raise AgentError(f"{self.name} {fault} when it was asked for its conversations.") from None
+            raise AgentError(f"{self.name} {fault} when asked for its conversations. Try again.") from None
 
     async def history_of(self, conversation: str) -> list[EarlierTurn]:
         """In place of `open`. The session is good for nothing else afterwards."""
-        abilities = await self.connection.hello()
-        resumes = abilities.session_capabilities and abilities.session_capabilities.resume
-        if not (abilities.load_session or resumes):
+        await self.connection.initialize()
+        loads = self.connection.abilities.load_session
+        if not (loads or self.connection.resumes):
             raise AgentError(f"{self.name} cannot go back to an earlier conversation.")
         self._replay = earlier.Replay(self._client.new_output)
         params = {"sessionId": conversation, "cwd": str(self._launch.folder), "mcpServers": []}
         try:
             async with asyncio.timeout(OPEN_SECONDS):
-                await self.connection.request(
-                    "session/load" if abilities.load_session else "session/resume", params
-                )
+                await self.connection.request("session/load" if loads else "session/resume", params)
         except acp.RequestError as error:
             raise self._failures.not_loaded(error) from None
         except (TimeoutError, ConnectionError) as error:
@@ -187,11 +184,11 @@ class AcpSession:
     async def close(self) -> None:
         await self.connection.close()
 
-    async def _resume(self, abilities: AgentCapabilities, params: dict[str, Any]) -> bool:
-        resumes = abilities.session_capabilities and abilities.session_capabilities.resume
-        if not (resumes or abilities.load_session):
+    async def _resume(self, params: dict[str, Any]) -> bool:
+        resumes = self.connection.resumes
+        if not (resumes or self.connection.abilities.load_session):
             return False
-        try:  # loading is the slower way, which replays the history
+        try:
             response = await self.connection.request("session/resume" if resumes else "session/load", params)
         except acp.RequestError as error:
             if isinstance(self._failures.answered(error), LoginNeeded):
@@ -231,9 +228,9 @@ class AcpSession:
             case UsageUpdate():
                 self._context = ContextUse(update.used, update.size) if update.size > 0 else None
                 self._show_state()
-            case _ if words := signs.notice(update):
+            case _ if words := notice(update):
                 self._report(f"{self.name}: {self._redactor.quote(words)}.")
-            case _ if (mode := signs.mode_announced(update)) and self._options.offers(OptionKind.MODE, mode):
+            case _ if (mode := mode_announced(update)) and self._options.offers(OptionKind.MODE, mode):
                 self._options.became("mode", mode)
             case _:
                 return False

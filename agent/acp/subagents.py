@@ -5,20 +5,18 @@ from dataclasses import replace
 
 from acp.schema import SessionUpdateSubagentUpdate
 
-from saywell.agent.acp.reply.output import AcpOutput
+from saywell.agent.acp.reply.output import NewOutput
 from saywell.app.conversation.tools import Decision, Plan, ToolCall, ToolResult
 from saywell.app.conversation.turns import JobStatus
 from saywell.app.ports.agent import AgentEvent, Approve, Subagent
 from saywell.app.speech.phrases import phrase, tool_name
 from saywell.app.system.text import quoted, tool_output
 
-NewOutput = Callable[[Callable[[AgentEvent], None], Approve], AcpOutput]
-
 _ENDINGS = {"end_turn": JobStatus.DONE, None: JobStatus.DONE, "cancelled": JobStatus.CANCELLED}
 
 
 class AcpSubagent:
-    """One spell of work. A subagent that is given more begins another."""
+    """One run of a subagent, from its task to its end. A further task makes a new one."""
 
     def __init__(
         self,

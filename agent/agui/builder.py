@@ -54,9 +54,8 @@ class MessageBuilder:
         self._events = events
         self._opening = opening
         self._entries: list[StreamedMessage] = []
-        self._by_id: dict[
-            tuple[str | None, bool], StreamedMessage
-        ] = {}  # reasoning may share its message's id
+        # With whether it is reasoning, which may share its message's id.
+        self._by_id: dict[tuple[str | None, bool], StreamedMessage] = {}
         # Chunks after the first may leave the id out. Each subagent's go on with its own message.
         self._latest: dict[tuple[bool, str | None], StreamedMessage] = {}
         self._calls: dict[str | None, StreamedCall] = {}  # the latest with each id
@@ -131,7 +130,7 @@ class MessageBuilder:
     def _entry(self, id: str | None, role: str, subagent: str | None) -> StreamedMessage:
         reasons = role == "reasoning"
         if not (id or subagent or (reasons, None) in self._latest):  # a chunk may leave that out too
-            subagent = next((lane for kind, lane in reversed(self._latest) if kind == reasons), None)
+            subagent = next((owner for kind, owner in reversed(self._latest) if kind == reasons), None)
         entry = self._by_id.get((id, reasons)) if id else self._latest.get((reasons, subagent))
         if entry is None:
             entry = StreamedMessage(

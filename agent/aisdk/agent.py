@@ -94,7 +94,7 @@ class _AiSdkDialogue(WebDialogue):
             case "start-step":
                 self.finished = False
                 self._start_step(marked=True)
-            case "reset-step":
+            case _ if kind in ("reset-step", _REJECTED):
                 self._reset_step()
             case "text-start" | "text-delta" | "text-end":
                 self._text("text", kind, _TextChunk.model_validate(event))
@@ -116,13 +116,11 @@ class _AiSdkDialogue(WebDialogue):
                 raise AgentError(CANCELLED)
             case "custom" | "file" | "reasoning-file" | "steering-message":  # its model needs these back
                 self._parts.append(MessagePart(event))
-            case _ if kind == _REJECTED:
-                self._reset_step()
             case _ if kind.startswith("data-"):
                 self._data(kind, event)
 
     def end(self) -> Sequence[ServerApproval | ClientCall] | None:
-        if waiting := [ask for part in self._tools.values() if (ask := self._ask(part))]:
+        if waiting := [each for part in self._tools.values() if (each := self._pending(part))]:
             return waiting
         if self._reason != "tool-calls" and not self._ends_in_call():
             return None
@@ -246,7 +244,7 @@ class _AiSdkDialogue(WebDialogue):
                     part.fields["providerExecuted"] = True
                 return
 
-    def _ask(self, part: MessagePart) -> ServerApproval | ClientCall | None:
+    def _pending(self, part: MessagePart) -> ServerApproval | ClientCall | None:
         state, call = part.fields["state"], part.shown
         if call is None:
             raise AgentError("The agent finished in the middle of a tool call. Try again.")

@@ -40,7 +40,7 @@ class _Topic:
 
 
 def topic_of(question: str) -> str | None:
-    """None for an ordinary one, and "unknown" for one about Saywell that the help does not cover."""
+    """None for an ordinary question, and "unknown" for one about Saywell that the help does not cover."""
     if len(question) > LONGEST_QUESTION:
         return None
     as_said, as_meant = (_without_address(text) for text in (question, _MISHEARD.sub("Saywell", question)))

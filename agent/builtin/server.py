@@ -18,7 +18,7 @@ EXIT_SECONDS = 5  # the guard ends its server at once, so this is for a guard th
 KEPT_ERROR_LINES = 50  # a failure to load is a dozen lines, and the first names the cause
 
 _LOG_PREFIX = re.compile(r"^[\d.]+ E +\w+: ")
-_ENGINE_CURES = {
+_ENGINE_REMEDIES = {
     "libgomp": "It needs the OpenMP library: sudo apt install libgomp1",
     "DLL load": "It needs the Visual C++ runtime: winget install Microsoft.VCRedist.2015+.x64",
 }
@@ -89,7 +89,7 @@ class LlamaServer:
             else "it ran out of memory or crashed"
         )
         if cause.startswith(NO_ENGINE):
-            remedy = next((cure for sign, cure in _ENGINE_CURES.items() if sign in cause), _REINSTALL)
+            remedy = next((text for word, text in _ENGINE_REMEDIES.items() if word in cause), _REINSTALL)
             raise AgentError(
                 f"The built-in model's engine cannot run ({cause.removeprefix(NO_ENGINE)}). {remedy}"
             )

@@ -18,20 +18,20 @@ from saywell.app.system.errors import AgentError
 class PermissionRequests:
     def __init__(self, connection: LettaConnection) -> None:
         self._connection = connection
-        self._standing: dict[str, tuple[LettaTurn, asyncio.Task[None]]] = {}
+        self._open: dict[str, tuple[LettaTurn, asyncio.Task[None]]] = {}
 
     def ask(self, frame: ControlRequestFrame, turn: LettaTurn) -> None:
-        if frame.request_id not in self._standing:  # Letta repeats it whenever a client catches up
+        if frame.request_id not in self._open:  # Letta repeats it whenever a client catches up
             asking = self._answer(frame, turn.asks(frame.request), turn.approve)
-            self._standing[frame.request_id] = turn, asyncio.create_task(asking)
+            self._open[frame.request_id] = turn, asyncio.create_task(asking)
 
     def keep_only(self, request_ids: Container[str]) -> None:
         """Any other has been answered, perhaps in another of Letta's clients."""
-        for request_id in [found for found in self._standing if found not in request_ids]:
-            self._standing.pop(request_id)[1].cancel()
+        for request_id in [found for found in self._open if found not in request_ids]:
+            self._open.pop(request_id)[1].cancel()
 
     def withdraw(self, turn: LettaTurn) -> None:
-        self.keep_only({found for found, (asker, _) in self._standing.items() if asker is not turn})
+        self.keep_only({found for found, (asker, _) in self._open.items() if asker is not turn})
 
     async def _answer(self, frame: ControlRequestFrame, call: ToolCall, approve: Approve) -> None:
         always = (

@@ -33,7 +33,7 @@ class LettaConversation:
         seen: str | None,
     ) -> None:
         self.lost = asyncio.Event()
-        self.seen = seen  # the id of the latest stored message that needs no telling
+        self.seen = seen  # the id of the latest stored message that the user has had, or need not have
         self._unprompted = unprompted
         self._catching_up = asyncio.Lock()
         self._connection, self._scope = connection, scope

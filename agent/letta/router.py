@@ -122,14 +122,14 @@ class FrameRouter:
         for run in loop.active_run_ids:
             if run not in self._over:
                 for sender in self.senders(run):
-                    self._notice(sender)
+                    self._adopt_if_orphan(sender)
                 self._enter(run)
 
     def _follow_queue(self, update: wire.QueueUpdate) -> None:
         for message in self._messages.values():
             message.queue_item = None
         for item in update.queue:
-            self._notice(item.client_message_id)
+            self._adopt_if_orphan(item.client_message_id)
             if waiting := self._messages.get(item.client_message_id):
                 waiting.queue_item = item.id
         for removal in update.removed:
@@ -139,7 +139,7 @@ class FrameRouter:
                 else:
                     removed.begun = True
 
-    def _notice(self, message_id: str) -> None:
+    def _adopt_if_orphan(self, message_id: str) -> None:
         if is_ours(message_id) and message_id not in self._messages and message_id not in self._over:
             self.expect(SentMessage(self._approve, message_id))
             self._on_orphan(self._messages[message_id])

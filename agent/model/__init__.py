@@ -1,1 +1,1 @@
-"""The agent that is a language model: its tool loop, its context and its wire dialects."""
+"""The agent that is a language model: its tool loop, its context, and what the dialects share."""

@@ -97,7 +97,7 @@ class ModelAgent:
             if refused and prompt.tokens >= refused.tokens:
                 raise full_prompt.too_long(self._chat.context_tokens)
             try:
-                async with aclosing(self._patiently(prompt, full_prompt)) as events:
+                async with aclosing(self._request_until_taken(prompt, full_prompt)) as events:
                     async for event in events:
                         yield event
             except ContextOverflow:
@@ -110,7 +110,7 @@ class ModelAgent:
                     self._proven_budget = budget
                 return
 
-    async def _patiently(
+    async def _request_until_taken(
         self, prompt: Prompt, full_prompt: FullPrompt
     ) -> AsyncGenerator[ChatEvent | Delayed, None]:
         """One request, sent again while the server is too busy to take it."""

@@ -1,4 +1,4 @@
-"""One streamed completion, in no server's dialect."""
+"""The Chat interface and its messages, which are the same for every dialect."""
 
 from collections.abc import AsyncGenerator, Mapping, Sequence
 from dataclasses import dataclass, field

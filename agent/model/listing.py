@@ -1,4 +1,4 @@
-"""A server's list of its models. Both dialects keep it at /models, and some servers give it in pages."""
+"""A server's list of its models. Every dialect keeps it at /models, and some servers give it in pages."""
 
 from typing import Any
 from urllib.parse import parse_qsl

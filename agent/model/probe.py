@@ -1,4 +1,4 @@
-"""Finds out whether a model server takes the key and has the model, without asking that anything."""
+"""Finds out whether a model server takes the key and has the model, without running the model."""
 
 from http import HTTPStatus
 

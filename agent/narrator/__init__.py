@@ -1,1 +1,1 @@
-"""The narrator, which rephrases a finished response for the ear, and its checks."""
+"""The narrator, which rephrases a finished response for the ear."""

@@ -80,7 +80,7 @@ def _is_server(entry: Any) -> bool:
 
 
 def _is_a_list_of_servers(document: Any) -> bool:
-    """Though it may be empty."""
+    """Also true of an empty list, and of an empty file."""
     has_a_list = any(isinstance(at(document, key), dict) for key in (*_LISTS, "mcp", "projects"))
     return has_a_list or (isinstance(document, dict) and not members(document))
 

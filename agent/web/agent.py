@@ -118,8 +118,8 @@ class _Reply:
             if waiting is None:
                 break
             runner.count(max(len(waiting), 1), "agent")
-            for ask in waiting:  # one at a time, as approvals are
-                await self._answer(ask, runner, approve)
+            for pending in waiting:  # one at a time, as approvals are
+                await self._answer(pending, runner, approve)
                 for event in self._events.drain():
                     yield event
         if self._events.empty:
@@ -155,16 +155,16 @@ class _Reply:
         except (ValueError, RecursionError):
             raise AgentError(f"The agent's stream was cut or garbled. {self._route.advice}") from None
 
-    async def _answer(self, ask: Pending, runner: ToolRunner, approve: Approve) -> None:
-        if isinstance(ask, ServerForm):
-            ask.answer(await elicit(self._ask_user, ask.message, ask.schema))
+    async def _answer(self, pending: Pending, runner: ToolRunner, approve: Approve) -> None:
+        if isinstance(pending, ServerForm):
+            pending.answer(await elicit(self._ask_user, pending.message, pending.schema))
             return
-        if isinstance(ask, ClientCall):
-            result = await runner.run(ask.call)
+        if isinstance(pending, ClientCall):
+            result = await runner.run(pending.call)
             self._events.settle(result)
-            ask.answer(result)
+            pending.answer(result)
             return
-        decision = await approve(ask.call)
+        decision = await approve(pending.call)
         if not decision.allows:
-            self._events.result(ask.call, False, denial(decision))
-        ask.answer(decision)
+            self._events.result(pending.call, False, denial(decision))
+        pending.answer(decision)

@@ -96,7 +96,7 @@ class WebDialogue(ABC):
     """
 
     def __init__(self, run_input: RunInput, events: ReplyEvents, quote: Callable[[str], str]) -> None:
-        self.finished = False  # the run has had the protocol's positive word
+        self.finished = False  # the server has said that the run is complete
         self.blocked = False  # the thread may take no new words until this reply has had its next run
         self._run_input, self._events, self._quote = run_input, events, quote
 

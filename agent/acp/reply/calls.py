@@ -19,7 +19,7 @@ from acp.schema import (
 
 from saywell.agent import edits
 from saywell.agent.acp.redaction import Redactor
-from saywell.agent.acp.reply import plans, signs
+from saywell.agent.acp.reply import extensions, plans
 from saywell.agent.acp.reply.printed import Printed
 from saywell.app.conversation.tools import Plan, ToolAction, ToolCall, ToolResult, Verdict
 from saywell.app.system.text import storable, tool_output
@@ -85,7 +85,7 @@ class AcpToolCall:
     def update(self, update: CallUpdate) -> str:
         """Returns what the call has printed since the last one."""
         self.status = update.status or self.status
-        if (code := signs.exit_code(update.field_meta, update.raw_output)) is not None:
+        if (code := extensions.exit_code(update.field_meta, update.raw_output)) is not None:
             self._exit_code = code
         self._mcp_tool = _mcp_tool(update) or self._mcp_tool
         self._name = update.name or _claude_tool(update) or self._name
@@ -100,7 +100,7 @@ class AcpToolCall:
         places = update.locations or ()
         self._paths = tuple(edits.resolved(place.path, self._folder) for place in places) or self._paths
         text = "" if _gemini_command(update) else _text(update)
-        printed = self._printed.add(signs.printed(update.field_meta))
+        printed = self._printed.add(extensions.printed(update.field_meta))
         if self.status == "in_progress" and self._kind == "execute" and text:  # OpenCode, with all so far
             return self._printed.grown_to(text)
         self._output = text or ("" if self._printed else _written(update.raw_output)) or self._output
@@ -169,7 +169,7 @@ class AcpToolCall:
     def result(self) -> ToolResult:
         output = tool_output(self._redactor.redact(_unfenced(self._output))) or str(self._printed)
         ok = self.status == "completed" and not self._exit_code  # to OpenCode, every command has completed
-        denied = not ok and self._exit_code is None and signs.tells_of_denial(output)
+        denied = not ok and self._exit_code is None and extensions.tells_of_denial(output)
         return ToolResult(self.id, ok, output, denied)
 
     def plan(self) -> Plan:

@@ -22,7 +22,7 @@ from acp.schema import (
 )
 
 from saywell.agent.acp.redaction import Redactor
-from saywell.agent.acp.reply import calls, signs
+from saywell.agent.acp.reply import calls, extensions
 from saywell.agent.acp.reply.calls import AcpToolCall
 from saywell.agent.acp.reply.messages import MessageAssembler, ParagraphJoiner
 from saywell.app.conversation.tools import Decision, Plan, ToolCall, ToolOutput, Verdict
@@ -86,12 +86,12 @@ class AcpOutput:
         self.last = None
 
     def add(self, update: SessionUpdate) -> None:
-        if signs.thread_failed(update.field_meta):
+        if extensions.thread_failed(update.field_meta):
             self._cause = self._cause or ""
         if isinstance(update, ContentChunk):
             self._write(update)
         elif isinstance(update, SessionInfoUpdate):
-            if signs.tries_again(update.field_meta) and self.messages.ending is not Ending.WHOLE:
+            if extensions.tries_again(update.field_meta) and self.messages.ending is not Ending.WHOLE:
                 self.messages.retract()
         elif isinstance(update, AgentPlanUpdate):
             self.last = update
@@ -140,7 +140,7 @@ class AcpOutput:
 
     def _write(self, chunk: ContentChunk) -> None:
         thought = isinstance(chunk, AgentThoughtChunk)
-        if (signs.gives_up_draft if thought else signs.starts_over)(chunk.field_meta):
+        if (extensions.gives_up_draft if thought else extensions.starts_over)(chunk.field_meta):
             self.retried = True
             self.messages.retract()
         if not (text := _as_text(chunk)) or chunk.message_id in self._corrected_ids:
@@ -189,6 +189,9 @@ class AcpOutput:
                 if about is call:
                     question.cancel()
             self._emit(call.result() if is_row else call.plan())
+
+
+NewOutput = Callable[[Callable[[AgentEvent], None], Approve], AcpOutput]
 
 
 def _as_text(chunk: ContentChunk) -> str:

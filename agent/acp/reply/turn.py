@@ -12,7 +12,7 @@ from pydantic import ValidationError
 
 from saywell.agent.acp.connection import AcpConnection
 from saywell.agent.acp.failures import LoginNeeded
-from saywell.agent.acp.reply import ambient, signs
+from saywell.agent.acp.reply import ambient, extensions
 from saywell.agent.acp.reply.calls import AcpToolCall
 from saywell.agent.instructions import denial
 from saywell.app.conversation.tools import Decision, ToolCall
@@ -30,7 +30,7 @@ LATEST_SECONDS = 5.0  # for all of them
 
 
 @dataclass(slots=True)
-class _Recipient:
+class _Reader:
     """Whoever takes the reply's events now. A correction brings another."""
 
     request: Request
@@ -41,7 +41,7 @@ class _Recipient:
 class AcpTurn:
     def __init__(self, connection: AcpConnection, request: Request, approve: Approve) -> None:
         self._connection, self._client, self._failures = connection, connection.client, connection.failures
-        self._reader = _Recipient(request, approve)
+        self._reader = _Reader(request, approve)
         self._output = self._client.new_output(lambda event: self._reader.events.put_nowait(event), self._ask)
         self._unsent = deque([request])
         self._steering: set[asyncio.Task[None]] = set()
@@ -64,7 +64,7 @@ class AcpTurn:
     def correct(self, request: Request, approve: Approve) -> None:
         """From here on the events answer this request, and `events` gives them to its reader."""
         self._reader.events.put_nowait(None)
-        self._reader = _Recipient(request, approve)
+        self._reader = _Reader(request, approve)
         self._client.questions.ask = request.ask
         self._output.start_over()
         self._steering.add(asyncio.create_task(self._steer(request)))
@@ -171,7 +171,7 @@ class AcpTurn:
                 return
             last = output.last
 
-    async def _next(self, reader: _Recipient) -> AgentEvent | None:
+    async def _next(self, reader: _Reader) -> AgentEvent | None:
         loop = asyncio.get_running_loop()
         while True:
             with suppress(TimeoutError):
@@ -201,15 +201,15 @@ class AcpTurn:
     def _failure_in(self, response: PromptResponse) -> AgentError | None:
         """Agents also say end_turn after an error, when their model gave nothing, or when it was cut off."""
         output = self._output
-        if (words := signs.error_in(response.field_meta)) is not None:
+        if (words := extensions.error_in(response.field_meta)) is not None:
             return self._failures.failed(words)
-        if output.failure is not None or signs.thread_failed(response.field_meta):
+        if output.failure is not None or extensions.thread_failed(response.field_meta):
             return self._failures.failed(output.failure or output.messages.latest)
         if output.denied and response.stop_reason in ("end_turn", "cancelled"):
             return None  # Codex has no other "no", and so Claude Code ends a plan that is turned down
         if response.stop_reason != "end_turn":
             return self._failures.stopped(response.stop_reason)
-        if output.retried and signs.no_stream_ended(response.field_meta):
+        if output.retried and extensions.no_stream_ended(response.field_meta):
             return self._failures.stopped("gave up")
         if output.last is None and not is_slash_command(self._reader.request.text):
             return self._failures.stopped("empty")

@@ -120,13 +120,13 @@ def error_in(meta: Meta) -> str | None:
 def _errors(fields: Mapping[str, object], depth: int) -> Iterator[str]:
     for key, value in fields.items():
         if (key == "failed" and value is True) or (value and _ERROR_KEY.fullmatch(key)):
-            if not _is_passing(value):
+            if not _is_transient(value):
                 yield error_words(value)
         elif isinstance(value, dict) and depth > 1:
             yield from _errors(value, depth - 1)
 
 
-def _is_passing(error: object) -> bool:
+def _is_transient(error: object) -> bool:
     match error:
         case {"willRetry": True} | {"severity": "warning" | "info"}:
             return True
