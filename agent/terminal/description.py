@@ -14,7 +14,7 @@ def folder_digest(folder: Path) -> str:
 
 
 def folder_digest_in(identity: str) -> str:
-    """By which a conversation finds its folder after its terminal has gone."""
+    """Lets a stored conversation find its folder after its terminal has gone."""
     return identity.rpartition(" ")[2].partition(":")[0]
 
 

@@ -99,6 +99,10 @@ class TerminalProgram(ABC):
         )
 
 
+def not_our_plugin(path: Path) -> SaywellError:
+    return SaywellError(f"{path} is not Saywell's plugin, so it was left as it is. Rename it first.")
+
+
 def _numbers(version: str) -> tuple[int, ...]:
     found = _VERSION.search(version)
     return tuple(map(int, found[0].split("."))) if found else ()

@@ -32,7 +32,7 @@ TurnEnd = Finished | Aborted | Interrupted
 
 class TerminalList(Protocol):
     def add(self, terminal: "Terminal") -> None:
-        """Also when one that is listed has another folder or conversation."""
+        """Called again when a listed terminal changes its folder or conversation."""
 
     def remove(self, terminal: "Terminal") -> None: ...
 
@@ -52,17 +52,17 @@ class Terminal(ABC):
         self.turn: TerminalTurn | None = None
         self.sent: SentTurn | None = None  # until its turn begins
         self.closed = ""  # why it is no longer followed
-        self._follower: Listener | None = None  # of all that is not Saywell's own turn
-        self._backlog: list[AgentEvent] = []  # while there is none
+        self._follower: Listener | None = None  # gets the events of turns that Saywell did not send
+        self._backlog: list[AgentEvent] = []  # those events, while there is no follower
         self._requests: dict[Hashable, _OpenRequest] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self._changed = asyncio.Event()
         self._waits = self._dialog_open = False
-        self._noting: asyncio.Task[None] | None = None
+        self._dialog_timer: asyncio.Task[None] | None = None
 
     @abstractmethod
     async def _submit(self, sent: SentTurn) -> None:
-        """As the user's own message."""
+        """Send the words as the user's own message."""
 
     @abstractmethod
     async def _interrupt(self) -> None: ...
@@ -71,13 +71,17 @@ class Terminal(ABC):
     def is_free(self) -> bool:
         return not (self.turn or self.sent)
 
+    @property
+    def _session_state(self) -> SessionState:
+        return SessionState(dialog_open=self._dialog_open, takes_images=False)
+
     # For its agent
 
     def attach(self, follower: Listener) -> None:
         self._follower, events, self._backlog = follower, self._backlog, []
         if self.turn and not (events or self.turn.sent or self.turn.stopped):
             events = [Prompted(self.turn.words)]
-        for event in (*events, SessionState(dialog_open=self._dialog_open, takes_images=False)):
+        for event in (*events, self._session_state):
             follower.emit(event)
         self._changed.set()
 
@@ -86,28 +90,28 @@ class Terminal(ABC):
             self._follower = None
 
     async def send(self, sent: SentTurn, follower: Listener) -> None:
-        """Once the terminal is free. Whatever follows goes to `sent`, and ends in a TurnEnd."""
+        """Waits until the terminal is free. The turn's events then go to `sent`, and end in a TurnEnd."""
         await self._until(lambda: self.closed or self.is_free)
         if self.closed or follower is not self._follower:
             sent.emit(Aborted(self.closed or "The terminal has gone on to another conversation."))
         else:
             self.sent = sent
-            self._spawn(self._submitted(sent))
+            self._spawn(self._submit_or_refuse(sent))
 
     def stop(self, sent: SentTurn | None) -> None:
-        """That turn, or with None a typed one. One that has yet to begin is stopped as it does."""
+        """Stop that turn, or with None a typed one. A turn that has not begun is stopped when it does."""
         if sent:
             sent.stopped = True
         if (turn := self.turn) and turn.sent is sent and not turn.stopped:
             turn.emit(Interrupted())
             turn.stopped = True
-            self._withdraw_those_of_the_turn()
+            self._withdraw_turn_requests()
             self._spawn(self._stop(turn))
 
     # For a subclass
 
     def show(self, folder: Path, session: str) -> None:
-        """List it. Another conversation there is another one here, with an agent of its own."""
+        """List the terminal. Each of its conversations gets an agent of its own."""
         if not self.closed and (folder, session) != (self.folder, self.session):
             self.ended(Aborted("The terminal went on to another conversation, so this one is not followed."))
             self.folder, self.session, self._follower, self._backlog = folder, session, None, []
@@ -117,7 +121,7 @@ class Terminal(ABC):
         """`words` is empty when the program has begun it by itself."""
         self.ended(Interrupted())
         sent = self.sent if ours else None
-        turn = self.turn = TerminalTurn(sent.emit if sent else self._between, storable(words), sent)
+        turn = self.turn = TerminalTurn(sent.emit if sent else self._tell_follower, storable(words), sent)
         if sent:
             self.sent = None
         turn.emit(Accepted() if sent else Prompted(turn.words))
@@ -128,7 +132,7 @@ class Terminal(ABC):
     def ended(self, end: TurnEnd) -> None:
         if turn := self.turn:
             self.turn = None
-            self._withdraw_those_of_the_turn()
+            self._withdraw_turn_requests()
             turn.emit(end)
             self._changed.set()
 
@@ -169,43 +173,43 @@ class Terminal(ABC):
     def waiting(self, waits: bool) -> None:
         """Whether the program waits for the user. If Saywell has no request, only the terminal can answer."""
         self._waits = waits
-        if self._noting:
-            self._noting.cancel()
-        self._noting = self._spawn(self._note_dialog())
+        if self._dialog_timer:
+            self._dialog_timer.cancel()
+        self._dialog_timer = self._spawn(self._report_dialog())
 
     def close(self, reason: str) -> None:
-        """Nothing more is sent to it, so its work and its dialogs go on as they are."""
+        """Stop following it. Its work and its dialogs go on in the terminal."""
         self.refused(reason)
         self.ended(Aborted(reason))
         self.leave(reason)
         self._listed.remove(self)
 
     def leave(self, reason: str) -> None:
-        """The same, but with no word to its agent."""
+        """Like `close`, but its agent is not told."""
         self.closed, self.turn, self.sent = reason, None, None
         for task in self._tasks:
             task.cancel()
         self._changed.set()
 
-    def _between(self, event: AgentEvent) -> None:
+    def _tell_follower(self, event: AgentEvent) -> None:
         if self._follower:
             self._follower.emit(event)
         else:
             self._backlog.append(event)
 
-    def _withdraw_those_of_the_turn(self) -> None:
+    def _withdraw_turn_requests(self) -> None:
         for key in [key for key, request in self._requests.items() if not request.outlasts_turn]:
             self.withdraw(key)
 
-    async def _note_dialog(self) -> None:
+    async def _report_dialog(self) -> None:
         await asyncio.sleep(_REQUEST_SECONDS * self._waits)
         is_open = self._waits and not self._requests
         if is_open != self._dialog_open:
             self._dialog_open = is_open
             if self._follower:
-                self._follower.emit(SessionState(dialog_open=is_open, takes_images=False))
+                self._follower.emit(self._session_state)
 
-    async def _submitted(self, sent: SentTurn) -> None:
+    async def _submit_or_refuse(self, sent: SentTurn) -> None:
         try:
             await self._submit(sent)
         except (SaywellError, *UNREADABLE) as error:

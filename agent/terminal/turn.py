@@ -29,7 +29,7 @@ class SentTurn(Listener):
 class TerminalTurn:
     def __init__(self, deliver: Callable[[AgentEvent], None], words: str, sent: SentTurn | None) -> None:
         self._deliver, self.words, self.sent = deliver, words, sent
-        self.stopped = False  # from Saywell, which hears no more of it
+        self.stopped = False  # by Saywell, so its further events are dropped
         self.calls: dict[str, ToolCall] = {}
         self._returned: set[str] = set()
         self._messages: set[str] = set()
@@ -54,7 +54,7 @@ class TerminalTurn:
             self.emit(Text(text, follows_another))
 
     def wrote_whole(self, message: str, text: str) -> None:
-        """The program's last word on a message, whose start Saywell may have missed, or seen twice."""
+        """A message's final text. Saywell may have missed its first pieces, or seen them twice."""
         if message in self._messages and message != self._message:
             return
         text, so_far = storable(text), str(self._text) if message == self._message else ""

@@ -7,9 +7,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from saywell.agent.terminal.program import TerminalProgram
+from saywell.agent.terminal.program import TerminalProgram, not_our_plugin
 from saywell.app.system.atomic import write_atomically
-from saywell.app.system.errors import SaywellError
 from saywell.app.system.paths import expanded
 
 if TYPE_CHECKING:
@@ -40,7 +39,7 @@ class ClaudeProgram(TerminalProgram):
     def install(self, folder: Path) -> None:
         plugin = _plugin(folder)
         if os.path.lexists(plugin) and not self._is_ours(folder):
-            raise SaywellError(f"{plugin} is not Saywell's plugin, so it was left as it is. Rename it first.")
+            raise not_our_plugin(plugin)
         for file, content in (
             (self.plugin_file(folder), self.plugin_source()),
             (plugin / "hooks/hooks.json", json.dumps(_HOOKS).encode()),

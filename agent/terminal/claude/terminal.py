@@ -110,7 +110,7 @@ class ClaudeTerminal(PluginTerminal):
             case "turn.complete" if self.turn:
                 self.ended(self._end(self.turn, _TurnComplete.model_validate(params).reason))
             case "session.state":
-                self._note(_Activity.model_validate(params))
+                self._activity_changed(_Activity.model_validate(params))
             case "dialog":
                 self._open(ClaudeDialog.model_validate(params))
             case "dialog.closed":
@@ -118,7 +118,7 @@ class ClaudeTerminal(PluginTerminal):
                 self.withdraw(params["dialog"])
 
     def _start(self, start: _TurnStart) -> None:
-        if self.turn and start.turn_id == self._turn_id:  # after a greeting
+        if self.turn and start.turn_id == self._turn_id:  # the plugin repeats it after each hello
             return
         self._turn_id, self._error, self._last_request, self._block = start.turn_id, "", None, (-1, 0)
         ours = (start.origin.kind, start.origin.name) == ("plugin", "saywell")
@@ -173,7 +173,7 @@ class ClaudeTerminal(PluginTerminal):
         cause = quoted(self._error or (stop if reason == "answer" and stop else reason))
         return Aborted(f"Claude Code could not finish: {cause}.")
 
-    def _note(self, activity: _Activity) -> None:
+    def _activity_changed(self, activity: _Activity) -> None:
         """A yes in the terminal tells the plugin nothing, but the program stops waiting."""
         self._at_dialog = activity.status == "waiting"
         for number, dialog in self._dialogs.items():
@@ -183,7 +183,7 @@ class ClaudeTerminal(PluginTerminal):
         self.waiting(self._at_dialog and activity.waiting_for != "dialog open")  # which the user has opened
 
     def _open(self, dialog: ClaudeDialog) -> None:
-        """It does not name its call. A hook may have changed the arguments, and these are what would run."""
+        """A dialog has no call id. Its arguments are what would run, even if a hook has changed them."""
         taken = {each.call for each in self._dialogs.values()}
         uses = [use for use in self._uses.values() if use.name == dialog.tool_name and use.id not in taken]
         same = next((use for use in uses if use.input == dialog.tool_input), uses[0] if uses else None)

@@ -102,7 +102,7 @@ class CodexDaemon:
         self.version = "of an unknown version"
         self._threads: dict[str, Subscription | None] = {}  # None for one that belongs to no terminal
         self._terminals: dict[str, CodexTerminal] = {}  # by their threads, and by those of their subagents
-        self._shown_by: dict[CodexTerminal, Processes] = {}  # one of them, if it is not known which
+        self._shown_by: dict[CodexTerminal, Processes] = {}  # several, if it is not known which shows it
         self._left: dict[str, Path] = {}  # threads that are still loaded, and may be resumed with no word
         self._unknown = asyncio.Queue[str]()
 
@@ -187,7 +187,7 @@ class CodexDaemon:
             subscription.status_changed(thread.status)
 
     def _terminal_for(self, thread: _Thread, running: Mapping[psutil.Process, Path]) -> CodexTerminal | None:
-        """A new process in its folder, or else one that has gone on to it, or else a new one elsewhere."""
+        """Prefers a new process in the thread's folder, then a known one there, then a new one elsewhere."""
         folder, unclaimed = Path(storable(thread.cwd)).resolve(), self._unclaimed(running)
         beside = {each: by for each, by in self._shown_by.items() if each.folder == folder}
         here = frozenset(p for p in running if running[p] == folder or any(p in by for by in beside.values()))

@@ -39,7 +39,7 @@ class Subscription:
         self._spawn(self._adjust())
 
     async def join_ahead(self) -> None:
-        """Of a turn that Saywell sends, so that none of it is missed. Its first cannot be."""
+        """Join before Saywell sends a turn, to miss none of it. A thread with no turn yet refuses."""
         async with self._changing:
             with suppress(CallRefused):
                 await self._join()

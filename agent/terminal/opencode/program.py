@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from saywell.agent.terminal.opencode import plugin_list
-from saywell.agent.terminal.program import TerminalProgram
+from saywell.agent.terminal.program import TerminalProgram, not_our_plugin
 from saywell.app.system.atomic import draft_beside, write_atomically
 from saywell.app.system.errors import SaywellError
 from saywell.app.system.paths import expanded
@@ -41,7 +41,7 @@ class OpenCodeProgram(TerminalProgram):
 
     def install(self, folder: Path) -> None:
         if os.path.lexists(plugin := folder / _PLUGIN) and not _is_ours(plugin):
-            raise SaywellError(f"{plugin} is not Saywell's plugin, so it was left as it is. Rename it first.")
+            raise not_our_plugin(plugin)
         folder.mkdir(parents=True, exist_ok=True)
         _edit(folder / _LIST, plugin_list.with_plugin)
         write_atomically(plugin, self.plugin_source())

@@ -51,7 +51,7 @@ class OpenCodeTerminal(PluginTerminal):
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
         self._followed = ""
-        # Whose words may yet come. An old one is told again whenever its summary changes.
+        # User messages whose text may yet come. OpenCode repeats an old one when its summary changes.
         self._prompts: dict[str, _SessionMessage] = {}
         self._reply: _SessionMessage | None = None  # the latest of this turn
         self._error: dict[str, Any] | None = None
