@@ -150,7 +150,7 @@ class Journal:
                         ORDER BY offset LIMIT 1)
                 ) AS first,
                 (SELECT time FROM entries WHERE conversation = id ORDER BY offset DESC LIMIT 1) AS latest,
-                (SELECT kind FROM entries WHERE conversation = id AND kind IN ('queued', 'reply')
+                (SELECT kind FROM entries WHERE conversation = id AND kind IN ('queued', 'prompt', 'reply')
                     ORDER BY offset LIMIT 1)
             FROM conversations WHERE id = coalesce(?, id) AND first NOT NULL ORDER BY latest DESC
         """

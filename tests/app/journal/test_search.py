@@ -41,3 +41,11 @@ def test_a_title_has_a_notifications_words_without_their_marks_and_the_users_as_
         ):
             journal.append(journal.begin("agent", resumable=True), [e.Record(0, 0, entry)])
         assert {found.title for found in summaries(journal)} == {"CI passed on main", "Fix __init__.py"}
+
+
+def test_a_title_has_what_was_typed_in_a_terminal_as_it_is(tmp_path):
+    entries = e.Began(1, Origin.TERMINAL), e.TypedInTerminal(1, "Fix __init__.py"), e.Replied(1, "Done.")
+    with closing(Journal(tmp_path / "journal.sqlite3")) as journal:
+        records = [e.Record(offset, 0, entry) for offset, entry in enumerate(entries)]
+        journal.append(journal.begin("agent", resumable=True), records)
+        assert [found.title for found in summaries(journal)] == ["Fix __init__.py"]
