@@ -107,7 +107,8 @@ def _opened(roster: Roster, folder: Path, agent: str) -> tuple[Roster, AgentConf
 
 def _closed(roster: Roster, folder: Path, front: str, *, forget: bool) -> tuple[Roster, AgentConfig | None]:
     """From the project in front, the user goes to the one used before it."""
-    was_in_front = front in roster.agents and roster.agents[front].folder == folder
+    agent = roster.agents.get(front)
+    was_in_front = agent and agent.is_coding and agent.folder == folder  # a terminal there is not closed
     roster = roster.closed(folder, forget=forget)
     elsewhere = (each for each in roster.agents.values() if not (each.is_coding and each.folder))
     return roster, [*roster.projects.values(), *elsewhere][0] if was_in_front else None

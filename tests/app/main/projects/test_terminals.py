@@ -8,12 +8,13 @@ import pytest
 
 from saywell.app.conversation import intents
 from saywell.app.conversation.turns import Turn
-from saywell.app.conversation.updates import Archived, ConversationList
+from saywell.app.conversation.updates import AgentInfo, Archived, ConversationList
 from saywell.app.main.control.actions import ControlAction
 from saywell.app.main.control.client import ControlConnection
 from saywell.app.main.setup.connections import ProgramConnections
 from saywell.app.system import folders
 from saywell.app.system.errors import SaywellError
+from tests.rig.agents.acp_agent import StandIn
 from tests.rig.app import until
 from tests.rig.background_app import background_app
 
@@ -117,6 +118,19 @@ def test_two_in_one_folder_are_told_apart_by_ear_and_keep_their_names(app, termi
     app.lists(shop="working", blog="idle")
     terminal()
     app.lists(shop_terminal_1="idle", shop_terminal_2="working", blog="idle")
+
+
+def test_it_stays_in_front_when_the_project_of_its_folder_is_closed(app, terminal, machine):
+    machine.configure("voice.speak = false", coder={"command": StandIn(machine.folder(".coder")).command})
+    app.ctl("models-changed")
+    until(lambda: "coder" in dict(latest(app, AgentInfo).agents), "the settings")
+    folder = str(machine.folder("shop"))
+    app.ctl("open", folder)
+    terminal()
+    [name] = until(lambda: app.terminals, "the terminal")
+    app.ctl("switch", name)
+    app.ctl("close", folder)
+    assert app.status["agent"] == "claude"
 
 
 def test_a_new_conversation_there_is_one_here_and_stays_in_front(app, terminal):
