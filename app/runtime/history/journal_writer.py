@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import partial
 from itertools import groupby, islice
 from operator import itemgetter
 from typing import TypeVar
@@ -65,7 +64,7 @@ class JournalWriter:
         try:
             await self._in_thread(self._save)
             if number is None:
-                number = await self._in_thread(partial(self._journal.begin, resumable=True), identity)
+                number = await self._in_thread(self._begin, identity)
             else:
                 await self._in_thread(self._journal.mark_opened, number)
         except SaywellError as error:  # on a full disk, only which one is resumed at the next start is lost
@@ -128,11 +127,14 @@ class JournalWriter:
     async def _in_thread(self, work: Callable[..., Result], *arguments: object) -> Result:
         return await asyncio.get_running_loop().run_in_executor(self._thread, work, *arguments)
 
+    def _begin(self, identity: str) -> int:
+        return self._journal.begin(identity, resumable=self._resume)
+
     def _save(self) -> None:
         while self._unsaved:
             target, pairs = next(groupby(self._unsaved, key=itemgetter(0)))
             records = [record for _, record in islice(pairs, _BATCH)]
-            target.number = target.number or self._journal.begin(target.identity, resumable=self._resume)
+            target.number = target.number or self._begin(target.identity)
             self._journal.append(target.number, records)
             del self._unsaved[: len(records)]
 
