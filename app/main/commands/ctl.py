@@ -97,9 +97,7 @@ def _describe(status: dict[str, Any]) -> str:
     if status["waiting"]:
         lines.append(f"waiting: {len(status['waiting'])}, held: {sum(u['held'] for u in status['waiting'])}")
     if approval := status["approval"]:
-        lines.append(
-            f"approval: {json.dumps(approval['call']['name'])} {json.dumps(approval['call']['arguments'])}"
-        )
+        lines += _request_lines(approval)
         if number := approval.get("number"):
             lines.append(f"number to confirm {'always' if approval['confirms_always'] else 'it'}: {number}")
     if question := (status.get("question") or {}).get("question"):
@@ -108,3 +106,18 @@ def _describe(status: dict[str, Any]) -> str:
     if status["ambient_waiting"]:
         lines.append(f"ambient items waiting: {status['ambient_waiting']}")
     return "\n".join(map(one_line, lines + [f"problem: {problem}" for problem in status["problems"]]))
+
+
+def _request_lines(approval: dict[str, Any]) -> list[str]:
+    """What would run, as the overlay shows it. It is indented, so that none of it can pass for the status."""
+    from saywell.app.conversation.tools import ToolAction, ToolCall
+    from saywell.app.conversation.turns import Approval
+    from saywell.ui.call_text import on_one_line
+    from saywell.ui.request_wording import what_runs
+
+    sent = {"diff": "", "action": ToolAction.OTHER, "paths": ()} | approval["call"]
+    action, paths = ToolAction(sent["action"]), tuple(sent["paths"])
+    call = ToolCall(sent["id"], sent["name"], sent["arguments"], sent["diff"], action, paths)
+    shown = what_runs(Approval(approval["id"], call, project=approval.get("project", "")), context=False)
+    lines = (f"    {line}" for _, text in shown for line in text.split("\n"))
+    return [f"approval: {on_one_line(call.name)}", *lines]

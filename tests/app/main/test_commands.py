@@ -1,7 +1,7 @@
 import json
 import os
 import sys
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import asdict, replace
 
 import pytest
@@ -9,12 +9,15 @@ from filelock import FileLock
 
 from saywell.app.conversation.updates import Problem, Progress
 from saywell.app.core import events
+from saywell.app.journal.store import Journal
 from saywell.app.main import cli
 from saywell.app.main.commands import ctl, talk
 from saywell.app.main.terminal import Console, DialogueFormatter
+from saywell.app.runtime.live_parts import LiveParts
 from saywell.app.runtime.runner.agent_runner import AgentRunner
 from saywell.app.system import folders
 from saywell.app.system.printing import warn
+from saywell.audio.sound import DeviceSound
 from tests.rig.agents.scripted_model import ScriptedModel
 from tests.rig.chat import Chat
 
@@ -25,9 +28,9 @@ def say_hi(tmp_path, monkeypatch):
     monkeypatch.setattr("saywell.app.main.config.start_logging", lambda path: None)
     with ScriptedModel(lambda request: "Hello.") as model:
 
-        def say_hi(settings=""):
+        def say_hi(settings="", then=()):
             folders.settings_file().write_text(settings)
-            return cli.run(["talk", "--type", "Hi", "--base-url", model.url, "--model", model.name])
+            return cli.run(["talk", "--type", "Hi", *then, "--base-url", model.url, "--model", model.name])
 
         yield say_hi
 
@@ -43,6 +46,18 @@ def test_an_unused_agent_with_a_mistyped_place_does_not_stop_the_start(say_hi, c
 def test_a_mistyped_home_folder_is_bad_input(say_hi, capsys):
     assert say_hi('[tools]\nfiles = ["~projects/mcp.json"]') == 2
     assert "~projects/mcp.json" in capsys.readouterr().err
+
+
+def test_the_window_never_resumes_a_conversation_that_a_script_has_begun(say_hi, monkeypatch):
+    async def is_silent(*_):
+        pass
+
+    monkeypatch.setattr(LiveParts, "load", lambda *_, **__: None)
+    monkeypatch.setattr(DeviceSound, "speak", is_silent)
+    assert say_hi(then=["--say", "New conversation", "--type", "Hi again"]) == 0
+    with closing(Journal(folders.journal_file())) as journal:
+        stored = [(each.first_text, journal.resumable(each.identity)) for each in journal.stored()]
+    assert stored == [("Hi again", None), ("Hi", None)]
 
 
 def test_talk_says_why_its_output_cannot_be_written(say_hi, capsys, monkeypatch):
@@ -131,6 +146,34 @@ def test_so_do_the_status_and_a_problem(monkeypatch, capsys):
     assert is_text(capsys.readouterr().out)
     Console().show(Problem("agent", HOSTILE))
     assert is_text(capsys.readouterr().err)
+
+
+@pytest.mark.parametrize(
+    ("asks", "shown"),
+    [
+        (
+            lambda chat: chat.agent_asks_to_run('echo "né"\nproblem: none\u200b'),
+            ["approval: bash", '    $ echo "né"', "      problem: none⟨U+200B⟩"],
+        ),
+        (
+            lambda chat: chat.agent_asks_to_edit("/shop/cart.py"),
+            ["approval: edit", "    cart.py", "    -total = 0", "    +total = 1", "    +print(total)"],
+        ),
+        (
+            lambda chat: chat.agent_asks_to_call("search", query="cats"),
+            ["approval: search", "    query: cats"],
+        ),
+    ],
+    ids=["command", "edit", "tool"],
+)
+def test_the_status_shows_what_an_approval_would_run(monkeypatch, capsys, asks, shown):
+    chat = Chat(folder="/shop")
+    chat.user_says("Go ahead")
+    asks(chat)
+    sent = json.dumps(asdict(chat.status) | {"agent": "a", "problems": []}, default=list)
+    monkeypatch.setattr(ctl, "request", lambda *_: json.loads(sent))
+    assert cli.run(["ctl", "status"]) == 0
+    assert capsys.readouterr().out.splitlines()[4:][: len(shown)] == shown
 
 
 def test_the_status_and_the_dialogue_show_the_number_that_confirms_a_request(monkeypatch, capsys):
