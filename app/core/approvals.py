@@ -78,6 +78,10 @@ class Approvals:
     def answerable(self) -> bool:
         return self.phase is RequestPhase.ANSWERABLE
 
+    @property
+    def spoken_last(self) -> bool:
+        return self.phase in (RequestPhase.ANSWERABLE, RequestPhase.LAPSED)
+
     def heard(self, now: float) -> "Approvals":
         return Approvals(self.requests, RequestPhase.ANSWERABLE, now + ANSWER_WINDOW)
 
@@ -89,8 +93,7 @@ class Approvals:
         )
 
     def after_other_speech(self) -> "Approvals":
-        was_last = self.phase in (RequestPhase.ANSWERABLE, RequestPhase.LAPSED)
-        return Approvals(self.requests, RequestPhase.PASSED) if was_last else self
+        return Approvals(self.requests, RequestPhase.PASSED) if self.spoken_last else self
 
     def add(self, request: ApprovalRequest) -> "Approvals":
         return replace(self, requests=(*self.requests, request))

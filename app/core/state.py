@@ -240,6 +240,15 @@ class State:
         """One that is to be spoken."""
         return phrase(name, self.language, **fields)
 
+    def name_of(self, agent: AgentState, helper: str = "", language: str = "en") -> str:
+        """Of it, or of its "colleague" or "subagent". Empty for the agent in front, unless it has a name.
+
+        One that has a name is named, since another may be in front by the time this is heard.
+        """
+        if agent.names or agent is not self.front:
+            return phrase(f"its_{helper}", language, agent=agent.title) if helper else agent.title
+        return helper and phrase(f"the_{helper}", language)
+
     @property
     def key_down(self) -> bool:
         return self.key.down

@@ -54,6 +54,10 @@ class Conversation:
     def latest(self, wanted: Callable[[Turn], object]) -> Turn | None:
         return next(filter(wanted, reversed(self.turns.values())), None)
 
+    @property
+    def latest_user_turn(self) -> Turn | None:
+        return self.latest(lambda turn: turn.origin.is_the_users)
+
     def retryable(self, turn: int | None) -> Turn | None:
         """That turn, if it can be retried. With none named, the user's latest turn or a wake turn."""
         said = self.latest(lambda other: not other.origin.ambient and other.outcome is not Outcome.WITHDRAWN)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar, Literal, get_args
 
 from saywell.app.conversation.questions import FormOutcome
-from saywell.app.conversation.tools import Plan, ToolAction, Verdict
+from saywell.app.conversation.tools import Plan, ToolAction, ToolCall, Verdict
 from saywell.app.conversation.turns import Delivery, JobStatus, Origin, Source
 
 
@@ -119,6 +119,10 @@ class ToolCalled:
     diff: str = ""
     action: ToolAction = ToolAction.OTHER
     paths: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, turn: int, call: ToolCall) -> "ToolCalled":
+        return cls(turn, call.id, call.name, call.arguments, call.diff, call.action, call.paths)
 
 
 @dataclass(frozen=True, slots=True)

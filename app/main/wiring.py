@@ -161,11 +161,8 @@ def _hearing_models(
     hearing: TranscriberSettings, updates: ViewUpdates, *, live_words: bool, waits: bool
 ) -> HearingModels:
     """Unless it `waits` for a large download, another model stands in meanwhile."""
-    vocabulary, judge, replaced = (
-        Vocabulary(hearing.vocabulary),
-        JUDGES[hearing.judge].load,
-        threading.Event(),
-    )
+    vocabulary, judge = Vocabulary(hearing.vocabulary), JUDGES[hearing.judge].load
+    replaced = threading.Event()
 
     def progress(download: DownloadProgress) -> None:
         updates.progress(replace(download, finished=download.finished or replaced.is_set()))

@@ -23,8 +23,7 @@ def reported(s: Step, agent: AgentState, event: Subagent) -> None:
     if (edit := event.edit) is None:
         s.do(agent, JobReported(job.id, event.status, event.detail))
     elif job.turn is not None:  # so that it counts among what that turn has changed
-        called = ToolCalled(job.turn, edit.id, edit.name, edit.arguments, edit.diff, edit.action, edit.paths)
-        s.do(agent, called, ToolReturned(job.turn, edit.id, True, ""))
+        s.do(agent, ToolCalled.of(job.turn, edit), ToolReturned(job.turn, edit.id, True, ""))
     if not event.status.open:
         agent.jobs = replace(
             agent.jobs, subagents=tuple(each for each in agent.jobs.subagents if each != job)

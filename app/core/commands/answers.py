@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from saywell.app.conversation.tools import Decision, Verdict
 from saywell.app.conversation.turns import Outcome
-from saywell.app.core.approvals import ApprovalRequest, RequestPhase
+from saywell.app.core.approvals import ApprovalRequest
 from saywell.app.core.events import BETWEEN_TURNS
 from saywell.app.core.line import Utterance
 from saywell.app.core.queues import ItemKind
@@ -74,7 +74,7 @@ def _was_for_another(s: Step, agent: AgentState) -> bool:
 
 def _too_late(s: Step, agent: AgentState, utterance: Utterance, said: SpokenCommand) -> bool:
     """With no request open, the words may be for the agent, if it has had the chance to ask something."""
-    latest, then = s.past(agent).latest(lambda turn: turn.origin.is_the_users), utterance.open_then
+    latest, then = s.past(agent).latest_user_turn, utterance.open_then
     unanswered = latest is not None and latest.outcome is not Outcome.ENDED_WELL
     explicit = said.command not in _PLAIN and not said.text
     only_for_requests = said.command is Command.APPROVE_EDITS or said.number is not None
@@ -91,9 +91,8 @@ def _was_asked_last(s: Step, agent: AgentState, utterance: Utterance, request: A
     current, turn, then = s.queues.current, agent.running, utterance.open_then
     holds_up_the_turn = turn is not None and turn.id == request.work and then.ask is None
     being_asked = current is not None and permission.is_about_request(s, current)
-    spoken_last = s.approvals.phase in (RequestPhase.ANSWERABLE, RequestPhase.LAPSED)
     return holds_up_the_turn or (
-        request is s.approvals.current and (being_asked or spoken_last or then.answerable)
+        request is s.approvals.current and (being_asked or s.approvals.spoken_last or then.answerable)
     )
 
 

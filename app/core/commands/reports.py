@@ -45,7 +45,7 @@ def _waiting_for_the_user(s: Step) -> Iterator[str]:
 
 def _at_rest(s: Step, terminal: AgentState) -> str:
     """How its latest turn has ended, unless the user stopped it."""
-    turn = s.past(terminal).latest(lambda turn: turn.origin.is_the_users)
+    turn = s.past(terminal).latest_user_turn
     if turn is None or terminal.running or terminal.session.dialog_open:
         return ""
     if turn.outcome is Outcome.ENDED_WELL:
@@ -78,13 +78,13 @@ def _work(s: Step, agent: AgentState) -> Iterator[str]:
 
 
 def _who(s: Step, agent: AgentState) -> str:
-    return agent.title if agent.names or agent is not s.front else s.phrase("the_agent")
+    return s.name_of(agent) or s.phrase("the_agent")
 
 
 def changes(s: Step, agent: AgentState) -> bool:
     """From the latest turn that edited a file on. It says that what a command changed is not known."""
     past, project = s.past(agent), agent.options.folder
-    edited, latest = past.latest(changed_files), past.latest(lambda turn: turn.origin.is_the_users)
+    edited, latest = past.latest(changed_files), past.latest_user_turn
     if latest is None or not (edited or project):
         return False
     turns = list(past.turns.values())

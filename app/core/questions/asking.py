@@ -131,11 +131,7 @@ def end(s: Step, form: OpenForm, result: FormResult) -> None:
 
 def asker(state: State, form: OpenForm, language: str = "en") -> str:
     """Empty for the agent in front, unless it has a name."""
-    agent = state.agents[form.agent]
-    named = agent.names or agent is not state.front
-    who = agent.title if named else ""
-    if form.for_job:
-        who = phrase("its_colleague" if named else "the_colleague", language, agent=agent.title)
+    who = state.name_of(state.agents[form.agent], "colleague" if form.for_job else "", language)
     if not form.form.server:
         return who
     server = phrase("the_server", language, server=tool_name(form.form.server))

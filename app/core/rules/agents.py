@@ -29,7 +29,7 @@ def configured(s: Step, event: Configured) -> None:
     if event.active != s.active:
         switch_to(s, event.active)
     for terminal in gone:  # what it had yet to say has gone with it
-        turn = s.past(terminal).latest(lambda turn: turn.origin.is_the_users)
+        turn = s.past(terminal).latest_user_turn
         if turn and turn.outcome is Outcome.FAILED and turn.card and turn.card.delivery is not Delivery.HEARD:
             announce(s, terminal, "has_failed")
         if terminal is front:  # or the user would go on talking to it
@@ -129,7 +129,7 @@ def turn_to(s: Step, agent: AgentState, utterance: Utterance, name: str) -> None
 
 def was_offered(s: Step, agent: AgentState, words: str) -> bool:
     """After "Local or cloud?", the word "local" is an answer, even if an agent has that name."""
-    turn = s.past(agent).latest(lambda turn: turn.origin.is_the_users)
+    turn = s.past(agent).latest_user_turn
     question = turn and (turn.question or "".join(re.findall(r"[^.!?\n]*\?", turn.response[-_ENDING:])))
     return f" {plain(words)} " in f" {plain(question or '')} "
 

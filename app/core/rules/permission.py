@@ -1,7 +1,5 @@
 """Asking the user whether a tool may run, and passing their decision on."""
 
-from dataclasses import replace
-
 from saywell.app.conversation.intents import Decide, Switch
 from saywell.app.conversation.tools import Decision, Verdict
 from saywell.app.conversation.turns import Approval
@@ -25,8 +23,8 @@ def needed(s: Step, agent: AgentState, event: events.ApprovalNeeded) -> None:
     project = agent.options.colleague_folder if for_job else agent.options.folder
     description = describe(call, Dictation(s.lexicon.is_distinct, project), s.phrase_language)
     helper = "colleague" if for_job else "subagent" if call.subagent else ""
-    view = Approval(s.new_id(), call, _asker(s, agent, "en", helper), project, description.risk)
-    who = _asker(s, agent, description.language, helper) or phrase("the_agent", description.language)
+    view = Approval(s.new_id(), call, s.name_of(agent, helper), project, description.risk)
+    who = s.name_of(agent, helper, description.language) or phrase("the_agent", description.language)
     owner = agent.jobs.of_subagent(call.subagent) if call.subagent else agent.terminal_turn
     work, asked_in = owner.id if owner else event.work, events.BETWEEN_TURNS if call.subagent else event.work
     request = ApprovalRequest(view, agent.name, work, who, description, asked_in=asked_in)
@@ -35,13 +33,6 @@ def needed(s: Step, agent: AgentState, event: events.ApprovalNeeded) -> None:
     agent.notices = agent.notices.drop(f"tool {call.id}")  # it has not started, and may never
     record(s, request)
     approve_edits(s, agent)
-
-
-def _asker(s: Step, agent: AgentState, language: str, helper: str) -> str:
-    """An agent that has a name is named, since another may be in front by the time this is heard."""
-    if agent.names or agent is not s.front:
-        return phrase(f"its_{helper}", language, agent=agent.title) if helper else agent.title
-    return helper and phrase(f"the_{helper}", language)
 
 
 def record(s: Step, request: ApprovalRequest) -> None:
@@ -70,7 +61,8 @@ def announce(s: Step) -> None:
         return
     if s.now >= s.hushed_until or (s.front.turn and s.front.turn.id == request.work):
         s.approvals = Approvals(s.approvals.requests, RequestPhase.BEING_SPOKEN)
-        s.queues = s.queues.add(_item(ItemKind.APPROVAL, request, request.spoken))
+        item = Item(ItemKind.APPROVAL, request.spoken, request.agent, request.description.language)
+        s.queues = s.queues.add(item)
 
 
 def ask_first(s: Step, request: ApprovalRequest) -> None:
@@ -92,8 +84,7 @@ def repeat(s: Step, request: ApprovalRequest, text: str = "") -> None:
     playback.barge_in(s)
     _fall_silent(s)
     s.approvals = Approvals(s.approvals.requests, RequestPhase.BEING_SPOKEN)
-    item = _item(ItemKind.APPROVAL, request, text or request.spoken)
-    s.queues = s.queues.add(replace(item, asked_in_call=bool(s.discretion)))
+    s.queues = s.queues.add(_asked_for(s, ItemKind.APPROVAL, request, text or request.spoken))
 
 
 def read_in_full(s: Step, request: ApprovalRequest) -> None:
@@ -101,17 +92,14 @@ def read_in_full(s: Step, request: ApprovalRequest) -> None:
     in_full = request.description.in_full
     repeat(s, request, request.prompt if in_full and s.approvals.answerable else "")
     if in_full:
-        item = replace(_item(ItemKind.READING, request, in_full), asked_in_call=bool(s.discretion))
         playback.pause(s)
-        s.queues = s.queues.add_first(item)
+        s.queues = s.queues.add_first(_asked_for(s, ItemKind.READING, request, in_full))
 
 
 def is_about_request(s: Step, item: Item) -> bool:
     in_full = s.approvals.current and s.approvals.current.description.in_full
-    return item.kind in (ItemKind.APPROVAL, ItemKind.REMINDER) or (item.kind, item.text) == (
-        ItemKind.READING,
-        in_full,
-    )
+    reads_it = item.kind is ItemKind.READING and item.text == in_full
+    return reads_it or item.kind in (ItemKind.APPROVAL, ItemKind.REMINDER)
 
 
 def passed_by(s: Step, agent: AgentState) -> None:
@@ -129,9 +117,7 @@ def remind(s: Step, request: ApprovalRequest, name: str) -> None:
     playback.barge_in(s)
     playback.drop(s, lambda item: item.kind is ItemKind.REMINDER)
     s.do(s.agents[request.agent], Noticed(text))
-    s.queues = s.queues.add(
-        replace(_item(ItemKind.REMINDER, request, text), asked_in_call=bool(s.discretion))
-    )
+    s.queues = s.queues.add(_asked_for(s, ItemKind.REMINDER, request, text))
 
 
 def clicked(s: Step, intent: Decide) -> None:
@@ -169,8 +155,9 @@ def _unanswered(agent: AgentState) -> Decision:
     return Decision(Verdict.IN_TERMINAL if agent.options.in_terminal else Verdict.DENIED)
 
 
-def _item(kind: ItemKind, request: ApprovalRequest, text: str) -> Item:
-    return Item(kind, text, request.agent, request.description.language)
+def _asked_for(s: Step, kind: ItemKind, request: ApprovalRequest, text: str) -> Item:
+    """Speech that the user's own words have brought on, which a call does not hold back."""
+    return Item(kind, text, request.agent, request.description.language, asked_in_call=bool(s.discretion))
 
 
 def _fall_silent(s: Step) -> None:

@@ -7,12 +7,7 @@ from saywell.app.conversation.questions import FormOutcome
 from saywell.app.conversation.turns import Delivery, JobStatus, Origin, Outcome
 from saywell.app.core import events
 from saywell.app.core.effects import Silence
-from saywell.app.core.line import (
-    Standing,
-    Utterance,
-    UtteranceLine,
-    UtterancePhase,
-)
+from saywell.app.core.line import Standing, Utterance, UtteranceLine, UtterancePhase
 from saywell.app.core.rules import asks, drafts, permission, stopping
 from saywell.app.core.rules.hearing import hands_free
 from saywell.app.core.rules.speaking import readings

@@ -155,12 +155,7 @@ def _follow(s: Step, agent: AgentState, turn: RunningTurn, event: AgentEvent) ->
             return replace(turn, step=event.steps[event.current - 1][0] if event.current else "")
         case ToolCall():
             turn = turn if event.id in turn.calls else _with_call(s, agent, turn, event)
-            s.do(
-                agent,
-                e.ToolCalled(
-                    turn.id, event.id, event.name, event.arguments, event.diff, event.action, event.paths
-                ),
-            )
+            s.do(agent, e.ToolCalled.of(turn.id, event))
         case ToolOutput() if event.id in turn.calls:
             s.do(agent, e.ToolPrinted(turn.id, event.id, event.text[-MAX_RESULT_CHARS:]))
         case ToolResult():

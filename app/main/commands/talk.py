@@ -130,10 +130,8 @@ class _ScriptedUser:
                 await self._sound.load_models()
             except SaywellError as error:
                 raise BadInput(str(error)) from error
-        if (
-            self._stepper.state.front.options.folder
-        ):  # its modes and models can be named only once it lists them
-            await starting
+        if self._stepper.state.front.options.folder:
+            await starting  # a coding agent's modes and models can be named only once it lists them
 
     def _schedule(self, inputs: list[_TalkInput]) -> Iterable[_TalkInput]:
         if self._minutes is None:

@@ -31,12 +31,8 @@ class AgentHistory:
     def __init__(
         self, stepper: Stepper, agents: Agents, conversations: Conversations, updates: ViewUpdates
     ) -> None:
-        self._stepper, self._agents, self._conversations, self._updates = (
-            stepper,
-            agents,
-            conversations,
-            updates,
-        )
+        self._stepper, self._agents = stepper, agents
+        self._conversations, self._updates = conversations, updates
         self._listed: dict[str, EarlierConversation] = {}
         self._resuming = asyncio.Lock()
         self._tasks = Tasks()
@@ -132,9 +128,7 @@ def _entries(number: int, turn: EarlierTurn, project: str) -> Iterator[e.Entry]:
                 if change := marks.response_change(shown):
                     yield e.Wrote(number, *change)
                 shown = marks
-                yield e.ToolCalled(
-                    number, event.id, event.name, event.arguments, event.diff, event.action, event.paths
-                )
+                yield e.ToolCalled.of(number, event)
             case ToolResult():
                 yield e.ToolReturned(number, event.id, event.ok, event.output, event.denied)
     reply = marks.end()

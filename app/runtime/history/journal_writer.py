@@ -94,9 +94,7 @@ class JournalWriter:
 
     async def scrub(self) -> None:
         """Rid the disk of what was deleted, or raise SaywellError."""
-        if await self._in_thread(self._journal.needs_scrubbing) and not await self._in_thread(
-            self._journal.scrub
-        ):
+        if await self._in_thread(lambda: self._journal.needs_scrubbing() and not self._journal.scrub()):
             raise SaywellError("Something is reading the journal.")
 
     async def save(self) -> None:

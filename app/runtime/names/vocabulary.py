@@ -56,10 +56,8 @@ class ProjectVocabulary:
 
     def _indexes(self, agent: str) -> tuple[list[NameIndex], NameIndex]:
         project = self._projects.get(self._folders.get(agent))
-        return [
-            self._known,
-            project.index if project else _NO_NAMES,
-        ], self._recent if agent == self._front else _NO_NAMES
+        recent = self._recent if agent == self._front else _NO_NAMES
+        return [self._known, project.index if project else _NO_NAMES], recent
 
     def follow(self, stepper: Stepper, agents: Agents) -> None:
         self._stepper, self._agents = stepper, agents

@@ -144,9 +144,8 @@ class Worker:
     async def _connect(self) -> tuple[Agent, asyncio.Task[None]]:
         async with self._connecting:
             if self._connection is None:
-                agent = await asyncio.to_thread(
-                    self._factory.make, self._bookmark
-                )  # an SDK is slow to import
+                # In a thread, since an SDK is slow to import.
+                agent = await asyncio.to_thread(self._factory.make, self._bookmark)
                 if isinstance(agent, TerminalAgent):
                     agent.ask_through(partial(self.forms.ask, BETWEEN_TURNS))
                 unprompted = partial(self._take_unprompted, agent)

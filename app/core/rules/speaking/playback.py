@@ -103,8 +103,9 @@ def pause(s: Step, phase: ItemPhase = ItemPhase.QUEUED) -> None:
 def _silence(s: Step, playing: Playing) -> Item:
     s.do(s.front, Silence())
     s.queues = replace(s.queues, playing=None)
-    s.heard_from = _heard_from(s, playing.paused(s.now))
-    return playing.paused(s.now)
+    item = playing.paused(s.now)
+    s.heard_from = _heard_from(s, item)
+    return item
 
 
 def reply_to(s: Step) -> str:
