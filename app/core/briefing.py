@@ -13,7 +13,7 @@ _LONGEST_NOTE_BYTES = 256_000
 _PREVIEW_CHARACTERS = 500
 # Once its wake turn has told of a note, a long one is not worth the context that it would take.
 _REMEMBERED_NOTE_BYTES = 8_000
-# Between these many turns are offered; the start moves in steps, which keeps a server's prompt cache valid.
+# A long history loses its oldest turns this many at a time, which keeps a server's prompt cache valid.
 _HISTORY_STEP = 200
 _FINISHED_JOBS_TOLD = 3
 _ENDINGS = {Outcome.STOPPED: "stopped_reply", Outcome.POSSIBLY_CUT: "possibly_cut_reply"}

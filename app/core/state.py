@@ -106,7 +106,7 @@ class RecentUtterance:
 
 
 @dataclass(frozen=True, slots=True)
-class Told:
+class HeardTurn:
     """The turn whose speech or response was heard last."""
 
     agent: str
@@ -200,16 +200,16 @@ class State:
     forms: Forms = field(default_factory=Forms)
     asks: tuple[Ask, ...] = ()
     last_played: Playing | None = None  # `began` is when it ended
-    told: Told | None = None  # until the user sends a turn or switches
+    last_heard: HeardTurn | None = None  # until the user sends a turn or switches
     heard_from: tuple[str, float] = ("", -math.inf)  # the terminal whose speech was the last, and its end
     answered_in_terminal: tuple[int, float] = (0, -math.inf)  # a request that was spoken here, and when
     last_read: tuple[int, int] | None = None  # the turn, and where in its response a part was last begun
     acknowledges_opening: bool = False  # a new conversation has been asked for by voice
-    hushed_until: float = -math.inf
-    attentive_until: float = -math.inf
+    hushed_until: float = -math.inf  # after Stop, nothing from the background is spoken until then
+    attentive_until: float = -math.inf  # an utterance that begins by then needs no wake word
     key: TalkKeyState = field(default_factory=TalkKeyState)
     key_used: bool = False  # since the conversation was last quiet
-    awake_until: float = -math.inf
+    awake_until: float = -math.inf  # the devices stay open until then
     metering: bool = False
     hearing_trial: bool = False  # what is said is shown, and is no utterance
     microphone_works: bool = True

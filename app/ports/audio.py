@@ -45,8 +45,8 @@ class ClipPart(Clip):
 class Transcript:
     text: str
     ending: float | None = None  # how likely it is that a sentence ends here, where the transcriber can tell
-    language: str = ""  # its ISO 639-1 code, likewise
-    unhinted: "Transcript | None" = None  # what it would be without the hints, if they changed it; likewise
+    language: str = ""  # its ISO 639-1 code, where the transcriber can tell
+    unhinted: "Transcript | None" = None  # what it would be without the hints, if known to differ
 
 
 class CancelToken(threading.Event):

@@ -10,7 +10,7 @@ SLOW_WAKE_SECONDS = 0.7
 
 @dataclass(frozen=True, slots=True)
 class Device:
-    """A microphone or a speaker. Only a sound server knows much more than the first three."""
+    """A microphone or a speaker. Without a sound server, little is known but the first three fields."""
 
     name: str  # what the settings store
     label: str

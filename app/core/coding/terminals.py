@@ -12,6 +12,7 @@ from saywell.app.core.rules.speaking import playback
 from saywell.app.core.state import AgentState, RunningTurn, Step
 from saywell.app.ports.agent import Aborted, AgentEvent, Interrupted, Prompted
 
+# For this long after the terminal's own dialog was answered, a spoken answer is still meant for that request.
 _LATE_ANSWER_SECONDS = 5.0
 
 

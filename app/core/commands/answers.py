@@ -64,11 +64,11 @@ def _deny(s: Step, agent: AgentState, request: ApprovalRequest, reason: str) -> 
 
 def _was_for_another(s: Step, agent: AgentState) -> bool:
     """A yes or no to what an agent in the background has just asked must not reach the one in front."""
-    asker, turn = readings.just_told(s) or (s.front, None)
+    asker, turn = readings.just_heard(s) or (s.front, None)
     if asker.name in (s.active, agent.name) or not (turn and turn.card and "?" in turn.card.text) or s.asks:
         return False
     readings.tell(s, "name_first", agent=asker.title)
-    s.told = None
+    s.last_heard = None
     return True
 
 

@@ -98,7 +98,7 @@ def copy_code(s: Step, agent: AgentState, number: int | None) -> bool:
 def _asked_command(s: Step) -> ApprovalRequest | None:
     """The open request to run one, unless a response has been heard since."""
     request, item = s.approvals.current, s.queues.current
-    since = (item and item.turn) or (s.approvals.phase is RequestPhase.PASSED and s.told)
+    since = (item and item.turn) or (s.approvals.phase is RequestPhase.PASSED and s.last_heard)
     return request if request and request.view.call.command and not since else None
 
 
@@ -127,8 +127,8 @@ def _copy(s: Step, agent: AgentState, text: str, among: int = 1) -> bool:
 
 def meant(s: Step, agent: AgentState) -> tuple[AgentState, Turn | None]:
     """A command is about the turn that has just been heard, whichever agent's it is, or else the latest."""
-    if (told := readings.just_told(s)) and _has_response(told[1]):
-        return told
+    if (heard := readings.just_heard(s)) and _has_response(heard[1]):
+        return heard
     return agent, s.past(agent).latest(lambda turn: _has_response(turn) and readings.was_given(turn))
 
 

@@ -10,7 +10,7 @@ from saywell.app.core import events
 from saywell.app.core.approvals import ANSWER_WINDOW
 from saywell.app.core.effects import AnswerForm
 from saywell.app.core.line import Channel, Expectation
-from saywell.app.core.questions.forms import OpenForm, Putting, QuestionPhase
+from saywell.app.core.questions.forms import CurrentQuestion, OpenForm, QuestionPhase
 from saywell.app.core.queues import Item, ItemKind
 from saywell.app.core.rules.speaking import playback
 from saywell.app.core.state import AgentState, State, Step
@@ -41,7 +41,7 @@ def settle(s: Step) -> None:
         ask_again(s)
     hushed = form and s.now < s.hushed_until and not (form.agent == s.active and form.holds_up_a_turn)
     if form and not s.forms.put and not hushed:
-        s.forms = replace(s.forms, put=Putting(form.key, draft=s.front.draft.text.strip()))
+        s.forms = replace(s.forms, put=CurrentQuestion(form.key, draft=s.front.draft.text.strip()))
         if Switch.SPEAK in s.switches:
             _queue(s, form, in_call=form.work in s.asked_in_call)
     if not (put := s.forms.put):
@@ -51,7 +51,7 @@ def settle(s: Step) -> None:
         put = replace(put, phase=QuestionPhase.ASKED, window_end=s.now + ANSWER_WINDOW)
         s.attentive_until = max(s.attentive_until, put.window_end)
     elif put.phase is QuestionPhase.ASKED and playing and not playing.kind.is_passing:
-        put = Putting(put.key, QuestionPhase.PASSED, draft=put.draft)
+        put = CurrentQuestion(put.key, QuestionPhase.PASSED, draft=put.draft)
     s.forms = replace(s.forms, put=put)
 
 
@@ -152,7 +152,7 @@ def _is_orphan(s: Step, form: OpenForm) -> bool:
 def _speak_again(s: Step, form: OpenForm) -> None:
     playback.barge_in(s)
     playback.drop(s, lambda item: item.kind.is_question)
-    s.forms = replace(s.forms, put=Putting(form.key, draft=s.forms.put.draft if s.forms.put else ""))
+    s.forms = replace(s.forms, put=CurrentQuestion(form.key, draft=s.forms.put.draft if s.forms.put else ""))
 
 
 def _texts(s: Step, form: OpenForm, *, in_full: bool = False) -> tuple[str, str, str]:

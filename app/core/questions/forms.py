@@ -45,7 +45,7 @@ class QuestionPhase(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Putting:
+class CurrentQuestion:
     """The question that has been put to the user."""
 
     key: QuestionKey
@@ -57,7 +57,7 @@ class Putting:
 @dataclass(frozen=True, slots=True)
 class Forms:
     open: tuple[OpenForm, ...] = ()
-    put: Putting | None = None
+    put: CurrentQuestion | None = None
 
     def current(self, front: str) -> OpenForm | None:
         """One that holds up the agent in front comes first, so that no other can block the conversation."""

@@ -43,7 +43,7 @@ def switch_to(s: Step, name: str) -> None:
     s.heard_from = ("", s.now)
     if name == s.active or name not in s.agents:
         return
-    old, s.active, s.told = s.front, name, None
+    old, s.active, s.last_heard = s.front, name, None
 
     def is_over(item: Item) -> bool:
         begun = item.kind is ItemKind.ANSWER and item.has_sounded
@@ -120,7 +120,7 @@ def replied_to(s: Step, agent: AgentState, utterance: Utterance) -> AgentState:
 def turn_to(s: Step, agent: AgentState, utterance: Utterance, name: str) -> None:
     """What the user has gone on to say since this utterance is for the same agent."""
     switch_to(s, name)
-    s.told = None
+    s.last_heard = None
     for later in agent.line.captures:
         if later.id > utterance.id and agent is not s.front:
             agent.line = agent.line.without(later)

@@ -72,7 +72,7 @@ def _become_the_one_instance(lock: FileLock, arguments: Namespace) -> bool:
             _hand_over(arguments)
             return False
         time.sleep(0.1)
-    raise SaywellError("Saywell is running, but did not answer.")
+    raise SaywellError("Saywell is running, but did not answer. End its process, and start it again.")
 
 
 def _hand_over(arguments: Namespace) -> None:

@@ -19,7 +19,7 @@ def run(arguments: Namespace) -> int:
         if number is None:
             raise SaywellError("No conversation is stored yet.")
         if not (0 < number < 2**63 and (records := journal.read(number))):
-            raise BadInput(f"There is no conversation {number}.")
+            raise BadInput(f"There is no conversation {number}. `saywell conversations` lists them.")
         heading = next(map(title, journal.stored(number)), "Conversation")
     if arguments.markdown:
         from saywell.app.journal.export import as_markdown

@@ -166,7 +166,7 @@ class ControlServer:
             case action if action in _INTENTS:
                 await self._take(_INTENTS[action])
             case action:
-                raise SaywellError(f'The running Saywell does not know the action "{action}".')
+                raise SaywellError(f'The running Saywell does not know the action "{action}". Restart it.')
         await stepper.settled()
         return {}
 

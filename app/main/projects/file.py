@@ -22,7 +22,7 @@ class Project(BaseModel, frozen=True):
     folder: Annotated[Path, AfterValidator(_absolute)]
     agent: str
     open: bool = True
-    identities: frozenset[str] = frozenset()  # of each agent that it has had, which file its conversations
+    identities: frozenset[str] = frozenset()  # under which the journal keeps its conversations
 
 
 class KnownProjects(BaseModel, frozen=True):
@@ -36,8 +36,9 @@ class KnownProjects(BaseModel, frozen=True):
     def opened(self, folder: Path, agent: str, identity: str) -> Self:
         before = self.find(folder)
         identities = frozenset({identity, *(before.identities if before else ())})
-        projects = (Project(folder=folder, agent=agent, identities=identities), *self._but(folder))
-        return self.but(projects=projects, front=folder, agent=agent)
+        others = (project for project in self.projects if project.folder != folder)
+        projects = (Project(folder=folder, agent=agent, identities=identities), *others)
+        return self.changed(projects=projects, front=folder, agent=agent)
 
     def closed(self, *folders: Path, forget: bool = False) -> Self:
         projects = tuple(
@@ -45,13 +46,10 @@ class KnownProjects(BaseModel, frozen=True):
             for each in self.projects
             if not (forget and each.folder in folders)
         )
-        return self.but(projects=projects, front=None if self.front in folders else self.front)
+        return self.changed(projects=projects, front=None if self.front in folders else self.front)
 
-    def but(self, **changes: object) -> Self:
+    def changed(self, **changes: object) -> Self:
         return self.model_copy(update=changes)
-
-    def _but(self, folder: Path) -> list[Project]:
-        return [project for project in self.projects if project.folder != folder]
 
 
 def load(path: Path) -> tuple[KnownProjects, str]:

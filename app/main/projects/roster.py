@@ -103,7 +103,7 @@ class Roster:
         if agent.is_coding and agent.folder and not agent.has_own_folder:
             return replace(self, known=self.known.opened(agent.folder, agent.name, agent.identity))
         last_used = agent.name if agent.is_coding else self.known.agent
-        return replace(self, known=self.known.but(front=None, agent=last_used))
+        return replace(self, known=self.known.changed(front=None, agent=last_used))
 
     def closed(self, folder: Path, *, forget: bool) -> "Roster":
         if (agent := self.projects.get(folder)) and agent.has_own_folder:

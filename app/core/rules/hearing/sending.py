@@ -79,7 +79,7 @@ def join_line(s: Step, agent: AgentState, utterance: Utterance) -> None:
     if Discretion.CALL in s.discretion and not utterance.hands_free:
         s.asked_in_call |= {utterance.id}
     playback.barge_in(s)
-    s.told = None
+    s.last_heard = None
     if utterance.origin is Origin.VOICE:
         permission.passed_by(s, agent)
     if utterance.channel is Channel.KEY:

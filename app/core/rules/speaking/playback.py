@@ -9,7 +9,7 @@ from saywell.app.conversation.updates import Discretion
 from saywell.app.core import events
 from saywell.app.core.effects import Play, Silence
 from saywell.app.core.queues import Item, ItemKind, ItemPhase, Playing
-from saywell.app.core.state import FOLLOW_UP, Step, Told
+from saywell.app.core.state import FOLLOW_UP, HeardTurn, Step
 from saywell.app.journal.entries import Noticed, Played
 
 # A second try gets past a passing fault; more would only hold up the queue.
@@ -196,7 +196,7 @@ def sentence_began(s: Step, event: events.SentenceBegan) -> None:
         if item.card and agent.reopenable and agent.reopenable.id == item.turn:
             agent.answer_began = agent.answer_began or s.now
     if item.turn is not None and not item.kind.is_passing:
-        s.told = Told(item.agent, item.turn, s.now + event.seconds)
+        s.last_heard = HeardTurn(item.agent, item.turn, s.now + event.seconds)
     if item.kind in (ItemKind.ANSWER, ItemKind.NOTICE):
         s.mark(agent, item.turn, "first_notice" if item.is_notice else "first_sound")
     s.queues = replace(

@@ -47,13 +47,13 @@ def named(s: Step, agent: AgentState, text: str) -> str:
     return text if agent is s.front else f"{agent.title}:\n\n{text}"
 
 
-def just_told(s: Step) -> tuple[AgentState, Turn] | None:
+def just_heard(s: Step) -> tuple[AgentState, Turn] | None:
     """The turn that is being heard, or that of an agent in the background which just was."""
-    item, told = s.queues.current, s.told
+    item, last = s.queues.current, s.last_heard
     if item and item.turn:
         name, number = item.agent, item.turn
-    elif told and told.agent != s.active and s.now < told.at + _STILL_IN_MIND:
-        name, number = told.agent, told.turn
+    elif last and last.agent != s.active and s.now < last.at + _STILL_IN_MIND:
+        name, number = last.agent, last.turn
     else:
         return None
     turn = s.pasts[name].turns.get(number) if name in s.agents else None
