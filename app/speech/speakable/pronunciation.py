@@ -42,7 +42,8 @@ _ENGLISH = SentenceScanner(
         *_NAMES, words.abbreviation, dates.iso_date, dates.day_and_month, numbers.ratio, dates.duration,
         dates.time, dates.decade, codes.address, codes.port, codes.telephone, codes.code,
         codes.local_telephone, codes.version, units.statuses, units.height, dates.year, numbers.mixed_number,
-        numbers.fraction, numbers.ordinal, numbers.scientific, numbers.number_in_name, numbers.number,
+        numbers.fraction, numbers.ordinal, numbers.scientific, numbers.number_list, numbers.number_in_name,
+        numbers.number,
     ),
     at_sign=(
         *_BEFORE_SIGNS, dates.time_zone, dates.decade, codes.port, codes.telephone, units.price_range,

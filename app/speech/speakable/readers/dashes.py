@@ -78,7 +78,10 @@ def dash_before_amount(token: Token) -> str | None:
         or token.follows(rf"{CUES['term']}|(?<![\w-])[a-zNXYΑ-ω]")
         or (token.precedes(r"[$€£¥₹]|[\d.,]+\s?[%°]") and not token.follows(CUES["prefix"]))
     )
-    return token.word("minus") if is_sign else token.word("dash") if token.in_code else " "
+    if is_sign or (token.in_code and token.follows(r"(?:\w\[|\breturn )[\w.]+")):
+        return token.word("minus")
+    in_equation = token.follows(r" =+ [\w.]+") or token.precedes(r"[\d.]+ =")  # a name, or a subtraction
+    return token.word("dash") if token.in_code or in_equation else " "
 
 
 @reads(r"--++")

@@ -23,7 +23,7 @@ _FORMS = (
     rf"\d{{1,3}}(?:{GAP}\d{{3}}){{1,6}}(?:\.\d++|{_COMMA_DECIMAL})?",  # 1'299.50
     rf"(?=[\d ]{{1,20}} 0\d\d){_SPACED}(?:\.\d++|{_COMMA_DECIMAL})?",  # 2 000 000
     rf"(?:{_SPACED}|\d{{1,3}}(?:\.\d{{3}}){{1,6}}){_COMMA_DECIMAL}",  # 1.299,00
-    r"(?:\d{1,3}(?:,\d{3}){1,6}|\d\d?(?:,\d\d){1,6},\d{3}|\d++)(?!\d)(?:\.\d++)?",  # 1,500.5, 1,50,000
+    r"(?:(?!0)(?:\d{1,3}(?:,\d{3}){1,6}|\d\d?(?:,\d\d){1,6},\d{3})|\d++)(?!\d)(?:\.\d++)?",  # 1,50,000.5
     r"(?<![\w.])\.\d++",
 )
 NUMBER = rf"(?:{'|'.join(_FORMS)})(?!\d)"
@@ -66,6 +66,15 @@ def number(token: Token) -> str:
     digits = token[0]
     is_serial = digits.isdecimal() and LONGEST_AMOUNT < len(digits) <= LONGEST_NUMBER and digits[-3:] != "000"
     return say_digits(digits) if is_serial else say_amount(digits)
+
+
+@reads(r"(?<![\w.,])\d++(?:,(?!0\d)\d++)++(?![.,]\d)")
+def number_list(token: Token) -> str | None:
+    """In "ports 80,443" and "[100,200]" the commas part numbers, and group no thousands."""
+    named = token.follows(rf"{CUES['listed']}:? | -p ?") and not token.precedes(
+        r" (?:to|through) | ?[-–] ?\d"
+    )
+    return token.scanner.say(token[0].replace(",", ", ")) if named or token.follows(r"\[|\w\(") else None
 
 
 @reads(r"(?<=[A-Za-z])(?<!\dx)\d++(?![.,]\d)")

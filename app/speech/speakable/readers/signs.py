@@ -19,6 +19,8 @@ _NAMES = SIGNS | {
 }
 _CODE_NAMES = SIGNS | CODE_SIGNS
 _TYPE = r"/?[A-Za-z][\w./-]{0,30}(?:(?:, ?| ?\| ?)[\w]{1,30}){0,4}(?:\[\])? ?/?"
+_GENERIC = r"(?:[A-Z][a-z]\w*|::\w*)"  # a name that may take types, as Result does in Result<(), E>
+_TYPE_ARGUMENTS = r"(?![\d ])[\w, <>()\[\]&'?|:.+*]{1,45}(?<! )"
 _BEFORE_A_VALUE = rf"(?:{CUES['value']}|{CUES['label']}|\b[a-z]{{1,3}}|[a-z][._A-Z]\w+) ?"
 _SLASHED = "\u0338"  # the stroke that makes ∉ of ∈
 _ARROWS = "→⇒⟶⟹➜➔➡↔⇔"
@@ -36,7 +38,10 @@ def lone_signs(token: Token) -> str | None:
     return " ".join(token.word(_CODE_NAMES[name]) for name in re.findall(one_of(_CODE_NAMES), token[0]))
 
 
-@reads(r'(?<=[\w,] )(?:[#_^~\\?](?= \w)|\[\]|\{\}|""(?![\w"]))|\^(?=[^\W_]|[\\\[(])|\\(?=[a-z])|(?<=\$)\?')
+@reads(
+    r'(?<=[\w,] )(?:[#_^~\\?](?= \w)|\[\]|\{\}|""(?![\w"]))|\^(?=[^\W_]|[\\\[(])|\\(?=[a-z])|(?<=\$)\?'
+    r"|(?<=\w[<(])\(\)(?=[,>)])"
+)
 def mentioned_sign(token: Token) -> str | None:
     """Names a sign that is no markup or punctuation where it stands: "lines with # in them", "^1.2"."""
     return None if token[0] == "?" and not token.in_english else token.word(CODE_SIGNS[token[0]])
@@ -57,7 +62,7 @@ def footnote(token: Token) -> str | None:
 @reads(r"(?:[\[【][1-9]\d?(?:(?:, ?|[-–])[1-9]\d?){0,5}[\]】]){1,9}")
 def citation(token: Token) -> str | None:
     """Silences a citation mark. "Deleted [12] files" and "returns [2]" give values, and are said."""
-    is_list = "," in token[0] and token.follows(r"[^\W\d] ")
+    is_list = "," in token[0] and not token.follows(r"[.。\"”]")
     if token.in_code or is_list or token.precedes(r" ?[+*/=<>\[]|\.?[A-Za-z]"):
         return None
     after_phrase = token.follows(r"[^\W\d]{2}|\w \w+ ") and not token.follows(_BEFORE_A_VALUE)
@@ -95,6 +100,8 @@ def arrow(token: Token) -> str:
 
 @reads(one_of(sign for sign in SIGNS if len(sign) > 1))
 def operator(token: Token) -> str | None:
+    if token[0] == "<>" and token.follows(_GENERIC) and token.precedes(r"\("):
+        return " "  # Java's "new ArrayList<>()"
     is_sum = token[0] == "+-" and (token.in_code or not token.precedes(r" ?\d"))
     return None if is_sum else token.word(SIGNS[token[0]])
 
@@ -103,12 +110,16 @@ def operator(token: Token) -> str | None:
 def angle_bracket(token: Token) -> str | None:
     """Silences the brackets of a tag or a type, but not those of "x<y, z>5"."""
     if token[0] == "<":
-        return " " if token.precedes(rf"(?:{_TYPE}|(?<=\w<)[A-Z][\w, <]{{1,40}})>(?! ?-?\d)") else None
-    return (
-        " "
-        if token.follows(rf"<{_TYPE}>*|\w<[A-Z][\w, <>]{{1,40}}") and not token.precedes(r"=| ?-?\d")
-        else None
-    )
+        is_bracket = token.precedes(rf"(?:{_TYPE}|(?<=\w<)[A-Z][\w, <]{{1,40}})>(?! ?-?\d)") or (
+            token.follows(_GENERIC) and token.precedes(rf"{_TYPE_ARGUMENTS}>(?![\w=]| ?-?\d)")
+        )
+    elif token.precedes(r"=| ?-?\d"):
+        return None
+    else:
+        is_bracket = token.follows(rf"<{_TYPE}>*|\w<[A-Z][\w, <>]{{1,40}}") or (
+            token.follows(f"{_GENERIC}<{_TYPE_ARGUMENTS}") and not token.precedes(r"\w")
+        )
+    return " " if is_bracket else None
 
 
 @reads(r"[~∼〜～]")
@@ -194,7 +205,7 @@ def sign(token: Token) -> str:
     written = token[0]
     if voice_reads(written, token.scanner.language) or written in ".,":
         return written
-    if written == "$" and (token.in_code or not (token.precedes(r" ?-?\.?\d") or token.follows(r"\d ?"))):
+    if written == "$" and not _is_currency(token):
         return " " if token.follows("^") and token.precedes(" ") else token.word("dollar")  # or a prompt
     if name := _NAMES.get(written):
         return token.word(name)
@@ -203,6 +214,11 @@ def sign(token: Token) -> str:
     if written in "(){}[]|•·∙⋯⋮【】ℹ‼⁉◻◼◽◾⤴⤵":
         return PAUSE
     return written if written.isascii() else _unlisted(token)
+
+
+def _is_currency(token: Token) -> bool:
+    in_cell = token.follows(r"\$[A-Z]{1,3}|\b[A-Z]")  # a spreadsheet's $B$2 or B$2
+    return not (token.in_code or in_cell) and bool(token.precedes(r" ?-?\.?\d") or token.follows(r"\d ?"))
 
 
 def _unlisted(token: Token) -> str:

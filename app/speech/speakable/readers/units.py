@@ -1,5 +1,7 @@
 """Reads English money, units and rates."""
 
+import re
+
 from saywell.app.speech.speakable.lexicon import CUES, CURRENCIES, RATES, SCALES, UNITS, inflect, one_of
 from saywell.app.speech.speakable.readers.numbers import NUMBER, UNIT, say_amount, spell, whole_and_fraction
 from saywell.app.speech.speakable.scanner import Token, TokenKind, reads
@@ -24,8 +26,8 @@ def price_range(token: Token) -> str | None:
 
 @reads(rf"{_CURRENCY}\s?([-−–‑]?){_PRICE}(?!\^)", TokenKind.MEASURE)
 def price(token: Token) -> str | None:
-    if token.in_code and len(token[0]) == 2:
-        return None  # a script's argument
+    if token.in_code and (len(token[0]) == 2 or re.fullmatch(r"[A-Z]\$\d+", token[0])):
+        return None  # a script's argument, or a spreadsheet's cell
     (name, *coin), scale = CURRENCIES[token[1]], token[4]
     whole, fraction = whole_and_fraction(token[3])
     plural = not token.follows(_ARTICLE)

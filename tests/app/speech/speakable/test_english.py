@@ -405,6 +405,50 @@ def test_the_words_around_a_number_say_what_it_is(written, said):
     assert pronounce(written, "en") == said
 
 
+@table("""
+    ports 80,443 ⇨ ports eighty, four hundred forty-three
+    Ports: 22,80,443 ⇨ Ports: twenty-two, eighty, four hundred forty-three
+    `nmap -p 80,443` ⇨ nmap dash p eighty, four hundred forty-three
+    It is [100,200,300] ⇨ It is, one hundred, two hundred, three hundred
+    `rgb(255,0,128)` ⇨ rgb, two hundred fifty-five, zero, one hundred twenty-eight
+    from (0,100) ⇨ from, zero, one hundred
+    ports 1,024 and up ⇨ ports one thousand twenty-four and up
+    ids 1,200 to 1,300 ⇨ ids one thousand two hundred to one thousand three hundred
+    all rows (1,200) ⇨ all rows, one thousand two hundred
+    [1, 2]. ⇨ one, two.
+    It reads grid[1, 2]. ⇨ It reads grid, one, two.
+    For n = 2, sorted, [1, 2]. ⇨ For n equals two, sorted, one, two.
+    It gave f(3) [1, 2]. ⇨ It gave f, three, one, two.
+    It is so.[1, 2] ⇨ It is so.
+""")
+def test_a_list_of_numbers_is_no_amount_and_no_citation(written, said):
+    assert pronounce(written, "en") == said
+
+
+@table("""
+    Result<(), E> ⇨ Result empty parentheses, E
+    `Ok(())` ⇨ Ok, empty parentheses
+    `Vec<(u8, u8)>` ⇨ Vec, u eight, u eight
+    `Option<&str>` ⇨ Option ampersand str
+    `Box<dyn Error>` ⇨ Box dyn Error
+    `Result<T, io::Error>` ⇨ Result T, io Error
+    `new ArrayList<>()` ⇨ new Array List
+    Cost<price and tax>limit ⇨ Cost less than price and tax greater than limit
+    $B$2 ⇨ dollar B dollar two
+    B$2 ⇨ B dollar two
+    `A$1` ⇨ A dollar one
+    A$5 ⇨ five Australian dollars
+    stock-5 ⇨ stock minus five
+    `rows[last-1]` ⇨ rows, last minus one
+    `return apples-5` ⇨ return apples minus five
+    left = apples-5 ⇨ left equals apples dash five
+    apples-5 = 3 ⇨ apples dash five equals three
+    worker-5 is up ⇨ worker five is up
+""")
+def test_types_cells_and_sums_keep_their_signs(written, said):
+    assert pronounce(written, "en") == said
+
+
 def test_plain_words_pass_unchanged():
     words = "run git, dash dash force, space, dot, slash, capital d, may, march, min, sec, x, i, a. approve."
     assert pronounce(words, "en") == words
