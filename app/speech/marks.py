@@ -24,7 +24,7 @@ class Marks:
     thought: Rope = _NOTHING
     speech: str | None = None  # the last block since the last tool call that is known to be the agent's own
     questions: tuple[str, ...] = ()
-    more_questions: bool = False  # than can be spoken
+    more_questions: bool = False  # the reply has more questions than can be spoken
     message_start: int = 0  # where in the response the latest message begins
     has_calls: bool = False
     block_left_open: bool = False  # the latest message ended inside a speech block or a question

@@ -5,26 +5,15 @@ import textwrap
 from dataclasses import dataclass
 from itertools import groupby, pairwise, takewhile
 
-from saywell.app.speech.speakable.markdown.lines import MarkdownLine, Role, lines
+from saywell.app.speech.speakable.markdown.lines import CODE_ROLES, MarkdownLine, Role, lines
 from saywell.app.speech.speakable.markdown.passages import LONGEST_PASSAGE, last_free_end
 from saywell.app.words.phrasings import plain
 
 _BOLD_LINE = re.compile(r"\*\*[^*]{1,80}\*\*:?")
-_CODE = (Role.CODE_START, Role.CODE, Role.CODE_END)
 _PROSE = (Role.TEXT, Role.ITEM)
 _SHELLS = {
-    "bash",
-    "sh",
-    "shell",
-    "zsh",
-    "fish",
-    "console",
-    "shell-session",
-    "powershell",
-    "pwsh",
-    "cmd",
-    "bat",
-}
+    "bash", "sh", "shell", "zsh", "fish", "console", "shell-session", "powershell", "pwsh", "cmd", "bat",
+}  # fmt: skip
 _NUMBERED_HEADING = re.compile(r"\W*(?:[^\W\d]+ )?\d{1,2}[.):]\W")
 _SPAN = re.compile(r"(?P<run>\b(?i:run|with|type):? )?(?<!`)(`{1,2})(?!`)(?P<code>.{1,500}?)(?<!`)\2(?!`)")
 # A program and its arguments, as against a statement, a message or a file's name.
@@ -95,7 +84,7 @@ def under_heading(response: str, name: str) -> Excerpt | None:
 
 def paragraphs(response: str) -> list[Excerpt]:
     """A list or a table is one, and a heading is none."""
-    runs = groupby(lines(response), key=lambda line: line.role in (Role.BLANK, Role.HEADING, *_CODE))
+    runs = groupby(lines(response), key=lambda line: line.role in (Role.BLANK, Role.HEADING, *CODE_ROLES))
     blocks = [list(run) for apart, run in runs if not apart]
     return [Excerpt(response[block[0].start : block[-1].end], block[0].start) for block in blocks]
 
@@ -125,7 +114,9 @@ def commands(response: str) -> list[str]:
     """Its shell blocks without their prompts, or else the commands in its sentences."""
     if found := [_typed(text) for language, text in _code_blocks(response) if _is_shell(language, text)]:
         return found
-    prose = "".join(response[line.start : line.end] for line in lines(response) if line.role not in _CODE)
+    prose = "".join(
+        response[line.start : line.end] for line in lines(response) if line.role not in CODE_ROLES
+    )
     spans = [(match["run"], match["code"].strip()) for match in _SPAN.finditer(prose)]
     found = [code for run, code in spans if (run or " " in code) and _COMMAND.match(code)]
     return list(dict.fromkeys(found))

@@ -85,9 +85,8 @@ def commands_in(
     utterance: str, language: str, situations: Collection[Situation] = tuple(Situation)
 ) -> list[SpokenCommand]:
     """Each that the whole utterance could be. Which it is, if any, depends on what there is to act on."""
-    found = []
+    found, words = [], Words.of(utterance[: _LONGEST + 1])
     for phrasings in phrasings_for(language):
-        words = Words.of(utterance[: _LONGEST + 1])
         for command in Command if len(utterance) <= _LONGEST else ():
             name, may_object = command.name.lower(), command not in CONSENTS
             if match := phrasings.match(name, words, may_object=may_object, situations=situations):

@@ -30,16 +30,14 @@ class CompletionIndex:
 
     def _matches(self, typed: str) -> Iterator[int]:
         """Each pass is lazy, so the slow ones run only when the better ones leave room."""
+        if not typed:
+            return iter(range(len(self._entries)))
         in_order = re.compile("".join(f"[^{each}]*+{each}" for each in map(re.escape, typed))).match
-        return (
-            itertools.chain(
-                (at for at, name in enumerate(self._names) if name == typed or name.startswith(f"{typed}.")),
-                (at for at, name in enumerate(self._names) if name.startswith(typed)),
-                (at for at, name in enumerate(self._names) if typed in name),
-                (at for at, whole in enumerate(self._whole) if typed in whole),
-                (at for at, name in enumerate(self._names) if in_order(name)),
-                (at for at, whole in enumerate(self._whole) if in_order(whole)),
-            )
-            if typed
-            else iter(range(len(self._entries)))
+        return itertools.chain(
+            (at for at, name in enumerate(self._names) if name == typed or name.startswith(f"{typed}.")),
+            (at for at, name in enumerate(self._names) if name.startswith(typed)),
+            (at for at, name in enumerate(self._names) if typed in name),
+            (at for at, whole in enumerate(self._whole) if typed in whole),
+            (at for at, name in enumerate(self._names) if in_order(name)),
+            (at for at, whole in enumerate(self._whole) if in_order(whole)),
         )

@@ -83,7 +83,10 @@ class Phrasings:
     def match(
         self, command: str, words: Words, *, may_object: bool, situations: Iterable[Situation] = ()
     ) -> tuple[int | None, str] | None:
-        """The number and the name that go with it, when the words are this command and nothing else."""
+        """The number and the name that go with it, when the words are this command and nothing else.
+
+        With `may_object`, they may open with one of the file's objections. A consent may not.
+        """
         patterns = [
             p for each in (Situation.ANY, *situations) for p in self._commands.get((command, each), ())
         ]

@@ -65,11 +65,8 @@ def _own_words(text: str, question: Question, language: str) -> UserAnswer:
     if language != "en" and _OTHER_NUMBER.fullmatch(digits):
         return UserAnswer(words=re.sub("[. ]", "", digits).replace(",", "."))
     for phrasings in phrasings_for(language) if not re.search(r"\d", text) else ():
-        number, _ = phrasings.match("pick_number", Words.of(text[:_LONGEST_PICK]), may_object=False) or (
-            -1,
-            "",
-        )
-        if number is not None and number >= 0:
+        found = phrasings.match("pick_number", Words.of(text[:_LONGEST_PICK]), may_object=False)
+        if found and (number := found[0]) is not None and number >= 0:
             return UserAnswer(words=str(number))
     return UserAnswer(words=digits)
 
@@ -181,10 +178,9 @@ class _Options:
 
     def _content(self, text: str) -> list[str]:
         """Without the words around a choice, as in "let's go with the red one"."""
-        words = plain(text).split()
-        if len(words) > 1 and words[-1] == "one" and words[-2] not in self._fillers and "the" in words:
-            text = text[: text.casefold().rindex("one")]
-        words = self._words(text)
+        said, words = plain(text).split(), self._words(text)
+        if said[-1:] == ["one"] and "the" in said and said[-2] not in self._fillers:
+            words.pop()
         # The "a" of "Option A" is no filler, nor the language Go.
         last = [word for word in words[-1:] if word not in self._fillers or word in self._label_ends]
         return [word for word in words[:-1] if word not in self._fillers] + last

@@ -14,7 +14,7 @@ _UNSAYABLE = "folder"  # stands in for a name with no letter or digit
 @dataclass(frozen=True, slots=True)
 class ProjectName:
     shown: str  # "work/shop"
-    spoken: tuple[str, ...]  # that it answers to. The first, "work shop", is its alone
+    spoken: tuple[str, ...]  # the names that it answers to; no other has the first, "work shop"
 
 
 def project_names(folders: Iterable[PurePath], taken: Collection[str] = ()) -> dict[PurePath, ProjectName]:

@@ -85,7 +85,7 @@ def _lines(text: str) -> Iterator[tuple[str, str]]:
         if marked.startswith("#"):
             heading, opening = line, ""
         elif line and not (_LIST_MARK.match(marked) or marked.startswith("|")):
-            opening = sentences(line)[-1] if line.endswith(":") and line.strip() else ""
+            opening = sentences(line)[-1] if line.endswith(":") else ""
             yield heading, line
         elif line:
             yield opening or heading, line

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from saywell.app.speech.speakable.breaks import WIDE, has_words, sentence_ends
 from saywell.app.speech.speakable.markdown.inline import plain_text, spans
-from saywell.app.speech.speakable.markdown.lines import MarkdownLine, Role, lines
+from saywell.app.speech.speakable.markdown.lines import CODE_ROLES, MarkdownLine, Role, lines
 from saywell.app.speech.speakable.markdown.passages import passages
 from saywell.app.speech.speakable.sentences import WIDE_PER_WORD
 
@@ -131,7 +131,7 @@ def _blocks(markdown: str) -> Iterator[_Block]:
 def _form(line: MarkdownLine, written: str) -> Form | None:
     if line.role is Role.BLANK:
         return None
-    if line.role in (Role.CODE_START, Role.CODE, Role.CODE_END):
+    if line.role in CODE_ROLES:
         return Form.OUTPUT if line.text.lower() in _OUTPUT else Form.CODE
     if line.role in (Role.TABLE_HEAD, Role.TABLE_RULE, Role.TABLE_ROW) or line.text.startswith("|"):
         return Form.TABLE
@@ -148,7 +148,7 @@ def _form(line: MarkdownLine, written: str) -> Form | None:
 
 
 def _goes_on(block: _Block, line: MarkdownLine, form: Form | None) -> bool:
-    if line.role in (Role.CODE, Role.CODE_END, Role.CODE_START):
+    if line.role in CODE_ROLES:
         return line.role is not Role.CODE_START
     if form is Form.PROSE and block.form not in (Form.HEADING, Form.TABLE, Form.CODE):
         is_fenced = block.form is Form.OUTPUT and block.lines[0].endswith("\n")

@@ -3,9 +3,8 @@
 from saywell.app.conversation.questions import OwnWords, Question, QuestionForm
 from saywell.app.speech.phrases import phrase
 
-# Characters, which take about half a minute to say, and as many options as can be kept in mind.
-_LONGEST = 500
-_MOST_OPTIONS = 8
+_LONGEST = 500  # characters, which take about half a minute to say
+_MOST_OPTIONS = 8  # as many as can be kept in mind
 
 
 def question_text(form: QuestionForm, index: int, who: str, language: str, *, in_full: bool = False) -> str:
@@ -18,7 +17,7 @@ def question_text(form: QuestionForm, index: int, who: str, language: str, *, in
 
 
 def options_text(question: Question, language: str, *, in_full: bool = False) -> str:
-    """What follows the question. Only in full has it the options' descriptions."""
+    """What follows the question. The options' descriptions are said only `in_full`."""
     if question.consent:
         return phrase("yes_or_no", language)
     options = [
@@ -40,9 +39,8 @@ def how_to_answer(question: Question, language: str) -> str:
     if question.options:
         need = "say_options" if question.several else "say_option"
     else:
-        need = {OwnWords.NUMBER: "say_number", OwnWords.INTEGER: "say_integer"}.get(
-            question.own_words
-        ) or "say_text"
+        numbers = {OwnWords.NUMBER: "say_number", OwnWords.INTEGER: "say_integer"}
+        need = numbers.get(question.own_words, "say_text")
     limits = {"at_least": question.least, "at_most": question.most}
     told = [
         phrase(name, language, limit=f"{limit:.15g}") for name, limit in limits.items() if limit is not None

@@ -87,10 +87,8 @@ def first_clause(sentence: str) -> tuple[str, str]:
     if len(sentence) * weight >= SHORT_SENTENCE:
         earliest = SHORTEST_CLAUSE // weight
         latest = min(LATEST_CLAUSE // weight, len(sentence) - earliest)
-        found = _PAUSE.search(sentence, earliest - 1, latest) or _CONJUNCTION.search(
-            sentence, earliest, latest
-        )
-        if found:
+        pause = _PAUSE.search(sentence, earliest - 1, latest)
+        if found := pause or _CONJUNCTION.search(sentence, earliest, latest):
             clause, rest = sentence[: found.end()].strip(), sentence[found.end() :].strip()
             if has_words(clause) and has_words(rest):
                 # The comma keeps the voice from falling as if the sentence were over.

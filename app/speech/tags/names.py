@@ -8,17 +8,8 @@ from enum import Enum, auto
 SPOKEN, QUESTION = "spoken", "question"
 ANSWER = "answer"  # some models wrap their answer, or its result. Every other name marks reasoning.
 
-_ELEMENTS = (
-    SPOKEN,
-    QUESTION,
-    ANSWER,
-    "thinking",
-    "think",
-    "thought",
-    "reasoning",
-    "scratchpad",
-    "seed:think",
-)
+_REASONING = ("thinking", "think", "thought", "reasoning", "scratchpad", "seed:think")
+_ELEMENTS = (SPOKEN, QUESTION, ANSWER, *_REASONING)
 _TOKENS = {  # each name's opening and closing forms
     "mistral": (["[THINK]"], ["[/THINK]"]),
     "gemma": (["<|channel>thought"], ["<channel|>"]),

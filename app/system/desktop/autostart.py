@@ -39,7 +39,7 @@ def set_enabled(on: bool) -> None:
         where = f"{error.filename}: " if error.filename else ""
         raise SaywellError(
             f"Could not turn starting at login {'on' if on else 'off'} ({where}{error.strerror}). "
-            "Mend that, or use your system's list of startup programs."
+            "Fix that and try again, or use your system's list of startup programs."
         ) from error
 
 

@@ -12,7 +12,7 @@ import threading
 import time
 import tomllib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -65,24 +65,23 @@ class ProgressMeter:
     """Reports one piece of work, no more often than a person can see."""
 
     def __init__(self, label: str, progress: OnProgress) -> None:
-        self._label = label
         self._progress = progress
         self._latest = DownloadProgress(label, 0, None)
         self._due = 0.0
 
     def update(self, done: int, total: int | None) -> None:
-        self._latest = DownloadProgress(self._label, done, total)
+        self._latest = replace(self._latest, done=done, total=total)
         if time.monotonic() >= self._due:
             self._due = time.monotonic() + REPORT_SECONDS
             self._progress(self._latest)
 
     def give_up(self) -> None:
-        """So that no bar stays behind."""
+        """Reports the work as over where it stands, so that its progress bar goes away."""
         self._progress(replace(self._latest, finished=True))
 
     def finish(self) -> None:
         size = self._latest.total or self._latest.done
-        self._progress(DownloadProgress(self._label, size, size, finished=True))
+        self._progress(replace(self._latest, done=size, total=size, finished=True))
 
 
 class _Abandoned(Exception):
@@ -188,6 +187,8 @@ def convert_once(
                 _put_in_place(drafts / target.name, target)
             finally:
                 shutil.rmtree(drafts, ignore_errors=True)
+                with suppress(OSError):  # it stays only if it holds a download to resume
+                    work.rmdir()
         shutil.rmtree(work, ignore_errors=True)
     return target
 

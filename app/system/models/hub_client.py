@@ -66,7 +66,7 @@ class _TokenOnDemand(httpx.Auth):
 
 
 def _token() -> str | None:
-    """A stored login is for the hub alone. To renew one, the library would even send it to the mirror."""
+    """A stored login is never read for a mirror: the library would send it there just to renew it."""
     if _endpoint() != HUB:
         return os.environ.get("HF_TOKEN")
     from huggingface_hub import get_token

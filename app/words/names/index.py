@@ -46,7 +46,7 @@ class NameIndex:
     """A few flat arrays, so that taking one over from another process costs this one next to nothing."""
 
     def __init__(self, names: Mapping[str, int]) -> None:
-        """Each with its NameKind."""
+        """`names` maps each name to the bits of its NameKind."""
         lines, starts, kinds, lengths = bytearray(), array("I", [0]), array("H"), array("H")
         pairs = array("Q")  # a key's hash in the upper half, and an entry in the lower
         words, hinted = set[str](), list[str]()

@@ -103,7 +103,7 @@ def _chain(spelled: Spelled, found: re.Match[str]) -> str:
 
 
 def _is_path(parts: list[str], folders: int, found: re.Match[str]) -> bool:
-    """ "Slash compact" and "a writer slash director" are none."""
+    """False for "slash compact" and "a writer slash director"."""
     if _has_a_sign(parts) or folders > (len(parts) < 3) or _follows("{names_a_branch}", found):
         return True
     is_absolute = not parts[0] and found.start() > 0

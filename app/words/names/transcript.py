@@ -34,7 +34,7 @@ class HeardToken(NamedTuple):
 
 
 class Certainty(IntEnum):
-    """That a name stands in a place. resources/names/english.toml says what each means."""
+    """How sure it is that a name stands in a place. resources/names/english.toml says what each means."""
 
     POSSIBLE = 1
     LIKELY = 2

@@ -103,6 +103,7 @@ def test_several(said, meant):
         (("Go", "Rust"), "Let's go with Rust", [2]),
         (("Go", "Rust"), "Use Go", [1]),
         (("Go", "Rust"), "Go and Rust", UNCLEAR),
+        (("Große Straße", "Ring"), "The Straße one", [1]),
         (("Red", "Red"), "Red", UNCLEAR),
         (("红色", "蓝色"), "蓝色。", [2]),
     ],

@@ -37,6 +37,9 @@ class Role(Enum):
     TABLE_ROW = auto()
 
 
+CODE_ROLES = (Role.CODE_START, Role.CODE, Role.CODE_END)
+
+
 @dataclass(frozen=True, slots=True)
 class MarkdownLine:
     role: Role

@@ -277,6 +277,16 @@ def test_a_conversion_that_fills_the_disk_leaves_no_model_and_keeps_its_download
     ]
 
 
+def test_a_conversion_that_fails_with_nothing_downloaded_leaves_no_folder(remote):
+    def convert(sources, draft, meter):
+        draft.write_text("half")
+        raise ValueError("not a model")
+
+    with pytest.raises(ValueError, match="not a model"):
+        hub.convert_once("voice", convert, unheard, "Voice")
+    assert [path for path in hub.converted_path("").iterdir() if path.suffix != ".lock"] == []
+
+
 def test_two_starts_at_once_convert_once_and_a_third_can_give_up_waiting(remote):
     begun, waiting, go_on = threading.Event(), threading.Event(), threading.Event()
     runs = []
