@@ -41,4 +41,5 @@ class ArchiveViewer(QDialog):
         self.setLayout(whole)
         self.resize(parent.size().boundedTo(SIZE))
         pane.show_text(archived.markdown, streaming=False)
+        pane.page.can_be_read = False  # it is no turn, so nothing would read it
         scroller.setFocus()

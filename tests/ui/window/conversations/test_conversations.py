@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QTextDocumentFragment
+from PySide6.QtGui import QContextMenuEvent, QTextDocumentFragment
 from PySide6.QtWidgets import QApplication
 
 from saywell.app.conversation.intents import (
@@ -179,3 +179,12 @@ def test_an_archived_conversation_opens_read_only_and_loads_nothing(user):
     assert user.reads("response") == f"Trip\n{MARKUP} [image: x](file:///nowhere.png)"
     user.presses(Key.Key_Escape)
     assert (user.all("archive"), user.intents) == ([], [])
+
+
+def test_an_archived_conversation_does_not_offer_a_reading_that_would_never_start(user):
+    user.is_shown(Archived("Trip", "We left at noon."))
+    page, where = user.find("response").viewport(), QPoint(5, 5)
+    QApplication.sendEvent(page, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, where, where))
+    menu = user.find("responseMenu")
+    assert (menu.actions()[0].text(), menu.actions()[0].isEnabled()) == ("Read from here", False)
+    menu.close()
