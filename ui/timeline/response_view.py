@@ -55,7 +55,7 @@ class ResponseView(QFrame):
         self.final.setVisible(bool(message.text))
         self.final.show_text(message.text, running, message.start)
         if not (running or self._has_ended) and (changes := changed_files(turn)):
-            files = ChangedFiles(changes, turn.project, self._emit)
+            files = ChangedFiles(changes, turn, self._emit)
             files.more.clicked.connect(self.pressed)
             self._column.addWidget(frame(column(files, margins=(OUTDENT, 2, 0, 0))))
         self._has_ended = not running

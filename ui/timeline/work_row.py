@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 from saywell.app.conversation.work import line_counts
 from saywell.ui.theme import code_font, colors, small_font
 from saywell.ui.widgets import icons
-from saywell.ui.wording import preview, tooltip
+from saywell.ui.wording import preview, revealed, tooltip
 
 EDGE = 6
 GAP = 7
@@ -61,7 +61,7 @@ class WorkRow(QAbstractButton):
 
     @property
     def _subject(self) -> str:
-        return preview(self._content.subject, SUBJECT_CHARACTERS)
+        return revealed(preview(self._content.subject, SUBJECT_CHARACTERS))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         content, theme, font = self._content, colors(), small_font(self.font())

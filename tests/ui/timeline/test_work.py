@@ -142,6 +142,23 @@ def test_a_turn_ends_with_its_changed_files_and_only_the_projects_can_be_opened(
 
 
 @pytest.mark.parametrize(
+    ("result", "may_have_run"),
+    [(OK, True), (ToolResult("c", False, ""), True), (None, True), (ToolResult("c", False, "", True), False)],
+    ids=["done", "failed", "stopped", "denied"],
+)
+def test_the_changed_files_do_not_pass_for_all_when_a_command_may_have_run(user, result, may_have_run):
+    user.is_shown(turn(edit(), run("rm old.py", result), outcome=Outcome.STOPPED))
+    assert user.reads("changedCount") == "1 file changed"
+    assert user.reads("changedCaveat") == "Commands may have changed more" * may_have_run
+
+
+def test_a_row_names_a_character_that_would_reverse_its_words(user):
+    user.is_shown(ended(edit("/shop/notes\u202etxt.sh")))
+    assert user.reads("call") == "Edited notes⟨U+202E⟩txt.sh +1 −1"
+    assert user.reads("changedFile") == "notes⟨U+202E⟩txt.sh +1 −1"
+
+
+@pytest.mark.parametrize(
     ("mention", "shown", "opens"),
     [
         ("(src/cart.py:3).", "(src/cart.py:3).", ("src/cart.py", 3)),
