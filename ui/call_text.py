@@ -90,9 +90,7 @@ def _fields(
 ) -> list[StyledText]:
     """One argument a line where that loses nothing, and otherwise all just as they were written."""
     try:
-        pairs = json.loads(
-            call.arguments or "{}", object_pairs_hook=tuple
-        )  # a dict would hide a repeated key
+        pairs = json.loads(call.arguments or "{}", object_pairs_hook=tuple)  # a dict would hide repeated keys
     except (ValueError, RecursionError):
         pairs = None
     if isinstance(pairs, tuple):

@@ -29,7 +29,6 @@ ORIGINS = {
     Origin.NOTIFY: "Notification",
     Origin.ASK: "Another program asks",
 }
-BOXES = {False: "☐", True: "☑"}  # by whether the step is done
 SOURCES = {
     Source.AUTHORED: "Written by the agent to be spoken",
     Source.VERBATIM: "The response, word for word",

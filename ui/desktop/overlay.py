@@ -86,10 +86,8 @@ class Overlay(QWidget):
         self._words.show_words("" if discreet else words)
         self._words.setVisible(bool(self._words.text()))
         to = wording.preview(status.destination, DOING_CHARACTERS)
-        self._destination.setText(f"→ {to}" if to else "")
-        self._destination.setVisible(bool(to))
-        self._work.setText("" if discreet or to else _work(status.at_work))
-        self._work.setVisible(bool(self._work.text()))
+        self._destination.show_or_hide(f"→ {to}" if to else "")
+        self._work.show_or_hide("" if discreet or to else _work(status.at_work))
         self._request.show_status(replace(status, approval=None) if discreet else status)
         self._question.show_status(status)
         if is_wanted(status):

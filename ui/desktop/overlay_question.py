@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFrame
 from saywell.app.conversation.updates import Status
 from saywell.ui import question_wording, wording
 from saywell.ui.widgets.boxes import column, named, rule
-from saywell.ui.widgets.text import ElidedLabel, Label
+from saywell.ui.widgets.text import ElidedLabel, prose
 
 WIDTH = 560
 QUESTION_CHARACTERS = 500
@@ -18,11 +18,9 @@ class OverlayQuestion(QFrame):
         super().__init__()
         named(self, "overlayQuestion", "Question")
         self._title = ElidedLabel(look="caption", name="overlayAsker")
-        self._text, self._options = Label(look="strong", name="overlayText"), Label(name="overlayOptions")
-        self._unclear, self._hint = Label(look="caution"), Label(look="note", name="overlayAnswerHint")
+        self._text, self._options = prose("", "strong", "overlayText"), prose("", "", "overlayOptions")
+        self._unclear, self._hint = prose("", "caution"), prose("", "note", "overlayAnswerHint")
         texts = (self._text, self._options, self._unclear, self._hint)
-        for label in texts:
-            label.setWordWrap(True)
         self.setLayout(column(rule(), self._title, *texts, gap=6, margins=(0, 0, 0, 2)))
 
     def show_status(self, status: Status) -> None:

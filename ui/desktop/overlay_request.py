@@ -10,7 +10,7 @@ from saywell.ui import request_wording
 from saywell.ui.theme import code_font, colors
 from saywell.ui.widgets.boxes import column, named, row, rule
 from saywell.ui.widgets.styled import Passages, TextStyle
-from saywell.ui.widgets.text import ElidedLabel, Label, wrapped
+from saywell.ui.widgets.text import ElidedLabel, Label, prose, wrapped
 
 WIDTH = 720  # some 90 columns of code
 SCREEN_SHARE = 0.4  # of its height, for the code; the rest stays the user's
@@ -68,16 +68,8 @@ class OverlayRequest(QFrame):
         self._shown: int | None = None
         self._title = ElidedLabel(look="strong", name="overlayTitle")
         self._number, self._code = Label(name="approvalNumber"), _CodeBox()
-        self._why, self._more = (
-            Label(look="caution", name="overlayRisk"),
-            Label(look="caution", name="overlayMore"),
-        )
-        self._covers, self._hint = (
-            Label(look="note", name="overlayAlways"),
-            Label(look="note", name="overlayHint"),
-        )
-        for label in (self._why, self._more, self._covers, self._hint):
-            label.setWordWrap(True)
+        self._why, self._more = prose("", "caution", "overlayRisk"), prose("", "caution", "overlayMore")
+        self._covers, self._hint = prose("", "note", "overlayAlways"), prose("", "note", "overlayHint")
         foot = row(self._hint, self._number)
         foot.setStretch(0, 1)
         foot.setAlignment(self._number, Qt.AlignmentFlag.AlignVCenter)

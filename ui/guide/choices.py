@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QBoxLayout, QButtonGroup, QFrame, QRadioButton, QWidget
 
-from saywell.ui.settings.rows.row import CHECK_INDENT, prose
+from saywell.ui.settings.rows.row import CHECK_INDENT
 from saywell.ui.widgets.boxes import column
+from saywell.ui.widgets.text import prose
 
 
 class Choices(QFrame):

@@ -19,11 +19,11 @@ from saywell.ui.guide.talking_steps import QuestionStep, SentenceStep
 from saywell.ui.settings.controls import FormButton
 from saywell.ui.settings.editor import Editor
 from saywell.ui.settings.page import EDGE, WIDEST, FormStyle, show_banner
-from saywell.ui.settings.rows.row import Note, prose
+from saywell.ui.settings.rows.row import Note
 from saywell.ui.settings.wording import listed
 from saywell.ui.widgets.boxes import column, frame, row, rule
 from saywell.ui.widgets.focus import ENTER
-from saywell.ui.widgets.text import Label
+from saywell.ui.widgets.text import Label, prose
 from saywell.ui.window.banners import Banners
 
 _SEEN = ((("window", "guided"), True),)

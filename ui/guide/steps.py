@@ -8,12 +8,12 @@ from saywell.ui.guide.choices import Choices
 from saywell.ui.settings.editor import Editor
 from saywell.ui.settings.form import make_row
 from saywell.ui.settings.page import Page
-from saywell.ui.settings.rows.row import Note, prose
+from saywell.ui.settings.rows.row import Note
 from saywell.ui.settings.rows.sound import VoiceRow
 from saywell.ui.settings.wording import amount, total
 from saywell.ui.widgets.boxes import LayoutItem, column, discard, frame, row
 from saywell.ui.widgets.icons import Glyph
-from saywell.ui.widgets.text import ElidedLabel, Label
+from saywell.ui.widgets.text import ElidedLabel, Label, prose
 
 ICON_SIZE = 30
 

@@ -12,10 +12,10 @@ from saywell.ui.guide.agent_step import AgentStep
 from saywell.ui.guide.key_step import HANDS_FREE, HOTKEY
 from saywell.ui.guide.steps import GuideStep
 from saywell.ui.settings.editor import Editor
-from saywell.ui.settings.rows.row import Note, prose
+from saywell.ui.settings.rows.row import Note
 from saywell.ui.settings.rows.sound import MicrophoneRow
 from saywell.ui.widgets.boxes import column, frame
-from saywell.ui.widgets.text import WrappedText
+from saywell.ui.widgets.text import WrappedText, prose
 
 HEARD_LEVEL = 0.4  # of the meter: above a quiet room, below quiet speech
 

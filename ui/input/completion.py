@@ -21,7 +21,7 @@ from saywell.app.conversation.updates import FoundFiles
 from saywell.app.words.completions import CompletionIndex
 from saywell.ui.theme import colors, small_font
 from saywell.ui.widgets.boxes import named
-from saywell.ui.widgets.focus import ENTER
+from saywell.ui.widgets.focus import ENTER, is_unmodified
 from saywell.ui.wording import utf16_length
 
 ROWS = 8  # then it scrolls
@@ -104,8 +104,8 @@ class Completions(QListWidget):
 
     def takes(self, event: QKeyEvent) -> bool:
         """Acts on a key that is for the list."""
-        key, plain = event.key(), not event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
-        if self.isHidden() or not plain:
+        key = event.key()
+        if self.isHidden() or not is_unmodified(event):
             return False
         if key in (Qt.Key.Key_Up, Qt.Key.Key_Down):
             self.setCurrentRow((self.currentRow() + (1 if key == Qt.Key.Key_Down else -1)) % self.count())

@@ -22,7 +22,7 @@ from saywell.ui.markdown.writer import CODE_HEAD, CODE_PADDING, INDENT, Decorati
 from saywell.ui.theme import colors, small_font
 from saywell.ui.widgets.boxes import discard, named
 from saywell.ui.widgets.buttons import CopyButton
-from saywell.ui.widgets.focus import ENTER, scroll_to
+from saywell.ui.widgets.focus import ENTER, is_unmodified, scroll_to
 from saywell.ui.widgets.text import TextView
 
 
@@ -64,10 +64,9 @@ class ResponsePage(TextView):
         menu.popup(event.globalPos())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, plain = event.key(), not event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
-        cursor = self.textCursor()
+        key, cursor = event.key(), self.textCursor()
         on_a_link = cursor.hasSelection() and cursor != self._sentence and cursor.charFormat().isAnchor()
-        if plain and key in (Qt.Key.Key_Left, Qt.Key.Key_Right):
+        if is_unmodified(event) and key in (Qt.Key.Key_Left, Qt.Key.Key_Right):
             self._choose_sentence(forward=key == Qt.Key.Key_Right)
         elif key in ENTER and self.can_be_read and not on_a_link:
             self.read_asked.emit(self._keyboard_position)

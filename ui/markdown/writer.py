@@ -5,20 +5,13 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from markdown_it.token import Token
-from PySide6.QtGui import (
-    QFont,
-    QTextBlockFormat,
-    QTextCharFormat,
-    QTextCursor,
-    QTextDocument,
-)
+from PySide6.QtGui import QFont, QTextBlockFormat, QTextCharFormat, QTextCursor, QTextDocument
 
 from saywell.ui.markdown.file_links import FileLinks
 from saywell.ui.markdown.inline import LINE_BREAK, toned, write_inline
 from saywell.ui.markdown.pieces import MarkdownPiece
 from saywell.ui.markdown.table import TableRows, fits, insert_table, take_rows
 from saywell.ui.theme import code_font, paragraph
-from saywell.ui.wording import BOXES
 
 # In pixels.
 INDENT = 26  # also the tab stop, which lines an item's words up behind its marker
@@ -30,6 +23,7 @@ CODE_HEAD = 34  # room for the language and the copy button
 CODE_PADDING = 12
 
 _HEADING_SCALES = {"h1": 1.35, "h2": 1.2, "h3": 1.07}
+_TASK_BOXES = {False: "☐", True: "☑"}  # by whether it is done
 
 
 @dataclass(frozen=True, slots=True)
@@ -148,7 +142,7 @@ class DocumentWriter:
 
     def _marker_of(self, item: Token) -> str:
         """With the tab that leads to the item's words."""
-        box = f"{BOXES[item.meta['checked']]} " if "checked" in item.meta else ""
+        box = f"{_TASK_BOXES[item.meta['checked']]} " if "checked" in item.meta else ""
         if self._containers[-1].tag == "ol":
             return f"{item.info}.\t{box}"
         bullet = "  •" if len(self._containers) == 1 else "  –"

@@ -10,9 +10,10 @@ from saywell.ui.settings.controls import Dropdown, FormButton, TextField
 from saywell.ui.settings.editor import Editor
 from saywell.ui.settings.form import rows_of
 from saywell.ui.settings.page import Page, heading
-from saywell.ui.settings.rows.row import Labelled, prose
+from saywell.ui.settings.rows.row import Labelled
 from saywell.ui.settings.rows.server import TestRow
 from saywell.ui.widgets.boxes import column, frame
+from saywell.ui.widgets.text import prose
 
 
 class AgentsPage(Page):
@@ -23,10 +24,8 @@ class AgentsPage(Page):
         self._which = Labelled("whichAgent", "Agent", Dropdown(), "", self._add, self._remove)
         renaming = "Begin with it to switch to this agent. A new name begins a new conversation."
         self._name = Labelled("agentName", "Name", TextField(), renaming)
-        self._test, self._use = (
-            TestRow(editor),
-            FormButton("useAgent", "Let this agent answer", self._put_in_front),
-        )
+        self._test = TestRow(editor)
+        self._use = FormButton("useAgent", "Let this agent answer", self._put_in_front)
         (self._front,) = rows_of(editor, "who answers")
         essentials, extras = rows_of(editor, "agent"), rows_of(editor, "agent extras")
         self._rows = essentials + extras

@@ -18,11 +18,11 @@ from saywell.ui.settings.held_bar import HeldBar
 from saywell.ui.settings.page import EDGE, FormStyle, Page, heading, show_banner
 from saywell.ui.settings.rows.hotkey import HotkeyRecorder
 from saywell.ui.settings.rows.login import LoginRow
-from saywell.ui.settings.rows.row import Note, prose
+from saywell.ui.settings.rows.row import Note
 from saywell.ui.settings.rows.terminal import TerminalRows
 from saywell.ui.widgets.boxes import column, row, rule
 from saywell.ui.widgets.focus import move_focus
-from saywell.ui.widgets.text import ElidedLabel
+from saywell.ui.widgets.text import ElidedLabel, prose
 from saywell.ui.window.banners import Banners
 
 OPENING_SIZE = (680, 700)

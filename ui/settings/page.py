@@ -54,9 +54,8 @@ class FormStyle(QObject):
         widget.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.StyleChange) and isinstance(
-            watched, QWidget
-        ):
+        restyled = event.type() in (QEvent.Type.PaletteChange, QEvent.Type.StyleChange)
+        if restyled and isinstance(watched, QWidget):
             _style(watched)
         return False
 

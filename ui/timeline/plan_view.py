@@ -35,8 +35,8 @@ class PlanView(QFrame):
         first = max(0, min([*done, False].index(False) - 2, len(steps) - MOST_STEPS))
         shown = steps[first : first + MOST_STEPS]
         self._count.setText(f"{sum(done):,} of {len(steps):,} done")
-        self._rest.setText(f"and {counted(len(steps) - len(shown), 'more step')}")
-        self._rest.setVisible(len(shown) < len(steps))
+        hidden = len(steps) - len(shown)
+        self._rest.show_or_hide(f"and {counted(hidden, 'more step')}" if hidden else "")
         while len(self._rows) > len(shown):
             discard(self._rows.pop()[0], self._list)
         while len(self._rows) < len(shown):

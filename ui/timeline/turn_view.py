@@ -76,10 +76,8 @@ class TurnView(QFrame):
     marked = Signal()  # another sentence
 
     def __init__(self, turn: Turn, emit: Callable[[Intent], None], is_at_end: Callable[[], bool]) -> None:
-        from saywell.ui.timeline.response_view import (
-            OUTDENT,
-            ResponseView,
-        )  # an empty window opens without the parser
+        # Imported here, so that an empty window opens without the parser.
+        from saywell.ui.timeline.response_view import OUTDENT, ResponseView
 
         super().__init__()
         self._marked: tuple[Playback, str] | None = None  # in the card
@@ -251,7 +249,7 @@ class TurnView(QFrame):
         self._retry.setVisible(turn.can_retry)
         boxed = bool(turn.failure) or marked or turn.can_retry
         restyle(self._outcome, look="danger" if failed else "sunken" if boxed else "")
-        self._outcome.setContentsMargins(*((12, 9, 10, 9) if boxed else (0, 0, 0, 0)))
+        self._outcome.setContentsMargins(*((12, 9, 10, 9) if boxed else NO_MARGINS))
         self._outcome.setVisible(bool(mark) or turn.can_retry)
 
     def _build_actions(self) -> QFrame:

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFrame
 
 from saywell.ui.widgets.boxes import column, discard, frame, row
 from saywell.ui.widgets.icons import Glyph
-from saywell.ui.widgets.text import Label
+from saywell.ui.widgets.text import Label, prose
 
 
 class Welcome(QFrame):
@@ -15,14 +15,13 @@ class Welcome(QFrame):
         self._how = frame(row())
         self._how_place = row(None, self._how, None)
         lines = (
-            Label("Say what you need", "title"),
-            Label("Hear the short answer. Read the rest here.", "muted"),
-            Label("Turn on Listen to go hands-free, or type below.", "small"),
-            Label("You can say “stop”, “repeat that” or “read the full response”.", "small"),
+            prose("Say what you need", "title"),
+            prose("Hear the short answer. Read the rest here.", "muted"),
+            prose("Turn on Listen to go hands-free, or type below.", "small"),
+            prose("You can say “stop”, “repeat that” or “read the full response”.", "small"),
         )
         for line in lines:
             line.setAlignment(Qt.AlignmentFlag.AlignCenter)
-            line.setWordWrap(True)
         title, promise, *hints = lines
         self.setLayout(
             column(

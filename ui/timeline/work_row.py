@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 from saywell.app.conversation.work import line_counts
 from saywell.ui.theme import code_font, colors, small_font
 from saywell.ui.widgets import icons
+from saywell.ui.widgets.focus import ARROWS
 from saywell.ui.wording import preview, revealed, tooltip
 
 EDGE = 6
 GAP = 7
 SUBJECT_CHARACTERS = 240
-_ARROWS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Right)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +54,7 @@ class WorkRow(QAbstractButton):
         return QSize(0, self.fontMetrics().height() + 9)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in _ARROWS:
+        if event.key() in ARROWS:
             event.ignore()  # arrows scroll; only Tab moves the focus
         else:
             super().keyPressEvent(event)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QMenu, QPushButton, QSizePolicy
 
 from saywell.ui.theme import colors
 from saywell.ui.widgets import icons
-from saywell.ui.widgets.focus import ENTER
+from saywell.ui.widgets.focus import ARROWS, ENTER
 from saywell.ui.wording import tooltip
 
 ICON_GAP = 4
@@ -64,7 +64,7 @@ class Button(QPushButton):
         super().changeEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Right):
+        if event.key() in ARROWS:
             event.ignore()  # arrows scroll; only Tab moves the focus
         elif event.key() in ENTER and isinstance(self.window(), QDialog):
             self.click()  # and not the dialog's default button

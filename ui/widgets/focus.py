@@ -1,11 +1,17 @@
-"""Tab order that follows the layout. Qt's own would put each new turn after the text box."""
+"""Groups of keys, and a tab order that follows the layout: Qt's would put new turns after the text box."""
 
 from collections.abc import Iterator
 
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLayout, QScrollArea, QWidget
 
 ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)  # the second is the keypad's
+ARROWS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Right)
+
+
+def is_unmodified(event: QKeyEvent) -> bool:
+    return not event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
 
 
 def tab_stops(widget: QWidget) -> Iterator[QWidget]:

@@ -67,6 +67,12 @@ class Label(QLabel):
         self.setVisible(bool(text))
 
 
+def prose(text: str, look: str = "small", name: str = "") -> Label:
+    label = Label(text, look, name)
+    label.setWordWrap(True)
+    return label
+
+
 class ElidedLabel(Label):
     """One line that takes the room it is given, and ends in an ellipsis when that is too little."""
 

@@ -69,8 +69,7 @@ class _OfferBanner(QFrame):
     def __init__(self, text: str, label: str, taken: Callable[[], None], ended: Callable[[], None]) -> None:
         super().__init__()
         named(self, "offer", "Offer", "sunken")
-        words = WrappedText("offerText", "Offer", "note")
-        words.show_text(text)
+        words = WrappedText("offerText", "Offer", "note", text)
         take = Button("takeOffer", label, taken, look="outline")
         take.clicked.connect(ended)
         dismiss = Button("dismissOffer", "Dismiss", ended, icon="close", bare=True)

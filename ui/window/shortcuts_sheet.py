@@ -6,18 +6,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QDialog, QWidget
 
 from saywell.app.conversation.intents import Hotkey
+from saywell.ui.hotkeys.messages import PURPOSES
 from saywell.ui.widgets.boxes import ScrollColumn, column, row
 from saywell.ui.widgets.text import Label
 from saywell.ui.window.actions import GROUPS, MenuAction, native
 
 SIZE = (760, 660)
 
-_HOTKEYS = {
-    Hotkey.TALK: "Hold to talk; tap twice to latch",
-    Hotkey.LISTEN: MenuAction.LISTEN.label,
-    Hotkey.STOP: MenuAction.STOP.label,
-    Hotkey.READ_FULL: MenuAction.READ_FULL.label,
-}
+_HOTKEYS = PURPOSES | {Hotkey.TALK: "Hold to talk; tap twice to latch"}
 _TEXT_BOX = {
     "Send": "Enter",
     "New line": "Shift+Enter",

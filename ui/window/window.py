@@ -181,17 +181,13 @@ class Window(QMainWindow):
         self.closed.emit()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setDropAction(Qt.DropAction.CopyAction)  # after a move, a file manager deletes the folder
-        event.setAccepted(bool(dropped_folder(event.mimeData()) or images_in(event.mimeData())))
+        _accept_as_copy(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
+        _accept_as_copy(event)
         if folder := dropped_folder(event.mimeData()):
-            event.setDropAction(Qt.DropAction.CopyAction)
-            event.accept()
             self.projects.open_folder(folder)
         elif images_in(event.mimeData()):
-            event.setDropAction(Qt.DropAction.CopyAction)
-            event.accept()
             self._input.composer.attach(event.mimeData())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -308,3 +304,8 @@ class Window(QMainWindow):
     def _restore(self, words: str, spoken: bool) -> None:
         self._input.composer.add(words, spoken)
         self._box.setFocus()
+
+
+def _accept_as_copy(event: QDropEvent) -> None:
+    event.setDropAction(Qt.DropAction.CopyAction)  # after a move, a file manager deletes the original
+    event.setAccepted(bool(dropped_folder(event.mimeData()) or images_in(event.mimeData())))

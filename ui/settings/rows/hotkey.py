@@ -14,6 +14,7 @@ from saywell.app.settings.setting import Key, Option, Setting
 from saywell.ui.settings.controls import FormButton
 from saywell.ui.settings.editor import Editor
 from saywell.ui.settings.rows.row import Note, Row
+from saywell.ui.widgets.focus import is_unmodified
 
 _HELD = Qt.KeyboardModifier
 # On macOS, Qt calls the Command key Control, and the Control key Meta.
@@ -87,7 +88,7 @@ class HotkeyRecorder(FormButton):
         super().focusOutEvent(event)
 
     def _press(self, event: QKeyEvent) -> None:
-        bare = not event.modifiers() & ~_HELD.KeypadModifier
+        bare = is_unmodified(event)
         if bare and event.key() == Qt.Key.Key_Escape:
             self._record(False)
         elif bare and event.key() in (Qt.Key.Key_Backspace, Qt.Key.Key_Delete):

@@ -12,7 +12,7 @@ from saywell.ui.settings.controls import CheckBox, Control, Dropdown, TextArea, 
 from saywell.ui.settings.editor import Editor
 from saywell.ui.widgets.boxes import TOP, column, row, stack
 from saywell.ui.widgets.icons import Glyph
-from saywell.ui.widgets.text import Label
+from saywell.ui.widgets.text import prose
 from saywell.ui.wording import clipped
 
 LABEL_WIDTH = 150
@@ -23,12 +23,6 @@ CHECK_INDENT = 26  # a check box's hint lines up with its words
 _GLYPHS = {"danger": "warning", "warning": "warning", "accent": "check", "muted": "clock"}
 
 Input = TypeVar("Input", bound=QWidget, covariant=True)
-
-
-def prose(text: str, look: str = "small", name: str = "") -> Label:
-    label = Label(text, look, name)
-    label.setWordWrap(True)
-    return label
 
 
 class Note(QFrame):

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QFrame
 from saywell.app.ports.terminals import ProgramState, TerminalConnections
 from saywell.ui.settings.background_calls import BackgroundCalls
 from saywell.ui.settings.controls import FormButton
-from saywell.ui.settings.rows.row import Note, prose
+from saywell.ui.settings.rows.row import Note
 from saywell.ui.widgets.boxes import column, row
-from saywell.ui.widgets.text import Label
+from saywell.ui.widgets.text import Label, prose
 
 
 class TerminalRows(QFrame):
