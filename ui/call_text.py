@@ -49,12 +49,12 @@ def beside_the_diff(call: ToolCall, project: str) -> list[StyledText]:
     """All that the call does and its diff does not show: its command, and each argument that matters."""
     if command := call.command:
 
-        def is_idle(key: str, value: object) -> bool:
+        def adds_nothing(key: str, value: object) -> bool:
             in_project = key in FOLDER_KEYS and value == project
             return in_project or key in SHELL_REMARKS or (key, value) == ("command", command)
 
         first = "$ " + revealed(command).replace("\n", "\n  ")
-        return [(TextStyle.PLAIN, first), *_fields(call, project, is_idle, TextStyle.HEADING)]
+        return [(TextStyle.PLAIN, first), *_fields(call, project, adds_nothing, TextStyle.HEADING)]
     if plan := call.plan:
         more = _fields(call, project, lambda key, value: key in PLAN_KEYS or not value, TextStyle.HEADING)
         return more + [

@@ -130,7 +130,7 @@ class AgentStep(GuideStep):
             self._editor.propose([*changes, (("agent",), agent)], self.note.say)
         for row in self._rows:
             row.move_to(("agents", agent) if changes and not in_project else ANY_AGENT)
-        self._test.aim_at(agent)
+        self._test.set_agent(agent)
         self._test.setVisible(agent not in ("", BUILTIN))
         self._folder.setVisible(in_project)
         self._provider.hide()

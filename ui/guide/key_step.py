@@ -10,7 +10,7 @@ from saywell.app.conversation.intents import Hotkey
 from saywell.app.settings.chord import Chord, parse_chord
 from saywell.ui.guide.choices import Choices
 from saywell.ui.guide.steps import GuideStep
-from saywell.ui.settings.background_calls import Inquiry
+from saywell.ui.settings.background_calls import LatestCall
 from saywell.ui.settings.editor import Editor
 from saywell.ui.settings.rows.hotkey import HotkeyRow, chord_of
 from saywell.ui.settings.rows.login import LoginRow
@@ -42,7 +42,7 @@ class KeyStep(GuideStep):
         )
         how = "Try it now: on this page nothing is recorded. To change it, choose it and press the new keys."
         self._row = HotkeyRow(editor, HOTKEY, editor.setting_at(HOTKEY), how)
-        self._tried, self._trouble = Note("tried"), Inquiry(editor.calls)
+        self._tried, self._trouble = Note("tried"), LatestCall(editor.calls)
         self._chord: Chord | None = None
         self._held_key: int | None = None
         self._latest = (0, 0)  # the key of the hotkey's last event, and its time
@@ -109,7 +109,7 @@ class KeyStep(GuideStep):
         self._ways.show_chosen("handsFree" if self._editor.snapshot.values.get(HANDS_FREE) else "key")
         written = self._editor.snapshot.values.get(self._row.key)
         chord = parse_chord(str(written)) if written else None
-        if self.isVisible() and self._trouble.turn_to(chord):
+        if self.isVisible() and self._trouble.set_subject(chord):
             self._chord = chord
             self._tried.say("")
             self._row.show_trouble("")

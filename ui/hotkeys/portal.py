@@ -115,7 +115,7 @@ class PortalSession:
         return results if outcome == _SUCCESS or _shortcuts(results) else None
 
     async def _next_response(self) -> Message:
-        """Passes on the session's signals while it waits, and raises Unavailable if the session ends."""
+        """Passes on the session's signals meanwhile. Raises PortalUnavailable if the session ends."""
         while True:
             signal = await self._bus.signal()
             if isinstance(signal, OwnerChanged):

@@ -69,7 +69,7 @@ class AgentsPage(Page):
     def _select(self, agent: str) -> None:
         self._agent = agent
         self._name.note.say("")
-        self._test.aim_at(agent)
+        self._test.set_agent(agent)
         for row in self._rows:
             row.move_to(("agents", agent))
 

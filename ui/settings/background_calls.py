@@ -33,8 +33,10 @@ class BackgroundCalls(QObject):
     def in_order(self, work: Callable[[], Result], done: Callable[[Result], object], failed: OnFault) -> None:
         self._await(self._queue.submit(work), done, failed)
 
-    def aside(self, work: Callable[[], Result], done: Callable[[Result], object], failed: OnFault) -> None:
-        """For what may take long, and must hold nothing else up."""
+    def in_parallel(
+        self, work: Callable[[], Result], done: Callable[[Result], object], failed: OnFault
+    ) -> None:
+        """On a thread of its own, for slow work that must not delay the queue."""
         self._await(in_daemon_thread(work, "settings"), done, failed)
 
     def _await(self, call: Future[Result], done: Callable[[Result], object], failed: OnFault) -> None:
@@ -54,22 +56,22 @@ class BackgroundCalls(QObject):
             done(call.result())
 
 
-class Inquiry:
+class LatestCall:
     """Slow calls about a subject, such as a server. An answer is dropped if that has changed meanwhile."""
 
     def __init__(self, calls: BackgroundCalls) -> None:
         self._calls = calls
         self._subject: object = None
 
-    def turn_to(self, *subject: object) -> bool:
-        """Whether it is a new one."""
+    def set_subject(self, *subject: object) -> bool:
+        """Returns whether the subject has changed."""
         if is_new := subject != self._subject:
             self._subject = subject
         return is_new
 
     def ask(self, work: Callable[[], Result], done: Callable[[Result], object], failed: OnFault) -> None:
         asked = self._subject
-        self._calls.aside(
+        self._calls.in_parallel(
             work,
             lambda answer: asked is self._subject and done(answer),
             lambda fault: asked is self._subject and failed(fault),

@@ -14,12 +14,12 @@ from saywell.ui.settings.agents_page import AgentsPage
 from saywell.ui.settings.controls import FormButton
 from saywell.ui.settings.editor import Editor
 from saywell.ui.settings.form import rows_of
-from saywell.ui.settings.held_bar import HeldBar
 from saywell.ui.settings.page import EDGE, FormStyle, Page, heading, show_banner
 from saywell.ui.settings.rows.hotkey import HotkeyRecorder
 from saywell.ui.settings.rows.login import LoginRow
 from saywell.ui.settings.rows.row import Note
 from saywell.ui.settings.rows.terminal import TerminalRows
+from saywell.ui.settings.unsaved_bar import UnsavedBar
 from saywell.ui.widgets.boxes import column, row, rule
 from saywell.ui.widgets.focus import move_focus
 from saywell.ui.widgets.text import ElidedLabel, prose
@@ -117,7 +117,8 @@ class SettingsDialog(QDialog):
             FormButton("openFile", "Open the file", self._open_file, icon="pencil", look=""),
             FormButton("closeSettings", "Close", self._leave),
         )
-        below = column(self.banners, HeldBar(self.editor), self._note, footer, margins=(EDGE, 10, EDGE, 10))
+        unsaved = UnsavedBar(self.editor)
+        below = column(self.banners, unsaved, self._note, footer, margins=(EDGE, 10, EDGE, 10))
         whole = column(row(self._tabs, margins=(10, 6, 10, 0)), rule(), self._pages, rule(), below, gap=0)
         whole.setStretchFactor(self._pages, 1)
         self.setLayout(whole)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from saywell.app.ports.settings_store import Change, KeySource
 from saywell.app.settings.setting import Key, Setting
-from saywell.ui.settings.background_calls import Inquiry
+from saywell.ui.settings.background_calls import LatestCall
 from saywell.ui.settings.controls import Dropdown, FormButton, TextField
 from saywell.ui.settings.editor import Editor
 from saywell.ui.settings.rows.row import Labelled, Row
@@ -22,7 +22,7 @@ class KeyRow(Row[TextField]):
     def __init__(self, editor: Editor, key: Key, setting: Setting) -> None:
         self._forget = FormButton("forgetKey", "Forget", self._forget_key, accessible="Forget the key")
         super().__init__(editor, key, setting, TextField(_KEY_PLACEHOLDERS["none"]), self._forget)
-        self._source = Inquiry(editor.calls)
+        self._source = LatestCall(editor.calls)
         self.control.setEchoMode(QLineEdit.EchoMode.Password)
 
     def propose(self, change: Change) -> None:
@@ -34,7 +34,7 @@ class KeyRow(Row[TextField]):
     def draw(self) -> None:
         super().draw()
         # Asked only when the answer may differ, since a locked keyring would prompt each time.
-        if not self.isHidden() and self._source.turn_to(
+        if not self.isHidden() and self._source.set_subject(
             self.key, *map(self.sibling, ("url", "api_key_env", "keyring"))
         ):
             self._source.ask(
@@ -50,7 +50,7 @@ class KeyRow(Row[TextField]):
 
     def _set_key(self, key: str | None) -> None:
         def ended(fault: str) -> None:
-            self._source.turn_to()
+            self._source.set_subject()
             self.note.say(fault)
 
         self.editor.edit(partial(self.editor.store.set_key, self.key[:-1], key), ended)
@@ -74,10 +74,10 @@ class ListedRow(Row[Dropdown]):
             accessible=f"List the server's {key[-1]}s",
         )
         super().__init__(editor, key, setting, Dropdown(setting.placeholder), self._list)
-        self._names = Inquiry(editor.calls)
+        self._names = LatestCall(editor.calls)
 
     def draw(self) -> None:
-        if self._names.turn_to(self.key, self.sibling("protocol"), self.sibling("url")):
+        if self._names.set_subject(self.key, self.sibling("protocol"), self.sibling("url")):
             self.control.offer(())
             self.note.say("")
         super().draw()
@@ -101,14 +101,14 @@ class TestRow(Labelled[FormButton]):
         super().__init__(
             "testAgent", "Does it work?", FormButton("", "Test", lambda: editor.refresh(self._run))
         )
-        self._editor, self._agent, self._verdict = editor, "", Inquiry(editor.calls)
+        self._editor, self._agent, self._verdict = editor, "", LatestCall(editor.calls)
         self.control.setAccessibleName("Test the agent")
-        editor.changed.connect(lambda: self.aim_at(self._agent))
+        editor.changed.connect(lambda: self.set_agent(self._agent))
 
-    def aim_at(self, agent: str) -> None:
+    def set_agent(self, agent: str) -> None:
         self._agent, snapshot = agent, self._editor.snapshot
         own = (key for key in snapshot.values if key[:-1] in (("agents", agent), ("builtin",)))
-        if self._verdict.turn_to(
+        if self._verdict.set_subject(
             agent, {key: snapshot.values[key] for key in own if snapshot.settings[key].reloads}
         ):
             self.note.say("")

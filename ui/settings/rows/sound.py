@@ -47,7 +47,7 @@ class DeviceRow(Row[Dropdown]):
     def _list(self) -> None:
         if not self._listing and not self.control.view().isVisible():
             self._listing = True
-            self.editor.calls.aside(
+            self.editor.calls.in_parallel(
                 self._devices, self._listed, lambda why: self._listed(_DEFAULT_DEVICE, why)
             )
 

@@ -58,7 +58,7 @@ class _ProgramRow(QFrame):
         self._busy = True
         self._state.setText("Disconnecting…" if self.connected else "Connecting…")
         change = self._connections.disconnect if self.connected else self._connections.connect
-        self._calls.aside(
+        self._calls.in_parallel(
             partial(change, self._name), partial(self._done, "accent"), partial(self._done, "danger")
         )
 

@@ -10,7 +10,7 @@ from saywell.ui.settings.wording import listed
 from saywell.ui.widgets.boxes import column, row
 
 
-class HeldBar(QFrame):
+class UnsavedBar(QFrame):
     def __init__(self, editor: Editor) -> None:
         super().__init__()
         self._editor, self._note = editor, Note("held")
