@@ -110,16 +110,14 @@ def operator(token: Token) -> str | None:
 def angle_bracket(token: Token) -> str | None:
     """Silences the brackets of a tag or a type, but not those of "x<y, z>5"."""
     if token[0] == "<":
-        is_bracket = token.precedes(rf"(?:{_TYPE}|(?<=\w<)[A-Z][\w, <]{{1,40}})>(?! ?-?\d)") or (
-            token.follows(_GENERIC) and token.precedes(rf"{_TYPE_ARGUMENTS}>(?![\w=]| ?-?\d)")
-        )
-    elif token.precedes(r"=| ?-?\d"):
+        of_a_tag = token.precedes(rf"(?:{_TYPE}|(?<=\w<)[A-Z][\w, <]{{1,40}})>(?! ?-?\d)")
+        of_a_type = token.follows(_GENERIC) and token.precedes(rf"{_TYPE_ARGUMENTS}>(?![\w=]| ?-?\d)")
+        return " " if of_a_tag or of_a_type else None
+    if token.precedes(r"=| ?-?\d"):
         return None
-    else:
-        is_bracket = token.follows(rf"<{_TYPE}>*|\w<[A-Z][\w, <>]{{1,40}}") or (
-            token.follows(f"{_GENERIC}<{_TYPE_ARGUMENTS}") and not token.precedes(r"\w")
-        )
-    return " " if is_bracket else None
+    ends_a_tag = token.follows(rf"<{_TYPE}>*|\w<[A-Z][\w, <>]{{1,40}}")
+    ends_a_type = token.follows(f"{_GENERIC}<{_TYPE_ARGUMENTS}") and not token.precedes(r"\w")
+    return " " if ends_a_tag or ends_a_type else None
 
 
 @reads(r"[~∼〜～]")
