@@ -145,7 +145,7 @@ def bench(assistant, setup, warm_up_clip):
         room = stack.enter_context(Room(OPEN_SPEAKERS if setup.open_speakers else None))
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         bench = Bench(room, assistant)
-        model = stack.enter_context(ScriptedModel(bench.answer_request, models=["instant"]))
+        model = stack.enter_context(ScriptedModel(bench.answer_request))
         os.environ["SAYWELL_HOME"] = str(folder)  # for this process's own requests to the app too
         # With an account's variables, LiveKit would use its cloud.
         env = {name: value for name, value in room.env.items() if not name.startswith("LIVEKIT_")}
