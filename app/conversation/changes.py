@@ -13,7 +13,8 @@ class FileChange:
     path: str
     created: bool
     lines: tuple[str, ...]  # those that come and go, in order, each after its + or -
-    line: int = 1  # of the new text, where it first differs
+    line: int = 1  # of the new text, where it first differs; 0 when no text is left
+    deleted: bool = False  # a diff alone does not tell
 
     @property
     def added(self) -> int:

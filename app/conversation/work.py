@@ -2,7 +2,7 @@
 
 import json
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from saywell.app.conversation.changes import FileChange, file_changes
@@ -12,6 +12,7 @@ from saywell.app.system.paths import relative
 
 _SUBJECT_CHARACTERS = 200
 _CREATE = ("Create", "Creating", "Created")
+_CHANGE = ("Change", "Changing", "Changed")
 _USE = ("Use", "Using", "Used")
 _VERBS = {
     ToolAction.READ: ("Read", "Reading", "Read"),
@@ -65,17 +66,30 @@ def line_counts(added: int, removed: int) -> str:
 
 
 def summarise(use: ToolUse, turn: Turn) -> CallSummary:
-    call, state, changes = use.call, _state(use, turn), file_changes(use.call.diff)
+    call, state, changes = use.call, _state(use, turn), _changes(use.call)
     subject = _subject(call, [change.path for change in changes], turn.project)
     verbs = _VERBS[call.action] if subject else _USE
     if subject and call.action is ToolAction.EDIT and changes and all(change.created for change in changes):
         verbs = _CREATE
+    elif subject and call.action is ToolAction.DELETE and not all(change.deleted for change in changes):
+        verbs = _CHANGE
     # A command that has failed may never have begun, and agents do not always tell which.
     verb = verbs[2 if state is CallState.DONE else 1 if state is CallState.RUNNING else 0]
     first, *more = (subject.strip() or call.name)[: _SUBJECT_CHARACTERS + 1].split("\n")
     cut = "…" if more or len(first) > _SUBJECT_CHARACTERS else ""
     added, removed = sum(change.added for change in changes), sum(change.removed for change in changes)
     return CallSummary(state, verb, first[:_SUBJECT_CHARACTERS] + cut, added, removed)
+
+
+def _changes(call: ToolCall) -> list[FileChange]:
+    """A patch of Codex's may edit, delete and move files. Its diff leaves out a moved one's old name."""
+    changes, deletes = file_changes(call.diff), call.action is ToolAction.DELETE
+    in_diff = {change.path for change in changes}
+    others = [path for path in call.paths if path not in in_diff] if call.action in _CHANGING else []
+    return [
+        *(FileChange(path, False, (), deleted=deletes and not changes) for path in others),
+        *(replace(change, deleted=True) if deletes and not change.line else change for change in changes),
+    ]
 
 
 def _state(use: ToolUse, turn: Turn) -> CallState:
@@ -123,12 +137,11 @@ def changed_files(turn: Turn) -> list[FileChange]:
     found: dict[str, list[FileChange]] = {}
     for use in turn.tools:
         if use.result and use.result.ok:
-            touched = use.call.paths if use.call.action in _CHANGING else ()
-            for change in file_changes(use.call.diff) or [FileChange(path, False, ()) for path in touched]:
+            for change in _changes(use.call):
                 found.setdefault(change.path, []).append(change)
     return [
-        FileChange(
-            path, each[0].created, tuple(line for change in each for line in change.lines), each[-1].line
+        replace(
+            each[-1], created=each[0].created, lines=tuple(line for change in each for line in change.lines)
         )
-        for path, each in found.items()
+        for each in found.values()
     ]

@@ -43,11 +43,10 @@ class ChangedFiles(QFrame):
     def _add(self, count: int) -> None:
         for change in self._changes[self._list.count() :][:count]:
             file, name = WorkRow("changedFile"), relative(self._project, change.path)
-            file.show_content(
-                RowContent("file", "", name, change.added, change.removed, "New" * change.created)
-            )
+            remark = "Deleted" if change.deleted else "New" * change.created
+            file.show_content(RowContent("file", "", name, change.added, change.removed, remark))
             file.setAccessibleDescription("Open it in your editor")
-            file.setEnabled(within(self._project, change.path) is not None)
+            file.setEnabled(not change.deleted and within(self._project, change.path) is not None)
             file.clicked.connect(functools.partial(self._open, change))
             self._list.addWidget(file)
         rest = len(self._changes) - self._list.count()

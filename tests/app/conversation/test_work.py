@@ -50,3 +50,15 @@ def test_the_changed_files_are_those_of_the_edits_that_went_through():
     uses = (ToolUse(edit, OK), ToolUse(edit, FAILED), ToolUse(edit), ToolUse(deletion, OK), ToolUse(edit, OK))
     found = [(each.path, each.added, each.removed, each.line) for each in changed_files(turn(*uses))]
     assert found == [("/shop/cart.py", 4, 2, 9), ("/shop/old.py", 0, 0, 1)]
+
+
+def test_a_patch_that_deletes_one_file_is_not_said_to_delete_the_one_that_it_edits():
+    use = ToolUse(call("delete", EDIT + diff("/shop/old.py", "x\n", "")), OK)
+    assert str(summarise(use, turn(use))) == "Changed cart.py, old.py +2 −2"
+    assert [each.deleted for each in changed_files(turn(use))] == [False, True]
+
+
+def test_a_file_that_was_moved_and_edited_is_told_under_both_names():
+    use = ToolUse(call("edit", EDIT, ("/shop/basket.py", "/shop/cart.py")), OK)
+    assert str(summarise(use, turn(use))) == "Edited basket.py, cart.py +2 −1"
+    assert [each.path for each in changed_files(turn(use))] == ["/shop/basket.py", "/shop/cart.py"]

@@ -152,6 +152,13 @@ def test_the_changed_files_do_not_pass_for_all_when_a_command_may_have_run(user,
     assert user.reads("changedCaveat") == "Commands may have changed more" * may_have_run
 
 
+def test_a_deleted_file_is_marked_and_cannot_be_opened(user):
+    call = ToolCall("c", "edit", "{}", diff("/shop/old.py", "x\n", ""), ToolAction.DELETE)
+    user.is_shown(ended(ToolUse(call, OK)))
+    assert (user.reads("call"), user.reads("changedFile")) == ("Deleted old.py −1", "old.py −1 · Deleted")
+    assert not user.find("changedFile").isEnabled()
+
+
 def test_a_row_names_a_character_that_would_reverse_its_words(user):
     user.is_shown(ended(edit("/shop/notes\u202etxt.sh")))
     assert user.reads("call") == "Edited notes⟨U+202E⟩txt.sh +1 −1"
