@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, QRect, Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
 from saywell.app.conversation.intents import Intent, OpenFile, Part, Read
-from saywell.app.conversation.turns import Outcome, Turn
+from saywell.app.conversation.turns import Outcome, ToolUse, Turn
 from saywell.app.conversation.work import changed_files, final_message
 from saywell.ui.markdown.file_links import FileLinks
 from saywell.ui.markdown.pane import ResponsePane
@@ -15,7 +15,7 @@ from saywell.ui.timeline.asked_view import AskedView
 from saywell.ui.timeline.changed_files import ChangedFiles
 from saywell.ui.timeline.sentence_finder import TextSpan
 from saywell.ui.timeline.work_view import WorkView
-from saywell.ui.widgets.boxes import column, frame
+from saywell.ui.widgets.boxes import column, discard, frame
 
 OUTDENT = 6  # a row's highlight reaches this far beyond the text
 
@@ -31,7 +31,8 @@ class ResponseView(QFrame):
         self._links = FileLinks(turn)
         self._work: WorkView | None = None
         self._asked: AskedView | None = None  # before any call
-        self._has_ended = False
+        self._files: QFrame | None = None
+        self._listed: tuple[ToolUse, ...] = ()  # the calls that those are of
         self.final = self._make_pane()
         self.final.setContentsMargins(OUTDENT, 0, 0, 0)
         self._column = column(self.final)
@@ -54,11 +55,8 @@ class ResponseView(QFrame):
             self._work.show_turn(turn)
         self.final.setVisible(bool(message.text))
         self.final.show_text(message.text, running, message.start)
-        if not (running or self._has_ended) and (changes := changed_files(turn)):
-            files = ChangedFiles(changes, turn, self._emit)
-            files.more.clicked.connect(self.pressed)
-            self._column.addWidget(frame(column(files, margins=(OUTDENT, 2, 0, 0))))
-        self._has_ended = not running
+        if not running and turn.tools != self._listed:  # a subagent may go on editing after its turn
+            self._list_files(turn)
         self.setVisible(bool(turn.response or turn.tools or turn.forms))
 
     def mark(self, span: TextSpan | None, turn_pages: bool) -> None:
@@ -85,6 +83,16 @@ class ResponseView(QFrame):
     @property
     def _panes(self) -> list[ResponsePane]:
         return [*(self._work.panes if self._work else ()), self.final]
+
+    def _list_files(self, turn: Turn) -> None:
+        if self._files:
+            discard(self._files, self._column)
+        self._files, self._listed = None, turn.tools
+        if changes := changed_files(turn):
+            files = ChangedFiles(changes, turn, self._emit)
+            files.more.clicked.connect(self.pressed)
+            self._files = frame(column(files, margins=(OUTDENT, 2, 0, 0)))
+            self._column.addWidget(self._files)
 
     def _make_pane(self) -> ResponsePane:
         pane = ResponsePane(self._is_at_end, self._links)

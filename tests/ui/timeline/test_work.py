@@ -152,6 +152,12 @@ def test_the_changed_files_do_not_pass_for_all_when_a_command_may_have_run(user,
     assert user.reads("changedCaveat") == "Commands may have changed more" * may_have_run
 
 
+def test_what_a_subagent_edits_after_its_turn_joins_the_changed_files(user):
+    user.is_shown(ended(edit(), "Begun."))
+    user.is_shown(ended(edit(), "Begun.", edit("/shop/late.py")))
+    assert user.reads_all("changedFile") == ["cart.py +1 −1", "late.py +1 −1"]
+
+
 def test_a_deleted_file_is_marked_and_cannot_be_opened(user):
     call = ToolCall("c", "edit", "{}", diff("/shop/old.py", "x\n", ""), ToolAction.DELETE)
     user.is_shown(ended(ToolUse(call, OK)))
