@@ -1,6 +1,7 @@
 """A turn's work in plain words, for the window and the export: each call, and the files that it changed."""
 
 import json
+import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -26,12 +27,18 @@ _VERBS = {
 }
 _CHANGING = (ToolAction.EDIT, ToolAction.DELETE, ToolAction.MOVE)
 
+# Claude Code calls such a command completed, and no later result tells how it ended.
+_IN_BACKGROUND = re.compile(
+    r"Command (?:running in background with ID: |did not complete .{,80} moved to the background \(ID: )"
+)
+
 
 class CallState(StrEnum):
     """Its value is what is said of the call, where the verb does not say it."""
 
     RUNNING = "Running"
     DONE = "Done"
+    IN_BACKGROUND = "Sent to the background"
     ASKING = "Waiting for approval"
     DENIED = "Denied"
     FAILED = "Failed"
@@ -94,7 +101,8 @@ def _changes(call: ToolCall) -> list[FileChange]:
 
 def _state(use: ToolUse, turn: Turn) -> CallState:
     if use.result and use.result.ok:
-        return CallState.DONE
+        goes_on = use.call.action is ToolAction.EXECUTE and _IN_BACKGROUND.match(use.result.output)
+        return CallState.IN_BACKGROUND if goes_on else CallState.DONE
     if (use.result and use.result.denied) or (use.decision and use.decision.denies):
         return CallState.DENIED
     if use.result:

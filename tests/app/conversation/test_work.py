@@ -62,3 +62,16 @@ def test_a_file_that_was_moved_and_edited_is_told_under_both_names():
     use = ToolUse(call("edit", EDIT, ("/shop/basket.py", "/shop/cart.py")), OK)
     assert str(summarise(use, turn(use))) == "Edited basket.py, cart.py +2 −1"
     assert [each.path for each in changed_files(turn(use))] == ["/shop/basket.py", "/shop/cart.py"]
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        "Command running in background with ID: b1. Output is being written to: b1.output.",
+        "Command did not complete within its 1s timeout and was moved to the background (ID: b1).",
+    ],
+    ids=["at once", "at its timeout"],
+)
+def test_a_command_in_the_background_does_not_pass_for_one_that_ended_well(output):
+    use = ToolUse(call("execute", command="pytest"), ToolResult("c", True, output))
+    assert str(summarise(use, turn(use))) == "Run pytest · Sent to the background"
