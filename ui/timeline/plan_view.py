@@ -34,7 +34,8 @@ class PlanView(QFrame):
         done = [status == "completed" for _, status in steps]
         first = max(0, min([*done, False].index(False) - 2, len(steps) - MOST_STEPS))
         shown = steps[first : first + MOST_STEPS]
-        self._count.setText(f"{sum(done):,} of {len(steps):,} done")
+        ended = "" if running or all(done) else "Ended with "
+        self._count.setText(f"{ended}{sum(done):,} of {len(steps):,} done")
         hidden = len(steps) - len(shown)
         self._rest.show_or_hide(f"and {counted(hidden, 'more step')}" if hidden else "")
         while len(self._rows) > len(shown):

@@ -117,9 +117,10 @@ def test_the_plan_is_a_checklist_that_stays_in_view_while_the_work_grows(user, w
     user.is_shown(turn(*["Looking.", run()] * 20, plan=plan))
     user.settle()
     assert steps() == [("Done", "Read"), ("In progress", "<b>Fix</b> it"), ("To do", "Test")]
+    assert user.reads("planCount") == "1 of 3 done"
     assert not user.find("planCount").visibleRegion().isEmpty()
     user.is_shown(turn(run(), plan=Plan(plan.steps[:2]), outcome=Outcome.STOPPED))
-    assert (user.reads("planCount"), steps()[1][0]) == ("1 of 2 done", "Begun")
+    assert (user.reads("planCount"), steps()[1][0]) == ("Ended with 1 of 2 done", "Begun")
     user.is_shown(turn(run(), plan=Plan(())))
     assert user.all("plan") == []
 
