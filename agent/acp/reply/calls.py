@@ -41,6 +41,7 @@ _COVERS_MORE = re.compile(
 )
 _LASTS_LONGER = re.compile(r"future|save|permanent|persist|forever", re.IGNORECASE)
 _NAMED = re.compile(r'"[^"]*"|`[^`]*`')  # a tool or a command, in the label
+_HUNK_START = re.compile(r"^(@@ -\S+ \+)([1-9]\d*)", re.MULTILINE)
 _FENCED = re.compile(r"(`{3,}+)\w*\n(.*)\n\1", re.DOTALL)
 # A bracket in the folder or the description could move the line between the two, so then it is not read.
 _GEMINI_DETAILS = re.compile(
@@ -96,7 +97,7 @@ class AcpToolCall:
             self._hints |= _hints(update)
         contents = (part for part in update.content or () if isinstance(part, FileEditToolCallContent))
         if not self._compared and (found := [_edit(part, self._folder) for part in contents]):
-            self._edits, self._diff = found, edits.as_diff(found)
+            self._edits, self._diff = found, _placed_diff(found, update)
         places = update.locations or ()
         self._paths = tuple(edits.resolved(place.path, self._folder) for place in places) or self._paths
         text = "" if _gemini_command(update) else _text(update)
@@ -186,6 +187,21 @@ class AcpToolCall:
 def _edit(content: FileEditToolCallContent, folder: Path) -> edits.Edit:
     deletes = (content.field_meta or {}).get("kind") == "delete"
     return edits.Edit(edits.resolved(content.path, folder), content.old_text, content.new_text, deletes)
+
+
+def _placed_diff(found: Sequence[edits.Edit], update: CallUpdate) -> str:
+    """Claude Code sends each hunk as if it were the whole file, and its first line as a location."""
+    places = update.locations or ()
+    if not _claude_tool(update) or len(places) != len(found):
+        return edits.as_diff(found)
+    return "".join(
+        _moved_down(edits.as_diff([edit]), (place.line or 1) - 1)
+        for edit, place in zip(found, places, strict=True)
+    )
+
+
+def _moved_down(diff: str, lines: int) -> str:
+    return _HUNK_START.sub(lambda start: f"{start[1]}{int(start[2]) + lines}", diff)
 
 
 def _scope(option: PermissionOption) -> tuple[bool, bool]:

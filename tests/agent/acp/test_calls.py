@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 from saywell.agent.diffs import diff
+from saywell.app.conversation.changes import file_changes
 from saywell.app.conversation.tools import ToolCall, ToolOutput, ToolResult, Verdict
 from tests.rig import needs
 from tests.rig.agents.acp_agent import KINDS, amends, asks, completes, ends, listens, says, starts, waits
@@ -233,3 +234,11 @@ async def test_a_call_is_denied_only_when_the_agent_says_so_of_one_that_never_ra
     user = await meet([starts(), amends(status=status, content=content, **fields), *DONE])
     await user.says()
     assert user.of(ToolResult) == [ToolResult("c", *result)]
+
+
+async def test_an_edit_that_claude_code_makes_unasked_keeps_its_line(meet):
+    hunk = {**EDIT, "oldText": "kept\nx\n", "newText": "kept\ny\n"}
+    fields = {"locations": [{"path": "/a.txt", "line": 30}], "_meta": {"claudeCode": {"toolName": "Edit"}}}
+    user = await meet([starts(kind="edit", content=[hunk], **fields), completes(), *DONE])
+    await user.says()
+    assert [change.line for change in file_changes(user.of(ToolCall)[-1].diff)] == [31]
