@@ -86,6 +86,8 @@ class AcpToolCall:
     def update(self, update: CallUpdate) -> str:
         """Returns what the call has printed since the last one."""
         self.status = update.status or self.status
+        if self.status == "completed" and extensions.was_killed(update.raw_output):
+            self.status = "failed"
         if (code := extensions.exit_code(update.field_meta, update.raw_output)) is not None:
             self._exit_code = code
         self._mcp_tool = _mcp_tool(update) or self._mcp_tool

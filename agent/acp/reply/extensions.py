@@ -77,6 +77,14 @@ def exit_code(meta: Meta, raw_output: object) -> int | None:
     return None
 
 
+def was_killed(raw_output: object) -> bool:
+    """OpenCode, of a command that it has ended at its timeout and calls completed."""
+    match raw_output:
+        case {"metadata": {"exit": None}}:
+            return True
+    return False
+
+
 def thread_failed(meta: Meta) -> bool:
     """Codex. Its cause follows as the text of a message."""
     match meta:

@@ -242,3 +242,11 @@ async def test_an_edit_that_claude_code_makes_unasked_keeps_its_line(meet):
     user = await meet([starts(kind="edit", content=[hunk], **fields), completes(), *DONE])
     await user.says()
     assert [change.line for change in file_changes(user.of(ToolCall)[-1].diff)] == [31]
+
+
+@pytest.mark.parametrize(("code", "ok"), [(0, True), (None, False)])
+async def test_a_command_that_opencode_has_killed_has_failed(meet, code, ok):
+    ending = amends(status="completed", rawOutput={"metadata": {"exit": code}})
+    user = await meet([starts(kind="execute"), ending, *DONE])
+    await user.says()
+    assert [result.ok for result in user.of(ToolResult)] == [ok]
