@@ -1,5 +1,6 @@
 """The protocol `acp`: a program that speaks the Agent Client Protocol."""
 
+import importlib
 import json
 import re
 import shlex
@@ -52,6 +53,14 @@ def _variables(env: object) -> object:
     return {
         name: json.dumps(value) if isinstance(value, int | float) else value for name, value in env.items()
     }
+
+
+def _import_sdk() -> None:
+    """It parses its own source, which Python 3.11.7 can fail at while another thread parses too."""
+    try:
+        importlib.import_module("acp")
+    except SystemError:
+        importlib.import_module("acp")
 
 
 class AcpSettings(AgentSettings):
@@ -113,6 +122,7 @@ class AcpSettings(AgentSettings):
 
     def adapter(self, context: AgentContext) -> Adapter:
         def make(bookmark: str | None) -> Agent:
+            _import_sdk()
             from saywell.agent.acp.agent import AcpAgent
             from saywell.app.system.projects.choices import SavedChoices
 
@@ -128,6 +138,7 @@ class AcpSettings(AgentSettings):
         return Adapter(label, make, keeps_history=True, takes_tools=False, folder=str(folder), caveat=caveat)
 
     async def test(self) -> str:
+        _import_sdk()
         from saywell.agent.acp.agent import AcpAgent
 
         if self._lacks_folder:

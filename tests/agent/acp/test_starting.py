@@ -1,4 +1,5 @@
 import asyncio
+import subprocess
 import sys
 
 import psutil
@@ -177,3 +178,20 @@ asyncio.run(main())
         process.kill()
         await process.wait()
     await until(lambda: not running(peer.noted("pid")))
+
+
+def test_the_sdk_is_imported_though_another_thread_has_upset_the_parser():
+    script = """
+import ast
+from saywell.agent.acp import description
+
+def fail_once(*_, parse=ast.parse, **__):
+    ast.parse = parse
+    raise SystemError("AST constructor recursion depth mismatch")
+
+ast.parse = fail_once
+description._import_sdk()
+assert ast.parse is not fail_once
+import saywell.agent.acp.agent
+"""
+    subprocess.run([sys.executable, "-P", "-c", script], check=True)
