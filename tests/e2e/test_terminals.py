@@ -12,7 +12,7 @@ from saywell.app.system.errors import SaywellError
 from tests.rig.agents.scripted_model import ScriptedModel, status, wait
 from tests.rig.app import until
 from tests.rig.background_app import background_app
-from tests.rig.coding.terminals import PROGRAMS, ClaudeInTerminal, tmux
+from tests.rig.coding.terminals import PROGRAMS, ClaudeInTerminal, CodexInTerminal, tmux
 from tests.rig.service import without_devices
 
 pytestmark = pytest.mark.xdist_group("terminals")
@@ -118,6 +118,28 @@ def test_an_error_an_interrupt_and_a_stop_are_never_told_as_answers(app, termina
     app.wait_for("stopped", 3)
     assert (app.entries("reply"), [each.source for each in app.entries("speech")]) == ([], ["notice"])
     assert not (terminal.folder / "unwanted").exists()
+
+
+@pytest.mark.parametrize("terminal", [CodexInTerminal], indirect=True, ids=["codex"])
+def test_spoken_words_wait_for_a_shell_line_and_a_compaction_and_neither_is_told(app, terminal, model):
+    model.play("After the shell.")
+    terminal.presses("!")
+    terminal.sends("until test -e go; do sleep 0.1; done")
+    terminal.shows("Running")
+    app.ctl("say", "Run the tests")
+    app.wait_for("heard")
+    (terminal.folder / "go").touch()
+    app.wait_for("speech")
+
+    finish = threading.Event()
+    model.play(["A summary.", wait(finish)], "After the summary.")
+    terminal.sends("/compact")
+    until(lambda: model.requests, "the compaction")
+    app.ctl("say", "Run them again")
+    app.wait_for("heard", 2)
+    finish.set()
+    app.wait_for("speech", 2)
+    assert [each.text for each in app.entries("speech")] == ["After the shell.", "After the summary."]
 
 
 def test_either_side_can_be_restarted(terminal, model):

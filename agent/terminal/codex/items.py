@@ -35,6 +35,7 @@ class CodexItem(Incoming):
     content: list[Any] = []  # noqa: RUF012 (pydantic copies it)
     text: str = ""
     command: str = ""
+    source: Any = None  # of a command, who has run it
     cwd: str = ""
     aggregated_output: str | None = None
     changes: list[_PatchedFile] = []  # noqa: RUF012

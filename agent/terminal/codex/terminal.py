@@ -39,16 +39,26 @@ class CodexTerminal(Terminal):
         self._prompts: set[str] = set()  # of this turn
         self._turn_id = self._ended_id = self._sent_id = self._client_id = ""
 
+    @property
+    def is_free(self) -> bool:
+        """Words that reach Codex while it compacts, or runs a `!` line, never get to the model."""
+        own = self._subscriptions.get(self.session)
+        return super().is_free and not (own and own.active and not own.waits)
+
     def subscription(self, thread: str) -> Subscription:
         self._subscriptions[thread] = Subscription(
             self._rpc,
             thread,
             spawn=self._spawn,
             catch_up=partial(self._catch_up, thread),
-            on_status=lambda: self.waiting(any(each.waits for each in self._subscriptions.values())),
+            on_status=self._status_changed,
             is_needed=lambda: thread == self.session and (self.turn or self.sent or self._requests),
         )
         return self._subscriptions[thread]
+
+    def _status_changed(self) -> None:
+        self.waiting(any(each.waits for each in self._subscriptions.values()))
+        self._changed.set()
 
     async def _submit(self, sent: SentTurn) -> None:
         subscription, self._client_id = self._subscriptions[self.session], secrets.token_hex(8)
@@ -125,7 +135,7 @@ class CodexTerminal(Terminal):
             self._running(turn_id).wrote_whole(item.id, item.text)
         elif item.type in ("agentMessage", "plan"):
             self._running(turn_id)
-        elif call:
+        elif call and item.source != "userShell":  # a `!` line is the user's own, and has no answer
             turn = self._running(turn_id)
             if call.id not in turn.calls or item.type == "webSearch":  # whose query comes late
                 turn.called(call)
