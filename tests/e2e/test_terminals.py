@@ -151,6 +151,8 @@ def test_either_side_can_be_restarted(terminal, model):
         app.wait_for("approval")
     with background_app() as app:
         app.lists(**IDLE | {name: "waiting"})
+        if terminal.name != "claude":  # whose dialog can no longer be answered from here
+            assert "wants to run: touch" in app.wait_for("approval").text
         terminal.approves()
         app.wait_for("reply", text="It is made.")
         assert (terminal.folder / "meanwhile").exists()

@@ -200,7 +200,8 @@ class OpenCodeTerminal(PluginTerminal):
                 await self._until(lambda: call in self._tools)
             tool, state = self._tools[call].tool, self._tools[call].state
         except TimeoutError:  # so the request itself is all that can be shown
-            tool, state = "permission", None
+            is_command = asked.permission == "bash" and "command" in asked.metadata
+            tool, state = "bash" if is_command else "permission", None
         state = state or OpenCodeToolState(status="running", input=asked.metadata)
         subagent = params["sessionID"] * (params["sessionID"] != self._followed)
         decision = await self.approval(
