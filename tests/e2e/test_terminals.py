@@ -12,7 +12,7 @@ from saywell.app.system.errors import SaywellError
 from tests.rig.agents.scripted_model import ScriptedModel, status, wait
 from tests.rig.app import until
 from tests.rig.background_app import background_app
-from tests.rig.coding.terminals import PROGRAMS, ClaudeInTerminal, CodexInTerminal, tmux
+from tests.rig.coding.terminals import PROGRAMS, ClaudeInTerminal, CodexInTerminal, OpenCodeInTerminal, tmux
 from tests.rig.service import without_devices
 
 pytestmark = pytest.mark.xdist_group("terminals")
@@ -140,6 +140,23 @@ def test_spoken_words_wait_for_a_shell_line_and_a_compaction_and_neither_is_told
     finish.set()
     app.wait_for("speech", 2)
     assert [each.text for each in app.entries("speech")] == ["After the shell.", "After the summary."]
+
+
+@pytest.mark.parametrize("terminal", [OpenCodeInTerminal], indirect=True, ids=["opencode"])
+def test_a_summary_is_no_part_of_the_answer_to_words_spoken_meanwhile(app, terminal, model, monkeypatch):
+    model.play("Hello.")
+    app.ctl("say", "Hello")
+    app.wait_for("reply")
+    finish = threading.Event()
+    summary = ["A summary.\n\n", wait(finish)]
+    model.play("After the summary.")
+    monkeypatch.setattr(model, "side_reply", lambda body: None if body.get("tools") else summary)
+    terminal.sends("/compact")
+    terminal.shows("A summary.")
+    app.ctl("say", "Carry on now")
+    terminal.shows("Carry on now")
+    finish.set()
+    assert app.wait_for("reply", 2).text == "After the summary."
 
 
 def test_either_side_can_be_restarted(terminal, model):

@@ -54,6 +54,7 @@ class OpenCodeTerminal(PluginTerminal):
         # User messages whose text may yet come. OpenCode repeats an old one when its summary changes.
         self._prompts: dict[str, _SessionMessage] = {}
         self._reply: _SessionMessage | None = None  # the latest of this turn
+        self._summary = ""  # the latest message that compacts the history, which may outlast a prompt
         self._error: dict[str, Any] | None = None
         self._busy = False
         self._dialogs: dict[str, bool] = {}  # that are open, and whether each is a question
@@ -121,9 +122,11 @@ class OpenCodeTerminal(PluginTerminal):
             if not self._reply or message.id != self._reply.id:
                 self._error = None  # it has got past that, as by compacting its history
             self._reply = message
+            if message.summary is True:
+                self._summary = message.id
 
     def _part(self, part: _MessagePart, params: dict[str, Any]) -> None:
-        session, reply = params["sessionID"], self._reply
+        session = params["sessionID"]
         if part.state and part.state.status == "running":
             self._tools[part.call] = part
             self._changed.set()
@@ -133,7 +136,7 @@ class OpenCodeTerminal(PluginTerminal):
             if part.type == "text" and not part.synthetic:
                 del self._prompts[prompt.id]
                 self._prompted(session, prompt, part.text)
-        elif session == self._followed and not (reply and reply.id == part.message and reply.summary is True):
+        elif session == self._followed and part.message != self._summary:
             if not self.turn and part.type == "step-start":
                 self.began("")
             if self.turn:
