@@ -54,11 +54,23 @@ class Config:
 
 
 def load_config(arguments: Namespace, *, scripted: bool = False) -> Config:
+    return with_projects(read_config(arguments, scripted=scripted))
+
+
+def read_config(arguments: Namespace, *, scripted: bool = False) -> Config:
+    """With the chosen agent in front. It looks for no program, so it does not wait for the user's shell."""
     start_logging(folders.log_file())
     settings = load_settings(folders.settings_file())
     known, trouble = projects_file.load(folders.projects_file())
-    start = _scripted_start if scripted else at_start
-    return replace(_read(*start(settings, arguments, known), arguments, scripted), projects_trouble=trouble)
+    roster = Roster(settings, agents.chosen(settings, arguments), known)
+    return replace(_read(roster, roster.chosen, arguments, scripted), projects_trouble=trouble)
+
+
+def with_projects(config: Config) -> Config:
+    """With the project opened that the command line names, or the one in front that was there last."""
+    start = _scripted_start if config.scripted else at_start
+    roster, front = start(config.settings, config.arguments, config.roster.known)
+    return replace(config, roster=roster, front=front)
 
 
 def _scripted_start(

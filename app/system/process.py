@@ -8,6 +8,8 @@ import gc
 import os
 import platform
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -30,9 +32,15 @@ def switch_threads_often() -> None:
     sys.setswitchinterval(_SWITCH_SECONDS)
 
 
-def freeze_loaded_objects() -> None:
-    """A full collection over all that the start has loaded would hold up the audio callback."""
-    gc.freeze()
+@contextmanager
+def loading() -> Iterator[None]:
+    """Keeps the collector off what is loaded meanwhile: it would slow the start, and later cut the voice."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def return_freed_memory() -> None:

@@ -1,7 +1,10 @@
 """The real process, models and sound server, and a window under Xvfb."""
 
+import subprocess
+import sys
 import threading
 import time
+from contextlib import ExitStack
 
 from tests.rig.agents.mcp_server import stdio
 from tests.rig.agents.scripted_model import (
@@ -216,3 +219,26 @@ def test_a_reviewed_transcript_is_answered_aloud_with_the_sentence_marked_paused
         until(lambda: "speed = 1.1" in (saywell.home / "settings.toml").read_text(), "the speed to be kept")
         window.click("skip")
         wait_for_mark(second)
+
+
+def test_the_window_takes_a_turn_while_the_users_shell_is_still_starting(saywell, display, tmp_path):
+    shell = tmp_path / "shell"
+    shell.write_text('#!/bin/sh\nuntil [ -e "$0.go" ]; do sleep 0.05; done\ntouch "$0.answered"\n')
+    shell.chmod(0o700)
+    saywell.env = display.env(saywell.env) | {"SHELL": str(shell), "SAYWELL_HOME": str(saywell.home)}
+    patient = "from saywell.app.system import search_path; search_path.SHELL_SECONDS = 600"
+    program = [sys.executable, "-P", "-c", f"{patient}; from saywell.app.main.cli import main; main()"]
+    with (
+        ScriptedModel(["Hello."]) as model,
+        subprocess.Popen([*program, *served_by(model)], env=saywell.env, stderr=subprocess.DEVNULL) as app,
+        ExitStack() as at_the_end,
+    ):
+        at_the_end.callback(app.kill)
+        try:
+            display.focus(display.wait_for_window("Saywell"))
+            display.type("Hi")
+            display.press("Return")
+        finally:
+            shell.with_suffix(".go").touch()
+        assert last_user_text(until(lambda: model.requests, "the request")[0]) == "Hi"
+    assert shell.with_suffix(".answered").exists()

@@ -15,7 +15,7 @@ from filelock import FileLock, Timeout
 
 from saywell.app.conversation.intents import Intent
 from saywell.app.conversation.updates import Update
-from saywell.app.main.config import Config, load_config, open_store
+from saywell.app.main.config import Config, open_store, read_config, with_projects
 from saywell.app.main.control.actions import ControlAction
 from saywell.app.main.control.client import NotRunning, request
 from saywell.app.main.desktop_settings import desktop_settings
@@ -42,7 +42,7 @@ def run(arguments: Namespace) -> int:
         if _become_the_one_instance(lock, arguments):
             if _started_from_a_menu() or not (arguments.headless or sys.stderr.isatty()):
                 ask_the_shell()
-            config = load_config(arguments)
+            config = read_config(arguments)
             process.switch_threads_often()
             (_run_headless if arguments.headless else _run_window)(config)
     except SaywellError as error:
@@ -120,7 +120,7 @@ def _run_headless(config: Config) -> None:
             warn(record.entry.reason)
 
     async def main() -> None:
-        service = Service(config, Console().show, print_record)
+        service = Service(with_projects(config), Console().show, print_record)
         _on_quit_signals(service.quit)
         await service.run()
 
@@ -128,13 +128,16 @@ def _run_headless(config: Config) -> None:
 
 
 def _run_window(config: Config) -> None:
+    if config.arguments.folder is not None:
+        with_projects(config)  # so that a folder which cannot be opened is refused before any window
     requirements.check()
-    from saywell.ui.desktop.desktop import Desktop
+    with process.loading():
+        from saywell.ui.desktop.desktop import Desktop
 
     service = _ServiceThread(config)
     desktop = Desktop(
         service.post,
-        desktop_settings(config.settings, config.agents[0]),
+        desktop_settings(config.settings, config.front),
         open_store,
         guide=service.guide,
         offers_model=True,
@@ -161,10 +164,10 @@ class _ServiceThread:
 
     def start(self, show: Callable[[Update], None], ended: Callable[[], None]) -> None:
         async def serve() -> None:
-            from saywell.app.main.service import Service
+            with process.loading():
+                from saywell.app.main.service import Service
 
-            service = Service(self._config, show)
-            process.freeze_loaded_objects()
+                service = Service(with_projects(self._config), show)
             with self._order:
                 self._service.set_result(service)
             await service.run(warm=not self.guide)
