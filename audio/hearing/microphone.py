@@ -47,7 +47,7 @@ class MicrophonePipeline:
 
     def hear(self, heard: Samples) -> None:
         if stream := self._stream:
-            for frame in stream.frames(heard):
+            for frame in stream.frames(heard, ducked=self._segmenter.ducks_the_voice):
                 speech, maybe_echo = stream.speech_in(frame)
                 self._segmenter.add(
                     frame,
@@ -82,8 +82,9 @@ class _StreamState:
             return SpeechState.POSSIBLE, True  # it still ducks the voice, in case the user is under it
         return speech, not self.echo.louder_than_echo
 
-    def frames(self, heard: Samples) -> Samples:
-        samples = np.concatenate([self._unframed, self.echo.clean(self._resampler.resample_chunk(heard))])
+    def frames(self, heard: Samples, *, ducked: bool) -> Samples:
+        cleaned = self.echo.clean(self._resampler.resample_chunk(heard), ducked=ducked)
+        samples = np.concatenate([self._unframed, cleaned])
         whole = len(samples) - len(samples) % FRAME
         self._unframed = samples[whole:]
         return samples[:whole].reshape(-1, FRAME)

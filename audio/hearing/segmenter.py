@@ -106,6 +106,10 @@ class Segmenter:
         self._held = False
         self._since_release: int | None = None
 
+    @property
+    def ducks_the_voice(self) -> bool:
+        return bool(self._hint)
+
     def set(self, mode: CaptureMode) -> None:
         before, self._mode = self._mode, mode
         if mode.key_down and not before.key_down:

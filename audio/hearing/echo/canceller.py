@@ -66,16 +66,16 @@ class EchoFilter:
         self._played = np.concatenate([self._played, samples])
         self.likeness.playing(samples)
 
-    def clean(self, heard: Samples) -> Samples:
+    def clean(self, heard: Samples, *, ducked: bool = False) -> Samples:
+        """That a `ducked` voice is not heard proves nothing about its echo."""
         samples = np.concatenate([self._heard, heard])
         whole = len(samples) - len(samples) % _BLOCK
         samples, self._heard = samples[:whole], samples[whole:]
         for block in samples.reshape(-1, _BLOCK):
             played = self._next_played()
             self._since_sound = 0 if _energy(played) > _AUDIBLE * _BLOCK else self._since_sound + 1
-            self._headphones.add(
-                _energy(block), voice_audible=self.voice_audible, voice_sounds=not self._since_sound
-            )
+            sounds = not (self._since_sound or ducked)
+            self._headphones.add(_energy(block), voice_audible=self.voice_audible, voice_sounds=sounds)
             if self.voice_audible and not self._headphones.proven:
                 block[:] = self._cancel(block, played)
         return samples

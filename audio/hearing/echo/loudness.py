@@ -66,13 +66,15 @@ class EchoLevel:
 
 
 class HeadphoneDetector:
-    """Finds out, anew each time the voice begins, whether it reaches the microphone at all."""
+    """Finds out, anew each time the voice begins, whether it reaches the microphone at all.
+
+    A sound only starts the count again: it may be the user's breath, or a word said over the voice.
+    """
 
     def __init__(self) -> None:
         self._blocks: list[float] = []
         self._quiet_levels: deque[float] = deque(maxlen=_FLOOR_LEVELS)
         self._unheard_blocks = 0
-        self._heard = False
 
     @property
     def proven(self) -> bool:
@@ -80,8 +82,8 @@ class HeadphoneDetector:
 
     def add(self, energy: float, *, voice_audible: bool, voice_sounds: bool) -> None:
         if not voice_audible:
-            self._unheard_blocks, self._heard = 0, False
-        elif voice_sounds and not self._heard:
+            self._unheard_blocks = 0
+        elif voice_sounds:
             self._unheard_blocks += 1
         self._blocks.append(energy)
         if len(self._blocks) == _LEVEL_BLOCKS:
@@ -89,4 +91,4 @@ class HeadphoneDetector:
             if not voice_audible:
                 self._quiet_levels.append(level)
             elif not self.proven and level > _NO_LOUDER * min(self._quiet_levels, default=0):
-                self._unheard_blocks, self._heard = 0, True
+                self._unheard_blocks = 0

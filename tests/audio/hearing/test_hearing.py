@@ -149,6 +149,17 @@ def test_on_headphones_the_users_sound_passes_untouched_and_a_faint_echo_still_d
     assert np.array_equal(np.concatenate(cleaned)[-HEARING_RATE:], sound[-HEARING_RATE:]) == (not leak)
 
 
+@pytest.mark.parametrize(("breath", "ducked"), [(0.1, False), (0, True)])
+def test_a_breath_as_the_voice_begins_does_not_hide_headphones_and_a_ducked_voice_proves_none(breath, ducked):
+    voice = np.pad(read_audio(reading(AMIABLE))[HEARING_RATE // 4 :], (HEARING_RATE, 0))[: 3 * HEARING_RATE]
+    sound, echo = fan(3) / 100, EchoFilter()
+    sound[HEARING_RATE:][: HEARING_RATE // 3] += breath * fan(1)[: HEARING_RATE // 3]
+    for start in range(0, len(sound), BLOCK):
+        echo.playing(Clip(voice[start : start + BLOCK], HEARING_RATE))
+        echo.clean(sound[start : start + BLOCK], ducked=ducked)
+    assert echo.on_headphones == (not ducked)
+
+
 def on_open_speakers(user, delays=(2500,)):
     """Three readings play, and the user joins in after 9 s. Ducking is heeded. Returns what hearing tells.
 
