@@ -20,7 +20,7 @@ _ONSET = frames_in(0.096)
 _PROOF = frames_in(0.096)
 # The first frame ducks the voice, until this long after the last, or until it has proved to be noise.
 _DUCK_HOLD = frames_in(0.25)
-# The silence that ends a hands-free utterance, with no doubt about it: an answer is not ready any sooner.
+# The silence that ends a hands-free utterance, with no doubt about it. docs/hearing.md says why no less.
 _SHORTEST_WAIT = 0.18
 # With this much doubt or more, it outlasts a second of thought and the breath after it.
 _FULL_DOUBT, _LONGEST_WAIT = 0.55, 1.4
