@@ -22,6 +22,13 @@ async function tui(api) {
   const tell = (method, params) => write({ method, params: { ...params, root: root(params.sessionID), shown: shown() } })
   for (const type of EVENTS) api.event.on(type, (event) => tell(type, event.properties))
 
+  let wasShown // /new has no event: it only goes back to the start page
+  const watch = setInterval(() => {
+    if (wasShown && !shown()) tell('start.page', { session: crypto.randomUUID() })
+    wasShown = shown()
+  }, 200).unref()
+  signal.addEventListener('abort', () => clearInterval(watch))
+
   function greet() {
     const [sessionID, version, folder] = [shown(), api.app.version, api.state.path.directory]
     tell('hello', { program: 'opencode', protocol: 1, version, session: sessionID ?? crypto.randomUUID(), folder })

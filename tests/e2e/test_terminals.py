@@ -2,12 +2,14 @@
 
 import json
 import threading
+from itertools import takewhile
 
 import pytest
 
 from saywell.app.conversation.intents import Decide
 from saywell.app.conversation.tools import Verdict
-from saywell.app.conversation.turns import Delivery
+from saywell.app.conversation.turns import Delivery, Turn
+from saywell.app.conversation.updates import Clear
 from saywell.app.system.errors import SaywellError
 from tests.rig.agents.scripted_model import ScriptedModel, status, wait
 from tests.rig.app import until
@@ -157,6 +159,24 @@ def test_a_summary_is_no_part_of_the_answer_to_words_spoken_meanwhile(app, termi
     terminal.shows("Carry on now")
     finish.set()
     assert app.wait_for("reply", 2).text == "After the summary."
+
+
+def turns_shown(app):
+    since_cleared = takewhile(lambda update: not isinstance(update, Clear), app.updates[::-1])
+    return {update.words for update in since_cleared if isinstance(update, Turn)}
+
+
+@pytest.mark.parametrize("terminal", [OpenCodeInTerminal], indirect=True, ids=["opencode"])
+def test_words_spoken_on_the_start_page_begin_a_conversation_here_too(app, terminal, model):
+    model.play("The first.", "The second.")
+    app.ctl("say", "Begin one")
+    app.wait_for("reply")
+    terminal.sends("/new")
+    until(lambda: not turns_shown(app), "the new conversation")
+    app.ctl("say", "Begin another")
+    app.wait_for("reply", text="The second.")
+    assert turns_shown(app) == {"Begin another"}
+    assert "Begin one" not in json.dumps(model.requests[-1])
 
 
 def test_either_side_can_be_restarted(terminal, model):

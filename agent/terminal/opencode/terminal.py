@@ -92,6 +92,9 @@ class OpenCodeTerminal(PluginTerminal):
         session, root = params.get("sessionID"), params.get("root")
         is_followed = session == self._followed
         match method:
+            case "start.page" if self.is_free:
+                self._followed = ""
+                self.show(self.folder, params["session"])
             case "message.updated":
                 self._message(_SessionMessage.model_validate(params["info"]), params)
             case "message.part.updated":
