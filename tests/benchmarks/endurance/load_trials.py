@@ -93,7 +93,7 @@ def soak(saywell, turns):
 
     def reply(body):
         saywell.model.requests.clear()
-        if last_user_text(body) == "Never mind":
+        if last_user_text(body) == "Plan the year":
             return [text("Let me"), wait(never)]
         return _colleagues(body) or f"{MARKDOWN}<spoken>Item {next(answers) % 40}. {PROSE}</spoken>"
 
@@ -108,11 +108,11 @@ def soak(saywell, turns):
                 request("ptt-up")
                 soon(_sounding, "the answer")
             elif number % 20 == 3:
-                request("say", "Never mind")
+                request("say", "Plan the year")
                 request("stop")
             else:
                 began = time.monotonic()
-                request("say", "Start a job" if number % 20 == 7 else "Next")
+                request("say", "Start a job" if number % 20 == 7 else "Describe a region")
                 soon(_sounding, "the answer")
                 to_sound.append((number, time.monotonic() - began))
             if (number + 1) % (turns // 10) == 0:
