@@ -7,6 +7,7 @@ from saywell.app.ports.audio import AudioBackend, Samples, Voice
 from saywell.app.ports.sound import CaptureMode, ExpectedNames, HearingModels, OnPhrase, SoundListener
 from saywell.app.system.process import return_freed_memory
 from saywell.audio.devices.thread import DeviceThread
+from saywell.audio.ducking import Ducking
 from saywell.audio.hearing.hearing import Hearing
 from saywell.audio.hearing.microphone import MicrophonePipeline
 from saywell.audio.playback.cues import CUES
@@ -23,16 +24,14 @@ class DeviceSound:
         names: ExpectedNames | None = None,
     ) -> None:
         self._player = Player()
-        self._hearing = Hearing(
-            models, listener, hinted=self._duck, piece_done=self._review_pause, names=names
-        )
+        self._hearing = Hearing(models, listener, duck=self._duck, piece_done=self._review_pause, names=names)
         microphone = MicrophonePipeline(self._hearing.segmenter, listener.level_changed)
         self._devices = DeviceThread(backend, self._player, microphone, listener)
         self._speaker = TextSpeaker(self._player, self._devices.speaker_open)
         self._speaker_wanted = False
 
-    def _duck(self, on: bool) -> None:
-        self._player.ducked = on
+    def _duck(self, ducking: Ducking) -> None:
+        self._player.ducking = ducking
 
     def _review_pause(self) -> None:
         self._devices.call(self._hearing.segmenter.review)

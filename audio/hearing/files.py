@@ -1,7 +1,6 @@
-"""Reads an audio file, and transcribes it as one utterance."""
+"""Reads an audio file."""
 
 from collections.abc import Iterator
-from concurrent.futures import Future
 from itertools import chain
 from pathlib import Path
 
@@ -11,9 +10,7 @@ import numpy as np
 from saywell.app.ports.audio import HEARING_RATE, AudioError, Samples
 from saywell.audio.formats import FFMPEG_OPTIONS
 from saywell.audio.hearing.downmix import Downmix
-from saywell.audio.hearing.recording import PieceTranscript, Recording, Transcribe
 from saywell.audio.hearing.segmenter import LONGEST_UTTERANCE
-from saywell.audio.hearing.vad.detector import FRAME, SpeechDetector
 
 
 def read_audio(path: Path) -> Samples:
@@ -46,10 +43,3 @@ def _decode(container: av.container.InputContainer, path: Path) -> Iterator[Samp
                 minutes = LONGEST_UTTERANCE / 60
                 raise AudioError(f"{path} is longer than {minutes:.0f} minutes, the limit for one utterance.")
             yield downmix.mono(np.nan_to_num(block.to_ndarray().reshape(block.samples, -1)))
-
-
-def hear_samples(samples: Samples, transcribe: Transcribe) -> list[Future[PieceTranscript]]:
-    detector, recording = SpeechDetector(), Recording(transcribe, eager=False)
-    for frame in np.pad(samples, (0, -len(samples) % FRAME)).reshape(-1, FRAME):
-        recording.add(frame, detector.speech_in(frame))
-    return recording.finish()

@@ -12,13 +12,12 @@ from saywell.app.ports.audio import AudioError, CancelToken, Samples, Transcribe
 from saywell.app.ports.sound import ExpectedNames, HearingListener, HearingModels
 from saywell.app.system.errors import SaywellError
 from saywell.app.system.process import return_freed_memory
-from saywell.audio.hearing.files import hear_samples
+from saywell.audio.ducking import Ducking
 from saywell.audio.hearing.models import LoadedModels, ModelLoader
-from saywell.audio.hearing.recording import PieceTranscript, Recording
+from saywell.audio.hearing.recording import PieceTranscript, Recording, hear_samples
 from saywell.audio.hearing.segmenter import (
     Segmenter,
     SegmenterEvent,
-    SpeechHint,
     SpeechOverheard,
     UtteranceBegan,
     UtteranceEnded,
@@ -38,12 +37,12 @@ class Hearing:
         models: HearingModels,
         listener: HearingListener,
         *,
-        hinted: Callable[[bool], None],
+        duck: Callable[[Ducking], None],
         piece_done: Callable[[], None],
         names: ExpectedNames | None = None,
     ) -> None:
         self._names = names
-        self._listener, self._hinted, self._piece_done = listener, hinted, piece_done
+        self._listener, self._duck, self._piece_done = listener, duck, piece_done
         self._loader = ModelLoader(models)
         # A rough transcript while the user still talks, which is cancelled as soon as the real one is due.
         self._live: Transcriber | None = None
@@ -95,8 +94,8 @@ class Hearing:
 
     def _handle(self, event: SegmenterEvent) -> None:
         match event:
-            case SpeechHint():
-                self._hinted(event.on)
+            case Ducking():
+                self._duck(event)
             case UtteranceBegan():
                 self._capture = self.begin(hands_free=event.hands_free)
             case UtteranceGrew() if live := self._live:

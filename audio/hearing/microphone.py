@@ -7,6 +7,7 @@ import numpy as np
 
 from saywell.app.ports.audio import Clip, Samples
 from saywell.app.ports.sound import CaptureMode
+from saywell.audio.ducking import Ducking
 from saywell.audio.hearing.echo.canceller import EchoFilter, resampler
 from saywell.audio.hearing.segmenter import Segmenter
 from saywell.audio.hearing.vad.detector import FRAME, SpeechDetector, SpeechState
@@ -47,7 +48,7 @@ class MicrophonePipeline:
 
     def hear(self, heard: Samples) -> None:
         if stream := self._stream:
-            for frame in stream.frames(heard, ducked=self._segmenter.ducks_the_voice):
+            for frame in stream.frames(heard, ducked=self._segmenter.ducking is not Ducking.NONE):
                 speech, maybe_echo = stream.speech_in(frame)
                 self._segmenter.add(
                     frame,
@@ -55,6 +56,7 @@ class MicrophonePipeline:
                     fading=stream.detector.is_fading,
                     over_voice=stream.echo.voice_audible,
                     maybe_echo=maybe_echo,
+                    above_residual=stream.echo.louder_than_residual,
                 )
                 decibels = 10 * math.log10(float(np.dot(frame, frame)) / FRAME + 1e-12)
                 level = min(1.0, max(0.0, 1 + decibels / _METER_RANGE))

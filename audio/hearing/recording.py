@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from saywell.app.ports.audio import CancelToken, Samples
-from saywell.audio.hearing.vad.detector import FRAME_SECONDS, SpeechState
+from saywell.audio.hearing.vad.detector import FRAME, FRAME_SECONDS, SpeechDetector, SpeechState
 
 
 @dataclass(frozen=True, slots=True)
@@ -158,6 +158,13 @@ class Recording:
         first, last = max(0, possible[0] - PRE_ROLL), min(end, certain[-1] + 1 + _POST_ROLL)
         self._cancelled = CancelToken()
         return self._transcribe(np.concatenate(self._frames[first:last]), self._cancelled)
+
+
+def hear_samples(samples: Samples, transcribe: Transcribe) -> list[Future[PieceTranscript]]:
+    detector, recording = SpeechDetector(), Recording(transcribe, eager=False)
+    for frame in np.pad(samples, (0, -len(samples) % FRAME)).reshape(-1, FRAME):
+        recording.add(frame, detector.speech_in(frame))
+    return recording.finish()
 
 
 def _result_if_ready(piece: Future[PieceTranscript] | None) -> PieceTranscript | None:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from saywell.app.conversation.turns import PATIENT_SILENCE
 from saywell.app.ports.audio import Samples
 from saywell.app.ports.sound import CaptureMode
+from saywell.audio.ducking import Ducking
 from saywell.audio.hearing.recording import PRE_ROLL, PieceTranscript, Recording, Transcribe, frames_in
 from saywell.audio.hearing.vad.detector import FRAME_SECONDS, SpeechState
 
@@ -20,10 +21,10 @@ _ONSET = frames_in(0.096)
 _PROOF = frames_in(0.096)
 # The first frame ducks the voice, until this long after the last, or until it has proved to be noise.
 _DUCK_HOLD = frames_in(0.25)
-# The silence that ends a hands-free utterance, with no doubt about it. docs/hearing.md says why no less.
-_SHORTEST_WAIT = 0.18
+# The silence that ends a hands-free utterance, with no doubt about it. Transcribing takes about as long.
+_SHORTEST_WAIT = 0.11
 # With this much doubt or more, it outlasts a second of thought and the breath after it.
-_FULL_DOUBT, _LONGEST_WAIT = 0.55, 1.4
+_FULL_DOUBT, _LONGEST_WAIT = 0.35, 1.4
 _WAIT_AFTER_NOISE = 0.25  # or after echo
 # A pause is reported this long before its wait ends, about a model's time. Any sooner wastes more requests.
 _HEAD_START = 0.9
@@ -35,13 +36,6 @@ _LATCHED_SILENCE = 10.0
 _HELD_SILENCE = 30.0
 # Live words are asked for after each this much new speech.
 _LIVE_STEP = frames_in(0.55)
-
-
-@dataclass(frozen=True, slots=True)
-class SpeechHint:
-    """Speech may be beginning over the voice, or that has passed."""
-
-    on: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,14 +75,14 @@ class SpeechOverheard:
 
 
 SegmenterEvent = (
-    SpeechHint | SpeechOverheard
+    Ducking | SpeechOverheard
     | UtteranceBegan | UtteranceGrew | UtterancePaused | UtteranceResumed | UtteranceEnded
 )  # fmt: skip
 
 
 def wait_for(doubt: float) -> float:
     """The seconds of silence that end a turn. A slight doubt costs next to nothing."""
-    return _SHORTEST_WAIT + (_LONGEST_WAIT - _SHORTEST_WAIT) * min(1, doubt / _FULL_DOUBT) ** 3
+    return _SHORTEST_WAIT + (_LONGEST_WAIT - _SHORTEST_WAIT) * min(1, doubt / _FULL_DOUBT) ** 4
 
 
 class Segmenter:
@@ -102,13 +96,10 @@ class Segmenter:
         self._paused = False  # and so has this pause in it
         self._speech_run = 0
         self._proof = 0
-        self._hint = 0
+        self.ducking = Ducking.NONE
+        self._ducked_frames_left = 0
         self._held = False
         self._since_release: int | None = None
-
-    @property
-    def ducks_the_voice(self) -> bool:
-        return bool(self._hint)
 
     def set(self, mode: CaptureMode) -> None:
         before, self._mode = self._mode, mode
@@ -131,13 +122,13 @@ class Segmenter:
         fading: bool = False,
         over_voice: bool = False,
         maybe_echo: bool = False,
+        above_residual: bool = False,
     ) -> None:
+        """`maybe_echo`: no louder than the echo can be. `above_residual`: louder than what is left of it."""
         is_speech = speech is not SpeechState.NONE
         self._speech_run = self._speech_run + 1 if is_speech else 0
         self._proof = self._proof + (is_speech and not maybe_echo) if is_speech or self._recording else 0
-        is_noise = speech is SpeechState.POSSIBLE and self._recording and self._recording.hears_noise
-        ducks = is_speech and over_voice and self._mode.listening and not is_noise
-        self._set_hint(_DUCK_HOLD if ducks else max(0, self._hint - 1))
+        self._duck_for(speech, over_voice=over_voice, likely_user=above_residual or not maybe_echo)
         if recording := self._recording:
             recording.add(frame, speech, fading=fading)
             if self._paused and not recording.silence:
@@ -155,10 +146,22 @@ class Segmenter:
             self._announce(hands_free=True)
         self.review()
 
-    def _set_hint(self, frames: int) -> None:
-        if bool(frames) != bool(self._hint):
-            self._report(SpeechHint(on=bool(frames)))
-        self._hint = frames
+    def _duck_for(self, speech: SpeechState, *, over_voice: bool, likely_user: bool) -> None:
+        paused, is_speech = self.ducking is Ducking.PAUSED, speech is not SpeechState.NONE
+        is_noise = speech is SpeechState.POSSIBLE and self._recording and self._recording.hears_noise
+        if is_speech and (over_voice or paused) and self._mode.listening and not is_noise:
+            pauses = paused or (speech is SpeechState.CERTAIN and likely_user)
+            self._duck(Ducking.PAUSED if pauses else Ducking.LOWERED)
+            self._ducked_frames_left = _DUCK_HOLD
+        elif self._ducked_frames_left > 1:
+            self._ducked_frames_left -= 1
+        else:
+            self._duck(Ducking.NONE)
+
+    def _duck(self, ducking: Ducking) -> None:
+        if ducking is not self.ducking:
+            self.ducking = ducking
+            self._report(ducking)
 
     def _record(self) -> None:
         self._recording = self._recording or Recording(self._transcribe)
@@ -208,4 +211,4 @@ class Segmenter:
         self._held = self._begun = self._paused = False
         self._proof = 0
         self._recent.clear()
-        self._set_hint(0)
+        self._duck(Ducking.NONE)

@@ -10,11 +10,10 @@ import numpy as np
 import soxr
 
 from saywell.app.ports.audio import Clip, Samples
+from saywell.audio.ducking import Ducking
 
 # Speech that stops dead clicks. This is about 10 ms, too short to be heard as a fade.
 _FADE_SAMPLES = 400
-# Ducked, the voice is still there, and its echo is too faint to hide the user's words.
-_DUCKED_GAIN = 0.1
 _NOTHING: Samples = np.zeros(0, np.float32)
 
 OnReached = Callable[[], object]
@@ -29,7 +28,7 @@ class Player:
         self._rate = 48_000
         self._gain = 1.0
         self.volume = 1.0  # 0 to 1, in steps that sound even
-        self.ducked = False
+        self.ducking = Ducking.NONE
         self.last_pull = -math.inf  # on the monotonic clock
 
     def start(self, rate: int) -> None:
@@ -75,11 +74,12 @@ class Player:
         The second is for the echo canceller. A cue would set that to work on the user's first word.
         """
         self.last_pull = time.monotonic()
+        loudness, ducking = self.volume**2, self.ducking
+        before, self._gain = self._gain, loudness * ducking.value
+        until_paused = _FADE_SAMPLES if before else 0
         with self._lock:
-            taken = self._take(frames)
+            taken = self._take(min(frames, until_paused) if ducking is Ducking.PAUSED else frames)
             cue, self._cue = self._cue[:frames], self._cue[frames:]
-        loudness = self.volume**2
-        before, self._gain = self._gain, loudness * (_DUCKED_GAIN if self.ducked else 1.0)
         speech = np.zeros(frames, np.float32)
         if len(taken):
             speech[: len(taken)] = taken * np.linspace(before, self._gain, len(taken))

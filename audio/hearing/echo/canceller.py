@@ -17,6 +17,7 @@ _ECHO_BLOCKS = 70
 _AUDIBLE = 1e-6  # mean square: 60 dB below full scale
 # Once the user is heard above what the room's model leaves, the canceller is set aside for this long.
 _USER_BLOCKS = 25
+_FRAME_BLOCKS = 3  # in a frame of the speech detector
 # Where there is no echo, or it has moved, subtracting adds a copy of the voice. This much more shows that.
 _ADDED = 4.0
 # What was played must reach the canceller before its echo does. A backlog that has not been needed for
@@ -53,6 +54,11 @@ class EchoFilter:
     @property
     def louder_than_echo(self) -> bool:
         return not self.voice_audible or self.on_headphones or self._echo_level.exceeded
+
+    @property
+    def louder_than_residual(self) -> bool:
+        """Than what the room's model leaves of the echo. That shows the user sooner, and errs more."""
+        return self._since_user <= _FRAME_BLOCKS
 
     @property
     def on_headphones(self) -> bool:

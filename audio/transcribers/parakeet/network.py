@@ -1,9 +1,9 @@
 """Runs the graphs that graphs.py has written."""
 
+import math
 from pathlib import Path
 
 import numpy as np
-from faster_whisper.feature_extractor import FeatureExtractor
 from numpy.lib.stride_tricks import sliding_window_view
 
 from saywell.app.ports.audio import HEARING_RATE, Samples
@@ -22,6 +22,16 @@ _BLOCK = 24 * _FRAMES_A_STEP  # subsampling all at once would take 7 MB for each
 _MOST_THREADS = 8  # beyond these, it waits for the memory
 
 
+def mel_filters() -> Floats:
+    """Slaney's, a column for each band. faster-whisper has them too, but its import takes 30 MB."""
+    knee, step = 15, 6.4 ** (1 / 27)  # the scale is linear up to 1,000 Hz, which is 15 mels
+    mels = np.linspace(0, knee + math.log(HEARING_RATE / 2 / 1000, step), BANDS + 2)
+    edges = 1000 * np.where(mels < knee, mels / knee, step ** (mels - knee))
+    hertz = np.fft.rfftfreq(_FFT_SIZE, 1 / HEARING_RATE)
+    triangles = (np.interp(hertz, each, [0, 2 / np.ptp(each), 0]) for each in sliding_window_view(edges, 3))
+    return np.column_stack([*triangles]).astype(np.float32)
+
+
 class ParakeetNetwork:
     def __init__(self, folder: Path) -> None:
         self._subsampler, self._encoder = (
@@ -29,7 +39,7 @@ class ParakeetNetwork:
             for name in ("subsampler", "encoder")
         )
         self._decoder = inference.session(folder / "decoder.onnx", 1)  # a step is over before a thread wakes
-        self._filters = FeatureExtractor.get_mel_filters(HEARING_RATE, _FFT_SIZE, BANDS).T.astype(np.float32)
+        self._filters = mel_filters()
         self._window = np.pad(np.hanning(_WINDOW), (_FFT_SIZE - _WINDOW) // 2).astype(np.float32)
 
     def encode(self, samples: Samples, run: inference.AbortableRun) -> Floats:

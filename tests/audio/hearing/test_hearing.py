@@ -10,11 +10,12 @@ import soxr
 
 from saywell.app.ports.audio import HEARING_RATE, Clip
 from saywell.app.ports.sound import CaptureMode
+from saywell.audio.ducking import Ducking
 from saywell.audio.hearing.echo.canceller import EchoFilter
-from saywell.audio.hearing.files import hear_samples, read_audio
+from saywell.audio.hearing.files import read_audio
 from saywell.audio.hearing.microphone import MicrophonePipeline
-from saywell.audio.hearing.recording import PieceTranscript
-from saywell.audio.hearing.segmenter import Segmenter, SpeechHint, UtteranceBegan, UtteranceEnded
+from saywell.audio.hearing.recording import PieceTranscript, hear_samples
+from saywell.audio.hearing.segmenter import Segmenter, UtteranceBegan, UtteranceEnded
 from saywell.audio.hearing.vad.detector import FRAME, SpeechDetector, SpeechState
 from saywell.audio.playback.player import Player
 from saywell.audio.transcribers.whisper.description import WhisperSettings
@@ -160,7 +161,7 @@ def test_a_breath_as_the_voice_begins_does_not_hide_headphones_and_a_ducked_voic
     assert echo.on_headphones == (not ducked)
 
 
-def on_open_speakers(user, delays=(2500,)):
+def on_open_speakers(user, delays=(2500,), kind=UtteranceBegan):
     """Three readings play, and the user joins in after 9 s. Ducking is heeded. Returns what hearing tells.
 
     The echo has each of the delays, in samples, for an equal time.
@@ -173,8 +174,8 @@ def on_open_speakers(user, delays=(2500,)):
 
     def tell(what):
         told.append((start / HEARING_RATE, what))
-        if isinstance(what, SpeechHint):
-            player.ducked = what.on
+        if isinstance(what, Ducking):
+            player.ducking = what
 
     microphone = MicrophonePipeline(Segmenter(transcribe, tell), float)
     microphone.set(CaptureMode(listening=True))
@@ -188,7 +189,7 @@ def on_open_speakers(user, delays=(2500,)):
         sound[start + delay :][: len(echo)] += echo
         microphone.playing(played)
         microphone.hear(sound[start : start + BLOCK].copy())
-    return [(time, what) for time, what in told if isinstance(what, UtteranceBegan)]
+    return [(time, what) for time, what in told if isinstance(what, kind)]
 
 
 def test_neither_learning_the_room_nor_a_hiccup_of_the_sound_system_makes_the_voice_interrupt_itself():
@@ -221,3 +222,10 @@ def test_speech_at_half_the_echos_level_interrupts_within_a_second():
     speech = read_audio(reading(YOUNG_MAN))[HEARING_RATE // 5 :]
     (time, _), *_ = on_open_speakers(speech * 0.2 / np.abs(speech).max())
     assert 9 < time < 10
+
+
+def test_the_voice_pauses_well_before_such_speech_is_proven_and_not_for_its_own_echo():
+    speech = read_audio(reading(YOUNG_MAN))[HEARING_RATE // 5 :]
+    told = on_open_speakers(speech * 0.2 / np.abs(speech).max(), kind=Ducking | UtteranceBegan)
+    paused, began, *_ = (time for time, what in told if what not in (Ducking.NONE, Ducking.LOWERED))
+    assert 9 < paused < began - 0.1

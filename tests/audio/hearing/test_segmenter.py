@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from saywell.app.ports.sound import CaptureMode
+from saywell.audio.ducking import Ducking
 from saywell.audio.hearing.recording import PieceTranscript, frames_in
 from saywell.audio.hearing.segmenter import (
     LONGEST_UTTERANCE,
     Segmenter,
-    SpeechHint,
     UtteranceBegan,
     UtteranceEnded,
     UtterancePaused,
@@ -108,8 +108,8 @@ def wait_with(doubt, mode=LISTENING):
 
 
 def test_the_wait_grows_with_the_doubt_and_a_patient_agent_never_gets_the_short_one():
-    waits = [wait_with(doubt) for doubt in (0, 0.2, 0.3, 0.4, 0.5, 1)]
-    assert (waits[0] < 0.2, waits == sorted(set(waits)), waits[-1] < 1.5) == (True, True, True)
+    waits = [wait_with(doubt) for doubt in (0, 0.15, 0.2, 0.25, 0.3, 1)]
+    assert (waits[0] < 0.13, waits == sorted(set(waits)), waits[-1] < 1.5) == (True, True, True)
     assert 1.2 <= wait_with(0, CaptureMode(True, patient=True)) < 1.25
 
 
@@ -206,10 +206,30 @@ def test_turning_listening_off_in_mid_sentence_still_sends_it():
 
 def test_the_voice_ducks_at_the_first_hint_and_comes_back_if_nothing_follows():
     mic = Mic()
-    mic.speech(FRAME_SECONDS, over_voice=True)
-    assert mic.of(SpeechHint) == [SpeechHint(on=True)]
+    mic.doubt(FRAME_SECONDS, over_voice=True)
+    assert mic.of(Ducking) == [Ducking.LOWERED]
     mic.silence(0.3, over_voice=True)
-    assert (mic.of(SpeechHint)[1:], mic.of(UtteranceBegan)) == ([SpeechHint(on=False)], [])
+    assert (mic.of(Ducking)[1:], mic.of(UtteranceBegan)) == ([Ducking.NONE], [])
+
+
+@pytest.mark.parametrize(
+    ("maybe_echo", "above_residual", "ducking"),
+    [(False, False, Ducking.PAUSED), (True, True, Ducking.PAUSED), (True, False, Ducking.LOWERED)],
+)
+def test_certain_speech_pauses_the_voice_at_once_unless_it_is_likely_echo(
+    maybe_echo, above_residual, ducking
+):
+    mic = Mic()
+    mic.speech(FRAME_SECONDS, over_voice=True, maybe_echo=maybe_echo, above_residual=above_residual)
+    mic.silence(0.3, over_voice=True)
+    assert [what for _, what in mic.told] == [ducking, Ducking.NONE]
+
+
+def test_a_paused_voice_stays_so_while_the_speech_lasts_and_that_alone_begins_no_utterance():
+    mic = Mic()
+    mic.speech(0.7, over_voice=True, maybe_echo=True, above_residual=True)
+    mic.speech(1, maybe_echo=True)
+    assert [what for _, what in mic.told] == [Ducking.PAUSED]
 
 
 @pytest.mark.parametrize(("mode", "seconds"), [(CaptureMode(key_down=True, latched=True), 10), (KEY, 30)])
@@ -229,7 +249,7 @@ def test_noise_that_passes_for_speech_begins_nothing_and_ducks_the_voice_for_und
         mic.silence(0.4, over_voice=True)
     mic.silence(2)
     (ducked, _), (back, _) = mic.told
-    assert (mic.of(SpeechHint), mic.asked) == ([SpeechHint(on=True), SpeechHint(on=False)], [])
+    assert (mic.of(Ducking), mic.asked) == ([Ducking.LOWERED, Ducking.NONE], [])
     assert (back - ducked) * FRAME_SECONDS < 1
 
 
@@ -242,7 +262,7 @@ def test_a_key_held_over_such_noise_transcribes_nothing():
 
 
 def test_soft_first_and_last_words_arrive_with_the_certain_ones():
-    mic = Mic()
+    mic = Mic(piece=PieceTranscript("Words.", doubt=0.2))
     words = mic.doubt(1.5)
     mic.silence(0.8)
     words |= mic.doubt(0.2) | mic.speech(1)

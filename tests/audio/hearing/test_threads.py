@@ -28,7 +28,7 @@ def test_a_model_that_is_still_downloading_is_given_up_for_the_one_chosen_after_
     hearing = Hearing(
         HearingModels(large, WordsJudge, Vocabulary([]), give_up=given_up.set),
         Mock(),
-        hinted=Mock(),
+        duck=Mock(),
         piece_done=Mock(),
     )
     loaded = hearing.start()
@@ -48,7 +48,7 @@ class Says:
 def test_the_words_of_a_pause_are_told_before_the_user_goes_on_and_are_those_that_end_the_turn():
     listener, reviews = Mock(), queue.SimpleQueue()
     models = HearingModels(lambda: Says("Book the"), WordsJudge, Vocabulary(["Book => Cook"]))
-    hearing = Hearing(models, listener, hinted=Mock(), piece_done=lambda: reviews.put(None))
+    hearing = Hearing(models, listener, duck=Mock(), piece_done=lambda: reviews.put(None))
     hearing.segmenter.set(CaptureMode(listening=True))
 
     def feed(speech, frames):
@@ -75,7 +75,7 @@ def with_stand_in(load_real, load_stand_in):
         return HearingModels(load, WordsJudge, Vocabulary([]), lambda real: real, **more)
 
     both = models(load_real, stand_in=lambda: models(load_stand_in))
-    hearing = Hearing(both, Mock(), hinted=Mock(), piece_done=Mock())
+    hearing = Hearing(both, Mock(), duck=Mock(), piece_done=Mock())
     hearing.start().result(30)
     return hearing
 
@@ -109,7 +109,7 @@ def test_the_language_that_was_heard_is_told_with_the_words():
     hearing = Hearing(
         HearingModels(lambda: transcriber, WordsJudge, Vocabulary([])),
         listener,
-        hinted=Mock(),
+        duck=Mock(),
         piece_done=Mock(),
     )
     hearing.hear(hearing.begin(), read_audio(reading(YOUNG_MAN)))
@@ -119,7 +119,7 @@ def test_the_language_that_was_heard_is_told_with_the_words():
 def test_an_error_in_delivering_words_reaches_the_log(caplog):
     listener = Mock(**{"overheard.side_effect": KeyError})
     hearing = Hearing(
-        HearingModels(Mock, WordsJudge, Vocabulary([])), listener, hinted=Mock(), piece_done=Mock()
+        HearingModels(Mock, WordsJudge, Vocabulary([])), listener, duck=Mock(), piece_done=Mock()
     )
     hearing._handle(SpeechOverheard([]))
     hearing.start().result(30)  # behind it, in the same worker
@@ -129,7 +129,7 @@ def test_an_error_in_delivering_words_reaches_the_log(caplog):
 def test_a_piece_that_fails_is_logged_once_and_without_the_servers_message(caplog):
     transcriber, listener = Mock(**{"transcribe.side_effect": AudioError("It said: private words")}), Mock()
     models = HearingModels(lambda: transcriber, WordsJudge, Vocabulary([]))
-    hearing = Hearing(models, listener, hinted=Mock(), piece_done=Mock())
+    hearing = Hearing(models, listener, duck=Mock(), piece_done=Mock())
     assert hearing.hear(hearing.begin(), read_audio(reading(YOUNG_MAN))) == ""
     listener.transcriber_trouble.assert_called_once_with("It said: private words")
     assert caplog.messages == ["Hearing failed (AudioError)"]
@@ -143,7 +143,7 @@ def test_a_projects_hints_count_only_for_a_name_and_the_users_own_anywhere(terms
     transcriber = Mock(transcribe=Mock(return_value=Transcript("Frita.", unhinted=Transcript("Fritter."))))
     names = Mock(hints=lambda: Hints(["late_fee"]), were_said=lambda unhinted, hinted: is_a_name)
     models = HearingModels(lambda: transcriber, WordsJudge, Vocabulary(terms))
-    hearing = Hearing(models, Mock(), hinted=Mock(), piece_done=Mock(), names=names)
+    hearing = Hearing(models, Mock(), duck=Mock(), piece_done=Mock(), names=names)
     assert hearing.hear(hearing.begin(), read_audio(reading(YOUNG_MAN))) == heard
     hints = transcriber.transcribe.call_args.args[2]
     assert (hints.first_with("late"), "late" in hints.prompt) == ("latefee", False)

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from saywell.app.ports.audio import AudioError, Clip, ClipPart
+from saywell.audio.ducking import Ducking
 from saywell.audio.playback.cues import CUES
 from saywell.audio.playback.player import Player
 from saywell.audio.playback.speaker import TextSpeaker
@@ -154,9 +155,21 @@ def test_ducking_lowers_the_voice_and_a_cue_is_kept_from_the_echo_canceller():
     block, speech = player.pull(RATE)
     assert (block.any(), speech.samples.any()) == (True, False)
     player.add(Clip(np.ones(RATE, np.float32), RATE), int, int)
-    player.ducked = True
+    player.ducking = Ducking.LOWERED
     player.pull(100)
     assert player.pull(100)[0].max() == pytest.approx(0.1)
+
+
+def test_a_paused_voice_fades_out_and_goes_on_from_where_it_stopped():
+    player, voice = Player(), np.linspace(0.5, 1, 4000, dtype=np.float32)
+    player.start(RATE)
+    player.add(Clip(voice, RATE))
+    player.ducking = Ducking.PAUSED
+    fade, silence = player.pull(1000)[0], player.pull(RATE)[0]
+    assert (fade[0], fade[-1], len(fade) < 500, len(silence)) == (0.5, 0, True, 0)
+    player.ducking = Ducking.NONE
+    player.pull(1000)
+    assert np.array_equal(player.pull(RATE)[0], voice[len(fade) + 1000 :])
 
 
 @pytest.mark.parametrize("speed", [0.5, 1.3, 2.5])

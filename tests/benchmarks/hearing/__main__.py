@@ -41,6 +41,7 @@ IN_THE_ROOM = {
     "whisper": (room_trials.latency, 10, OURS, Setup(transcriber="base")),
     "barge-speakers": (room_trials.barge, 10, OURS, Setup(open_speakers=True)),
     "echo": (room_trials.echo, 10, OURS, Setup(open_speakers=True)),
+    "echo-loaded": (room_trials.echo_under_load, 10, OURS, Setup(open_speakers=True)),
     "window": (room_trials.latency, 10, OURS, Setup(window=True)),
     "start": (room_trials.start, 5, OURS, Setup(window=True)),
     "rest": (room_trials.rest, 20, BOTH, Setup(window=True)),

@@ -16,7 +16,8 @@ from jellyfish import levenshtein_distance
 from saywell.app.ports.audio import HEARING_RATE
 from saywell.app.words.dictionary import is_ordinary
 from saywell.app.words.wake_word import after_wake_word
-from saywell.audio.hearing.files import hear_samples, read_audio
+from saywell.audio.hearing.files import read_audio
+from saywell.audio.hearing.recording import hear_samples
 from saywell.audio.transcribers.parakeet import store
 from saywell.audio.transcribers.parakeet.transcriber import ParakeetTranscriber
 from saywell.audio.transcribers.whisper.store import locate

@@ -1,6 +1,10 @@
 """Trials in the virtual room, in real time. Each takes a bench, the recordings' folder and a count."""
 
+import os
+import subprocess
+import sys
 import time
+from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
@@ -119,6 +123,15 @@ def echo(bench, data, count):
         played.append(round(reply.end - reply.start, 1) if reply else None)
     bench.long_answers = False
     return {"invented_turns": invented, "answer_seconds": played}
+
+
+def echo_under_load(bench, data, count):
+    """Every core is kept busy by a process of the app's own priority."""
+    with ExitStack() as stack:
+        for _ in range(os.cpu_count()):
+            busy = stack.enter_context(subprocess.Popen([sys.executable, "-c", "while True: pass"]))
+            stack.callback(busy.kill)
+        return echo(bench, data, count)
 
 
 def kitchen(bench, data, minutes):

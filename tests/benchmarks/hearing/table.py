@@ -48,6 +48,7 @@ ROWS = [
     ("barge-speakers", "To silence, median", "to_silence_ms.p50", at_most(186, " ms")),
     ("barge-speakers", "Share of which a labelled phrase was heard", "heard", at_least(0.9)),
     ("echo", "Long answers on open speakers: invented turns", "invented_turns", at_most(0)),
+    ("echo-loaded", "The same with every core busy", "invented_turns", at_most(0)),
     *(
         (noise, f"Turns invented in minutes of {what}", "invented_turns", at_most(0))
         for noise, what in (("kitchen", "kitchen noise"), ("typing", "typing"), ("music", "music"))

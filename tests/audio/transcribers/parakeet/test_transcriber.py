@@ -7,12 +7,14 @@ import subprocess
 
 import numpy as np
 import pytest
+from faster_whisper.feature_extractor import FeatureExtractor
 
 from saywell.app.ports.audio import HEARING_RATE, CancelToken
 from saywell.app.words.hints import Hints
 from saywell.audio.hearing.files import read_audio
 from saywell.audio.hearing.judges.words import WordsJudge
 from saywell.audio.hearing.segmenter import wait_for
+from saywell.audio.transcribers.parakeet.network import mel_filters
 from saywell.audio.transcribers.parakeet.store import TOKENIZER
 from saywell.audio.transcribers.parakeet.tokens import TokenTable
 from tests.rig import needs
@@ -50,6 +52,12 @@ def test_words_that_have_gone_stale_are_given_up_and_the_next_are_heard():
 @pytest.mark.parametrize("length", [1, 200, HEARING_RATE // 10])
 def test_a_click_is_no_words(length):
     assert parakeet().transcribe(np.full(length, 0.5, np.float32)).text == ""
+
+
+def test_the_mel_filters_are_the_standard_ones():
+    assert (
+        pytest.approx(FeatureExtractor.get_mel_filters(HEARING_RATE, 512, 128), abs=1e-7) == mel_filters().T
+    )
 
 
 def test_quiet_and_loud_speech_are_heard_alike():
