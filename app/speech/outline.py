@@ -5,7 +5,7 @@ import textwrap
 from dataclasses import dataclass
 from itertools import groupby, pairwise, takewhile
 
-from saywell.app.speech.speakable.markdown.lines import CODE_ROLES, MarkdownLine, Role, lines
+from saywell.app.speech.speakable.markdown.lines import BOLD_LEVEL, CODE_ROLES, MarkdownLine, Role, lines
 from saywell.app.speech.speakable.markdown.passages import LONGEST_PASSAGE, last_free_end
 from saywell.app.words.phrasings import plain
 
@@ -155,13 +155,13 @@ def _typed(block: str) -> str:
 
 
 def _under_headings(response: str) -> list[tuple[int, Excerpt]]:
-    """Agents also write a heading as a line in bold, which counts as the lowest level."""
+    """Each heading's level, and its section."""
     headings = [
-        (response.count("#", line.start, line.start + 6) or 7, line)
+        (line.level or BOLD_LEVEL, line)
         for line in lines(response)
         if line.role is Role.HEADING or (line.role is Role.TEXT and _BOLD_LINE.fullmatch(line.text))
     ]
-    found, next_start = [], dict.fromkeys(range(1, 8), len(response))
+    found, next_start = [], dict.fromkeys(range(1, BOLD_LEVEL + 1), len(response))
     for level, line in reversed(headings):
         end = min(next_start[higher] for higher in range(1, level + 1))
         found.append((level, Excerpt(response[line.start : end], line.start, line.text)))

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from saywell.app.speech.speakable.breaks import WIDE, has_words, sentence_ends
 from saywell.app.speech.speakable.markdown.inline import plain_text, spans
-from saywell.app.speech.speakable.markdown.lines import CODE_ROLES, MarkdownLine, Role, lines
+from saywell.app.speech.speakable.markdown.lines import BOLD_LEVEL, CODE_ROLES, MarkdownLine, Role, lines
 from saywell.app.speech.speakable.markdown.passages import passages
 from saywell.app.speech.speakable.sentences import WIDE_PER_WORD
 
@@ -17,7 +17,6 @@ QUOTATION = re.compile(r'(?<!\w)"[^"]{1,600}"|“[^“”]{1,600}”|«[^«»]{1
 _ENCLOSED = re.compile(rf"{QUOTATION.pattern}|\([^()]{{1,300}}\)")
 _BOLD_LINE = re.compile(r"[^\w*]{0,4}\*\*[^*]{0,80}[^*.!?]\*\*:?")
 _LONG_WORD = 20  # characters; a longer run of them takes as long to say as several words
-_BOLD_LEVEL = 7  # agents also write a heading as a line in bold
 _CALLOUT = re.compile(r"\W*(?:note|warning|caution|important|caveat|tip)\b|\W*⚠", re.IGNORECASE)
 _UNFENCED_CODE = re.compile(
     r"[{}]$|\);$|^(?:def|class|import) \S+[(:]|^\w+ = |^</?\w+>$|</?(?:spoken|think|question)"
@@ -120,9 +119,7 @@ def _blocks(markdown: str) -> Iterator[_Block]:
             continue
         if block:
             yield block
-        depth = len(written) - len(written.lstrip())
-        if form is Form.HEADING:
-            depth = written.count("#", depth, depth + 6) or _BOLD_LEVEL
+        depth = (line.level or BOLD_LEVEL) if form is Form.HEADING else len(written) - len(written.lstrip())
         block = form and _Block(form, depth, [written if line.role is Role.CODE_START else line.text])
     if block:
         yield block

@@ -54,6 +54,15 @@ def test_sections_are_at_the_highest_level_that_comes_twice_and_else_paragraphs(
     assert texts(outline.sections("One.\n\nTwo.")) == ["One.", "Two."]
 
 
+@pytest.mark.parametrize("heading", ["## C# client", "## #12 is fixed", "     ## Indented", "> ## Quoted"])
+def test_only_the_marks_that_open_a_heading_give_its_level(heading):
+    assert len(outline.sections(f"## Server\nA\n{heading}\nB\n## Tests\nC")) == 3
+
+
+def test_a_bold_line_is_the_lowest_heading_whatever_it_holds():
+    assert texts(outline.sections("## Picks\n**#1 Tea**\nA\n## End"))[0] == "## Picks\n**#1 Tea**\nA"
+
+
 def test_a_section_is_found_by_any_words_of_its_heading_and_best_by_all():
     response = "## Test data\n\nA\n\n## Tests\n\nB"
     found = [outline.under_heading(response, name) for name in ("test", "data", "docs")]

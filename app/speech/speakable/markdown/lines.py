@@ -11,6 +11,7 @@ from enum import Enum, auto
 from itertools import chain, pairwise
 
 CODE_INDENT = 4  # CommonMark's, outside a list
+BOLD_LEVEL = 7  # agents also write a heading as a line in bold, which ranks below Markdown's six
 
 _LINE = re.compile(r"[^\n]+\n?|\n")
 _MARGIN = re.compile(r"[ \t]*+(?:>(?![=\d])[ \t]*+)*+")  # ">5 ms" and ">= 3" compare, and do not quote
@@ -51,6 +52,8 @@ class MarkdownLine:
     """An item's place in a numbered list."""
     labelled: bool = False
     """Whether it is TEXT that starts something new, though no blank line comes before it."""
+    level: int = 0
+    """A HEADING's, from 1 to 6."""
 
 
 def lines(markdown: str) -> Iterator[MarkdownLine]:
@@ -59,7 +62,8 @@ def lines(markdown: str) -> Iterator[MarkdownLine]:
         assert line
         role, text, number = reader.read(line[0], following[0] if following else "")
         labelled = role is Role.TEXT and bool(_LABELLED.match(text))
-        yield MarkdownLine(role, text, line.start(), line.end(), number, labelled)
+        level = len(_split_margin(line[0])[1].split()[0]) if role is Role.HEADING else 0
+        yield MarkdownLine(role, text, line.start(), line.end(), number, labelled, level)
 
 
 def _split_margin(raw: str) -> tuple[str, str]:
