@@ -7,14 +7,8 @@ from hypothesis.stateful import initialize, invariant, precondition, rule
 from saywell.app.conversation.intents import Switch
 from saywell.app.conversation.turns import Origin
 from saywell.app.core import effects, events
-from tests.app.core.invariants.test_invariants import (
-    COMMANDS,
-    REPLIES,
-    WAKE_WORD,
-    Conversing,
-    Watched,
-    words_in,
-)
+from tests.app.core.invariants.test_invariants import COMMANDS, REPLIES, WAKE_WORD, Conversing
+from tests.app.core.invariants.watched import Watched, words_in
 
 UNCERTAIN = events.CapturePaused | events.CaptureResumed | events.RepliedEarly
 UNSEEN = effects.RequestEarly | effects.DropEarlyRequest | effects.Prepare
