@@ -1,6 +1,7 @@
 """The running app in this process, as its window would drive it."""
 
 import asyncio
+from collections import deque
 from contextlib import asynccontextmanager
 
 from saywell.app.conversation import intents
@@ -20,23 +21,46 @@ def without_devices(monkeypatch, home):
     )
 
 
+def identity(update):
+    """An update replaces the last one with the same identity."""
+    return type(update), getattr(update, "id", None), getattr(update, "topic", None)
+
+
 class Window:
     def __init__(self, *arguments):
-        self.updates = asyncio.Queue()
+        self._unread, self._passed_over, self._on_screen = deque(), [], {}
         self.service = Service(
             load_config(build_parser().parse_args(["--headless", *map(str, arguments)])),
-            self.updates.put_nowait,
+            self._show,
         )
 
+    def _show(self, update):
+        """It is called from any thread."""
+        self._on_screen[identity(update)] = update
+        self._unread.append(update)
+
     def does(self, *acts):
+        self._unread.clear()
+        self._passed_over.clear()
         for act in acts:
             self.service.post(act)
 
     async def sees(self, kind, wanted=lambda update: True):
+        """The next such update since the user last did something. None is returned twice.
+
+        One that came while another was awaited counts too, until it is replaced on screen. So two updates
+        may come in either order.
+        """
+        for index, update in enumerate(self._passed_over):
+            if self._on_screen[identity(update)] is update and isinstance(update, kind) and wanted(update):
+                return self._passed_over.pop(index)
         async with asyncio.timeout(60):
-            while not (isinstance(update := await self.updates.get(), kind) and wanted(update)):
-                pass
-        return update
+            while True:
+                while self._unread:
+                    if isinstance(update := self._unread.popleft(), kind) and wanted(update):
+                        return update
+                    self._passed_over.append(update)
+                await asyncio.sleep(0.005)
 
     async def is_told(self, words):
         return await self.sees(Problem, lambda problem: words in problem.message)

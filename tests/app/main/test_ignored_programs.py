@@ -15,21 +15,13 @@ def recording(monkeypatch, *programs):
     )
 
 
-def tells_of_the_call(update):
-    if isinstance(update, Problem):
-        return "obs is using the microphone" in update.message
-    return Discretion.CALL in update.discretion
-
-
 async def test_one_click_on_its_banner_ends_the_call_for_good(tmp_path, monkeypatch):
     without_devices(monkeypatch, tmp_path)
     recording(monkeypatch, "obs")
     async with window() as app:
-        told = {}
-        while len(told) < 2:  # the banner and the status come in either order
-            update = await app.sees(Problem | Status, tells_of_the_call)
-            told[type(update)] = update
-        app.does(told[Problem].remedy.intent)
+        banner = await app.is_told("obs is using the microphone")
+        await app.sees(Status, lambda status: Discretion.CALL in status.discretion)
+        app.does(banner.remedy.intent)
         await app.sees(Status, lambda status: not status.discretion)
         assert app.problems == []
     assert 'ignored_programs = ["obs"]' in (tmp_path / "settings.toml").read_text()
