@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from saywell.app.conversation.changes import FileChange, file_changes
+from saywell.app.conversation.changes import FileChange
 from saywell.app.conversation.intents import Switch
 from saywell.app.conversation.tools import ToolAction
 from saywell.app.conversation.turns import Outcome, ToolUse
@@ -96,7 +96,7 @@ def changes(s: Step, agent: AgentState) -> bool:
     parts = [
         s.phrase("no_edits" if edited is None else "edits" if edited.id >= latest.id else "earlier_edits")
     ]
-    parts += [_changed(s, change, uses, project) for change in found[: edits.MOST_FILES]]
+    parts += [_changed(s, change, project) for change in found[: edits.MOST_FILES]]
     counts = {
         "more_files": len(found[edits.MOST_FILES :]),
         "also_ran": sum(map(_is_a_command_that_ran, uses)),
@@ -106,13 +106,9 @@ def changes(s: Step, agent: AgentState) -> bool:
     return True
 
 
-def _changed(s: Step, change: FileChange, uses: tuple[ToolUse, ...], project: str) -> str:
-    for use in reversed(uses):
-        paths = {each.path for each in file_changes(use.call.diff)} or set(use.call.paths)
-        if use.result and use.result.ok and change.path in paths:
-            if use.call.action is ToolAction.DELETE and len(paths) == 1:
-                return s.phrase("file_deleted", file=edits.file_name(change.path, project, s.phrase_language))
-            break
+def _changed(s: Step, change: FileChange, project: str) -> str:
+    if change.deleted:
+        return s.phrase("file_deleted", file=edits.file_name(change.path, project, s.phrase_language))
     return edits.sized(change, project, s.phrase_language)
 
 

@@ -2,14 +2,16 @@ import re
 
 import pytest
 
+from saywell.agent.diffs import diff
 from saywell.app.conversation.intents import NewConversation, Switch, SwitchAgent, Tune
-from saywell.app.conversation.tools import Plan
+from saywell.app.conversation.tools import Plan, ToolAction, ToolCall
 from saywell.app.conversation.turns import Outcome
 from saywell.app.conversation.updates import Copy
 from saywell.app.core import events
 from saywell.app.words.commands import commands_in
 from tests.rig.chat import Chat
 
+EDIT, DELETION = diff("/shop/cart.py", "a\n", "b\n"), diff("/shop/old.py", "a\n", "")
 REPORT = """I mended the total.
 
 ## Changes
@@ -234,6 +236,22 @@ def test_edits_from_before_a_correction_are_told_too(chat):
     chat.agent_answers("Renamed.")
     chat.listen()
     assert re.findall(r"(\w+) dot py", hear(chat, "What did it change?")) == ["cart", "fees"]
+
+
+@pytest.mark.parametrize(
+    ("change", "paths", "told"),
+    [
+        ("", ("/shop/old.py",), "`old.py`, which it deleted."),
+        (EDIT + DELETION, (), "`cart.py`: 1 line added, 1 line removed. `old.py`, which it deleted."),
+        (EDIT, ("/shop/cart.py", "/shop/old.py"), "`old.py`. `cart.py`: 1 line added, 1 line removed."),
+    ],
+    ids=["alone", "beside an edit", "only the edit is in the diff"],
+)
+def test_only_a_file_that_was_deleted_is_told_as_deleted(chat, change, paths, told):
+    chat.tool_returns(chat.agent_requests(ToolCall("patch", "patch", "{}", change, ToolAction.DELETE, paths)))
+    chat.agent_answers("Done.")
+    chat.user_says("What did it change?")
+    assert chat.entries("notice")[-1].text == f"It edited: {told}"
 
 
 def test_status_tells_the_plans_step_and_who_is_waiting():
