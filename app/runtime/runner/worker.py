@@ -71,6 +71,7 @@ class Worker:
         self._report = report
         self._connection: tuple[Agent, asyncio.Task[None]] | None = None
         self._connecting = asyncio.Lock()
+        self._closed = False
         self._running: dict[int, asyncio.Task[None]] = {}
         self._early: EarlyReply | None = None
         self._approvals: dict[tuple[int, str], asyncio.Future[Decision]] = {}
@@ -133,6 +134,10 @@ class Worker:
             waiting.set_result(decision)
 
     async def close(self) -> None:
+        self._closed = True
+        await self._disconnect()
+
+    async def _disconnect(self) -> None:
         connection, self._connection = self._connection, None
         early, self._early = self._early, None
         if early:
@@ -146,6 +151,8 @@ class Worker:
             if self._connection is None:
                 # In a thread, since an SDK is slow to import.
                 agent = await asyncio.to_thread(self._factory.make, self._bookmark)
+                if self._closed:  # nothing would ever close it
+                    raise SaywellError("The agent was closed before it had started. Try again.")
                 if isinstance(agent, TerminalAgent):
                     agent.ask_through(partial(self.forms.ask, BETWEEN_TURNS))
                 unprompted = partial(self._take_unprompted, agent)
@@ -224,7 +231,7 @@ class Worker:
             self._end_unprompted()
             try:
                 async with asyncio.timeout(_CANCEL_PATIENCE):
-                    await self.close()
+                    await self._disconnect()
             except Exception:  # however the closing goes, the next turn must be let in
                 log.exception("An agent that ignored a cancel did not close")
         self._post(events.WorkEnded(work, _NO_END))

@@ -1,4 +1,5 @@
 import asyncio
+import threading
 
 import pytest
 
@@ -9,6 +10,7 @@ from saywell.app.ports.agent import Aborted, Bookmark, Delayed, Finished, Reques
 from saywell.app.runtime.runner import worker as worker_module
 from saywell.app.runtime.runner.worker import AgentFactory, Worker
 from saywell.app.runtime.tasks import Tasks
+from saywell.app.system.errors import SaywellError
 
 
 class Harness:
@@ -125,6 +127,22 @@ async def test_a_replaced_agent_leaves_no_message_or_approval_open_between_turns
     harness.unprompted(Finished())
     assert harness.posted.empty()
     asking.cancel()
+
+
+async def test_an_agent_that_is_still_being_made_when_its_worker_closes_is_never_started():
+    class SlowToImport(Harness):
+        def make(self, bookmark):
+            imported.wait()
+            return self
+
+    imported, harness = threading.Event(), SlowToImport(None)
+    starting = asyncio.create_task(harness.worker.start())
+    await asyncio.sleep(0)
+    await harness.worker.close()
+    imported.set()
+    with pytest.raises(SaywellError, match="was closed"):
+        await starting
+    assert not hasattr(harness, "unprompted")
 
 
 async def test_the_text_of_two_messages_is_not_joined():
