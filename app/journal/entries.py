@@ -1,6 +1,7 @@
 """The journal's entries. Their kinds and fields are the stored format, and what `--json` prints."""
 
-from dataclasses import dataclass
+import json
+from dataclasses import asdict, dataclass
 from typing import ClassVar, Literal, get_args
 
 from saywell.app.conversation.questions import FormOutcome
@@ -330,3 +331,11 @@ class Record:
     offset: int
     time: float  # seconds since the epoch
     entry: Entry
+
+
+def as_json(record: Record, **more: object) -> str:
+    head = {"offset": record.offset, "kind": record.entry.kind, "time": round(record.time, 3)}
+    fields = asdict(record.entry)
+    if "turn" in fields and fields["turn"] is None:
+        del fields["turn"]
+    return json.dumps(head | fields | more)

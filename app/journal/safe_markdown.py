@@ -13,6 +13,7 @@ from markdown_it.token import Token
 
 from saywell.app.conversation.links import BARE_ADDRESS
 from saywell.app.conversation.markdown import parse
+from saywell.app.system.text import storable
 
 _LONGEST_FENCE = 20  # backticks; cmark takes any 255 of them for the end of a longer fence
 _ADDRESS_MARKS = "%/:?#@!$&'*+,;=~"
@@ -35,18 +36,13 @@ _MAY_FOLLOW_WORDS = re.compile(r"(?:-|1[.)]) ")  # the lists that need no blank 
 
 
 def from_text(text: str) -> str:
-    return _paragraph("\n".join(map(_words, _encodable(text).splitlines())))
+    return _paragraph("\n".join(map(_words, storable(text).splitlines())))
 
 
 def from_markdown(markdown: str) -> str:
     """In a quote, so that no heading in it can pass for one of the document's."""
-    lines = _encodable(markdown).splitlines()
+    lines = storable(markdown).splitlines()
     return _quoted(_blocks(iter(parse("".join(f"{line}\n" for line in lines)))))
-
-
-def _encodable(text: str) -> str:
-    """A lone surrogate, which an agent's JSON can hold, has no UTF-8."""
-    return text.encode("utf-8", "replace").decode()
 
 
 def _blocks(tokens: Iterator[Token], box: str = "") -> str:

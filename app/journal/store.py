@@ -283,11 +283,3 @@ def _has_gaps(records: Sequence[Record], first: int) -> bool:
 
 def _text(entry: Entry | None) -> str:
     return getattr(entry, "text", None) or ""
-
-
-def as_json(record: Record, **more: object) -> str:
-    head = {"offset": record.offset, "kind": record.entry.kind, "time": round(record.time, 3)}
-    fields = asdict(record.entry)
-    if "turn" in fields and fields["turn"] is None:
-        del fields["turn"]
-    return json.dumps(head | fields | more)

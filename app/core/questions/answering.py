@@ -10,12 +10,11 @@ from saywell.app.core.line import Channel, Utterance
 from saywell.app.core.questions import asking
 from saywell.app.core.questions.forms import OpenForm
 from saywell.app.core.rules import agents, drafts
-from saywell.app.core.rules.hearing import sending
+from saywell.app.core.rules.hearing import hands_free, sending
 from saywell.app.core.rules.speaking import playback, readings
 from saywell.app.core.state import AgentState, Step
 from saywell.app.speech.requests.questions import how_to_answer
 from saywell.app.words.commands import ANSWERS, Command, is_murmur
-from saywell.app.words.phrasings import plain
 from saywell.app.words.picks import Remark, Understood, understand
 
 _DECLINED = FormResult(FormOutcome.DECLINED)
@@ -90,10 +89,8 @@ def _was_typed_before(s: Step, utterance: Utterance) -> bool:
 
 def _is_noise(s: Step, utterance: Utterance) -> bool:
     """A murmur, or hands-free an option that the voice was saying just then."""
-    echoes = (
-        utterance.hands_free and f" {plain(utterance.words)} " in f" {plain(utterance.open_then.audible)} "
-    )
-    return echoes or (utterance.capture is not None and is_murmur(utterance.words, s.language))
+    murmur = utterance.capture is not None and is_murmur(utterance.words, s.language)
+    return murmur or hands_free.repeats_the_voice(utterance)
 
 
 def _take(s: Step, agent: AgentState, form: OpenForm, utterance: Utterance, understood: Understood) -> None:

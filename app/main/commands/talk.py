@@ -12,8 +12,7 @@ from saywell.app.conversation.intents import Decide, DeclineQuestion, Send
 from saywell.app.conversation.tools import Verdict
 from saywell.app.core.events import Said
 from saywell.app.core.state import State
-from saywell.app.journal.entries import Failed, Record
-from saywell.app.journal.store import as_json
+from saywell.app.journal.entries import Failed, Record, as_json
 from saywell.app.main.assembly import Assembly
 from saywell.app.main.commands.ctl import check_text
 from saywell.app.main.config import Config, load_config

@@ -4,8 +4,9 @@ from argparse import Namespace
 from contextlib import closing
 
 from saywell.app.journal.conversation import Conversation
+from saywell.app.journal.entries import as_json
 from saywell.app.journal.listing import title
-from saywell.app.journal.store import Journal, as_json
+from saywell.app.journal.store import Journal
 from saywell.app.main.terminal import DialogueFormatter
 from saywell.app.system.errors import BadInput, SaywellError
 from saywell.app.system.folders import journal_file

@@ -3,14 +3,13 @@
 import asyncio
 import logging
 import math
-from collections import Counter
 from collections.abc import Callable
 from contextlib import aclosing
 from dataclasses import dataclass, replace
 from functools import partial
 
 from saywell.app.conversation.session import SessionState
-from saywell.app.conversation.tools import Decision, ToolCall, ToolOutput, ToolResult
+from saywell.app.conversation.tools import Decision, ToolCall, ToolResult
 from saywell.app.core import events
 from saywell.app.core.events import BETWEEN_TURNS
 from saywell.app.journal.conversation import Conversation
@@ -23,14 +22,13 @@ from saywell.app.ports.agent import (
     Delayed,
     Finished,
     Interrupted,
-    Reasoning,
     Request,
     Subagent,
     TerminalAgent,
-    Text,
 )
 from saywell.app.runtime.runner.early_reply import EarlyReply
 from saywell.app.runtime.runner.forms import WaitingForms
+from saywell.app.runtime.runner.text_batcher import TextBatcher
 from saywell.app.runtime.stepper import Post
 from saywell.app.runtime.tasks import Tasks
 from saywell.app.system.errors import SaywellError
@@ -40,10 +38,6 @@ log = logging.getLogger(__name__)
 
 # An agent that has not let go of cancelled work by then is replaced by a new connection.
 _CANCEL_PATIENCE = 3.0
-# Text is journalled and drawn in pieces of this age: smooth to read, and far fewer than the tokens.
-_TEXT_BATCH = 0.05
-# Each piece costs a copy of the whole response, so the pieces of a huge one come less often.
-_CHARACTERS_A_SECOND_COPIED = 4_000_000
 
 _NO_END = "The agent's reply stopped before it was complete. Retry to ask again."
 _REPLACED = "The message broke off: the agent did not stop when told to, and was disconnected."
@@ -77,7 +71,7 @@ class Worker:
         self._approvals: dict[tuple[int, str], asyncio.Future[Decision]] = {}
         self.forms = WaitingForms(post)
         self._denied: set[str] = set()  # calls, whose result may come more than once
-        self._unprompted = _TextBatcher(lambda event: post(events.Unprompted(event)))
+        self._unprompted = TextBatcher(lambda event: post(events.Unprompted(event)))
         self._in_message = False  # one between turns has begun and not ended
 
     async def start(self) -> None:
@@ -162,7 +156,7 @@ class Worker:
             return self._connection
 
     async def _reply(self, work: int, request: Request, early: EarlyReply | None) -> None:
-        batch = _TextBatcher(lambda event: self._post(events.FromAgent(work, event)))
+        batch = TextBatcher(lambda event: self._post(events.FromAgent(work, event)))
         failure: str | None = _NO_END
         self._denied.clear()  # a model may use their ids again
         try:
@@ -203,7 +197,7 @@ class Worker:
             if work == BETWEEN_TURNS:
                 self._post(events.ApprovalWithdrawn(work, call))
 
-    def _take(self, batch: "_TextBatcher", event: AgentEvent) -> None:
+    def _take(self, batch: TextBatcher, event: AgentEvent) -> None:
         if isinstance(event, Bookmark):
             self._bookmark = event.token
             self._post(events.BookmarkChanged(self._factory.role, event.token))
@@ -242,44 +236,5 @@ def _log_failed_start(starting: asyncio.Task[None]) -> None:
         log.info("An agent did not start", exc_info=error)  # its next reply tells the user
 
 
-def _continues(first: AgentEvent, event: AgentEvent) -> bool:
-    match first, event:
-        case (Text(), Text(new_message=False)) | (Reasoning(), Reasoning()):
-            return True
-        case ToolOutput(id=call), ToolOutput(id=other):
-            return call == other
-    return False
-
-
 def _busy(seconds: float) -> str:
     return f"The model server is busy. Saywell tries again in {math.ceil(seconds)} s, unless you stop it."
-
-
-class _TextBatcher:
-    """Passes events on in order, joining pieces of text that come close together."""
-
-    def __init__(self, deliver: Callable[[AgentEvent], None]) -> None:
-        self._deliver = deliver
-        self._pieces: list[Text | Reasoning | ToolOutput] = []
-        self._lengths: Counter[type] = Counter()
-        self._timer: asyncio.TimerHandle | None = None
-
-    def add(self, event: AgentEvent) -> None:
-        if self._pieces and not _continues(self._pieces[0], event):
-            self.flush()
-        if isinstance(event, Text | Reasoning | ToolOutput):
-            self._pieces.append(event)
-            self._lengths[type(event)] += len(event.text)
-            age = max(_TEXT_BATCH, self._lengths[type(event)] / _CHARACTERS_A_SECOND_COPIED)
-            self._timer = self._timer or asyncio.get_running_loop().call_later(age, self.flush)
-        else:
-            if isinstance(event, Finished | Aborted | Interrupted):
-                self._lengths.clear()
-            self._deliver(event)
-
-    def flush(self) -> None:
-        if self._timer:
-            self._timer.cancel()
-        if self._pieces:
-            self._deliver(replace(self._pieces[0], text="".join(piece.text for piece in self._pieces)))
-        self._pieces, self._timer = [], None

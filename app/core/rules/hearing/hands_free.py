@@ -31,7 +31,7 @@ def addressed_words(s: Step, agent: AgentState, utterance: Utterance) -> str | N
     if (rest := after_wake_word(words, wake_word, s.lexicon.is_ordinary)) is not None:
         return rest
     earlier = [place for place in agent.line.places if place.words and place.id < utterance.id]
-    goes_on = _unfinished(s, agent, utterance) or any(_only_paused(first, utterance) for first in earlier)
+    goes_on = _unfinished(agent, utterance) or any(_only_paused(first, utterance) for first in earlier)
     attentive = utterance.times.began < s.attentive_until or goes_on
     busy = s.queues.current or agent.running or earlier
     stops = busy and any(
@@ -52,15 +52,19 @@ def is_echo(s: Step, utterance: Utterance) -> bool:
     words, item = plain(utterance.words), s.queues.current
     if not utterance.hands_free:
         return False
-    if f" {words} " in f" {plain(utterance.open_then.audible)} " and commands_in(utterance.words, s.language):
+    if repeats_the_voice(utterance) and commands_in(utterance.words, s.language):
         return True
     said = plain(f"{item.position.heard} {item.position.unheard}") if item and item.has_sounded else ""
     return len(words.split()) >= _LEAST_ECHO_WORDS and words in said
 
 
+def repeats_the_voice(utterance: Utterance) -> bool:
+    return utterance.hands_free and f" {plain(utterance.words)} " in f" {plain(utterance.open_then.audible)} "
+
+
 def with_its_beginning(s: Step, agent: AgentState, utterance: Utterance) -> Utterance:
     """Reopen the turn that this utterance goes on with, if there is one, and return the two as one."""
-    first = _unfinished(s, agent, utterance)
+    first = _unfinished(agent, utterance)
     if first is None:
         return utterance
     waiting = next((place for place in agent.line.waiting if place.id == first.id), None)
@@ -87,13 +91,13 @@ def with_its_beginning(s: Step, agent: AgentState, utterance: Utterance) -> Utte
     )
 
 
-def ends_a_sentence(s: Step, agent: AgentState, utterance: Utterance) -> bool:
+def ends_a_sentence(agent: AgentState, utterance: Utterance) -> bool:
     """It goes on with words that broke off, so a name at its start addresses no one."""
-    first = _unfinished(s, agent, utterance)
+    first = _unfinished(agent, utterance)
     return first is not None and not _SENTENCE_END.search(first.words)
 
 
-def _unfinished(s: Step, agent: AgentState, utterance: Utterance) -> Utterance | None:
+def _unfinished(agent: AgentState, utterance: Utterance) -> Utterance | None:
     first, sounded = agent.reopenable, agent.answer_began
     if first is None or any(first.id < place.id < utterance.id for place in agent.line.places):
         return None
@@ -107,5 +111,5 @@ def _only_paused(first: Utterance, rest: Utterance) -> bool:
 
 
 def _joined(first: str, rest: str) -> str:
-    """The mark that ended the first part was the transcriber's guess, which has proved wrong."""
+    """Without the ellipsis or hyphen by which the transcriber marked the break."""
     return f"{first.rstrip('.…-') if first.endswith(('...', '…', '-')) else first} {rest}"

@@ -103,7 +103,7 @@ def _take(s: Step, agent: AgentState, utterance: Utterance) -> None:
         sending.to_text_box(s, *_as_reply(s, agent, utterance))
     elif asks.answered_by(s, utterance) or answering.answered_by(s, agent, utterance):
         pass
-    elif not hands_free.ends_a_sentence(s, agent, utterance) and (
+    elif not hands_free.ends_a_sentence(agent, utterance) and (
         named := agents.address_in(s, agent, utterance)
     ):
         _follow_address(s, agent, utterance, *named)
