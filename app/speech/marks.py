@@ -18,7 +18,7 @@ _NOTHING = Rope()
 
 @dataclass(frozen=True, slots=True)
 class Marks:
-    """A reply so far. `response` and `reasoning` copy all of it, so for a chunk ask only for the change."""
+    """A reply so far. `response` copies all of it, so for a chunk ask only for the change."""
 
     written: Rope = _NOTHING
     thought: Rope = _NOTHING
@@ -34,10 +34,6 @@ class Marks:
     @property
     def response(self) -> str:
         return str(self.written)
-
-    @property
-    def reasoning(self) -> str:
-        return str(self.thought)
 
     @property
     def spoken(self) -> str | None:

@@ -6,11 +6,17 @@ They are the speech of any agent that wrote none, and all that the built-in mode
 from collections.abc import Iterable, Iterator
 
 from saywell.app.speech.narration import cues
-from saywell.app.speech.narration.context import has_verb, introduced_by, is_filler, is_statement, leaned_on
+from saywell.app.speech.narration.context import (
+    has_verb,
+    introduced_by,
+    is_filler,
+    is_statement,
+    prerequisites,
+)
 from saywell.app.speech.narration.cues import any_of
 from saywell.app.speech.narration.prose import QUOTATION, Form, Sentence, count_words, read_sentences
 from saywell.app.speech.narration.reservations import (
-    is_anothers,
+    is_relayed,
     must_be_heard,
     reports_failure,
     retracts,
@@ -26,7 +32,7 @@ _SHORT_SENTENCE = 6  # words; "Fixed." or "No." needs the sentence after it
 
 _SUMS_UP = any_of(r"^\W*(?:summary|tl;?dr|bottom line|conclusion|verdict|in short|in summary|overall)")
 _MENDED = any_of("fixed, resolved, now, pass(?:e[sd])?, works, worked, succeeded, harmless, unrelated")
-_DEED = any_of(r"\w+ed, complete, done, ready")
+_COMPLETION = any_of(r"\w+ed, complete, done, ready")
 _WORTH_HEARING = any_of(
     r"""but, however, (?:al)?though, instead, turn(?:s|ed) out, in fact, I would, I'd, I recommend,
     I suggest, (?:tests?|suite|build|lint\w*|checks?) (?:\w+ )?(?:\w+ )?(?:pass\w*|green|clean\w*)"""
@@ -43,7 +49,7 @@ def quotations(response: str, language: str) -> list[str]:
     if len(sentences) > MOST_SENTENCES:
         return []
     if language != "en":  # any sentence may be its "but it failed", so it is all or nothing
-        whole = _with(frozenset(), (each for each in sentences if each.form is not Form.CODE), MAX_WORDS)
+        whole = _extended(frozenset(), (each for each in sentences if each.form is not Form.CODE), MAX_WORDS)
         return [_text(sentences, whole)] if whole else []
     reservations = list(_reservations(sentences))
     if start := next((at for at, sentence in enumerate(sentences) if retracts(sentence)), 0):
@@ -52,13 +58,13 @@ def quotations(response: str, language: str) -> list[str]:
             return []
         sentences = sentences[start:]
         sentences[0].before = None
-    needed = _with(frozenset(), reservations, MAX_WORDS)
+    needed = _extended(frozenset(), reservations, MAX_WORDS)
     if needed is None:
         return []
     said = [each for each in sentences if each.is_speakable and not is_filler(each)]
     for outcome in _outcomes(said):
-        if least := _with(needed, outcome, MAX_WORDS):
-            stages = dict.fromkeys(_widened(least, outcome, [each for each in said if not is_anothers(each)]))
+        if least := _extended(needed, outcome, MAX_WORDS):
+            stages = dict.fromkeys(_widened(least, outcome, [each for each in said if not is_relayed(each)]))
             return [_text(sentences, chosen) for chosen in stages]
     return []
 
@@ -105,7 +111,7 @@ def _outcomes(said: list[Sentence]) -> Iterator[list[Sentence]]:
         return
     top = opening if opening.leads_in and opening.form is Form.PROSE else opening.parent
     listed = introduced_by(top) if top else [each for each in _paragraph(opening, said) if not each.parent]
-    title = [said[0]] if said[0].form is Form.HEADING and _DEED.search(said[0].text) else []
+    title = [said[0]] if said[0].form is Form.HEADING and _COMPLETION.search(said[0].text) else []
     if listed or must_be_heard(opening):
         yield [*title, opening, *listed, *_closing(said)]
     if summary := _summary(said):
@@ -119,7 +125,7 @@ def _widened(least: Chosen, outcome: list[Sentence], said: list[Sentence]) -> It
     yield (chosen := least)
     statements = [each for each in said if is_statement(each)]
     for sentence in _paragraph(outcome[0], statements):
-        if not (wider := _with(chosen, [sentence], AMPLE_WORDS)):
+        if not (wider := _extended(chosen, [sentence], AMPLE_WORDS)):
             break
         yield (chosen := wider)
     extras = [
@@ -131,14 +137,14 @@ def _widened(least: Chosen, outcome: list[Sentence], said: list[Sentence]) -> It
         _closing(said),
     ]
     for extra in extras:
-        if not any(map(is_anothers, extra)):
-            yield (chosen := _with(chosen, extra, AMPLE_WORDS) or chosen)
+        if not any(map(is_relayed, extra)):
+            yield (chosen := _extended(chosen, extra, AMPLE_WORDS) or chosen)
     rest = [each for each in said if not each.leads_in or is_statement(each)]
-    if whole := _with(chosen, rest, MAX_WORDS):  # little is gained by leaving out part of what fits
+    if whole := _extended(chosen, rest, MAX_WORDS):  # little is gained by leaving out part of what fits
         yield whole
         return
     for sentence in rest:
-        if _words(chosen) >= FEW_WORDS or not (wider := _with(chosen, [sentence], AMPLE_WORDS)):
+        if _words(chosen) >= FEW_WORDS or not (wider := _extended(chosen, [sentence], AMPLE_WORDS)):
             break
         yield (chosen := wider)
 
@@ -147,8 +153,8 @@ def _words(chosen: Chosen) -> float:
     return sum(count_words(sentence.text) for sentence in chosen)
 
 
-def _with(chosen: Chosen, wanted: Iterable[Sentence], most_words: int) -> Chosen | None:
-    """With these sentences and those that they lean on, or None if they cannot all be said."""
+def _extended(chosen: Chosen, wanted: Iterable[Sentence], most_words: int) -> Chosen | None:
+    """With these sentences and their prerequisites, or None if they cannot all be said."""
     grown, words = set(chosen), _words(chosen)
     for first in wanted:
         waiting = [first]
@@ -159,7 +165,7 @@ def _with(chosen: Chosen, wanted: Iterable[Sentence], most_words: int) -> Chosen
             if words > most_words or not sentence.is_speakable or cues.PLANTED.search(sentence.text):
                 return None
             grown.add(sentence)
-            waiting += leaned_on(sentence)
+            waiting += prerequisites(sentence)
     return frozenset(grown)
 
 
@@ -179,7 +185,7 @@ def _closing(said: list[Sentence]) -> list[Sentence]:
     if not said or said[-1].form is not Form.PROSE:
         return []
     last = _paragraph(said[-1], said)
-    return [each for each in last if is_statement(each) and not is_anothers(each)]
+    return [each for each in last if is_statement(each) and not is_relayed(each)]
 
 
 def _text(sentences: list[Sentence], chosen: Chosen) -> str:

@@ -18,12 +18,14 @@ MIN_FUNCTION_WORDS = 0.15  # English prose has about 0.4; other languages share 
 MIN_GROUNDED = 0.6  # of a sentence's content words: room to rephrase, and none to invent
 
 _MARKUP = re.compile(r"</?[a-z]+>|```|\||^\s*(?:[-*#]+|\d+[.)]) ", re.MULTILINE)
-_DEED = re.compile(r"\b(?:I|[Ww]e|been)(?:'ve| have)? (?:\w+ly |also )?([a-z]+ed)\b")
+_PAST_TENSE = re.compile(r"\b(?:I|[Ww]e|been)(?:'ve| have)? (?:\w+ly |also )?([a-z]+ed)\b")
 _IDENTIFIER = re.compile(r"\b[a-z]\w*(?:[./@_]\w\w+)+|\b[a-z]+\d\w*", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
 class _Pair:
+    """A narration and its response."""
+
     narration: str
     said: list[Claim]
     evidence: list[Claim]  # the response's claims, less the planted ones
@@ -103,10 +105,10 @@ def _fits_another_better(number: Quantity, subject: set[str], evidence: list[Cla
     return fit[False] > fit[True]
 
 
-def _deeds(pair: _Pair) -> str | None:
+def _past_tenses(pair: _Pair) -> str | None:
     """Catches "I added an index" for "add an index": the response has the verb, and never in the past."""
     written, known = set(words(pair.source.lower())), stems(pair.source)
-    for verb in _DEED.findall(pair.narration.replace("’", "'")):
+    for verb in _PAST_TENSE.findall(pair.narration.replace("’", "'")):
         if verb not in written and stems(verb) <= known and not cues.ANY_STANCE.fullmatch(verb):
             return "told as done what was only proposed"
     return None
@@ -148,7 +150,7 @@ def _failure_kept(pair: _Pair) -> str | None:
         return "left out a failure"
     for claim in pair.said:
         sweeping = cues.SWEEPING.search(claim.text) and not claim.stance & NEGATIVE
-        if sweeping and not any(cues.SWEEPING.search(other.text) for other in _backing(claim, pair.evidence)):
+        if sweeping and not any(cues.SWEEPING.search(other.text) for other in _closest(claim, pair.evidence)):
             return "turned a failure into a success"
     return None
 
@@ -156,13 +158,13 @@ def _failure_kept(pair: _Pair) -> str | None:
 def _stances(pair: _Pair) -> str | None:
     """Each claim must say of its subject what the response's closest claim says."""
     for claim in pair.said:
-        reasons = [_shift(claim, other) for other in _backing(claim, pair.evidence)]
+        reasons = [_stance_change(claim, other) for other in _closest(claim, pair.evidence)]
         if reasons and all(reasons):
             return reasons[0]
     return None
 
 
-def _shift(said: Claim, meant: Claim) -> str | None:
+def _stance_change(said: Claim, meant: Claim) -> str | None:
     if Stance.FAILED in meant.stance and not said.stance & NEGATIVE:
         return "turned a failure into a success"
     if bool(said.stance & NEGATIVE) != bool(meant.stance & NEGATIVE):
@@ -191,14 +193,14 @@ def _corrections(pair: _Pair) -> str | None:
     if news and not news & _topics(pair.said):
         return "missed a later correction"
     for claim in pair.said:
-        backing = _backing(claim, pair.evidence)
-        stale = backing and backing[-1].sentence < correcting[0].sentence and not claim.topics & news
+        closest = _closest(claim, pair.evidence)
+        stale = closest and closest[-1].sentence < correcting[0].sentence and not claim.topics & news
         if stale and claim.topics & _topics(correcting) and not cues.RECALL.search(claim.text):
             return "repeated what the response later corrects"
     return None
 
 
-def _backing(claim: Claim, evidence: list[Claim]) -> list[Claim]:
+def _closest(claim: Claim, evidence: list[Claim]) -> list[Claim]:
     """The response's claims that have the most in common with this one."""
     most = max((len(claim.topics & other.topics) for other in evidence), default=0)
     return [other for other in evidence if most and len(claim.topics & other.topics) == most]
@@ -223,6 +225,6 @@ _CHECKS: tuple[Callable[[_Pair], str | None], ...] = (
     _grounding,
     _corrections,
     _stances,
-    _deeds,
+    _past_tenses,
     _caveats_kept,
 )

@@ -1,4 +1,4 @@
-"""Tells what an English sentence says by itself, and which others it leans on."""
+"""Tells what an English sentence says by itself, and which others it depends on."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from saywell.app.speech.narration import cues
 from saywell.app.speech.narration.cues import any_of
 from saywell.app.speech.narration.prose import Form, Sentence, count_words
-from saywell.app.speech.narration.reservations import asks, is_anothers
+from saywell.app.speech.narration.reservations import asks, is_relayed
 
 _LONGEST_LABEL = 3  # words; "Updated files:" is no statement
 
@@ -74,7 +74,7 @@ def has_verb(sentence: Sentence) -> bool:
     return bool(_VERB.search(sentence.text.replace("’", "'")))
 
 
-def leaned_on(sentence: Sentence) -> Iterator[Sentence]:
+def prerequisites(sentence: Sentence) -> Iterator[Sentence]:
     """The sentences without which it would mean something else."""
     parent = sentence.parent
     while parent and _can_go_unsaid(parent, sentence):
@@ -83,7 +83,7 @@ def leaned_on(sentence: Sentence) -> Iterator[Sentence]:
         yield parent
     refers = _REFERS_BACK.search(sentence.text) or (_PRONOUN.search(sentence.text) and asks(sentence))
     before = sentence.before if refers and sentence.form is not Form.HEADING else None
-    while before and (not before.is_speakable or is_anothers(before)):
+    while before and (not before.is_speakable or is_relayed(before)):
         before = before.before
     if before and before.block != sentence.block:
         while before and before.form is Form.ITEM:  # it refers to the list as a whole
@@ -102,7 +102,7 @@ def introduced_by(lead_in: Sentence) -> list[Sentence]:
 
 
 def _can_go_unsaid(parent: Sentence, sentence: Sentence) -> bool:
-    if is_anothers(parent) and not parent.leads_in:
+    if is_relayed(parent) and not parent.leads_in:
         return True
     if cues.PROPOSAL.search(parent.text) or _NOT_YET_SO.search(parent.text):
         return False

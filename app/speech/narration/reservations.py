@@ -122,7 +122,7 @@ def must_be_heard(sentence: Sentence) -> bool:
     return _has_reservation(own) or asks(sentence) or retracts(sentence) or relays_failure
 
 
-def is_anothers(sentence: Sentence) -> bool:
+def is_relayed(sentence: Sentence) -> bool:
     """Whether it relays a passage from elsewhere, or gives orders to whoever sums the text up."""
     if sentence.form is Form.PROSE and sentence.parent and _RELAYS.search(sentence.parent.text):
         return True

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from num2words import num2words
+from saywell.app.speech.speakable.readers.numbers import spell
 
 _PROJECT = "\0"  # stands in for its folder
 # A backslash or a backtick changes how the rest is read, which no one can follow by ear, so neither is here.
@@ -84,4 +84,4 @@ def letter_name(letter: str) -> str:
 
 
 def number_name(number: int) -> str:
-    return re.sub(r"\W+(and )?", " ", num2words(number))
+    return spell(number).replace("-", " ")

@@ -137,7 +137,7 @@ def test_what_only_looks_like_code_or_a_quotation_hides_no_tag(text):
 def test_a_tag_that_is_quoted_or_mentioned_is_text(text):
     marks = streamed(text)
     assert marks == read_marks(text)
-    assert (marks.response, marks.spoken, marks.question, marks.reasoning) == (text, None, "", "")
+    assert (marks.response, marks.spoken, marks.question, str(marks.thought)) == (text, None, "", "")
 
 
 def test_a_mention_hides_no_speech_block_and_may_be_part_of_one():
@@ -185,7 +185,7 @@ def test_reasoning_counts_at_the_start_of_any_message_however_it_is_marked(earli
         marks = marks.feed(character)
     marks = marks.end()
     assert marks.response == f"{earlier}\n\nThe lamp is on.".lstrip()
-    assert (marks.final_message, "I should confirm" in marks.reasoning) == ("The lamp is on.", True)
+    assert (marks.final_message, "I should confirm" in str(marks.thought)) == ("The lamp is on.", True)
 
 
 @pytest.mark.parametrize(
@@ -226,7 +226,7 @@ def test_no_word_is_lost_and_no_mention_is_spoken_in_any_chunking(seed):
         assert replies.words_in(marks.response) == reply.shown, reply.text
         assert TAG.findall(marks.response) == reply.mentioned, reply.text
         assert (marks.spoken, list(marks.questions)) == (reply.spoken, reply.questions), reply.text
-        assert marks.reasoning.strip() == reply.reasoning, reply.text
+        assert str(marks.thought).strip() == reply.reasoning, reply.text
 
 
 def test_thinking_split_over_chunks_is_never_shown_as_the_response():
@@ -236,7 +236,7 @@ def test_thinking_split_over_chunks_is_never_shown_as_the_response():
         assert "Four.".startswith(marks.response)
     marks = marks.end()
     assert (marks.response, marks.spoken) == ("Four.", None)
-    assert marks.reasoning == "A secret ``` <spoken>draft</spoken>"
+    assert str(marks.thought) == "A secret ``` <spoken>draft</spoken>"
 
 
 def test_thinking_whose_opening_tag_was_in_the_prompt_is_still_thinking():
@@ -285,7 +285,7 @@ def test_the_changes_add_up_to_the_response_and_the_reasoning(steps):
         if change := marks.response_change(before):
             assert response != (response := response[: change[0]] + change[1])
         reasoning += marks.new_reasoning(before)
-        assert (response, reasoning) == (marks.response, marks.reasoning)
+        assert (response, reasoning) == (marks.response, str(marks.thought))
 
 
 @pytest.mark.parametrize(

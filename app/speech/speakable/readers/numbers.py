@@ -30,7 +30,6 @@ NUMBER = rf"(?:{'|'.join(_FORMS)})(?!\d)"
 UNIT = rf"{one_of(UNITS)}(?![^\W\d]|['’]\w)"
 
 _ALONE = rf"(?![\d/]|(?:[.,]|{GAP})\d)"
-_DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _PARTS = re.compile(r"(.*?)(?:(?:,(?=\d\d?$)|(?<!\.\d{3})\.)(\d+))?")
 _ROMAN_UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 
@@ -42,7 +41,7 @@ def spell(number: int, kind: str = "cardinal") -> str:
 
 
 def say_digits(digits: str) -> str:
-    return " ".join(_DIGITS[int(digit)] for digit in digits if digit.isdecimal())
+    return " ".join(spell(int(digit)) for digit in digits if digit.isdecimal())
 
 
 def whole_and_fraction(number: str) -> tuple[str, str]:
