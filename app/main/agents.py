@@ -110,6 +110,11 @@ def chosen(settings: Settings, arguments: Namespace) -> AgentConfig:
     return AgentConfig(agent.name, _checked("--model", fields))
 
 
+def is_asked_for(arguments: Namespace) -> bool:
+    """Whether the command line says who answers."""
+    return any((arguments.agent, arguments.acp, arguments.base_url, arguments.model, arguments.colleague_acp))
+
+
 def colleague_option(arguments: Namespace) -> AgentConfig | None:
     command = arguments.colleague_acp
     return None if command is None else _program(command, "--colleague-acp", arguments.folder)

@@ -10,7 +10,6 @@ from saywell.app.conversation.intents import Switch
 from saywell.app.main import agents
 from saywell.app.main.agents import AgentConfig
 from saywell.app.main.projects import file as projects_file
-from saywell.app.main.projects.file import KnownProjects
 from saywell.app.main.projects.roster import NoCodingAgent, Roster, at_start
 from saywell.app.main.settings import Settings, load_settings
 from saywell.app.ports.settings_store import Asking
@@ -29,7 +28,6 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Config:
-    settings: Settings
     roster: Roster
     front: AgentConfig  # at the start
     colleague: AgentConfig | None  # the chosen agent's, when the command line names it
@@ -40,6 +38,10 @@ class Config:
     files: list[Path]  # that it was read from, the settings first
     arguments: Namespace
     projects_trouble: str = ""  # why their list could not be read
+
+    @property
+    def settings(self) -> Settings:
+        return self.roster.settings
 
     @property
     def agents(self) -> list[AgentConfig]:
@@ -69,23 +71,21 @@ def read_config(arguments: Namespace, *, scripted: bool = False) -> Config:
 def with_projects(config: Config) -> Config:
     """With the project opened that the command line names, or the one in front that was there last."""
     start = _scripted_start if config.scripted else at_start
-    roster, front = start(config.settings, config.arguments, config.roster.known)
+    roster, front = start(config.roster, config.arguments)
     return replace(config, roster=roster, front=front)
 
 
-def _scripted_start(
-    settings: Settings, arguments: Namespace, known: KnownProjects
-) -> tuple[Roster, AgentConfig]:
+def _scripted_start(roster: Roster, arguments: Namespace) -> tuple[Roster, AgentConfig]:
     """A script's words reach none of the projects that are open in the window."""
-    known = known.closed(*(project.folder for project in known.projects))
+    roster = replace(roster, known=roster.known.closed(*(each.folder for each in roster.known.projects)))
     try:
-        return at_start(settings, arguments, known)
+        return at_start(roster, arguments)
     except NoCodingAgent:
-        chosen = replace(agents.chosen(settings, arguments), project=checked_folder(arguments.folder))
+        chosen = replace(roster.chosen, project=checked_folder(arguments.folder))
         warn(
             f"No coding agent was found, so {chosen.name} answers, and the folder gives only its vocabulary."
         )
-        return Roster(settings, chosen, known), chosen
+        return replace(roster, chosen=chosen), chosen
 
 
 def reload_config(config: Config) -> Config:
@@ -121,7 +121,7 @@ def _read(roster: Roster, front: AgentConfig, arguments: Namespace, scripted: bo
     on = frozenset(switch for switch, is_on in switches.items() if is_on)
     mcp_files = _mcp_files(settings, arguments)
     servers, files = _mcp_servers(*mcp_files), [folders.settings_file(), *mcp_files]
-    return Config(settings, roster, front, colleague, servers, on, scripted, has_window, files, arguments)
+    return Config(roster, front, colleague, servers, on, scripted, has_window, files, arguments)
 
 
 def load_mcp_servers(arguments: Namespace) -> "dict[str, McpServer]":

@@ -9,6 +9,7 @@ from argparse import Namespace
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import closing, suppress
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from filelock import FileLock, Timeout
@@ -128,18 +129,21 @@ def _run_headless(config: Config) -> None:
 
 
 def _run_window(config: Config) -> None:
+    # It may wait for the user's shell, which the first paint should not.
+    whole_config = cache(partial(with_projects, config))
     if config.arguments.folder is not None:
-        with_projects(config)  # so that a folder which cannot be opened is refused before any window
+        whole_config()  # so that a folder which cannot be opened is refused before any window
     requirements.check()
     with process.loading():
         from saywell.ui.desktop.desktop import Desktop
 
-    service = _ServiceThread(config)
+    guide = needs_guide(config)
+    service = _ServiceThread(whole_config, warm=not guide)
     desktop = Desktop(
         service.post,
         desktop_settings(config.settings, config.front),
         open_store,
-        guide=service.guide,
+        guide=guide,
         offers_model=True,
         hidden=config.arguments.hidden,
         remember_in=folders.control_folder() / "window.ini",
@@ -152,9 +156,8 @@ def _run_window(config: Config) -> None:
 class _ServiceThread:
     """Qt keeps the main thread, and the service gets its own. What is asked before it runs waits for it."""
 
-    def __init__(self, config: Config) -> None:
-        self.guide = _is_first_run(config)
-        self._config = config
+    def __init__(self, config: Callable[[], Config], *, warm: bool) -> None:
+        self._config, self._warm = config, warm
         self._service: Future[Service] = Future()
         self._finished: Future[None] | None = None
         self._order = threading.Lock()
@@ -167,10 +170,10 @@ class _ServiceThread:
             with process.loading():
                 from saywell.app.main.service import Service
 
-                service = Service(with_projects(self._config), show)
+                service = Service(self._config(), show)
             with self._order:
                 self._service.set_result(service)
-            await service.run(warm=not self.guide)
+            await service.run(warm=self._warm)
 
         self._finished = in_daemon_thread(lambda: run_async(serve()), "assistant")
         self._finished.add_done_callback(lambda finished: ended())
@@ -185,7 +188,7 @@ class _ServiceThread:
             self._service.add_done_callback(lambda running: call(running.result()))
 
 
-def _is_first_run(config: Config) -> bool:
+def needs_guide(config: Config) -> bool:
     """Nothing has been set up, asked for or said yet, or the user wants the guide again."""
     settings = config.settings
     if any(vars(config.arguments).values()):

@@ -7,7 +7,8 @@ from contextlib import suppress
 from functools import partial
 
 from saywell.app.main import agents
-from saywell.app.main.projects import file, roster
+from saywell.app.main.projects import file
+from saywell.app.main.projects.roster import Roster, at_start
 from saywell.app.main.settings import Settings, load_settings
 from saywell.app.main.setup import checks
 from saywell.app.main.setup.trial import DEADLINE_SECONDS
@@ -41,22 +42,23 @@ def _checks(arguments: Namespace) -> Iterator[tuple[str, Callable[[], str]]]:
     yield "Settings", lambda: checks.settings_file(load_settings(path), path)
     if not arguments.headless:
         yield "Window", checks.window
-    known = settings or Settings()
-    yield "Microphone", partial(checks.microphone, known.hearing.microphone)
-    yield "Speaker", partial(checks.speaker, known.voice.speaker)
+    devices = settings or Settings()
+    yield "Microphone", partial(checks.microphone, devices.hearing.microphone)
+    yield "Speaker", partial(checks.speaker, devices.voice.speaker)
     yield "Journal", lambda: checks.journal(folders.journal_file())
     yield "Saywell", checks.running_app
     if settings is None:
         write("\nThe hotkeys, keyring, models and agent are checked once the settings can be read.")
         return
     if not arguments.headless:
-        yield "Hotkeys", partial(checks.hotkeys, known)
-    yield "Keyring", partial(checks.keyring, known)
-    _, front = roster.at_start(known, arguments, file.load(folders.projects_file())[0])
-    yield "Models", partial(checks.models, known, front)
+        yield "Hotkeys", partial(checks.hotkeys, settings)
+    yield "Keyring", partial(checks.keyring, settings)
+    projects, _ = file.load(folders.projects_file())
+    _, front = at_start(Roster(settings, agents.chosen(settings, arguments), projects), arguments)
+    yield "Models", partial(checks.models, settings, front)
     yield "Agent", partial(checks.agent, front)
     name = front.settings.colleague
-    if colleague := agents.colleague_option(arguments) or (name and agents.named(known, name)):
+    if colleague := agents.colleague_option(arguments) or (name and agents.named(settings, name)):
         yield "Colleague", partial(checks.agent, colleague)
 
 

@@ -72,7 +72,7 @@ class Projects:
     async def note_front(self) -> None:
         def turned(roster: Roster) -> tuple[Roster, None]:
             agent = roster.agents.get(self._front)
-            return roster.turned_to(agent) if agent else roster, None
+            return roster.with_front(agent) if agent else roster, None
 
         await self._change(turned)
 

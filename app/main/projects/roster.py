@@ -90,13 +90,13 @@ class Roster:
         agent = self.coding[name].working_in(folder)
         known = self.known.opened(folder, name, agent.identity)
         # The settings keep such a project open, for as long as they name its folder.
-        return replace(self, known=known.closed(folder) if agent.has_own_folder else known).turned_to(agent)
+        return replace(self, known=known.closed(folder) if agent.has_own_folder else known).with_front(agent)
 
     def last_opened(self, folder: Path) -> AgentConfig:
         """The agent that `opened` has just chosen for it."""
         return self.coding[self.known.agent].working_in(folder)
 
-    def turned_to(self, agent: AgentConfig) -> "Roster":
+    def with_front(self, agent: AgentConfig) -> "Roster":
         """With this agent in front, for the next start and for the next project."""
         if agent.terminal:  # it may be gone by then
             return self
@@ -113,13 +113,9 @@ class Roster:
         return replace(self, known=self.known.closed(folder, forget=forget))
 
 
-def at_start(settings: Settings, arguments: Namespace, known: KnownProjects) -> tuple[Roster, AgentConfig]:
+def at_start(roster: Roster, arguments: Namespace) -> tuple[Roster, AgentConfig]:
     """And who is in front: whom the command line asks for, or the project that was in front last."""
-    chosen = agents.chosen(settings, arguments)
-    roster = Roster(settings, chosen, known)
-    asked = any(
-        getattr(arguments, option) for option in ("agent", "acp", "base_url", "model", "colleague_acp")
-    )
+    chosen, asked = roster.chosen, agents.is_asked_for(arguments)
     if arguments.folder is not None:
         folder = checked_folder(arguments.folder)
         if asked and not chosen.is_coding:  # the folder is for its vocabulary and its colleague
@@ -131,4 +127,4 @@ def at_start(settings: Settings, arguments: Namespace, known: KnownProjects) -> 
         roster = roster.opened(chosen.folder, chosen.name if asked else "")
         return roster, roster.last_opened(chosen.folder)
     front = roster.first_choice if asked else roster.front
-    return roster.turned_to(front), front
+    return roster.with_front(front), front

@@ -4,11 +4,12 @@ from pathlib import Path
 
 import pytest
 
+from saywell.app.main.agents import chosen
 from saywell.app.main.config import load_config
 from saywell.app.main.options import build_parser
 from saywell.app.main.projects import file
 from saywell.app.main.projects.headings import Headings
-from saywell.app.main.projects.roster import at_start
+from saywell.app.main.projects.roster import Roster, at_start
 from saywell.app.main.settings import load_settings
 from saywell.app.system.errors import BadInput
 
@@ -108,7 +109,8 @@ def test_a_folder_of_the_settings_is_that_agents_project_and_not_a_second_one(ma
 )
 def test_the_conversations_of_each_release_stand_under_their_headings(machine, release, identity, heading):
     settings = load_settings(Path(__file__).parents[1] / "released" / f"settings_{release}.toml")
-    roster, _ = at_start(settings, build_parser().parse_args([]), file.KnownProjects())
+    arguments = build_parser().parse_args([])
+    roster, _ = at_start(Roster(settings, chosen(settings, arguments), file.KnownProjects()), arguments)
     assert Headings(roster).places[identity] == (heading, identity.rpartition(" ")[0])
 
 
