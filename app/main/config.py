@@ -44,6 +44,11 @@ class Config:
         return self.roster.settings
 
     @property
+    def has_chosen_agent(self) -> bool:
+        """Otherwise the built-in model answers, but only for want of another."""
+        return bool(self.settings.agent or self.settings.agents) or agents.is_asked_for(self.arguments)
+
+    @property
     def agents(self) -> list[AgentConfig]:
         """The one in front at the start is first, while it is there."""
         return sorted(self.roster.agents.values(), key=lambda agent: agent.key != self.front.key)

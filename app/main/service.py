@@ -154,12 +154,10 @@ class Service:
 
     async def _warm_up(self) -> None:
         config = self._settings.config
-        settings, front = config.settings, config.agents[0]
-        # Someone who has skipped the guide may never want the built-in model, so only a turn fetches it.
-        skipped = settings.window.guided and not (settings.agent or settings.agents or config.arguments.agent)
-        optional = skipped and front.name == BUILTIN
-        to_fetch = await asyncio.to_thread(front.settings.missing_model) if optional else None
-        if not to_fetch:
+        front = config.agents[0]
+        # Someone who has not chosen the built-in model may never want it, so only a turn fetches it.
+        optional = front.name == BUILTIN and not config.has_chosen_agent
+        if not optional or await asyncio.to_thread(front.settings.missing_model) is None:
             self._agents.start_front()
         self._parts.warm_up()
 

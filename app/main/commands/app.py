@@ -189,15 +189,17 @@ class _ServiceThread:
 
 
 def needs_guide(config: Config) -> bool:
-    """Nothing has been set up, asked for or said yet, or the user wants the guide again."""
-    settings = config.settings
+    """Nothing has been set up, connected, asked for or said yet, or the user wants the guide again."""
     if any(vars(config.arguments).values()):
         return False
-    if settings.window.guided is not None:
-        return not settings.window.guided
-    if settings.agent or settings.agents or config.roster.known.projects:
+    if (guided := config.settings.window.guided) is not None:
+        return not guided
+    if config.has_chosen_agent or config.roster.known.projects:
         return False
+    from saywell.agent.terminal.connections import connected
     from saywell.app.journal.store import Journal
 
+    if connected():
+        return False
     with closing(Journal(folders.journal_file())) as journal:
         return journal.latest() is None

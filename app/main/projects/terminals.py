@@ -51,4 +51,4 @@ class TerminalProjects:
         config, state = self._settings.config, self._stepper.state
         spoken_to = any(each.agent == BUILTIN for each in state.recent)
         in_use = state.front.at_work or state.user_talking or state.front.draft.text or spoken_to
-        return state.active == BUILTIN and not (config.settings.agent or config.arguments.agent or in_use)
+        return state.active == BUILTIN and not (config.has_chosen_agent or in_use)
