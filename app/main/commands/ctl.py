@@ -6,7 +6,7 @@ import json
 import os
 
 from saywell.app.main.control.actions import ControlAction
-from saywell.app.main.control.client import LONGEST_TEXT, ControlConnection, request
+from saywell.app.main.control.client import ControlConnection, check_text, request
 from saywell.app.system.errors import BadInput, SaywellError
 from saywell.app.system.printing import one_line, write
 
@@ -69,13 +69,6 @@ def _wait_until_closed() -> None:
         raise SaywellError(f"Saywell was told to quit, but still runs after {_CLOSING:g} seconds.") from error
 
 
-def check_text(text: str) -> None:
-    if not text.strip():
-        raise BadInput("The text is empty.")
-    if len(text) > LONGEST_TEXT:
-        raise BadInput(f"The text is longer than the limit of {LONGEST_TEXT:,} characters.")
-
-
 def _describe(status: dict[str, Any]) -> str:
     lines = [
         status["activity"],
@@ -97,7 +90,9 @@ def _describe(status: dict[str, Any]) -> str:
     if status["waiting"]:
         lines.append(f"waiting: {len(status['waiting'])}, held: {sum(u['held'] for u in status['waiting'])}")
     if approval := status["approval"]:
-        lines += _request_lines(approval)
+        tool, *runs = approval.get("lines") or (approval["call"]["name"], approval["call"]["arguments"])
+        lines.append(f"approval: {tool}")
+        lines += [f"    {line}" for line in runs]  # indented, so that none can pass for the status
         if number := approval.get("number"):
             lines.append(f"number to confirm {'always' if approval['confirms_always'] else 'it'}: {number}")
     if question := (status.get("question") or {}).get("question"):
@@ -106,18 +101,3 @@ def _describe(status: dict[str, Any]) -> str:
     if status["ambient_waiting"]:
         lines.append(f"ambient items waiting: {status['ambient_waiting']}")
     return "\n".join(map(one_line, lines + [f"problem: {problem}" for problem in status["problems"]]))
-
-
-def _request_lines(approval: dict[str, Any]) -> list[str]:
-    """What would run, as the overlay shows it. It is indented, so that none of it can pass for the status."""
-    from saywell.app.conversation.tools import ToolAction, ToolCall
-    from saywell.app.conversation.turns import Approval
-    from saywell.ui.call_text import on_one_line
-    from saywell.ui.request_wording import what_runs
-
-    sent = {"diff": "", "action": ToolAction.OTHER, "paths": ()} | approval["call"]
-    action, paths = ToolAction(sent["action"]), tuple(sent["paths"])
-    call = ToolCall(sent["id"], sent["name"], sent["arguments"], sent["diff"], action, paths)
-    shown = what_runs(Approval(approval["id"], call, project=approval.get("project", "")), context=False)
-    lines = (f"    {line}" for _, text in shown for line in text.split("\n"))
-    return [f"approval: {on_one_line(call.name)}", *lines]

@@ -8,9 +8,8 @@ from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import Field
 
-from saywell.app.main.commands.ctl import check_text
 from saywell.app.main.control.actions import ControlAction
-from saywell.app.main.control.client import LONGEST_QUESTION, LONGEST_WAIT, ControlConnection
+from saywell.app.main.control.client import LONGEST_QUESTION, LONGEST_WAIT, ControlConnection, check_text
 from saywell.app.system.errors import SaywellError
 
 _NO_ANSWER = "The user did not answer. Do not take that for a yes."

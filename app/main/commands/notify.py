@@ -2,9 +2,8 @@
 
 from argparse import Namespace
 
-from saywell.app.main.commands.ctl import check_text
 from saywell.app.main.control.actions import ControlAction
-from saywell.app.main.control.client import LONGEST_TEXT, request
+from saywell.app.main.control.client import LONGEST_TEXT, check_text, request
 from saywell.app.system.errors import BadInput
 
 _STANDARD_INPUT = 0  # by number, since sys.stdin is None when it is closed

@@ -14,8 +14,8 @@ from saywell.app.core.events import Said
 from saywell.app.core.state import State
 from saywell.app.journal.entries import Failed, Record, as_json
 from saywell.app.main.assembly import Assembly
-from saywell.app.main.commands.ctl import check_text
 from saywell.app.main.config import Config, load_config
+from saywell.app.main.control.client import check_text
 from saywell.app.main.terminal import Console, DialogueFormatter
 from saywell.app.ports.audio import HEARING_RATE, AudioError
 from saywell.app.runtime.loop import run_async

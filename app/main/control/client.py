@@ -8,7 +8,7 @@ import sys
 from contextlib import suppress
 
 from saywell.app.main.control.address import LOOPBACK, port_file, socket_address, uses_port
-from saywell.app.system.errors import SaywellError
+from saywell.app.system.errors import BadInput, SaywellError
 
 TYPE_CHECKING = False  # cli.py says why typing is not imported
 if TYPE_CHECKING:
@@ -82,3 +82,10 @@ class ControlConnection:
 def request(action: str, text: str = "", agent: str = "") -> dict[str, Any]:
     with ControlConnection() as connection:
         return connection.request(action, text, agent=agent)
+
+
+def check_text(text: str) -> None:
+    if not text.strip():
+        raise BadInput("The text is empty.")
+    if len(text) > LONGEST_TEXT:
+        raise BadInput(f"The text is longer than the limit of {LONGEST_TEXT:,} characters.")

@@ -9,19 +9,20 @@ from contextlib import AbstractAsyncContextManager, closing, suppress
 from dataclasses import asdict
 from typing import Any
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
 from saywell.agent.terminal.following import FollowedTerminals
 from saywell.app.conversation import intents
-from saywell.app.conversation.projects import CloseProject, HeadingKind, OpenProject, ProjectList
+from saywell.app.conversation.projects import CloseProject, OpenProject
 from saywell.app.conversation.tools import Verdict
-from saywell.app.conversation.updates import Raise, Status
+from saywell.app.conversation.updates import Raise
 from saywell.app.core import events
 from saywell.app.core.rules.agents import meant_by
 from saywell.app.core.status import status
 from saywell.app.main.control.actions import ControlAction
 from saywell.app.main.control.client import LONGEST_QUESTION, LONGEST_TEXT, LONGEST_WAIT
 from saywell.app.main.control.listener import listening
+from saywell.app.main.control.status import status_reply
 from saywell.app.main.projects.live import Projects
 from saywell.app.runtime.agents import BEGIN_IN_TERMINAL, Agents
 from saywell.app.runtime.asks import Asks
@@ -103,7 +104,7 @@ class ControlServer:
                     await self._terminals.serve(reader, writer)
                 return
             reply = await self._answer(request, reader)
-        except (ValidationError, ValueError):
+        except ValueError:  # which pydantic's error is too
             reply = {"error": "That request is malformed or too long."}
         except SaywellError as error:
             reply = {"error": str(error)}
@@ -116,16 +117,11 @@ class ControlServer:
         stepper = self._stepper
         match request.action:
             case ControlAction.STATUS:
-                now = status(stepper.state)
+                now, agent = status(stepper.state), stepper.state.front.own_name
                 problems = [message for message in self._updates.problems.values() if message]
-                return asdict(now) | {
-                    "switches": sorted(now.switches),
-                    "discretion": sorted(now.discretion),
-                    "images": len(now.images),
-                    "problems": problems,
-                    "agent": stepper.state.front.own_name,
-                    **_projects(await self._projects.listed(), now),
-                }
+                listed = await self._projects.listed()
+                # In a worker, since an approval's diff may be long.
+                return await asyncio.to_thread(status_reply, now, agent, listed, problems)
             case ControlAction.ASK:
                 return {"answer": await self._ask(request, reader)}
             case ControlAction.SWITCH:
@@ -200,20 +196,3 @@ class ControlServer:
         if flooded:
             raise SaywellError(message)
         self._notified.append(now)
-
-
-def _projects(listed: ProjectList, now: Status) -> dict[str, Any]:
-    projects = [
-        {
-            "name": each.name,
-            "folder": each.folder,
-            "agent": each.agent,
-            "state": "closed" if not each.kind.is_open else now.work_of(each.agents) or "idle",
-            "missing": each.missing,
-            "terminal": each.kind is HeadingKind.TERMINAL,
-        }
-        for each in listed.headings
-        if each.kind.is_project
-    ]
-    front = listed.heading(listed.front)
-    return {"project": front.name if front and front.kind.is_project else None, "projects": projects}

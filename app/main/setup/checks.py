@@ -12,6 +12,7 @@ from saywell.agent.tools.files import read_mcp_json
 from saywell.app.journal import repair
 from saywell.app.journal.formats import check_version
 from saywell.app.main.agents import AgentConfig
+from saywell.app.main.control.actions import ControlAction
 from saywell.app.main.control.client import NotRunning, request
 from saywell.app.main.settings import Settings
 from saywell.app.main.setup import downloads
@@ -158,7 +159,7 @@ def running_app() -> str:
 
 def _status() -> dict[str, Any] | None:
     try:
-        return request("status")
+        return request(ControlAction.STATUS)
     except NotRunning:
         return None
 

@@ -2,16 +2,18 @@ import json
 import os
 import sys
 from contextlib import closing, suppress
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 import pytest
 from filelock import FileLock
 
+from saywell.app.conversation.projects import ProjectList
 from saywell.app.conversation.updates import Problem, Progress
 from saywell.app.core import events
 from saywell.app.journal.store import Journal
 from saywell.app.main import cli
 from saywell.app.main.commands import ctl, talk
+from saywell.app.main.control.status import status_reply
 from saywell.app.main.terminal import Console, DialogueFormatter
 from saywell.app.runtime.live_parts import LiveParts
 from saywell.app.runtime.runner.agent_runner import AgentRunner
@@ -148,6 +150,10 @@ def test_so_do_the_status_and_a_problem(monkeypatch, capsys):
     assert is_text(capsys.readouterr().err)
 
 
+def status_of(chat):
+    return json.loads(json.dumps(status_reply(chat.status, "a", ProjectList(), [])))
+
+
 @pytest.mark.parametrize(
     ("asks", "shown"),
     [
@@ -170,10 +176,20 @@ def test_the_status_shows_what_an_approval_would_run(monkeypatch, capsys, asks, 
     chat = Chat(folder="/shop")
     chat.user_says("Go ahead")
     asks(chat)
-    sent = json.dumps(asdict(chat.status) | {"agent": "a", "problems": []}, default=list)
-    monkeypatch.setattr(ctl, "request", lambda *_: json.loads(sent))
+    monkeypatch.setattr(ctl, "request", lambda *_: status_of(chat))
     assert cli.run(["ctl", "status"]) == 0
     assert capsys.readouterr().out.splitlines()[4:][: len(shown)] == shown
+
+
+def test_an_app_from_before_an_upgrade_sends_no_lines_so_the_arguments_are_shown(monkeypatch, capsys):
+    chat = Chat()
+    chat.user_says("Go ahead")
+    chat.agent_asks_to_call("search", query="cats")
+    sent = status_of(chat)
+    del sent["approval"]["lines"]
+    monkeypatch.setattr(ctl, "request", lambda *_: sent)
+    assert cli.run(["ctl", "status"]) == 0
+    assert 'approval: search\n    {"query": "cats"}\n' in capsys.readouterr().out
 
 
 def test_the_status_and_the_dialogue_show_the_number_that_confirms_a_request(monkeypatch, capsys):
@@ -181,7 +197,7 @@ def test_the_status_and_the_dialogue_show_the_number_that_confirms_a_request(mon
     chat.user_says("Trust me")
     chat.agent_asks_to_edit("/etc/hosts")
     number, dialogue = chat.status.approval.number, DialogueFormatter()
-    monkeypatch.setattr(ctl, "request", lambda *_: asdict(chat.status) | {"agent": "a", "problems": []})
+    monkeypatch.setattr(ctl, "request", lambda *_: status_of(chat))
     assert cli.run(["ctl", "status"]) == 0
     assert f"number to confirm it: {number}\n" in capsys.readouterr().out
     lines = "\n".join(dialogue.line(record.entry) for record in chat.records)

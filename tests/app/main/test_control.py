@@ -27,12 +27,12 @@ IDLE = {
 
 
 class App:
-    def __init__(self):
-        self.heard = []
+    def __init__(self, status=IDLE):
+        self.heard, self.status = [], status
 
     async def serve(self, reader, writer):
         self.heard.append(json.loads(await reader.readline())["text"])
-        writer.write(json.dumps(IDLE).encode() + b"\n")
+        writer.write(json.dumps(self.status).encode() + b"\n")
         writer.close()
 
 
@@ -125,9 +125,11 @@ async def test_ctl_status_imports_nothing_slow(tmp_path, monkeypatch, variable):
         "import sys; before = set(sys.modules); from saywell.app.main.cli import run; run(['ctl', 'status']);"
         "print(*set(sys.modules) - before)"
     )
-    async with listening(App().serve, LIMIT):
+    asking = App(IDLE | {"approval": {"lines": ["bash", "$ ls"]}})
+    async with listening(asking.serve, LIMIT):
         output = await asyncio.to_thread(subprocess.check_output, [sys.executable, "-c", code], text=True)
     assert output.startswith("idle\n")
+    assert "approval: bash\n    $ ls\n" in output
     assert not {"argparse", "pathlib", "platformdirs", "typing", "dataclasses"} & set(output.split())
 
 
