@@ -132,7 +132,7 @@ class Cue:
 
 @dataclass(frozen=True, slots=True)
 class CleanUp:
-    """Have a model mend these words, and bring them back as Transcribed, come what may."""
+    """Have a model mend these words, and bring them back as Transcribed, also when that fails."""
 
     capture: int
     text: str

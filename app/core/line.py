@@ -25,7 +25,7 @@ class UtterancePhase(Enum):
     WAITING = auto()
 
 
-class Standing(Enum):
+class SendStatus(Enum):
     """Whether it is to be sent. This can change in any phase."""
 
     IN_LINE = auto()
@@ -35,8 +35,8 @@ class Standing(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Expectation:
-    """An agent's question that had been put, and what would answer it."""
+class ExpectedAnswer:
+    """An agent's question that had been presented, and what would answer it."""
 
     key: QuestionKey
     picks: bool  # words that are about its options
@@ -44,13 +44,13 @@ class Expectation:
 
 
 @dataclass(frozen=True, slots=True)
-class Circumstances:
+class StateAtStart:
     """What waited for the user's answer as an utterance began, and what the voice was saying."""
 
     approval: int | None = None
     answerable: bool = False  # that approval had just been heard whole
     ask: int | None = None
-    question: Expectation | None = None
+    question: ExpectedAnswer | None = None
     reply_to: str = ""  # the terminal that the user had just heard from
     audible: str = ""  # words that the microphone may have caught
 
@@ -70,10 +70,10 @@ class Utterance:
     words: str = ""
     raw: str = ""  # as transcribed
     phase: UtterancePhase = UtterancePhase.WAITING
-    standing: Standing = Standing.IN_LINE
+    status: SendStatus = SendStatus.IN_LINE
     capture: int | None = None  # hearing's number for it
     times: Times = Times()
-    open_then: Circumstances = Circumstances()
+    at_start: StateAtStart = StateAtStart()
     early: bool = False  # begun before the latest reply ended, so no answer to it
     context: tuple[str, ...] = ()  # what else the agent must know of it
     named: str = ""  # the agent whose name begins what has been heard of it so far
@@ -87,23 +87,20 @@ class Utterance:
 
     @property
     def held(self) -> bool:
-        return self.standing is Standing.HELD
+        return self.status is SendStatus.HELD
 
     @property
     def withdrawn(self) -> bool:
-        return self.standing in (Standing.WITHDRAWN, Standing.SCRATCHED)
+        return self.status in (SendStatus.WITHDRAWN, SendStatus.SCRATCHED)
 
-    def with_standing(self, standing: Standing) -> "Utterance":
+    def with_status(self, status: SendStatus) -> "Utterance":
         """What has been withdrawn stays so."""
-        return (
-            self
-            if self.withdrawn and standing is not Standing.SCRATCHED
-            else replace(self, standing=standing)
-        )
+        stays = self.withdrawn and status is not SendStatus.SCRATCHED
+        return self if stays else replace(self, status=status)
 
     def readdressed(self) -> "Utterance":
         """One agent's reply or failure has no bearing on what is said to another."""
-        return replace(self.with_standing(Standing.IN_LINE), early=False)
+        return replace(self.with_status(SendStatus.IN_LINE), early=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,5 +139,5 @@ class UtteranceLine:
     def after_reply(self) -> "UtteranceLine":
         return UtteranceLine(tuple(replace(place, early=True) for place in self.places))
 
-    def with_standing(self, standing: Standing) -> "UtteranceLine":
-        return UtteranceLine(tuple(place.with_standing(standing) for place in self.places))
+    def with_status(self, status: SendStatus) -> "UtteranceLine":
+        return UtteranceLine(tuple(place.with_status(status) for place in self.places))

@@ -111,6 +111,13 @@ class Playing:
 
 
 @dataclass(frozen=True, slots=True)
+class EndedPlayback:
+    item: Item
+    sentence: str  # its last
+    ended: float
+
+
+@dataclass(frozen=True, slots=True)
 class Queues:
     """One sequence holds both queues: an item's kind says which it is in."""
 

@@ -16,7 +16,7 @@ from saywell.app.core.jobs import Jobs
 from saywell.app.core.line import Utterance, UtteranceLine
 from saywell.app.core.notices import Notices
 from saywell.app.core.questions.forms import Forms
-from saywell.app.core.queues import ItemKind, Playing, Queues
+from saywell.app.core.queues import EndedPlayback, ItemKind, Queues
 from saywell.app.core.talk_key import TalkKeyState
 from saywell.app.journal.conversation import Conversation
 from saywell.app.speech.marks import Marks
@@ -199,17 +199,17 @@ class State:
     approvals: Approvals = field(default_factory=Approvals)
     forms: Forms = field(default_factory=Forms)
     asks: tuple[Ask, ...] = ()
-    last_played: Playing | None = None  # `began` is when it ended
+    last_played: EndedPlayback | None = None
     last_heard: HeardTurn | None = None  # until the user sends a turn or switches
     heard_from: tuple[str, float] = ("", -math.inf)  # the terminal whose speech was the last, and its end
     answered_in_terminal: tuple[int, float] = (0, -math.inf)  # a request that was spoken here, and when
     last_read: tuple[int, int] | None = None  # the turn, and where in its response a part was last begun
     acknowledges_opening: bool = False  # a new conversation has been asked for by voice
-    hushed_until: float = -math.inf  # after Stop, nothing from the background is spoken until then
-    attentive_until: float = -math.inf  # an utterance that begins by then needs no wake word
+    background_held_until: float = -math.inf  # after Stop, nothing from the background is spoken until then
+    follow_up_until: float = -math.inf  # an utterance that begins by then needs no wake word
     key: TalkKeyState = field(default_factory=TalkKeyState)
     key_used: bool = False  # since the conversation was last quiet
-    awake_until: float = -math.inf  # the devices stay open until then
+    devices_open_until: float = -math.inf
     metering: bool = False
     hearing_trial: bool = False  # what is said is shown, and is no utterance
     microphone_works: bool = True

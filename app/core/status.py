@@ -27,7 +27,7 @@ def status(state: State) -> Status:
         can_stop=bool(state.front.running or state.front.line.places or audible or state.asks or form),
         waiting=waiting,
         approval=_approval(state),
-        wake_word=state.front.options.wake_word if state.attentive_until == -math.inf else "",
+        wake_word=state.front.options.wake_word if state.follow_up_until == -math.inf else "",
         query=state.open_ask.text if state.open_ask else "",
         ambient_waiting=len({item.turn or item.text for item in state.queues.ambient}),
         latched=state.key.latched,
@@ -54,9 +54,9 @@ def _destination(state: State) -> str:
         return ""
     for agent in state.agents.values():
         for place in agent.line.captures:
-            then = place.open_then
-            is_answer = then.answerable or then.ask or (then.question and then.question.words)
-            return "" if is_answer else state.agents.get(place.named or then.reply_to, agent).title
+            at_start = place.at_start
+            is_answer = at_start.answerable or at_start.ask or (at_start.question and at_start.question.words)
+            return "" if is_answer else state.agents.get(place.named or at_start.reply_to, agent).title
     return ""
 
 

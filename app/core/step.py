@@ -53,9 +53,9 @@ def step(
 def deadline(state: State, now: float) -> float:
     """When the core next needs a Tick; infinity for never."""
     times = [state.front.notices.deadline, state.approvals.window_end]
-    times += [state.hushed_until, state.attentive_until, state.awake_until]
+    times += [state.background_held_until, state.follow_up_until, state.devices_open_until]
     times += [agent.patient_until for agent in state.agents.values()]
-    times += [state.forms.put.window_end] if state.forms.put else []
+    times += [state.forms.presented.window_end] if state.forms.presented else []
     return min((time for time in times if time > now), default=math.inf)
 
 
@@ -73,8 +73,8 @@ def _settle(s: Step) -> None:
         turns.admit(s, agent)
         early_requests.settle(s, agent)
         colleague.hand_over(s, agent)
-    if s.now >= s.attentive_until and not s.capturing:
-        s.attentive_until = -math.inf
+    if s.now >= s.follow_up_until and not s.capturing:
+        s.follow_up_until = -math.inf
     permission.announce(s)
     asking.settle(s)
     playback.advance(s)

@@ -33,9 +33,9 @@ class Conversation:
             self.apply(record)
 
     @classmethod
-    def recent(cls, standing: Sequence[e.Record], tail: Sequence[e.Record]) -> "Conversation":
+    def recent(cls, earlier: Sequence[e.Record], tail: Sequence[e.Record]) -> "Conversation":
         """From the latest records, and those of the earlier ones that still hold."""
-        conversation = cls(standing)
+        conversation = cls(earlier)
         conversation.untold_notes.clear()  # their wake turns are among what was left out
         for record in tail:
             conversation.apply(record)

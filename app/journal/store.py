@@ -21,7 +21,7 @@ Result = TypeVar("Result")
 RECENT_TURNS = 400
 
 # What is needed of a conversation's earlier part in order to go on with it.
-_STANDING = """
+_STILL_NEEDED = """
 offset < :cut AND (
     kind IN ('colleague', 'job', 'note', 'bookmark', 'draft')
     OR kind = 'queued' AND json_extract(fields, '$.turn') NOT IN (
@@ -198,10 +198,10 @@ class Journal:
             cut = starts[0][0]
             # A damaged entry fails the query or the reading. Only a reading of all of it makes up for that.
             with suppress(SaywellError, KeyError):
-                standing, damaged_before = self._select(conversation, _STANDING, cut)
+                earlier, damaged_before = self._select(conversation, _STILL_NEEDED, cut)
                 tail, damaged = self._select(conversation, "offset >= :cut", cut)
                 if not (damaged_before or damaged or _has_gaps(tail, first=cut)):
-                    return Conversation.recent(standing, tail)
+                    return Conversation.recent(earlier, tail)
         return Conversation(self.read(conversation))
 
     def _select(self, conversation: int, condition: str, cut: int = 0) -> tuple[list[Record], bool]:

@@ -20,8 +20,8 @@ from saywell.app.runtime.view_updates import ViewUpdates
 from saywell.app.system.errors import SaywellError
 
 BEGIN_IN_TERMINAL = "Begin a new conversation in the terminal itself. Saywell follows it there."
-# Of a project that is not in front at the start, so that many do not slow it. Its agent keeps the history.
-_TURNS_BEHIND = 10
+# Turns read at the start for a project that is not in front: few, for speed. Its agent keeps the history.
+_BACKGROUND_TURNS = 10
 # A user who goes on to another project within this many seconds was only passing through.
 _PASSING = 2.0
 
@@ -43,8 +43,9 @@ class Agents:
 
     async def open(self) -> None:
         for agent, parts in self._parts.items():
-            behind = parts.options.program and agent != self._front
-            await self._journal.resume(agent, parts.identity, _TURNS_BEHIND if behind else RECENT_TURNS)
+            in_background = parts.options.program and agent != self._front
+            turns = _BACKGROUND_TURNS if in_background else RECENT_TURNS
+            await self._journal.resume(agent, parts.identity, turns)
             self._new_runner(agent)
         self.show_front()
 
@@ -83,7 +84,7 @@ class Agents:
         self._runners[self._front].start()
 
     def follow_front(self) -> None:
-        """Start the agent that has come to the front, and end the coding agents that were started in vain."""
+        """Start the agent that has come to the front, and end the coding agents that were never used."""
         for key, parts in self._parts.items():
             runner = self._runners[key]
             unused = runner.started and not (runner.has_worked or self._stepper.state.agents[key].at_work)

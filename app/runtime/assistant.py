@@ -24,7 +24,7 @@ from saywell.app.runtime.view_updates import ViewUpdates
 log = logging.getLogger(__name__)
 
 # At a quit, what was just said may still be with the transcriber.
-_LAST_WORDS = 5.0
+_ASR_WAIT = 5.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +56,7 @@ class Assistant:
         await close_all([self._tasks, self._vocabulary, self._sound, self._agents])
         await self._parts.close()  # after the agents, which use them
         try:
-            await asyncio.wait_for(self._stepper.settled(lambda state: not state.capturing), _LAST_WORDS)
+            await asyncio.wait_for(self._stepper.settled(lambda state: not state.capturing), _ASR_WAIT)
         except TimeoutError:
             log.warning("The last utterance was not transcribed before the quit")
         await self._upkeep.catch_up()

@@ -14,7 +14,7 @@ from saywell.app.system.projects.files import project_files
 from saywell.app.system.threads import in_daemon_thread
 from saywell.app.words.completions import CompletionIndex
 
-MOST_FOUND = 50
+_MOST_FOUND = 50
 FIRST_FILES = 5000  # of a large project, these are offered while the rest are listed
 # An older listing is still used, while a new one is made. One that was slow to make lasts longer.
 FRESH_SECONDS = 5.0
@@ -63,6 +63,6 @@ class FileFinder:
     async def _search(self, query: str) -> None:
         async with self._searching:
             if (index := self._index) and query == self._query:
-                found = await asyncio.to_thread(index.best, query, MOST_FOUND)
+                found = await asyncio.to_thread(index.best, query, _MOST_FOUND)
                 if index is self._index:
                     self._updates.show(FoundFiles(query, tuple(found)))

@@ -1,4 +1,4 @@
-"""The dictionaries that the core is lent."""
+"""The dictionaries that the core is given."""
 
 from saywell.app.core.state import Lexicon
 from saywell.app.speech.speakable.language import guess_language

@@ -20,7 +20,7 @@ from saywell.app.words.phrasings import phrasings_for
 
 log = logging.getLogger(__name__)
 
-_WAITING = "An agent's changed settings take effect when it has finished its work."
+_SETTINGS_DEFERRED = "An agent's changed settings take effect when it has finished its work."
 
 
 class LiveParts:
@@ -103,7 +103,7 @@ class LiveParts:
         if self._warm:
             self.load()
         waits = any(not before.agents[name].options.in_terminal for name in self._busy)
-        self._updates.report("waiting settings", _WAITING if waits else "")
+        self._updates.report("waiting settings", _SETTINGS_DEFERRED if waits else "")
 
     async def use_when_free(self) -> None:
         """Runs until it is cancelled."""

@@ -19,7 +19,7 @@ def put_back(agent: AgentState, images: tuple[TurnImage, ...]) -> None:
     agent.images = (*agent.images, *images)[:MOST_IMAGES]
 
 
-def taken_along(agent: AgentState, utterance: Utterance) -> Utterance:
+def attach_to(agent: AgentState, utterance: Utterance) -> Utterance:
     """A retry has its own, and leaves those that wait."""
     if utterance.retries or not agent.images:
         return utterance

@@ -5,7 +5,7 @@ from dataclasses import replace
 from saywell.app.conversation.session import SessionState
 from saywell.app.conversation.turns import Origin
 from saywell.app.core.effects import InterruptTerminal
-from saywell.app.core.line import Circumstances, Standing
+from saywell.app.core.line import SendStatus, StateAtStart
 from saywell.app.core.notices import Notice
 from saywell.app.core.rules import agents, permission, turns
 from saywell.app.core.rules.speaking import playback
@@ -28,29 +28,29 @@ def unprompted(s: Step, agent: AgentState, event: AgentEvent) -> None:
         turns.unprompted(s, agent, event)
     if agent.unprompted is None:
         went_wrong = isinstance(event, Interrupted | Aborted)
-        agent.line = agent.line.with_standing(Standing.HELD) if went_wrong else agent.line.after_reply()
-        _wind_up(s, agent, turn)
+        agent.line = agent.line.with_status(SendStatus.HELD) if went_wrong else agent.line.after_reply()
+        _clean_up_after(s, agent, turn)
 
 
 def stop(s: Step, agent: AgentState) -> None:
     if turn := agent.terminal_turn:
         turns.stop_unprompted(s, agent, turn)
         s.do(agent, InterruptTerminal())
-        _wind_up(s, agent, turn)
+        _clean_up_after(s, agent, turn)
 
 
-def _wind_up(s: Step, agent: AgentState, turn: RunningTurn) -> None:
+def _clean_up_after(s: Step, agent: AgentState, turn: RunningTurn) -> None:
     permission.deny_all(s, agent, turn.id)
     if not agent.turn:
         agent.notices = agent.notices.turn_over()
 
 
-def as_the_user_knows(s: Step, now: Circumstances) -> Circumstances:
+def with_late_approval(s: Step, at_start: StateAtStart) -> StateAtStart:
     """An answer just after the terminal's own is for that request, until the user has heard more."""
     request, answered = s.answered_in_terminal
-    heard_since = s.last_played and s.last_played.began > answered
+    heard_since = s.last_played and s.last_played.ended > answered
     is_late = s.now < answered + _LATE_ANSWER_SECONDS and not heard_since
-    return replace(now, approval=request, answerable=True) if is_late else now
+    return replace(at_start, approval=request, answerable=True) if is_late else at_start
 
 
 def session_changed(s: Step, agent: AgentState, session: SessionState) -> None:

@@ -14,20 +14,20 @@ from saywell.app.core.state import AgentState, Step
 from saywell.app.words.commands import Command, SpokenCommand
 
 _TRIES = 3  # at one number
-_PLAIN = (Command.YES, Command.NO, Command.UNCLEAR_ANSWER)  # which may answer something else
+_YES_OR_NO = (Command.YES, Command.NO, Command.UNCLEAR_ANSWER)  # which may answer something else
 
 
 def answer(s: Step, agent: AgentState, utterance: Utterance, said: SpokenCommand, *, by_name: bool) -> bool:
     request = next((each for each in s.approvals.requests if each.agent == agent.name or not by_name), None)
-    if request is None and s.approvals.current and said.command not in _PLAIN and not said.text:
+    if request is None and s.approvals.current and said.command not in _YES_OR_NO and not said.text:
         permission.repeat(s, s.approvals.current)  # another agent's, and it says whose
         return True
     if request is None:
-        return _too_late(s, agent, utterance, said)
-    if said.command in _PLAIN and not _was_asked_last(s, agent, utterance, request):
+        return _with_no_request(s, agent, utterance, said)
+    if said.command in _YES_OR_NO and not _was_asked_last(s, agent, utterance, request):
         return not said.text and _was_for_another(s, agent)
-    then, denies = utterance.open_then, said.command in (Command.DENY, Command.NO)
-    if denies and (by_name or then.approval in (None, request.view.id)):
+    at_start, denies = utterance.at_start, said.command in (Command.DENY, Command.NO)
+    if denies and (by_name or at_start.approval in (None, request.view.id)):
         _deny(
             s, agent, request, s.lexicon.with_names(request.agent, said.text) if utterance.raw else said.text
         )
@@ -39,7 +39,7 @@ def answer(s: Step, agent: AgentState, utterance: Utterance, said: SpokenCommand
         _offer_always(s, request)
     elif s.queues.current and s.queues.current.kind is ItemKind.APPROVAL:
         s.queues = s.queues.released()  # the rest of it is spoken, and ends by asking
-    elif "?" in utterance.words or not (then.answerable and then.approval == request.view.id):
+    elif "?" in utterance.words or not (at_start.answerable and at_start.approval == request.view.id):
         permission.repeat(s, request)
     elif said.command is Command.UNCLEAR_ANSWER:
         permission.remind(s, request, "unclear_answer")
@@ -72,14 +72,14 @@ def _was_for_another(s: Step, agent: AgentState) -> bool:
     return True
 
 
-def _too_late(s: Step, agent: AgentState, utterance: Utterance, said: SpokenCommand) -> bool:
+def _with_no_request(s: Step, agent: AgentState, utterance: Utterance, said: SpokenCommand) -> bool:
     """With no request open, the words may be for the agent, if it has had the chance to ask something."""
-    latest, then = s.past(agent).latest_user_turn, utterance.open_then
+    latest, at_start = s.past(agent).latest_user_turn, utterance.at_start
     unanswered = latest is not None and latest.outcome is not Outcome.ENDED_WELL
-    explicit = said.command not in _PLAIN and not said.text
+    explicit = said.command not in _YES_OR_NO and not said.text
     only_for_requests = said.command is Command.APPROVE_EDITS or said.number is not None
-    if not (then.answerable and not said.text) and not (
-        explicit and (then.approval is not None or unanswered or only_for_requests)
+    if not (at_start.answerable and not said.text) and not (
+        explicit and (at_start.approval is not None or unanswered or only_for_requests)
     ):
         return not said.text and _was_for_another(s, agent)
     readings.tell(s, "no_approval")
@@ -88,11 +88,11 @@ def _too_late(s: Step, agent: AgentState, utterance: Utterance, said: SpokenComm
 
 def _was_asked_last(s: Step, agent: AgentState, utterance: Utterance, request: ApprovalRequest) -> bool:
     """A plain yes or no may instead answer what the agent in front, or another program, has asked since."""
-    current, turn, then = s.queues.current, agent.running, utterance.open_then
-    holds_up_the_turn = turn is not None and turn.id == request.work and then.ask is None
+    current, turn, at_start = s.queues.current, agent.running, utterance.at_start
+    holds_up_the_turn = turn is not None and turn.id == request.work and at_start.ask is None
     being_asked = current is not None and permission.is_about_request(s, current)
     return holds_up_the_turn or (
-        request is s.approvals.current and (being_asked or s.approvals.spoken_last or then.answerable)
+        request is s.approvals.current and (being_asked or s.approvals.spoken_last or at_start.answerable)
     )
 
 

@@ -18,7 +18,7 @@ from saywell.app.speech.requests import edits
 def status(s: Step, agent: AgentState) -> bool:
     others = (other for other in s.agents.values() if other is not agent)
     parts = [*_waiting_for_the_user(s), *(part for each in (agent, *others) for part in _work(s, each))]
-    parts += filter(None, (_at_rest(s, each) for each in s.agents.values() if each.options.in_terminal))
+    parts += filter(None, (_last_outcome(s, each) for each in s.agents.values() if each.options.in_terminal))
     counts = {
         "status_jobs_queued": len(agent.jobs.queued),
         "status_waiting": sum(not utterance.held for utterance in agent.line.waiting),
@@ -43,7 +43,7 @@ def _waiting_for_the_user(s: Step) -> Iterator[str]:
             yield s.phrase("waits_in_terminal", agent=agent.title)
 
 
-def _at_rest(s: Step, terminal: AgentState) -> str:
+def _last_outcome(s: Step, terminal: AgentState) -> str:
     """How its latest turn has ended, unless the user stopped it."""
     turn = s.past(terminal).latest_user_turn
     if turn is None or terminal.running or terminal.session.dialog_open:

@@ -40,7 +40,7 @@ def repeat_question(s: Step, agent: AgentState) -> bool:
 
 
 def read_full(s: Step, agent: AgentState) -> bool:
-    agent, turn = meant(s, agent)
+    agent, turn = target_turn(s, agent)
     readings.read(s, agent, Read(Part.RESPONSE, turn.id if turn else None))
     return True
 
@@ -49,7 +49,7 @@ def read_numbered(
     s: Step, agent: AgentState, parts_of: _PartsOf, number: int | None, *, back: bool = False
 ) -> bool:
     """With no number, the one after the one that was last heard, or going `back` the one before."""
-    agent, turn = meant(s, agent)
+    agent, turn = target_turn(s, agent)
     if turn is None or not (parts := _parts(turn, parts_of)):
         return False
     if number is None:
@@ -71,7 +71,7 @@ def _parts(turn: Turn, parts_of: _PartsOf) -> list[Excerpt]:
 
 
 def read_heading(s: Step, agent: AgentState, name: str) -> bool:
-    agent, turn = meant(s, agent)
+    agent, turn = target_turn(s, agent)
     if turn and (section := outline.under_heading(turn.response, name)):
         readings.read_excerpt(s, agent, turn, section)
         return True
@@ -81,7 +81,7 @@ def read_heading(s: Step, agent: AgentState, name: str) -> bool:
 def copy_response(s: Step, agent: AgentState) -> bool:
     if asked := _asked_command(s):
         return _copy(s, s.agents[asked.agent], asked.view.call.command)
-    agent, turn = meant(s, agent)
+    agent, turn = target_turn(s, agent)
     return turn is not None and _copy(s, agent, turn.response)
 
 
@@ -105,7 +105,7 @@ def _asked_command(s: Step) -> ApprovalRequest | None:
 def _copy_one(
     s: Step, agent: AgentState, find: Callable[[str], list[str]], number: int | None, none: str
 ) -> bool:
-    agent, turn = meant(s, agent)
+    agent, turn = target_turn(s, agent)
     found = (find(final_message(turn).text) or find(turn.response)) if turn else []
     if number is None and found:
         return _copy(s, agent, found[0], among=len(found))
@@ -125,7 +125,7 @@ def _copy(s: Step, agent: AgentState, text: str, among: int = 1) -> bool:
     return True
 
 
-def meant(s: Step, agent: AgentState) -> tuple[AgentState, Turn | None]:
+def target_turn(s: Step, agent: AgentState) -> tuple[AgentState, Turn | None]:
     """A command is about the turn that has just been heard, whichever agent's it is, or else the latest."""
     if (heard := readings.just_heard(s)) and _has_response(heard[1]):
         return heard

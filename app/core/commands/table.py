@@ -20,12 +20,12 @@ from saywell.app.words.commands import ANSWERS, Command, SpokenCommand, commands
 from saywell.app.words.phrasings import Situation
 
 
-def obeyed(s: Step, agent: AgentState, utterance: Utterance, *, by_name: bool = False) -> bool:
+def handle_command(s: Step, agent: AgentState, utterance: Utterance, *, by_name: bool = False) -> bool:
     """Whether it was a command with something to act on, or an answer to a request."""
     spoken_to = agent
     for said in commands_in(utterance.words, s.language, _situations(s, agent, utterance)):
-        agent = spoken_to if by_name else _meant(s, spoken_to, utterance, said.command)
-        if answering.outranks(s, utterance, said.command):
+        agent = spoken_to if by_name else _target_agent(s, spoken_to, utterance, said.command)
+        if answering.overrides_command(s, utterance, said.command):
             continue
         is_answer = said.command in ANSWERS
         if not is_answer and (
@@ -33,7 +33,7 @@ def obeyed(s: Step, agent: AgentState, utterance: Utterance, *, by_name: bool = 
         ):
             continue
         first_effect = len(s.effects)
-        if _handled(s, agent, utterance, said, by_name=by_name):
+        if _dispatch(s, agent, utterance, said, by_name=by_name):
             if not is_answer:
                 s.effects.insert(first_effect, (agent.name, Commanded(said.command)))
             agent.reopenable = None
@@ -44,7 +44,7 @@ def obeyed(s: Step, agent: AgentState, utterance: Utterance, *, by_name: bool = 
 def _situations(s: Step, agent: AgentState, utterance: Utterance) -> list[Situation]:
     item, last = s.queues.current, s.last_played
     was_reading = (
-        last and last.item.kind is ItemKind.READING and utterance.times.began < last.began + FOLLOW_UP
+        last and last.item.kind is ItemKind.READING and utterance.times.began < last.ended + FOLLOW_UP
     )
     holds = {
         Situation.SPEAKING: (item and not item.kind.is_request) or was_reading,
@@ -55,7 +55,7 @@ def _situations(s: Step, agent: AgentState, utterance: Utterance) -> list[Situat
     return [situation for situation, now in holds.items() if now]
 
 
-def _meant(s: Step, front: AgentState, utterance: Utterance, command: Command) -> AgentState:
+def _target_agent(s: Step, front: AgentState, utterance: Utterance, command: Command) -> AgentState:
     """A terminal that the user has just heard from, unless the command can only be about the one in front."""
     terminal = agents.replied_to(s, front, utterance)
     nothing_to_stop = command is Command.STOP and not terminal.running
@@ -75,7 +75,9 @@ def _answers_the_agent(s: Step, agent: AgentState, utterance: Utterance) -> bool
     return not busy and agents.was_offered(s, agent, utterance.words)
 
 
-def _handled(s: Step, agent: AgentState, utterance: Utterance, said: SpokenCommand, *, by_name: bool) -> bool:
+def _dispatch(
+    s: Step, agent: AgentState, utterance: Utterance, said: SpokenCommand, *, by_name: bool
+) -> bool:
     match said.command:
         case (
             Command.APPROVE | Command.YES | Command.APPROVE_EDITS | Command.ALWAYS | Command.CONFIRM
@@ -135,7 +137,7 @@ def _handled(s: Step, agent: AgentState, utterance: Utterance, said: SpokenComma
         case Command.PROGRESS:  # of a background job, the agent knows more than the status tells
             return agent.running is not None and reports.status(s, agent)
         case Command.CHANGES:
-            return reports.changes(s, response.meant(s, agent)[0])
+            return reports.changes(s, response.target_turn(s, agent)[0])
 
         case Command.SEND:
             return _send(s, agent)

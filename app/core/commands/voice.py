@@ -16,7 +16,7 @@ _QUIETEST = 0.2
 def pause(s: Step, agent: AgentState) -> bool:
     if s.queues.current:
         playback.hold(s)
-    elif not (s.approvals.current or s.forms.put):  # there, waiting is what Saywell does anyway
+    elif not (s.approvals.current or s.forms.presented):  # there, waiting is what Saywell does anyway
         agent.correction_until = s.now + FOLLOW_UP * bool(agent.running)
         readings.tell(s, "still_working" if agent.running else "nothing_playing")
     return True

@@ -1,1 +1,1 @@
-"""An agent's questions to the user: which are open, how they are put, and what answers them."""
+"""An agent's questions to the user: which are open, how they are presented, and what answers them."""

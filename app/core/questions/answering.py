@@ -31,14 +31,14 @@ def clicked(s: Step, intent: AnswerQuestion | DeclineQuestion | PreviousQuestion
         asking.end(s, form, _DECLINED)
     elif isinstance(intent, PreviousQuestion):
         if form.answers:
-            asking.go_on(s, form, form.answers[:-1])
+            asking.set_answers(s, form, form.answers[:-1])
     elif form.question.accepts(intent.answer):
-        asking.go_on(s, form, (*form.answers, intent.answer))
+        asking.set_answers(s, form, (*form.answers, intent.answer))
 
 
-def outranks(s: Step, utterance: Utterance, command: Command) -> bool:
+def overrides_command(s: Step, utterance: Utterance, command: Command) -> bool:
     """Whether words that could be this command are for the question. "Stop" never is."""
-    expected = utterance.open_then.question
+    expected = utterance.at_start.question
     form = s.forms.with_key(expected.key) if expected and expected.picks else None
     if form is None or command is Command.STOP:
         return False
@@ -48,8 +48,8 @@ def outranks(s: Step, utterance: Utterance, command: Command) -> bool:
 
 
 def answered_by(s: Step, agent: AgentState, utterance: Utterance) -> bool:
-    """Whether the utterance was for the question that had been put when it began."""
-    expected, words = utterance.open_then.question, utterance.words
+    """Whether the utterance was for the question that had been presented when it began."""
+    expected, words = utterance.at_start.question, utterance.words
     if (
         expected is None
         or _was_typed_before(s, utterance)
@@ -83,7 +83,7 @@ def _is_about_options(understood: Understood) -> bool:
 
 
 def _was_typed_before(s: Step, utterance: Utterance) -> bool:
-    draft = s.forms.put.draft if s.forms.put and utterance.channel is Channel.TEXT_BOX else ""
+    draft = s.forms.presented.draft if s.forms.presented and utterance.channel is Channel.TEXT_BOX else ""
     return bool(draft) and utterance.words.strip().startswith(draft)
 
 
@@ -105,7 +105,7 @@ def _take(s: Step, agent: AgentState, form: OpenForm, utterance: Utterance, unde
         asking.end(s, form, _DECLINED)
         _acknowledge(s, utterance, s.phrase("question_declined"))
     elif meaning is Remark.BACK and form.answers:
-        asking.go_on(s, form, form.answers[:-1])
+        asking.set_answers(s, form, form.answers[:-1])
     elif isinstance(meaning, Remark):
         asking.repeat(s, in_full=meaning is Remark.READ_IN_FULL)
     elif meaning and meaning.words and question.own_words is OwnWords.SECRET and not typed:
@@ -115,7 +115,7 @@ def _take(s: Step, agent: AgentState, form: OpenForm, utterance: Utterance, unde
     elif question.consent and understood.plain_yes and utterance.hands_free:
         asking.remind(s, form, f"{s.phrase('say_approve')} {s.phrase('confirm_or_no')}")
     else:
-        asking.go_on(s, form, (*form.answers, meaning))
+        asking.set_answers(s, form, (*form.answers, meaning))
         picks = question.written(UserAnswer(meaning.picked))
         told = s.phrase("question_answered" if meaning.picked or meaning.words else "question_skipped")
         _acknowledge(s, utterance, f"{picks}." if 0 < len(picks) <= _LONGEST_READ_BACK else told)

@@ -1,4 +1,4 @@
-"""Putting an agent's questions to the user, and ending its forms."""
+"""Presenting an agent's questions to the user, and ending its forms."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -9,8 +9,8 @@ from saywell.app.conversation.updates import Discretion
 from saywell.app.core import events
 from saywell.app.core.approvals import ANSWER_WINDOW
 from saywell.app.core.effects import AnswerForm
-from saywell.app.core.line import Channel, Expectation
-from saywell.app.core.questions.forms import CurrentQuestion, OpenForm, QuestionPhase
+from saywell.app.core.line import Channel, ExpectedAnswer
+from saywell.app.core.questions.forms import OpenForm, PresentedQuestion, QuestionPhase
 from saywell.app.core.queues import Item, ItemKind
 from saywell.app.core.rules.speaking import playback
 from saywell.app.core.state import AgentState, State, Step
@@ -34,59 +34,60 @@ def received(s: Step, agent: AgentState, event: events.FormReceived) -> None:
 
 
 def settle(s: Step) -> None:
-    """Put the current question. It waits while an approval or an `ask` is open, and is then put anew."""
+    """Present the current question. It waits while an approval or an `ask` is open, and then starts over."""
     cancel(s, lambda form: _is_orphan(s, form))
-    form = _to_put(s)
-    if s.forms.put and not (form and form.key == s.forms.put.key):
+    form = _to_present(s)
+    if s.forms.presented and not (form and form.key == s.forms.presented.key):
         ask_again(s)
-    hushed = form and s.now < s.hushed_until and not (form.agent == s.active and form.holds_up_a_turn)
-    if form and not s.forms.put and not hushed:
-        s.forms = replace(s.forms, put=CurrentQuestion(form.key, draft=s.front.draft.text.strip()))
+    held = form and s.now < s.background_held_until and not (form.agent == s.active and form.holds_up_a_turn)
+    if form and not s.forms.presented and not held:
+        s.forms = replace(s.forms, presented=PresentedQuestion(form.key, draft=s.front.draft.text.strip()))
         if Switch.SPEAK in s.switches:
             _queue(s, form, in_call=form.work in s.asked_in_call)
-    if not (put := s.forms.put):
+    if not (presented := s.forms.presented):
         return
     playing = s.queues.playing and s.queues.playing.item
-    if put.phase is QuestionPhase.BEING_SPOKEN and not any(item.kind.is_question for item in s.queues.all):
-        put = replace(put, phase=QuestionPhase.ASKED, window_end=s.now + ANSWER_WINDOW)
-        s.attentive_until = max(s.attentive_until, put.window_end)
-    elif put.phase is QuestionPhase.ASKED and playing and not playing.kind.is_passing:
-        put = CurrentQuestion(put.key, QuestionPhase.PASSED, draft=put.draft)
-    s.forms = replace(s.forms, put=put)
+    unspoken = any(item.kind.is_question for item in s.queues.all)
+    if presented.phase is QuestionPhase.BEING_SPOKEN and not unspoken:
+        presented = replace(presented, phase=QuestionPhase.ASKED, window_end=s.now + ANSWER_WINDOW)
+        s.follow_up_until = max(s.follow_up_until, presented.window_end)
+    elif presented.phase is QuestionPhase.ASKED and playing and not playing.kind.is_passing:
+        presented = PresentedQuestion(presented.key, QuestionPhase.PASSED, draft=presented.draft)
+    s.forms = replace(s.forms, presented=presented)
 
 
-def expectation(s: Step, channel: Channel) -> Expectation | None:
-    """What an utterance that begins now may be to the question that has been put."""
-    put = s.forms.put
-    if not put or not (form := s.forms.with_key(put.key)):
+def expected_answer(s: Step, channel: Channel) -> ExpectedAnswer | None:
+    """What an utterance that begins now may be to the question that has been presented."""
+    presented = s.forms.presented
+    if not presented or not (form := s.forms.with_key(presented.key)):
         return None
     holds_up_the_front = form.holds_up_a_turn and form.agent == s.active
-    picks = holds_up_the_front or put.phase is not QuestionPhase.PASSED
+    picks = holds_up_the_front or presented.phase is not QuestionPhase.PASSED
     if channel is Channel.TEXT_BOX:
-        return Expectation(put.key, picks, holds_up_the_front)
+        return ExpectedAnswer(presented.key, picks, holds_up_the_front)
     unsaid = next((item for item in s.queues.all if item.kind is ItemKind.QUESTION), None)
     if unsaid:
-        return Expectation(put.key, picks=True, words=False) if unsaid.has_sounded else None
-    attended = put.phase is QuestionPhase.BEING_SPOKEN or s.now < put.window_end
-    return Expectation(put.key, picks, holds_up_the_front or attended)
+        return ExpectedAnswer(presented.key, picks=True, words=False) if unsaid.has_sounded else None
+    attended = presented.phase is QuestionPhase.BEING_SPOKEN or s.now < presented.window_end
+    return ExpectedAnswer(presented.key, picks, holds_up_the_front or attended)
 
 
 def ask_again(s: Step) -> None:
     playback.drop(s, lambda item: item.kind.is_question)
-    s.forms = replace(s.forms, put=None)
+    s.forms = replace(s.forms, presented=None)
 
 
 def can_repeat(s: Step) -> bool:
-    return _to_put(s) is not None
+    return _to_present(s) is not None
 
 
 def was_spoken_last(s: Step) -> bool:
-    return s.forms.put is not None and s.forms.put.phase is not QuestionPhase.PASSED
+    return s.forms.presented is not None and s.forms.presented.phase is not QuestionPhase.PASSED
 
 
 def repeat(s: Step, *, in_full: bool = False) -> None:
     """The user has asked for it, so it is spoken with Speak off and during a call too."""
-    if form := _to_put(s):
+    if form := _to_present(s):
         _speak_again(s, form)
         _queue(s, form, in_call=True, in_full=in_full)
 
@@ -94,7 +95,7 @@ def repeat(s: Step, *, in_full: bool = False) -> None:
 def remind(s: Step, form: OpenForm, text: str) -> None:
     """Say what is needed, unless another question has taken this one's place."""
     s.do(s.agents[form.agent], Noticed(text))
-    if s.forms.put and s.forms.put.key == form.key and Switch.SPEAK in s.switches:
+    if s.forms.presented and s.forms.presented.key == form.key and Switch.SPEAK in s.switches:
         _speak_again(s, form)
         in_call = Discretion.CALL in s.discretion
         s.queues = s.queues.add(
@@ -106,7 +107,7 @@ def update(s: Step, form: OpenForm) -> None:
     s.forms = replace(s.forms, open=tuple(form if each.id == form.id else each for each in s.forms.open))
 
 
-def go_on(s: Step, form: OpenForm, answers: tuple[UserAnswer, ...]) -> None:
+def set_answers(s: Step, form: OpenForm, answers: tuple[UserAnswer, ...]) -> None:
     """With one answer more, or one fewer."""
     if len(answers) == len(form.form.questions):
         end(s, form, FormResult(FormOutcome.ANSWERED, answers))
@@ -138,7 +139,7 @@ def asker(state: State, form: OpenForm, language: str = "en") -> str:
     return f"{who}: {server}" if who else server[:1].upper() + server[1:]
 
 
-def _to_put(s: Step) -> OpenForm | None:
+def _to_present(s: Step) -> OpenForm | None:
     return None if s.approvals.current or s.asks else s.forms.current(s.active)
 
 
@@ -152,7 +153,8 @@ def _is_orphan(s: Step, form: OpenForm) -> bool:
 def _speak_again(s: Step, form: OpenForm) -> None:
     playback.barge_in(s)
     playback.drop(s, lambda item: item.kind.is_question)
-    s.forms = replace(s.forms, put=CurrentQuestion(form.key, draft=s.forms.put.draft if s.forms.put else ""))
+    draft = s.forms.presented.draft if s.forms.presented else ""
+    s.forms = replace(s.forms, presented=PresentedQuestion(form.key, draft=draft))
 
 
 def _texts(s: Step, form: OpenForm, *, in_full: bool = False) -> tuple[str, str, str]:

@@ -1,4 +1,4 @@
-"""The forms that are open. One question is put at a time."""
+"""The forms that are open. One question is presented at a time."""
 
 import math
 from dataclasses import dataclass
@@ -45,9 +45,7 @@ class QuestionPhase(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class CurrentQuestion:
-    """The question that has been put to the user."""
-
+class PresentedQuestion:
     key: QuestionKey
     phase: QuestionPhase = QuestionPhase.BEING_SPOKEN
     window_end: float = -math.inf  # until then, it is taken to have the user's attention
@@ -57,7 +55,7 @@ class CurrentQuestion:
 @dataclass(frozen=True, slots=True)
 class Forms:
     open: tuple[OpenForm, ...] = ()
-    put: CurrentQuestion | None = None
+    presented: PresentedQuestion | None = None
 
     def current(self, front: str) -> OpenForm | None:
         """One that holds up the agent in front comes first, so that no other can block the conversation."""
@@ -68,4 +66,4 @@ class Forms:
         return next((form for form in self.open if form.key == key), None)
 
     def expects_answer(self, now: float) -> bool:
-        return self.put is not None and now < self.put.window_end
+        return self.presented is not None and now < self.presented.window_end

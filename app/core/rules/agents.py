@@ -114,7 +114,7 @@ def address_in(s: Step, agent: AgentState, utterance: Utterance) -> tuple[list[s
 
 def replied_to(s: Step, agent: AgentState, utterance: Utterance) -> AgentState:
     """The terminal that the user had just heard from, or else this agent."""
-    return s.agents.get(utterance.open_then.reply_to, agent)
+    return s.agents.get(utterance.at_start.reply_to, agent)
 
 
 def turn_to(s: Step, agent: AgentState, utterance: Utterance, name: str) -> None:

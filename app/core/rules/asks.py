@@ -17,10 +17,10 @@ def received(s: Step, agent: AgentState, event: events.AskReceived) -> None:
     s.asks = (*s.asks, ask)
     s.do(agent, e.Began(ask.turn, Origin.ASK), e.Replied(ask.turn, ask.text))
     if len(s.asks) == 1:
-        _put(s)
+        _present(s)
 
 
-def _put(s: Step) -> None:
+def _present(s: Step) -> None:
     """One at a time, so that it is plain which question an answer is for."""
     ask = s.asks[0]
     agent = s.agents[ask.agent]
@@ -36,7 +36,7 @@ def _put(s: Step) -> None:
 
 
 def answered_by(s: Step, utterance: Utterance) -> bool:
-    if not s.asks or utterance.open_then.ask != s.asks[0].turn:
+    if not s.asks or utterance.at_start.ask != s.asks[0].turn:
         return False
     end(s, s.asks[0].ticket, utterance.words)
     return True
@@ -44,7 +44,7 @@ def answered_by(s: Step, utterance: Utterance) -> bool:
 
 def too_late(s: Step, utterance: Utterance) -> bool:
     """It was meant for an asker that no longer listens, and so is not for the agent either."""
-    return utterance.open_then.ask not in (None, *(ask.turn for ask in s.asks))
+    return utterance.at_start.ask not in (None, *(ask.turn for ask in s.asks))
 
 
 def dismiss_all(s: Step) -> None:
@@ -61,4 +61,4 @@ def end(s: Step, ticket: int, answer: str | None) -> None:
     playback.drop(s, lambda item: item.kind is ItemKind.ASK and item.turn == ask.turn)
     s.do(s.agents[ask.agent], e.Answered(ask.turn, answer), AnswerAsk(ticket, answer))
     if was_first and s.asks:
-        _put(s)
+        _present(s)

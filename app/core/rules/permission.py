@@ -59,7 +59,7 @@ def announce(s: Step) -> None:
     request = s.approvals.current
     if not request or s.approvals.announced or Switch.SPEAK not in s.switches:
         return
-    if s.now >= s.hushed_until or (s.front.turn and s.front.turn.id == request.work):
+    if s.now >= s.background_held_until or (s.front.turn and s.front.turn.id == request.work):
         s.approvals = Approvals(s.approvals.requests, RequestPhase.BEING_SPOKEN)
         item = Item(ItemKind.APPROVAL, request.spoken, request.agent, request.description.language)
         s.queues = s.queues.add(item)
@@ -69,20 +69,20 @@ def ask_first(s: Step, request: ApprovalRequest) -> None:
     """The user has just brought it on, so it passes those that wait."""
     if request not in s.approvals.requests:
         record(s, request)
-    _fall_silent(s)
+    _drop_its_speech(s)
     s.approvals = Approvals((request, *s.approvals.without(request).requests))
     repeat(s, request)
 
 
 def ask_again(s: Step) -> None:
-    _fall_silent(s)
+    _drop_its_speech(s)
     s.approvals = Approvals(s.approvals.requests)
 
 
 def repeat(s: Step, request: ApprovalRequest, text: str = "") -> None:
     """The user has asked for it, so it is spoken with Speak off and during a call too."""
     playback.barge_in(s)
-    _fall_silent(s)
+    _drop_its_speech(s)
     s.approvals = Approvals(s.approvals.requests, RequestPhase.BEING_SPOKEN)
     s.queues = s.queues.add(_asked_for(s, ItemKind.APPROVAL, request, text or request.spoken))
 
@@ -102,7 +102,7 @@ def is_about_request(s: Step, item: Item) -> bool:
     return reads_it or item.kind in (ItemKind.APPROVAL, ItemKind.REMINDER)
 
 
-def passed_by(s: Step, agent: AgentState) -> None:
+def left_unanswered(s: Step, agent: AgentState) -> None:
     """The user has said something else to this agent, and may take it that the request is answered."""
     request, turn = s.approvals.current, agent.running
     if not (request and turn and request.work == turn.id):
@@ -137,7 +137,7 @@ def deny_all(s: Step, agent: AgentState, work: int, call: str | None = None) -> 
 
 def decide(s: Step, request: ApprovalRequest, decision: Decision) -> None:
     if request is s.approvals.current:
-        _fall_silent(s)
+        _drop_its_speech(s)
         if decision.verdict is Verdict.IN_TERMINAL and s.approvals.announced:
             s.answered_in_terminal = request.view.id, s.now
     s.approvals = s.approvals.without(request)
@@ -160,5 +160,5 @@ def _asked_for(s: Step, kind: ItemKind, request: ApprovalRequest, text: str) -> 
     return Item(kind, text, request.agent, request.description.language, asked_in_call=bool(s.discretion))
 
 
-def _fall_silent(s: Step) -> None:
+def _drop_its_speech(s: Step) -> None:
     playback.drop(s, lambda item: is_about_request(s, item))

@@ -7,7 +7,7 @@ from saywell.app.conversation.questions import FormOutcome
 from saywell.app.conversation.turns import Delivery, JobStatus, Origin, Outcome
 from saywell.app.core import events
 from saywell.app.core.effects import Silence
-from saywell.app.core.line import Standing, Utterance, UtteranceLine, UtterancePhase
+from saywell.app.core.line import SendStatus, Utterance, UtteranceLine, UtterancePhase
 from saywell.app.core.rules import asks, drafts, permission, stopping
 from saywell.app.core.rules.hearing import hands_free
 from saywell.app.core.rules.speaking import readings
@@ -25,7 +25,7 @@ def conversation_opened(s: Step, agent: AgentState) -> None:
     unsent = sorted(s.past(agent).waiting.values(), key=lambda entry: entry.turn)
     lost = (phrase("images_lost"),)
     held = [
-        Utterance(u.turn, origin=u.origin, words=u.text, standing=Standing.HELD, context=lost * u.has_images)
+        Utterance(u.turn, origin=u.origin, words=u.text, status=SendStatus.HELD, context=lost * u.has_images)
         for u in unsent
     ]
     agent.line = UtteranceLine((*held, *(_carried_over(s, place) for place in agent.line.captures)))
@@ -41,7 +41,7 @@ def _carried_over(s: Step, place: Utterance) -> Utterance:
     What had been said to its end was meant for the other, so it is kept and not sent.
     """
     place = replace(place.readdressed(), id=s.new_id())
-    return place if place.phase is UtterancePhase.SPEAKING else place.with_standing(Standing.WITHDRAWN)
+    return place if place.phase is UtterancePhase.SPEAKING else place.with_status(SendStatus.WITHDRAWN)
 
 
 def conversation_left(s: Step, agent: AgentState) -> None:
@@ -83,7 +83,7 @@ def _keep(s: Step, agent: AgentState, place: Utterance, words: str | None) -> No
     agent.line = agent.line.without(place)
     if not words or commands_in(words, s.language):
         return
-    answers = place.open_then.ask or (place.open_then.question and place.open_then.question.words)
+    answers = place.at_start.ask or (place.at_start.question and place.at_start.question.words)
     if not place.withdrawn and (answers or Switch.REVIEW in s.switches):
         drafts.add(s, agent, words)  # held in line, it would go to the agent on Resume
         return

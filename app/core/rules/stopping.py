@@ -6,7 +6,7 @@ from dataclasses import replace
 from saywell.app.conversation.turns import Turn
 from saywell.app.core.coding import images, terminals
 from saywell.app.core.events import BETWEEN_TURNS
-from saywell.app.core.line import Standing, Utterance, UtterancePhase
+from saywell.app.core.line import SendStatus, Utterance, UtterancePhase
 from saywell.app.core.questions import asking
 from saywell.app.core.queues import ItemKind
 from saywell.app.core.rules import asks, colleague, drafts, permission, turns
@@ -15,7 +15,7 @@ from saywell.app.core.state import AgentState, RecentUtterance, Step
 from saywell.app.journal.entries import Withdrawn
 
 # Stop asks for quiet, and an ambient item right after it would feel like not being obeyed.
-_HUSH = 10.0
+_QUIET_AFTER_STOP = 10.0
 
 
 def stop(s: Step, agent: AgentState, *, before: int | None = None) -> None:
@@ -33,7 +33,7 @@ def stop(s: Step, agent: AgentState, *, before: int | None = None) -> None:
     permission.ask_again(s)  # that of a job or another agent is never dropped
     asking.cancel(s, lambda form: form.agent == agent.name and not form.for_job)
     asking.ask_again(s)
-    s.hushed_until = s.now + _HUSH
+    s.background_held_until = s.now + _QUIET_AFTER_STOP
 
 
 def escape(s: Step, agent: AgentState, *, before: int | None = None) -> None:
@@ -61,7 +61,7 @@ def stop_and_send(s: Step, agent: AgentState) -> None:
     if agent.line.waiting:
         latest = agent.line.waiting[-1]
         stop(s, agent, before=latest.id)
-        agent.line = agent.line.put(latest.with_standing(Standing.IN_LINE))
+        agent.line = agent.line.put(latest.with_status(SendStatus.IN_LINE))
 
 
 def discard(s: Step, agent: AgentState, turn: int | None) -> None:
@@ -72,13 +72,13 @@ def discard(s: Step, agent: AgentState, turn: int | None) -> None:
 
 def withdraw(s: Step, agent: AgentState, utterance: Utterance) -> None:
     if utterance.phase is not UtterancePhase.WAITING:
-        agent.line = agent.line.put(utterance.with_standing(Standing.WITHDRAWN))
+        agent.line = agent.line.put(utterance.with_status(SendStatus.WITHDRAWN))
         return
     agent.line = agent.line.without(utterance)
     agent.notices = agent.notices.drop(f"queued {utterance.id}")
     agent.reopenable = None
     s.do(agent, Withdrawn(utterance.id))
-    if utterance.standing is Standing.SCRATCHED:
+    if utterance.status is SendStatus.SCRATCHED:
         drafts.add(s, agent, utterance.words)
         images.put_back(agent, utterance.images)
 
@@ -94,7 +94,7 @@ def scratch(s: Step, before: int, among: Iterable[AgentState]) -> None:
     latest = max(meant)
     agent, past = s.agents[latest.agent], s.pasts[latest.agent]
     if place := next((place for place in agent.line.places if place.id == latest.id), None):
-        withdraw(s, agent, place.with_standing(Standing.SCRATCHED))
+        withdraw(s, agent, place.with_status(SendStatus.SCRATCHED))
         readings.interject(s, "scratched")
     elif latest.id in past.withdrawn:
         readings.tell(s, "already_taken_back")

@@ -9,7 +9,7 @@ from saywell.app.conversation.turns import Origin
 from saywell.app.core import events
 from saywell.app.core.effects import CancelWork, Prepare, RunTurn
 from saywell.app.core.gate import Failure, failure_in
-from saywell.app.core.line import Standing, Utterance
+from saywell.app.core.line import SendStatus, Utterance
 from saywell.app.core.notices import RECEIVED_HOLD, TOOL_HOLD, Notice
 from saywell.app.core.queues import ItemKind
 from saywell.app.core.rules import permission
@@ -42,7 +42,7 @@ def admit(s: Step, agent: AgentState) -> None:
     if s.devices.hands_free and s.now < agent.patient_until:
         return
     if utterance and turn and utterance.corrects == turn.id:
-        _start_user_turn(s, agent, utterance, _give_way(s, agent, turn))
+        _start_user_turn(s, agent, utterance, _end_as_corrected(s, agent, turn))
     elif agent.turn or agent.terminal_turn:
         return
     elif utterance:
@@ -51,11 +51,11 @@ def admit(s: Step, agent: AgentState) -> None:
         _start_wake_turn(s, agent)
 
 
-def _give_way(s: Step, agent: AgentState, turn: RunningTurn) -> RunningTurn:
+def _end_as_corrected(s: Step, agent: AgentState, turn: RunningTurn) -> RunningTurn:
     """The agent works on, and its reply belongs to the correction from now on."""
     turn = _with_marks(s, agent, turn, turn.marks.flushed())
     s.do(agent, e.Stopped(turn.id, corrected=True))
-    _wind_up(s, agent, turn)
+    _clean_up_after(s, agent, turn)
     return turn
 
 
@@ -100,7 +100,7 @@ def _start_wake_turn(s: Step, agent: AgentState) -> None:
 def from_agent(s: Step, agent: AgentState, turn: RunningTurn, event: AgentEvent) -> None:
     if isinstance(event, Interrupted):
         stop(s, agent)
-        agent.line = agent.line.with_standing(Standing.HELD)
+        agent.line = agent.line.with_status(SendStatus.HELD)
         return
     agent.turn = _follow(s, agent, turn, event)
     if turn.origin is not Origin.VOICE or agent is not s.front:
@@ -193,7 +193,7 @@ def ended(s: Step, agent: AgentState, turn: RunningTurn, failure: str | None) ->
     agent.turn = None
     if turn.stopped:
         return
-    _wind_up(s, agent, turn)
+    _clean_up_after(s, agent, turn)
     s.mark(agent, turn.id, "reply_end")
     reply = turn.marks.end()
     may_be_empty = turn.calls or is_slash_command(s.past(agent).turns[turn.id].words)
@@ -203,10 +203,10 @@ def ended(s: Step, agent: AgentState, turn: RunningTurn, failure: str | None) ->
     if fault is None:
         agent.line = agent.line.after_reply()
         if turn.origin is Origin.VOICE and Switch.SPEAK not in s.switches:
-            s.attentive_until = s.now + FOLLOW_UP
+            s.follow_up_until = s.now + FOLLOW_UP
         _pass_gate(s, agent, turn, reply)
         return
-    agent.line = agent.line.with_standing(Standing.HELD)
+    agent.line = agent.line.with_status(SendStatus.HELD)
     _fail(s, agent, turn, fault)
 
 
@@ -229,11 +229,11 @@ def stop(s: Step, agent: AgentState) -> None:
     if turn := agent.live_turn:
         agent.turn = replace(_with_marks(s, agent, turn, turn.marks.flushed()), stopped=True)
         s.do(agent, e.Stopped(turn.id), CancelWork(turn.id))
-        _wind_up(s, agent, turn)
+        _clean_up_after(s, agent, turn)
         playback.drop(s, lambda item: item.turn == turn.id)
 
 
-def _wind_up(s: Step, agent: AgentState, turn: RunningTurn) -> None:
+def _clean_up_after(s: Step, agent: AgentState, turn: RunningTurn) -> None:
     agent.notices = agent.notices.turn_over()
     permission.deny_all(s, agent, turn.id)
 

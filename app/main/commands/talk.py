@@ -169,7 +169,7 @@ class _ScriptedUser:
 
 
 def _asking(state: State) -> bool:
-    return state.approvals.announced or state.forms.put is not None
+    return state.approvals.announced or state.forms.presented is not None
 
 
 def _ready_for_input(state: State) -> bool:

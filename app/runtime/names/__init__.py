@@ -1,1 +1,1 @@
-"""Indexes each project's names in the background, and lends the core their mending."""
+"""Indexes each project's names in the background, and corrects their spelling in transcripts."""

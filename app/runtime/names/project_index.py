@@ -14,19 +14,19 @@ from saywell.app.words.names.index import NameIndex
 
 log = logging.getLogger(__name__)
 
-# A project that takes longer than this to index rests for some times as long, to spare the battery.
+# After an indexing that took longer than this, the next waits some times as long, to spare the battery.
 _QUICK_SECONDS = 2.0
-_RESTS = 5
+_COOLDOWN_FACTOR = 5
 
 
 class ProjectIndex:
     def __init__(self, folder: Path) -> None:
         self.index = NameIndex({})
-        self._folder, self._fingerprint, self._rests_until = folder, "", 0.0
+        self._folder, self._fingerprint, self._cooldown_end = folder, "", 0.0
         self._indexing: asyncio.Task[None] | None = None
 
     def refresh(self, tasks: Tasks) -> asyncio.Task[None]:
-        if not self._indexing or (self._indexing.done() and time.monotonic() > self._rests_until):
+        if not self._indexing or (self._indexing.done() and time.monotonic() > self._cooldown_end):
             self._indexing = tasks.spawn(self._index())
         return self._indexing
 
@@ -41,7 +41,7 @@ class ProjectIndex:
             child.kill()
         self._fingerprint, self.index = result.fingerprint, result.names or self.index
         if result.cpu_seconds > _QUICK_SECONDS:
-            self._rests_until = time.monotonic() + _RESTS * result.cpu_seconds
+            self._cooldown_end = time.monotonic() + _COOLDOWN_FACTOR * result.cpu_seconds
 
 
 def _started(command: list[str]) -> Popen[bytes]:

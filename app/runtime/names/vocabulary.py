@@ -76,7 +76,7 @@ class ProjectVocabulary:
             state = self._stepper.state
             # While a reply is on its way to the speaker, the cores are needed for that.
             await self._update(with_files=state.capturing or not (state.front.turn or state.queues.playing))
-            await self._stepper.settled(partial(_has_moved_on, state))
+            await self._stepper.settled(partial(_needs_update, state))
 
     async def _update(self, *, with_files: bool) -> asyncio.Task[None] | None:
         async with self._updating:
@@ -104,11 +104,11 @@ class ProjectVocabulary:
         return project.refresh(self._tasks)
 
 
-def _has_moved_on(before: State, now: State) -> bool:
-    return _moment(before) != _moment(now)
+def _needs_update(before: State, now: State) -> bool:
+    return _update_key(before) != _update_key(now)
 
 
-def _moment(state: State) -> object:
+def _update_key(state: State) -> object:
     """What changes when there may be other names, or they are about to be needed."""
     options = [agent.options for agent in state.agents.values()]
     return state.active, options, state.capturing, state.front.turn is None, not state.queues.playing

@@ -39,7 +39,7 @@ log = logging.getLogger(__name__)
 # An agent that has not let go of cancelled work by then is replaced by a new connection.
 _CANCEL_PATIENCE = 3.0
 
-_NO_END = "The agent's reply stopped before it was complete. Retry to ask again."
+_INCOMPLETE_REPLY = "The agent's reply stopped before it was complete. Retry to ask again."
 _REPLACED = "The message broke off: the agent did not stop when told to, and was disconnected."
 
 
@@ -157,7 +157,7 @@ class Worker:
 
     async def _reply(self, work: int, request: Request, early: EarlyReply | None) -> None:
         batch = TextBatcher(lambda event: self._post(events.FromAgent(work, event)))
-        failure: str | None = _NO_END
+        failure: str | None = _INCOMPLETE_REPLY
         self._denied.clear()  # a model may use their ids again
         try:
             agent, _ = await self._connect()
@@ -165,7 +165,7 @@ class Worker:
             reply = early.events() if early else agent.reply(request, partial(self._approve, work))
             async with aclosing(reply):
                 async for event in reply:
-                    failure = None if isinstance(event, Finished) else _NO_END
+                    failure = None if isinstance(event, Finished) else _INCOMPLETE_REPLY
                     self._report(f"busy {work}", _busy(event.seconds) if isinstance(event, Delayed) else "")
                     self._take(batch, event)
         except Exception as error:
@@ -228,7 +228,7 @@ class Worker:
                     await self._disconnect()
             except Exception:  # however the closing goes, the next turn must be let in
                 log.exception("An agent that ignored a cancel did not close")
-        self._post(events.WorkEnded(work, _NO_END))
+        self._post(events.WorkEnded(work, _INCOMPLETE_REPLY))
 
 
 def _log_failed_start(starting: asyncio.Task[None]) -> None:

@@ -32,18 +32,18 @@ def addressed_words(s: Step, agent: AgentState, utterance: Utterance) -> str | N
         return rest
     earlier = [place for place in agent.line.places if place.words and place.id < utterance.id]
     goes_on = _unfinished(agent, utterance) or any(_only_paused(first, utterance) for first in earlier)
-    attentive = utterance.times.began < s.attentive_until or goes_on
+    is_follow_up = utterance.times.began < s.follow_up_until or goes_on
     busy = s.queues.current or agent.running or earlier
     stops = busy and any(
         said.command in (Command.STOP, Command.SCRATCH) for said in commands_in(words, s.language)
     )
-    return words if attentive or stops or agents.calls_an_agent(s, words) else None
+    return words if is_follow_up or stops or agents.calls_an_agent(s, words) else None
 
 
 def wake(s: Step) -> None:
     """The wake word alone: the next utterance needs none."""
     playback.barge_in(s)
-    s.attentive_until = s.now + FOLLOW_UP
+    s.follow_up_until = s.now + FOLLOW_UP
     s.cue(Cue("listening"))
 
 
@@ -59,7 +59,7 @@ def is_echo(s: Step, utterance: Utterance) -> bool:
 
 
 def repeats_the_voice(utterance: Utterance) -> bool:
-    return utterance.hands_free and f" {plain(utterance.words)} " in f" {plain(utterance.open_then.audible)} "
+    return utterance.hands_free and f" {plain(utterance.words)} " in f" {plain(utterance.at_start.audible)} "
 
 
 def with_its_beginning(s: Step, agent: AgentState, utterance: Utterance) -> Utterance:

@@ -9,7 +9,7 @@ from saywell.app.conversation.turns import Origin
 from saywell.app.conversation.updates import Discretion
 from saywell.app.core.coding import images, terminals
 from saywell.app.core.effects import CleanUp, Cue
-from saywell.app.core.line import Channel, Circumstances, Standing, Times, Utterance, UtterancePhase
+from saywell.app.core.line import Channel, SendStatus, StateAtStart, Times, Utterance, UtterancePhase
 from saywell.app.core.notices import QUEUED_HOLD, Notice
 from saywell.app.core.questions import asking
 from saywell.app.core.rules import agents, drafts, permission, stopping, turns
@@ -29,16 +29,16 @@ _REMEMBERED = 10
 
 
 def begin(s: Step, channel: Channel) -> Utterance:
-    open_now = Circumstances(
+    at_start = StateAtStart(
         approval=s.approvals.current.view.id if s.approvals.current else None,
         answerable=s.approvals.answerable and not s.queues.playing,
         ask=s.open_ask.turn if s.open_ask else None,
-        question=asking.expectation(s, channel),
+        question=asking.expected_answer(s, channel),
         reply_to="" if channel is Channel.TEXT_BOX else playback.reply_to(s),
         audible=playback.just_said(s),
     )
-    open_now = terminals.as_the_user_knows(s, open_now)
-    return Utterance(s.new_id(), channel, times=Times(s.now, s.now), open_then=open_now)
+    at_start = terminals.with_late_approval(s, at_start)
+    return Utterance(s.new_id(), channel, times=Times(s.now, s.now), at_start=at_start)
 
 
 def as_slash_command(s: Step, agent: AgentState, utterance: Utterance, words: str) -> str | None:
@@ -66,7 +66,7 @@ def join_line(s: Step, agent: AgentState, utterance: Utterance) -> None:
         return
     if not utterance.withdrawn:
         utterance = _as_correction(s, agent, hands_free.with_its_beginning(s, agent, utterance))
-        utterance = images.taken_along(agent, utterance)
+        utterance = images.attach_to(agent, utterance)
     utterance = _with_names(s, agent, utterance)
     s.do(agent, Queued(utterance.id, utterance.words, utterance.origin, has_images=bool(utterance.images)))
     _remember(s, agent, utterance)
@@ -75,13 +75,13 @@ def join_line(s: Step, agent: AgentState, utterance: Utterance) -> None:
         stopping.withdraw(s, agent, utterance)
         return
     agent.reopenable, agent.answer_began = utterance if utterance.hands_free else None, None
-    s.attentive_until = -math.inf
+    s.follow_up_until = -math.inf
     if Discretion.CALL in s.discretion and not utterance.hands_free:
         s.asked_in_call |= {utterance.id}
     playback.barge_in(s)
     s.last_heard = None
     if utterance.origin is Origin.VOICE:
-        permission.passed_by(s, agent)
+        permission.left_unanswered(s, agent)
     if utterance.channel is Channel.KEY:
         s.cue(Cue("sent"))
     if agent is s.front and agent.running and utterance.origin is Origin.VOICE and not utterance.held:
@@ -154,7 +154,7 @@ def resume(s: Step, agent: AgentState) -> None:
     for utterance in agent.line.waiting:
         if utterance.held:
             _remember(s, agent, utterance, order=s.new_id())
-    agent.line = agent.line.with_standing(Standing.IN_LINE)
+    agent.line = agent.line.with_status(SendStatus.IN_LINE)
 
 
 def _remember(s: Step, agent: AgentState, utterance: Utterance, order: int = 0) -> None:

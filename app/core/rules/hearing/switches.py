@@ -62,18 +62,18 @@ def microphone_changed(s: Step, event: MicrophoneChanged) -> None:
 
 def set_devices(s: Step) -> None:
     if s.user_talking or s.front.turn or s.queues.playing:
-        s.awake_until = math.inf
+        s.devices_open_until = math.inf
     else:
-        s.awake_until = min(s.awake_until, s.now + _STAY_OPEN)
-    awake = s.now < s.awake_until
+        s.devices_open_until = min(s.devices_open_until, s.now + _STAY_OPEN)
+    in_use = s.now < s.devices_open_until
     # A Bluetooth headset would play the answer as a telephone does, for as long as its microphone is open.
-    s.key_used &= s.user_talking if s.microphone_is_bluetooth else awake
+    s.key_used &= s.user_talking if s.microphone_is_bluetooth else in_use
     shut = Switch.MUTE in s.switches or Discretion.LOCKED in s.discretion
     hands_free = Switch.LISTEN in s.switches and not (shut or s.discretion)
     hands_free |= s.hearing_trial and not shut
     microphone = hands_free or s.key_used or (s.metering and not shut)
-    speaker = awake and (s.devices.speaker or s.queues.playing is not None)  # the microphone brings it too
-    patient = s.front.options.patient or any(place.open_then.reply_to for place in s.front.line.captures)
+    speaker = in_use and (s.devices.speaker or s.queues.playing is not None)  # the microphone brings it too
+    patient = s.front.options.patient or any(place.at_start.reply_to for place in s.front.line.captures)
     devices = SetDevices(microphone, hands_free, s.key_down, s.key.latched, patient, speaker)
     if devices != s.devices:
         s.devices = devices

@@ -6,8 +6,8 @@ from saywell.app.conversation.intents import Send, Switch
 from saywell.app.conversation.turns import Origin
 from saywell.app.conversation.updates import LiveWords, TrialWords
 from saywell.app.core import events
-from saywell.app.core.commands.table import obeyed
-from saywell.app.core.line import Channel, Standing, Utterance, UtterancePhase
+from saywell.app.core.commands.table import handle_command
+from saywell.app.core.line import Channel, SendStatus, Utterance, UtterancePhase
 from saywell.app.core.questions import answering
 from saywell.app.core.rules import agents, asks, stopping
 from saywell.app.core.rules.hearing import hands_free, sending
@@ -62,7 +62,7 @@ def transcribed(s: Step, agent: AgentState, event: events.Transcribed) -> None:
         s.heard_language = event.language or s.heard_language
         raw = words if event.raw in ("", event.text) else event.raw
         _take(s, agent, replace(utterance, words=words, raw=raw))
-    elif place.standing is Standing.SCRATCHED:  # so "scratch that" meant the one before
+    elif place.status is SendStatus.SCRATCHED:  # so "scratch that" meant the one before
         stopping.scratch(s, place.id, s.agents.values())
     elif words is not None:
         hands_free.wake(s)
@@ -87,7 +87,7 @@ def overheard(s: Step, agent: AgentState, event: events.Overheard) -> None:
     utterance = replace(sending.begin(s, Channel.HANDS_FREE), words=event.text)
     stops = any(said.command is Command.STOP for said in commands_in(event.text, s.language))
     if s.queues.current and stops and not hands_free.is_echo(s, utterance):
-        obeyed(s, agent, utterance)
+        handle_command(s, agent, utterance)
 
 
 def _take(s: Step, agent: AgentState, utterance: Utterance) -> None:
@@ -96,7 +96,7 @@ def _take(s: Step, agent: AgentState, utterance: Utterance) -> None:
     if utterance.withdrawn:
         if not commands_in(utterance.words, s.language, situations=()):
             sending.join_line(s, agent, utterance)
-    elif obeyed(s, agent, utterance):
+    elif handle_command(s, agent, utterance):
         pass
     elif under_review or asks.too_late(s, utterance):
         playback.barge_in(s)
@@ -107,7 +107,7 @@ def _take(s: Step, agent: AgentState, utterance: Utterance) -> None:
         named := agents.address_in(s, agent, utterance)
     ):
         _follow_address(s, agent, utterance, *named)
-    elif utterance.open_then.reply_to not in ("", *s.agents):
+    elif utterance.at_start.reply_to not in ("", *s.agents):
         s.heard_from = ("", s.now)
         sending.to_text_box(s, agent, utterance)
         readings.tell(s, "not_sent_to_terminal")
@@ -139,5 +139,5 @@ def _take_addressed(s: Step, agent: AgentState, utterance: Utterance, rest: str)
     if not rest.strip():
         if utterance.origin is Origin.VOICE and Switch.SPEAK in s.switches:
             readings.tell(s, "switched", agent=agent.title)
-    elif not obeyed(s, agent, replace(utterance, words=rest), by_name=True):
+    elif not handle_command(s, agent, replace(utterance, words=rest), by_name=True):
         sending.make_turn(s, agent, utterance, after_name=rest)

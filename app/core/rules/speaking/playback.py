@@ -8,7 +8,7 @@ from saywell.app.conversation.turns import Delivery
 from saywell.app.conversation.updates import Discretion
 from saywell.app.core import events
 from saywell.app.core.effects import Play, Silence
-from saywell.app.core.queues import Item, ItemKind, ItemPhase, Playing
+from saywell.app.core.queues import EndedPlayback, Item, ItemKind, ItemPhase, Playing
 from saywell.app.core.state import FOLLOW_UP, HeardTurn, Step
 from saywell.app.journal.entries import Noticed, Played
 
@@ -72,7 +72,7 @@ def _room_is_quiet(s: Step) -> bool:
         or s.front.line.busy
         or s.asks
         or Switch.DO_NOT_DISTURB in s.switches
-        or s.now < s.hushed_until
+        or s.now < s.background_held_until
         or s.approvals.answerable  # an ambient item now would take away the user's chance to answer
         or s.forms.expects_answer(s.now)
     )
@@ -115,7 +115,7 @@ def reply_to(s: Step) -> str:
 
 
 def _heard_from(s: Step, item: Item, *, whole: bool = False) -> tuple[str, float]:
-    """One that has hardly begun takes no reply from the one before, which the user was about to answer."""
+    """Speech that has hardly begun changes nothing, since the user was about to answer the one before."""
     agent, (before, ended) = s.agents[item.agent], s.heard_from
     words = len((item.position.heard or "").split()) - len(agent.title.split())
     takes_over = whole or words >= _WORDS_TO_TAKE_OVER or not (before and s.now < ended + _REPLY_WINDOW)
@@ -172,7 +172,7 @@ def just_said(s: Step) -> str:
     item, last = s.queues.current, s.last_played
     if item and item.has_sounded and item.phase is not ItemPhase.HELD:
         return " ".join([*item.position.heard_before.split()[-_TAIL_WORDS:], item.position.said])
-    return " ".join(last.sentence.split()[-_TAIL_WORDS:]) if last and s.now < last.began + _ECHO_TAIL else ""
+    return " ".join(last.sentence.split()[-_TAIL_WORDS:]) if last and s.now < last.ended + _ECHO_TAIL else ""
 
 
 def _abandon(s: Step, item: Item) -> None:
@@ -210,14 +210,14 @@ def playback_ended(s: Step, event: events.PlaybackEnded) -> None:
         return
     s.queues = replace(s.queues, playing=None)
     item = playing.paused(s.now)
-    s.last_played = replace(playing, began=s.now)
+    s.last_played = EndedPlayback(playing.item, playing.sentence, s.now)
     s.heard_from = _heard_from(s, item, whole=not event.failed)
     if not event.failed:
         _deliver(s, item, Delivery.HEARD)
         if item.kind is ItemKind.APPROVAL:
             s.approvals = s.approvals.heard(s.now)
         if item.kind not in (ItemKind.NOTICE, ItemKind.AMBIENT):
-            s.attentive_until = max(s.now + FOLLOW_UP, s.approvals.window_end)
+            s.follow_up_until = max(s.now + FOLLOW_UP, s.approvals.window_end)
     elif item.failures + 1 < _ATTEMPTS and not item.kind.is_passing:
         s.queues = s.queues.add_first(replace(item, failures=item.failures + 1))
     else:
