@@ -71,7 +71,7 @@ class LiveSettings:
     async def use_roster(self, roster: Roster, front: str | None) -> None:
         """With the same settings. Call it while holding `changing`."""
         before, config = self.config, replace(self.config, roster=roster)
-        differs = await asyncio.to_thread(lambda: _who(roster) != _who(before.roster))
+        differs = await asyncio.to_thread(lambda: _parts_source(roster) != _parts_source(before.roster))
         if front or differs:
             await self._parts.use(await asyncio.to_thread(self._wiring.parts, config), front)
         await self._adopt(config)
@@ -98,7 +98,7 @@ class LiveSettings:
         self._updates.report("settings", "")
 
 
-def _who(roster: Roster) -> tuple[object, ...]:
+def _parts_source(roster: Roster) -> tuple[object, ...]:
     """All that the agents' parts and names depend on."""
     return roster.agents, roster.projects, {project.folder for project in roster.known.projects}
 

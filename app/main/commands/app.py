@@ -107,8 +107,9 @@ def _on_quit_signals(quit_app: Callable[[], None]) -> None:
 
 def _run_headless(config: Config) -> None:
     from saywell.app.journal.entries import Failed, Record
+    from saywell.app.main.console import Console
+    from saywell.app.main.dialogue import DialogueFormatter
     from saywell.app.main.service import Service
-    from saywell.app.main.terminal import Console, DialogueFormatter
 
     dialogue = DialogueFormatter()
 

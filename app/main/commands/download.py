@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from saywell.app.main.agents import named
+from saywell.app.main.console import Console
 from saywell.app.main.control.actions import ControlAction
 from saywell.app.main.control.client import NotRunning, request
 from saywell.app.main.settings import BUILTIN, VOICES, Settings, agent_settings, load_settings
 from saywell.app.main.setup import downloads
-from saywell.app.main.terminal import Console
 from saywell.app.ports.engine_descriptions import TranscriberSettings
 from saywell.app.runtime.view_updates import ViewUpdates
 from saywell.app.system import folders

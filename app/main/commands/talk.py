@@ -15,8 +15,9 @@ from saywell.app.core.state import State
 from saywell.app.journal.entries import Failed, Record, as_json
 from saywell.app.main.assembly import Assembly
 from saywell.app.main.config import Config, load_config
+from saywell.app.main.console import Console
 from saywell.app.main.control.client import check_text
-from saywell.app.main.terminal import Console, DialogueFormatter
+from saywell.app.main.dialogue import DialogueFormatter
 from saywell.app.ports.audio import HEARING_RATE, AudioError
 from saywell.app.runtime.loop import run_async
 from saywell.app.system.errors import BadInput, SaywellError

@@ -7,7 +7,7 @@ from saywell.app.journal.conversation import Conversation
 from saywell.app.journal.entries import as_json
 from saywell.app.journal.listing import title
 from saywell.app.journal.store import Journal
-from saywell.app.main.terminal import DialogueFormatter
+from saywell.app.main.dialogue import DialogueFormatter
 from saywell.app.system.errors import BadInput, SaywellError
 from saywell.app.system.folders import journal_file
 from saywell.app.system.printing import warn, write

@@ -20,13 +20,13 @@ def faults(settings: Settings, folder: Path) -> list[str]:
 
 def _faults(settings: Settings, folder: Path) -> Iterator[str]:
     hearing, voice = settings.hearing, settings.voice
-    yield from (_refusal(origin_of, server.url) for server in settings.servers.values() if server.url)
-    yield _refusal(hearing.check)
+    yield from (_error_of(origin_of, server.url) for server in settings.servers.values() if server.url)
+    yield _error_of(hearing.check)
     for engine in (hearing.info, JUDGES[hearing.judge].info, voice.info):
         if (extra := engine.extra) and importlib.util.find_spec(extra) is None:
             yield f"“{engine.name}” needs Saywell to be installed from source with its extra “{extra}”."
     if voice.name:
-        yield _refusal(voice.check, voice.name)
+        yield _error_of(voice.check, voice.name)
 
     owners: dict[Chord, str] = {}
     for _, setting, written in settings.entries():
@@ -41,13 +41,13 @@ def _faults(settings: Settings, folder: Path) -> Iterator[str]:
             yield f"“{name}” cannot {role.model_work}: that takes a model server with its model chosen."
     for name in (BUILTIN, *settings.agents):
         agent = named(settings, name).settings
-        yield _refusal(agent.check)
-        if agent.voice and (why := _refusal(voice.check, agent.voice)):
+        yield _error_of(agent.check)
+        if agent.voice and (why := _error_of(voice.check, agent.voice)):
             yield f"The agent “{name}” has its own voice. {why}"
-    yield from (_refusal(read_mcp_json, folder / expanded(file)) for file in settings.tools.files)
+    yield from (_error_of(read_mcp_json, folder / expanded(file)) for file in settings.tools.files)
 
 
-def _refusal(check: Callable[..., object], *arguments: object) -> str:
+def _error_of(check: Callable[..., object], *arguments: object) -> str:
     try:
         check(*arguments)
     except SaywellError as error:

@@ -59,8 +59,8 @@ def _options(settings: Settings, key: Key, setting: Setting) -> Iterator[Option]
     yield from ((name, each.info.label) for name, each in _DESCRIBED.get((key[0], key[-1]), {}).items())
     if key[-1] == "preset":
         kind = settings.agents[key[1]].info.kind
-        alike = [protocol.info for protocol in PROTOCOLS.values() if protocol.info.kind == kind]
-        yield from ((preset.name, preset.label) for info in alike for preset in info.presets)
+        same_kind = [protocol.info for protocol in PROTOCOLS.values() if protocol.info.kind == kind]
+        yield from ((preset.name, preset.label) for info in same_kind for preset in info.presets)
     if role := setting.role:
         for name, agent in settings.agents.items():
             if key[:-1] != ("agents", name) and (agent.info.is_model or not role.model_work):

@@ -6,7 +6,7 @@ from saywell.app.conversation.tools import ToolResult
 from saywell.app.conversation.turns import JobStatus, Outcome
 from saywell.app.core import events
 from saywell.app.journal.export import as_markdown
-from saywell.app.main.terminal import DialogueFormatter
+from saywell.app.main.dialogue import DialogueFormatter
 from saywell.app.ports.agent import Finished, Text
 from tests.rig.chat import Chat
 

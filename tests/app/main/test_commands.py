@@ -13,8 +13,9 @@ from saywell.app.core import events
 from saywell.app.journal.store import Journal
 from saywell.app.main import cli
 from saywell.app.main.commands import ctl, talk
+from saywell.app.main.console import Console
 from saywell.app.main.control.status import status_reply
-from saywell.app.main.terminal import Console, DialogueFormatter
+from saywell.app.main.dialogue import DialogueFormatter
 from saywell.app.runtime.live_parts import LiveParts
 from saywell.app.runtime.runner.agent_runner import AgentRunner
 from saywell.app.system import folders
