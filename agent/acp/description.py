@@ -1,13 +1,14 @@
 """The protocol `acp`: a program that speaks the Agent Client Protocol."""
 
-import importlib
+import asyncio
 import json
 import re
 import shlex
 import sys
 import tempfile
+from functools import cache
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from pydantic import BeforeValidator
 
@@ -21,9 +22,13 @@ from saywell.app.ports.agent_description import (
     ProtocolInfo,
 )
 from saywell.app.settings.setting import setting
+from saywell.app.system import process
 from saywell.app.system.errors import SaywellError
 from saywell.app.system.paths import expanded
 from saywell.app.system.projects.folder import holds_home, started_in
+
+if TYPE_CHECKING:
+    from saywell.agent.acp.agent import AcpAgent
 
 _PRESETS = {
     each.name: AgentPreset(each.name, each.label, {"command": shlex.join(each.command)})
@@ -55,12 +60,16 @@ def _variables(env: object) -> object:
     }
 
 
-def _import_sdk() -> None:
-    """It parses its own source, which Python 3.11.7 can fail at while another thread parses too."""
-    try:
-        importlib.import_module("acp")
-    except SystemError:
-        importlib.import_module("acp")
+@cache
+def _agent_class() -> "type[AcpAgent]":
+    """Imports the SDK, which blocks.
+
+    The SDK parses its own source. Before Python 3.11.8 that fails if a garbage collection lets another thread
+    parse meanwhile, so the collector is paused.
+    """
+    with process.loading():
+        from saywell.agent.acp.agent import AcpAgent
+    return AcpAgent
 
 
 class AcpSettings(AgentSettings):
@@ -122,14 +131,12 @@ class AcpSettings(AgentSettings):
 
     def adapter(self, context: AgentContext) -> Adapter:
         def make(bookmark: str | None) -> Agent:
-            _import_sdk()
-            from saywell.agent.acp.agent import AcpAgent
             from saywell.app.system.projects.choices import SavedChoices
 
             if self._lacks_folder:
                 raise SaywellError(_NO_FOLDER)
             servers, choices = context.toolbox.servers if self.tools else {}, SavedChoices(context.identity)
-            return AcpAgent(self.command, folder, bookmark, context.report, self.env, servers, choices)
+            return _agent_class()(self.command, folder, bookmark, context.report, self.env, servers, choices)
 
         name, folder = context.name, self.working_folder.resolve()  # as the paths of its calls are
         label = f"{_PRESETS[name].label if name in _PRESETS else name} · {folder.name}"
@@ -138,14 +145,12 @@ class AcpSettings(AgentSettings):
         return Adapter(label, make, keeps_history=True, takes_tools=False, folder=str(folder), caveat=caveat)
 
     async def test(self) -> str:
-        _import_sdk()
-        from saywell.agent.acp.agent import AcpAgent
-
         if self._lacks_folder:
             with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as empty:
                 await self.model_copy(update={"folder": Path(empty)}).test()
             return "The program starts. Open a folder for it to work in."
-        agent = AcpAgent(self.command, self.working_folder, None, lambda message: None, self.env)
+        agent_class = await asyncio.to_thread(_agent_class)
+        agent = agent_class(self.command, self.working_folder, None, lambda message: None, self.env)
         try:
             await agent.start(lambda event: None, deny)
         finally:

@@ -180,18 +180,13 @@ asyncio.run(main())
     await until(lambda: not running(peer.noted("pid")))
 
 
-def test_the_sdk_is_imported_though_another_thread_has_upset_the_parser():
+def test_the_sdk_is_imported_though_other_code_parses_during_a_garbage_collection():
     script = """
-import ast
+import ast, gc
 from saywell.agent.acp import description
 
-def fail_once(*_, parse=ast.parse, **__):
-    ast.parse = parse
-    raise SystemError("AST constructor recursion depth mismatch")
-
-ast.parse = fail_once
-description._import_sdk()
-assert ast.parse is not fail_once
-import saywell.agent.acp.agent
+gc.callbacks.append(lambda *_: ast.parse("0"))  # as another thread may, once a finalizer lets it run
+description._agent_class()
+assert gc.isenabled()
 """
     subprocess.run([sys.executable, "-P", "-c", script], check=True)
