@@ -1,5 +1,6 @@
 """The changes to files in a call, as a diff. An agent's own account may understate them."""
 
+import asyncio
 import os
 import stat
 from collections.abc import Sequence
@@ -19,6 +20,7 @@ class Edit:
     old: str | None  # None for a new file; else all of the file, or only a part
     new: str
     deletes: bool = False
+    moved_from: str = ""
 
 
 def resolved(path: str, folder: Path) -> str:
@@ -28,20 +30,25 @@ def resolved(path: str, folder: Path) -> str:
 
 
 def as_diff(edits: Sequence[Edit]) -> str:
-    return storable("".join(diff(edit.path, edit.old, edit.new) for edit in edits))
+    each = (diff(edit.path, edit.old, None if edit.deletes else edit.new, edit.moved_from) for edit in edits)
+    return storable("".join(each))
 
 
-def against_disk(edits: Sequence[Edit], *, everywhere: bool) -> list[Edit]:
-    """Each file whole, before and after. It blocks, and the edits must not have been made yet.
+async def diff_against_disk(edits: Sequence[Edit], *, everywhere: bool) -> str:
+    """Of each file whole. The edits must not have been made yet.
 
     Claude Code calls every file that it overwrites new, and shows one of the places that it replaces
     `everywhere`. Where such a file cannot be read there is no diff, rather than a false one.
     """
+    return await asyncio.to_thread(lambda: as_diff(_whole_files(edits, everywhere=everywhere)))
+
+
+def _whole_files(edits: Sequence[Edit], *, everywhere: bool) -> list[Edit]:
     whole: list[Edit] = []
     for path, group in groupby(edits, lambda edit: edit.path):
         parts = list(group)
         try:
-            whole += _applied(parts, _read(path), everywhere=everywhere)
+            whole += _applied(parts, _read(parts[0].moved_from or path), everywhere=everywhere)
         except FileNotFoundError:  # OpenCode calls a new file an empty one
             whole += [replace(part, old=part.old or None) for part in parts]
         except (OSError, ValueError):

@@ -54,7 +54,7 @@ async def elicit(
     except ValidationError:
         log.warning("A form was cancelled, since it is too large or has a field of an unknown kind")
         return Elicited("cancel")
-    message = "" if message in _SAYS_NOTHING else _text(message)
+    message = "" if message in _SAYS_NOTHING else question_text(message)
     if not fields:
         questions, message = [Question(message, _YES_AND_NO, consent=True)], ""
     elif len(fields) == 1 and message.endswith("?") and "?" not in fields[0].question.text:
@@ -159,8 +159,13 @@ def _field(name: str, field: _Property, note: str | None, *, optional: bool) -> 
     offered = field.items.values or field.values
     other = next((each.const for each in offered if note and each.const == _CODEX_OTHER), None)
     offered = [each for each in offered if each.const != other]
-    options = tuple(QuestionOption(_text(o.title or o.const), _text(o.description)) for o in offered)
-    title, description = _text(field.title or name.replace("_", " ")), _text(field.description)
+    options = tuple(
+        QuestionOption(question_text(o.title or o.const), question_text(o.description)) for o in offered
+    )
+    title, description = (
+        question_text(field.title or name.replace("_", " ")),
+        question_text(field.description),
+    )
     hint = _FORMATS.get(field.format or "", "")
     # Where one of the two asks, the other is only a heading for it.
     asking = [part for part in (title, description) if "?" in part]
@@ -182,6 +187,6 @@ def _field(name: str, field: _Property, note: str | None, *, optional: bool) -> 
     return _FormField(name, question, f"{description} {hint}".strip(), values, note, other)
 
 
-def _text(text: str | None) -> str:
+def question_text(text: str | None) -> str:
     text = (text or "").strip()
     return storable(text if len(text) <= MAX_QUESTION_CHARS else f"{text[:MAX_QUESTION_CHARS]}…")

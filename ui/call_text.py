@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable
 
-from saywell.app.conversation.changes import diff_lines, file_changes
+from saywell.app.conversation.changes import NO_FILE, diff_lines, file_changes
 from saywell.app.conversation.tools import FOLDER_KEYS, PLAN_KEYS, SHELL_REMARKS, ToolAction, ToolCall
 from saywell.app.system.paths import relative
 from saywell.ui.widgets.styled import StyledText, TextStyle
@@ -23,12 +23,12 @@ _SHOWN_BY_A_DIFF = re.compile(
 
 def diff_text(diff: str, project: str, *, names: bool = True) -> list[StyledText]:
     lines: list[StyledText] = []
-    created, previous = False, "new"
+    old_name, previous = "", "new"
     for kind, line in diff_lines(diff) if diff else ():
         if kind == "old":
-            created = line == "/dev/null"
+            old_name = line
         elif kind == "new":
-            lines += [(TextStyle.HEADING, revealed(relative(project, line)) + " (new)" * created)] * names
+            lines += [(TextStyle.HEADING, revealed(_heading(old_name, line, project)))] * names
         elif kind == "hunk":
             lines += [(TextStyle.MUTED, GAP)] * (previous != "new")
         elif line == " " and previous == "hunk":
@@ -37,6 +37,14 @@ def diff_text(diff: str, project: str, *, names: bool = True) -> list[StyledText
             lines.append((_SIGNS.get(line[:1], TextStyle.MUTED), revealed(line)))
         previous = kind
     return lines
+
+
+def _heading(old: str, new: str, project: str) -> str:
+    if old == NO_FILE:
+        return f"{relative(project, new)} (new)"
+    if new == NO_FILE:
+        return f"{relative(project, old)} (deleted)"
+    return relative(project, new) + f" (moved from {relative(project, old)})" * (old != new)
 
 
 def is_plain_edit(call: ToolCall) -> bool:

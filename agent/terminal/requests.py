@@ -1,13 +1,13 @@
 """What the programs' calls and questions have in common."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
 
 from pydantic import AliasChoices, Field
 
-from saywell.agent.elicitation import MAX_OPTIONS, MAX_QUESTION_CHARS, MAX_QUESTIONS
+from saywell.agent.elicitation import MAX_OPTIONS, MAX_QUESTIONS, question_text
 from saywell.agent.terminal.rpc import Incoming
+from saywell.agent.tools.spec import MAX_NAME_CHARS
 from saywell.app.conversation.questions import (
     FormOutcome,
     OwnWords,
@@ -15,12 +15,9 @@ from saywell.app.conversation.questions import (
     QuestionForm,
     QuestionOption,
 )
-from saywell.app.conversation.tools import Plan, ToolAction, ToolCall
+from saywell.app.conversation.tools import ToolAction, ToolCall
 from saywell.app.ports.agent import AskUser
 from saywell.app.system.text import storable
-
-_LONGEST_NAME = 64  # what models allow for a tool's name
-_STEP_STATES = ("pending", "in_progress", "completed")
 
 
 def tool_call(
@@ -33,16 +30,8 @@ def tool_call(
 ) -> ToolCall:
     written = storable(json.dumps(arguments, ensure_ascii=False))
     return ToolCall(
-        storable(call), storable(name[:_LONGEST_NAME]), written, storable(diff), action, (*paths,)
+        storable(call), storable(name[:MAX_NAME_CHARS]), written, storable(diff), action, (*paths,)
     )
-
-
-def plan_of(steps: Iterable[Mapping[str, Any]], key: str) -> Plan:
-    states: Iterable[tuple[str, Any]] = (
-        (storable(str(step.get(key))), str(step.get("status")).replace("inProgress", "in_progress"))
-        for step in steps
-    )
-    return Plan(tuple(step for step in states if step[1] in _STEP_STATES))
 
 
 class _Choice(Incoming):
@@ -77,12 +66,11 @@ class AgentQuestions(Incoming):
 
 def _question(asked: AgentQuestion) -> Question:
     options = tuple(
-        QuestionOption(_text(each.label), _text(each.description)) for each in asked.options or ()
+        QuestionOption(question_text(each.label), question_text(each.description))
+        for each in asked.options or ()
     )
     words = OwnWords.SECRET if asked.is_secret else OwnWords.TEXT
     takes_words = asked.own_words or not options
-    return Question(_text(asked.question), options, words if takes_words else OwnWords.NONE, asked.several)
-
-
-def _text(text: str) -> str:
-    return storable(text.strip()[:MAX_QUESTION_CHARS])
+    return Question(
+        question_text(asked.question), options, words if takes_words else OwnWords.NONE, asked.several
+    )

@@ -113,7 +113,7 @@ class Terminal(ABC):
     def show(self, folder: Path, session: str) -> None:
         """List the terminal. Each of its conversations gets an agent of its own."""
         if not self.closed and (folder, session) != (self.folder, self.session):
-            self.ended(Aborted("The terminal went on to another conversation, so this one is not followed."))
+            self.ended(Interrupted())  # a turn that is left behind has not failed
             self.folder, self.session, self._follower, self._backlog = folder, session, None, []
             self._listed.add(self)
 

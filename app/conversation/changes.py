@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
+NO_FILE = "/dev/null"  # the old name of a new file, and the new name of a deleted one
+
 _HUNK = re.compile(r"@@ -\d+(?:,(\d+))? \+(\d+)(?:,(\d+))? @@")
 
 
@@ -14,7 +16,8 @@ class FileChange:
     created: bool
     lines: tuple[str, ...]  # those that come and go, in order, each after its + or -
     line: int = 1  # of the new text, where it first differs; 0 when no text is left
-    deleted: bool = False  # a diff alone does not tell
+    deleted: bool = False
+    moved_from: str = ""
 
     @property
     def added(self) -> int:
@@ -48,7 +51,7 @@ def file_changes(diff: str) -> list[FileChange]:
         if kind == "old":
             old_path = line
         elif kind == "new":
-            files.append((FileChange(line, old_path == "/dev/null", ()), []))
+            files.append((_from_header(old_path, line), []))
         elif kind == "hunk" and (hunk := _HUNK.match(line)):
             number = int(hunk[2])
         elif kind == "line" and files:
@@ -60,3 +63,11 @@ def file_changes(diff: str) -> list[FileChange]:
                 files[-1] = replace(change, line=number), lines
             lines.append(line)
     return [replace(change, lines=tuple(lines)) for change, lines in files]
+
+
+def _from_header(old: str, new: str) -> FileChange:
+    if old == NO_FILE:
+        return FileChange(new, True, ())
+    if new == NO_FILE:
+        return FileChange(old, False, (), deleted=True)
+    return FileChange(new, False, (), moved_from=old if old != new else "")

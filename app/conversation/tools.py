@@ -81,6 +81,7 @@ class ToolResult:
     ok: bool
     output: str
     denied: bool = False  # by the user, which is set where they answer, or by a rule of the agent's
+    in_background: bool = False  # a command that goes on, and whose end will not be told
 
 
 @dataclass(frozen=True, slots=True)

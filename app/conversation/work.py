@@ -1,7 +1,6 @@
 """A turn's work in plain words, for the window and the export: each call, and the files that it changed."""
 
 import json
-import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -26,11 +25,6 @@ _VERBS = {
     ToolAction.SWITCH_MODE: ("Start on", "Starting on", "Started on"),
 }
 _CHANGING = (ToolAction.EDIT, ToolAction.DELETE, ToolAction.MOVE)
-
-# Claude Code calls such a command completed, and no later result tells how it ended.
-_IN_BACKGROUND = re.compile(
-    r"Command (?:running in background with ID: |did not complete .{,80} moved to the background \(ID: )"
-)
 
 
 class CallState(StrEnum):
@@ -74,11 +68,13 @@ def line_counts(added: int, removed: int) -> str:
 
 def summarise(use: ToolUse, turn: Turn) -> CallSummary:
     call, state, changes = use.call, _state(use, turn), _changes(use.call)
-    subject = _subject(call, [change.path for change in changes], turn.project)
+    subject = _subject(call, _paths(changes), turn.project)
     verbs = _VERBS[call.action] if subject else _USE
     if subject and call.action is ToolAction.EDIT and changes and all(change.created for change in changes):
         verbs = _CREATE
-    elif subject and call.action is ToolAction.DELETE and not all(change.deleted for change in changes):
+    elif (subject and call.action is ToolAction.DELETE and not all(change.deleted for change in changes)) or (
+        call.action is ToolAction.MOVE and call.diff and not all(change.moved_from for change in changes)
+    ):
         verbs = _CHANGE
     # A command that has failed may never have begun, and agents do not always tell which.
     verb = verbs[2 if state is CallState.DONE else 1 if state is CallState.RUNNING else 0]
@@ -89,9 +85,11 @@ def summarise(use: ToolUse, turn: Turn) -> CallSummary:
 
 
 def _changes(call: ToolCall) -> list[FileChange]:
-    """A patch of Codex's may edit, delete and move files. Its diff leaves out a moved one's old name."""
-    changes, deletes = file_changes(call.diff), call.action is ToolAction.DELETE
-    in_diff = {change.path for change in changes}
+    """Those in its diff, and its other paths."""
+    changes = file_changes(call.diff)
+    # Not every diff names what is deleted. Then it is each file that has no text left.
+    deletes = call.action is ToolAction.DELETE and not any(change.deleted for change in changes)
+    in_diff = set(_paths(changes))
     others = [path for path in call.paths if path not in in_diff] if call.action in _CHANGING else []
     return [
         *(FileChange(path, False, (), deleted=deletes and not changes) for path in others),
@@ -99,10 +97,13 @@ def _changes(call: ToolCall) -> list[FileChange]:
     ]
 
 
+def _paths(changes: list[FileChange]) -> list[str]:
+    return [path for change in changes for path in (change.moved_from, change.path) if path]
+
+
 def _state(use: ToolUse, turn: Turn) -> CallState:
     if use.result and use.result.ok:
-        goes_on = use.call.action is ToolAction.EXECUTE and _IN_BACKGROUND.match(use.result.output)
-        return CallState.IN_BACKGROUND if goes_on else CallState.DONE
+        return CallState.IN_BACKGROUND if use.result.in_background else CallState.DONE
     if (use.result and use.result.denied) or (use.decision and use.decision.denies):
         return CallState.DENIED
     if use.result:
@@ -146,10 +147,18 @@ def changed_files(turn: Turn) -> list[FileChange]:
     for use in turn.tools:
         if use.result and use.result.ok:
             for change in _changes(use.call):
+                if change.moved_from in found:
+                    found[change.path] = found.pop(change.moved_from)
                 found.setdefault(change.path, []).append(change)
-    return [
-        replace(
-            each[-1], created=each[0].created, lines=tuple(line for change in each for line in change.lines)
-        )
-        for each in found.values()
-    ]
+    return [_combined(changes) for changes in found.values()]
+
+
+def _combined(changes: list[FileChange]) -> FileChange:
+    first, last = changes[0], changes[-1]
+    old_name = first.moved_from or first.path
+    return replace(
+        last,
+        created=first.created,
+        moved_from="" if first.created or old_name == last.path else old_name,
+        lines=tuple(line for change in changes for line in change.lines),
+    )

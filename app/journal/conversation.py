@@ -169,7 +169,7 @@ class Conversation:
                     lambda use: replace(use, printed=(use.printed + entry.text)[-MAX_RESULT_CHARS:]),
                 )
             case e.ToolReturned():
-                result = ToolResult(entry.call, entry.ok, entry.output, entry.denied)
+                result = ToolResult(entry.call, entry.ok, entry.output, entry.denied, entry.in_background)
                 return self._with_use(
                     turn,
                     entry.call,

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import ClassVar, Literal, get_args
 
 from saywell.app.conversation.questions import FormOutcome
-from saywell.app.conversation.tools import Plan, ToolAction, ToolCall, Verdict
+from saywell.app.conversation.tools import Plan, ToolAction, ToolCall, ToolResult, Verdict
 from saywell.app.conversation.turns import Delivery, JobStatus, Origin, Source
 
 
@@ -151,6 +151,11 @@ class ToolReturned:
     ok: bool
     output: str
     denied: bool = False  # by the user, so it was not run
+    in_background: bool = False
+
+    @classmethod
+    def of(cls, turn: int, result: ToolResult) -> "ToolReturned":
+        return cls(turn, result.id, result.ok, result.output, result.denied, result.in_background)
 
 
 @dataclass(frozen=True, slots=True)

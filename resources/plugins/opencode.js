@@ -35,6 +35,9 @@ async function tui(api) {
     if ((session.status(sessionID)?.type ?? 'idle') === 'idle' || !prompt(sessionID)) return
     tell('message.updated', { sessionID, info: prompt(sessionID) })
     for (const part of api.state.part(prompt(sessionID).id)) tell('message.part.updated', { sessionID, part })
+    const latest = session.messages(sessionID).filter((message) => message.role === 'assistant').slice(-1)
+    const running = latest.flatMap(({ id }) => api.state.part(id)).filter((part) => part.state?.status === 'running')
+    for (const part of running) tell('message.part.updated', { sessionID, part }) // a request does not name its tool
     for (const request of session.permission(sessionID)) tell('permission.asked', request)
     for (const request of session.question(sessionID)) tell('question.asked', request)
   }

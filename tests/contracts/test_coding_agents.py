@@ -19,6 +19,7 @@ from saywell.app.ports.agent import Finished, Text
 from saywell.app.runtime.lexicon import LEXICON
 from saywell.app.speech.requests.description import describe
 from saywell.app.speech.requests.dictation import Dictation
+from saywell.app.speech.requests.edits import sized
 from saywell.app.system.errors import AgentError
 from saywell.app.system.projects.choices import SavedChoices
 from tests.contracts.peers.acp import ClaudeCodePeer, CodexPeer, GeminiCliPeer, OpenCodePeer
@@ -135,6 +136,32 @@ async def test_a_file_that_codex_would_delete_or_move_needs_a_look(peer):
             peer.model.play(peer.server.patches(patch))
             await user.says()
     assert [heard(call, peer)[1] for call in user.asked] == [Risk.DESTRUCTIVE, Risk.UNCLEAR]
+
+
+@of(CODEX)
+async def test_the_files_that_a_patch_has_moved_and_deleted_are_told_so(peer):
+    for name, text in {"from.txt": "a\n", "empty.txt": "", "emptied.txt": "a\n"}.items():
+        (peer.server.folder / name).write_text(text)
+    move = "*** Update File: from.txt\n*** Move to: to.txt\n@@\n a"
+    patch = f"*** Update File: emptied.txt\n@@\n-a\n*** Delete File: empty.txt\n{move}"
+    peer.model.play(peer.server.patches(patch), "Done.")
+    async with user_of(peer) as user:
+        await user.says()
+    changes = file_changes(user.of(ToolCall)[-1].diff)
+    assert [(sized(each, str(peer.server.folder), "en"), each.deleted) for each in changes] == [
+        ("`emptied.txt`: 1 line removed.", False),
+        ("`empty.txt`.", True),
+        ("`from.txt`, moved to `to.txt`.", False),
+    ]
+
+
+@of(CLAUDE, CODEX)
+async def test_a_command_that_outlives_its_turn_is_in_the_background(peer):
+    more = {"run_in_background": True} if type(peer) is CLAUDE else {"yield_time_ms": 250}
+    peer.model.play(peer.server.runs("tail -f /dev/null", **more), then="It runs.")
+    async with user_of(peer) as user:
+        await user.says()
+    assert [(each.ok, each.in_background) for each in user.of(ToolResult)] == [(True, True)]
 
 
 @of(CODEX, OPENCODE)

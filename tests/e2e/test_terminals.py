@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 from itertools import takewhile
 
 import pytest
@@ -120,6 +121,7 @@ def test_an_error_an_interrupt_and_a_stop_are_never_told_as_answers(app, termina
     app.wait_for("stopped", 3)
     assert (app.entries("reply"), [each.source for each in app.entries("speech")]) == ([], ["notice"])
     assert not (terminal.folder / "unwanted").exists()
+    assert all(result.denied for result in app.entries("tool_result"))
 
 
 @pytest.mark.parametrize("terminal", [CodexInTerminal], indirect=True, ids=["codex"])
@@ -177,6 +179,57 @@ def test_words_spoken_on_the_start_page_begin_a_conversation_here_too(app, termi
     app.wait_for("reply", text="The second.")
     assert turns_shown(app) == {"Begin another"}
     assert "Begin one" not in json.dumps(model.requests[-1])
+
+
+@pytest.mark.parametrize("terminal", [OpenCodeInTerminal], indirect=True, ids=["opencode"])
+def test_a_turn_that_is_left_for_another_conversation_has_not_failed(app, terminal, model):
+    finish = threading.Event()
+    model.play(["It takes long.\n\n", wait(finish)], "That was quick.")
+    terminal.sends("Do the long job")
+    app.wait_for("wrote")
+    terminal.sends("/new")
+    until(lambda: "It takes long." not in terminal.screen, "the start page")
+    terminal.sends("Do the short job")
+    app.wait_for("speech", text="That was quick.")
+    finish.set()
+    assert (app.entries("failed"), len(app.entries("speech"))) == ([], 1)
+
+
+@pytest.mark.parametrize("terminal", [CodexInTerminal], indirect=True, ids=["codex"])
+def test_a_command_that_outlives_its_turn_is_in_the_background(app, terminal, model):
+    model.play(terminal.runs("tail -f /dev/null", yield_time_ms=250), "It runs.")
+    terminal.sends("Start the server")
+    app.wait_for("approval")
+    app.ctl("approve")
+    app.wait_for("reply")
+    assert [result.in_background for result in app.entries("tool_result")] == [True]
+
+
+@pytest.mark.parametrize("terminal", [CodexInTerminal], indirect=True, ids=["codex"])
+def test_a_request_can_still_be_answered_when_its_terminal_has_been_killed(app, terminal, model):
+    model.play(terminal.runs("touch orphan"), "It is left undone.")
+    terminal.sends("Make one more file")
+    app.wait_for("approval")
+    terminal.kill()
+    time.sleep(2)  # until Saywell has looked for its process again
+    app.ctl("say", "Deny")
+    app.wait_for("speech", text="It is left undone.")
+    app.lists(shop="idle", docs="idle")
+    terminal.start().ready()
+
+
+def test_an_edit_that_opencode_asked_about_before_the_start_is_heard_as_one(screens, model):
+    terminal = screens.terminals[OpenCodeInTerminal]
+    (terminal.folder / "cart.py").write_text("total = 0\n")
+    model.play(terminal.reads("cart.py"), terminal.edits("cart.py", "0", "1"), "It is mended.")
+    terminal.sends("Mend the total")
+    terminal.shows(terminal.dialog)
+    with background_app() as app:
+        request = app.wait_for("approval")
+        terminal.approves()
+        app.wait_for("reply")
+    assert (request.name, request.number) == ("edit", None)
+    assert "1 line added, 1 line removed" in request.text
 
 
 def test_either_side_can_be_restarted(terminal, model):

@@ -43,7 +43,7 @@ class ChangedFiles(QFrame):
     def _add(self, count: int) -> None:
         for change in self._changes[self._list.count() :][:count]:
             file, name = WorkRow("changedFile"), relative(self._project, change.path)
-            remark = "Deleted" if change.deleted else "New" * change.created
+            remark = "Deleted" if change.deleted else "Moved" if change.moved_from else "New" * change.created
             file.show_content(RowContent("file", "", name, change.added, change.removed, remark))
             file.setAccessibleDescription("Open it in your editor")
             file.setEnabled(not change.deleted and within(self._project, change.path) is not None)

@@ -4,6 +4,7 @@ import asyncio
 import json
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -21,10 +22,10 @@ from saywell.agent import edits
 from saywell.agent.acp.redaction import Redactor
 from saywell.agent.acp.reply import extensions, plans
 from saywell.agent.acp.reply.printed import Printed
+from saywell.agent.calls import plan_of, tells_of_background, tells_of_denial
+from saywell.agent.tools.spec import MAX_NAME_CHARS
 from saywell.app.conversation.tools import Plan, ToolAction, ToolCall, ToolResult, Verdict
 from saywell.app.system.text import storable, tool_output
-
-MAX_NAME_CHARS = 64  # what models allow for a tool's name
 
 DENIED = "You denied this call, so it was not run."
 NO_SINGLE_APPROVAL = "The agent offered no way to allow this call just once, so it was not run."
@@ -73,6 +74,8 @@ class AcpToolCall:
         self._printed = Printed(redactor)
         self._output = ""
         self._exit_code: int | None = None
+        self._has_terminal = extensions.starts_terminal(first.field_meta)
+        self._outlives_turn = False
 
     @property
     def open(self) -> bool:
@@ -82,6 +85,13 @@ class AcpToolCall:
     def sets_plan(self) -> bool:
         """OpenCode has a tool for it. One that it asks about is shown as any other."""
         return self._name == "todowrite" and self._asked is None
+
+    @property
+    def _action(self) -> ToolAction:
+        """Codex calls every patch an edit."""
+        if any(edit.deletes for edit in self._edits):
+            return ToolAction.DELETE
+        return ToolAction.MOVE if any(edit.moved_from for edit in self._edits) else ToolAction(self._kind)
 
     def update(self, update: CallUpdate) -> str:
         """Returns what the call has printed since the last one."""
@@ -97,8 +107,7 @@ class AcpToolCall:
         self._input = _input(update) or self._input
         if self.open or not self._hints:  # the title of a finished call describes its outcome
             self._hints |= _hints(update)
-        contents = (part for part in update.content or () if isinstance(part, FileEditToolCallContent))
-        if not self._compared and (found := [_edit(part, self._folder) for part in contents]):
+        if not self._compared and (found := _edits(update, self._folder)):
             self._edits, self._diff = found, _placed_diff(found, update)
         places = update.locations or ()
         self._paths = tuple(edits.resolved(place.path, self._folder) for place in places) or self._paths
@@ -132,9 +141,7 @@ class AcpToolCall:
         if self._edits:
             self._compared = True
             everywhere = (self._input | (self._asked or {})).get("replace_all") is True
-            self._diff = await asyncio.to_thread(
-                lambda: edits.as_diff(edits.against_disk(self._edits, everywhere=everywhere))
-            )
+            self._diff = await edits.diff_against_disk(self._edits, everywhere=everywhere)
 
     async def complete_plan(self, options: Sequence[PermissionOption]) -> None:
         """What approving would allow beyond the plan is one more argument, and so it needs a look."""
@@ -147,6 +154,11 @@ class AcpToolCall:
 
     def refuse(self, reason: str) -> None:
         self.status, self._output = "failed", reason
+
+    def turn_ended(self) -> None:
+        """Codex leaves a slow command running."""
+        if self._has_terminal and self.status == "in_progress":
+            self.status, self._outlives_turn = "completed", True
 
     def option(self, verdict: Verdict, options: Sequence[PermissionOption]) -> PermissionOption | None:
         switches = self._kind == "switch_mode"  # there, each option picks a mode
@@ -165,30 +177,32 @@ class AcpToolCall:
             storable(name[:MAX_NAME_CHARS]),
             storable(json.dumps(given or hints, ensure_ascii=False)),
             self._diff,
-            ToolAction.DELETE if any(edit.deletes for edit in self._edits) else ToolAction(self._kind),
+            self._action,
             self._paths,
         )
 
     def result(self) -> ToolResult:
         output = tool_output(self._redactor.redact(_unfenced(self._output))) or str(self._printed)
         ok = self.status == "completed" and not self._exit_code  # to OpenCode, every command has completed
-        denied = not ok and self._exit_code is None and extensions.tells_of_denial(output)
-        return ToolResult(self.id, ok, output, denied)
+        denied = not ok and self._exit_code is None and tells_of_denial(output)
+        goes_on = self._outlives_turn or (self._kind == "execute" and tells_of_background(output))
+        return ToolResult(self.id, ok, output, denied, ok and goes_on)
 
     def plan(self) -> Plan:
-        todos = self._input.get("todos")
-        return Plan(
-            tuple(
-                (storable(str(todo.get("content"))), todo["status"])
-                for todo in (todos if isinstance(todos, list) else ())
-                if isinstance(todo, dict) and todo.get("status") in ("pending", "in_progress", "completed")
-            )
-        )
+        return plan_of(self._input.get("todos"), "content")
 
 
-def _edit(content: FileEditToolCallContent, folder: Path) -> edits.Edit:
-    deletes = (content.field_meta or {}).get("kind") == "delete"
-    return edits.Edit(edits.resolved(content.path, folder), content.old_text, content.new_text, deletes)
+def _edits(update: CallUpdate, folder: Path) -> list[edits.Edit]:
+    """Codex gives a moved file's old name only as a location, just before the new one."""
+    parts = [part for part in update.content or () if isinstance(part, FileEditToolCallContent)]
+    edited, places = {part.path for part in parts}, (place.path for place in update.locations or ())
+    old_names = {new: edits.resolved(old, folder) for old, new in pairwise(places) if old not in edited}
+    found = []
+    for part in parts:
+        path, kind = edits.resolved(part.path, folder), (part.field_meta or {}).get("kind")
+        moved_from = old_names.get(part.path, "") if kind == "update" else ""
+        found.append(edits.Edit(path, part.old_text, part.new_text, kind == "delete", moved_from))
+    return found
 
 
 def _placed_diff(found: Sequence[edits.Edit], update: CallUpdate) -> str:

@@ -18,14 +18,6 @@ Meta = Mapping[str, object] | None
 _MODE_UPDATE = "[MODE_UPDATE] "
 _DEEPEST = 3  # a maker's name, its extension's, and the error
 _ERROR_KEY = re.compile(r"(?:.*[./])?(?:error(?:_?message)?|(?:session_?)?failure)", re.IGNORECASE)
-# How the result of a call that was not allowed begins, with Claude Code, Gemini CLI and OpenCode.
-_DENIAL = re.compile(
-    r"(?:Permission denied: )?Permission (?:to use|for this) .* (?:has been|was) denied"
-    r"|User refused permission to run tool|The user doesn't want to proceed with this tool use"
-    r'|Tool execution for "[^"]*" denied by policy'
-    r"|The user (?:has specified a rule which prevents you from using|rejected permission to use) this",
-    re.DOTALL,
-)
 
 
 def offers_steering(meta: Meta) -> bool:
@@ -64,9 +56,9 @@ def printed(meta: Meta) -> str:
     return ""
 
 
-def tells_of_denial(output: str) -> bool:
-    """The protocol calls it a failure when a rule forbids a call, or a replayed history has a denied one."""
-    return bool(_DENIAL.match(output))
+def starts_terminal(meta: Meta) -> bool:
+    """Claude Code and Codex, of a command whose end they will report."""
+    return "terminal_info" in (meta or {})
 
 
 def exit_code(meta: Meta, raw_output: object) -> int | None:

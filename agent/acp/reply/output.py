@@ -125,6 +125,11 @@ class AcpOutput:
             call.status = "in_progress"
         return option
 
+    def report_background_commands(self) -> None:
+        for call in self.calls.values():
+            call.turn_ended()
+            self._show(call)
+
     def withdraw_questions(self) -> None:
         for question in self._questions:
             question.cancel()

@@ -105,6 +105,8 @@ class AcpTurn:
             may_be_empty = is_slash_command(self._reader.request.text)
             if response.stop_reason == "end_turn" and (output.last or not may_be_empty):
                 await self._await_late_chunks()
+                if not (output.denied or self._client.turn_stopped):
+                    output.report_background_commands()
             return response
         finally:
             self._prompting = False

@@ -1,6 +1,5 @@
 """Claude Code's tool calls, and what its dialogs offer."""
 
-import asyncio
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -42,10 +41,8 @@ class ClaudeToolUse(Incoming):
 
     async def call_that_asks(self, folder: Path) -> ToolCall:
         """With all that it would do to the file as it is now."""
-        found, everywhere = self._edits(folder), self.input.get("replace_all") is True
-        diff = await asyncio.to_thread(
-            lambda: edits.as_diff(edits.against_disk(found, everywhere=everywhere))
-        )
+        everywhere = self.input.get("replace_all") is True
+        diff = await edits.diff_against_disk(self._edits(folder), everywhere=everywhere)
         return replace(self.call(folder), diff=diff)
 
     def _edits(self, folder: Path) -> list[edits.Edit]:

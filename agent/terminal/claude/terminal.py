@@ -6,10 +6,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
+from saywell.agent.calls import plan_of, tells_of_background, tells_of_denial
 from saywell.agent.instructions import denial
 from saywell.agent.terminal.claude.calls import ClaudeDialog, ClaudeToolUse
 from saywell.agent.terminal.plugin import PluginTerminal
-from saywell.agent.terminal.requests import AgentQuestions, plan_of
+from saywell.agent.terminal.requests import AgentQuestions
 from saywell.agent.terminal.rpc import Incoming
 from saywell.agent.terminal.terminal import TurnEnd
 from saywell.agent.terminal.turn import Listener, SentTurn, TerminalTurn
@@ -142,7 +143,7 @@ class ClaudeTerminal(PluginTerminal):
                 case {"type": "text", "text": str(text)} if turn and row.origin.kind in _TYPED:
                     turn.prompted(text)
                 case {"type": "tool_use", "name": "TodoWrite", "input": {"todos": [*steps]}} if turn:
-                    turn.emit(plan_of((step for step in steps if isinstance(step, dict)), "content"))
+                    turn.emit(plan_of(steps, "content"))
                 case {"type": "tool_use"}:
                     use = ClaudeToolUse.model_validate(block)
                     self._uses[use.id] = use
@@ -152,14 +153,16 @@ class ClaudeTerminal(PluginTerminal):
                     self._returned(turn, _ToolReturn.model_validate(block))
 
     def _returned(self, turn: TerminalTurn | None, result: _ToolReturn) -> None:
-        self._uses.pop(result.tool_use_id, None)
+        use = self._uses.pop(result.tool_use_id, None)
         for number, dialog in self._dialogs.items():
             if dialog.call == result.tool_use_id:
                 self.withdraw(number)
         parts = [{"text": result.content}] if isinstance(result.content, str) else result.content
         output = tool_output("\n".join(str(part["text"]) for part in parts if "text" in part))
+        ok, is_command = not result.is_error, use is not None and use.name == "Bash"
+        denied, goes_on = not ok and tells_of_denial(output), is_command and tells_of_background(output)
         if turn:
-            turn.returned(ToolResult(storable(result.tool_use_id), not result.is_error, output))
+            turn.returned(ToolResult(storable(result.tool_use_id), ok, output, denied, goes_on))
 
     def _end(self, turn: TerminalTurn, reason: str) -> TurnEnd:
         last = self._last_request

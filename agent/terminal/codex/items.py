@@ -67,14 +67,15 @@ class CodexItem(Incoming):
     def outcome(self) -> ToolResult:
         content = self.result.get("content") if isinstance(self.result, dict) else None
         output = self.aggregated_output or error_words(self.error) or _texts(content or [])
-        return ToolResult(storable(self.id), self.status == "completed", tool_output(output))
+        ok, denied = self.status == "completed", self.status == "declined"
+        return ToolResult(storable(self.id), ok, tool_output(output), denied)
 
     def _edit(self, folder: Path) -> ToolCall:
         kinds = {change.kind.type for change in self.changes}
         moved = [change.kind.move_path for change in self.changes if change.kind.move_path]
         action = ToolAction.DELETE if "delete" in kinds else ToolAction.MOVE if moved else ToolAction.EDIT
         paths = [edits.resolved(path, folder) for path in (*(each.path for each in self.changes), *moved)]
-        diff = "".join(map(_diff, self.changes, paths))
+        diff = "".join(_diff(change, folder) for change in self.changes)
         return tool_call(self.id, "apply_patch", {"paths": paths}, action, paths, diff)
 
 
@@ -87,12 +88,15 @@ def command_call(call: str, command: str, cwd: str, folder: Path, more: dict[str
     return tool_call(call, "shell", {"command": command, **elsewhere, **more}, ToolAction.EXECUTE)
 
 
-def _diff(change: _PatchedFile, path: str) -> str:
+def _diff(change: _PatchedFile, folder: Path) -> str:
+    path = edits.resolved(change.path, folder)
     if change.kind.type == "add":
         return diffs.diff(path, None, change.diff)
     if change.kind.type == "delete":
-        return diffs.diff(path, change.diff, "")
-    return diffs.renamed(change.diff, path)
+        return diffs.diff(path, change.diff, None)
+    if change.kind.move_path:
+        return diffs.from_patch(edits.resolved(change.kind.move_path, folder), change.diff, moved_from=path)
+    return diffs.from_patch(path, change.diff)
 
 
 def _texts(parts: list[Any]) -> str:

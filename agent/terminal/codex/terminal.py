@@ -5,15 +5,15 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from saywell.agent.calls import plan_of
 from saywell.agent.terminal.codex.items import CodexItem
 from saywell.agent.terminal.codex.requests import ANSWERED_BY, CodexRequest
 from saywell.agent.terminal.codex.subscription import Subscription
 from saywell.agent.terminal.program import TerminalProgram
-from saywell.agent.terminal.requests import plan_of
 from saywell.agent.terminal.rpc import Incoming, RpcConnection, RpcMessage
 from saywell.agent.terminal.terminal import Terminal, TerminalList, TurnEnd
 from saywell.agent.terminal.turn import Listener, SentTurn, TerminalTurn
-from saywell.app.conversation.tools import Decision, ToolCall, ToolOutput
+from saywell.app.conversation.tools import Decision, ToolCall, ToolOutput, ToolResult
 from saywell.app.ports.agent import Aborted, Finished, Interrupted, Reasoning
 from saywell.app.system.text import error_message, error_words, quoted, storable
 
@@ -118,8 +118,15 @@ class CodexTerminal(Terminal):
             self.refused(end.reason if isinstance(end, Aborted) else "Codex did not take the message.")
         elif not self.turn and isinstance(end, Aborted):
             self.began("")
+        elif self.turn and isinstance(end, Finished):
+            self._report_background_commands(self.turn)
         self.ended(end)
         self._subscriptions[thread].adjust()
+
+    def _report_background_commands(self, turn: TerminalTurn) -> None:
+        for call in turn.calls.keys() & self._items.keys():
+            if self._items.pop(call).type == "commandExecution":
+                turn.returned(ToolResult(call, True, "", in_background=True))
 
     def _item(self, thread: str, turn_id: str, item: CodexItem, *, done: bool) -> None:
         call = item.call(self.folder)

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from saywell.agent import diffs, edits
+from saywell.agent.calls import tells_of_denial
 from saywell.agent.terminal.requests import tool_call
 from saywell.agent.terminal.rpc import Incoming
 from saywell.app.conversation.tools import ToolAction, ToolCall, ToolResult
@@ -29,6 +30,12 @@ class _PatchPart(Incoming):
     patch: str = ""
     move_path: str | None = None
 
+    def diff(self, folder: Path) -> str:
+        path = edits.resolved(self.file_path, folder)
+        if self.move_path:
+            return diffs.from_patch(edits.resolved(self.move_path, folder), self.patch, moved_from=path)
+        return diffs.from_patch(path, self.patch, deleted=self.type == "delete")
+
 
 class _EditDetails(Incoming):
     diff: str = ""
@@ -43,10 +50,8 @@ class OpenCodeToolState(Incoming):
     metadata: dict[str, Any] = {}  # noqa: RUF012 (pydantic copies it)
 
     def call(self, call: str, tool: str, folder: Path, metadata: dict[str, Any] | None = None) -> ToolCall:
-        action, path = (
-            _ACTIONS.get(tool, ToolAction.OTHER),
-            self.input.get("filePath") or self.input.get("path"),
-        )
+        action = _ACTIONS.get(tool, ToolAction.OTHER)
+        path = self.input.get("filePath") or self.input.get("path")
         paths = [edits.resolved(path, folder)] if isinstance(path, str) and tool in _ACTIONS else []
         if action is not ToolAction.EDIT:
             return tool_call(call, tool, self.input, action, paths)
@@ -54,14 +59,16 @@ class OpenCodeToolState(Incoming):
         files = details.files or [_PatchPart(file_path=each, patch=details.diff) for each in paths]
         moved = [each.move_path for each in files if each.move_path]
         paths = [edits.resolved(each, folder) for each in (*(file.file_path for file in files), *moved)]
-        if any(each.type == "delete" for each in files) or moved:
-            action = ToolAction.MOVE if moved else ToolAction.DELETE
-        diff = "".join(diffs.renamed(file.patch, path) for file, path in zip(files, paths, strict=False))
+        deletes = any(file.type == "delete" for file in files)
+        action = ToolAction.DELETE if deletes else ToolAction.MOVE if moved else ToolAction.EDIT
+        diff = "".join(file.diff(folder) for file in files)
         return tool_call(call, tool, self.input, action, paths, diff)
 
     def outcome(self, call: str) -> ToolResult:
         ok = self.status == "completed" and self.metadata.get("exit", 0) == 0
-        return ToolResult(storable(call), ok, tool_output(self.output or self.error))
+        return ToolResult(
+            storable(call), ok, tool_output(self.output or self.error), tells_of_denial(self.error)
+        )
 
 
 class OpenCodePermission(Incoming):
@@ -74,11 +81,7 @@ class OpenCodePermission(Incoming):
 
     def call(self, call: str, tool: str, state: OpenCodeToolState, folder: Path) -> ToolCall:
         """It may ask about more than the call, such as a folder outside the project."""
-        is_the_call = self.permission == tool or (self.permission, _ACTIONS.get(tool)) == (
-            "edit",
-            ToolAction.EDIT,
-        )
-        if is_the_call:
+        if self.permission == tool or (self.permission == "edit" and _ACTIONS.get(tool) is ToolAction.EDIT):
             asked = state.call(call, tool, folder, self.metadata)
         else:
             outside = self.patterns if self.permission == "external_directory" else []

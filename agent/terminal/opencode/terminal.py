@@ -10,10 +10,11 @@ from typing import Any
 
 from pydantic import Field
 
+from saywell.agent.calls import plan_of
 from saywell.agent.instructions import denial
 from saywell.agent.terminal.opencode.calls import OpenCodePermission, OpenCodeToolState
 from saywell.agent.terminal.plugin import PluginTerminal
-from saywell.agent.terminal.requests import AgentQuestions, plan_of
+from saywell.agent.terminal.requests import AgentQuestions
 from saywell.agent.terminal.rpc import Incoming
 from saywell.agent.terminal.terminal import TurnEnd
 from saywell.agent.terminal.turn import Listener, SentTurn, TerminalTurn
@@ -149,7 +150,8 @@ class OpenCodeTerminal(PluginTerminal):
         sent = self.sent if session == self._followed else None
         ours = bool(sent and (words == sent.words or (prompt.system and prompt.system == sent.instructions)))
         if session != self._followed:
-            self._followed = session
+            self._followed, self._busy = session, False
+            self._dialogs = {}  # or a Stop in this conversation would reject the other's
             self.show(self.folder, session)
         if self.turn and not ours:
             self.turn.prompted(words)
@@ -206,8 +208,7 @@ class OpenCodeTerminal(PluginTerminal):
                 await self._until(lambda: call in self._tools)
             tool, state = self._tools[call].tool, self._tools[call].state
         except TimeoutError:  # so the request itself is all that can be shown
-            is_command = asked.permission == "bash" and "command" in asked.metadata
-            tool, state = "bash" if is_command else "permission", None
+            tool, state = "permission", None
         state = state or OpenCodeToolState(status="running", input=asked.metadata)
         subagent = params["sessionID"] * (params["sessionID"] != self._followed)
         decision = await self.approval(

@@ -159,7 +159,7 @@ def _follow(s: Step, agent: AgentState, turn: RunningTurn, event: AgentEvent) ->
         case ToolOutput() if event.id in turn.calls:
             s.do(agent, e.ToolPrinted(turn.id, event.id, event.text[-MAX_RESULT_CHARS:]))
         case ToolResult():
-            s.do(agent, e.ToolReturned(turn.id, event.id, event.ok, event.output, event.denied))
+            s.do(agent, e.ToolReturned.of(turn.id, event))
             return replace(turn, tool=None) if turn.tool and turn.tool[0] == event.id else turn
     return turn
 

@@ -130,6 +130,6 @@ def _entries(number: int, turn: EarlierTurn, project: str) -> Iterator[e.Entry]:
                 shown = marks
                 yield e.ToolCalled.of(number, event)
             case ToolResult():
-                yield e.ToolReturned(number, event.id, event.ok, event.output, event.denied)
+                yield e.ToolReturned.of(number, event)
     reply = marks.end()
     yield e.Replied(number, reply.response, reply.question)

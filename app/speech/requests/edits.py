@@ -17,6 +17,8 @@ def sized(change: FileChange, project: str, language: str) -> str:
     counts = {"lines_added": change.added, "lines_removed": change.removed}
     lines = ", ".join(phrase(name, language, count=count) for name, count in counts.items() if count)
     file = file_name(change.path, project, language)
+    if change.moved_from:
+        file = phrase("file_moved", language, old=file_name(change.moved_from, project, language), new=file)
     if not lines:
         return phrase("file_empty", language, file=file) if change.created else f"{file}."
     return phrase("file_created" if change.created else "file_changed", language, file=file, lines=lines)

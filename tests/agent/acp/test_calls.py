@@ -250,3 +250,17 @@ async def test_a_command_that_opencode_has_killed_has_failed(meet, code, ok):
     user = await meet([starts(kind="execute"), ending, *DONE])
     await user.says()
     assert [result.ok for result in user.of(ToolResult)] == [ok]
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        "Command running in background with ID: b1. Output is being written to: b1.output.",
+        "Command did not complete within its 1s timeout and was moved to the background (ID: b1).",
+    ],
+    ids=["at once", "at its timeout"],
+)
+async def test_a_command_that_claude_code_sends_to_the_background_is_marked(meet, output):
+    user = await meet([starts(kind="execute"), completes(output=output), *DONE])
+    await user.says()
+    assert user.of(ToolResult) == [ToolResult("c", True, output, in_background=True)]

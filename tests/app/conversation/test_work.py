@@ -58,20 +58,23 @@ def test_a_patch_that_deletes_one_file_is_not_said_to_delete_the_one_that_it_edi
     assert [each.deleted for each in changed_files(turn(use))] == [False, True]
 
 
-def test_a_file_that_was_moved_and_edited_is_told_under_both_names():
-    use = ToolUse(call("edit", EDIT, ("/shop/basket.py", "/shop/cart.py")), OK)
-    assert str(summarise(use, turn(use))) == "Edited basket.py, cart.py +2 −1"
-    assert [each.path for each in changed_files(turn(use))] == ["/shop/basket.py", "/shop/cart.py"]
+def test_a_file_that_a_patch_only_empties_is_not_said_to_be_deleted():
+    use = ToolUse(call("delete", diff("/shop/log", "x\n", "") + diff("/shop/__init__.py", "", None)), OK)
+    assert [each.deleted for each in changed_files(turn(use))] == [False, True]
 
 
-@pytest.mark.parametrize(
-    "output",
-    [
-        "Command running in background with ID: b1. Output is being written to: b1.output.",
-        "Command did not complete within its 1s timeout and was moved to the background (ID: b1).",
-    ],
-    ids=["at once", "at its timeout"],
-)
-def test_a_command_in_the_background_does_not_pass_for_one_that_ended_well(output):
-    use = ToolUse(call("execute", command="pytest"), ToolResult("c", True, output))
+def test_a_file_that_was_edited_and_then_moved_is_one_file():
+    move, names = diff("/shop/bag.py", "", "", "/shop/cart.py"), ("/shop/cart.py", "/shop/bag.py")
+    uses = (ToolUse(call("edit", EDIT), OK), ToolUse(call("move", move, names), OK))
+    assert str(summarise(uses[1], turn(*uses))) == "Moved cart.py, bag.py"
+    assert [(each.moved_from, each.path, each.added) for each in changed_files(turn(*uses))] == [(*names, 2)]
+
+
+def test_a_patch_that_moves_one_file_is_not_said_to_move_the_one_that_it_edits():
+    use = ToolUse(call("move", EDIT + diff("/shop/b", "", "", "/shop/a")), OK)
+    assert str(summarise(use, turn(use))) == "Changed 3 files +2 −1"
+
+
+def test_a_command_in_the_background_does_not_pass_for_one_that_ended_well():
+    use = ToolUse(call("execute", command="pytest"), ToolResult("c", True, "", in_background=True))
     assert str(summarise(use, turn(use))) == "Run pytest · Sent to the background"
