@@ -12,7 +12,7 @@ from saywell.agent.tools.spec import ToolError, ToolSpec, qualified_name
 from saywell.app.ports.agent import AskUser, ask_no_one
 
 if TYPE_CHECKING:
-    from saywell.agent.tools.connection import McpConnection
+    from saywell.agent.tools.client.connection import McpConnection
 
 FIRST_START_SECONDS = 10.0  # turns wait this long after launch for the servers; slower ones join later
 
@@ -62,8 +62,8 @@ class Toolbox:
 
     async def _start(self) -> None:
         # Importing the SDK takes most of a second, which the event loop cannot spare.
-        await asyncio.to_thread(importlib.import_module, "saywell.agent.tools.connection")
-        from saywell.agent.tools.connection import McpConnection
+        await asyncio.to_thread(importlib.import_module, "saywell.agent.tools.client.connection")
+        from saywell.agent.tools.client.connection import McpConnection
 
         for name, server in self.servers.items():
             self._connections[name] = McpConnection(name, server, partial(self._report, name))

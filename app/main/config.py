@@ -143,7 +143,7 @@ def _mcp_servers(usual: Path, *named: Path) -> "dict[str, McpServer]":
     files = (usual, *named) if usual.exists() else named
     if not files:  # the first paint then need not wait for the reader's import
         return {}
-    from saywell.agent.tools.files import read_mcp_json
+    from saywell.agent.tools.config_files.servers import read_mcp_json
 
     try:
         servers = {name: server for file in files for name, server in read_mcp_json(file).items()}

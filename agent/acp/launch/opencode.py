@@ -11,8 +11,8 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from saywell.agent import jsonc
 from saywell.agent.acp.launch.program import Launch
-from saywell.agent.tools import jsonc
 from saywell.agent.tools.config import api_spelling
 
 log = logging.getLogger(__name__)

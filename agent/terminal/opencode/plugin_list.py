@@ -3,7 +3,7 @@
 import json
 import re
 
-from saywell.agent.tools import jsonc
+from saywell.agent import jsonc
 
 _ENTRY = '"./saywell.js"'
 _MARK = "/* added by Saywell */"

@@ -3,7 +3,7 @@
 import webbrowser
 from argparse import Namespace
 
-from saywell.agent.tools.streamable_http import HttpTransport
+from saywell.agent.tools.client.streamable_http import HttpTransport
 from saywell.app.main.config import load_mcp_servers
 from saywell.app.runtime.loop import run_async
 from saywell.app.system import folders

@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from saywell.agent.tools.files import read_mcp_json
+from saywell.agent.tools.config_files.servers import read_mcp_json
 from saywell.app.journal import repair
 from saywell.app.journal.formats import check_version
 from saywell.app.main.agents import AgentConfig

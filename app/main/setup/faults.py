@@ -4,7 +4,7 @@ import importlib.util
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from saywell.agent.tools.files import read_mcp_json
+from saywell.agent.tools.config_files.servers import read_mcp_json
 from saywell.app.main.agents import named
 from saywell.app.main.settings import BUILTIN, JUDGES, Settings
 from saywell.app.settings.chord import Chord, parse_chord

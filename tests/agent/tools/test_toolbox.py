@@ -15,10 +15,10 @@ import pytest
 from saywell.agent.instructions import denial
 from saywell.agent.model.agent import ModelAgent
 from saywell.agent.openai.chat import OpenAIChat
-from saywell.agent.tools import connection, session
 from saywell.agent.tools import toolbox as toolbox_module
+from saywell.agent.tools.client import connection, session
 from saywell.agent.tools.config import McpServer
-from saywell.agent.tools.files import read_mcp_json
+from saywell.agent.tools.config_files.servers import read_mcp_json
 from saywell.agent.tools.spec import ToolError
 from saywell.agent.tools.toolbox import Toolbox
 from saywell.app.conversation.tools import Decision, ToolResult, Verdict

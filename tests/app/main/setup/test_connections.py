@@ -5,7 +5,7 @@ from argparse import Namespace
 
 import pytest
 
-from saywell.agent.tools import jsonc
+from saywell.agent import jsonc
 from saywell.app.main.commands import connect as command
 from saywell.app.main.setup.connections import ProgramConnections
 from saywell.app.system.errors import SaywellError

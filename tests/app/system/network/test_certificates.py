@@ -11,7 +11,7 @@ import httpx2
 import pytest
 from aiohttp import web
 
-from saywell.agent.tools.sign_in import http_client
+from saywell.agent.tools.client.sign_in import http_client
 from saywell.app.system.errors import SaywellError
 from saywell.app.system.models import hub
 from saywell.app.system.network import certificates

@@ -6,10 +6,11 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from saywell.agent.tools import exclusions, jsonc
+from saywell.agent import jsonc
+from saywell.agent.jsonc import at, members
 from saywell.agent.tools.config import McpServer
-from saywell.agent.tools.jsonc import at, members
-from saywell.agent.tools.unknown_switches import unknown_switches
+from saywell.agent.tools.config_files import exclusions
+from saywell.agent.tools.config_files.unknown_switches import unknown_switches
 from saywell.app.system.errors import SaywellError
 from saywell.app.system.paths import expanded
 from saywell.app.system.projects.folder import started_in

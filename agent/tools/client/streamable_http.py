@@ -7,8 +7,8 @@ from typing import Any
 import httpx2
 from mcp.client.streamable_http import streamable_http_client
 
+from saywell.agent.tools.client.sign_in import SignIn, http_client
 from saywell.agent.tools.config import McpServer
-from saywell.agent.tools.sign_in import SignIn, http_client
 from saywell.app.system.errors import SaywellError
 
 CONNECT_SECONDS = 10.0  # a server that takes longer is not there; the callers bound everything else

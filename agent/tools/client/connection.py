@@ -12,9 +12,9 @@ from mcp.client.oauth import OAuthError
 from mcp.shared.exceptions import ConnectionClosedError, MCPError, SessionNotFoundError
 from mcp_types import CallToolResult, ContentBlock, EmbeddedResource, ResourceLink, TextContent
 
+from saywell.agent.tools.client.questions import ServerQuestions
+from saywell.agent.tools.client.session import McpSession
 from saywell.agent.tools.config import McpServer
-from saywell.agent.tools.questions import ServerQuestions
-from saywell.agent.tools.session import McpSession
 from saywell.agent.tools.spec import ToolError, ToolSpec
 from saywell.app.ports.agent import AskUser
 

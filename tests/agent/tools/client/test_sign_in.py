@@ -8,7 +8,7 @@ import httpx
 import httpx2
 import pytest
 
-from saywell.agent.tools.sign_in import SignIn
+from saywell.agent.tools.client.sign_in import SignIn
 from saywell.agent.tools.spec import ToolError
 from saywell.app.system import keys
 from saywell.app.system.errors import SaywellError

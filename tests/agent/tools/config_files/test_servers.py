@@ -3,7 +3,7 @@ import json
 import pytest
 
 from saywell.agent.tools.config import McpServer
-from saywell.agent.tools.files import read_mcp_json
+from saywell.agent.tools.config_files.servers import read_mcp_json
 from saywell.app.system.errors import SaywellError
 
 RUN = {"command": "run", "args": ["-v"], "env": {"DEBUG": "true"}}

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from saywell.agent.jsonc import at, flag, members, names
 from saywell.agent.tools.config import ToolFilter
-from saywell.agent.tools.jsonc import at, flag, members, names
 
 # Clients spell one switch in many ways. Case, "_" and "-" do not matter either.
 _ON = ("enabled", "enable", "isEnabled", "active", "isActive")

@@ -18,11 +18,11 @@ from mcp.client.session import ElicitationFnT
 from mcp.shared.exceptions import ConnectionClosedError, MCPError
 from mcp_types import ElicitationCapability, Implementation
 
-from saywell.agent.tools import sign_in
+from saywell.agent.tools.client import sign_in
+from saywell.agent.tools.client.stdio import StdioTransport
+from saywell.agent.tools.client.streamable_http import HttpTransport
+from saywell.agent.tools.client.tool_list import ToolList
 from saywell.agent.tools.config import McpServer
-from saywell.agent.tools.stdio import StdioTransport
-from saywell.agent.tools.streamable_http import HttpTransport
-from saywell.agent.tools.tool_list import ToolList
 from saywell.app.system.errors import SaywellError
 from saywell.app.system.text import quoted, without_terminal_codes
 

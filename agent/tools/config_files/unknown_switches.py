@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from saywell.agent.tools.exclusions import ENTRY_KEYS, FILE_KEYS
-from saywell.agent.tools.jsonc import is_comment, plain
+from saywell.agent.jsonc import is_comment, plain
+from saywell.agent.tools.config_files.exclusions import ENTRY_KEYS, FILE_KEYS
 
 # Each matches one word of a key.
 _NEGATIVE = (

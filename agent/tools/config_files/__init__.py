@@ -1,0 +1,1 @@
+"""The files in which other MCP clients list their servers."""
