@@ -69,19 +69,25 @@ def line_counts(added: int, removed: int) -> str:
 def summarise(use: ToolUse, turn: Turn) -> CallSummary:
     call, state, changes = use.call, _state(use, turn), _changes(use.call)
     subject = _subject(call, _paths(changes), turn.project)
-    verbs = _VERBS[call.action] if subject else _USE
-    if subject and call.action is ToolAction.EDIT and changes and all(change.created for change in changes):
-        verbs = _CREATE
-    elif (subject and call.action is ToolAction.DELETE and not all(change.deleted for change in changes)) or (
-        call.action is ToolAction.MOVE and call.diff and not all(change.moved_from for change in changes)
-    ):
-        verbs = _CHANGE
+    verbs = _verbs(call, changes) if subject else _USE
     # A command that has failed may never have begun, and agents do not always tell which.
     verb = verbs[2 if state is CallState.DONE else 1 if state is CallState.RUNNING else 0]
     first, *more = (subject.strip() or call.name)[: _SUBJECT_CHARACTERS + 1].split("\n")
     cut = "…" if more or len(first) > _SUBJECT_CHARACTERS else ""
     added, removed = sum(change.added for change in changes), sum(change.removed for change in changes)
     return CallSummary(state, verb, first[:_SUBJECT_CHARACTERS] + cut, added, removed)
+
+
+def _verbs(call: ToolCall, changes: list[FileChange]) -> tuple[str, str, str]:
+    """A patch may edit, delete and move files at once, and its verb must hold for all of them."""
+    match call.action:
+        case ToolAction.EDIT if changes and all(change.created for change in changes):
+            return _CREATE
+        case ToolAction.DELETE if not all(change.deleted for change in changes):
+            return _CHANGE
+        case ToolAction.MOVE if call.diff and not all(change.moved_from for change in changes):
+            return _CHANGE
+    return _VERBS[call.action]
 
 
 def _changes(call: ToolCall) -> list[FileChange]:
