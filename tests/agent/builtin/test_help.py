@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from saywell.agent.builtin.agent import BuiltinAgent
-from saywell.agent.builtin.help import topic_of
+from saywell.agent.builtin.help_topics import topic_of
 from saywell.app.main.setup.snapshot import declared
 from saywell.app.ports.agent import Finished, Request
 from saywell.app.speech.marks import read_marks
@@ -19,10 +19,20 @@ TOPICS = tomllib.loads(read_text("help.toml"))["topics"]
 ALL_TEXT = "\n".join(f"{topic['speech']}\n{topic['more']}" for topic in TOPICS.values())
 
 
+def labelled(name):
+    """Each model-labelled question with its topic and the one that is found. "-" is an ordinary question."""
+    rows = (line.split("\t") for line in Path(__file__).with_name(name).read_text("utf-8").splitlines())
+    return [(text, topic, topic_of(text) or "-") for topic, text in rows]
+
+
 def test_a_question_about_saywell_finds_its_topic_and_an_ordinary_one_finds_none():
-    lines = Path(__file__).with_name("help_questions.tsv").read_text("utf-8").splitlines()
-    labelled = (line.split("\t") for line in lines)
-    assert [(text, topic_of(text)) for topic, text in labelled if (topic_of(text) or "-") != topic] == []
+    assert [(text, found) for text, topic, found in labelled("help_questions.tsv") if found != topic] == []
+
+
+def test_wordings_that_it_was_not_tuned_on_do_as_well_as_the_docs_say():
+    rows = labelled("help_held_out.tsv")
+    assert sum(topic == found != "-" for _, topic, found in rows) >= 18
+    assert sum(topic == "-" != found for _, topic, found in rows) <= 2
 
 
 @pytest.mark.parametrize("voice", [True, False])
