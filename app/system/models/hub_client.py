@@ -6,12 +6,13 @@ be gigabytes. So only the user's stored login comes from that library.
 
 import glob
 import hashlib
+import math
 import os
 import re
 import time
 import tomllib
 from collections.abc import Callable, Generator, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import quote
@@ -108,8 +109,7 @@ def _client(wanted: str) -> Iterator[httpx.Client]:
     if is_offline():
         raise SaywellError(f"{wanted} is not on this machine. Unset HF_HUB_OFFLINE to download it.")
     headers = {"User-Agent": "saywell", "Accept-Encoding": "identity"}  # ranges count stored bytes
-    stall = float(os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT") or STALL_SECONDS)
-    timeout, auth = httpx.Timeout(stall, connect=CONNECT_SECONDS), _TokenOnDemand()
+    timeout, auth = httpx.Timeout(_stall_seconds(), connect=CONNECT_SECONDS), _TokenOnDemand()
     try:
         client = httpx.Client(
             headers=headers, timeout=timeout, auth=auth, verify=trusted(), follow_redirects=True
@@ -129,6 +129,13 @@ def _client(wanted: str) -> Iterator[httpx.Client]:
             f"Could not download {wanted} from {_endpoint()}: {str(error) or 'no answer'}. "
             "Check the network or proxy and try again; the download goes on from where it stopped."
         ) from error
+
+
+def _stall_seconds() -> float:
+    with suppress(ValueError):
+        if 0 < (seconds := float(os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT") or STALL_SECONDS)) < math.inf:
+            return seconds
+    raise SaywellError("HF_HUB_DOWNLOAD_TIMEOUT must be a number of seconds above 0. Correct it or unset it.")
 
 
 def _refusal(wanted: str, response: httpx.Response) -> SaywellError:

@@ -232,6 +232,13 @@ def test_offline_mode_is_obeyed(remote, monkeypatch):
     assert remote.requests == []
 
 
+@pytest.mark.parametrize("seconds", ["1m", "0", "-5", "inf"])
+def test_a_timeout_that_is_no_number_of_seconds_is_explained(remote, monkeypatch, seconds):
+    monkeypatch.setenv("HF_HUB_DOWNLOAD_TIMEOUT", seconds)
+    with pytest.raises(SaywellError, match="HF_HUB_DOWNLOAD_TIMEOUT"):
+        fetch()
+
+
 def test_a_model_too_big_for_the_disk_is_refused_before_it_is_fetched(remote, monkeypatch):
     nearly_full = shutil.disk_usage(".")._replace(free=10)
     monkeypatch.setattr(shutil, "disk_usage", lambda path: nearly_full)
