@@ -46,11 +46,6 @@ class LettaAgent:
         self._sleep = SleepWatch()
         self._reconnecting: asyncio.Task[None] | None = None
 
-    async def list_agents(self) -> list[str]:
-        """Values for `agent`. It needs no `start`, and leaves nothing open."""
-        async with aclosing(await LettaConnection.open(LettaServer(self._url, self._api_key))) as connection:
-            return directory.labels(await directory.agents_on(connection))
-
     async def start(self, unprompted: Callable[[AgentEvent], None], approve: Approve) -> None:
         self._unprompted, self._approve = unprompted, approve
         await self._connected()

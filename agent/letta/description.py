@@ -1,17 +1,12 @@
 """The protocol `letta`: an agent on a Letta App Server."""
 
-from collections.abc import Callable
 from contextlib import aclosing
-from functools import partial
-from typing import TYPE_CHECKING
 
+from saywell.app.ports.agent import Agent
 from saywell.app.ports.agent_description import Adapter, AgentContext, ProtocolInfo, ServerAgentSettings
 from saywell.app.settings.section import NonEmpty
 from saywell.app.settings.setting import setting
 from saywell.app.system.network.urls import host_of
-
-if TYPE_CHECKING:
-    from saywell.agent.letta.agent import LettaAgent
 
 
 class LettaSettings(ServerAgentSettings):
@@ -25,9 +20,12 @@ class LettaSettings(ServerAgentSettings):
         return host_of(self.url), self.agent
 
     def adapter(self, context: AgentContext) -> Adapter:
-        return Adapter(
-            context.name, partial(self._make, context.report), keeps_history=True, takes_tools=False
-        )
+        def make(bookmark: str | None) -> Agent:
+            from saywell.agent.letta.agent import LettaAgent
+
+            return LettaAgent(self.url, self.agent, bookmark, context.report, self.key)
+
+        return Adapter(context.name, make, keeps_history=True, takes_tools=False)
 
     async def test(self) -> str:
         """Not by starting its adapter, which would begin a conversation on the server."""
@@ -40,9 +38,7 @@ class LettaSettings(ServerAgentSettings):
         return "The server answers, and has the agent."
 
     async def list_names(self) -> list[str]:
-        return await self._make(lambda message: None, bookmark=None).list_agents()
+        from saywell.agent.letta.directory import list_agents
+        from saywell.agent.letta.server import LettaServer
 
-    def _make(self, report: Callable[[str], None], bookmark: str | None) -> "LettaAgent":
-        from saywell.agent.letta.agent import LettaAgent
-
-        return LettaAgent(self.url, self.agent, bookmark, report, self.key)
+        return await list_agents(LettaServer(self.url, self.key))

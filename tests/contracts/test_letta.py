@@ -5,6 +5,8 @@ from unittest.mock import ANY
 
 import pytest
 
+from saywell.agent.letta.directory import list_agents
+from saywell.agent.letta.server import LettaServer
 from saywell.app.conversation.tools import ToolResult, Verdict
 from saywell.app.ports.agent import Aborted, Accepted, Finished, Retracted, Text
 from saywell.app.system.errors import AgentError
@@ -42,7 +44,7 @@ async def other(server, user):
 
 async def test_with_two_agents_the_user_is_told_to_name_one(server):
     user = User(server.url, key=KEY)
-    assert await user.agent.list_agents() == ["Frita", "Otto"]
+    assert await list_agents(LettaServer(server.url, KEY)) == ["Frita", "Otto"]
     with pytest.raises(AgentError, match=r"several agents.*Frita, Otto"):
         await user.says()
 

@@ -2,6 +2,8 @@
 
 import pytest
 
+from saywell.agent.letta.directory import list_agents
+from saywell.agent.letta.server import LettaServer
 from saywell.app.system.errors import AgentError
 from tests.rig.agents.letta_user import User
 
@@ -12,9 +14,9 @@ def named(*names):
 
 async def test_a_name_is_found_in_any_case_and_on_any_page(letta):
     letta.agents = named(*(f"Helper {number}" for number in range(120)), "Großmutter")
-    async with User(letta.url, " GROSSMUTTER ") as user:
+    async with User(letta.url, " GROSSMUTTER "):
         assert letta.got("runtime_start")[0]["agent_id"] == "agent-121"
-        assert len(await user.agent.list_agents()) == 121
+        assert len(await list_agents(LettaServer(letta.url, None))) == 121
 
 
 @pytest.mark.parametrize(
