@@ -1,12 +1,11 @@
 """Asks a server for a model's limits. Each kind of server has its own way, in any dialect."""
 
-import re
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
 from saywell.agent.http.endpoint import BadResponse, Endpoint
-from saywell.agent.model.listing import ModelEntry, entries, look_up_entries
+from saywell.agent.model.listing import ModelEntry, answers_to, entries, look_up_entries
 
 OLLAMA_DEFAULT_TOKENS = 4096  # the least that Ollama gives a model, whatever the model could hold
 LM_STUDIO_DEFAULT_TOKENS = 4096  # likewise
@@ -114,9 +113,8 @@ async def _ollama(endpoint: Endpoint, root: str, model: str, *, load: bool) -> M
 
 
 def _named(listed: list[ModelEntry], model: str) -> ModelEntry | None:
-    """Ollama ignores case and adds a tag, and Anthropic lists an alias under its dated name."""
-    name = re.compile(rf"{re.escape(model)}(:latest|-\d{{8}})?", re.IGNORECASE)
-    matches = [entry for entry in listed if name.fullmatch(str(entry.get("id", entry.get("name"))))]
+    """In any letter case, as Ollama takes it. The exact name comes first."""
+    matches = [e for e in listed if answers_to(str(e.get("id", e.get("name"))).lower(), model.lower())]
     return min(matches, key=lambda entry: entry.get("id") != model, default=None)
 
 

@@ -1,5 +1,6 @@
 """A server's list of its models. Every dialect keeps it at /models, and some servers give it in pages."""
 
+import re
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -50,6 +51,11 @@ def entries(listing: object, key: str = "data") -> list[ModelEntry]:
 
 def names(found: list[ModelEntry]) -> list[str]:
     return list(dict.fromkeys(storable(entry["id"]) for entry in found if isinstance(entry.get("id"), str)))
+
+
+def answers_to(listed: str, model: str) -> bool:
+    """Servers also take a name without Google's "models/", Ollama's ":latest" or Anthropic's date."""
+    return bool(re.fullmatch(rf"(models/)?{re.escape(model)}(:latest|-\d{{8}})?", listed))
 
 
 def _next_query(page: object) -> dict[str, str] | None:

@@ -22,7 +22,7 @@ async def find_model(chat: ServerChat, model: str) -> str:
         if not (model and status in _NOT_UNDERSTOOD and answer.status in NOT_THERE):
             raise chat.failures.unlisted(answer) from None
         return f"The server answers. It lists no models, so the name “{model}” could not be checked."
-    if model and any(_serves(name, model) for name in names):
+    if model and any(listing.answers_to(name, model) for name in names):
         return f"The server answers, and has the model “{model}”."
     if model and len(names) == 1 and names[0].lower().endswith(".gguf"):
         return f"The server answers, with its one model, {names[0]}."  # llama.cpp takes any name
@@ -30,10 +30,3 @@ async def find_model(chat: ServerChat, model: str) -> str:
     some = ", ".join(names[:NAMES_SHOWN]) + (" and more" if names[NAMES_SHOWN:] else "")
     remedy = f"Choose one of its own: {some}." if names else "It lists none: give it one first."
     raise AgentError(f"The server answers, but {problem}. {remedy}")
-
-
-def _serves(name: str, model: str) -> bool:
-    """Servers also take a name without Ollama's ":latest", Anthropic's date or Google's "models/"."""
-    stem, _, date = name.rpartition("-")
-    short = (name, name.removesuffix(":latest"), name.removeprefix("models/"))
-    return model in short or (stem == model and date.isdecimal() and len(date) == len("YYYYMMDD"))
