@@ -8,7 +8,7 @@ from functools import reduce
 from typing import Any
 
 from saywell.agent.model.chat import AssistantMessage, Message, SystemMessage, UserMessage
-from saywell.agent.model.completion import object_schema, repeatable, result_text
+from saywell.agent.model.encoding import object_schema, repeatable, result_text
 from saywell.agent.tools.spec import ToolSpec
 from saywell.app.conversation.tools import ToolCall, ToolResult
 

@@ -1,19 +1,16 @@
-"""The base of each dialect's stream parser, and helpers for its requests. No I/O."""
+"""The base of each dialect's stream parser, with no I/O."""
 
 import json
 from collections.abc import Mapping
-from typing import Any, ClassVar, TypeVar
+from typing import ClassVar, TypeVar
 
 from pydantic import BaseModel
 
 from saywell.agent.http.failures import HttpFailures, is_overflow
 from saywell.agent.model.chat import MAX_REPLY_CHARS, ContextOverflow, ReplyTooLong
-from saywell.agent.tools.spec import ToolError, ToolSpec, is_valid_name, parse_arguments
-from saywell.app.conversation.tools import ToolCall, ToolResult
 from saywell.app.ports.agent import Reasoning, Text
 from saywell.app.system.errors import AgentError
 
-NO_OUTPUT = "(No output.)"
 TOKEN_LIMIT = "The model hit its token limit before it finished. Ask for less, or raise the limit."
 CONTENT_FILTER = "The server's content filter stopped the reply. Put the request another way."
 PART_CHARS = 100  # what a call or block counts for at least, so that endless empty ones are bounded too
@@ -84,21 +81,3 @@ class Completion:
     def _refused(self, explanation: str) -> AgentError:
         words = self._failures.quote(explanation)
         return AgentError(f"The model refused{': ' if words else ''}{words}. Put the request another way.")
-
-
-def object_schema(tool: ToolSpec) -> dict[str, Any]:
-    return {"type": "object", "properties": {}, **tool.parameters}  # servers insist on both
-
-
-def result_text(result: ToolResult) -> str:
-    """A failure is told in words: only one dialect has a flag for it, which local servers drop."""
-    return (result.output if result.output.strip() else NO_OUTPUT) if result.ok else f"Error: {result.output}"
-
-
-def repeatable(call: ToolCall) -> ToolCall:
-    """Servers refuse a prompt that repeats a malformed call, which would fail every later turn too."""
-    try:
-        arguments = call.arguments if parse_arguments(call.arguments) else "{}"
-    except ToolError:
-        arguments = "{}"
-    return ToolCall(call.id, call.name if is_valid_name(call.name) else "unknown", arguments)

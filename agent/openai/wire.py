@@ -9,15 +9,8 @@ from pydantic import BaseModel
 
 from saywell.agent.http.failures import HttpFailures
 from saywell.agent.model.chat import AssistantMessage, Message, SystemMessage, UserMessage
-from saywell.agent.model.completion import (
-    CONTENT_FILTER,
-    PART_CHARS,
-    TOKEN_LIMIT,
-    Completion,
-    object_schema,
-    repeatable,
-    result_text,
-)
+from saywell.agent.model.completion import CONTENT_FILTER, PART_CHARS, TOKEN_LIMIT, Completion
+from saywell.agent.model.encoding import object_schema, repeatable, result_text
 from saywell.agent.tools.spec import ToolError, ToolSpec, parse_arguments
 from saywell.app.conversation.tools import ToolCall, ToolResult
 from saywell.app.ports.agent import Reasoning, Text

@@ -11,7 +11,7 @@ from pydantic.alias_generators import to_camel
 
 from saywell.agent.elicitation import Elicited
 from saywell.agent.model.chat import Message, UserMessage
-from saywell.agent.model.completion import object_schema
+from saywell.agent.model.encoding import object_schema
 from saywell.agent.tools.spec import ToolSpec
 from saywell.agent.web.reply_events import ReplyEvents
 from saywell.app.conversation.tools import Decision, ToolCall, ToolResult

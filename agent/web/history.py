@@ -4,7 +4,7 @@ import uuid
 from dataclasses import replace
 
 from saywell.agent.model.chat import AssistantMessage, Message
-from saywell.agent.model.completion import repeatable
+from saywell.agent.model.encoding import repeatable
 from saywell.agent.model.fitting import FullPrompt
 from saywell.agent.model.layout import PromptLayout
 from saywell.app.conversation.tools import ToolResult
