@@ -10,7 +10,7 @@ from saywell.app.conversation.intents import Intent, OpenFile
 from saywell.app.conversation.tools import ToolAction
 from saywell.app.conversation.turns import Turn
 from saywell.app.conversation.work import CallState, summarise
-from saywell.app.system.paths import relative, within
+from saywell.app.system.paths import project_file, relative
 from saywell.ui.timeline.work_row import RowContent, WorkRow
 from saywell.ui.widgets.boxes import column, named, row
 from saywell.ui.widgets.text import ElidedLabel, Label
@@ -45,8 +45,10 @@ class ChangedFiles(QFrame):
             file, name = WorkRow("changedFile"), relative(self._project, change.path)
             remark = "Deleted" if change.deleted else "Moved" if change.moved_from else "New" * change.created
             file.show_content(RowContent("file", "", name, change.added, change.removed, remark))
-            file.setAccessibleDescription("Open it in your editor")
-            file.setEnabled(not change.deleted and within(self._project, change.path) is not None)
+            # Only the disk tells which of a moved file's names is the old one.
+            opens = project_file(self._project, change.path) is not None
+            file.setEnabled(opens)
+            file.setAccessibleDescription("Open it in your editor" if opens else "")
             file.clicked.connect(functools.partial(self._open, change))
             self._list.addWidget(file)
         rest = len(self._changes) - self._list.count()

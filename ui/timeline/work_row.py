@@ -86,7 +86,7 @@ class WorkRow(QAbstractButton):
             mode = Qt.TextElideMode.ElideRight if content.is_command else Qt.TextElideMode.ElideLeft
             subject = QFontMetrics(face).elidedText(self._subject, mode, room)
             self.setToolTip("" if subject == self._subject else tooltip(self._subject))
-            left = self._draw(painter, subject, face, "text", left)
+            left = self._draw(painter, subject, face, "text" if self.isEnabled() else "muted", left)
             for words, tone in endings:
                 left = self._draw(painter, words, font, tone, left)
             if self.isCheckable():

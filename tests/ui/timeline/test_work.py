@@ -131,15 +131,26 @@ def test_a_huge_plan_shows_the_steps_around_the_one_at_hand(user):
     assert (user.reads_all("planStep")[2], user.reads("planRest")) == ("Step 500", "and 970 more steps")
 
 
-def test_a_turn_ends_with_its_changed_files_and_only_the_projects_can_be_opened(user):
-    steps = (edit(), edit(), edit("/etc/hosts"), edit("/shop/no.py", ToolResult("c", False, "")))
-    user.is_shown(turn(*steps))
+def test_a_turn_ends_with_its_changed_files_and_only_the_projects_can_be_opened(user, tmp_path):
+    (tmp_path / "cart.py").touch()
+    shop, cart = str(tmp_path), str(tmp_path / "cart.py")
+    steps = (edit(cart), edit(cart), edit("/etc/hosts"), edit(f"{shop}/no.py", ToolResult("c", False, "")))
+    user.is_shown(turn(*steps, project=shop))
     assert user.all("changedFiles") == []
-    user.is_shown(turn(*steps, outcome=Outcome.STOPPED))
+    user.is_shown(turn(*steps, project=shop, outcome=Outcome.STOPPED))
     assert user.reads_all("changedFile") == ["cart.py +2 −2", "/etc/hosts +1 −1"]
     for row in user.all("changedFile"):
         user.qtbot.mouseClick(row, Qt.MouseButton.LeftButton)
-    assert user.intents == [OpenFile("/shop", "/shop/cart.py", 2)]
+    assert user.intents == [OpenFile(shop, cart, 2)]
+
+
+def test_a_moved_file_opens_only_under_its_new_name(user, tmp_path):
+    (tmp_path / "cart.py").touch()
+    paths = (str(tmp_path / "basket.py"), str(tmp_path / "cart.py"))
+    call = ToolCall("c", "apply_patch", "{}", "", ToolAction.MOVE, paths)
+    user.is_shown(ended(ToolUse(call, OK), project=str(tmp_path)))
+    opens = {row.text(): row.isEnabled() for row in user.all("changedFile")}
+    assert opens == {"basket.py": False, "cart.py": True}
 
 
 @pytest.mark.parametrize(
