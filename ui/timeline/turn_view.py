@@ -10,10 +10,11 @@ from saywell.app.conversation.turns import Origin, Outcome, Turn
 from saywell.app.conversation.updates import Playback
 from saywell.app.conversation.work import ResponseMessage, final_message
 from saywell.ui import wording
+from saywell.ui.timeline.outcome_view import OutcomeView
 from saywell.ui.timeline.plan_view import PlanView
 from saywell.ui.timeline.sentence_finder import SentenceFinder, as_shown
 from saywell.ui.timeline.speech_card import SpeechCard
-from saywell.ui.widgets.boxes import NO_MARGINS, TOP, column, frame, hanging, named, restyle, row, stack
+from saywell.ui.widgets.boxes import NO_MARGINS, TOP, column, frame, hanging, named, row, stack
 from saywell.ui.widgets.buttons import Button, CopyButton
 from saywell.ui.widgets.icons import Glyph
 from saywell.ui.widgets.long_text import Fold
@@ -98,7 +99,8 @@ class TurnView(QFrame):
         self._indent = indent = (OUTDENT, 0, 0, 0)
         self._above = column(self._all_words, self._reasoning, gap=0, margins=indent)
         answer = [self._answer] if self._answer else []
-        below = column(*answer, self._build_outcome(), self._build_actions(), margins=indent)
+        self._outcome = OutcomeView(lambda: emit(Retry(turn.id)))
+        below = column(*answer, self._outcome, self._build_actions(), margins=indent)
         self._main = frame(column(self._above, self.response, below))
         self._main.installEventFilter(self)
         self._body = row(margins=(GUTTER - OUTDENT, 0, 0, 0))
@@ -128,7 +130,7 @@ class TurnView(QFrame):
             self._plan = self._plan or PlanView()
             self._plan.show_plan(turn.plan, running=running)
         self.response.show_turn(turn)
-        self._show_outcome(turn)
+        self._outcome.show_turn(turn)
         self._actions.setVisible(bool(turn.response or turn.question) and not running)
         self._read_full.setVisible(bool(turn.response))
         self._copy.setVisible(bool(turn.response))
@@ -223,34 +225,6 @@ class TurnView(QFrame):
             row_of_them.setContentsMargins(0, 4, 0, 0)
             row_of_them.show_images(self._turn.images)
         return frame(hanging(glyph, words, time, gap=GUTTER - 16))
-
-    def _build_outcome(self) -> QFrame:
-        self._mark = ElidedLabel(look="caption", name="outcome")
-        self._failure = OptionalText("failure", "What went wrong", "note")
-        self._retry = Button(
-            "retry", "Retry", lambda: self._emit(Retry(self._turn.id)), icon="again", look="outline"
-        )
-        self._outcome = frame(row(column(self._mark, self._failure, gap=3), self._retry, gap=12))
-        return self._outcome
-
-    def _show_outcome(self, turn: Turn) -> None:
-        failed = turn.outcome is Outcome.FAILED
-        marked = turn.outcome in (Outcome.FAILED, Outcome.STOPPED, Outcome.CORRECTED)
-        mark = turn.outcome.capitalize() if marked else ""
-        if mark and turn.response:
-            mark += ". The response is incomplete."
-        elif turn.outcome is Outcome.POSSIBLY_CUT:
-            mark = "Possibly cut short"
-        elif turn.outcome is Outcome.RUNNING and not (turn.response or turn.tools):
-            mark = "Working…"
-        self._mark.setText(mark)
-        restyle(self._mark, tone="danger" if failed else "warning" if turn.failure else "")
-        self._failure.show_text(turn.failure)
-        self._retry.setVisible(turn.can_retry)
-        boxed = bool(turn.failure) or marked or turn.can_retry
-        restyle(self._outcome, look="danger" if failed else "sunken" if boxed else "")
-        self._outcome.setContentsMargins(*((12, 9, 10, 9) if boxed else NO_MARGINS))
-        self._outcome.setVisible(bool(mark) or turn.can_retry)
 
     def _build_actions(self) -> QFrame:
         def read(part: Part) -> Callable[[], None]:

@@ -39,14 +39,19 @@ class DesktopAction(Enum):
 Advice = ShowSettings | CopyCommand | DesktopAction
 """What the desktop does by itself, where an Intent goes to the app."""
 
-_COMMAND = re.compile(r'(?:[Rr]un [`"]|`(?=saywell ))([^`"]+)[`"]|(sudo apt install [\w -]*\w)')
-_PLACEHOLDER = re.compile(r" [A-Z]{3,}\b")
+# What a message may tell the user to type in a terminal, each with its button's label.
+_TO_TYPE = (
+    (r'[Rr]un [`"]([^`"]+)(?<! FOLDER)[`"]', "Copy the command"),  # of no use with a placeholder
+    (r"`((?:saywell|letta|edge-tts)\b[^`]*)(?<! FOLDER)`", "Copy the command"),
+    (r"((?:sudo apt install|uv run) [\w -]*\w)", "Copy the command"),
+    (r'in a terminal with "(.+)" at the end', "Copy the arguments"),
+)
 _NAMED_PAGE = re.compile(r"Settings, under (\w+)")
 _LOADED = re.compile("agent|speaker|chosen voice|(awaited )?transcriber")
-_OPEN_A_FOLDER = re.compile("Open (each )?folder|Open a project")
+_OPEN_A_FOLDER = re.compile("Open (each )?folder|Open a project|Open the folder as")
 
 # The topic and the words that call for each button.
-_ACTIONS = (
+_ACTIONS: tuple[tuple[str, str, str, Advice], ...] = (
     (".*", _OPEN_A_FOLDER.pattern, "Open folder…", DesktopAction.PICK_PROJECT),
     ("project", "[Ff]older", "Open folder…", DesktopAction.PICK_PROJECT),
     ("clipboard", "", "Copy the response", DesktopAction.COPY_RESPONSE),
@@ -55,13 +60,15 @@ _ACTIONS = (
     ("(saving )?settings", "", "Open the file", DesktopAction.SETTINGS_FILE),
     ("tool .*", "", "Show mcp.json", DesktopAction.SETTINGS_FOLDER),
     (".*journal|deleting|saving projects", "", "Show the folder", DesktopAction.JOURNAL_FOLDER),
+    (".*", "Move it aside|free space and permissions", "Show the folder", DesktopAction.JOURNAL_FOLDER),
     (
         ".*",
         "Delete .* to fetch|Fetch both|Free some space|writable",
         "Show the models",
         DesktopAction.MODELS_FOLDER,
     ),
-    (".*", "(Its|the) log has", "Open the log", DesktopAction.LOG),
+    (".*", "(Its|the|Saywell's) log has", "Open the log", DesktopAction.LOG),
+    ("editor", "in Settings", "Settings…", ShowSettings("General")),
 )
 # The page of the settings that bears on each topic.
 _PAGES = {
@@ -69,7 +76,6 @@ _PAGES = {
     "(chosen )?speaker|chosen voice|language": "Voice",
     "hotkey .*": "Hotkeys",
     "agent": "Agents",
-    "editor": "General",
 }
 
 
@@ -80,9 +86,17 @@ def buttons_for(problem: Problem) -> list[tuple[str, Intent | Advice]]:
     return list(dict(_buttons(problem.topic, problem.message)).items())[:MOST_BUTTONS]
 
 
+def copy_button(message: str) -> tuple[str, CopyCommand] | None:
+    """For what the message says to type in a terminal, if anything."""
+    for pattern, label in _TO_TYPE:
+        if found := re.search(pattern, message):
+            return label, CopyCommand(found[1])
+    return None
+
+
 def _buttons(topic: str, message: str) -> Iterator[tuple[str, Intent | Advice]]:
-    if (found := _COMMAND.search(message)) and not _PLACEHOLDER.search(command := found[1] or found[2]):
-        yield "Copy the command", CopyCommand(command)
+    if copy := copy_button(message):
+        yield copy
     for topics, words, label, action in _ACTIONS:
         if re.fullmatch(topics, topic) and re.search(words, message):
             yield label, action
