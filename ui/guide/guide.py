@@ -66,8 +66,8 @@ class Guide(QWidget):
             show_banner(self.banners, update)
             if isinstance(update, Status):
                 self._listening = Switch.LISTEN in update.switches
-            elif isinstance(update, Turn) and self._is_at(self._last) and update.time >= self._opened_at:
-                self._finish()
+            elif isinstance(update, Turn) and update.time >= self._opened_at:
+                self._follow_new_turn()
             if not isinstance(update, Problem):  # the key's page tries that itself
                 self.editor.draw(update)
                 self.agent_editor.draw(update)
@@ -99,6 +99,13 @@ class Guide(QWidget):
 
     def _is_at(self, step: QWidget | None) -> bool:
         return self._steps.currentWidget() is step
+
+    def _follow_new_turn(self) -> None:
+        if self._is_at(self._last):
+            self._finish()
+        elif self._last.terminal and self._is_at(self._agent) and not self._agent.in_terminal:
+            # `saywell connect` was their set-up. They have agreed to no download, so this is not Skip.
+            self._close()
 
     def _draw_footer(self) -> None:
         index, last = self._steps.currentIndex(), self._is_at(self._last)
@@ -169,18 +176,19 @@ class Guide(QWidget):
         self.editor.propose(_SEEN, written)
 
     def _finish(self) -> None:
-        def end() -> None:
-            self.hide()
-            self.finished.emit()
-
         if not self._over:
             self._over = True
             if not self._is_at(self._last):
                 self._listen_if_chosen(True)
             if self._begun:
-                end()
+                self._close()
             else:
-                self._begin(end)
+                self._begin(self._close)
+
+    def _close(self) -> None:
+        self._over = True
+        self.hide()
+        self.finished.emit()
 
 
 def _skipping(downloads: Sequence[Download]) -> str:

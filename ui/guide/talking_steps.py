@@ -84,10 +84,11 @@ class QuestionStep(GuideStep):
     @property
     def waits_for_terminal(self) -> bool:
         """Meanwhile the question would go to an agent that the user has not chosen."""
-        return self._agent_step.in_terminal and not self._terminal
+        return self._agent_step.in_terminal and not self.terminal
 
     @property
-    def _terminal(self) -> Heading | None:
+    def terminal(self) -> Heading | None:
+        """The one that is in front."""
         front = self._projects.heading(self._projects.front)
         return front if front and front.kind is HeadingKind.TERMINAL else None
 
@@ -120,7 +121,7 @@ class QuestionStep(GuideStep):
             how = f"Hold {key} and ask anything"
         self.lead.setText(f"{how}. Or press Enter to ask this:")
         self._question.setText(self.question)
-        if terminal := self._terminal:
+        if terminal := self.terminal:
             self._note.say(f"It goes to {terminal.name} · {terminal.program}.", "accent")
         else:
             self._note.say(_NO_TERMINAL if self.waits_for_terminal else "", "warning")

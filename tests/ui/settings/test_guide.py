@@ -101,6 +101,18 @@ def test_a_terminal_is_connected_and_no_other_agent_gets_the_first_question(guid
     assert user.intents[-1] == Send("What is this project about?", voice=True)
 
 
+@pytest.mark.parametrize("begun", [False, True])
+def test_work_in_a_terminal_ends_the_guide_unless_the_user_has_begun_it(guide, begun):
+    user, finished = guide(), []
+    user.widget.finished.connect(lambda: finished.append(True))
+    if begun:
+        user.presses("choose-in-terminal")
+    shop = Heading("first", "shop", HeadingKind.TERMINAL, program="OpenCode in a terminal")
+    user.widget.draw(ProjectList((shop,), "first"), Turn(1, Origin.TERMINAL, "Fix it", time.time()))
+    user.settle()
+    assert (bool(finished), Begin() in user.intents, user.path.read_text()) == (not begun, False, "")
+
+
 def test_a_model_on_a_server_is_tried_and_saved_only_with_the_downloads(guide):
     user = guide()
     with ScriptedModel() as server:
