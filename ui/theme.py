@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalette, QTextBlockFormat
 from PySide6.QtWidgets import QApplication
 
+from saywell.app.system import process
 from saywell.resources import read_text
 
 ThemeChoice = Literal["system", "light", "dark"]
@@ -158,6 +159,9 @@ class Theme(QObject):
         chosen = DARK if dark else LIGHT
         points = self._app.font().pointSizeF()
         sheet = string.Template(read_text("window.qss"))
+        if self._app.styleSheet():
+            # Qt walks a list of all widgets, and crashes if the collector frees one meanwhile.
+            process.collect_garbage()
         self._app.setPalette(_palette(chosen))
         self._app.setStyleSheet(
             sheet.substitute(

@@ -43,6 +43,10 @@ def loading() -> Iterator[None]:
         gc.enable()
 
 
+def collect_garbage() -> None:
+    gc.collect()
+
+
 def return_freed_memory() -> None:
     """glibc keeps the buffers that a model has freed, unless it is asked for them."""
     if platform.libc_ver()[0] == "glibc":

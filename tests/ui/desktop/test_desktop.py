@@ -227,6 +227,31 @@ def test_the_window_and_its_responses_change_with_the_system(desktop, qapp, qtbo
         qtbot.waitUntil(lambda colors=colors: themes.colors() == colors)
 
 
+_RESTYLED_AMONG_GARBAGE = """
+import gc
+from PySide6.QtWidgets import QApplication, QWidget
+from saywell.ui.theme import Theme
+
+class Collecting(QWidget):
+    def changeEvent(self, event):
+        if event.type() == event.Type.StyleChange:
+            gc.collect()  # as any allocation may
+
+gc.disable()
+theme, alive = Theme(QApplication(), "light"), [Collecting() for _ in range(20)]
+dropped = [QWidget() for _ in range(200)]
+for widget in alive + dropped:
+    widget.ensurePolished()
+dropped.append(dropped)
+del dropped, widget
+theme.choose("dark")
+"""
+
+
+def test_a_change_of_theme_survives_widgets_that_await_the_garbage_collector():
+    subprocess.run([sys.executable, "-c", _RESTYLED_AMONG_GARBAGE], check=True)
+
+
 @pytest.mark.parametrize("colors", [themes.LIGHT, themes.DARK], ids=["light", "dark"])
 def test_all_text_has_the_contrast_that_wcag_aa_asks_for(colors):
     def luminance(name):
