@@ -55,9 +55,11 @@ class _CodeBox(Label):
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
             for place, (style, layout, number) in enumerate(self._rows):
                 top = PADDING + place * self._pitch
-                if style.paper:
-                    painter.fillRect(1, top, self.width() - 2, self._pitch, getattr(colors(), style.paper))
-                painter.setPen(QColor(getattr(colors(), style.ink)))
+                if style.background:
+                    painter.fillRect(
+                        1, top, self.width() - 2, self._pitch, getattr(colors(), style.background)
+                    )
+                painter.setPen(QColor(getattr(colors(), style.color)))
                 layout.lineAt(number).draw(painter, QPointF(PADDING, top + LEADING / 2))
 
 

@@ -76,12 +76,12 @@ class HearingDialog(QDialog):
 
     def __init__(self, open_store: OpenStore, post: Callable[[Intent], None], parent: QWidget | None) -> None:
         super().__init__(parent)
-        self.editor = Editor(open_store(Asking.NOT_FOR_DOWNLOADS), post, self)  # the page tells their size
+        editor = Editor(open_store(Asking.NOT_FOR_DOWNLOADS), post, self)  # the page tells their size
         done = FormButton("hearingDone", "Done", self.accept, look="primary")
-        whole = column(HearingStep(self.editor), rule(), row(None, done, margins=(EDGE, 10, EDGE, 12)), gap=0)
+        whole = column(HearingStep(editor), rule(), row(None, done, margins=(EDGE, 10, EDGE, 12)), gap=0)
         self.setLayout(whole)
         self.setObjectName("hearingDialog")
         self.setWindowTitle("Hearing")
         self.resize(*DIALOG_SIZE)
         FormStyle(self)
-        self.editor.refresh()
+        editor.refresh()

@@ -23,7 +23,7 @@ def grab(
     bindings: Mapping[Hotkey, Chord],
     pressed: Callable[[Hotkey, bool], None],
     trouble: Callable[[Hotkey, str], None],
-    named: Callable[[Hotkey, str], None] = lambda hotkey, keys: None,
+    named: Callable[[Hotkey, str], None],
 ) -> ExitStack:
     """Take these keys until the grab is closed. Call it on Qt's main thread; to rebind, close and grab.
 

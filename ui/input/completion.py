@@ -52,7 +52,7 @@ class _SuggestionRow(QStyledItemDelegate):
             painter.drawRoundedRect(QRectF(option.rect), 6, 6)
         room = option.rect.adjusted(EDGE, 0, -EDGE, 0)
         name, detail = index.data(), index.data(Qt.ItemDataRole.AccessibleDescriptionRole)
-        for words, font, ink in (
+        for words, font, color in (
             (name, option.font, colors().text),
             (detail, small_font(option.font), colors().muted),
         ):
@@ -60,7 +60,7 @@ class _SuggestionRow(QStyledItemDelegate):
             mode = Qt.TextElideMode.ElideRight if name.startswith("/") else Qt.TextElideMode.ElideLeft
             shown = QFontMetrics(font).elidedText(words, mode, room.width())
             painter.setFont(font)
-            painter.setPen(QColor(ink))
+            painter.setPen(QColor(color))
             painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, shown)
             room.setLeft(room.left() + QFontMetrics(font).horizontalAdvance(shown) + GAP)
         painter.restore()

@@ -50,8 +50,8 @@ class _DocumentEnd:
 
 
 class DocumentWriter:
-    def __init__(self, document: QTextDocument, files: FileLinks | None = None) -> None:
-        self._document, self._files = document, files or FileLinks()
+    def __init__(self, document: QTextDocument, files: FileLinks) -> None:
+        self._document, self._files = document, files
         self._cursor = QTextCursor(document)
         self._settled = self._end = _DocumentEnd()
         self._settled_block = QTextBlockFormat()

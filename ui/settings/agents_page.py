@@ -80,10 +80,10 @@ class AgentsPage(Page):
             if kind not in (None, new.kind):
                 self._menu.addSeparator()
             kind = new.kind
-            self._menu.addAction(new.label).triggered.connect(partial(self._add_agent, new))
+            self._menu.addAction(new.label, partial(self._add_agent, new))
         self._menu.popup(self._add.mapToGlobal(self._add.rect().bottomLeft()))
 
-    def _add_agent(self, new: NewAgent, checked: bool = False) -> None:
+    def _add_agent(self, new: NewAgent) -> None:
         self._change_and_select(new.change, new.name, self._which)
 
     def _rename(self, name: str | None) -> None:

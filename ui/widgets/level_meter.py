@@ -28,11 +28,11 @@ class LevelMeter(QWidget):
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        ink, room, width = colors(), self.contentsRect(), round(0.6 * self._pitch)
+        theme, room, width = colors(), self.contentsRect(), round(0.6 * self._pitch)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
             for bar in range(self.width() // self._pitch):
-                painter.setBrush(QColor(ink.accent if bar < self.lit else ink.strong_line))
+                painter.setBrush(QColor(theme.accent if bar < self.lit else theme.strong_line))
                 place = QRectF(bar * self._pitch, room.top(), width, room.height())
                 painter.drawRoundedRect(place, width / 2, width / 2)

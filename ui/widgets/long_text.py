@@ -29,9 +29,9 @@ LONGEST_LINE = 2000  # Qt lays a line out whole, however little of it is on scre
 _LINE_PARTS = re.compile(rf"[^\n]{{1,{LONGEST_LINE}}}\n?|\n")
 
 
-def character_format(style: TextStyle) -> QTextCharFormat:
+def _character_format(style: TextStyle) -> QTextCharFormat:
     made = QTextCharFormat()
-    made.setForeground(QColor(getattr(colors(), style.ink)))
+    made.setForeground(QColor(getattr(colors(), style.color)))
     if style is TextStyle.HEADING:
         made.setFontWeight(QFont.Weight.Bold)
     return made
@@ -133,10 +133,10 @@ class LongText(QPlainTextEdit):
         cursor.beginEditBlock()
         for style, run in itertools.groupby(parts, key=lambda part: part[0]):
             block = QTextBlockFormat()
-            if style.paper:
-                block.setBackground(QColor(getattr(colors(), style.paper)))
+            if style.background:
+                block.setBackground(QColor(getattr(colors(), style.background)))
             cursor.setBlockFormat(block)
-            cursor.insertText("".join(text for _, text in run), character_format(style))
+            cursor.insertText("".join(text for _, text in run), _character_format(style))
         cursor.endEditBlock()
         if self.complete:
             self.filled.emit()
@@ -159,14 +159,14 @@ class Fold(QFrame):
     def __init__(self, name: str, look: str = "aside") -> None:
         super().__init__()
         self._name, self._look, self._title = name, look, ""
-        self._text: Callable[[], str | Passages] = str
+        self._text: Callable[[], str] = str
         self._button: Button | None = None
         self._body: LongText | None = None
         self._column = column(gap=4)
         self.setLayout(self._column)
         self.hide()
 
-    def offer(self, title: str, text: Callable[[], str | Passages]) -> None:
+    def offer(self, title: str, text: Callable[[], str]) -> None:
         """With no title, there is nothing to offer."""
         self._text = text
         if title != self._title:

@@ -15,8 +15,8 @@ class TextStyle(Enum):
     ADDED = "added", "added_soft"
     REMOVED = "danger", "removed_soft"
 
-    def __init__(self, ink: str, paper: str) -> None:
-        self.ink, self.paper = ink, paper
+    def __init__(self, color: str, background: str) -> None:
+        self.color, self.background = color, background
 
 
 StyledText = tuple[TextStyle, str]

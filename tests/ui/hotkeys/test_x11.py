@@ -62,7 +62,7 @@ def test_a_double_tap_that_is_read_late_is_still_two_presses(display):
         heard.append(down)
         busy.wait(PATIENCE)
 
-    with contextlib.closing(grab(bindings(talk="f9"), pressed, lambda *_: None)):
+    with contextlib.closing(grab(bindings(talk="f9"), pressed, lambda *_: None, lambda *_: None)):
         display.xdotool("key", "F9", "sleep", 0.05, "keydown", "F9")
         busy.set()
         until(lambda: len(heard) == 3, "the second press")

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from saywell.app.conversation.turns import Origin, Outcome, Turn
 from saywell.ui.markdown import pieces
+from saywell.ui.markdown.file_links import FileLinks
 from saywell.ui.markdown.pieces import PIECE_CHARACTERS, MarkdownPiece, MarkdownSplitter, code_block
 from saywell.ui.markdown.weight import PART_WEIGHT
 from saywell.ui.markdown.writer import DocumentWriter
@@ -68,8 +69,8 @@ def test_however_it_is_streamed_a_response_ends_up_as_if_drawn_whole(theme, seed
     text = "".join(chance.choices(BLOCKS, k=10))
     whole, streamed = QTextDocument(), QTextDocument()
     at_once, in_steps, splitter, arrived = (
-        DocumentWriter(whole),
-        DocumentWriter(streamed),
+        DocumentWriter(whole, FileLinks()),
+        DocumentWriter(streamed, FileLinks()),
         MarkdownSplitter(),
         0,
     )

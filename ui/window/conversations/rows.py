@@ -35,7 +35,7 @@ class ConversationDelegate(QStyledItemDelegate):
         return QSize(0, (2 + EXCERPT_LINES * bool(self._rows.listed.query)) * pitch + PADDING + 6)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        row, ink = self._rows.rows[index.row()], colors()
+        row, theme = self._rows.rows[index.row()], colors()
         is_open = isinstance(row, Summary) and row.number == self._rows.listed.current
         hovered = bool(option.state & QStyle.StateFlag.State_MouseOver)
         focused = bool(option.state & QStyle.StateFlag.State_HasFocus)
@@ -44,13 +44,13 @@ class ConversationDelegate(QStyledItemDelegate):
         in_front = is_open or self._stands_for_front(row)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(QColor(ink.accent) if focused else Qt.PenStyle.NoPen)
-        fill = ink.line if in_front else ink.hover if hovered else None
+        painter.setPen(QColor(theme.accent) if focused else Qt.PenStyle.NoPen)
+        fill = theme.line if in_front else theme.hover if hovered else None
         painter.setBrush(QColor(fill) if fill else Qt.BrushStyle.NoBrush)
         painter.drawRoundedRect(box.toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
         if in_front:
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(ink.accent))
+            painter.setBrush(QColor(theme.accent))
             painter.drawRoundedRect(QRect(box.left(), box.top() + 7, 3, min(box.height() - 14, 30)), 1.5, 1.5)
 
         font = small_font(option.font)
@@ -59,18 +59,18 @@ class ConversationDelegate(QStyledItemDelegate):
         title_line = line
         if (hovered or focused) and has_menu(row):
             more = QRect(line.right() - icons.SIZE, line.top(), icons.SIZE, icons.SIZE)
-            icons.icon("more", ink.muted).paint(painter, more)
+            icons.icon("more", theme.muted).paint(painter, more)
             title_line = line.adjusted(0, 0, PADDING - MORE_WIDTH, 0)
         if isinstance(row, HeadingRow):
             self._paint_heading(painter, row, title_line, line.translated(0, pitch), font)
         elif isinstance(row, MoreRow):
-            _write(painter, line, title_of(row), font, ink.link)
+            _write(painter, line, title_of(row), font, theme.link)
         elif indent:
             self._paint_nested(painter, row, title_line, font, with_time=title_line is line)
         else:
             weight = QFont.Weight.DemiBold if is_open else QFont.Weight.Medium
-            _write(painter, title_line, title_of(row), _weighted(font, weight), ink.text)
-            _write(painter, line.translated(0, pitch), self._rows.about(row), font, ink.muted)
+            _write(painter, title_line, title_of(row), _weighted(font, weight), theme.text)
+            _write(painter, line.translated(0, pitch), self._rows.about(row), font, theme.muted)
             self._write_excerpt(painter, line.translated(0, 2 * pitch), row.excerpt, font)
         painter.restore()
 
@@ -95,21 +95,21 @@ class ConversationDelegate(QStyledItemDelegate):
     def _paint_heading(
         self, painter: QPainter, row: HeadingRow, first: QRect, second: QRect, font: QFont
     ) -> None:
-        heading, ink = row.heading, colors()
+        heading, theme = row.heading, colors()
         fold = QRect(first.left() - FOLD_WIDTH + 5, first.top(), icons.SIZE, first.height() - LINE_GAP)
         if row.conversations:
-            icons.icon("unfolded" if row.unfolded else "right", ink.muted).paint(painter, fold)
+            icons.icon("unfolded" if row.unfolded else "right", theme.muted).paint(painter, fold)
         faded = heading.kind is HeadingKind.RECENT or not heading.key
         _write(
             painter,
             first,
             title_of(row),
             _weighted(font, QFont.Weight.Bold),
-            ink.muted if faded else ink.text,
+            theme.muted if faded else theme.text,
         )
         work = self._rows.status.work_of(heading.agents)
-        marks = {"waiting": ("bell", ink.warning), "working": ("clock", ink.accent)}
-        icon, color = marks.get(work, ("warning", ink.danger) if heading.missing else ("", ink.muted))
+        marks = {"waiting": ("bell", theme.warning), "working": ("clock", theme.accent)}
+        icon, color = marks.get(work, ("warning", theme.danger) if heading.missing else ("", theme.muted))
         if icon:
             icons.icon(icon, color).paint(painter, QRect(second.left(), second.top(), MARK, fold.height()))
             second = second.adjusted(MARK + 4, 0, 0, 0)
