@@ -47,7 +47,7 @@ class BuiltinAgent:
         await text_or_nothing(self.chat.complete([*opening, UserMessage("Hello.")], tools, {"max_tokens": 1}))
 
     async def reply(self, request: Request, approve: Approve) -> AsyncGenerator[AgentEvent, None]:
-        if answer := written_answer(request.text, voice=request.voice):
+        if answer := written_answer(request.text, voice=request.voice, has_tools=self.uses_tools):
             yield Text(answer)
             yield Finished()
             return

@@ -5,8 +5,8 @@ from saywell.agent.builtin.help_topics import HELP, UNKNOWN, topic_of
 _SOURCE = "*From Saywell's written help.*"
 
 
-def written_answer(question: str, *, voice: bool) -> str | None:
-    if (name := topic_of(question)) is None:
+def written_answer(question: str, *, voice: bool, has_tools: bool) -> str | None:
+    if (name := topic_of(question, has_tools=has_tools)) is None:
         return None
     topic = HELP["topics"]["about" if name == UNKNOWN else name]
     speech = HELP["unknown"] if name == UNKNOWN else topic["speech"]

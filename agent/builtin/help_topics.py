@@ -53,7 +53,7 @@ class _Topic:
         return _Match(self.name, has_phrase, len(stems & self.terms), len(stems & self.hints))
 
 
-def topic_of(question: str) -> str | None:
+def topic_of(question: str, *, has_tools: bool = False) -> str | None:
     """None for an ordinary question, and UNKNOWN for one about Saywell that the help does not cover."""
     as_said = _without_address(question)
     if len(question) > LONGEST_QUESTION or _sign("writing_task").search(as_said):
@@ -64,6 +64,8 @@ def topic_of(question: str) -> str | None:
     foreign = len(stems - _vocabulary())
     if _sign("name").search(as_said):
         return best.topic if best.score > (HINT_POINTS if foreign else 0) else UNKNOWN
+    if has_tools and _sign("request").search(text):  # "Can you run my tests?" is then a task
+        return None
     fits = _fits_with_you if _sign("you").search(text) else _fits_without_you
     return best.topic if fits(text, best, foreign) else None
 

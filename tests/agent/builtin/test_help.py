@@ -38,11 +38,17 @@ def test_wordings_that_it_was_not_tuned_on_do_as_well_as_the_docs_say():
 @pytest.mark.parametrize("voice", [True, False])
 async def test_the_help_answers_with_no_model(voice, monkeypatch):
     agent = BuiltinAgent("auto", print)
-    monkeypatch.setattr(agent, "chat", None)
+    monkeypatch.setattr(agent.chat, "start", None)
     text, end = [event async for event in agent.reply(Request("What is Saywell?", voice=voice), None)]
     marks = read_marks(text.text)
     assert marks.response.startswith("Saywell gives a voice to the agent")
     assert (marks.spoken, end) == (TOPICS["about"]["speech"] if voice else None, Finished())
+
+
+def test_a_model_with_tools_gets_a_request_that_the_help_would_answer_for_one_without():
+    assert topic_of("Can you run my tests?")
+    assert topic_of("Can you run my tests?", has_tools=True) is None
+    assert topic_of("What is Saywell?", has_tools=True) == "about"
 
 
 def test_the_questions_that_it_suggests_are_answered():
