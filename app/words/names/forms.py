@@ -17,6 +17,9 @@ ENDINGS: dict[str, str] = {ending: ending for ending in ENGLISH["endings_as_writ
 }
 """The ending of a file's name, by the letters of each way to say it."""
 
+NUMBERED = re.compile(r"^\d[\d_-]+[_-](?=[^\W\d_]\w*[_.-])")
+"""The date or serial number before a file's name, which people leave out."""
+
 _WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![^\W\dA-Z_])|[^\W\d_][^\W\dA-Z_]*(?:['’]t)?|\d+|\.")
 _NUMBERS = dict(zip(ENGLISH["numbers"].split(), map(str, (*range(20), *range(20, 100, 10))), strict=True))
 _SPELLED = dict(zip(ascii_lowercase + digits, ENGLISH["spelled"].split(), strict=True))

@@ -9,7 +9,7 @@ from zlib import crc32
 import numpy as np
 
 from saywell.app.words.hints import Hints
-from saywell.app.words.names.forms import ENDINGS, ENGLISH, SpokenForm, words_in
+from saywell.app.words.names.forms import ENDINGS, ENGLISH, NUMBERED, SpokenForm, words_in
 
 _GRAM = 4  # sounds
 _MOST_POSTINGS = 6_000  # that one search reads, of its rarest grams
@@ -30,6 +30,7 @@ class NameKind(IntFlag):
     BRANCH = auto()
     FLAG = auto()
     PRODUCT = auto()
+    DEFINED = auto()  # by the project itself, which a field or a library's function is not
 
 
 _ALWAYS_HINTED = (NameKind.PACKAGE | NameKind.PRODUCT | NameKind.BRANCH).value
@@ -126,7 +127,8 @@ def _to_hint(name: str, kind: int) -> list[str]:
     words = words_in(name)
     if kind & NameKind.FILE.value and words[-2:-1] == ["dot"] and "/" not in name:
         endings = (words[-1], *ENGLISH["endings"].get(words[-1], ())[:1])
-        return [name, *("".join(words[:-1]) + ending for ending in endings)]
+        stem = NUMBERED.sub("", name).rpartition(".")[0]
+        return [NUMBERED.sub("", name), *(f"{stem} dot {ending}" for ending in endings)]
     if kind & _ALWAYS_HINTED:
         return ["".join(words), name.rpartition("/")[2]]
     return [name] if len(words) > 1 + (kind == NameKind.VARIABLE) and kind & _HINTED else []
@@ -137,6 +139,8 @@ def _ways_to_say(name: str, kind: int) -> set[SpokenForm]:
     if words[-2:-1] == ["dot"]:
         words[-1] = ENDINGS.get(words[-1], words[-1])
     ways = [words, [ENGLISH["abbreviations"].get(word, word) for word in words]]
+    if kind & NameKind.FILE.value and (numbered := NUMBERED.match(name)):
+        ways.append(words[len(words_in(numbered[0])) :])
     if name.startswith("__"):
         ways.append(["dunder", *words])
     if "/" in name and kind & (NameKind.PACKAGE | NameKind.BRANCH):  # "@scope/package" and "feature/topic"

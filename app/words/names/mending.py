@@ -11,12 +11,21 @@ from heapq import nsmallest
 from typing import NamedTuple
 
 from saywell.app.words.english import letters
-from saywell.app.words.names.forms import ENDINGS, ENGLISH, SpokenForm, words_in
-from saywell.app.words.names.grammar import VERBS, is_a, is_plain
+from saywell.app.words.names.evidence import is_meant
+from saywell.app.words.names.forms import ENDINGS, NUMBERED, SpokenForm, words_in
+from saywell.app.words.names.grammar import VERBS, is_a, is_plain, may_be_a_verb
 from saywell.app.words.names.index import KnownName, NameIndex, NameKind
 from saywell.app.words.names.nearness import could_be_misheard, keeps_the_meaning, slips
 from saywell.app.words.names.signs import with_signs
-from saywell.app.words.names.transcript import MOST_TOKENS, Certainty, HeardText, HeardToken, Place
+from saywell.app.words.names.transcript import (
+    A_FILE,
+    MOST_TOKENS,
+    UNDERSCORED,
+    Certainty,
+    HeardText,
+    HeardToken,
+    Place,
+)
 
 LONGEST_TEXT = 20_000  # characters, which is twice the longest utterance
 _MOST_SPANS = 1_500  # that are looked up, of which ten minutes of speech have about a third
@@ -24,13 +33,10 @@ _INITIALS = len("abdotcd")  # "J.D." and "p.m." are no files
 _AS_NEAR = 0.5  # slips, within which two names fit equally
 _COST_OF_A_SLIP = 3  # in sounds, so a longer name with a slip beats an exact part of it only by a word
 
+# That a near miss must have. With a word that is not in the dictionary, one fewer will do.
+_FEWEST_WORDS = {Certainty.NAMED: 1, Certainty.LIKELY: 3, Certainty.POSSIBLE: 4}
+
 _UNSAID_SIGNS = {"underscore": "_", "dash": "-", "hyphen": "-"}  # a name is mostly said without them
-_LIMITS = ("max", "min", "num")
-_MASS_NOUNS = ENGLISH["bare_nouns"].split()
-_BARE_NOUN = re.compile("|".join([*_MASS_NOUNS, f".+(?<!s)(?:{ENGLISH['bare_endings']})"]))
-_NO_CLASS = re.compile(r"[^A-Z]+|\w+(?:ed|ing|able)")  # "the deprecated class"
-_A_FILE = Place(Certainty.NAMED, NameKind.FILE, says_the_kind=True)
-_UNDERSCORED = Place(Certainty.NAMED, ~(NameKind.FILE | NameKind.FLAG), says_the_kind=False)
 
 
 class _Spelling(NamedTuple):
@@ -67,13 +73,18 @@ def hints_found_a_name(unhinted: str, hinted: str, indexes: Sequence[NameIndex],
         hinted[heard.tokens[first].start : heard.tokens[stop - 1].end]
         for _, first, stop, _ in search.spellings()
     )
-    return any(letters(name) not in letters(unhinted) for name in found)
+    return not all(_has_as_words(unhinted, name) for name in found)
+
+
+def _has_as_words(text: str, name: str) -> bool:
+    """With any signs and spaces inside it, but not run together with a neighbour, as in "Blameindex.js"."""
+    return bool(re.search(r"(?i)\b" + r"[\W_]*".join(letters(name)) + r"\b", text))
 
 
 class _NameSearch:
     def __init__(self, heard: HeardText, indexes: Sequence[NameIndex], recent: NameIndex) -> None:
         self._heard, self._indexes, self._recent = heard, indexes, recent
-        self._alike = cache(self._find_alike)
+        self._alike, self._near = cache(self._find_alike), cache(self._find_near)
 
     def spellings(self) -> list[_Spelling]:
         """In their order, and none overlapping."""
@@ -96,9 +107,7 @@ class _NameSearch:
 
     def _spelling(self, first: int, stop: int, place: Place) -> _Spelling | None:
         heard, tokens = self._heard, self._heard.tokens[first:stop]
-        commas = (
-            sum(token.text == "," for token in tokens[1:-1]) if place.certainty >= Certainty.LIKELY else 0
-        )
+        commas = sum(token.text == "," for token in tokens[1:-1])
         if sum(not token.words for token in tokens) > commas or heard.follows("dot|[-@]+", first):
             return None
         if "'s" in (tokens[0].words[0], tokens[-1].words[0]):
@@ -108,21 +117,46 @@ class _NameSearch:
             return None
         if commas and len(words) < 3 and place.certainty is not Certainty.NAMED:  # "You could say, well"
             return None
-        if ending := _ending(words) if place is _A_FILE else "":
-            words[_after_last_dot(words) :] = [ending]
-        names = self._alike(form := SpokenForm.of(words))
-        if not names and any(word in _UNSAID_SIGNS for word in words):
-            names = self._alike(form := SpokenForm.of(word for word in words if word not in _UNSAID_SIGNS))
-        if not names and self._may_be_a_near_miss(first, stop, form, place, ending):
-            names = self._near(form, place.kinds, ending)
-        names = [name for name in names if name.kind & place.kinds and _has_signs(name.text, words)]
+        form, names = self._fitting(first, stop, words, place)
         written = heard.text[tokens[0].start : tokens[-1].end]
-        if not any(_is_meant(written, form, name, place) for name in names):
+        if not any(is_meant(written, form, name, place) for name in names):
+            return None
+        if place.certainty is Certainty.POSSIBLE and self._goes_with_the_word_before(first, words):
             return None
         score = len(form.sounds) - _COST_OF_A_SLIP * (slips(form, names[0].form) + commas)
         if is_a("{request}", tokens[0].text) and heard.follows("{doer}|{infinitive}", first):
             score -= len(words[0]) + 1  # so "Test utils dot pie" is about utils.py, if there is one
         return _Spelling(score + place.says_the_kind / 10, first, stop, self._chosen(names, written, form))
+
+    def _fitting(
+        self, first: int, stop: int, words: list[str], place: Place
+    ) -> tuple[SpokenForm, list[KnownName]]:
+        """The names that these words could be in this place, and the form that they were compared in."""
+        heard = self._heard
+        if ending := _ending(words) if place is A_FILE else "":
+            words = [*words[: _after_last_dot(words)], ending]
+        names = self._alike(form := SpokenForm.of(words))
+        if not names and any(word in _UNSAID_SIGNS for word in words):
+            names = self._alike(form := SpokenForm.of(word for word in words if word not in _UNSAID_SIGNS))
+        if not names and self._may_be_a_near_miss(first, stop, form, place, ending):
+            names = self._near(form, place.kinds, ending)
+            if place.certainty is Certainty.POSSIBLE:
+                names = [name for name in names if len({*name.form.words} & {*form.words}) > 1]
+        numbered = [name for name in names if NUMBERED.match(name.text) and not form.words[0].isdigit()]
+        if numbered and (heard.follows(r"{new_name}|\d+", first) or heard.is_soon_after("{destroys}", first)):
+            names = [name for name in names if name not in numbered]
+        return form, [name for name in names if name.kind & place.kinds and _has_signs(name.text, words)]
+
+    def _goes_with_the_word_before(self, first: int, words: list[str]) -> bool:
+        """As a verb, a noun, or the rest of a name: "run create user" is beside `runCreateUser`."""
+        heard = self._heard
+        if heard.follows("to", first):
+            return may_be_a_verb(words[0]) or heard.follows("{infinitive}", first)
+        if heard.follows("{before_a_noun}", first):
+            return words[0] not in VERBS and len(words) < 4
+        before = heard.tokens[first - 1].words if first else ()
+        longer = SpokenForm.of([*before, *words])
+        return bool(before) and any(name.form.letters == longer.letters for name in self._alike(longer))
 
     def _may_be_a_near_miss(self, first: int, stop: int, form: SpokenForm, place: Place, ending: str) -> bool:
         heard = self._heard
@@ -132,15 +166,16 @@ class _NameSearch:
             map(is_plain, form.words[: -1 if ending else None])
         ):
             return False
-        if place is not _A_FILE and "dot" in form.words:
+        if place is not A_FILE and "dot" in form.words:
             return False
-        if place is _A_FILE or place is _UNDERSCORED:  # or a part of one name would be taken for another
-            begins = heard.follows("{before_a_file}", first) and not is_a("{grammar}", form.words[0])
+        if place is A_FILE or place is UNDERSCORED:  # or a part of one name would be taken for another
+            has_room = heard.follows("{before_a_file}", first) or heard.follows(r"{start} \w+", first)
+            begins = has_room and not is_a("{grammar}", form.words[0])
             ends = len(form.letters) > _INITIALS and heard.precedes(
                 "{end}|change|function|method|variable", stop
             )
             return begins and bool(ending or ends)
-        return place.certainty >= (Certainty.LIKELY if len(form.words) > 2 else Certainty.NAMED)
+        return len(form.words) + (not all(map(is_plain, form.words))) >= _FEWEST_WORDS[place.certainty]
 
     def _find_alike(self, form: SpokenForm) -> list[KnownName]:
         """Of any kind, so that one name is never taken for a near miss of another."""
@@ -148,7 +183,7 @@ class _NameSearch:
         exact = [name for name in names if name.form.letters == form.letters]
         return exact or [name for name in names if could_be_misheard(form, name.form, self.in_names)]
 
-    def _near(self, form: SpokenForm, kinds: NameKind, ending: str) -> list[KnownName]:
+    def _find_near(self, form: SpokenForm, kinds: NameKind, ending: str) -> list[KnownName]:
         """The nearest first, and those that are as near."""
         names = (name for index in self._indexes for name in index.near(form, kinds))
         ranked = sorted(
@@ -169,7 +204,8 @@ class _NameSearch:
         texts = {text for text in texts if SpokenForm.of(words_in(text)).letters == form.letters} or texts
         texts -= {prefix + text for text in texts for prefix in ("_", "__")}
         if len(texts) > 1:
-            texts &= {name.text for name in self._recent.alike(form)}
+            used = texts & {name.text for name in self._recent.alike(form)}
+            texts = used or texts & {name.text for name in names if name.kind & NameKind.DEFINED}
         return texts.pop() if len(texts) == 1 else ""
 
 
@@ -180,42 +216,9 @@ def _marked(tokens: list[HeardToken]) -> Iterator[tuple[int, int, Place]]:
         stops = range(at + 1 + (token.words[-1:] == ("dot",)), min(at + 4, len(tokens)) + 1)
         if "dot" in token.words:
             ended = [stop for stop in stops if tokens[stop - 1].words and _ending(_words(tokens[at:stop]))]
-            yield from ((first, stop, _A_FILE) for first in firsts for stop in ended[-1:] or stops)
+            yield from ((first, stop, A_FILE) for first in firsts for stop in ended[-1:] or stops)
         elif token.words == ("underscore",) or "_" in token.text:
-            yield from ((first, stop, _UNDERSCORED) for first in firsts for stop in stops)
-
-
-def _is_meant(written: str, form: SpokenForm, name: KnownName, place: Place) -> bool:
-    """Whether it is unlikely that these are plain words."""
-    words, all_plain = form.words, all(map(is_plain, form.words))
-    is_product = name.text in ENGLISH["products"]
-    if len(words) == 1 and all_plain:
-        return False
-    if written != name.text and written.lower() == name.text.lower() and not is_product:
-        # "NumPy" is as right as "numpy", and a capital may be the sentence's.
-        is_as_right = name.kind & NameKind.PACKAGE or (len(words) == 1 and _NO_CLASS.fullmatch(name.text))
-        return place.certainty is Certainty.NAMED and not is_as_right
-    if (place.says_the_kind and place.certainty is Certainty.NAMED) or place is _UNDERSCORED or is_product:
-        return True
-    if place.certainty is Certainty.NAMED:  # but "What does debug mode do?" is plain English
-        return not (all_plain and len(words) == 2 and words[0] not in VERBS and words[1] in _MASS_NOUNS)
-    if name.kind == NameKind.PRODUCT:  # an agent of the user's, which may be called "code review"
-        return not all(map(is_plain, name.form.words))
-    if place.says_the_kind:
-        return name.form.letters == form.letters or not all_plain
-    if len(name.form.words) == 1:  # "set up" is not `setup`, though "num pie" is `numpy`
-        return bool(name.kind & NameKind.PACKAGE) and not is_plain(name.form.letters)
-    if words[0] in VERBS:  # but "Git is installed" has no `is_installed`
-        return place.certainty is Certainty.LIKELY or not is_a("{finite}", words[0])
-    if is_a("{grammar}", words[0]) or (name.kind == NameKind.VARIABLE and len(words) < 4):
-        return False
-    needs_article = not _BARE_NOUN.fullmatch(words[-1])
-    if place.certainty is Certainty.LIKELY:
-        return needs_article or len(words) > 2 or not all_plain
-    is_a_request = NameKind.FUNCTION in name.kind and is_a("{request}", words[0])
-    sounds_like_code = is_a_request or words[0] in _LIMITS or not all_plain
-    has_grammar = any(is_a("{grammar}", word) for word in words)
-    return len(words) + needs_article + sounds_like_code > 3 and not has_grammar
+            yield from ((first, stop, UNDERSCORED) for first in firsts for stop in stops)
 
 
 def _words(tokens: list[HeardToken]) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import pairwise
 
 from jellyfish import levenshtein_distance
 
@@ -47,17 +48,22 @@ def could_be_misheard(heard: SpokenForm, name: SpokenForm, in_names: InNames) ->
 
 def keeps_the_meaning(before: SpokenForm, after: SpokenForm, in_names: InNames) -> bool:
     """For two transcripts of one sound, which need not be as near as their spellings make them seem."""
-    return all(
-        not _changes_the_meaning(said, meant)
-        and (not (said and meant and all(map(in_names, said))) or _within_reach(said, meant, 0, in_names))
-        for said, meant in _differences(before, after)
-    )
+    for said, meant in _differences(before, after):
+        may_be_another_name = said and meant and all(map(in_names, said))
+        if _changes_the_meaning(said, meant) or (
+            may_be_another_name and not _within_reach(said, meant, 0, in_names=lambda word: False)
+        ):
+            return False
+    return True
 
 
 def _differences(one: SpokenForm, other: SpokenForm) -> Iterator[tuple[Sequence[str], Sequence[str]]]:
-    for change, start, stop, first, last in SequenceMatcher(None, one.words, other.words).get_opcodes():
-        if change != "equal" and "".join(one.words[start:stop]) != "".join(other.words[first:last]):
-            yield one.words[start:stop], other.words[first:last]
+    # Split first, or in "test slash testutils" the folder would be matched with the file's first word.
+    joined = {"".join(pair): pair for pair in pairwise(other.words)}
+    words = [part for word in one.words for part in joined.get(word, (word,))]
+    for change, start, stop, first, last in SequenceMatcher(None, words, other.words).get_opcodes():
+        if change != "equal" and "".join(words[start:stop]) != "".join(other.words[first:last]):
+            yield words[start:stop], other.words[first:last]
 
 
 def _within_reach(said: Sequence[str], meant: Sequence[str], in_all: float, in_names: InNames) -> bool:

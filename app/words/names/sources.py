@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import pairwise
 
 from saywell.app.words.english import letters
-from saywell.app.words.names.forms import ENDINGS, ENGLISH
+from saywell.app.words.names.forms import ENDINGS, ENGLISH, NUMBERED
 from saywell.app.words.names.index import NameKind
 from saywell.resources import read_text
 
@@ -21,8 +21,11 @@ _LONGEST = 60  # characters; no one says more
 _LONGEST_LINE = 300  # on average, past which code has been minified
 
 # Near enough for the common languages. Comments hold prose, and strings may hold keys, so both are skipped.
+# A name is defined where a keyword comes before it, or a function's body after it.
 _TOKEN = re.compile(
-    r"""([^\W\d]\w*+)(\(|\ =\ (?:async\ )?(?:\(|function))?
+    r"""((?:def|fn|fun|func|function|class|struct|interface|trait|enum|type)\ (?:\([\w *]++\)\ )?)?
+        ([^\W\d]\w*+)
+        (?: (\ =\ (?:async\ )?(?:\(|function) | \((?=[^()]{0,200}+\)[\w :<>,]{0,60}+\s{0,20}+\{)) | (\() )?
       | (?://|\#[\s!]|(?<!\w)--\s).*+ | /\*(?s:.*?)(?:\*/|\Z)
       | \"{3}(?s:.*?)(?:\"{3}|\Z) | '{3}(?s:.*?)(?:'{3}|\Z)
       | ["'](--[a-z]++(?:-[a-z]++)++|[A-Z]++(?:_[A-Z]++)++)["'=]
@@ -67,13 +70,14 @@ def in_file(path: str, text: str) -> Found:
         yield from ((name, NameKind.PACKAGE) for name in _dependencies(path.lower(), text))
     elif path.endswith((".sh", ".bash")):
         for name, called in _DEFINED_IN_SHELL.findall(text):
-            yield name, _kind(name, called=bool(called))
+            yield name, _kind(name, called=bool(called), defined=True)
     elif len(text) < _LONGEST_LINE * (text.count("\n") + 5):
-        for name, called, quoted in dict.fromkeys(_TOKEN.findall(text)):
+        for keyword, name, body, called, quoted in dict.fromkeys(_TOKEN.findall(text)):
             if quoted.startswith("--"):
                 yield quoted, NameKind.FLAG
             elif name or quoted:
-                yield name or quoted, _kind(name or quoted, called=bool(called))
+                found = name or quoted
+                yield found, _kind(found, called=bool(body or called), defined=bool(keyword or body))
 
 
 def in_response(text: str) -> Found:
@@ -104,20 +108,25 @@ def gather(found: Iterable[tuple[str, NameKind]], names: dict[str, int], most: i
     for name, kind in found:
         if name in names:
             names[name] |= kind.value
-        elif 1 < len(name) <= _LONGEST and name.isprintable() and not _RANDOM.search(name):
+        elif 1 < len(name) <= _LONGEST and name.isprintable() and not _RANDOM.search(NUMBERED.sub("", name)):
             names[name] = kind.value
             if len(names) == most:
                 break
     return names
 
 
-def _kind(name: str, *, called: bool) -> NameKind:
+def _kind(name: str, *, called: bool, defined: bool = False) -> NameKind:
+    """A constant counts as defined wherever it stands, and a variable nowhere."""
     bare = name.lstrip("_")
     if bare.isupper():
-        return NameKind.CONSTANT
+        return NameKind.CONSTANT | NameKind.DEFINED
     if bare[:1].isupper():  # Go and C# name their functions so too
-        return NameKind.CLASS | NameKind.FUNCTION if called else NameKind.CLASS
-    return NameKind.FUNCTION if called else NameKind.VARIABLE
+        kind = NameKind.CLASS | NameKind.FUNCTION if called else NameKind.CLASS
+    elif called:
+        kind = NameKind.FUNCTION
+    else:
+        return NameKind.VARIABLE
+    return kind | NameKind.DEFINED if defined else kind
 
 
 def _dependencies(path: str, text: str) -> Iterator[str]:

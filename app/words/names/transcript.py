@@ -45,6 +45,11 @@ class Place(NamedTuple):
     certainty: Certainty
     kinds: NameKind
     says_the_kind: bool
+    singular: bool = False  # it is the subject of a verb such as "is"
+
+
+A_FILE = Place(Certainty.NAMED, NameKind.FILE, says_the_kind=True)
+UNDERSCORED = Place(Certainty.NAMED, ~(NameKind.FILE | NameKind.FLAG), says_the_kind=False)
 
 
 class HeardText:
@@ -119,6 +124,7 @@ def _rules() -> list[tuple[str, str, Place]]:
     rules = []
     for rule in ENGLISH["places"]:
         kinds = NameKind(sum(NameKind[kind] for kind in rule.get("kinds", _ANY_KIND).upper().split()))
-        place = Place(Certainty[rule["certainty"].upper()], kinds, says_the_kind="kinds" in rule)
+        certainty = Certainty[rule["certainty"].upper()]
+        place = Place(certainty, kinds, says_the_kind="kinds" in rule, singular=rule.get("singular", False))
         rules.append((rule["before"], rule["after"], place))
     return rules

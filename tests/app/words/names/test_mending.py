@@ -24,7 +24,7 @@ PATHS = [
         "cmd/server.go",
         "café_menu.py",
     ),
-    *(".github/workflows/ci.yml", "code-review/notes.txt"),
+    *(".github/workflows/ci.yml", "code-review/notes.txt", "db/20230119152657_add_due_dates.sql"),
 ]
 CODE = """
 def apply_late_fee(invoice): error_message = file_name = 1
@@ -40,7 +40,8 @@ def lock_account(): pass
 def error_handler(): pass
 def disable_colors(): pass
 def _send_reminder(): pass
-def parse_config(): parseConfig(); user_id = userId = invoice_line = 1
+def parseConfig(): pass
+def parse_config(): user_id = userId = invoice_line = 1
 class InvoiceLine: pass
 class ConnectionPool: pass
 class HTTPAdapter: pass
@@ -49,6 +50,20 @@ class JsonWriter: pass
 class Deprecated: pass
 INVOICESUMMARY_LONG = 1
 class CommandLine: pass
+class SearchResults: pass
+class CurrentUser: pass
+class FileLock: pass
+class TaxRateValidation: pass
+class PaymentRetryQueue: pass
+class InvoicesByDueDate: pass
+def create_invoices(): HostPort()
+def format_total(): pass
+def parse_time(): pass
+def on_close(): pass
+def type_for(): pass
+def check_tax_table(): pass
+def test_refund_keeps_the_fee(): pass
+TAX_TABLE = 1
 MAX_RETRY_COUNT = 3
 parser.add_argument("--skip-late-fees")
 """
@@ -149,6 +164,74 @@ def pairs(lines):
 def test_a_name_is_written_as_the_project_spells_it(heard, meant):
     assert mended(heard) == meant
     assert mended(meant) == meant
+
+
+@pytest.mark.parametrize(
+    ("heard", "meant"),
+    pairs("""
+    Stub out get user in the tests. => Stub out get_user in the tests.
+    I don't trust create invoices. => I don't trust create_invoices.
+    Is anything still using connection pool? => Is anything still using ConnectionPool?
+    The worker calls get user on every tick. => The worker calls get_user on every tick.
+    Is there a test that covers get user? => Is there a test that covers get_user?
+    Something about get user bothers me. => Something about get_user bothers me.
+    Hand it to invoice line. => Hand it to InvoiceLine.
+    Is tax table too big? => Is TAX_TABLE too big?
+    Let get user take a list. => Let get_user take a list.
+    See if connection pool leaks. => See if ConnectionPool leaks.
+    When on close throws, we lose it. => When on_close throws, we lose it.
+    Does search results need a length? => Does SearchResults need a length?
+    Invoices by due date is too slow. => InvoicesByDueDate is too slow.
+    Freeze Search Results for now. => Freeze SearchResults for now.
+    Split payment retry queue in two. => Split PaymentRetryQueue in two.
+    Skip test refund, keeps the fee for now. => Skip test_refund_keeps_the_fee for now.
+    Skip test refund keep the fee for now. => Skip test_refund_keeps_the_fee for now.
+    Open add due dates dot sequel. => Open 20230119152657_add_due_dates.sql.
+    Lint invoice totals.pie again. => Lint invoice_totals.py again.
+    Has get user always been slow? => Has get_user always been slow?
+    My guess is that get user swallows it. => My guess is that get_user swallows it.
+    Can we do without get user? => Can we do without get_user?
+    Split file lock in two. => Split FileLock in two.
+    Skip test slash testutils.py. => Skip tests/test_utils.py.
+    Go to test slash test utils.py. => Go to tests/test_utils.py.
+    Lint readme.nd again. => Lint README.md again.
+    """),
+)
+def test_words_that_english_would_not_have_in_their_place_are_a_name(heard, meant):
+    assert mended(heard) == meant
+
+
+@pytest.mark.parametrize(
+    "said",
+    """
+    Freeze search results for now.
+    Split the payment retry queue in two.
+    That connection pool is full. I think that payment retry queue leaks.
+    Is it this connection pool? It runs without connection pool.
+    Find the tests that get user accounts. Explain why connection pool errors happen.
+    Delete add due dates.sql.
+    Group them by invoice line.
+    Print host port at the start.
+    List invoices by due date for me.
+    Check if current user is an admin.
+    We skip tax rate validation for now.
+    It is resolved at parse time.
+    Save the draft on close.
+    Rust type for this parameter.
+    We need to format total first. Write a function to format total.
+    People create invoices all the time. Users create invoices too.
+    Which tests create invoices directly? Make sure that users create invoices first.
+    Please check tax table for me.
+    Is connection pool handling tested?
+    Drain the existing connection pool first.
+    Split payment retry queues in two.
+    Stop when the parameter is valid.
+    Create add due dates.sql.
+    Open 20240101000000 add due dates.sql.
+    """.strip().splitlines(),
+)
+def test_words_that_english_could_have_in_their_place_stay(said):
+    assert mended(said) == said
 
 
 @pytest.mark.parametrize(
@@ -282,6 +365,12 @@ def test_between_two_names_the_words_stay_unless_the_last_response_used_one():
     assert mended(heard, response) == "Explain the parseConfig function. Where is user_id set?"
 
 
+def test_what_the_project_defines_wins_over_a_variable_unless_the_last_response_used_that():
+    heard = "Where is invoice line used?"
+    assert mended(heard) == "Where is InvoiceLine used?"
+    assert mended(heard, "I set `invoice_line`.") == "Where is invoice_line used?"
+
+
 def test_the_last_responses_names_are_known_though_the_project_lacks_them():
     response = "I would add `waive_late_fee()` to **docs/refund_rules.md**, behind --allow-waivers."
     heard = "Put the wave late fee function in refund rules dot MD, with dash dash allow waivers."
@@ -295,6 +384,10 @@ def test_the_last_responses_names_are_known_though_the_project_lacks_them():
     [
         ("Open in boys totals dot pie.", "Open invoice totals dot pie.", True),
         ("Who calls a plight leafy?", "Who calls apply late fee?", True),
+        ("Stub out get use her in the tests.", "Stub out get user in the tests.", True),
+        ("Blameindex.js for me.", "Blame index.js for me.", True),
+        ("Split the connection pool.", "Split connection pool.", False),
+        ("Open at due dates.sql.", "Open add due dates.sql.", True),
         ("We should apply a late fee.", "We should apply late fee.", False),
         ("Get used to it.", "Get user it.", False),
         ("Who calls set user?", "Who calls get user?", False),

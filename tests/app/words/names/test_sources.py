@@ -24,8 +24,28 @@ def names(path, text):
 def test_the_common_languages_give_their_names_and_kinds(path, code, function, value, line_end):
     found = names(path, code.replace("\n", line_end))
     assert found[function] & NameKind.FUNCTION
-    assert (found["LateFee"], found["MAX_FEE"]) == (NameKind.CLASS, NameKind.CONSTANT)
-    assert found[value] == NameKind.VARIABLE
+    assert found["LateFee"] & ~NameKind.DEFINED == NameKind.CLASS
+    assert (found["MAX_FEE"], found[value]) == (NameKind.CONSTANT | NameKind.DEFINED, NameKind.VARIABLE)
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "defined"),
+    [
+        ("a.py", "class LateFee(BaseFee):\n  def due(self): return round_up(day)", {"LateFee", "due"}),
+        ("a.ts", "const lateFee = () => roundUp(1)\nclass B { due(): Day {} }", {"lateFee", "due"}),
+        ("a.go", "type LateFee struct{ DueDay int }\nfunc (l *LateFee) Due() { Up() }", {"LateFee", "Due"}),
+        ("a.rs", "enum LateFee {}\nfn due(day: DueDay) -> u8 { round_up(day) }", {"LateFee", "due"}),
+        ("a.java", "int lateFee(DueDay day) throws Late { roundUp(day); }", {"lateFee"}),
+        ("a.c", "static int\nlate_fee(int day)\n{ round_up(day); }", {"late_fee"}),
+    ],
+)
+def test_what_a_file_defines_is_told_from_what_it_uses(path, code, defined):
+    assert {name for name, kind in names(path, code).items() if kind & NameKind.DEFINED} == defined
+
+
+def test_a_file_may_begin_with_a_date_but_not_be_a_hash():
+    paths = ["20230119152657_add_fees.sql", "20230119152657.sql", "1_a1b2c3d4e5.js"]
+    assert list(sources.gather(((path, NameKind.FILE) for path in paths), {}, 1000)) == paths[:1]
 
 
 def test_comments_strings_keys_and_minified_code_give_nothing():
@@ -39,7 +59,10 @@ def test_comments_strings_keys_and_minified_code_give_nothing():
     assert names("a.js", code).keys() == {"token", "other"}
     assert names("a.sql", "-- its password is hunter_two\nSELECT due_day").keys() == {"SELECT", "due_day"}
     script = "export DB_PASSWORD=hunterTwo\nlate_fee() {\n  mysql -phunterTwo <<END\nc2VjcmV0IGtleQ=\nEND\n}"
-    assert names("deploy.sh", script) == {"DB_PASSWORD": NameKind.CONSTANT, "late_fee": NameKind.FUNCTION}
+    assert names("deploy.sh", script) == {
+        "DB_PASSWORD": NameKind.CONSTANT | NameKind.DEFINED,
+        "late_fee": NameKind.FUNCTION | NameKind.DEFINED,
+    }
     assert names("a.js", "var some_name;" * 1000) == {}
     assert not any(map(sources.is_read, ["notes.md", "config.yaml", "data.json", "logo.png"]))
 
