@@ -11,7 +11,7 @@ from functools import cache
 
 import snowballstemmer  # type: ignore[import-untyped]
 
-from saywell.app.words.phrasings import plain
+from saywell.app.words.commands.phrasings import plain
 from saywell.resources import read_text
 
 HELP = tomllib.loads(read_text("help.toml"))

@@ -15,8 +15,8 @@ from saywell.app.runtime.view_updates import ViewUpdates
 from saywell.app.speech.speakable.language import detector
 from saywell.app.system.errors import SaywellError
 from saywell.app.system.logs import explain
+from saywell.app.words.commands.phrasings import phrasings_for
 from saywell.app.words.dictionary import distinct_words
-from saywell.app.words.phrasings import phrasings_for
 
 log = logging.getLogger(__name__)
 

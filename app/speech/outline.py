@@ -7,7 +7,7 @@ from itertools import groupby, pairwise, takewhile
 
 from saywell.app.speech.speakable.markdown.lines import BOLD_LEVEL, CODE_ROLES, MarkdownLine, Role, lines
 from saywell.app.speech.speakable.markdown.passages import LONGEST_PASSAGE, last_free_end
-from saywell.app.words.phrasings import plain
+from saywell.app.words.commands.phrasings import plain
 
 _BOLD_LINE = re.compile(r"\*\*[^*]{1,80}\*\*:?")
 _PROSE = (Role.TEXT, Role.ITEM)

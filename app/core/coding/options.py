@@ -13,7 +13,7 @@ from saywell.app.core.rules import permission
 from saywell.app.core.rules.speaking import readings
 from saywell.app.core.state import AgentState, Step
 from saywell.app.speech.requests.description import Description
-from saywell.app.words.options import values_named
+from saywell.app.words.commands.options import values_named
 
 _PLAN = "plan"
 _MOST_NAMED = 5  # of the models that the user may have meant

@@ -11,7 +11,7 @@ from saywell.app.core.queues import ItemKind
 from saywell.app.core.rules import drafts, permission
 from saywell.app.core.rules.speaking import readings
 from saywell.app.core.state import AgentState, Step
-from saywell.app.words.commands import Command, SpokenCommand
+from saywell.app.words.commands.spoken import Command, SpokenCommand
 
 _TRIES = 3  # at one number
 _YES_OR_NO = (Command.YES, Command.NO, Command.UNCLEAR_ANSWER)  # which may answer something else

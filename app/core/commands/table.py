@@ -16,8 +16,8 @@ from saywell.app.core.rules.speaking import readings
 from saywell.app.core.state import FOLLOW_UP, AgentState, Step
 from saywell.app.journal.entries import Commanded
 from saywell.app.speech import outline
-from saywell.app.words.commands import ANSWERS, Command, SpokenCommand, commands_in
-from saywell.app.words.phrasings import Situation
+from saywell.app.words.commands.phrasings import Situation
+from saywell.app.words.commands.spoken import ANSWERS, Command, SpokenCommand, commands_in
 
 
 def handle_command(s: Step, agent: AgentState, utterance: Utterance, *, by_name: bool = False) -> bool:

@@ -14,8 +14,8 @@ from saywell.app.core.rules.hearing import hands_free, sending
 from saywell.app.core.rules.speaking import playback, readings
 from saywell.app.core.state import AgentState, Step
 from saywell.app.speech.requests.questions import how_to_answer
-from saywell.app.words.commands import ANSWERS, Command, is_murmur
-from saywell.app.words.picks import Remark, Understood, understand
+from saywell.app.words.commands.picks import Remark, Understood, understand
+from saywell.app.words.commands.spoken import ANSWERS, Command, is_murmur
 
 _DECLINED = FormResult(FormOutcome.DECLINED)
 _LONGEST_READ_BACK = 200  # characters

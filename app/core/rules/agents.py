@@ -13,8 +13,8 @@ from saywell.app.core.rules import drafts
 from saywell.app.core.rules.speaking import playback, readings
 from saywell.app.core.state import AgentState, State, Step
 from saywell.app.journal.entries import Noticed
-from saywell.app.words.addressing import addressed, called
-from saywell.app.words.phrasings import plain
+from saywell.app.words.addressing.agent_names import addressed, called
+from saywell.app.words.commands.phrasings import plain
 
 _ENDING = 300  # characters of a response, in which a question that was not marked may stand
 

@@ -14,7 +14,7 @@ from saywell.app.core.rules.speaking import readings
 from saywell.app.core.state import AgentState, Step
 from saywell.app.journal import entries as e
 from saywell.app.speech.phrases import phrase
-from saywell.app.words.commands import commands_in
+from saywell.app.words.commands.spoken import commands_in
 
 _LEFT_AS = {Delivery.WAITING: Delivery.NOT_PLAYED, Delivery.PLAYING: Delivery.CUT_SHORT}
 

@@ -9,7 +9,7 @@ from saywell.app.journal.store import Journal
 from saywell.app.main.projects import file
 from saywell.app.system.folders import journal_file, projects_file
 from saywell.app.system.printing import one_line, warn, write
-from saywell.app.words.project_names import project_names
+from saywell.app.words.addressing.project_names import project_names
 
 
 def run(arguments: Namespace) -> int:

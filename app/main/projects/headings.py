@@ -10,8 +10,8 @@ from saywell.app.conversation.projects import Heading, HeadingKind, ProjectList
 from saywell.app.main.agents import AgentConfig
 from saywell.app.main.projects.roster import Roster
 from saywell.app.system.errors import BadInput
-from saywell.app.words.addressing import called
-from saywell.app.words.project_names import ProjectName, project_names, terminal_name
+from saywell.app.words.addressing.agent_names import called
+from saywell.app.words.addressing.project_names import ProjectName, project_names, terminal_name
 
 
 class Headings:

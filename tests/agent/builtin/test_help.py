@@ -11,7 +11,7 @@ from saywell.agent.builtin.help_topics import topic_of
 from saywell.app.main.setup.snapshot import declared
 from saywell.app.ports.agent import Finished, Request
 from saywell.app.speech.marks import read_marks
-from saywell.app.words.commands import commands_in
+from saywell.app.words.commands.spoken import commands_in
 from saywell.resources import read_text
 from saywell.ui.window.actions import MenuAction
 

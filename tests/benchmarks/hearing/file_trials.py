@@ -14,8 +14,8 @@ from faster_whisper import WhisperModel
 from jellyfish import levenshtein_distance
 
 from saywell.app.ports.audio import HEARING_RATE
+from saywell.app.words.addressing.wake_word import after_wake_word
 from saywell.app.words.dictionary import is_ordinary
-from saywell.app.words.wake_word import after_wake_word
 from saywell.audio.hearing.files import read_audio
 from saywell.audio.hearing.recording import hear_samples
 from saywell.audio.transcribers.parakeet import store

@@ -10,9 +10,9 @@ from saywell.app.core.rules.speaking import playback
 from saywell.app.core.state import FOLLOW_UP, AgentState, Step
 from saywell.app.journal.entries import Reopened
 from saywell.app.speech.phrases import phrase, tool_name
-from saywell.app.words.commands import Command, commands_in
-from saywell.app.words.phrasings import plain
-from saywell.app.words.wake_word import after_wake_word
+from saywell.app.words.addressing.wake_word import after_wake_word
+from saywell.app.words.commands.phrasings import plain
+from saywell.app.words.commands.spoken import Command, commands_in
 
 # Going on within this long of the last word, with less than this of the answer heard, is the same turn.
 _PAUSE = 2.0

@@ -19,8 +19,8 @@ from saywell.app.core.state import AgentState, RecentUtterance, Step
 from saywell.app.journal.entries import Queued, Retried
 from saywell.app.ports.agent import is_slash_command
 from saywell.app.speech.phrases import phrase
-from saywell.app.words.commands import is_correction
-from saywell.app.words.slash_commands import slash_command
+from saywell.app.words.commands.slash_commands import slash_command
+from saywell.app.words.commands.spoken import is_correction
 
 # Only a script gone wrong, or a radio beside a stuck agent, gets this far ahead.
 _LONGEST_LINE = 100

@@ -13,7 +13,7 @@ from saywell.app.core.rules import agents, asks, stopping
 from saywell.app.core.rules.hearing import hands_free, sending
 from saywell.app.core.rules.speaking import playback, readings
 from saywell.app.core.state import AgentState, Step
-from saywell.app.words.commands import Command, commands_in, is_murmur
+from saywell.app.words.commands.spoken import Command, commands_in, is_murmur
 
 
 def capture_began(s: Step, agent: AgentState, event: events.CaptureBegan) -> None:

@@ -8,7 +8,7 @@ from saywell.app.conversation.tools import Plan, ToolAction, ToolCall
 from saywell.app.conversation.turns import Outcome
 from saywell.app.conversation.updates import Copy
 from saywell.app.core import events
-from saywell.app.words.commands import commands_in
+from saywell.app.words.commands.spoken import commands_in
 from tests.rig.chat import Chat
 
 EDIT, DELETION = diff("/shop/cart.py", "a\n", "b\n"), diff("/shop/old.py", "a\n", "")

@@ -9,7 +9,7 @@ from num2words import num2words
 
 from saywell.app.conversation.intents import Pause, Switch
 from saywell.app.core import effects, events
-from saywell.app.words.commands import Command
+from saywell.app.words.commands.spoken import Command
 from tests.rig.chat import Chat
 
 RESPONSE = """## Summary

@@ -7,8 +7,8 @@ import pytest
 
 from saywell.app.core import effects
 from saywell.app.speech.phrases import phrase
-from saywell.app.words.commands import CONSENTS, Command, SpokenCommand, commands_in, is_correction
-from saywell.app.words.phrasings import Situation
+from saywell.app.words.commands.phrasings import Situation
+from saywell.app.words.commands.spoken import CONSENTS, Command, SpokenCommand, commands_in, is_correction
 from saywell.resources import names_in, read_text
 from tests.rig.chat import Chat
 

@@ -6,7 +6,7 @@ from saywell.app.conversation.turns import Delivery, Outcome
 from saywell.app.core import effects, events
 from saywell.app.ports.agent import Aborted, Finished, Marked, Retracted, Text
 from saywell.app.speech.phrases import phrase
-from saywell.app.words.addressing import addressed
+from saywell.app.words.addressing.agent_names import addressed
 from tests.rig.chat import Chat
 
 NAMES = {"frita": ("frita",), "claude": ("claude", "claude code"), "local": ("local",), "goose": ()}

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from saywell.app.words.phrasings import Words, phrasings_for, plain
+from saywell.app.words.commands.phrasings import Words, phrasings_for, plain
 
 _LONGEST_NAME = 6  # words
 _OPENING = 200  # characters, in which the name stands

@@ -1,7 +1,7 @@
 import pytest
 
 from saywell.app.conversation.questions import OwnWords, UserAnswer
-from saywell.app.words.picks import Remark, understand
+from saywell.app.words.commands.picks import Remark, understand
 from tests.rig.chat import question
 
 UNCLEAR, OWN = None, "own words"

@@ -3,8 +3,8 @@ from pathlib import PurePosixPath as Folder
 
 import pytest
 
-from saywell.app.words.addressing import addressed, called
-from saywell.app.words.project_names import project_names
+from saywell.app.words.addressing.agent_names import addressed, called
+from saywell.app.words.addressing.project_names import project_names
 
 
 def named(*folders, taken=()):

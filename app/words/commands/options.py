@@ -3,7 +3,7 @@
 import re
 
 from saywell.app.conversation.session import OptionKind, OptionValue, SessionOption
-from saywell.app.words.phrasings import phrasings_for, plain, unspaced
+from saywell.app.words.commands.phrasings import phrasings_for, plain, unspaced
 
 
 def values_named(said: str, option: SessionOption, language: str) -> list[OptionValue]:

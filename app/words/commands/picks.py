@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from saywell.app.conversation.questions import OwnWords, Question, UserAnswer
-from saywell.app.words.phrasings import Phrasings, Words, phrasings_for, plain, unspaced
+from saywell.app.words.commands.phrasings import Phrasings, Words, phrasings_for, plain, unspaced
 
 _LONGEST_PICK = 300  # characters; a longer utterance can only be own words
 _SHORTEST_STEM = 5  # letters with which a word may stand for a longer one, as "postgres" does

@@ -5,7 +5,7 @@ import unicodedata
 
 from num2words import CONVERTER_CLASSES, num2words
 
-from saywell.app.words.phrasings import plain
+from saywell.app.words.commands.phrasings import plain
 
 _JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 # What people say for the signs in a name, in each language that has commands.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
-from saywell.app.words.names_aloud import sounds, spellings
+from saywell.app.words.addressing.names_aloud import sounds, spellings
 
 Names = Mapping[str, Sequence[str]]  # of each agent
 

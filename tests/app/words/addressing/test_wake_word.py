@@ -1,7 +1,7 @@
 import pytest
 
+from saywell.app.words.addressing.wake_word import after_wake_word
 from saywell.app.words.dictionary import is_ordinary
-from saywell.app.words.wake_word import after_wake_word
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import PurePath
 
-from saywell.app.words.names_aloud import in_words, sounds
+from saywell.app.words.addressing.names_aloud import in_words, sounds
 
 _UNSAYABLE = "folder"  # stands in for a name with no letter or digit
 

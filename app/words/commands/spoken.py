@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from enum import StrEnum
 
-from saywell.app.words.phrasings import Situation, Words, phrasings_for
+from saywell.app.words.commands.phrasings import Situation, Words, phrasings_for
 
 
 class Command(StrEnum):
