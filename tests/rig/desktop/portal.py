@@ -130,6 +130,7 @@ class Portal:
             "DBUS_SESSION_BUS_ADDRESS": self.bus.address,
             "DBUS_SYSTEM_BUS_ADDRESS": "disabled:",
             "GIO_USE_NETWORK_MONITOR": "base",
+            "GIO_USE_PROXY_RESOLVER": "dummy",  # GNOME's aborts when it finds no schemas
             "GSETTINGS_BACKEND": "memory",
         }
         self._process = self._stack.enter_context(subprocess.Popen([self._program], env=env))
