@@ -8,7 +8,7 @@ from saywell.audio.hearing.judges.tone import ClosingTone, closing_tone
 
 # For a transcriber that gives no chance of an ending. It writes a full stop after half of all broken-off
 # sentences too.
-_ENDING_WITH_A_STOP = 0.8
+_ENDING_WITH_A_STOP = 0.92
 _SUREST = 0.9995
 # In log-odds. docs/hearing.md says how these and the tone's weights were fitted.
 _ENDING_WEIGHT = 0.66

@@ -45,6 +45,7 @@ _NO_SPEECH_IN_A_SENTENCE = 0.4
 _LONE_WORD_TOKENS = 4
 _ENGLISH_ONLY_END = 50256  # the token that ends the text in a model that knows no other language
 _SENTENCE_ENDS = (".", "?", "!", "。")
+_ENDING_ODDS = 3  # it leaves the full stop off many finished sentences. Fitted with the turn judge.
 
 
 class WhisperTranscriber:
@@ -108,7 +109,8 @@ class WhisperTranscriber:
             has_looped = not guess.ended or get_compression_ratio(text) > loops.LOOP_COMPRESSION
             # Only the full window can tell a loop from what was really said twice.
             if not has_looped and (window == _FULL_WINDOW or not loops.repeats(text)):
-                return Transcript(text, guess.ending, self._language.code)
+                ending = _ENDING_ODDS * guess.ending / (_ENDING_ODDS * guess.ending + 1 - guess.ending)
+                return Transcript(text, ending, self._language.code)
         return Transcript(loops.first_round(text), 0.0, self._language.code)
 
     def _in_halves(self, samples: Samples, cancelled: CancelToken, hints: Hints) -> Transcript:
