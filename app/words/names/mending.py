@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 from saywell.app.words.english import letters
 from saywell.app.words.names.evidence import is_meant
-from saywell.app.words.names.forms import ENDINGS, NUMBERED, SpokenForm, words_in
+from saywell.app.words.names.forms import ENDINGS, ENGLISH, NUMBERED, SpokenForm, words_in
 from saywell.app.words.names.grammar import VERBS, is_a, is_plain, may_be_a_verb
 from saywell.app.words.names.index import KnownName, NameIndex, NameKind
-from saywell.app.words.names.nearness import could_be_misheard, keeps_the_meaning, slips
+from saywell.app.words.names.nearness import could_be_misheard, keeps_the_meaning, mends_a_non_word, slips
 from saywell.app.words.names.signs import with_signs
 from saywell.app.words.names.transcript import (
     A_FILE,
@@ -36,6 +36,7 @@ _COST_OF_A_SLIP = 3  # in sounds, so a longer name with a slip beats an exact pa
 # That a near miss must have. With a word that is not in the dictionary, one fewer will do.
 _FEWEST_WORDS = {Certainty.NAMED: 1, Certainty.LIKELY: 3, Certainty.POSSIBLE: 4}
 
+_A_NUMBER = "|".join([r"\d+", *ENGLISH["numbers"].split()])
 _UNSAID_SIGNS = {"underscore": "_", "dash": "-", "hyphen": "-"}  # a name is mostly said without them
 
 
@@ -46,6 +47,7 @@ class _Spelling(NamedTuple):
     first: int
     stop: int
     text: str  # empty where two names fit, which keeps the words as they were heard
+    is_near_miss: bool
 
 
 def mend_names(text: str, indexes: Sequence[NameIndex], recent: NameIndex) -> str:
@@ -69,9 +71,15 @@ def hints_found_a_name(unhinted: str, hinted: str, indexes: Sequence[NameIndex],
     before, after = (SpokenForm.of(words_in(text.rstrip("."))) for text in (unhinted, hinted))
     if not keeps_the_meaning(before, after, search.in_names):
         return False
+    spellings = search.spellings()
+    is_a_plural = (
+        before.letters.replace("s", "") == after.letters.replace("s", "") and before.letters != after.letters
+    )
+    if is_a_plural and any(search.must_be_exact(spelling.first, spelling.stop) for spelling in spellings):
+        return False
     found = (
-        hinted[heard.tokens[first].start : heard.tokens[stop - 1].end]
-        for _, first, stop, _ in search.spellings()
+        hinted[heard.tokens[spelling.first].start : heard.tokens[spelling.stop - 1].end]
+        for spelling in spellings
     )
     return not all(_has_as_words(unhinted, name) for name in found)
 
@@ -95,7 +103,10 @@ class _NameSearch:
             if taken.isdisjoint(span := range(spelling.first, spelling.stop)):
                 taken.update(span)
                 chosen.append(spelling)
-        return sorted(chosen, key=lambda spelling: spelling.first)
+        # "Compare tag dot pie and tags dot pie" is about two files.
+        exact = {spelling.text for spelling in chosen if not spelling.is_near_miss}
+        kept = (spelling for spelling in chosen if not (spelling.is_near_miss and spelling.text in exact))
+        return sorted(kept, key=lambda spelling: spelling.first)
 
     def spelled(self, words: str, kind: NameKind) -> str:
         """The one name of this kind that has just these letters, or for a flag of several words, nearly."""
@@ -113,7 +124,9 @@ class _NameSearch:
         if "'s" in (tokens[0].words[0], tokens[-1].words[0]):
             return None
         words = _words(tokens)
-        if words[0] in ("slash", "dash") or words[-1] in ("slash", *_UNSAID_SIGNS):
+        if words[0] in ("slash", "dash", "tilde", "tilda") or words[-1] in ("slash", *_UNSAID_SIGNS):
+            return None
+        if place is A_FILE and (self._takes_the_verb(first, stop) or heard.precedes("{more_endings}", stop)):
             return None
         if commas and len(words) < 3 and place.certainty is not Certainty.NAMED:  # "You could say, well"
             return None
@@ -126,7 +139,15 @@ class _NameSearch:
         score = len(form.sounds) - _COST_OF_A_SLIP * (slips(form, names[0].form) + commas)
         if is_a("{request}", tokens[0].text) and heard.follows("{doer}|{infinitive}", first):
             score -= len(words[0]) + 1  # so "Test utils dot pie" is about utils.py, if there is one
-        return _Spelling(score + place.says_the_kind / 10, first, stop, self._chosen(names, written, form))
+        text, is_near_miss = self._chosen(names, written, form), form.letters != names[0].form.letters
+        return _Spelling(score + place.says_the_kind / 10, first, stop, text, is_near_miss)
+
+    def _takes_the_verb(self, first: int, stop: int) -> bool:
+        """Whether a file's name would leave the request with no verb, as in "Remove album ID dot go"."""
+        heard, word = self._heard, self._heard.tokens[first].text.lower()
+        is_a_verb = word in VERBS or is_a("(?!test ){request}|{destroys}|install", word)
+        is_a_subject = heard.precedes("dot", first + 1) or heard.precedes(r"{finite}|'s|\w+(s|ed)", stop)
+        return is_a_verb and heard.follows("{verb_is_due}", first) and not is_a_subject
 
     def _fitting(
         self, first: int, stop: int, words: list[str], place: Place
@@ -140,10 +161,12 @@ class _NameSearch:
             names = self._alike(form := SpokenForm.of(word for word in words if word not in _UNSAID_SIGNS))
         if not names and self._may_be_a_near_miss(first, stop, form, place, ending):
             names = self._near(form, place.kinds, ending)
+            if self._is_destroyed(first, stop):
+                names = [name for name in names if mends_a_non_word(form, name.form)]
             if place.certainty is Certainty.POSSIBLE:
                 names = [name for name in names if len({*name.form.words} & {*form.words}) > 1]
         numbered = [name for name in names if NUMBERED.match(name.text) and not form.words[0].isdigit()]
-        if numbered and (heard.follows(r"{new_name}|\d+", first) or heard.is_soon_after("{destroys}", first)):
+        if numbered and (heard.follows(_A_NUMBER, first) or self.must_be_exact(first, stop)):
             names = [name for name in names if name not in numbered]
         return form, [name for name in names if name.kind & place.kinds and _has_signs(name.text, words)]
 
@@ -160,11 +183,7 @@ class _NameSearch:
 
     def _may_be_a_near_miss(self, first: int, stop: int, form: SpokenForm, place: Place, ending: str) -> bool:
         heard = self._heard
-        if heard.follows("{new_name}", first) or (len(form.words) == 1 and is_plain(form.words[0])):
-            return False
-        if heard.is_soon_after("{destroys}", first) and all(
-            map(is_plain, form.words[: -1 if ending else None])
-        ):
+        if self._may_be_absent(first, stop) or (len(form.words) == 1 and is_plain(form.words[0])):
             return False
         if place is not A_FILE and "dot" in form.words:
             return False
@@ -176,6 +195,23 @@ class _NameSearch:
             )
             return begins and bool(ending or ends)
         return len(form.words) + (not all(map(is_plain, form.words))) >= _FEWEST_WORDS[place.certainty]
+
+    def must_be_exact(self, first: int, stop: int) -> bool:
+        return self._may_be_absent(first, stop) or self._is_destroyed(first, stop)
+
+    def _may_be_absent(self, first: int, stop: int) -> bool:
+        """Whether the sentence makes sense with a name that the project lacks."""
+        heard = self._heard
+        goes_on = heard.follows(",|and|or|slash", first)  # a list of new names, or a new path
+        follows = heard.is_soon_after if goes_on else heard.follows
+        return (
+            follows("{new_name}", first)
+            or heard.follows("{may_be_absent}", first)
+            or heard.precedes("files|exists?|would be", stop)
+        )
+
+    def _is_destroyed(self, first: int, stop: int) -> bool:
+        return self._heard.is_soon_after("{destroys}", first) or self._heard.precedes("{is_destroyed}", stop)
 
     def _find_alike(self, form: SpokenForm) -> list[KnownName]:
         """Of any kind, so that one name is never taken for a near miss of another."""

@@ -19,6 +19,7 @@ _LONGEST_STRETCH = 8  # sounds. A longer one is mostly words that were run toget
 
 _OPPOSITES = [frozenset(words.split()) for words in ENGLISH["opposites"]]
 _PREFIXES = ("", *ENGLISH["negating_prefixes"].split())
+_INITIALS = re.compile("[b-df-hj-np-tv-xz]+")
 _NEGATION = re.compile(ENGLISH["negations"])
 
 InNames = Callable[[str], bool]
@@ -34,6 +35,8 @@ def slips(heard: SpokenForm, name: SpokenForm) -> float:
 
 def could_be_misheard(heard: SpokenForm, name: SpokenForm, in_names: InNames) -> bool:
     """Each stretch of words that differs must be near by itself, however much else is alike."""
+    if name.words[-1].isdigit() and not heard.words[-1].isdigit():
+        return False  # "Is get user too slow?" has no `get_user2`
     edges = (heard.words[end] for end in (0, -1) if heard.words[end] != name.words[end])
     if any(is_a("{grammar}", word) for word in edges) and (
         heard.sounds != name.sounds or len(name.words) < 3
@@ -42,6 +45,16 @@ def could_be_misheard(heard: SpokenForm, name: SpokenForm, in_names: InNames) ->
     in_all = slips(heard, name) / len(name.sounds)
     return all(
         said and meant and _within_reach(said, meant, in_all, in_names)  # `get_user` is not `get_user_id`
+        for said, meant in _differences(heard, name)
+    )
+
+
+def mends_a_non_word(heard: SpokenForm, name: SpokenForm) -> bool:
+    """If not, what differs is an ordinary word, a plural or a file's ending, and may be what was meant."""
+    if "dot" in heard.words[-2:-1]:
+        heard = SpokenForm.of([*heard.words[:-1], name.words[-1]])
+    return any(
+        not all(map(is_plain, said)) and "".join(said).rstrip("s") != "".join(meant).rstrip("s")
         for said, meant in _differences(heard, name)
     )
 
@@ -74,6 +87,11 @@ def _within_reach(said: Sequence[str], meant: Sequence[str], in_all: float, in_n
         return _numbers(said) in ("", _numbers(meant)) and _negations(said) <= _negations(meant)
     if _changes_the_meaning(said, meant):
         return False
+    if (
+        _INITIALS.fullmatch(heard.letters + name.letters)
+        and levenshtein_distance(heard.letters, name.letters) > 1
+    ):
+        return False  # "VTT" is not `srt`
     # A plural, or a letter for a word ("late V"), says nothing of what was meant.
     is_plural = heard.letters.rstrip("s") == name.letters.rstrip("s")
     if not (is_plural or len(heard.letters) == 1 < len(name.letters)) and all(map(in_names, said)):

@@ -6,7 +6,7 @@ from functools import partial
 
 from saywell.app.words.english import letters
 from saywell.app.words.names.forms import ENDINGS
-from saywell.app.words.names.grammar import is_a, phrase
+from saywell.app.words.names.grammar import is_a, may_be_a_verb, phrase
 from saywell.app.words.names.index import NameKind
 
 Spelled = Callable[[str, NameKind], str]
@@ -46,24 +46,39 @@ def _with_ending(spelled: Spelled, found: re.Match[str]) -> str:
     stem, said = found[1], letters(found[3])
     if is_a("{grammar}", stem.split()[0]) or _precedes("files", found):  # "a dot pie file"
         return found[0]
-    if is_a("{request}", stem) and _follows("^|i|we|you|they", found):  # "We use dot net"
+    is_a_verb = may_be_a_verb(stem.lower()) and not _precedes("{finite}", found)
+    if is_a_verb and _follows("{verb_is_due}", found):  # "We use dot net"
         return found[0]
-    if said == "text" and spelled(stem, NameKind.VARIABLE):
+    is_a_file = _follows("slash|open|edit|{destroys}|{new_name}", found)
+    if said == "text" and not is_a_file and spelled(stem, NameKind.VARIABLE):
         return f"{stem}.text"
     in_a_sentence = _follows(r"{determiner}( \w+)?", found) or not _precedes("{end}", found)
     if is_a("{everyday_ending}", said) and in_a_sentence:  # "Where did the red dot go?"
         return found[0]
-    return f"{stem.replace(' dot ', '.')}.{said if said == 'yml' else ENDINGS[said]}"
+    name, *inner = stem.split(" dot ")
+    return ".".join(
+        [name, *(part if is_a("{everyday_ending}", part) else _ending(part) for part in inner), _ending(said)]
+    )
+
+
+def _ending(said: str) -> str:
+    return "yml" if said.lower() == "yml" else ENDINGS.get(said.lower(), said)
 
 
 def _long_flag(spelled: Spelled, found: re.Match[str]) -> str:
     said = found[2]
     ends = [word.end() for word in re.finditer(r"[\w-]+", said)]
+    first, after = said[: ends[0]], found.string[found.start(2) + ends[0] :]
+    is_a_path = re.match(r"[./]\w", after) or (
+        after.startswith(" slash ") and spelled(first, NameKind.FOLDER)
+    )
+    if is_a_path and found[1] != "--":  # "git checkout -- main.go"
+        return f"-- {said}"
     for end in reversed(ends):
         # A transcriber that wrote the dashes has written the flag, unless it put a space inside.
         if (found[1] != "--" or end > ends[0]) and (flag := spelled(said[:end], NameKind.FLAG)):
             return flag + said[end:]
-    if found[1] == "--" or is_a("a|an|the|and|or|is|dot", said[: ends[0]]):
+    if found[1] == "--" or is_a("a|an|the|and|or|is|dot|i", first):
         return found[0]
     end = ends[:2][-1] if said.lower().startswith("no ") else ends[0]
     return f"--{said[:end].replace(' ', '-').lower()}{said[end:]}"
@@ -94,6 +109,9 @@ def _chain(spelled: Spelled, found: re.Match[str]) -> str:
     else:
         folders = [bool(spelled(part, NameKind.FOLDER)) for part in parts]
         is_first_step = folders[0] or _follows("{names_a_branch}", found)
+        # In "Delete test slash a.py", the verb has been said.
+        is_an_object = _follows("{request}|{destroys}|(?!to ){preposition}", found) and not folders[1]
+        is_first_step = is_first_step or (is_an_object and is_a("{request}", parts[0]))
         if not is_first_step and is_a(r"{before_a_path}|-\S+", parts[0]):
             outside, parts[0] = f"{parts[0]} ", ""
         if not _is_path(parts, sum(folders), found):
@@ -123,7 +141,8 @@ def _written(part: str, spelled: Spelled | None) -> str:
 
 def _follows(pattern: str, found: re.Match[str]) -> bool:
     before = found.string[max(0, found.start() - _CONTEXT) : found.start()].lower()
-    return bool(re.search(rf"\b{phrase(pattern).pattern}$", before))
+    line = "^ " * (found.start() <= _CONTEXT) + re.sub(r"(?<=\w)([,.?!:;]|'s)(?= )", r" \1", before)
+    return bool(re.search(rf"(?<!\w){phrase(pattern).pattern}$", line))
 
 
 def _precedes(pattern: str, found: re.Match[str]) -> bool:

@@ -76,8 +76,10 @@ class HeardText:
 
     def places(self) -> Iterator[tuple[int, int, Place]]:
         """Each with the positions of its first token and of the one after its last."""
+        labels = self._after_each("{quotes_a_label}") | self._after_each("{quotes_a_label} on")
         for before, after, place in _rules():
-            for first in self._after_each(before):
+            is_named = place.certainty is Certainty.NAMED
+            for first in self._after_each(before) - (set() if is_named else labels):
                 for stop in range(first + 1, min(first + MOST_TOKENS, len(self.tokens)) + 1):
                     if self.precedes(after, stop):
                         yield first, stop, place

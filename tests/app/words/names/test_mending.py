@@ -25,6 +25,7 @@ PATHS = [
         "café_menu.py",
     ),
     *(".github/workflows/ci.yml", "code-review/notes.txt", "db/20230119152657_add_due_dates.sql"),
+    *("db/0007_remove_tax_id.sql", "build/create_report.py", "web/modal.js", "web/export_csv.js"),
 ]
 CODE = """
 def apply_late_fee(invoice): error_message = file_name = 1
@@ -37,6 +38,7 @@ def encode_base64(): pass
 def rgb2hex(): pass
 def migrate_v2(): pass
 def lock_account(): pass
+def get_tax_rate2(): pass
 def error_handler(): pass
 def disable_colors(): pass
 def _send_reminder(): pass
@@ -348,6 +350,7 @@ def test_ordinary_speech_is_left_alone(said):
         "Create invoice_total.py.",
         "Open client.js and totals.py.",
         "Install flask.",
+        "Open export_tsb.js.",
         "Explain the is void function.",
         "Show me the json reader class.",
         "Delete invoice_total.py.",
@@ -355,6 +358,84 @@ def test_ordinary_speech_is_left_alone(said):
     ],
 )
 def test_no_other_name_is_put_for_the_one_that_was_said(said):
+    assert mended(said) == said
+
+
+@pytest.mark.parametrize(
+    ("heard", "meant"),
+    pairs("""
+    Is get tax rate too slow? => Is get tax rate too slow?
+    Rename get tax rate to find rate. => Rename get tax rate to find rate.
+    Who calls get tax rate two? => Who calls get_tax_rate2?
+    Remove tax ID dot sequel. => Remove tax ID.sql.
+    Could you create report dot pie? => Could you create report.py?
+    Create report dot pie is too long. => create_report.py is too long.
+    Could it be invoice totals dot pie? => Could it be invoice_totals.py?
+    Use dot net. Change dot JS to dot TS. => Use dot net. Change dot JS to dot TS.
+    Lint totaled dot pie files. => Lint totaled dot pie files.
+    Run git checkout dash dash server dot go. => Run git checkout -- server.go.
+    Run git diff dash dash source slash billing. => Run git diff -- src/billing.
+    It works dash dash I think. => It works dash dash I think.
+    """),
+)
+def test_a_name_takes_none_of_the_sentences_own_words(heard, meant):
+    assert mended(heard) == meant
+
+
+@pytest.mark.parametrize(
+    ("heard", "meant"),
+    pairs("""
+    Delete tilde slash downloads slash old dot zip. => Delete ~/downloads/old.zip.
+    I need to read slash data slash old dot JSON. => I need to read /data/old.json.
+    Delete test slash refunds dot pie. => Delete test/refunds.py.
+    Delete dot env dot sample. => Delete .env.sample.
+    Delete dot env dot prod. => Delete dot env dot prod.
+    Delete utils dot pie dot bak. => Delete utils.py.bak.
+    Delete invoice dot text. => Delete invoice.txt.
+    Compare total dot pie and totals dot pie. => Compare total.py and totals.py.
+    Open zero zero six remove tax ID dot sequel. => Open zero zero six remove tax ID.sql.
+    """),
+)
+def test_a_path_leads_to_the_file_that_was_said(heard, meant):
+    assert mended(heard) == meant
+
+
+@pytest.mark.parametrize(
+    "said",
+    """
+    Delete modals.js.
+    Delete utils.pyx.
+    Revert util.py.
+    Get rid of invoice_total.py.
+    Truncate invoice_total.py.
+    invoice_total.py can be deleted.
+    invoice_total.py is junk, so delete it.
+    Create refunds.py and invoice_total.py.
+    Put that in a new file, invoice_total.py.
+    Move it to src slash total.py.
+    Implement the apply late fees function.
+    Write a migration add due dates.sql.
+    Dump the output to note.txt.
+    Change the file name to invoice_total.py.
+    Is there an invoice_total.py?
+    It says no such file invoice_total.py.
+    Where are connection pools defined?
+    """.strip().splitlines(),
+)
+def test_what_is_destroyed_made_or_missing_is_no_near_miss(said):
+    assert mended(said) == said.replace(" slash ", "/")
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "The button should say create invoices.",
+        "I clicked create invoices and nothing happened.",
+        "Click on create invoices.",
+        "Change the label from create invoices to bill.",
+    ],
+)
+def test_the_words_on_a_screen_stay(said):
     assert mended(said) == said
 
 
@@ -389,6 +470,9 @@ def test_the_last_responses_names_are_known_though_the_project_lacks_them():
         ("Split the connection pool.", "Split connection pool.", False),
         ("Open at due dates.sql.", "Open add due dates.sql.", True),
         ("We should apply a late fee.", "We should apply late fee.", False),
+        ("Open invoice total.py.", "Open invoice totals.py.", True),
+        ("Delete invoice total.py.", "Delete invoice totals.py.", False),
+        ("Create invoice total.py.", "Create invoice totals.py.", False),
         ("Get used to it.", "Get user it.", False),
         ("Who calls set user?", "Who calls get user?", False),
         ("Who calls is not valid?", "Who calls is valid?", False),
