@@ -63,6 +63,7 @@ def format_total(): pass
 def parse_time(): pass
 def on_close(): pass
 def type_for(): pass
+def filter_to(): pass
 def check_tax_table(): pass
 def test_refund_keeps_the_fee(): pass
 TAX_TABLE = 1
@@ -207,6 +208,7 @@ def test_words_that_english_would_not_have_in_their_place_are_a_name(heard, mean
     "said",
     """
     Freeze search results for now.
+    It is faster to set up.
     Split the payment retry queue in two.
     That connection pool is full. I think that payment retry queue leaks.
     Is it this connection pool? It runs without connection pool.
