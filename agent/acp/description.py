@@ -6,6 +6,7 @@ import re
 import shlex
 import sys
 import tempfile
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -26,6 +27,7 @@ from saywell.app.system import process
 from saywell.app.system.errors import SaywellError
 from saywell.app.system.paths import expanded
 from saywell.app.system.projects.folder import holds_home, started_in
+from saywell.app.system.search_path import find_program
 
 if TYPE_CHECKING:
     from saywell.agent.acp.agent import AcpAgent
@@ -113,7 +115,10 @@ class AcpSettings(AgentSettings):
 
     @classmethod
     def installed(cls) -> list[AgentPreset]:
-        return [_PRESETS[preset.name] for preset in presets.found()]
+        return [
+            replace(_PRESETS[preset.name], lacks_adapter=not find_program(preset.command[0]))
+            for preset in presets.found()
+        ]
 
     def identity(self) -> list[str | None]:
         return ["", None, *self.command, str(self.working_folder)]

@@ -25,6 +25,7 @@ class AgentPreset:
     name: str
     label: str
     values: Mapping[str, str]  # the settings that it fills in
+    lacks_adapter: bool = False  # its program is installed, but not the one through which Saywell starts it
 
 
 @dataclass(frozen=True, slots=True)

@@ -61,6 +61,7 @@ class NewAgent:
     label: str
     kind: Literal["program", "server", "other"]
     change: tuple[Key, str]
+    lacks_adapter: bool = False
 
 
 @dataclass(frozen=True, slots=True)

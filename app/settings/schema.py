@@ -88,7 +88,7 @@ class HearingSettings(Section):
     languages: tuple[Annotated[Name, AfterValidator(_spoken_language)], ...] = setting(
         (),
         "Languages that you speak",
-        "Only these are listened for. With none, any is.",
+        "Saywell listens only for these. If you name none, it listens for all.",
         control="languages",
         when=lambda section: section.language == "auto",
     )

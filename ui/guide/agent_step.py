@@ -16,10 +16,17 @@ from saywell.ui.settings.rows.server import TestRow
 from saywell.ui.settings.rows.terminal import TerminalRows
 from saywell.ui.widgets.boxes import column, frame
 
+_FOUND = "Found on this computer."
+_NO_ADAPTER = (
+    "Found on this computer, but Saywell can start it only through an adapter, which is not installed. "
+    "Test tells you how to get it. In your terminal it needs none."
+)
+
 
 class AgentStep(GuideStep):
     def __init__(self, editor: Editor) -> None:
         self._editor, self._agent = editor, ""
+        self.adds_agent = False  # the choice is one that the settings do not have yet
         self._servers: dict[str, NewAgent] = {}
         self._choices, self._folder = Choices(), FolderRow()
         self._provider = Labelled("provider", "Server", Dropdown())
@@ -78,7 +85,7 @@ class AgentStep(GuideStep):
                 self._servers[new.label] = new
             elif new.kind == "program" and new.change[1] not in snapshot.agents:
                 choose = partial(self._choose, new.name, [new.change], in_project=True)
-                self._option(new.name, new.label, "Found on this computer.", choose)
+                self._option(new.name, new.label, _NO_ADAPTER if new.lacks_adapter else _FOUND, choose)
         own = list(self._choices.buttons)
         self._option(
             "in-terminal",
@@ -124,7 +131,7 @@ class AgentStep(GuideStep):
         self._provider.show()
 
     def _choose(self, agent: str, changes: Changes = (), *, in_project: bool = False) -> None:
-        self._agent = agent
+        self._agent, self.adds_agent = agent, bool(changes)
         self._editor.discard()
         if agent:
             self._editor.propose([*changes, (("agent",), agent)], self.note.say)

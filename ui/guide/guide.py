@@ -16,6 +16,7 @@ from saywell.ui.guide.hearing_step import HearingStep
 from saywell.ui.guide.key_step import HANDS_FREE, KeyStep
 from saywell.ui.guide.steps import DownloadStep, VoiceStep
 from saywell.ui.guide.talking_steps import QuestionStep, SentenceStep
+from saywell.ui.settings.background_calls import OnFault
 from saywell.ui.settings.controls import FormButton
 from saywell.ui.settings.editor import Editor
 from saywell.ui.settings.page import EDGE, WIDEST, FormStyle, show_banner
@@ -49,7 +50,7 @@ class Guide(QWidget):
             self._steps.addWidget(step)
         self.banners, self._note = Banners(post), Note("guideNote")
         self._count, self._skipping = Label(look="small", name="guideCount"), prose("", name="guideSkipping")
-        self._skip = FormButton("guideSkip", "Skip", self._finish, look="")
+        self._skip = FormButton("guideSkip", "", self._leave, look="")
         self._back = FormButton("guideBack", "Back", lambda: self._go(-1))
         self._next = FormButton("guideNext", "Next", self._ask_to_go_on, look="primary")
         self._lay_out()
@@ -100,6 +101,13 @@ class Guide(QWidget):
     def _is_at(self, step: QWidget | None) -> bool:
         return self._steps.currentWidget() is step
 
+    @property
+    def _holds_new_agent(self) -> bool:
+        """One that the user has chosen and gone on with, and that is not saved yet."""
+        return self._agent.adds_agent and 0 < self._steps.currentIndex() <= self._steps.indexOf(
+            self._download
+        )
+
     def _follow_new_turn(self) -> None:
         if self._is_at(self._last):
             self._finish()
@@ -113,8 +121,11 @@ class Guide(QWidget):
         self._back.setVisible(index > 0)
         fetches = self._is_at(self._download) and self._download.downloads
         self._next.relabel("Ask it" if last else "Download" if fetches else "Next")
-        self._skip.relabel(*(("Finish without asking",) if last else ("Skip the guide", "Skip")))
-        self._skipping.show_or_hide("" if self._begun else _skipping(self.editor.snapshot.downloads))
+        self._skip.relabel("Finish without asking" if last else "Skip the guide")
+        downloads = self.editor.snapshot.downloads
+        if self._holds_new_agent:
+            downloads = tuple(each for each in downloads if each.purpose != "agent")
+        self._skipping.show_or_hide("" if self._begun else _skipping(downloads))
         self._skip.setAccessibleDescription(self._skipping.text())
         if self.editor.fault:
             self._note.say(self.editor.fault)
@@ -148,15 +159,25 @@ class Guide(QWidget):
         if (self._is_at(self._agent) or self._is_at(self._download)) and (lacks := self._agent.lacks()):
             self._note.say(lacks, "warning")
         elif self._is_at(self._download):
-            if project := self._agent.project:  # first, or the agent would start where Saywell did
-                self._post(project)
-            self.agent_editor.accept(self._accepted)
+            self._save_agent(self._accepted)
         elif self._is_at(self._last):
             if not self._last.waits_for_terminal:  # which the page says
                 self._post(Send(self._last.question, voice=True))
                 self._finish()
         else:
             self._go(1)
+
+    def _save_agent(self, answered: OnFault) -> None:
+        if project := self._agent.project:  # first, or the agent would start where Saywell did
+            self._post(project)
+        self.agent_editor.accept(answered)
+
+    def _leave(self) -> None:
+        """Whoever skips the remaining pages still wants the agent that they chose on the first."""
+        if self._holds_new_agent:
+            self.agent_editor.refresh(lambda: self._save_agent(lambda fault: self._finish()))
+        else:
+            self._finish()
 
     def _accepted(self, fault: str) -> None:
         if not self.agent_editor.all_saved:

@@ -30,14 +30,14 @@ class KeyStep(GuideStep):
         self._ways.add(
             "key",
             "Hold a key",
-            "From any window. Saywell hears only what you say while it is down, and sends when you let go.",
+            "From any window. Saywell takes what you say while it is down, and sends it when you let go.",
             partial(editor.propose, [(HANDS_FREE, None)], note.say),
         )
         self._ways.add(
             "handsFree",
             "Hands-free",
             "Just talk. The microphone stays open, and all that it hears goes to the agent as text. "
-            "The key works too, and Listen turns this off.",
+            "The key works too. The Listen button at the top turns it off and on.",
             partial(editor.propose, [(HANDS_FREE, True)], note.say),
         )
         how = "Try it now: on this page nothing is recorded. To change it, choose it and press the new keys."

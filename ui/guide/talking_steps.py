@@ -4,18 +4,19 @@ from collections.abc import Callable
 
 from PySide6.QtGui import QShowEvent
 
-from saywell.app.conversation.intents import Intent, SwitchAgent
+from saywell.app.conversation.intents import Intent, Switch, SwitchAgent
 from saywell.app.conversation.projects import BUILTIN, Heading, HeadingKind, ProjectList
-from saywell.app.conversation.updates import AgentInfo, Level, TrialWords, Update
+from saywell.app.conversation.updates import AgentInfo, Level, Status, TrialWords, Update
 from saywell.app.settings.chord import parse_chord
 from saywell.ui.guide.agent_step import AgentStep
-from saywell.ui.guide.key_step import HANDS_FREE, HOTKEY
+from saywell.ui.guide.key_step import HOTKEY
 from saywell.ui.guide.steps import GuideStep
 from saywell.ui.settings.editor import Editor
 from saywell.ui.settings.rows.row import Note
 from saywell.ui.settings.rows.sound import MicrophoneRow
 from saywell.ui.widgets.boxes import column, frame
 from saywell.ui.widgets.text import WrappedText, prose
+from saywell.ui.wording import is_hands_free
 
 HEARD_LEVEL = 0.4  # of the meter: above a quiet room, below quiet speech
 
@@ -59,6 +60,7 @@ class QuestionStep(GuideStep):
     def __init__(self, editor: Editor, agent_step: AgentStep, post: Callable[[Intent], None]) -> None:
         self._editor, self._agent_step, self._post = editor, agent_step, post
         self._agent, self._projects = AgentInfo(""), ProjectList()
+        self._status = Status()
         self._question, self._note = prose("", "words", "firstQuestion"), Note("terminalNote")
         super().__init__(
             "question",
@@ -103,6 +105,10 @@ class QuestionStep(GuideStep):
         self._draw()
 
     def _follow(self, update: Update) -> None:
+        if isinstance(update, Status):
+            self._status = update
+            self._draw()
+            return
         if isinstance(update, AgentInfo):
             self._agent = update
         elif isinstance(update, ProjectList):
@@ -113,7 +119,9 @@ class QuestionStep(GuideStep):
 
     def _draw(self) -> None:
         values = self._editor.snapshot.values
-        if values.get(HANDS_FREE):
+        if Switch.MUTE in self._status.switches:
+            how = "Turn off Mute and ask anything"
+        elif is_hands_free(self._status) and self._status.microphone_open:
             word = values.get(_WAKE_WORD)
             how = "Saywell is listening. " + (f"Say “{word}” and ask anything" if word else "Ask anything")
         else:

@@ -4,6 +4,7 @@ import itertools
 import json
 import shlex
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any, Literal
 
 from saywell.app.main.agents import installed, named
@@ -83,7 +84,8 @@ def _new_agents(settings: Settings) -> Iterator[NewAgent]:
     servers = [each.info for each in PROTOCOLS.values() if each.info.kind == "model server"]
     others = [each.info for each in PROTOCOLS.values() if each.info not in servers]
     for preset in (preset for protocol in PROTOCOLS.values() for preset in protocol.installed()):
-        yield new(preset.name, preset.label, "program", "preset", preset.name)
+        found = new(preset.name, preset.label, "program", "preset", preset.name)
+        yield replace(found, lacks_adapter=preset.lacks_adapter)
     for preset in (preset for info in servers for preset in info.presets):
         yield new(preset.name, preset.label, "server", "preset", preset.name)
     for info in servers + others:

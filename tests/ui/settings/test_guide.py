@@ -1,4 +1,5 @@
 import time
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from unittest.mock import Mock
@@ -19,7 +20,7 @@ from saywell.app.conversation.intents import (
 )
 from saywell.app.conversation.projects import Heading, HeadingKind, OpenProject, ProjectList
 from saywell.app.conversation.turns import Origin, Turn
-from saywell.app.conversation.updates import Progress, TrialWords
+from saywell.app.conversation.updates import Discretion, Progress, Status, TrialWords
 from saywell.ui.guide.guide import Guide
 from saywell.ui.guide.hearing_step import HearingDialog
 from saywell.ui.hotkeys import grab
@@ -27,6 +28,7 @@ from saywell.ui.widgets.focus import tab_stops
 from tests.rig.agents.scripted_model import ScriptedModel, status
 
 TALK = (Qt.Key.Key_Space, Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier)
+LISTENING = Status(switches=frozenset({Switch.LISTEN}), microphone_open=True)
 
 
 @pytest.fixture
@@ -172,11 +174,36 @@ def test_hands_free_begins_on_the_last_page_and_the_first_turn_ends_the_guide(gu
     goes_on(user)
     assert (user.settings.hearing.listen_at_start, Flip(Switch.LISTEN) in user.intents) == (True, False)
     goes_on(user)
-    assert (user.intents[-1], "is listening" in user.reads("guideLead")) == (Flip(Switch.LISTEN), True)
+    assert user.intents[-1] == Flip(Switch.LISTEN)
+    user.widget.draw(LISTENING)
+    assert "is listening" in user.reads("guideLead")
     user.widget.draw(Turn(1, Origin.VOICE, "From an earlier day", 0))
     assert finished == []
     user.widget.draw(Turn(2, Origin.VOICE, "Hello", time.time()))
     assert (finished, user.intents.count(Flip(Switch.LISTEN)), user.intents.count(Begin())) == ([True], 1, 1)
+
+
+@pytest.mark.parametrize(
+    ("now", "lead"),
+    [
+        (replace(LISTENING, discretion=frozenset({Discretion.CALL})), "Hold "),
+        (replace(LISTENING, microphone_open=False), "Hold "),
+        (replace(LISTENING, switches=frozenset()), "Hold "),
+        (Status(switches=frozenset({Switch.LISTEN, Switch.MUTE})), "Turn off Mute"),
+    ],
+)
+def test_the_last_page_says_that_saywell_listens_only_while_it_does(guide, now, lead):
+    user = guide("hearing.listen_at_start = true")
+    goes_on(user, 6)
+    user.widget.draw(now)
+    assert user.reads("guideLead").startswith(lead)
+
+
+@pytest.mark.parametrize("has_adapter", [False, True])
+def test_the_first_page_says_when_a_found_agent_lacks_its_adapter(guide, tmp_path, has_adapter):
+    (tmp_path / ("claude-agent-acp" if has_adapter else "claude")).touch(mode=0o755)
+    hint = guide().find("choose-claude").accessibleDescription()
+    assert ("adapter" in hint) != has_adapter
 
 
 def test_kokoro_is_offered_with_its_size_its_voices_and_a_sample(guide):
@@ -198,6 +225,19 @@ def test_skip_says_what_it_downloads_and_keeps_no_half_made_agent(guide):
     user.picks("provider", "An OpenAI-compatible")
     user.presses("guideSkip")
     assert (user.path.read_text(), user.intents[-1]) == ("[window]\nguided = true\n", Begin())
+
+
+@pytest.mark.parametrize("pages", [1, 3])
+def test_skip_keeps_the_agent_that_the_user_has_gone_on_with(guide, tmp_path, monkeypatch, pages):
+    (tmp_path / "goose").touch(mode=0o755)
+    monkeypatch.chdir(tmp_path)
+    user = guide()
+    assert "SmolLM2" in user.reads("guideSkipping")
+    goes_on(user, pages)
+    assert "SmolLM2" not in user.reads("guideSkipping")
+    user.presses("guideSkip")
+    assert (user.settings.agent, user.settings.window.guided) == ("goose", True)
+    assert (user.intents[0], user.intents[-1]) == (OpenProject(str(tmp_path), "goose"), Begin())
 
 
 def test_a_file_that_cannot_be_changed_traps_no_one_in_the_guide(guide):
