@@ -80,7 +80,7 @@ class AgentStep(GuideStep):
     def _offer(self, snapshot: Snapshot) -> None:
         for name in snapshot.agents:
             self._option(name, name, "From your settings.", partial(self._choose, name))
-        for new in snapshot.new_agents:
+        for new in sorted(snapshot.new_agents, key=lambda new: new.lacks_adapter):
             if new.kind == "server":
                 self._servers[new.label] = new
             elif new.kind == "program" and new.change[1] not in snapshot.agents:

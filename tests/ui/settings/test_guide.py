@@ -206,6 +206,12 @@ def test_the_first_page_says_when_a_found_agent_lacks_its_adapter(guide, tmp_pat
     assert ("adapter" in hint) != has_adapter
 
 
+def test_an_agent_that_can_start_is_chosen_before_one_that_lacks_its_adapter(guide, tmp_path):
+    for program in ("claude", "goose"):
+        (tmp_path / program).touch(mode=0o755)
+    assert guide().find("choose-goose").isChecked()
+
+
 def test_kokoro_is_offered_with_its_size_its_voices_and_a_sample(guide):
     user = guide('voice.name = "en_GB-cori-high"')
     goes_on(user, 2)
