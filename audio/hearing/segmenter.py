@@ -24,7 +24,7 @@ _DUCK_HOLD = frames_in(0.25)
 # The silence that ends a hands-free utterance, with no doubt about it. Transcribing takes about as long.
 _SHORTEST_WAIT = 0.11
 # With this much doubt or more, it outlasts a second of thought and the breath after it.
-_FULL_DOUBT, _LONGEST_WAIT = 0.35, 1.4
+_FULL_DOUBT, _LONGEST_WAIT = 0.4, 1.4
 _WAIT_AFTER_NOISE = 0.25  # or after echo
 # A pause is reported this long before its wait ends, about a model's time. Any sooner wastes more requests.
 _HEAD_START = 0.9
