@@ -50,6 +50,8 @@ def test_someone_past_the_guide_is_told_of_parakeet_once_and_nothing_is_fetched(
     saywell.configure("[window]\nguided = true")
     with saywell.window(display) as window:
         window.wait_for("offerText", "2.5 GB")
+        for model in ("whisper", "ljspeech"):  # the button moves as the app starts, until these come
+            window.wait_for("problemText", model)
         window.click("takeOffer")
         window.wait_for("recommended", "Hear with Parakeet")
     with saywell.window(display) as window:

@@ -51,6 +51,8 @@ def pipewire():
         ):
             stack.callback(stack.enter_context(subprocess.Popen([program], env=env)).kill)
             soon((folder / socket).exists)
+        # No default device can be set until the session manager has made its store for them.
+        soon(lambda: b'"default"' in subprocess.run(["pw-metadata"], env=env, capture_output=True).stdout)
         client = {"PULSE_SERVER": f"unix:{folder}/pulse/native", "PULSE_COOKIE": f"{folder}/cookie"}
         stack.enter_context(mock.patch.dict(os.environ, client))
         yield
