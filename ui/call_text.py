@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable
 
-from saywell.app.conversation.changes import NO_FILE, diff_lines, file_changes
+from saywell.app.conversation.changes import FileChange, diff_lines, file_changes, from_header
 from saywell.app.conversation.tools import FOLDER_KEYS, PLAN_KEYS, SHELL_REMARKS, ToolAction, ToolCall
 from saywell.app.system.paths import relative
 from saywell.ui.widgets.styled import StyledText, TextStyle
@@ -28,7 +28,7 @@ def diff_text(diff: str, project: str, *, names: bool = True) -> list[StyledText
         if kind == "old":
             old_name = line
         elif kind == "new":
-            lines += [(TextStyle.HEADING, revealed(_heading(old_name, line, project)))] * names
+            lines += [(TextStyle.HEADING, revealed(_heading(from_header(old_name, line), project)))] * names
         elif kind == "hunk":
             lines += [(TextStyle.MUTED, GAP)] * (previous != "new")
         elif line == " " and previous == "hunk":
@@ -39,12 +39,11 @@ def diff_text(diff: str, project: str, *, names: bool = True) -> list[StyledText
     return lines
 
 
-def _heading(old: str, new: str, project: str) -> str:
-    if old == NO_FILE:
-        return f"{relative(project, new)} (new)"
-    if new == NO_FILE:
-        return f"{relative(project, old)} (deleted)"
-    return relative(project, new) + f" (moved from {relative(project, old)})" * (old != new)
+def _heading(change: FileChange, project: str) -> str:
+    name = relative(project, change.path)
+    if change.moved_from:
+        return f"{name} (moved from {relative(project, change.moved_from)})"
+    return f"{name} (new)" if change.created else f"{name} (deleted)" if change.deleted else name
 
 
 def is_plain_edit(call: ToolCall) -> bool:

@@ -51,7 +51,7 @@ def file_changes(diff: str) -> list[FileChange]:
         if kind == "old":
             old_path = line
         elif kind == "new":
-            files.append((_from_header(old_path, line), []))
+            files.append((from_header(old_path, line), []))
         elif kind == "hunk" and (hunk := _HUNK.match(line)):
             number = int(hunk[2])
         elif kind == "line" and files:
@@ -65,7 +65,8 @@ def file_changes(diff: str) -> list[FileChange]:
     return [replace(change, lines=tuple(lines)) for change, lines in files]
 
 
-def _from_header(old: str, new: str) -> FileChange:
+def from_header(old: str, new: str) -> FileChange:
+    """What the two names above a file's hunks say of it."""
     if old == NO_FILE:
         return FileChange(new, True, ())
     if new == NO_FILE:

@@ -45,7 +45,7 @@ class ChangedFiles(QFrame):
             file, name = WorkRow("changedFile"), relative(self._project, change.path)
             remark = "Deleted" if change.deleted else "Moved" if change.moved_from else "New" * change.created
             file.show_content(RowContent("file", "", name, change.added, change.removed, remark))
-            # Only the disk tells which of a moved file's names is the old one.
+            # A later command or turn may have removed it, which only the disk tells.
             opens = project_file(self._project, change.path) is not None
             file.setEnabled(opens)
             file.setAccessibleDescription("Open it in your editor" if opens else "")
