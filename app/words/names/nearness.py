@@ -42,7 +42,9 @@ def could_be_misheard(heard: SpokenForm, name: SpokenForm, in_names: InNames) ->
         heard.sounds != name.sounds or len(name.words) < 3
     ):
         return False  # it is the sentence's word: "this function" is not `isfunction`
-    in_all = slips(heard, name) / len(name.sounds)
+    # Many files share an ending, so however long it is to say, it makes up for no slip before it.
+    same_ending = len(name.words) > 2 and heard.words[-2:] == ("dot", name.words[-1])
+    in_all = slips(heard, name) / len((SpokenForm.of(name.words[:-2]) if same_ending else name).sounds)
     return all(
         said and meant and _within_reach(said, meant, in_all, in_names)  # `get_user` is not `get_user_id`
         for said, meant in _differences(heard, name)

@@ -80,7 +80,10 @@ def _long_flag(spelled: Spelled, found: re.Match[str]) -> str:
             return flag + said[end:]
     if found[1] == "--" or is_a("a|an|the|and|or|is|dot|i", first):
         return found[0]
-    end = ends[:2][-1] if said.lower().startswith("no ") else ends[0]
+    end = ends[0]
+    if said.lower().startswith("no "):  # with one more word, or with the words of a known flag
+        known = (end for end in reversed(ends[2:]) if spelled(said[ends[0] : end], NameKind.FLAG))
+        end = next(known, ends[:2][-1])
     return f"--{said[:end].replace(' ', '-').lower()}{said[end:]}"
 
 

@@ -26,6 +26,7 @@ PATHS = [
     ),
     *(".github/workflows/ci.yml", "code-review/notes.txt", "db/20230119152657_add_due_dates.sql"),
     *("db/0007_remove_tax_id.sql", "build/create_report.py", "web/modal.js", "web/export_csv.js"),
+    "web/dev_tool.html",
 ]
 CODE = """
 def apply_late_fee(invoice): error_message = file_name = 1
@@ -269,6 +270,7 @@ def test_words_that_english_could_have_in_their_place_stay(said):
     Run rm dash R F slash tmp slash build. => Run rm -rf /tmp/build.
     Run rm dash R F dot slash build and ls dash L A. => Run rm -rf ./build and ls -la.
     Print invoice dot text. => Print invoice.text.
+    Run it with dash dash no dry run. => Run it with --no-dry-run.
     Use dash dash no docs and dash dash no cover. => Use --no-docs and --no-cover.
     Open source slash shipping slash utils dot pie. => Open src/shipping/utils.py.
     We moved from next dot JS. => We moved from next.js.
@@ -351,6 +353,7 @@ def test_ordinary_speech_is_left_alone(said):
         "Rename it to apply late fees.",
         "Create invoice_total.py.",
         "Open client.js and totals.py.",
+        "Open modal.html.",
         "Install flask.",
         "Open export_tsb.js.",
         "Explain the is void function.",
