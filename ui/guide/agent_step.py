@@ -127,10 +127,11 @@ class AgentStep(GuideStep):
     def _choose_server(self, label: str | None) -> None:
         new = self._servers.get(label or "")
         self._provider.control.show_value(label, ())
-        self._choose(new.name if new else "", [new.change] if new else ())
-        self._provider.show()
+        self._choose(new.name if new else "", [new.change] if new else (), on_server=True)
 
-    def _choose(self, agent: str, changes: Changes = (), *, in_project: bool = False) -> None:
+    def _choose(
+        self, agent: str, changes: Changes = (), *, in_project: bool = False, on_server: bool = False
+    ) -> None:
         self._agent, self.adds_agent = agent, bool(changes)
         self._editor.discard()
         if agent:
@@ -140,5 +141,5 @@ class AgentStep(GuideStep):
         self._test.set_agent(agent)
         self._test.setVisible(agent not in ("", BUILTIN))
         self._folder.setVisible(in_project)
-        self._provider.hide()
+        self._provider.setVisible(on_server)
         self._terminals.hide()

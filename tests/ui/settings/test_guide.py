@@ -6,7 +6,7 @@ from unittest.mock import Mock
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QRadioButton
+from PySide6.QtWidgets import QRadioButton, QStyle, QStyleOptionFrame
 
 from saywell.app.conversation.intents import (
     Begin,
@@ -123,6 +123,7 @@ def test_a_model_on_a_server_is_tried_and_saved_only_with_the_downloads(guide):
         goes_on(user)
         assert user.reads("guideNote") == "Choose a server."
         user.picks("provider", "An OpenAI-compatible")
+        assert user.find("provider").hasFocus()
         user.types("agents.url", server.url, then=Qt.Key.Key_Return)
         assert user.reads("guideNote") == "Choose a model."
         user.types("agents.model", server.name)
@@ -139,6 +140,16 @@ def test_a_model_on_a_server_is_tried_and_saved_only_with_the_downloads(guide):
     assert (user.settings.agents, Begin() in user.intents) == ({}, False)
     goes_on(user)
     assert (user.settings.agent, user.settings.agents["server-1"].url) == ("server-1", server.url)
+
+
+def test_a_model_that_is_typed_has_room_for_its_letters(theme, guide):
+    user = guide()
+    user.presses("choose-server")
+    user.picks("provider", "An OpenAI-compatible")
+    field, frame = user.find("agents.model").lineEdit(), QStyleOptionFrame()
+    field.initStyleOption(frame)
+    room = field.style().subElementRect(QStyle.SubElement.SE_LineEditContents, frame, field)
+    assert room.height() >= field.fontMetrics().height()
 
 
 @pytest.mark.parametrize(
