@@ -11,7 +11,7 @@ from saywell.audio.hearing.judges.tone import ClosingTone, closing_tone
 _ENDING_WITH_A_STOP = 0.92
 _SUREST = 0.9995
 # In log-odds. docs/hearing.md says how these and the tone's weights were fitted.
-_ENDING_WEIGHT = 0.66
+ENDING_WEIGHT = 0.66
 _USUAL_TONE = 2.6
 _SENTENCE_END = re.compile(r"(?<!\.)[.?!。？！][\"'”)]?$")
 # No English sentence is likely to end on one of these, whatever the transcriber thinks.
@@ -26,7 +26,7 @@ class WordsJudge:
         if not ending or _DANGLING.search(transcript.text[-20:]):
             return 1.0
         ending, tone = min(ending, _SUREST), closing_tone(samples)
-        evidence = _ENDING_WEIGHT * math.log(ending / (1 - ending)) + (_evidence(tone) if tone else 0)
+        evidence = ENDING_WEIGHT * math.log(ending / (1 - ending)) + (_evidence(tone) if tone else 0)
         return 1 / (1 + math.exp(evidence))
 
 

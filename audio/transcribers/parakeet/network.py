@@ -19,6 +19,8 @@ BLANK = 8192  # the last token; the logits of the durations follow it
 _FFT_SIZE, _WINDOW, _HOP, _PREEMPHASIS = 512, 400, 160, np.float32(0.97)
 _FRAMES_A_STEP = 8
 _BLOCK = 24 * _FRAMES_A_STEP  # subsampling all at once would take 7 MB for each second of sound
+# Where the sound breaks off, it guesses how the sentence goes on. Silence after it says that it does not.
+_SILENCE_AFTER = HEARING_RATE // 4
 _MOST_THREADS = 8  # beyond these, it waits for the memory
 
 
@@ -44,7 +46,7 @@ class ParakeetNetwork:
 
     def encode(self, samples: Samples, run: inference.AbortableRun) -> Floats:
         """A row for each step."""
-        features, rows = self._features(samples), []
+        features, rows = self._features(np.pad(samples, (0, _SILENCE_AFTER))), []
         for start in range(0, len(features), _BLOCK):
             before = min(start, _FRAMES_A_STEP)  # a step also sees the one before it
             block = features[start - before : start + _BLOCK]

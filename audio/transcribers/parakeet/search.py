@@ -22,31 +22,7 @@ _MOST_TOKENS_TRIED = 8
 _MOST_TRIALS = 3
 _MOST_TOKENS_A_STEP = 10  # as the checkpoint's config.json has it
 
-# In silence it expects no more words, so the faintest chance of one says much. Fitted with the turn judge.
-_WORD_WEIGHT, _COMMA_WEIGHT = 80, 1 / 3
-
 Decode = Callable[[Floats, list[int], list[Floats]], tuple[Floats, Floats]]
-
-
-@dataclass(frozen=True, slots=True)
-class Continuations:
-    """The greatest chance that each has had, at any step since the last word."""
-
-    stop: float = 0.0
-    comma: float = 0.0
-    word: float = 0.0
-
-    def after(self, chances: Floats, table: TokenTable) -> "Continuations":
-        return Continuations(
-            max(self.stop, float(chances[table.sentence_ends].sum())),
-            max(self.comma, float(chances[table.commas].sum())),
-            max(self.word, float(chances @ table.words)),
-        )
-
-    @property
-    def ending(self) -> float:
-        """The chance that the sentence is over."""
-        return self.stop and self.stop / (self.stop + _COMMA_WEIGHT * self.comma + _WORD_WEIGHT * self.word)
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +34,6 @@ class Hypothesis:
     loss: float = 0.0  # in nats, for taking tokens that were not the likeliest
     strayed: bool = False  # it has taken such a token
     boost: Boost = field(default_factory=Boost)
-    continuations: Continuations = Continuations()
     chances: tuple[float, ...] = ()  # of each token that is no punctuation
 
 
@@ -84,11 +59,10 @@ def _ways_on(
     scores, lasts = logits[: BLANK + 1] - table.penalties, int(logits[BLANK + 1 :].argmax())
     likeliest = int(scores.argmax())
     chances = softmax(scores)
-    continuations = guess.continuations.after(chances, table)
     reach = min(_REACH, _REACH_AT_FIRST + _REACH_PER_LETTER * guess.boost.letters_begun)
     near = np.flatnonzero(scores >= scores[likeliest] - reach) if hints else np.array([likeliest])
     if likeliest == BLANK:
-        yield replace(guess, step=guess.step + max(lasts, 1), stayed=0, continuations=continuations)
+        yield replace(guess, step=guess.step + max(lasts, 1), stayed=0)
     steps = lasts or int(guess.stayed + 1 >= _MOST_TOKENS_A_STEP)
     tried = near[np.argsort(-scores[near], kind="stable")[:_MOST_TOKENS_TRIED]]
     for token in tried[tried != BLANK].tolist():
@@ -102,7 +76,6 @@ def _ways_on(
                 loss=guess.loss + float(scores[likeliest] - scores[token]),
                 strayed=guess.strayed or not is_likeliest,
                 boost=boost,
-                continuations=Continuations() if letters else continuations,
                 chances=(*guess.chances, float(chances[token])) if letters else guess.chances,
             )
 

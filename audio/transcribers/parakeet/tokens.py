@@ -22,10 +22,6 @@ class TokenTable:
         pieces = [str(self._tokenizer.id_to_token(token)) for token in range(BLANK + 1)]
         self.letters = [letters(piece) for piece in pieces]
         self.breaks = [not piece[0].isalnum() for piece in pieces]  # it ends the word before it
-        self.sentence_ends = [token for token, piece in enumerate(pieces) if piece in (".", "?", "!")]
-        self.commas = [token for token, piece in enumerate(pieces) if piece == ","]
-        # 1 for each token that is a word, or part of one.
-        self.words = np.array([*map(bool, self.letters[:BLANK]), False], np.float32)
         expected = languages or [system_language()]
         foreign = np.array([is_foreign(piece, expected) for piece in pieces])
         self.penalties = np.where(foreign, np.inf if languages else _PROBABLY_FOREIGN, 0).astype(np.float32)

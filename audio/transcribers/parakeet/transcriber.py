@@ -13,6 +13,7 @@ from saywell.app.system import process
 from saywell.app.system.desktop.language import system_language
 from saywell.app.words.hints import NO_HINTS, Hints
 from saywell.audio import inference
+from saywell.audio.transcribers.parakeet.ending import chance_of_ending
 from saywell.audio.transcribers.parakeet.languages import LANGUAGES
 from saywell.audio.transcribers.parakeet.network import ParakeetNetwork
 from saywell.audio.transcribers.parakeet.search import search
@@ -20,8 +21,6 @@ from saywell.audio.transcribers.parakeet.store import TOKENIZER
 from saywell.audio.transcribers.parakeet.tokens import TokenTable
 
 _SHORTEST = HEARING_RATE // 10  # no word is shorter
-# Where the sound breaks off, it guesses how the sentence goes on. Silence after it says that it does not.
-_SILENCE_AFTER = HEARING_RATE // 4
 # Of noise it makes a few words, and is less sure of them than of speech that is barely above the noise.
 _MOST_NOISE_WORDS, _LEAST_CHANCE = 6, 0.47
 
@@ -50,7 +49,7 @@ class ParakeetTranscriber:
         run, cancelled = inference.AbortableRun(), cancelled or CancelToken()
         cancelled.when_set(run.abort)
         try:
-            sound = self._network.encode(np.pad(samples, (0, _SILENCE_AFTER)), run)
+            sound = self._network.encode(samples, run)
             best, plain = search(sound, partial(self._network.decode, run=run), self._table, hints)
         except Exception:
             if cancelled.is_set():
@@ -59,9 +58,9 @@ class ParakeetTranscriber:
         text, plain_text = self._table.text(best.tokens), self._table.text(plain.tokens)
         if _seems_made_of_noise(plain_text, plain.chances):
             return Transcript("")
-        language = self._language_of(text)
-        unhinted = None if best is plain else Transcript(plain_text, plain.continuations.ending, language)
-        return Transcript(text, best.continuations.ending, language, unhinted)
+        ending, language = chance_of_ending(sound), self._language_of(text)
+        unhinted = None if best is plain else Transcript(plain_text, ending, language)
+        return Transcript(text, ending, language, unhinted)
 
     def _language_of(self, text: str) -> str:
         """The model does not say, so the words must. A word or two is in the language last heard."""

@@ -8,6 +8,9 @@ import numpy as np
 import soundfile
 import soxr
 
+from saywell.app.ports.audio import HEARING_RATE
+from saywell.audio.hearing.vad.detector import FRAME_SECONDS, SpeechDetector, SpeechState
+from tests.rig.sound.pieces import frames
 from tests.rig.sound.room import RATE
 
 _NUMBERS = {"8": "eight", "12": "twelve", "16": "sixteen", "20": "twenty", "oz": "ounce"}
@@ -21,12 +24,16 @@ class Clip:
     phrases: tuple[str, ...] = ()
     rate: int = RATE
 
+    def quietest(self, first, last):
+        """Between these shares of the speech, as a sample's index."""
+        length = self.end - self.start
+        low, step = int((self.start + first * length) * self.rate), self.rate // 25
+        steps = max(1, int((last - first) * length * self.rate) // step)
+        stretch = self.samples[low : low + steps * step].reshape(-1, step)
+        return low + int(np.argmin((stretch**2).mean(axis=1))) * step + step // 2
+
     def middle_pause(self):
-        """The quietest place in the middle third of the speech, as a sample's index."""
-        third = (self.end - self.start) / 3
-        low, step = int((self.start + third) * self.rate), self.rate // 25
-        middle = self.samples[low : low + int(third * self.rate) // step * step].reshape(-1, step)
-        return low + int(np.argmin((middle**2).mean(axis=1))) * step + step // 2
+        return self.quietest(1 / 3, 2 / 3)
 
     def with_pause(self):
         """With a second of silence in its middle."""
@@ -37,6 +44,13 @@ class Clip:
 def load(path, rate=RATE):
     samples, own_rate = soundfile.read(path, dtype="float32")
     return np.asarray(soxr.resample(samples, own_rate, rate) * 0.5 / np.abs(samples).max(), np.float32)
+
+
+def with_its_times(samples):
+    """For sound at HEARING_RATE that has no labelled times."""
+    detector = SpeechDetector()
+    speech = np.flatnonzero([detector.speech_in(frame) is not SpeechState.NONE for frame in frames(samples)])
+    return Clip(samples, speech[0] * FRAME_SECONDS, speech[-1] * FRAME_SECONDS, rate=HEARING_RATE)
 
 
 def labels(folder):

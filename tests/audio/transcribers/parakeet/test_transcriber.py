@@ -18,6 +18,7 @@ from saywell.audio.transcribers.parakeet.network import mel_filters
 from saywell.audio.transcribers.parakeet.store import TOKENIZER
 from saywell.audio.transcribers.parakeet.tokens import TokenTable
 from tests.rig import needs
+from tests.rig.sound.pieces import pieces_heard
 from tests.rig.sound.recordings import AMIABLE, YOUNG_MAN, parakeet, reading, synthesized, words
 
 pytestmark = pytest.mark.xdist_group("parakeet")
@@ -70,6 +71,12 @@ def test_a_whole_sentence_is_judged_finished_and_its_parts_are_not():
     parts = [sound[: seconds * HEARING_RATE] for seconds in (2, 3, 4)]
     waits = [wait_for(WordsJudge().doubt(each, parakeet().transcribe(each))) for each in (sound, *parts)]
     assert (waits[0] < 0.3, min(waits[1:]) > 1.1) == (True, True)
+
+
+@pytest.mark.parametrize("said", ["Yes.", "Stop.", "Thank you.", "Send it.", "Which one?"])
+def test_a_word_or_two_can_be_a_whole_turn(said):
+    [sound] = pieces_heard(synthesized(said, voice="en_GB-cori-high"))
+    assert wait_for(WordsJudge().doubt(sound, parakeet().transcribe(sound))) < 0.3
 
 
 def test_typing_that_got_past_the_gate_is_no_words():
