@@ -38,7 +38,13 @@ class ClipPart(Clip):
     """Some of a sentence's sound, or all of it. The parts join with nothing between them."""
 
     to_come: tuple[float, ...] = ()  # about how many seconds each later part holds; empty for the last
-    pace: float = 0.0  # how many seconds the voice took to make one second of this part
+    pace: float = 0.0  # how many seconds the voice took to make one second of sound, for this part
+    edges: float = 0.0  # the seconds around a part that the voice must also make, and then drops
+    by_stand_in: bool = False  # not in the voice that was chosen
+
+    def time_to_make(self, seconds: float) -> float:
+        """Another part of this length, at the same pace."""
+        return self.pace * (seconds + self.edges)
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,6 +12,8 @@ from saywell.audio.playback.player import OnReached, Player
 
 # The next parts may take this much longer than the last one did.
 _MARGIN = 1.5
+# As sound begins, the device takes up to this many seconds of it at once, to fill its buffer.
+TAKEN_AHEAD = 0.045
 
 
 class PhraseFeed:
@@ -47,10 +49,9 @@ class PhraseFeed:
 
 def _will_keep_up(latest: ClipPart, in_hand: float, speed: float) -> bool:
     """Whether each part to come will be made before the sound ahead of it has been played."""
-    return all(
-        made * latest.pace * _MARGIN < in_hand + (made - part) / speed
-        for made, part in zip(accumulate(latest.to_come), latest.to_come, strict=True)
-    )
+    made_after = accumulate(map(latest.time_to_make, latest.to_come))
+    due_after = accumulate((part / speed for part in latest.to_come), initial=in_hand - TAKEN_AHEAD)
+    return all(made * _MARGIN < due for made, due in zip(made_after, due_after, strict=False))
 
 
 def _converter(rate: int, to_rate: int, speed: float) -> Callable[[ClipPart], Samples]:

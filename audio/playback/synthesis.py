@@ -45,7 +45,8 @@ class Synthesis:
     def __init__(self, source: AsyncIterator[ClipPart]) -> None:
         self._source = source
         self._parts: list[asyncio.Task[ClipPart | None]] = []
-        self.is_broken = False
+        self._by_stand_in = False
+        self.is_reusable = True
 
     async def parts(self) -> AsyncIterator[ClipPart]:
         for index in count():
@@ -54,18 +55,19 @@ class Synthesis:
                 self._parts[-1].add_done_callback(_log_failure)  # it may go unawaited
             if not (part := await asyncio.shield(self._parts[index])):
                 return
+            self._by_stand_in = part.by_stand_in
             yield part
 
     def abort(self) -> None:
-        """Ends the work on a part, if there is any."""
-        if self._parts and self._parts[-1].cancel():
-            self.is_broken = True
+        """Ends the work on a part, if there is any. Next time, the chosen voice may be back."""
+        if (self._parts and self._parts[-1].cancel()) or self._by_stand_in:
+            self.is_reusable = False
 
     async def _next(self) -> ClipPart | None:
         try:
             return await anext(self._source, None)
         except Exception:
-            self.is_broken = True
+            self.is_reusable = False
             raise
 
 
@@ -75,7 +77,7 @@ class ClipCache:
 
     def synthesis(self, voice: Voice, text: str, language: str) -> Synthesis:
         key = (voice, text, language)
-        if key not in self._kept or self._kept[key].is_broken:
+        if key not in self._kept or not self._kept[key].is_reusable:
             self._kept[key] = Synthesis(voice.synthesize(text, language))
         self._kept.move_to_end(key)
         while len(self._kept) > _KEPT_CLIPS:

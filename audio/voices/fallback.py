@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import AsyncIterator, Callable
+from dataclasses import replace
 
 from saywell.app.ports.audio import AudioError, ClipPart, Voice
 from saywell.app.system.errors import SaywellError
@@ -66,7 +67,7 @@ class FallbackVoice:
                     self._recover()
                 return
         async for part in self._piper.synthesize(text, language):
-            yield part
+            yield replace(part, by_stand_in=True)
 
     async def close(self) -> None:
         await self._chosen.close()

@@ -7,6 +7,7 @@ so the windows join into exactly the sound of the whole sentence.
 import asyncio
 import time
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,6 +21,9 @@ FIRST_SECONDS = 0.2  # the first sound waits for this much, and it must last whi
 LONGEST_SECONDS = 1.0  # a longer window saves little work on its edges, and outgrows the processor's cache
 
 Values = Mapping[str, Any]
+
+# One thread, since glibc keeps each thread's freed buffers apart, and a window needs tens of megabytes.
+_worker = ThreadPoolExecutor(1, "voice")
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,12 +50,25 @@ class Encoded:
     frame_seconds: float
     silent_seconds: float = 0.0  # about how long the voice is silent before it begins
 
+    @property
+    def reach(self) -> int:
+        """That of the last stage, which does most of the work."""
+        return self.stages[-1].reach if self.stages else 0
+
+    @property
+    def edges(self) -> float:
+        """The seconds that are made with each window, and dropped."""
+        return 2 * self.reach * self.frame_seconds
+
+    def widened(self, window: range, reach: int) -> range:
+        return range(max(0, window.start - reach), min(self.frames, window.stop + reach))
+
     def windows(self) -> Iterator[range]:
-        """Each is half as long as the sound before it, within the limits."""
-        start = 0
+        """Each is half as long as the sound before it, within the limits, and no shorter than its edges."""
+        start, shortest = 0, max(FIRST_SECONDS, self.edges)
         while start < self.frames:
             sounded = start * self.frame_seconds - self.silent_seconds
-            seconds = min(max(sounded / 2, FIRST_SECONDS), LONGEST_SECONDS) - min(sounded, 0)
+            seconds = min(max(sounded / 2, shortest), LONGEST_SECONDS) - min(sounded, 0)
             end = start + max(1, round(seconds / self.frame_seconds))
             yield range(start, min(end, self.frames))
             start = end
@@ -64,7 +81,7 @@ class Encoded:
         values = {name: _cut(value, range(self.frames), window) for name, value in self.timed.items()}
         if stages:
             *earlier, stage = stages
-            wider = range(max(0, window.start - stage.reach), min(self.frames, window.stop + stage.reach))
+            wider = self.widened(window, stage.reach)
             name, value = stage.run({**self.fixed, **self._values(earlier, wider, run)}, run)
             values[name] = _cut(value, wider, window)
         return values
@@ -84,14 +101,17 @@ def decoded(sentences: Sequence[Encoded], leveller: Leveller, run: AbortableRun)
     for index, (sentence, window) in enumerate(windows):
         began, to_come = time.perf_counter(), lengths[index + 1 :]
         samples = leveller.feed(sentence.sound(window, run), last=not to_come)
-        yield ClipPart(samples, leveller.rate, to_come, (time.perf_counter() - began) / lengths[index])
+        pace = (time.perf_counter() - began) / (
+            len(sentence.widened(window, sentence.reach)) * sentence.frame_seconds
+        )
+        yield ClipPart(samples, leveller.rate, to_come, pace, sentence.edges)
 
 
 async def streamed(say: Callable[[AbortableRun], Iterator[ClipPart]], voice: str) -> AsyncIterator[ClipPart]:
     run = AbortableRun()
     parts = say(run)
     try:
-        while part := await asyncio.to_thread(next, parts, None):
+        while part := await asyncio.wrap_future(_worker.submit(next, parts, None)):
             yield part
     except AudioError:
         raise

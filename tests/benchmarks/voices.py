@@ -14,6 +14,7 @@ from contextlib import ExitStack
 from saywell.app.main.catalogue import VOICES
 from saywell.app.speech.speakable.language import detector, guess_language
 from saywell.app.system.process import switch_threads_often
+from saywell.audio.playback.feed import TAKEN_AHEAD
 from saywell.audio.playback.player import Player
 from saywell.audio.playback.speaker import TextSpeaker
 
@@ -74,7 +75,7 @@ async def reading(voice, speed):
     began, _ = await player.first
     last = 0
     while not speaking.done():
-        await asyncio.sleep(max(0, began + blocks * BLOCK / RATE - time.perf_counter()))
+        await asyncio.sleep(max(0, began - TAKEN_AHEAD + blocks * BLOCK / RATE - time.perf_counter()))
         block, blocks = player.pull(BLOCK)[0], blocks + 1
         if len(block) and dry:
             gaps.append((dry / RATE, last != 0))

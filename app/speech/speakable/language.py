@@ -5,6 +5,8 @@ from functools import cache
 from io import BytesIO
 from typing import TYPE_CHECKING
 
+from saywell.app.system.process import return_freed_memory
+
 if TYPE_CHECKING:
     from py3langid.langid import LanguageIdentifier
 
@@ -66,6 +68,7 @@ def detector() -> "LanguageIdentifier":
     with np.load(BytesIO(lzma.decompress((MODEL_DIR / MODEL_FILE).read_bytes()))) as model:
         weights = model["ptc"], model["pc"], model["classes"].tolist()
         moves, features, rows = (model[name].data for name in ("nextmove", "out_feat", "nextmove_row"))
+    return_freed_memory()  # of the unpacking
     return LanguageIdentifier(*weights, moves, features, norm_probs=True, tk_row=rows)
 
 

@@ -21,7 +21,7 @@ from saywell.audio.voices.streaming import Encoded, Stage, Values, decoded
 RATE = 24_000
 FRAME_SECONDS = 300 / RATE
 REACH = 11  # frames: the generator's longest chain of convolutions
-SILENT_SECONDS = 0.3  # before each sentence
+AUDIBLE = 0.02  # of a sentence's peak
 MOST_THREADS = 4  # leaves a larger machine's other cores to the user's work
 SHORTEST_STREAMED = 0.9  # of the short reference; below it, a sentence's statistics are too much its own
 
@@ -50,6 +50,7 @@ class _Reference:
 
     frames: int
     peak: float
+    silent_seconds: float  # before it begins, which each voice keeps to within a twentieth of a second
     given: Values  # its statistics, and the style that they hold for
 
 
@@ -90,9 +91,8 @@ class KokoroModel:
         share = float(np.interp(1 / frames, [1 / long.frames, 1 / short.frames], [0, 1]))
         given = {name: share * short.given[name] + (1 - share) * long.given[name] for name in long.given}
         fixed = {**given, "use given": np.array(True)}
-        return replace(
-            whole, fixed=fixed, frames=frames, frame_seconds=FRAME_SECONDS, silent_seconds=SILENT_SECONDS
-        )
+        silent = max(short.silent_seconds, long.silent_seconds)
+        return replace(whole, fixed=fixed, frames=frames, frame_seconds=FRAME_SECONDS, silent_seconds=silent)
 
     def _pieces(self, text: str) -> Iterator[str]:
         phonemes = phonemes_of(text, self._accent)
@@ -107,4 +107,6 @@ class KokoroModel:
         except Exception as error:
             raise AudioError("Kokoro could not speak in that voice. Choose another.") from error
         given = dict(zip(self._network.statistics, measured, strict=True), style=whole.fixed["style"])
-        return _Reference(round(whole.frame_seconds / FRAME_SECONDS), float(np.abs(sound).max()), given)
+        peak = float(np.abs(sound).max())
+        silent = int(np.argmax(np.abs(sound) > AUDIBLE * peak)) / RATE
+        return _Reference(round(whole.frame_seconds / FRAME_SECONDS), peak, silent, given)

@@ -61,7 +61,7 @@ class KokoroVoice:
 
     def _check_pace(self, first: ClipPart) -> None:
         """A sentence that is made more slowly than it is said has to be waited for."""
-        late = (first.pace - 1) * (first.seconds + sum(first.to_come))
+        late = sum(first.time_to_make(part) - part for part in (first.seconds, *first.to_come))
         self._waiting = self._waiting + late if late > 0 else 0
         if self._waiting > MOST_WAITING_SECONDS:
             raise AudioError("This computer is too slow or too busy for Kokoro.")

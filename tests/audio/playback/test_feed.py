@@ -12,16 +12,19 @@ RATE = 22_050
 LENGTHS = [0.2, 0.2, 0.2, 0.3, 0.45, 0.7, 1, 1, 1, 0.1]
 
 
-def played(samples, lengths, speed=1.0, pace=0.0, device_rate=48_000):
+def played(samples, lengths, speed=1.0, pace=0.0, edges=0.0, device_rate=48_000):
     """What the speaker gives from the moment that the voice begins, with the length that was announced."""
     player, out, announced = Player(), [], []
     player.start(device_rate)
     feed = PhraseFeed(player, speed, 0, announced.append, int)
     for index, piece in enumerate(np.split(samples, np.round(np.cumsum(lengths[:-1]) * RATE).astype(int))):
-        if waited := round(lengths[index] * pace * device_rate):
+        if waited := round((lengths[index] + edges) * pace * device_rate):
             out.append(player.pull(waited)[1].samples)
-        feed.convert(part := ClipPart(piece, RATE, tuple(lengths[index + 1 :]), pace))
+        feed.convert(part := ClipPart(piece, RATE, tuple(lengths[index + 1 :]), pace, edges))
+        was_silent = player.is_empty
         feed.release(part)
+        if was_silent and not player.is_empty:  # the device fills its buffer
+            out.append(player.pull(round(0.045 * device_rate))[1].samples)
     return np.concatenate([*out, player.pull(60 * device_rate)[0]]), announced
 
 
@@ -38,8 +41,11 @@ def test_parts_sound_the_same_as_the_whole_at_every_speed(speed, device_rate):
 
 @pytest.mark.parametrize("speed", [SLOWEST, 1, FASTEST])
 @pytest.mark.parametrize("pace", [0.05, 0.3, 0.7, 1, 3])
-def test_a_slow_voice_starts_late_and_never_breaks_off(pace, speed):
-    out, _ = played(np.full(round(sum(LENGTHS) * RATE), 0.5, np.float32), LENGTHS, speed, pace)
+@pytest.mark.parametrize("edges", [0, 0.28])
+@pytest.mark.parametrize("first", [0.05, 0.14, 0.2], ids="{} s after its silence is trimmed".format)
+def test_a_slow_voice_starts_late_and_never_breaks_off(first, edges, pace, speed):
+    lengths = [first, *LENGTHS]
+    out, _ = played(np.full(round(sum(lengths) * RATE), 0.5, np.float32), lengths, speed, pace, edges)
     assert np.trim_zeros(out).all()
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from concurrent.futures import Future
+from unittest.mock import AsyncMock, Mock
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from saywell.audio.playback.cues import CUES
 from saywell.audio.playback.player import Player
 from saywell.audio.playback.speaker import TextSpeaker
 from saywell.audio.playback.tempo import Tempo
+from saywell.audio.voices.fallback import FallbackVoice
 
 RATE = 8000
 LEVELS = {"One.": 0.1, "Two.": 0.2, "Three.": 0.3}
@@ -71,6 +73,18 @@ async def test_what_was_made_ahead_of_the_gate_is_not_played_or_made_again(playi
     assert len(playing.player.pull(400)[0]) == 0
     await playing.play(until=playing.speak("One. Two.", first=1).done)
     assert (playing.made, playing.began) == (["One.", "Two."], ["Two."])
+
+
+async def test_what_a_stand_in_said_is_said_again_by_the_chosen_voice_once_that_is_back(playing):
+    chosen = Mock(streams=False, start=AsyncMock(side_effect=[AudioError("Not yet."), None]))
+    chosen.synthesize = lambda text, language: playing.synthesize("Two.", language)
+    voice = FallbackVoice(chosen, Mock(start=AsyncMock(), synthesize=playing.synthesize), print)
+    for _ in range(2):
+        await voice.start()
+        await playing.speaker.prepare(voice, "One.", "en")
+        speaking = asyncio.create_task(playing.speaker.speak(voice, "One.", "en", 0, Mock()))
+        await playing.play(until=speaking.done)
+    assert playing.made == ["One.", "Two."]
 
 
 async def test_a_huge_text_starts_at_once_and_a_cancel_silences_it(playing):

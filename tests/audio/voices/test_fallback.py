@@ -1,6 +1,7 @@
+import numpy as np
 import pytest
 
-from saywell.app.ports.audio import AudioError
+from saywell.app.ports.audio import AudioError, ClipPart
 from saywell.audio.voices.edge import voice as edge
 from saywell.audio.voices.edge.voice import EdgeVoice
 from saywell.audio.voices.fallback import COOL_DOWN_SECONDS, FallbackVoice
@@ -21,7 +22,7 @@ class LocalVoice:
 
     async def synthesize(self, text, language):
         self.said.append(text)
-        yield text
+        yield ClipPart(np.ones(1, np.float32), 1)
 
 
 class Voices:

@@ -29,6 +29,13 @@ def test_a_sentence_that_is_made_in_windows_is_understood(model):
     assert words_in(np.concatenate([part.samples for part in parts]), parts[0].rate) == words(SENTENCE)
 
 
+@pytest.mark.parametrize("name", ["af_bella", "am_fenrir"], ids=["slow to begin", "quick to begin"])
+def test_the_first_window_reaches_past_the_voices_own_silence(model, name):
+    voice = Path(needs.kokoro()).with_stem(name)
+    first = next(KokoroModel(store.locate(print), voice, store.ACCENTS["a"]).say(SENTENCE, AbortableRun()))
+    assert 0.2 < first.seconds < 0.35
+
+
 def test_the_windows_join_with_no_seam(model):
     run = AbortableRun()
     sentence = model.in_windows(model.encode(phonemes_of(SENTENCE, store.ACCENTS["a"]), run))
