@@ -128,6 +128,8 @@ class _NameSearch:
             return None
         if place is A_FILE and (self._takes_the_verb(first, stop) or heard.precedes("{more_endings}", stop)):
             return None
+        if place is A_FILE and self._takes_a_qualifier(first, stop, words):
+            return None
         if commas and len(words) < 3 and place.certainty is not Certainty.NAMED:  # "You could say, well"
             return None
         form, names = self._fitting(first, stop, words, place)
@@ -145,9 +147,16 @@ class _NameSearch:
     def _takes_the_verb(self, first: int, stop: int) -> bool:
         """Whether a file's name would leave the request with no verb, as in "Remove album ID dot go"."""
         heard, word = self._heard, self._heard.tokens[first].text.lower()
-        is_a_verb = word in VERBS or is_a("(?!test ){request}|{destroys}|install", word)
+        is_a_verb = word in VERBS or is_a("(?!test ){request}|{destroys}|{runs_a_file}", word)
         is_a_subject = heard.precedes("dot", first + 1) or heard.precedes(r"{finite}|'s|\w+(s|ed)", stop)
         return is_a_verb and heard.follows("{verb_is_due}", first) and not is_a_subject
+
+    def _takes_a_qualifier(self, first: int, stop: int, words: list[str]) -> bool:
+        """Whether a shorter name fits too where a mistake does harm: "Delete the old config dot yaml"."""
+        is_described = self._heard.follows("{determiner}", first) and self._is_destroyed(first, stop)
+        if not ((is_described or words[0] == "no") and "dot" in words[2:] and (ending := _ending(words))):
+            return False
+        return bool(self._alike(SpokenForm.of([*words[1 : _after_last_dot(words)], ending])))
 
     def _fitting(
         self, first: int, stop: int, words: list[str], place: Place
@@ -211,7 +220,9 @@ class _NameSearch:
         )
 
     def _is_destroyed(self, first: int, stop: int) -> bool:
-        return self._heard.is_soon_after("{destroys}", first) or self._heard.precedes("{is_destroyed}", stop)
+        heard = self._heard
+        is_near = heard.is_soon_after("{destroys}", first) or heard.precedes("{is_destroyed}", stop)
+        return is_near or heard.is_in_a_sentence_with("{destroys}", first)
 
     def _find_alike(self, form: SpokenForm) -> list[KnownName]:
         """Of any kind, so that one name is never taken for a near miss of another."""

@@ -46,6 +46,8 @@ def _with_ending(spelled: Spelled, found: re.Match[str]) -> str:
     stem, said = found[1], letters(found[3])
     if is_a("{grammar}", stem.split()[0]) or _precedes("files", found):  # "a dot pie file"
         return found[0]
+    if is_a("star|asterisk", stem):  # a pattern more likely than a name, but only the agent can tell
+        return found[0]
     is_a_verb = may_be_a_verb(stem.lower()) and not _precedes("{finite}", found)
     if is_a_verb and _follows("{verb_is_due}", found):  # "We use dot net"
         return found[0]

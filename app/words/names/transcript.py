@@ -61,6 +61,12 @@ class HeardText:
         words = [" ^", *map(_for_patterns, self.tokens), "$"]
         self._line = " ".join(words) + " "
         self._offsets = list(accumulate(len(word) + 1 for word in words[:-1]))
+        self._sentence_starts = [
+            at + 1
+            for at, token in enumerate(self.tokens)
+            if token.text in (".", "?", "!") and not token.words
+        ]
+        self._sentences_with = cache(self._find_sentences_with)
         self._followers: dict[str, set[int]] = {}
 
     def follows(self, pattern: str, position: int) -> bool:
@@ -69,6 +75,9 @@ class HeardText:
 
     def is_soon_after(self, pattern: str, position: int) -> bool:
         return any(self.follows(pattern, at) for at in range(position - MOST_TOKENS, position + 1))
+
+    def is_in_a_sentence_with(self, pattern: str, position: int) -> bool:
+        return self._sentence(position) in self._sentences_with(pattern)
 
     def precedes(self, pattern: str, position: int) -> bool:
         """Whether the words from it on match."""
@@ -83,6 +92,12 @@ class HeardText:
                 for stop in range(first + 1, min(first + MOST_TOKENS, len(self.tokens)) + 1):
                     if self.precedes(after, stop):
                         yield first, stop, place
+
+    def _sentence(self, position: int) -> int:
+        return bisect_right(self._sentence_starts, position)
+
+    def _find_sentences_with(self, pattern: str) -> set[int]:
+        return {self._sentence(end - 1) for end in self._after_each(pattern)}
 
     def _after_each(self, pattern: str) -> set[int]:
         if pattern not in self._followers:

@@ -26,7 +26,7 @@ PATHS = [
     ),
     *(".github/workflows/ci.yml", "code-review/notes.txt", "db/20230119152657_add_due_dates.sql"),
     *("db/0007_remove_tax_id.sql", "build/create_report.py", "web/modal.js", "web/export_csv.js"),
-    "web/dev_tool.html",
+    *("web/dev_tool.html", "deploy_prod.sh", "no_totals.py"),
 ]
 CODE = """
 def apply_late_fee(invoice): error_message = file_name = 1
@@ -373,6 +373,19 @@ def test_no_other_name_is_put_for_the_one_that_was_said(said):
     Rename get tax rate to find rate. => Rename get tax rate to find rate.
     Who calls get tax rate two? => Who calls get_tax_rate2?
     Remove tax ID dot sequel. => Remove tax ID.sql.
+    Okay, create report dot pie. => Okay, create report.py.
+    Do not create report dot pie. => Do not create report.py.
+    Now create report dot pie. => Now create report.py.
+    Yes, create report dot pie. => Yes, create report.py.
+    Just create report dot pie. => Just create report.py.
+    Could you just create report dot pie? => Could you just create report.py?
+    I want you to create report dot pie. => I want you to create report.py.
+    Run it and create report dot pie. => Run it and create report.py.
+    Don't deploy prod dot S H. => Don't deploy prod.sh.
+    Delete the invoice totals dot pie. => Delete the invoice totals.py.
+    Open the invoice totals dot pie. => Open the invoice_totals.py.
+    Make sure no totals dot pie is left. => Make sure no totals.py is left.
+    Remove star dot log. => Remove star dot log.
     Could you create report dot pie? => Could you create report.py?
     Create report dot pie is too long. => create_report.py is too long.
     Could it be invoice totals dot pie? => Could it be invoice_totals.py?
@@ -415,6 +428,13 @@ def test_a_path_leads_to_the_file_that_was_said(heard, meant):
     Truncate invoice_total.py.
     invoice_total.py can be deleted.
     invoice_total.py is junk, so delete it.
+    Delete README.md, package.json, nginx.conf, client.ts, server.go and invoice_total.py.
+    invoice_total.py has been dead code for a year or more so delete the file.
+    Move invoice_total.py to the trash.
+    Take invoice_total.py out of the repo.
+    Copy utils.py over invoice_total.py.
+    Empty invoice_total.py.
+    Roll back add due dates.sql.
     Create refunds.py and invoice_total.py.
     Put that in a new file, invoice_total.py.
     Move it to src slash total.py.
@@ -522,7 +542,8 @@ def test_no_jumble_of_words_loses_a_negation_or_a_number():
 
 
 @pytest.mark.parametrize(
-    "piece", ["a dot ", "a slash ", "a_b ", "a.", "dash dash ", "rename ", "-", "x", "the "]
+    "piece",
+    ["a dot ", "a slash ", "a_b ", "a.", "dash dash ", "rename ", "delete a.py ", "take ", "-", "x", "the "],
 )
 def test_the_longest_text_takes_no_longer_than_its_length_calls_for(piece):
     began = time.process_time()
