@@ -52,8 +52,8 @@ class Encoded:
 
     @property
     def reach(self) -> int:
-        """That of the last stage, which does most of the work."""
-        return self.stages[-1].reach if self.stages else 0
+        """That of the last stage, which does most of the work. A sentence that is made whole has none."""
+        return self.stages[-1].reach if self.stages and self.frames > 1 else 0
 
     @property
     def edges(self) -> float:

@@ -64,6 +64,7 @@ class KokoroVoice:
         late = sum(first.time_to_make(part) - part for part in (first.seconds, *first.to_come))
         self._waiting = self._waiting + late if late > 0 else 0
         if self._waiting > MOST_WAITING_SECONDS:
+            self._waiting = 0  # for its next try
             raise AudioError("This computer is too slow or too busy for Kokoro.")
 
 

@@ -29,6 +29,11 @@ def test_a_sentence_that_is_made_in_windows_is_understood(model):
     assert words_in(np.concatenate([part.samples for part in parts]), parts[0].rate) == words(SENTENCE)
 
 
+def test_a_short_sentence_is_made_whole_and_so_has_no_edges_to_make_it_seem_slow(model):
+    [part] = model.say("Done.", AbortableRun())
+    assert part.edges == 0
+
+
 @pytest.mark.parametrize("name", ["af_bella", "am_fenrir"], ids=["slow to begin", "quick to begin"])
 def test_the_first_window_reaches_past_the_voices_own_silence(model, name):
     voice = Path(needs.kokoro()).with_stem(name)
