@@ -114,6 +114,14 @@ class HeardTurn:
     at: float
 
 
+@dataclass(frozen=True, slots=True)
+class SaidToHalt:
+    """A "stop" or a "wait", which may turn out to be the first word of a sentence."""
+
+    utterance: Utterance
+    had_effect: bool
+
+
 @dataclass(slots=True)
 class AgentState:
     """One agent's line, turn and jobs. Like the State, it is changed only as a copy."""
@@ -195,6 +203,7 @@ class State:
     last_id: int = 0
     last_draft: int = 0
     recent: tuple[RecentUtterance, ...] = ()
+    said_to_halt: SaidToHalt | None = None
     queues: Queues = field(default_factory=Queues)
     approvals: Approvals = field(default_factory=Approvals)
     forms: Forms = field(default_factory=Forms)

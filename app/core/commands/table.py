@@ -13,7 +13,7 @@ from saywell.app.core.queues import ItemKind
 from saywell.app.core.rules import agents, drafts, stopping
 from saywell.app.core.rules.hearing import sending, switches
 from saywell.app.core.rules.speaking import readings
-from saywell.app.core.state import FOLLOW_UP, AgentState, Step
+from saywell.app.core.state import FOLLOW_UP, AgentState, SaidToHalt, Step
 from saywell.app.journal.entries import Commanded
 from saywell.app.speech import outline
 from saywell.app.words.commands.phrasings import Situation
@@ -22,8 +22,8 @@ from saywell.app.words.commands.spoken import ANSWERS, Command, SpokenCommand, c
 
 def handle_command(s: Step, agent: AgentState, utterance: Utterance, *, by_name: bool = False) -> bool:
     """Whether it was a command with something to act on, or an answer to a request."""
-    spoken_to = agent
-    for said in commands_in(utterance.words, s.language, _situations(s, agent, utterance)):
+    spoken_to, situations = agent, _situations(s, agent, utterance)
+    for said in commands_in(utterance.words, s.language, situations):
         agent = spoken_to if by_name else _target_agent(s, spoken_to, utterance, said.command)
         if answering.overrides_command(s, utterance, said.command):
             continue
@@ -37,6 +37,8 @@ def handle_command(s: Step, agent: AgentState, utterance: Utterance, *, by_name:
             if not is_answer:
                 s.effects.insert(first_effect, (agent.name, Commanded(said.command)))
             agent.reopenable = None
+            halts = said.command in (Command.STOP, Command.PAUSE)
+            s.said_to_halt = SaidToHalt(utterance, had_effect=bool(situations)) if halts else None
             return True
     return False
 

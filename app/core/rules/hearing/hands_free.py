@@ -66,7 +66,7 @@ def with_its_beginning(s: Step, agent: AgentState, utterance: Utterance) -> Utte
     """Reopen the turn that this utterance goes on with, if there is one, and return the two as one."""
     first = _unfinished(agent, utterance)
     if first is None:
-        return utterance
+        return _with_its_verb(s, utterance)
     waiting = next((place for place in agent.line.waiting if place.id == first.id), None)
     told = first.context
     if waiting:
@@ -89,6 +89,17 @@ def with_its_beginning(s: Step, agent: AgentState, utterance: Utterance) -> Utte
         context=told,
         images=first.images,
     )
+
+
+def _with_its_verb(s: Step, utterance: Utterance) -> Utterance:
+    """Without its first word, "Stop… deleting the branches" would ask for the opposite."""
+    said, s.said_to_halt = s.said_to_halt, None
+    if not (said and _only_paused(said.utterance, utterance)):
+        return utterance
+    verb = said.utterance.words.rstrip(".,!…")
+    if said.had_effect:  # so it was a command, and stays out of the user's words
+        return replace(utterance, context=(*utterance.context, phrase("after_a_command", words=verb)))
+    return replace(utterance, words=f"{verb} {utterance.words}", raw=f"{verb} {utterance.raw}")
 
 
 def ends_a_sentence(agent: AgentState, utterance: Utterance) -> bool:

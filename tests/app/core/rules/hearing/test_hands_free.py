@@ -84,6 +84,32 @@ def test_what_was_stopped_is_not_sent_again_with_the_next_words(chat):
     assert chat.sent[1] == "Hello"
 
 
+@pytest.mark.parametrize(
+    ("first", "pause", "rest", "sent"),
+    [
+        ("Stop.", 0.4, "deleting the branches.", "Stop deleting the branches."),
+        ("Cancel", 1.9, "the deployment.", "Cancel the deployment."),
+        ("Wait.", 1.4, "for the tests.", "Wait for the tests."),
+        ("Stop.", 2, "Run the tests.", "Run the tests."),
+        ("Louder.", 1, "Run the tests.", "Run the tests."),
+    ],
+)
+def test_a_stop_with_nothing_to_stop_is_the_start_of_what_follows_at_once(chat, first, pause, rest, sent):
+    say(chat, first)
+    chat.wait(pause)
+    say(chat, rest)
+    assert (chat.sent, chat.requests[0].context) == ([sent], ())
+
+
+def test_after_a_stop_that_was_carried_out_the_agent_is_told_that_the_sentence_may_have_begun_there(chat):
+    chat.user_says("Clean up")
+    say(chat, "Stop.")
+    chat.agent_finishes()
+    say(chat, "deleting the branches.")
+    assert (chat.turns[0].outcome, chat.sent[1]) == (Outcome.STOPPED, "deleting the branches.")
+    assert any("“Stop”" in told for told in chat.requests[1].context)
+
+
 def test_a_key_release_is_final(chat):
     chat.user_says("One")
     chat.user_says("Two")
