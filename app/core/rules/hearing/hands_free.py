@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from saywell.app.core.effects import Cue
 from saywell.app.core.line import Utterance
+from saywell.app.core.queues import ItemKind
 from saywell.app.core.rules import agents, turns
 from saywell.app.core.rules.speaking import playback
 from saywell.app.core.state import FOLLOW_UP, AgentState, Step
@@ -99,6 +100,7 @@ def _with_its_verb(s: Step, utterance: Utterance) -> Utterance:
     verb = said.utterance.words.rstrip(".,!…")
     if said.had_effect:  # so it was a command, and stays out of the user's words
         return replace(utterance, context=(*utterance.context, phrase("after_a_command", words=verb)))
+    playback.drop(s, lambda item: item.kind is ItemKind.READING)  # "There is nothing to stop."
     return replace(utterance, words=f"{verb} {utterance.words}", raw=f"{verb} {utterance.raw}")
 
 

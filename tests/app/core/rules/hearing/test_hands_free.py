@@ -101,6 +101,13 @@ def test_a_stop_with_nothing_to_stop_is_the_start_of_what_follows_at_once(chat, 
     assert (chat.sent, chat.requests[0].context) == ([sent], ())
 
 
+def test_that_there_is_nothing_to_stop_is_not_said_once_the_sentence_has_gone_on(chat):
+    say(chat, "Stop.")
+    say(chat, "the server.")
+    chat.agent_answers("It is down.")
+    assert chat.listen() == ["It is down."]
+
+
 def test_after_a_stop_that_was_carried_out_the_agent_is_told_that_the_sentence_may_have_begun_there(chat):
     chat.user_says("Clean up")
     say(chat, "Stop.")
