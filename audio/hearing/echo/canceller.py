@@ -20,6 +20,8 @@ _USER_BLOCKS = 25
 _FRAME_BLOCKS = 3  # in a frame of the speech detector
 # Where there is no echo, or it has moved, subtracting adds a copy of the voice. This much more shows that.
 _ADDED = 4.0
+# A correlation. The first echo comes before the room rings, and is a far closer copy than any person's onset.
+_FIRST_ECHO = 0.8
 # What was played must reach the canceller before its echo does. A backlog that has not been needed for
 # this many blocks only delays it, and comes of the speaker's head start or of two clocks drifting apart.
 _BACKLOG_BLOCKS = 50
@@ -46,6 +48,8 @@ class EchoFilter:
         self._echo_level, self._residual_level = EchoLevel(_ECHO_BLOCKS), EchoLevel(_ECHO_BLOCKS)
         self._since_user = _USER_BLOCKS
         self.likeness = VoiceLikeness()
+        self._raw_likeness = VoiceLikeness()
+        self._may_echo = False
 
     @property
     def voice_audible(self) -> bool:
@@ -71,6 +75,7 @@ class EchoFilter:
         samples = self._resamplers[speech.rate].resample_chunk(speech.samples)
         self._played = np.concatenate([self._played, samples])
         self.likeness.playing(samples)
+        self._raw_likeness.playing(samples)
 
     def clean(self, heard: Samples, *, ducked: bool = False) -> Samples:
         """That a `ducked` voice is not heard proves nothing about its echo."""
@@ -93,7 +98,14 @@ class EchoFilter:
         self._echo_level.add(_energy(heard), _energy(played))
         self._residual_level.add(_energy(subtracted), _energy(played))
         self._since_user = 0 if self._residual_level.exceeded else self._since_user + 1
-        return subtracted if self._since_user < _USER_BLOCKS else muted
+        return muted if self._since_user >= _USER_BLOCKS and self._room_may_echo(heard) else subtracted
+
+    def _room_may_echo(self, heard: Samples) -> bool:
+        """Until loudness can tell the user from the echo, only a room that has echoed is muted."""
+        if not self._may_echo:
+            self._raw_likeness.hearing(heard)
+            self._may_echo = self._echo_level.is_learned or self._raw_likeness.correlation() > _FIRST_ECHO
+        return self._may_echo
 
     def _next_played(self) -> Samples:
         played = np.zeros(_BLOCK, np.float32)

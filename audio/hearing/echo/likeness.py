@@ -29,10 +29,13 @@ class VoiceLikeness:
 
     def is_the_voice(self) -> bool:
         """Whether the latest sound is a copy of something that was played."""
-        # Differences stress the high notes. The low ones of any two voices are much alike.
-        if self._played.any() and _best_correlation(np.diff(self._played), np.diff(self._heard)) > _ALIKE:
+        if self.correlation() > _ALIKE:
             self._since_alike = 0
         return self._since_alike < _RINGING
+
+    def correlation(self) -> float:
+        # Differences stress the high notes. The low ones of any two voices are much alike.
+        return _best_correlation(np.diff(self._played), np.diff(self._heard)) if self._played.any() else 0
 
 
 def _best_correlation(long: Samples, short: Samples) -> float:

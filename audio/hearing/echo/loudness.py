@@ -37,6 +37,10 @@ class EchoLevel:
         self._gain: float | None = None
 
     @property
+    def is_learned(self) -> bool:
+        return self._gain is not None
+
+    @property
     def exceeded(self) -> bool:
         heard = self._heard[-_SMOOTHED:].mean()
         if self._gain is None:  # as loud as it was played, and at any delay

@@ -161,6 +161,17 @@ def test_a_breath_as_the_voice_begins_does_not_hide_headphones_and_a_ducked_voic
     assert echo.on_headphones == (not ducked)
 
 
+@pytest.mark.parametrize("after", [0.05, 0.15])
+def test_on_headphones_the_first_words_that_are_said_over_the_first_answer_are_not_muted(after):
+    voice = np.pad(np.trim_zeros(synthesized("The tests pass.", voice=DEFAULT_VOICE)), HEARING_RATE)
+    said = 0.3 * read_audio(reading(YOUNG_MAN))[HEARING_RATE // 5 :][: HEARING_RATE * 3 // 10]
+    sound, echo, cleaned = np.pad(said, (int((1 + after) * HEARING_RATE), 0)), EchoFilter(), []
+    for start in range(0, len(sound), BLOCK):
+        echo.playing(Clip(voice[start : start + BLOCK], HEARING_RATE))
+        cleaned.append(echo.clean(sound[start : start + BLOCK]))
+    assert np.concatenate(cleaned).std() > 0.8 * sound.std()
+
+
 def on_open_speakers(user, delays=(2500,), kind=UtteranceBegan):
     """Three readings play, and the user joins in after 9 s. Ducking is heeded. Returns what hearing tells.
 
