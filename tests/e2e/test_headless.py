@@ -70,13 +70,17 @@ def test_a_seconds_thought_in_mid_sentence_is_one_turn_with_both_halves(saywell,
 
 def test_only_what_follows_the_wake_word_is_sent_or_stored(saywell, room):
     saywell.configure('[hearing]\nwake_word = "computer"')
-    with ScriptedModel(["Noon."]) as model, saywell.running("--headless", "--listen", *served_by(model)):
+    with (
+        ScriptedModel(lambda body: "Noon.") as model,  # the voice dips after "what", so it may be asked early
+        saywell.running("--headless", "--listen", *served_by(model)),
+    ):
         wait_until_listening(room)
         room.say(np.pad(read_wav(reading(YOUNG_MAN)), (0, 2 * RATE)))
         room.say(synthesized("Computer, what time is it?", RATE))
         saywell.wait_for("reply")
-    assert [words(last_user_text(body)) for body in model.requests] == ["what time is it"]
-    assert "young" not in str(saywell.journal())
+    assert words(last_user_text(model.requests[-1])) == "what time is it"
+    assert [words(text) for text in texts(saywell.journal(), "heard")] == ["what time is it"]
+    assert "young" not in str((model.requests, saywell.journal()))
     logged = ((saywell.home / "saywell.log").read_text() + saywell.output).lower()
     assert not any(word in logged for word in ("young", "what time", "noon"))
 

@@ -49,6 +49,7 @@ class Day:
 
 @rerun_if_sound_fails
 def test_the_next_question_is_answered_whatever_befalls_the_devices(saywell, room):
+    saywell.configure("[hearing]\nask_early = false")  # so that each question is one request
     with ScriptedModel(lambda body: "Noon.") as model:
         day = Day(saywell, room, model)
         with saywell.running("--headless", "--listen", *served_by(model)):
