@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from saywell.app.ports.audio import CancelToken, Samples
-from saywell.audio.hearing.vad.detector import FRAME, FRAME_SECONDS, SpeechDetector, SpeechState
+from saywell.audio.hearing.vad.detector import FRAME_SECONDS, SpeechDetector, SpeechState, frames
 
 
 @dataclass(frozen=True, slots=True)
@@ -162,7 +162,7 @@ class Recording:
 
 def hear_samples(samples: Samples, transcribe: Transcribe) -> list[Future[PieceTranscript]]:
     detector, recording = SpeechDetector(), Recording(transcribe, eager=False)
-    for frame in np.pad(samples, (0, -len(samples) % FRAME)).reshape(-1, FRAME):
+    for frame in frames(samples):
         recording.add(frame, detector.speech_in(frame))
     return recording.finish()
 

@@ -101,10 +101,8 @@ def decoded(sentences: Sequence[Encoded], leveller: Leveller, run: AbortableRun)
     for index, (sentence, window) in enumerate(windows):
         began, to_come = time.perf_counter(), lengths[index + 1 :]
         samples = leveller.feed(sentence.sound(window, run), last=not to_come)
-        pace = (time.perf_counter() - began) / (
-            len(sentence.widened(window, sentence.reach)) * sentence.frame_seconds
-        )
-        yield ClipPart(samples, leveller.rate, to_come, pace, sentence.edges)
+        made = len(sentence.widened(window, sentence.reach)) * sentence.frame_seconds
+        yield ClipPart(samples, leveller.rate, to_come, (time.perf_counter() - began) / made, sentence.edges)
 
 
 async def streamed(say: Callable[[AbortableRun], Iterator[ClipPart]], voice: str) -> AsyncIterator[ClipPart]:

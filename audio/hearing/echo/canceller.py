@@ -75,7 +75,8 @@ class EchoFilter:
         samples = self._resamplers[speech.rate].resample_chunk(speech.samples)
         self._played = np.concatenate([self._played, samples])
         self.likeness.playing(samples)
-        self._raw_likeness.playing(samples)
+        if not self._may_echo:
+            self._raw_likeness.playing(samples)
 
     def clean(self, heard: Samples, *, ducked: bool = False) -> Samples:
         """That a `ducked` voice is not heard proves nothing about its echo."""

@@ -27,6 +27,11 @@ _AWAKE_FRAMES = 30
 _CATCH_UP_FRAMES = 6
 
 
+def frames(samples: Samples) -> Samples:
+    """A row for each. The last is filled up with silence."""
+    return np.pad(samples, (0, -len(samples) % FRAME)).reshape(-1, FRAME)
+
+
 class SpeechState(Enum):
     NONE = auto()
     POSSIBLE = auto()  # the start or a soft part of speech, or noise that passes for it
@@ -71,6 +76,6 @@ class SpeechDetector:
         self._awake -= 1
         if self._skipped:
             self._silero = Silero()
-        frames = np.stack([*self._skipped, frame])
+        unheard = np.stack([*self._skipped, frame])
         self._skipped.clear()
-        return float(self._silero.probabilities(frames)[-1])
+        return float(self._silero.probabilities(unheard)[-1])

@@ -22,6 +22,5 @@ def closing_features(sound: Floats) -> Floats:
 
 
 def chance_of_ending(sound: Floats) -> float:
-    return (
-        1 + math.tanh(float(closing_features(sound) @ _WEIGHTS) / 2)
-    ) / 2  # a sigmoid that cannot overflow
+    log_odds = float(closing_features(sound) @ _WEIGHTS)
+    return (1 + math.tanh(log_odds / 2)) / 2  # a sigmoid that cannot overflow

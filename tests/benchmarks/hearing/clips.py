@@ -9,8 +9,7 @@ import soundfile
 import soxr
 
 from saywell.app.ports.audio import HEARING_RATE
-from saywell.audio.hearing.vad.detector import FRAME_SECONDS, SpeechDetector, SpeechState
-from tests.rig.sound.pieces import frames
+from saywell.audio.hearing.vad.detector import FRAME_SECONDS, SpeechDetector, SpeechState, frames
 from tests.rig.sound.room import RATE
 
 _NUMBERS = {"8": "eight", "12": "twelve", "16": "sixteen", "20": "twenty", "oz": "ounce"}

@@ -13,10 +13,9 @@ from saywell.audio.hearing.judges.smart_turn import SmartTurnJudge
 from saywell.audio.hearing.judges.words import WordsJudge
 from saywell.audio.hearing.recording import PieceTranscript
 from saywell.audio.hearing.segmenter import Segmenter, UtteranceEnded, UtteranceResumed
-from saywell.audio.hearing.vad.detector import FRAME_SECONDS, SpeechDetector
+from saywell.audio.hearing.vad.detector import FRAME_SECONDS, SpeechDetector, frames
 from tests.benchmarks.hearing.clips import held_out, labels, load, spread, with_its_times
 from tests.rig import needs
-from tests.rig.sound.pieces import frames
 from tests.rig.sound.recordings import parakeet, whisper
 
 _TRANSCRIBING = 0.12  # seconds, with either model, so that only the wait differs

@@ -6,13 +6,9 @@ import numpy as np
 
 from saywell.app.ports.audio import HEARING_RATE
 from saywell.audio.hearing.recording import Recording
-from saywell.audio.hearing.vad.detector import FRAME, SpeechDetector
+from saywell.audio.hearing.vad.detector import SpeechDetector, frames
 
 _SHORTEST_PAUSE = 0.12  # seconds. Speech that goes on sooner does so before it has been transcribed.
-
-
-def frames(samples):
-    return np.pad(samples, (0, -len(samples) % FRAME)).reshape(-1, FRAME)
 
 
 def pieces_heard(samples):
